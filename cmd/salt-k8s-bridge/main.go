@@ -1,0 +1,83 @@
+// Command salt-k8s-bridge holds all the behaviour of the Salt extension. The
+// Python shim starts it; people need not. This package only wires the others.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/generate"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/resource"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/states"
+)
+
+// version is set by the wheel's build, to that of the shim beside it.
+var version = "unreleased"
+
+const usage = `usage: salt-k8s-bridge COMMAND
+  serve                   answer the shim on stdin and stdout
+  generate python DIR     write the shim's Salt modules
+  generate reference DIR  write the manual's reference pages
+  version                 print the version`
+
+var generators = map[string]func([]salt.Function) (generate.Files, error){
+	"python":    generate.Python,
+	"reference": generate.Reference,
+}
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	switch {
+	case slices.Equal(args, []string{"serve"}):
+		return serve()
+	case slices.Equal(args, []string{"version"}):
+		_, err := fmt.Println(version)
+		return err
+	case len(args) == 3 && args[0] == "generate" && generators[args[1]] != nil:
+		files, err := generators[args[1]](functions())
+		if err != nil {
+			return err
+		}
+		return write(args[2], files)
+	default:
+		return errors.New(usage)
+	}
+}
+
+func functions() []salt.Function {
+	return slices.Concat(modules.Functions(), states.Functions(), resource.Functions())
+}
+
+func serve() error {
+	in, out, err := rpc.TakeStdio()
+	if err != nil {
+		return err
+	}
+	return rpc.Serve(context.Background(), in, out, version, salt.NewHandler(functions()))
+}
+
+func write(dir string, files generate.Files) error {
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, content, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}

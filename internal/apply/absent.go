@@ -1,0 +1,88 @@
+package apply
+
+import (
+	"context"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// Absent deletes the documents' objects, in the reverse order of Present. It
+// does not wait for finalizers. The report says what was done even when there
+// is an error.
+func Absent(ctx context.Context, c *cluster.Client, documents []manifest.Document, opts Options) (Report, error) {
+	for pace := newPace(); ; {
+		s := newSet(c, documents, opts)
+		err := s.planDeletion(ctx)
+		// A CRD that is on its way out takes its kind away between one request and the next.
+		vanished := slices.ContainsFunc(s.items, func(it *item) bool { return apierrors.IsNotFound(it.err) })
+		if vanished && pace.elapsed() < cachePatience && pace.wait(ctx) == nil {
+			c.Forget()
+			continue
+		}
+		if err == nil && !s.failed() && !c.IsDryRun() {
+			err = s.deleteInStages(ctx)
+		}
+		return s.report("deleted", err)
+	}
+}
+
+func (s *set) planDeletion(ctx context.Context) error {
+	if err := s.resolve(ctx, s.sound()); err != nil {
+		return err
+	}
+	for _, it := range s.filter((*item).isAddressed) {
+		// The object may well exist although the manifest's version of its kind does not.
+		if notServed := cluster.AsNotServed(it.err); notServed != nil && notServed.Other != nil {
+			it.resource, it.err = *notServed.Other, nil
+		}
+		switch {
+		case cluster.AsNotServed(it.err) != nil:
+			it.err = nil
+		case it.err == nil:
+			it.refuse(it.place(s.Namespace))
+		}
+	}
+	s.dropRepeats(false)
+	served := filter(s.sound(), func(it *item) bool { return it.resource.Plural != "" })
+	if err := s.read(ctx, served); err != nil {
+		return err
+	}
+	existing := filter(s.sound(), func(it *item) bool { return it.live != nil })
+	return s.each(ctx, existing, func(ctx context.Context, it *item) error {
+		// Deleting again helps only to cut a grace period short.
+		if it.live.Terminating() && s.Delete.GracePeriod == nil {
+			it.Result = it.live
+			return nil
+		}
+		return s.delete(ctx, s.client.DryRun(), it)
+	})
+}
+
+func (s *set) deleteInStages(ctx context.Context) error {
+	doomed := s.filter(func(it *item) bool { return it.Action == Delete })
+	defer s.client.Forget()
+	for stage := registry.Interceptors; stage >= registry.Foundations && !s.failed(); stage-- {
+		err := s.each(ctx, inStage(doomed, stage), func(ctx context.Context, it *item) error {
+			it.attempted = true
+			return s.delete(ctx, s.client, it)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *set) delete(ctx context.Context, c *cluster.Client, it *item) (err error) {
+	it.Result, err = c.Delete(ctx, it.resource, it.live, s.Delete)
+	if it.Action = Delete; err == nil && it.Result == nil {
+		it.Action = Unchanged
+	}
+	it.Done = it.Result != nil && !c.IsDryRun()
+	return err
+}

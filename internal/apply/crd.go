@@ -1,0 +1,85 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+const establishTimeout = time.Minute
+
+// definitions returns the CRDs of the set and of earlier dry runs, by the kind that each defines.
+func (s *set) definitions() map[schema.GroupKind]*item {
+	crds := map[schema.GroupKind]*item{}
+	for _, it := range slices.Concat(s.foreseen, s.items) {
+		if it.row.GroupKind() == registry.CRD {
+			crds[schema.GroupKind{Group: it.Desired.Text("spec", "group"), Kind: it.Desired.Text("spec", "names", "kind")}] = it
+		}
+	}
+	return crds
+}
+
+// servedResources returns what the server offers once it has a CRD.
+func servedResources(crd object.Object) []cluster.Resource {
+	var resources []cluster.Resource
+	for _, version := range crd.Items("spec", "versions") {
+		if version.Get("served") == true {
+			resources = append(resources, cluster.Resource{
+				APIVersion: crd.Text("spec", "group") + "/" + version.Text("name"),
+				Kind:       crd.Text("spec", "names", "kind"),
+				Plural:     crd.Text("spec", "names", "plural"),
+				Namespaced: crd.Text("spec", "scope") == "Namespaced",
+				HasStatus:  version.Get("subresources", "status") != nil,
+			})
+		}
+	}
+	return resources
+}
+
+// definedResource returns the zero Resource if crd does not serve apiVersion.
+func definedResource(crd object.Object, apiVersion string) cluster.Resource {
+	for _, resource := range servedResources(crd) {
+		if resource.APIVersion == apiVersion {
+			return resource
+		}
+	}
+	return cluster.Resource{}
+}
+
+// establish waits until a CRD that was just written is served, so that its
+// objects can follow, in this set or in the next state.
+func (s *set) establish(ctx context.Context, it *item) error {
+	s.client.Forget()
+	for pace, crd := newPace(), it.Result; ; {
+		established, err := ready.CRD(crd)
+		switch {
+		case err != nil:
+			return err
+		case established && (s.isDiscovered(ctx, crd) || pace.elapsed() > cachePatience):
+			return nil
+		case pace.elapsed() > establishTimeout:
+			return fmt.Errorf("it was written, but is not established after %s", establishTimeout)
+		}
+		if err := pace.wait(ctx); err != nil {
+			return err
+		}
+		if crd, err = s.client.Get(ctx, it.resource, it.Ref); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *set) isDiscovered(ctx context.Context, crd object.Object) bool {
+	return !slices.ContainsFunc(servedResources(crd), func(r cluster.Resource) bool {
+		_, err := s.client.Resource(ctx, r.APIVersion, r.Kind)
+		return err != nil
+	})
+}

@@ -1,0 +1,165 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+)
+
+// rereads bounds how often an object that others keep changing is planned anew.
+const rereads = 8
+
+var errTerminating = errors.New("it is being deleted, and cannot be applied until it is gone")
+
+// plan decides what to do about an object that has been read. A difference
+// counts only if the dry run saw the same version, or another writer's change
+// would be reported as ours.
+func (s *set) plan(ctx context.Context, it *item) error {
+	for attempt := 1; ; attempt++ {
+		it.Action, it.Diff, it.Result, it.body, it.handover = Unchanged, "", nil, nil, nil
+		err := s.compare(ctx, it)
+		settled := it.Result == nil || it.Result.Version() == it.live.Version() || err == nil && it.body == nil
+		if settled || attempt == rereads {
+			return err
+		}
+		if err := s.get(ctx, it); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *set) compare(ctx context.Context, it *item) error {
+	if it.live.Terminating() {
+		return errTerminating
+	}
+	before, err := s.Manager.Read(it.live)
+	if err != nil {
+		return err
+	}
+	body := s.withoutIgnored(it.Desired, before)
+	if it.live != nil && before.Holds(body) {
+		it.Result = it.live
+		return nil
+	}
+	conflicts, err := s.preview(ctx, it, body)
+	if err != nil {
+		return err
+	}
+	if it.live == nil {
+		it.Action, it.body = Create, body
+		return nil
+	}
+	return s.planUpdate(it, body, before, conflicts)
+}
+
+// withoutIgnored takes the ignored fields out of desired. One that the manager
+// owns keeps its live value instead, since leaving it out would delete it.
+func (s *set) withoutIgnored(desired object.Object, record owner.Record) object.Object {
+	if s.Ignore == nil {
+		return desired
+	}
+	body := desired.Copy()
+	for _, key := range []string{"annotations", "labels"} {
+		if body.Map("metadata", key) == nil {
+			body.Map("metadata")[key] = map[string]any{}
+		}
+	}
+	body.Overlay(record.View(), s.Ignore)
+	dropEmptyMetadata(body)
+	// The object's address cannot be ignored.
+	ref := desired.Ref()
+	body["apiVersion"], body["kind"] = ref.APIVersion, ref.Kind
+	metadata := map[string]any{"name": ref.Name}
+	maps.Copy(metadata, body.Map("metadata"))
+	if body["metadata"] = metadata; ref.Namespace != "" {
+		metadata["namespace"] = ref.Namespace
+	}
+	return body
+}
+
+// preview puts the result of a dry run in it.Result. If there are conflicts it
+// returns their fields, and the result is that of forcing them.
+func (s *set) preview(ctx context.Context, it *item, body object.Object) (conflicts []string, err error) {
+	dry, opts := s.client.DryRun(), s.applyOptions(it)
+	it.Result, err = dry.Apply(ctx, it.resource, body, opts)
+	if conflicts = conflictsIn(err); conflicts == nil {
+		return nil, err
+	}
+	opts.Force = true
+	it.Result, err = dry.Apply(ctx, it.resource, body, opts)
+	return conflicts, err
+}
+
+func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conflicts []string) error {
+	if conflicts != nil {
+		body = body.Copy() // which Settle may edit
+	}
+	won, lost := before.Settle(conflicts, body, it.Result)
+	if lost != nil {
+		return conflictError(lost)
+	}
+	after, err := s.Manager.Read(it.Result)
+	if err != nil {
+		return err
+	}
+	if it.handover, err = before.Handover(after, won); err != nil {
+		return err
+	}
+	if it.Diff = diff.Objects(it.content(it.live), it.content(it.Result), s.Secrets); it.Diff != "" {
+		it.Action = Update
+	}
+	// A change of ownership alone is written too, but is no change to report.
+	if it.Action == Update || !before.OwnsSameAs(after) {
+		it.body = body
+	}
+	for _, kept := range before.KeptAlive(after) {
+		s.warn(it, kept.String()+" too, so it stays although the manifest has dropped it")
+	}
+	return nil
+}
+
+func (s *set) applyOptions(it *item) cluster.ApplyOptions {
+	patchForce := it.Desired.Text("metadata", "annotations", "pulumi.com/patchForce")
+	return cluster.ApplyOptions{Manager: string(s.Manager), Force: s.Force || strings.EqualFold(patchForce, "true")}
+}
+
+// content returns the part of an object that an apply can change.
+func (it *item) content(o object.Object) object.Object {
+	o = maps.Clone(o)
+	o["metadata"] = maps.Clone(o.Map("metadata"))
+	o.DropServerFields()
+	if it.resource.HasStatus {
+		delete(o, "status")
+	}
+	return o
+}
+
+func conflictsIn(err error) (fields []string) {
+	if status, _ := cluster.Status(err); status.Details != nil {
+		for _, cause := range status.Details.Causes {
+			if cause.Type == metav1.CauseTypeFieldManagerConflict {
+				fields = append(fields, cause.Field)
+			}
+		}
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
+func conflictError(lost []owner.Dispute) error {
+	fields := make([]string, len(lost))
+	for i, dispute := range lost {
+		fields[i] = dispute.String()
+	}
+	return fmt.Errorf("conflict: %s; set force_conflicts: true to take it, or list it in ignore_fields", strings.Join(fields, ", "))
+}

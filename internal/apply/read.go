@@ -1,0 +1,67 @@
+package apply
+
+import (
+	"context"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+)
+
+const (
+	// listFrom is the number of objects of one kind and namespace from which
+	// one list is cheaper than a request for each.
+	listFrom = 5
+	// A list is cut off at listFactor times that number plus listSlack, so that
+	// a few objects among very many others do not pay for them all.
+	listFactor, listSlack = 3, 50
+)
+
+type shelf struct {
+	resource  cluster.Resource
+	namespace string
+}
+
+// read fetches the items' live objects.
+func (s *set) read(ctx context.Context, items []*item) error {
+	shelves := map[shelf][]*item{}
+	var firsts []*item
+	for _, it := range items {
+		it.live, it.isRead = nil, false
+		if shelves[it.shelf()] = append(shelves[it.shelf()], it); len(shelves[it.shelf()]) == listFrom {
+			firsts = append(firsts, it)
+		}
+	}
+	err := s.each(ctx, firsts, func(ctx context.Context, it *item) error { return s.list(ctx, shelves[it.shelf()]) })
+	if err != nil {
+		return err
+	}
+	return s.each(ctx, filter(items, func(it *item) bool { return !it.isRead }), s.get)
+}
+
+func (it *item) shelf() shelf { return shelf{it.resource, it.Ref.Namespace} }
+
+// list reads the items of one shelf as far as it can. Listing may be forbidden
+// where getting is not, so only an outage is an error.
+func (s *set) list(ctx context.Context, items []*item) error {
+	at := items[0].shelf()
+	page, complete, err := s.client.FirstPage(ctx, at.resource, at.namespace, listFactor*len(items)+listSlack)
+	if isOutage(err) {
+		return err
+	}
+	byName := make(map[string]object.Object, len(page))
+	for _, live := range page {
+		byName[live.Ref().Name] = live
+	}
+	for _, it := range items {
+		it.live = byName[it.Ref.Name]
+		it.isRead = complete || it.live != nil
+		s.Secrets.Learn(it.live)
+	}
+	return nil
+}
+
+func (s *set) get(ctx context.Context, it *item) (err error) {
+	it.live, err = s.client.Get(ctx, it.resource, it.Ref)
+	s.Secrets.Learn(it.live)
+	return err
+}

@@ -1,0 +1,150 @@
+package apply
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+)
+
+// An Action is what happens to an object, as its user sees it.
+type Action int
+
+// The actions.
+const (
+	Unchanged Action = iota
+	Create
+	Update
+	Delete
+)
+
+// A Change is what a run did to one object, or would do.
+type Change struct {
+	Ref    object.Ref
+	Action Action
+	// Done says that it was written.
+	Done bool
+	// Diff describes an Update, with secrets hidden.
+	Diff string
+	// Desired is the object as the manifest asks for it, secrets included.
+	Desired object.Object
+	// Result is the server's answer, secrets included. It is nil for an object
+	// that is absent, or could not be validated.
+	Result object.Object
+	// Awaits names the pending changes without which a dry run could not
+	// validate the object.
+	Awaits []object.Ref
+}
+
+// A Report has a Change for each object, in the order of the documents.
+type Report []Change
+
+// report sums a run up. verb is what was to be done to the objects.
+func (s *set) report(verb string, outage error) (Report, error) {
+	report := make(Report, len(s.items))
+	for i, it := range s.items {
+		report[i] = it.Change
+		report[i].Awaits = refsOf(it.awaits)
+	}
+	started := slices.ContainsFunc(s.items, func(it *item) bool { return it.attempted })
+	switch {
+	case outage != nil && !started:
+		return report, outage
+	case outage != nil || s.failed():
+		return report, s.failure(verb, outage)
+	default:
+		return report, nil
+	}
+}
+
+func (s *set) failure(verb string, outage error) error {
+	var lines []string
+	if outage != nil {
+		lines = append(lines, outage.Error())
+	}
+	for _, it := range s.filter(func(it *item) bool { return it.hasFailed() && !isOutage(it.err) }) {
+		lines = append(lines, it.describeError())
+	}
+	done := s.filter(func(it *item) bool { return it.Done && it.Action != Unchanged })
+	unknown := s.filter(func(it *item) bool { return it.attempted && !it.Done && isOutage(it.err) })
+	left := s.filter(func(it *item) bool { return !it.Done && it.Action != Unchanged && !slices.Contains(unknown, it) })
+	if done == nil && unknown == nil {
+		return errors.New(strings.Join(append(lines, "Nothing was "+verb+"."), "\n"))
+	}
+	for _, part := range []struct {
+		heading string
+		items   []*item
+	}{{"Already " + verb, done}, {"Perhaps " + verb + " (no reply)", unknown}, {"Not " + verb, left}} {
+		if part.items != nil {
+			lines = append(lines, part.heading+": "+names(part.items))
+		}
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}
+
+func (it *item) describeError() string {
+	cause := mask.ShortValues(it.Desired, it.err.Error())
+	if it.Ref.Kind == "" || it.Ref.Name == "" {
+		return fmt.Sprintf("%s: %s", it.origin, cause)
+	}
+	return fmt.Sprintf("%s (%s): %s", it.Ref, it.origin, cause)
+}
+
+func names(items []*item) string {
+	return enumerate(refsOf(items), len(items))
+}
+
+func refsOf(items []*item) (refs []object.Ref) {
+	for _, it := range items {
+		refs = append(refs, it.Ref)
+	}
+	return refs
+}
+
+// Unvalidated says which objects a dry run could not validate, with a line for each reason.
+func (r Report) Unvalidated() []string {
+	const named = 3
+	var reasons []string
+	waiting := map[string][]object.Ref{}
+	for _, change := range r {
+		if change.Awaits == nil {
+			continue
+		}
+		reason := enumerate(change.Awaits, named)
+		if waiting[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		waiting[reason] = append(waiting[reason], change.Ref)
+	}
+	lines := make([]string, len(reasons))
+	for i, reason := range reasons {
+		lines[i] = fmt.Sprintf("Not yet validated, until %s is applied: %s", reason, enumerate(waiting[reason], named))
+	}
+	return lines
+}
+
+// Lingering names the objects that have been deleted but are not gone yet, or is empty.
+func (r Report) Lingering() string {
+	var refs []object.Ref
+	for _, change := range r {
+		if change.Result.Terminating() && (change.Done || change.Action == Unchanged) {
+			refs = append(refs, change.Ref)
+		}
+	}
+	return enumerate(refs, len(refs))
+}
+
+// enumerate names the first few of refs.
+func enumerate(refs []object.Ref, limit int) string {
+	texts := make([]string, min(len(refs), limit))
+	for i := range texts {
+		texts[i] = refs[i].String()
+	}
+	if len(refs) > limit {
+		return fmt.Sprintf("%s and %d more", strings.Join(texts, ", "), len(refs)-limit)
+	}
+	return strings.Join(texts, ", ")
+}

@@ -1,0 +1,184 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"reflect"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// A set is one run of the engine.
+type set struct {
+	Options
+	client *cluster.Client
+	items  []*item
+	// foreseen are the changes that earlier dry runs predicted.
+	foreseen []*item
+}
+
+// An item is one object on its way through the engine.
+type item struct {
+	Change
+	origin string
+	row    registry.Row
+	// resource is empty until the kind is known, from the server or from a CRD of the set.
+	resource cluster.Resource
+	live     object.Object
+	isRead   bool
+	// err is why the object was rejected. While awaits is set, that is provisional.
+	err error
+	// awaits are the pending changes that could cure err.
+	awaits []*item
+	// awaited are those that it waited for before its latest check.
+	awaited []*item
+	// malformed marks an error that the document alone shows, and nothing can cure.
+	malformed bool
+
+	// body and handover are what to send. body is nil if nothing needs writing.
+	body, handover object.Object
+	// attempted says that a real write was sent, whatever came of it.
+	attempted bool
+}
+
+func newSet(c *cluster.Client, documents []manifest.Document, opts Options) *set {
+	s := &set{Options: opts, client: c, foreseen: opts.Foresight.of(c)}
+	for _, document := range documents {
+		desired := document.Object()
+		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired}, origin: document.Origin}
+		it.row = registry.For(it.Ref.GroupKind())
+		it.refuse(manifest.Check(desired))
+		s.items = append(s.items, it)
+	}
+	return s
+}
+
+func (it *item) refuse(err error) {
+	if err != nil {
+		it.err, it.malformed = err, true
+	}
+}
+
+func (it *item) isAddressed() bool { return !it.malformed }
+
+func (it *item) hasFailed() bool { return it.err != nil && it.awaits == nil }
+
+// isPending reports whether the object is still to be written, or may be.
+func (it *item) isPending() bool { return !it.Done && (it.body != nil || it.err != nil) }
+
+func (it *item) isCured() bool {
+	return it.awaits != nil && !slices.ContainsFunc(it.awaits, (*item).isPending)
+}
+
+func (s *set) filter(keep func(*item) bool) []*item { return filter(s.items, keep) }
+
+func filter(items []*item, keep func(*item) bool) []*item {
+	var kept []*item
+	for _, it := range items {
+		if keep(it) {
+			kept = append(kept, it)
+		}
+	}
+	return kept
+}
+
+func (s *set) sound() []*item { return s.filter(func(it *item) bool { return it.err == nil }) }
+
+func (s *set) failed() bool { return slices.ContainsFunc(s.items, (*item).hasFailed) }
+
+func (s *set) warn(it *item, message string) {
+	s.Warn(fmt.Sprintf("%s: %s", it.Ref, mask.ShortValues(it.Desired, message)))
+}
+
+// resolve finds the items' resources, with one lookup for each kind.
+func (s *set) resolve(ctx context.Context, items []*item) error {
+	byVersion := map[string]map[string][]*item{}
+	for _, it := range items {
+		if byVersion[it.Ref.APIVersion] == nil {
+			byVersion[it.Ref.APIVersion] = map[string][]*item{}
+		}
+		byVersion[it.Ref.APIVersion][it.Ref.Kind] = append(byVersion[it.Ref.APIVersion][it.Ref.Kind], it)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	for apiVersion, byKind := range byVersion {
+		// The kinds of one version take turns, so that they share its discovery.
+		group.Go(func() error {
+			for kind, items := range byKind {
+				resource, err := s.client.Resource(ctx, apiVersion, kind)
+				if isOutage(err) {
+					return err
+				}
+				for _, it := range items {
+					it.resource, it.err = resource, err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// address settles each object's namespace, which depends on its kind's scope.
+func (s *set) address() {
+	definitions := s.definitions()
+	for _, it := range s.filter((*item).isAddressed) {
+		if crd := definitions[it.Ref.GroupKind()]; crd != nil && cluster.AsNotServed(it.err) != nil {
+			it.resource = definedResource(crd.Desired, it.Ref.APIVersion)
+		}
+		if it.resource.Plural == "" {
+			it.refuse(it.err)
+		} else {
+			it.refuse(it.place(s.Namespace))
+		}
+		s.Secrets.Learn(it.Desired)
+	}
+}
+
+func (it *item) place(namespace string) error {
+	metadata := it.Desired.Map("metadata")
+	switch {
+	case !it.resource.Namespaced:
+		delete(metadata, "namespace")
+	case it.Ref.Namespace == "" && namespace == "":
+		return fmt.Errorf("namespaced kind %s requires 'metadata.namespace', or the 'namespace' argument", it.Ref.Kind)
+	case it.Ref.Namespace == "":
+		metadata["namespace"] = namespace
+	}
+	it.Ref = it.Desired.Ref()
+	return nil
+}
+
+// dropRepeats keeps one item for each object.
+func (s *set) dropRepeats(mustAgree bool) {
+	seen := map[object.Ref]*item{}
+	s.items = slices.DeleteFunc(s.items, func(it *item) bool {
+		first := seen[it.Ref.Identity()]
+		switch {
+		case it.malformed:
+		case first == nil:
+			seen[it.Ref.Identity()] = it
+		case mustAgree && !reflect.DeepEqual(first.Desired, it.Desired):
+			it.refuse(fmt.Errorf("also defined, differently, at %s", first.origin))
+		default:
+			return true
+		}
+		return false
+	})
+}
+
+// isOutage tells an error that would befall any request from one about an object.
+func isOutage(err error) bool {
+	var transport *url.Error
+	return errors.As(err, &transport) || apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled)
+}

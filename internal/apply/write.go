@@ -1,0 +1,47 @@
+package apply
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// write carries out an item's plan, and plans again if another writer got in between.
+func (s *set) write(ctx context.Context, it *item) error {
+	for pace, attempt := newPace(), 1; it.body != nil; attempt++ {
+		err := s.send(ctx, it)
+		switch {
+		case err == nil && it.row.GroupKind() == registry.CRD:
+			return s.establish(ctx, it)
+		case isWebhookDown(err) && pace.elapsed() < webhookPatience:
+			err = pace.wait(ctx)
+		case apierrors.IsConflict(err) && attempt < rereads:
+			if err = s.get(ctx, it); err == nil {
+				err = s.plan(ctx, it)
+			}
+		default:
+			return err
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *set) send(ctx context.Context, it *item) error {
+	if it.handover != nil {
+		if _, err := s.client.Merge(ctx, it.resource, it.Ref, it.handover, string(s.Manager)); err != nil {
+			return err
+		}
+		it.handover = nil
+	}
+	it.attempted = true
+	result, err := s.client.Apply(ctx, it.resource, it.body, s.applyOptions(it))
+	if err == nil {
+		it.Result, it.Done = result, true
+	}
+	return err
+}

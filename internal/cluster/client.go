@@ -1,0 +1,110 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/rest"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+)
+
+// requestTimeout is the API server's own default.
+const requestTimeout = time.Minute
+
+// A Client talks to one API server. It is safe for concurrent use.
+type Client struct {
+	config    *rest.Config
+	api       *rest.RESTClient
+	catalogue *catalogue
+	dryRun    bool
+}
+
+// DryRun returns a client whose writes are checked and answered by the server,
+// but never stored. There is no way back from it.
+func (c *Client) DryRun() *Client {
+	dry := *c
+	dry.dryRun = true
+	return &dry
+}
+
+// IsDryRun reports whether the client came from DryRun.
+func (c *Client) IsDryRun() bool { return c.dryRun }
+
+// Server returns the API server's address.
+func (c *Client) Server() string { return c.config.Host }
+
+// Ping checks that the server answers, and accepts the credentials.
+func (c *Client) Ping(ctx context.Context) error {
+	var versions metav1.APIVersions
+	if err := fetch(ctx, c.request(http.MethodGet).AbsPath("/api"), &versions); err != nil {
+		return err
+	}
+	if len(versions.Versions) == 0 {
+		return fmt.Errorf("%s is not a Kubernetes API server", c.Server())
+	}
+	return nil
+}
+
+// request starts every request, so that none can forget the dry run.
+func (c *Client) request(method string) *rest.Request {
+	request := c.api.Verb(method).Timeout(requestTimeout)
+	if c.dryRun && method != http.MethodGet {
+		request.Param("dryRun", metav1.DryRunAll)
+	}
+	return request
+}
+
+// collection addresses a resource's objects in a namespace, or in all of them.
+func (c *Client) collection(method string, r Resource, namespace string) *rest.Request {
+	return c.request(method).AbsPath(apiPath(r.APIVersion)).
+		NamespaceIfScoped(namespace, r.Namespaced && namespace != "").Resource(r.Plural)
+}
+
+// member addresses one object. client-go refuses a name that is empty or would
+// lead to another URL.
+func (c *Client) member(method string, r Resource, ref object.Ref) *rest.Request {
+	return c.request(method).AbsPath(apiPath(r.APIVersion)).
+		NamespaceIfScoped(ref.Namespace, r.Namespaced).Resource(r.Plural).Name(ref.Name)
+}
+
+func fetch(ctx context.Context, request *rest.Request, into any) error {
+	result := request.Do(ctx)
+	if err := result.Error(); err != nil {
+		return err
+	}
+	body, _ := result.Raw()
+	if err := json.Unmarshal(body, into); err != nil {
+		return fmt.Errorf("%s did not answer as a Kubernetes API server: %w", request.URL().Host, err)
+	}
+	return nil
+}
+
+func fetchObject(ctx context.Context, request *rest.Request) (object.Object, error) {
+	var reply map[string]any
+	err := fetch(ctx, request, &reply)
+	return reply, err
+}
+
+// Status returns the server's account of an error, and whether the server gave one.
+func Status(err error) (metav1.Status, bool) {
+	var refusal *apierrors.StatusError
+	if !errors.As(err, &refusal) {
+		return metav1.Status{}, false
+	}
+	return refusal.Status(), true
+}
+
+// isAbsent reports whether the server itself says that this very object does
+// not exist. Any other 404, such as a proxy's, proves nothing.
+func isAbsent(err error, ref object.Ref) bool {
+	status, _ := Status(err)
+	return apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) &&
+		status.Details != nil && status.Details.Name == ref.Name
+}

@@ -1,0 +1,151 @@
+package manifest
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// All three syntaxes become YAML nodes, so that one loader gives them meaning.
+
+var (
+	yamlErrorLine = regexp.MustCompile(`^line \d+: `)
+	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+)
+
+func parseYAML(name, text string) ([]*yaml.Node, error) {
+	var roots []*yaml.Node
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return roots, nil
+		}
+		if err != nil {
+			return nil, syntaxError(name, text, strings.TrimPrefix(err.Error(), "yaml: "))
+		}
+		roots = append(roots, document.Content...)
+	}
+}
+
+// syntaxError rewords the parser's message, which is all that it offers.
+func syntaxError(name, text, message string) error {
+	// This one quotes its input, which is often a password that starts with a star.
+	if anchor := unknownAnchor.FindStringSubmatch(message); anchor != nil {
+		before, _, _ := strings.Cut(text, "*"+anchor[1])
+		return fmt.Errorf("%s, line %d: an alias has no anchor; if the value starts with *, put it in quotes", name, 1+strings.Count(before, "\n"))
+	}
+	if yamlErrorLine.MatchString(message) {
+		return fmt.Errorf("%s, %s%s", name, message, syntaxHint(text, message))
+	}
+	return fmt.Errorf("%s: %s%s", name, message, syntaxHint(text, message))
+}
+
+func syntaxHint(text, message string) string {
+	var number int
+	_, _ = fmt.Sscanf(message, "line %d:", &number) // the parser leaves out "line 1"
+	lines := strings.Split(text, "\n")
+	line := lines[min(max(number, 1), len(lines))-1]
+	switch {
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		return "; YAML is indented with spaces, not tabs"
+	case strings.Contains(text, "{%"):
+		return "; " + templateHint
+	default:
+		return ""
+	}
+}
+
+const templateHint = "if this is a template, set template=jinja"
+
+// parseJSON reads a stream of JSON values. YAML nearly includes JSON, but
+// takes neither surrogate pairs nor values that merely follow each other.
+func parseJSON(text string) ([]*yaml.Node, error) {
+	p := &jsonParser{Decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
+	p.UseNumber()
+	var roots []*yaml.Node
+	for strings.TrimSpace(text[p.InputOffset():]) != "" {
+		root, err := p.node(0)
+		if err != nil {
+			return nil, err
+		}
+		roots = append(roots, root)
+	}
+	return roots, nil
+}
+
+type jsonParser struct {
+	*json.Decoder
+	text          string
+	counted, line int
+}
+
+func (p *jsonParser) node(depth int) (*yaml.Node, error) {
+	token, err := p.Token()
+	if err != nil {
+		return nil, err
+	}
+	if depth > maxDepth {
+		return nil, errors.New("nested too deeply")
+	}
+	offset := int(p.InputOffset())
+	p.line, p.counted = p.line+strings.Count(p.text[p.counted:offset], "\n"), offset
+
+	opening, nested := token.(json.Delim)
+	if !nested {
+		node := saltNode(token)
+		node.Line = p.line
+		return node, nil
+	}
+	node := &yaml.Node{Kind: yaml.SequenceNode, Line: p.line}
+	if opening == '{' {
+		node.Kind = yaml.MappingNode
+	}
+	for p.More() {
+		child, err := p.node(depth + 1)
+		if err != nil {
+			return nil, err
+		}
+		node.Content = append(node.Content, child)
+	}
+	_, err = p.Token()
+	return node, err
+}
+
+// saltNode converts a value from Salt, or a JSON scalar. Its nodes have no line.
+func saltNode(value any) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode}
+	switch v := value.(type) {
+	case salt.Map:
+		node.Kind = yaml.MappingNode
+		for _, e := range v {
+			node.Content = append(node.Content, saltNode(e.Key), saltNode(e.Value))
+		}
+	case []any:
+		node.Kind = yaml.SequenceNode
+		for _, item := range v {
+			node.Content = append(node.Content, saltNode(item))
+		}
+	case nil:
+		node.Value = "null"
+	case bool, int64, *big.Int, json.Number:
+		node.Value = fmt.Sprint(v)
+	case float64:
+		node.Tag, node.Value = floatTag, strconv.FormatFloat(v, 'e', -1, 64)
+	case []byte:
+		node.Tag, node.Value = binaryTag, base64.StdEncoding.EncodeToString(v)
+	default:
+		node.Style, node.Value = yaml.DoubleQuotedStyle, fmt.Sprint(v)
+	}
+	return node
+}

@@ -1,0 +1,78 @@
+package mask
+
+import (
+	"encoding/base64"
+	"regexp"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// Fields returns the paths to the fields of o that must never be shown.
+func Fields(o object.Object) []object.Path {
+	paths := registry.For(o.Ref().GroupKind()).Secret
+	if paths == nil {
+		return nil
+	}
+	return append(slices.Clone(paths),
+		object.Path{"metadata", "annotations", object.LastApplied},
+		object.Path{"metadata", "annotations", "kapp.k14s.io/original"},
+		// saltext-kubernetes stores its command line here, arguments included.
+		object.Path{"metadata", "annotations", "kubernetes.io/change-cause"})
+}
+
+// Learn adds the secret values of o, if it has any, to the set.
+func (s *Secrets) Learn(o object.Object) {
+	ref := o.Ref()
+	for _, value := range valuesOf(o) {
+		// A value that repeats the object's address is public, and hiding it
+		// would blank out that address in every message.
+		if value != ref.Namespace && value != ref.Name {
+			s.Add(value)
+		}
+	}
+}
+
+// Redact returns o with its secret fields hidden. It does not change o.
+func Redact(o object.Object) object.Object {
+	paths := Fields(o)
+	if paths != nil {
+		o = o.Copy()
+	}
+	for _, path := range paths {
+		path.Visit(o, func(parent map[string]any, key string) { parent[key] = Hidden })
+	}
+	return o
+}
+
+// ShortValues hides, in a message about o, those of its secret values that are
+// too short for a Secrets set, where they stand as whole words.
+func ShortValues(o object.Object, message string) string {
+	for _, value := range valuesOf(o) {
+		if value == "" || len(value) >= minLength {
+			continue
+		}
+		// A value that is not UTF-8 is no pattern, but cannot stand in a message either.
+		if word, err := regexp.Compile(`(^|\W)` + regexp.QuoteMeta(value) + `(\W|$)`); err == nil {
+			message = word.ReplaceAllString(message, "${1}"+Hidden+"${2}")
+		}
+	}
+	return message
+}
+
+// valuesOf returns the secret values of o as they are written and, for those
+// that are base64, decoded.
+func valuesOf(o object.Object) []string {
+	var values []string
+	for _, path := range Fields(o) {
+		path.Visit(o, func(parent map[string]any, key string) {
+			text, _ := parent[key].(string)
+			values = append(values, text)
+			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+				values = append(values, string(decoded))
+			}
+		})
+	}
+	return values
+}

@@ -1,0 +1,97 @@
+// Package object holds a Kubernetes object, its identity, and paths to its
+// fields. It knows nothing of where objects come from or go.
+package object
+
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// LastApplied is the annotation in which a client-side `kubectl apply` keeps a
+// copy of the whole object, a Secret's values included.
+const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
+// An Object is any Kubernetes object, as JSON with int64 for whole numbers.
+type Object map[string]any
+
+// Get returns the value under a chain of keys, or nil.
+func (o Object) Get(keys ...string) any {
+	var value any = map[string]any(o)
+	for _, key := range keys {
+		parent, _ := value.(map[string]any)
+		value = parent[key]
+	}
+	return value
+}
+
+// Text returns the text under a chain of keys, or "".
+func (o Object) Text(keys ...string) string {
+	text, _ := o.Get(keys...).(string)
+	return text
+}
+
+// Map returns the map under a chain of keys, not a copy of it, or nil.
+func (o Object) Map(keys ...string) map[string]any {
+	m, _ := o.Get(keys...).(map[string]any)
+	return m
+}
+
+// Items returns the maps in the list under a chain of keys.
+func (o Object) Items(keys ...string) []Object {
+	list, _ := o.Get(keys...).([]any)
+	var items []Object
+	for _, item := range list {
+		if m, ok := item.(map[string]any); ok {
+			items = append(items, m)
+		}
+	}
+	return items
+}
+
+// Copy returns an object that shares nothing with o.
+func (o Object) Copy() Object { return runtime.DeepCopyJSON(o) }
+
+// Ref returns the object's address.
+func (o Object) Ref() Ref {
+	return Ref{o.Text("apiVersion"), o.Text("kind"), o.Text("metadata", "namespace"), o.Text("metadata", "name")}
+}
+
+// Version returns the object's resourceVersion.
+func (o Object) Version() string { return o.Text("metadata", "resourceVersion") }
+
+// Terminating reports whether the object has been deleted, but is not gone yet.
+func (o Object) Terminating() bool { return o.Get("metadata", "deletionTimestamp") != nil }
+
+// DropServerFields removes the metadata that only the API server writes.
+func (o Object) DropServerFields() {
+	for _, key := range []string{
+		"creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp", "generation",
+		"managedFields", "resourceVersion", "selfLink", "uid",
+	} {
+		delete(o.Map("metadata"), key)
+	}
+}
+
+// A Ref addresses an object. Namespace is empty for a cluster-scoped one.
+type Ref struct{ APIVersion, Kind, Namespace, Name string }
+
+// GroupKind returns the object's kind, whatever its version.
+func (r Ref) GroupKind() schema.GroupKind {
+	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind).GroupKind()
+}
+
+// Identity is equal for two Refs to one object, even through different versions.
+func (r Ref) Identity() Ref {
+	r.APIVersion = r.GroupKind().Group
+	return r
+}
+
+// String names the object in a message: "Deployment shop/web".
+func (r Ref) String() string { return r.Kind + " " + r.qualifiedName() }
+
+// Key names the object in a state's changes: "apps/v1/Deployment/shop/web".
+func (r Ref) Key() string { return r.APIVersion + "/" + r.Kind + "/" + r.qualifiedName() }
+
+func (r Ref) qualifiedName() string { return strings.TrimPrefix(r.Namespace+"/"+r.Name, "/") }

@@ -1,0 +1,92 @@
+package object
+
+import "slices"
+
+// Overlay makes o agree with other on the fields that paths select: each takes
+// other's value, or is removed where other, which may be nil, has none.
+func (o Object) Overlay(other Object, paths []Path) {
+	overlay(map[string]any(o), map[string]any(other), paths)
+}
+
+// overlay takes all paths at once, so that removing a list's item does not
+// shift the one that another path means.
+func overlay(value, other any, paths []Path) any {
+	if slices.ContainsFunc(paths, func(p Path) bool { return len(p) == 0 }) {
+		return other
+	}
+	switch v := value.(type) {
+	case map[string]any:
+		others, _ := other.(map[string]any)
+		overlayMap(v, others, paths)
+	case []any:
+		others, _ := other.([]any)
+		return overlayList(v, others, paths)
+	}
+	return value
+}
+
+func overlayMap(m, others map[string]any, paths []Path) {
+	for key, child := range m {
+		if below := PathsBelow(paths, key); below != nil && child != nil {
+			if m[key] = overlay(child, others[key], below); m[key] == nil {
+				delete(m, key)
+			}
+		}
+	}
+	for key, child := range others {
+		selected := slices.ContainsFunc(PathsBelow(paths, key), func(p Path) bool { return len(p) == 0 })
+		if selected && child != nil && m[key] == nil {
+			m[key] = child
+		}
+	}
+}
+
+func overlayList(list, others []any, paths []Path) []any {
+	kept := make([]any, 0, len(list))
+	for i, item := range list {
+		var below []Path
+		for _, p := range paths {
+			if p.selects(i, item) {
+				below = append(below, p[1:])
+			}
+		}
+		if below != nil {
+			if item = overlay(item, counterpart(others, i, item), below); item == nil {
+				continue
+			}
+		}
+		kept = append(kept, item)
+	}
+	return kept
+}
+
+// counterpart finds the item of another list that stands for the same thing.
+func counterpart(others []any, index int, item any) any {
+	if name := ItemName(item); name != "" {
+		index = slices.IndexFunc(others, func(other any) bool { return ItemName(other) == name })
+	}
+	if index < 0 || index >= len(others) {
+		return nil
+	}
+	return others[index]
+}
+
+// ItemName returns the name of a list's item, such as a container, or "".
+func ItemName(item any) string {
+	fields, _ := item.(map[string]any)
+	return Object(fields).Text("name")
+}
+
+// PathsBelow returns what is left of the paths that lead through a map's key.
+func PathsBelow(paths []Path, key string) []Path {
+	var below []Path
+	for _, p := range paths {
+		if len(p) == 0 {
+			continue
+		}
+		if rest, selected := p.AfterKey(key); selected {
+			below = append(below, rest)
+		}
+	}
+	return below
+}

@@ -1,0 +1,94 @@
+package owner
+
+import (
+	"encoding/json"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+)
+
+// Handover returns a merge patch that moves fields to the manager, or nil if
+// none need moving. On a first touch those are all that it will own after its
+// apply; later, just the conflicts that it has won, which may be nil.
+//
+// The patch goes ahead of the apply, which then needs no force and so cannot
+// take a field from anyone else by accident. It fails if the object has changed.
+func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error) {
+	taken := won
+	if r.firstTouch() {
+		taken = after.mine.fields
+	}
+	if taken == nil || taken.Empty() || after.firstTouch() {
+		return nil, nil
+	}
+	heir := r.mine
+	if r.firstTouch() {
+		heir = after.mine
+	}
+	mine, err := heir.with(heir.fields.Union(taken))
+	if err != nil {
+		return nil, err
+	}
+	entries, moved := []any{mine}, r.isUnrecorded()
+	for _, e := range r.others {
+		left := r.leftTo(e, taken)
+		if moved = moved || !left.Equals(e.fields); left.Empty() {
+			continue
+		}
+		item, err := e.with(left)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, item)
+	}
+	if !moved {
+		return nil, nil
+	}
+	return object.Object{"metadata": map[string]any{"resourceVersion": r.object.Version(), "managedFields": entries}}, nil
+}
+
+// leftTo returns the fields that e keeps.
+func (r Record) leftTo(e entry, taken *fieldpath.Set) *fieldpath.Set {
+	switch {
+	case !r.yields(e):
+		return e.fields
+	case !r.firstTouch():
+		return e.fields.Difference(taken)
+	}
+	// An update also owns the maps above what it set, and the defaults that the
+	// server filled in. Left with e, they would keep the husk of a probe or a
+	// volume alive once it is dropped from the manifest.
+	left := e.fields.Difference(withParents(taken))
+	if e.manager() == kubectlClientSide {
+		left = withoutDefaults(left, r.object)
+	}
+	return left
+}
+
+func withParents(set *fieldpath.Set) *fieldpath.Set {
+	all := fieldpath.NewSet()
+	for path := range set.All() {
+		for n := range path {
+			all.Insert(path[:n+1])
+		}
+	}
+	return all
+}
+
+// withoutDefaults keeps the fields that kubectl's own record says it was given.
+func withoutDefaults(set *fieldpath.Set, live object.Object) *fieldpath.Set {
+	var given object.Object
+	if json.Unmarshal([]byte(live.Text("metadata", "annotations", object.LastApplied)), &given) != nil {
+		return set
+	}
+	kept := fieldpath.NewSet()
+	for path := range set.All() {
+		// Keys given as stringData are owned as data, and metadata holds the record itself.
+		_, wasGiven := lookup(given, path)
+		if wasGiven || *path[0].FieldName != "spec" {
+			kept.Insert(path)
+		}
+	}
+	return kept
+}

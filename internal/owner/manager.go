@@ -1,0 +1,66 @@
+// Package owner decides who owns a field. It holds the names of Salt's field
+// managers, and makes every edit of managedFields. It knows nothing of Salt's
+// interface, and never uses the network.
+package owner
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// These names are stored in clusters, and so can never change.
+const (
+	// Default is the manager of manifests.
+	Default Manager = "salt"
+	// saltPrefix starts the manager of a single state or app.
+	saltPrefix = "salt/"
+	// saltUpdate is the manager of Salt's imperative commands.
+	saltUpdate = "salt-update"
+	// oldExtension is how saltext-kubernetes's typed calls sign their writes.
+	oldExtension = "OpenAPI-Generator"
+	// kubectlClientSide is a `kubectl apply` without --server-side.
+	kubectlClientSide = "kubectl-client-side-apply"
+	// unrecorded is the server's name for whoever wrote an object that has no managedFields.
+	unrecorded = "before-first-apply"
+)
+
+const maxName = 128
+
+// A Manager applies whole objects under its name.
+type Manager string
+
+// Named returns the manager of a name, which is shortened with a hash if it is
+// longer than the server allows.
+func Named(name string) Manager {
+	if len(name) <= maxName {
+		return Manager(name)
+	}
+	sum := sha256.Sum256([]byte(name))
+	suffix := fmt.Sprintf("-%x", sum[:8])
+	return Manager(strings.ToValidUTF8(name[:maxName-len(suffix)], "") + suffix)
+}
+
+func (m Manager) wrote(e entry) bool {
+	return e.manager() == string(m) && e.operation() == metav1.ManagedFieldsOperationApply && e.Text("subresource") == ""
+}
+
+// overrules reports whether m wins a conflict with e at any time. Salt's own
+// commands must never lock out a state.
+func (m Manager) overrules(e entry) bool {
+	return e.manager() == saltUpdate || e.manager() == oldExtension
+}
+
+// succeeds reports whether m, on first touching an object, takes the fields
+// that it declares from e. A field_manager of the user's own is chosen in order
+// to be somebody else, so it takes nothing from Salt's other managers.
+func (m Manager) succeeds(e entry) bool {
+	predecessors := []string{kubectlClientSide, unrecorded}
+	return m.overrules(e) || slices.Contains(predecessors, e.manager()) ||
+		isSalts(string(m)) && isSalts(e.manager()) && !m.wrote(e)
+}
+
+func isSalts(name string) bool { return name == string(Default) || strings.HasPrefix(name, saltPrefix) }

@@ -1,0 +1,74 @@
+package salt
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
+)
+
+// A Call is one run of a Function: its arguments, and the way back into Salt.
+type Call struct {
+	Args
+	// DryRun is set by dry_run=True, test=True and a state's test mode.
+	DryRun bool
+	// Saltenv is the environment of a state's SLS file.
+	Saltenv string
+	// Subject is a state's ID, or that of the resource which the job is aimed at.
+	Subject string
+	// Retcode, if a handler sets it, becomes the job's exit status.
+	Retcode int
+	Job     *Job
+
+	ask      rpc.Asker
+	mu       sync.Mutex
+	warnings []string
+}
+
+// A Job is what the calls of one Salt job share.
+type Job struct {
+	// Secrets are hidden in every error, warning and state result of the job.
+	Secrets mask.Secrets
+	shared  sync.Map
+}
+
+// Shared returns the job's one T, which starts as T's zero value.
+func Shared[T any](job *Job) *T {
+	value, _ := job.shared.LoadOrStore((*T)(nil), new(T))
+	return value.(*T)
+}
+
+// Salt runs one of Salt's execution functions on the minion.
+func (c *Call) Salt(function string, kwargs map[string]any) (any, error) {
+	return c.callback("salt", function, kwargs)
+}
+
+// Render passes text through one of Salt's template engines.
+func (c *Call) Render(engine, text, saltenv string, context Map) (string, error) {
+	rendered, err := c.callback("render", engine, text, saltenv, context)
+	if err != nil {
+		return "", err
+	}
+	output, isText := rendered.(string)
+	if !isText {
+		return "", fmt.Errorf("the template gave %s, not text", Describe(rendered))
+	}
+	return output, nil
+}
+
+// Warn tells the user of something that does not fail the call: in a state's
+// result, or else in Salt's log. It is safe for concurrent use.
+func (c *Call) Warn(message string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.warnings = append(c.warnings, message)
+}
+
+func (c *Call) callback(name string, args ...any) (any, error) {
+	answer, err := c.ask(&rpc.Callback{Name: name, Arguments: Encode(args)})
+	if err != nil {
+		return nil, err
+	}
+	return Decode(answer)
+}

@@ -1,0 +1,177 @@
+package salt
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Values cross the wire as JSON. What JSON cannot say is written as
+// {tag: [type, payload]}:
+//
+//	bytes     base64
+//	date      ISO 8601
+//	datetime  ISO 8601
+//	float     "NaN", "+Inf" or "-Inf"
+//	map       [key, value, key, value, ...], if a key is not text or is the tag
+//
+// The shim's values.py is the other half.
+const tag = "\x00"
+
+// Decode reads a value that the shim encoded.
+func Decode(data []byte) (any, error) {
+	d := json.NewDecoder(bytes.NewReader(data))
+	d.UseNumber()
+	return decode(d)
+}
+
+func decode(d *json.Decoder) (any, error) {
+	token, err := d.Token()
+	if number, ok := token.(json.Number); ok {
+		return decodeNumber(number)
+	}
+	opening, nested := token.(json.Delim)
+	if !nested {
+		return token, err
+	}
+	items := []any{}
+	for d.More() {
+		item, err := decode(d)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	if _, err := d.Token(); err != nil {
+		return nil, err
+	}
+	switch {
+	case opening == '[':
+		return items, nil
+	case len(items) == 2 && items[0] == tag:
+		return decodeTagged(items[1])
+	default:
+		return pairUp(items), nil
+	}
+}
+
+func decodeNumber(number json.Number) (any, error) {
+	if small, err := number.Int64(); err == nil {
+		return small, nil
+	}
+	if large, ok := new(big.Int).SetString(number.String(), 10); ok {
+		return large, nil
+	}
+	return number.Float64()
+}
+
+func decodeTagged(body any) (any, error) {
+	if parts, _ := body.([]any); len(parts) == 2 {
+		text, _ := parts[1].(string)
+		switch parts[0] {
+		case "bytes":
+			return base64.StdEncoding.DecodeString(text)
+		case "date":
+			return Date(text), nil
+		case "datetime":
+			return DateTime(text), nil
+		case "float":
+			return strconv.ParseFloat(text, 64)
+		case "map":
+			items, _ := parts[1].([]any)
+			return pairUp(items), nil
+		}
+	}
+	return nil, fmt.Errorf("malformed tagged value")
+}
+
+func pairUp(items []any) Map {
+	m := make(Map, len(items)/2)
+	for i := range m {
+		m[i] = Entry{items[2*i], items[2*i+1]}
+	}
+	return m
+}
+
+// Encode writes a value for the shim. It panics on a type that Python has no
+// counterpart for, which is a fault in the caller.
+func Encode(value any) []byte { return encode(nil, value) }
+
+func encode(out []byte, value any) []byte {
+	switch v := value.(type) {
+	case nil, bool, int, int64, *big.Int, string, []string:
+		text, _ := json.Marshal(v) // these types cannot fail
+		return append(out, text...)
+	case float64:
+		return encodeFloat(out, v)
+	case []byte:
+		return encodeTagged(out, "bytes", base64.StdEncoding.EncodeToString(v))
+	case Date:
+		return encodeTagged(out, "date", string(v))
+	case DateTime:
+		return encodeTagged(out, "datetime", string(v))
+	case []any:
+		out = append(out, '[')
+		for _, item := range v {
+			out = append(encode(out, item), ',')
+		}
+		return closeWith(out, ']')
+	case Map:
+		return encodeMap(out, v)
+	case map[string]any:
+		m := make(Map, 0, len(v))
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			m = append(m, Entry{key, v[key]})
+		}
+		return encodeMap(out, m)
+	default:
+		panic(fmt.Sprintf("a %T cannot be sent to Salt", value))
+	}
+}
+
+func encodeFloat(out []byte, f float64) []byte {
+	text := strconv.FormatFloat(f, 'g', -1, 64)
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return encodeTagged(out, "float", text)
+	}
+	if !strings.ContainsAny(text, ".e") {
+		text += ".0" // or Python would read an int
+	}
+	return append(out, text...)
+}
+
+func encodeMap(out []byte, m Map) []byte {
+	needsTag := slices.ContainsFunc(m, func(e Entry) bool {
+		key, isText := e.Key.(string)
+		return !isText || key == tag
+	})
+	if needsTag {
+		items := make([]any, 0, 2*len(m))
+		for _, e := range m {
+			items = append(items, e.Key, e.Value)
+		}
+		return encodeTagged(out, "map", items)
+	}
+	out = append(out, '{')
+	for _, e := range m {
+		out = append(encode(out, e.Key), ':')
+		out = append(encode(out, e.Value), ',')
+	}
+	return closeWith(out, '}')
+}
+
+func encodeTagged(out []byte, kind string, payload any) []byte {
+	out = append(encode(append(out, '{'), tag), ':')
+	return append(encode(out, []any{kind, payload}), '}')
+}
+
+func closeWith(out []byte, bracket byte) []byte {
+	return append(bytes.TrimSuffix(out, []byte(",")), bracket)
+}

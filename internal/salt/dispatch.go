@@ -1,0 +1,92 @@
+package salt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
+)
+
+// saltsOwn are keywords that Salt reads from an SLS file and passes on as well.
+var saltsOwn = []string{"aggregate", "no_log"}
+
+// NewHandler serves functions for one job. Everything that goes back to Salt
+// passes through it, so this is where secrets are hidden.
+func NewHandler(functions []Function) rpc.Handler {
+	job := &Job{}
+	return func(ctx context.Context, request *rpc.Call, ask rpc.Asker) (*rpc.Result, error) {
+		i := slices.IndexFunc(functions, func(f Function) bool { return f.Key() == request.GetFunction() })
+		if i < 0 {
+			return nil, fmt.Errorf("the bridge has no function %s", request.GetFunction())
+		}
+		decoded, err := Decode(request.GetArguments())
+		if err != nil {
+			return nil, fmt.Errorf("read the arguments: %w", err)
+		}
+		given, _ := decoded.(Map)
+		call := &Call{DryRun: request.GetTest(), Saltenv: request.GetSaltenv(), Subject: request.GetSubject(), Job: job, ask: ask}
+		value, err := functions[i].invoke(ctx, call, given)
+		if functions[i].Loader == States {
+			outcome, _ := value.(Outcome)
+			ret := stateReturn(given.Get("name"), outcome, call.DryRun, err, call.scrubbedWarnings(), &job.Secrets)
+			return &rpc.Result{Value: Encode(ret)}, nil
+		}
+		return call.reply(value, err)
+	}
+}
+
+func (f Function) invoke(ctx context.Context, call *Call, given Map) (value any, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			value, err = nil, fmt.Errorf("internal error in %s: %v", f.Name, fault)
+		}
+	}()
+	if err := f.bind(call, given); err != nil {
+		return nil, &rpc.Failure{Kind: rpc.Failure_INVOCATION, Message: err.Error()}
+	}
+	return f.Run(ctx, call)
+}
+
+func (f Function) bind(call *Call, given Map) (err error) {
+	if call.Args, err = Bind(slices.Concat(f.Params, f.AllKeywords()), given); err != nil {
+		return fmt.Errorf("%s: argument %w", f.Name, err)
+	}
+	for _, name := range call.Unknown {
+		if !slices.Contains(saltsOwn, name) {
+			call.Warn(fmt.Sprintf("%s has no argument '%s', and ignores it", f.Name, name))
+		}
+	}
+	for _, p := range []Param{DryRun, test} {
+		call.DryRun = call.DryRun || call.values[p.Name] == true
+	}
+	if call.DryRun && f.Effect == Irreversible {
+		return fmt.Errorf("%s cannot be previewed, so it refuses dry_run and test; nothing was done", f.Name)
+	}
+	return nil
+}
+
+func (c *Call) reply(value any, err error) (*rpc.Result, error) {
+	for _, warning := range c.scrubbedWarnings() {
+		// A lost log line must not hide the result of work that is done.
+		_, _ = c.callback("log", "warning", warning)
+	}
+	if err != nil {
+		var cause *rpc.Failure
+		errors.As(err, &cause)
+		return nil, &rpc.Failure{Kind: cause.GetKind(), Message: c.Job.Secrets.Scrub(err.Error())}
+	}
+	return &rpc.Result{Value: Encode(value), Retcode: int32(c.Retcode)}, nil
+}
+
+func (c *Call) scrubbedWarnings() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	warnings := make([]string, len(c.warnings))
+	for i, warning := range c.warnings {
+		warnings[i] = c.Job.Secrets.Scrub(warning)
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
+}

@@ -1,0 +1,99 @@
+// Package salt is the bridge's view of Salt: how a function is declared, how
+// its arguments are bound, and what it can ask of the job that called it. It
+// knows nothing of Kubernetes.
+package salt
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// A Loader is the part of Salt that offers a function.
+type Loader string
+
+// The loaders. Each is also the folder of the shim that its modules go into.
+const (
+	// Modules are execution functions.
+	Modules Loader = "modules"
+	// States are state functions. Their handlers return an Outcome.
+	States Loader = "states"
+	// Resources are execution functions of a job that is aimed at a resource.
+	Resources Loader = "resources"
+	// Hooks are called by the shim's own code, and are invisible to users.
+	Hooks Loader = "hooks"
+)
+
+// An Effect says what a function does to the world, and so what dry_run=True
+// and test=True mean to it.
+type Effect int
+
+const (
+	// Irreversible functions cannot be previewed, and refuse both arguments.
+	// It is the zero value, so that a careless declaration errs towards safety.
+	Irreversible Effect = iota
+	// Previewable functions write, unless Call.DryRun is set.
+	Previewable
+	// ReadOnly functions change nothing, so the arguments make no difference.
+	ReadOnly
+)
+
+// A Function is the one declaration of something that Salt can call. The
+// shim's def and the reference page are generated from it.
+type Function struct {
+	Loader Loader
+	// Name is Salt's name for it, as in "kubernetes.apply".
+	Name string
+	// Doc opens with a one-line summary.
+	Doc string
+	// Example is a command line, or for a state a piece of SLS.
+	Example string
+	// Params are the signature, in order.
+	Params []Param
+	// Keywords are taken by name only, through **kwargs.
+	Keywords []Param
+	// Strict leaves **kwargs out, so that Salt refuses any other keyword.
+	Strict bool
+	Effect Effect
+	Run    func(ctx context.Context, call *Call) (any, error)
+}
+
+// A Param is one parameter of a Function.
+type Param struct {
+	Name     string
+	Type     Type
+	Required bool
+	// Default stands in for an argument that is left out or None.
+	Default any
+	Help    string
+}
+
+// Module is the part of the function's name before the dot.
+func (f Function) Module() string {
+	module, _, _ := strings.Cut(f.Name, ".")
+	return module
+}
+
+// Key tells the function from all others on the wire.
+func (f Function) Key() string { return string(f.Loader) + ":" + f.Name }
+
+// AllKeywords returns Keywords, and the two that ask for a preview where the
+// signature lacks them.
+func (f Function) AllKeywords() []Param {
+	if f.Strict {
+		return nil
+	}
+	keywords := slices.Clone(f.Keywords)
+	for _, p := range []Param{DryRun, test} {
+		if !slices.ContainsFunc(f.Params, func(q Param) bool { return q.Name == p.Name }) {
+			keywords = append(keywords, p)
+		}
+	}
+	return keywords
+}
+
+// DryRun is the parameter that asks for a preview. Every function takes it as
+// a keyword; list it in Params to give it a position.
+var DryRun = Param{Name: "dry_run", Type: Bool, Default: false, Help: "Check and predict the result, but change nothing."}
+
+var test = Param{Name: "test", Type: Bool, Default: false, Help: "The same as `dry_run`."}

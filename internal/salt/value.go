@@ -1,0 +1,66 @@
+package salt
+
+import (
+	"fmt"
+	"iter"
+	"math/big"
+)
+
+// A value from Salt is one of: nil, bool, int64, *big.Int, float64, string,
+// []byte, Date, DateTime, []any and Map. A value for Salt may also hold int,
+// []string and map[string]any, whose keys are sorted.
+
+// A Map is a Python dict: its keys keep their order and need not be text.
+type Map []Entry
+
+// An Entry is one item of a Map.
+type Entry struct{ Key, Value any }
+
+// A Date is a Python date, in ISO 8601.
+type Date string
+
+// A DateTime is a Python datetime, in ISO 8601, with an offset if it has one.
+type DateTime string
+
+// Get returns the value under a text key, or nil.
+func (m Map) Get(key string) any {
+	for _, e := range m {
+		if e.Key == key {
+			return e.Value
+		}
+	}
+	return nil
+}
+
+// All yields the entries in order, with each key as text.
+func (m Map) All() iter.Seq2[string, any] {
+	return func(yield func(string, any) bool) {
+		for _, e := range m {
+			if !yield(fmt.Sprint(e.Key), e.Value) {
+				return
+			}
+		}
+	}
+}
+
+// Describe names a value's type for an error message, without showing the value.
+func Describe(value any) string {
+	switch value.(type) {
+	case nil:
+		return "nothing"
+	case bool:
+		return "a boolean"
+	case int64, *big.Int, float64:
+		return "a number"
+	case string:
+		return "text"
+	case []byte:
+		return "bytes"
+	case Date, DateTime:
+		return "a date"
+	case []any:
+		return "a list"
+	default:
+		return "a map"
+	}
+}

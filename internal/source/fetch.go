@@ -1,0 +1,176 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	saltScheme = "salt://"
+	// maxFile is ten times the largest release manifests in use.
+	maxFile = 64 << 20
+)
+
+// A file is a manifest that is on the minion's disk.
+type file struct{ location, path string }
+
+// name is the file's location without the credentials that a URL may hold.
+func (f file) name() string {
+	u, err := url.Parse(f.location)
+	if err != nil || u.Scheme == "" || u.Scheme == "salt" {
+		return f.location
+	}
+	u.User, u.RawQuery = nil, ""
+	return u.String()
+}
+
+func (f file) notFound() error {
+	return fmt.Errorf("Source file '%s' not found", f.name()) //nolint:staticcheck // callers match this text
+}
+
+func (f file) read() ([]byte, error) {
+	info, err := os.Stat(f.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, f.notFound()
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", f.name())
+	case info.Size() > maxFile:
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", f.name(), maxFile>>20)
+	}
+	return os.ReadFile(f.path)
+}
+
+var (
+	manifestName = regexp.MustCompile(`(?i)\.(ya?ml|json)(\.(j2|jinja2?))?$`)
+	hiddenName   = regexp.MustCompile(`(^|/)\.`)
+)
+
+// isManifest reports whether a directory's file, by its relative path, is loaded.
+func isManifest(path string) bool {
+	return manifestName.MatchString(path) && !hiddenName.MatchString(path)
+}
+
+// fetch returns the file at a location, or the manifests of the directory there.
+func (l *loader) fetch(where string) ([]file, error) {
+	switch path := strings.TrimPrefix(where, "file://"); {
+	case filepath.IsAbs(path):
+		return localFiles(path)
+	case strings.HasPrefix(where, saltScheme):
+		return l.saltFiles(where)
+	default:
+		return l.cache(where)
+	}
+}
+
+func localFiles(root string) ([]file, error) {
+	if !isDirectory(root) {
+		return []file{{root, root}}, nil
+	}
+	var files []file
+	err := fs.WalkDir(os.DirFS(root), ".", func(relative string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(root, relative)
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", root, err)
+		case entry.IsDir() && relative != "." && hiddenName.MatchString(relative):
+			return fs.SkipDir
+		case entry.Type() == fs.ModeSymlink && !hiddenName.MatchString(relative) && isDirectory(path):
+			return fmt.Errorf("%s is a link to a directory, which is not followed; list it as a source of its own", path)
+		case !entry.IsDir() && isManifest(relative):
+			files = append(files, file{path, path})
+		}
+		return nil
+	})
+	if err == nil && files == nil {
+		err = noManifests(root)
+	}
+	return files, err
+}
+
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func noManifests(directory string) error {
+	return fmt.Errorf("directory '%s' has no .yaml, .yml or .json file", directory)
+}
+
+// saltFiles fetches a directory file by file, because cp.cache_dir leaves out,
+// without a word, those that it fails to get.
+func (l *loader) saltFiles(where string) ([]file, error) {
+	address, saltenv := l.splitSaltenv(where)
+	if manifestName.MatchString(address) {
+		return l.cache(where)
+	}
+	directory := strings.TrimLeft(strings.TrimRight(strings.TrimPrefix(address, saltScheme), "/")+"/", "/")
+	paths, err := l.listMaster(directory, saltenv)
+	if err != nil {
+		return nil, err
+	}
+	if paths == nil {
+		return l.cache(where)
+	}
+	var files []file
+	for _, path := range paths {
+		if !isManifest(strings.TrimPrefix(path, directory)) {
+			continue
+		}
+		fetched, err := l.cache(saltScheme + path + strings.TrimPrefix(where, address))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, fetched...)
+	}
+	if files == nil {
+		return nil, noManifests(where)
+	}
+	return files, nil
+}
+
+func (l *loader) listMaster(directory, saltenv string) ([]string, error) {
+	listed, err := l.call.Salt("cp.list_master", map[string]any{"saltenv": saltenv, "prefix": directory})
+	if err != nil {
+		return nil, fmt.Errorf("list %s%s: %w", saltScheme, directory, err)
+	}
+	items, _ := listed.([]any)
+	var paths []string
+	for _, item := range items {
+		// Salt drops the prefix's final slash, so "app/" also lists "app2/".
+		if path, _ := item.(string); strings.HasPrefix(path, directory) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths, nil
+}
+
+func (l *loader) cache(where string) ([]file, error) {
+	f := file{location: where}
+	cached, err := l.call.Salt("cp.cache_file", map[string]any{"path": where, "saltenv": l.Saltenv})
+	if err != nil {
+		return nil, fmt.Errorf("fetch %s: %s", f.name(), strings.ReplaceAll(err.Error(), where, f.name()))
+	}
+	if f.path, _ = cached.(string); f.path == "" {
+		return nil, f.notFound()
+	}
+	return []file{f}, nil
+}
+
+// splitSaltenv takes ?saltenv= off a salt:// address, where it beats the argument.
+func (l *loader) splitSaltenv(where string) (address, saltenv string) {
+	if address, saltenv, found := strings.Cut(where, "?saltenv="); found && strings.HasPrefix(where, saltScheme) {
+		return address, saltenv
+	}
+	return where, l.Saltenv
+}

@@ -1,0 +1,96 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
+)
+
+// A Run is a call's manifests, loaded and ready for the engine.
+type Run struct {
+	Client    *cluster.Client
+	Documents []manifest.Document
+	Options   apply.Options
+}
+
+// NewApply prepares a call that has the parameters of kubernetes.apply.
+func NewApply(call *salt.Call, env string) (*Run, error) {
+	ignore, err := ignoredPaths(call.Args)
+	if err != nil {
+		return nil, err
+	}
+	return newRun(call, env, apply.Options{
+		Manager: owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default))),
+		Force:   salt.Arg[bool](call.Args, ForceConflicts),
+		Ignore:  ignore,
+	})
+}
+
+// NewDeletion prepares a call that has the parameters of kubernetes.delete_manifest.
+func NewDeletion(call *salt.Call, env string) (*Run, error) {
+	opts := cluster.DeleteOptions{Propagation: salt.Arg[string](call.Args, PropagationPolicy)}
+	if call.Has(GracePeriodSeconds) {
+		opts.GracePeriod = new(salt.Arg[int64](call.Args, GracePeriodSeconds))
+	}
+	return newRun(call, env, apply.Options{Delete: opts})
+}
+
+func newRun(call *salt.Call, env string, opts apply.Options) (*Run, error) {
+	request := sourceRequest(call.Args, env)
+	request.Hash = salt.Arg[string](call.Args, SourceHash)
+	documents, err := source.Load(call, request)
+	if err != nil {
+		return nil, err
+	}
+	client, err := connection.Open(call)
+	opts.Namespace = salt.Arg[string](call.Args, Namespace)
+	opts.Secrets, opts.Warn = &call.Job.Secrets, call.Warn
+	return &Run{client, documents, opts}, err
+}
+
+// Apply makes the objects present.
+func (r *Run) Apply(ctx context.Context) (apply.Report, error) {
+	return apply.Present(ctx, r.Client, r.Documents, r.Options)
+}
+
+// Delete makes the objects absent.
+func (r *Run) Delete(ctx context.Context) (apply.Report, error) {
+	return apply.Absent(ctx, r.Client, r.Documents, r.Options)
+}
+
+func sourceRequest(args salt.Args, env string) source.Request {
+	return source.Request{
+		Manifest: salt.Arg[any](args, Manifest),
+		Source:   salt.Arg[any](args, Source),
+		Template: salt.Arg[string](args, Template),
+		Context:  salt.Arg[salt.Map](args, TemplateContext),
+		Saltenv:  env,
+	}
+}
+
+func ignoredPaths(args salt.Args) ([]object.Path, error) {
+	var paths []object.Path
+	for _, key := range salt.Arg[[]string](args, IgnoreLabels) {
+		paths = append(paths, object.Path{"metadata", "labels", key})
+	}
+	for _, key := range salt.Arg[[]string](args, IgnoreAnnotations) {
+		paths = append(paths, object.Path{"metadata", "annotations", key})
+	}
+	for _, text := range salt.Arg[[]string](args, IgnoreFields) {
+		path, err := object.ParsePath(text)
+		if err != nil {
+			return nil, fmt.Errorf("'ignore_fields': %w", err)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}

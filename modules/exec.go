@@ -1,0 +1,96 @@
+package modules
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pod"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// The parameters of a command in a Pod.
+var (
+	Command = salt.Param{Name: "command", Type: commandLine, Required: true,
+		Help: "Text, which `sh -c` runs, or a list of a program and its arguments."}
+	Container = salt.Param{Name: "container", Type: salt.Text, Help: "The container, if the Pod has several."}
+	Stdin     = salt.Param{Name: "stdin", Type: salt.Bytes, Help: "The command's input, which is then closed."}
+	TTY       = salt.Param{Name: "tty", Type: salt.Bool, Default: false, Help: "Give the command a terminal, which merges stderr into stdout."}
+	Timeout   = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait for the command; 0 waits for ever."}
+)
+
+var (
+	podName      = salt.Param{Name: "name", Type: salt.Text, Required: true, Help: "The Pod."}
+	podNamespace = salt.Param{Name: "namespace", Type: salt.Text, Default: "default", Help: "Its namespace."}
+)
+
+var execFunction = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.exec",
+	Doc: `Run a command in a Pod, and return its stdout, stderr and retcode.
+
+A command that fails is not an error. After a timeout retcode is -1, and the
+command may still be running. Output that is not UTF-8 is returned as bytes.`,
+	Example:  "salt '*' kubernetes.exec web-0 'ls /data' namespace=shop",
+	Params:   []salt.Param{podName, Command, podNamespace, Container, Stdin, TTY, Timeout},
+	Keywords: connection.Keywords,
+	Effect:   salt.Irreversible,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		client, err := connection.Open(call)
+		if err != nil {
+			return nil, err
+		}
+		target := object.Ref{
+			APIVersion: "v1", Kind: "Pod",
+			Namespace: salt.Arg[string](call.Args, podNamespace), Name: salt.Arg[string](call.Args, podName),
+		}
+		result, _, err := Exec(ctx, client, target, call.Args)
+		return result, err
+	},
+}
+
+// Exec runs the command that args describe, and returns Salt's value for it
+// and the exit code.
+func Exec(ctx context.Context, c *cluster.Client, target object.Ref, args salt.Args) (salt.Map, int, error) {
+	result, err := pod.Exec(ctx, c, target, pod.ExecOptions{
+		Command:   salt.Arg[[]string](args, Command),
+		Container: salt.Arg[string](args, Container),
+		Stdin:     salt.Arg[[]byte](args, Stdin),
+		TTY:       salt.Arg[bool](args, TTY),
+		Timeout:   salt.Arg[time.Duration](args, Timeout),
+	})
+	return salt.Map{
+		{Key: "stdout", Value: textOrBytes(result.Stdout)},
+		{Key: "stderr", Value: textOrBytes(result.Stderr)},
+		{Key: "retcode", Value: result.ExitCode},
+	}, result.ExitCode, err
+}
+
+func textOrBytes(output []byte) any {
+	if utf8.Valid(output) {
+		return string(output)
+	}
+	return output
+}
+
+func commandLine(value any) (any, error) {
+	switch v := value.(type) {
+	case bool: // Salt's reading of the commands true and false
+		return []string{fmt.Sprint(v)}, nil
+	case []any:
+		if len(v) == 0 {
+			return nil, errors.New("must not be empty")
+		}
+		return salt.TextList(v)
+	}
+	script, err := salt.Text(value)
+	if err != nil {
+		return nil, err
+	}
+	return []string{"sh", "-c", script.(string)}, nil
+}

@@ -1,0 +1,108 @@
+package modules
+
+import (
+	"context"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
+)
+
+var manifestKeywords = slices.Concat([]salt.Param{SourceHash}, connection.Keywords)
+
+var applyFunction = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.apply",
+	Doc: `Apply manifests, with a server-side apply.
+
+Every object is checked before the first is written. Returns the object as the
+server holds it, or a list if there are several. A Secret's values are hidden.`,
+	Example: "salt '*' kubernetes.apply source=salt://app.yaml template=jinja namespace=shop",
+	Params: []salt.Param{
+		Manifest, Source, Namespace, FieldManager, ForceConflicts, salt.DryRun, Template, saltenv,
+		TemplateContext, IgnoreLabels, IgnoreAnnotations, IgnoreFields,
+		{Name: "validate", Type: salt.Bool, Default: false, Help: "Makes no difference: every apply is validated first."},
+	},
+	Keywords: manifestKeywords,
+	Effect:   salt.Previewable,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		run, err := NewApply(call, salt.Arg[string](call.Args, saltenv))
+		if err != nil {
+			return nil, err
+		}
+		report, err := run.Apply(ctx)
+		for _, line := range report.Unvalidated() {
+			call.Warn(line)
+		}
+		return results(call, run, report), err
+	},
+}
+
+var deleteManifest = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.delete_manifest",
+	Doc: `Delete the objects that manifests name, and their dependents.
+
+Returns the server's reply, or None for an object that did not exist; a list of
+these if there are several. It does not wait for finalizers.`,
+	Example: "salt '*' kubernetes.delete_manifest source=salt://app.yaml namespace=shop",
+	Params: []salt.Param{
+		Manifest, Source, Namespace, PropagationPolicy, GracePeriodSeconds, Template, saltenv, TemplateContext,
+	},
+	Keywords: manifestKeywords,
+	Effect:   salt.Previewable,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		run, err := NewDeletion(call, salt.Arg[string](call.Args, saltenv))
+		if err != nil {
+			return nil, err
+		}
+		report, err := run.Delete(ctx)
+		return results(call, run, report), err
+	},
+}
+
+var normaliseManifestInput = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.normalise_manifest_input",
+	Doc: `Return the list of objects in manifests, without contacting a cluster.
+
+A Secret's values are shown.`,
+	Example: "salt '*' kubernetes.normalise_manifest_input source=salt://app.yaml template=jinja",
+	Params:  []salt.Param{Manifest, Source, Template, saltenv, TemplateContext},
+	Strict:  true,
+	Effect:  salt.ReadOnly,
+	Run: func(_ context.Context, call *salt.Call) (any, error) {
+		documents, err := source.Load(call, sourceRequest(call.Args, salt.Arg[string](call.Args, saltenv)))
+		objects := make([]any, len(documents))
+		for i, document := range documents {
+			objects[i] = document.Fields()
+		}
+		return objects, err
+	},
+}
+
+// results gives one value for one document, and otherwise a list.
+func results(call *salt.Call, run *Run, report apply.Report) any {
+	values := make([]any, len(report))
+	for i, change := range report {
+		switch {
+		case change.Awaits != nil:
+			values[i] = map[string]any(mask.Redact(change.Desired))
+		case change.Result != nil:
+			values[i] = map[string]any(mask.Redact(change.Result))
+		}
+	}
+	switch len(run.Documents) {
+	case 0:
+		call.Warn(NoObjects)
+	case 1:
+		return values[0]
+	}
+	return values
+}
+
+// NoObjects is said of manifests that hold nothing but comments.
+const NoObjects = "The manifests hold no objects, so there was nothing to do"

@@ -1,0 +1,40 @@
+package modules
+
+import (
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// The parameters that manifest functions and states share.
+var (
+	Manifest = salt.Param{Name: "manifest", Type: salt.Any,
+		Help: "An object, YAML or JSON text, or a list of these. A location, as for `source`, is understood too."}
+	Source = salt.Param{Name: "source", Type: salt.Any,
+		Help: "A file or a directory, by `salt://` address or absolute path; a file's URL; or a list of these."}
+	SourceHash = salt.Param{Name: "source_hash", Type: salt.Text,
+		Help: "The hash that a single source file must have, as for `file.managed`."}
+	Template = salt.Param{Name: "template", Type: salt.Text,
+		Help: "The engine that renders each file, such as `jinja`."}
+	TemplateContext = salt.Param{Name: "template_context", Type: salt.Mapping,
+		Help: "Variables for the template."}
+	Namespace = salt.Param{Name: "namespace", Type: salt.Text,
+		Help: "The namespace of those namespaced objects that name none."}
+
+	FieldManager = salt.Param{Name: "field_manager", Type: salt.Text, Default: string(owner.Default),
+		Help: "The name under which the fields are owned."}
+	ForceConflicts = salt.Param{Name: "force_conflicts", Type: salt.Bool, Default: false,
+		Help: "Take fields that another manager owns, instead of failing."}
+	IgnoreLabels = salt.Param{Name: "ignore_labels", Type: salt.TextList,
+		Help: "Keys of labels to leave as they are."}
+	IgnoreAnnotations = salt.Param{Name: "ignore_annotations", Type: salt.TextList,
+		Help: "Keys of annotations to leave as they are."}
+	IgnoreFields = salt.Param{Name: "ignore_fields", Type: salt.TextList,
+		Help: "Fields to leave as they are, each as `spec.replicas` or `/spec/replicas`."}
+
+	PropagationPolicy = salt.Param{Name: "propagation_policy", Type: salt.OneOf("Background", "Foreground", "Orphan"),
+		Help: "What happens to dependents: `Background` (the default) and `Foreground` delete them, `Orphan` keeps them."}
+	GracePeriodSeconds = salt.Param{Name: "grace_period_seconds", Type: salt.Count,
+		Help: "How long a Pod gets to stop."}
+)
+
+var saltenv = salt.Param{Name: "saltenv", Type: salt.Text, Help: "The Salt environment of `salt://` files."}

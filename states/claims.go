@@ -1,0 +1,38 @@
+package states
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+// claims records what each state of a run has applied. Manifest states share
+// one manager, so the server sees no conflict when two of them disagree.
+type claims struct{ latest sync.Map }
+
+type subject struct {
+	server  string
+	manager owner.Manager
+	object  object.Ref
+}
+
+type claim struct {
+	state   string
+	desired object.Object
+}
+
+func (c *claims) warnOfRivals(call *salt.Call, run *modules.Run, report apply.Report) {
+	for _, change := range report {
+		key := subject{run.Client.Server(), run.Options.Manager, change.Ref.Identity()}
+		previous, _ := c.latest.Swap(key, claim{call.Subject, change.Desired})
+		if rival, ok := previous.(claim); ok && rival.state != call.Subject && !reflect.DeepEqual(rival.desired, change.Desired) {
+			call.Warn(fmt.Sprintf("%s is also applied, differently, by the state '%s'; each will undo the other on every run", change.Ref, rival.state))
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package states
+
+import (
+	"context"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+var manifestAbsent = salt.Function{
+	Loader: salt.States,
+	Name:   "kubernetes.manifest_absent",
+	Doc: `Ensure that the objects of manifests are deleted, with their dependents.
+
+Reports only objects that existed. A kind that the cluster does not serve counts
+as absent. It does not wait for finalizers, but names the objects that they hold.`,
+	Example: `old-shop:
+  kubernetes.manifest_absent:
+    - source: salt://shop/manifests
+    - namespace: shop`,
+	Params: []salt.Param{
+		stateName, modules.Source, modules.Manifest, modules.Namespace, modules.PropagationPolicy,
+		modules.GracePeriodSeconds, modules.Template, modules.TemplateContext,
+	},
+	Keywords: slices.Concat([]salt.Param{modules.SourceHash}, connection.Keywords),
+	Effect:   salt.Previewable,
+	Run:      runManifestAbsent,
+}
+
+func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
+	run, err := modules.NewDeletion(call, call.Saltenv)
+	if err != nil {
+		return nil, err
+	}
+	report, err := run.Delete(ctx)
+	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: done("deleted", report)}
+	if call.DryRun && err == nil {
+		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: predicted(report)}
+	}
+	switch {
+	case len(report) == 0:
+		outcome.Comment = modules.NoObjects
+	case len(outcome.Changes) == 0:
+		outcome.Comment = "Manifests already absent"
+	}
+	if lingering := report.Lingering(); lingering != "" {
+		outcome.Comment += "\nStill terminating: " + lingering
+	}
+	return outcome, err
+}

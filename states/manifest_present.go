@@ -1,0 +1,59 @@
+package states
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+var manifestPresent = salt.Function{
+	Loader: salt.States,
+	Name:   "kubernetes.manifest_present",
+	Doc: `Ensure that the cluster holds the objects of manifests.
+
+Reports each changed object, and the fields that differ. With test=True the
+server validates everything in a dry run, and what it would reject fails.`,
+	Example: `shop:
+  kubernetes.manifest_present:
+    - source: salt://shop/manifests
+    - namespace: shop
+    - template: jinja`,
+	Params: []salt.Param{
+		stateName, modules.Source, modules.Manifest, modules.Namespace, modules.FieldManager,
+		modules.ForceConflicts, modules.Template, modules.TemplateContext,
+	},
+	Keywords: slices.Concat([]salt.Param{
+		modules.SourceHash, modules.IgnoreLabels, modules.IgnoreAnnotations, modules.IgnoreFields,
+	}, connection.Keywords),
+	Effect: salt.Previewable,
+	Run:    runManifestPresent,
+}
+
+func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
+	run, err := modules.NewApply(call, call.Saltenv)
+	if err != nil {
+		return nil, err
+	}
+	run.Options.Foresight = salt.Shared[apply.Foresight](call.Job)
+	report, err := run.Apply(ctx)
+	if err == nil {
+		salt.Shared[claims](call.Job).warnOfRivals(call, run, report)
+	}
+	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: done("applied", report)}
+	if call.DryRun && err == nil {
+		lines := append([]string{"Manifests would be applied (server-side dry run)"}, report.Unvalidated()...)
+		outcome = salt.Outcome{Comment: strings.Join(lines, "\n"), Changes: predicted(report)}
+	}
+	switch {
+	case len(report) == 0:
+		outcome.Comment = modules.NoObjects
+	case len(outcome.Changes) == 0:
+		outcome.Comment = "Manifests already match desired state"
+	}
+	return outcome, err
+}

@@ -1,0 +1,12 @@
+// Package states declares the state functions: the engine's report in, Salt's
+// changes and comment out. It knows nothing of HTTP or the wire.
+package states
+
+import "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+
+// Functions returns the state functions.
+func Functions() []salt.Function {
+	return []salt.Function{manifestPresent, manifestAbsent}
+}
+
+var stateName = salt.Param{Name: "name", Type: salt.Any, Required: true, Help: "A label for the state; the manifests name the objects."}

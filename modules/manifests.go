@@ -34,8 +34,8 @@ server holds it, or a list if there are several. A Secret's values are hidden.`,
 			return nil, err
 		}
 		report, err := run.Apply(ctx)
-		for _, line := range report.Unvalidated() {
-			call.Warn(line)
+		if unvalidated := report.Unvalidated(); unvalidated != "" && err == nil {
+			call.Warn(unvalidated)
 		}
 		return results(call, run, report), err
 	},

@@ -46,8 +46,8 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	}
 	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: done("applied", report)}
 	if call.DryRun && err == nil {
-		lines := append([]string{"Manifests would be applied (server-side dry run)"}, report.Unvalidated()...)
-		outcome = salt.Outcome{Comment: strings.Join(lines, "\n"), Changes: predicted(report)}
+		comment := "Manifests would be applied (server-side dry run)\n" + report.Unvalidated()
+		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: predicted(report)}
 	}
 	switch {
 	case len(report) == 0:

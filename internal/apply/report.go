@@ -104,26 +104,24 @@ func refsOf(items []*item) (refs []object.Ref) {
 	return refs
 }
 
-// Unvalidated says which objects a dry run could not validate, with a line for each reason.
-func (r Report) Unvalidated() []string {
+// Unvalidated says which objects a dry run could not validate, and why, or is empty.
+func (r Report) Unvalidated() string {
 	const named = 3
-	var reasons []string
-	waiting := map[string][]object.Ref{}
+	var waiting, awaited []object.Ref
 	for _, change := range r {
-		if change.Awaits == nil {
-			continue
+		if change.Awaits != nil {
+			waiting = append(waiting, change.Ref)
 		}
-		reason := enumerate(change.Awaits, named)
-		if waiting[reason] == nil {
-			reasons = append(reasons, reason)
+		for _, ref := range change.Awaits {
+			if !slices.Contains(awaited, ref) {
+				awaited = append(awaited, ref)
+			}
 		}
-		waiting[reason] = append(waiting[reason], change.Ref)
 	}
-	lines := make([]string, len(reasons))
-	for i, reason := range reasons {
-		lines[i] = fmt.Sprintf("Not yet validated, until %s is applied: %s", reason, enumerate(waiting[reason], named))
+	if waiting == nil {
+		return ""
 	}
-	return lines
+	return fmt.Sprintf("Not yet validated: %s\nThe server can check that only after applying: %s", enumerate(waiting, named), enumerate(awaited, named))
 }
 
 // Lingering names the objects that have been deleted but are not gone yet, or is empty.

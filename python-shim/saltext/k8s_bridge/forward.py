@@ -1,0 +1,55 @@
+"""The bodies of the generated functions, one for each of Salt's loaders.
+
+Each takes the generated module's globals, where Salt keeps its dunders, the
+function's name, and its locals.
+"""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+from salt.exceptions import CommandExecutionError, SaltInvocationError
+
+from saltext.k8s_bridge.bridge import Bridge
+from saltext.k8s_bridge.host import Host
+
+Scope = dict[str, Any]
+
+
+def modules(dunders: Scope, function: str, arguments: Scope) -> Any:
+    return call(dunders, f"modules:{function}", arguments)
+
+
+def resources(dunders: Scope, function: str, arguments: Scope) -> Any:
+    # A resource's own __salt__ holds none of the minion's functions; its type's does.
+    return dunders["__resource_funcs__"]["kubernetes.call"](f"resources:{function}", arguments)
+
+
+def states(dunders: Scope, function: str, arguments: Scope) -> Any:
+    try:
+        # Under prereq, only the state module's __opts__ says that this is a test.
+        return call(
+            dunders,
+            f"states:{function}",
+            arguments,
+            test=bool(dunders["__opts__"].get("test")),
+            saltenv=dunders.get("__env__"),
+            subject=str(dunders.get("__low__", {}).get("__id__", arguments["name"])),
+        )
+    except (CommandExecutionError, SaltInvocationError) as error:
+        return {"name": arguments["name"], "result": False, "comment": str(error), "changes": {}}
+
+
+def call(dunders: Scope, function: str, arguments: Scope, **job: Any) -> Any:
+    """Call a function in the job's bridge, which is started on first use."""
+    flat = {**arguments, **arguments.get("kwargs", {})}
+    given = {k: v for k, v in flat.items() if k != "kwargs" and not k.startswith("__")}
+    context = dunders["__context__"]
+    key = f"{__name__}.{threading.get_ident()}"
+    if key not in context or not context[key].process.is_running():
+        context[key] = Bridge()
+    value, retcode = context[key].call(Host(dunders), function, given, **job)
+    if retcode:
+        context["retcode"] = retcode
+    return value

@@ -1,0 +1,58 @@
+"""What the binary can ask of Salt. Each public method of Host is a callback."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from salt.exceptions import CommandExecutionError, SaltRenderError
+
+log = logging.getLogger(__name__)
+
+
+class Host:
+    def __init__(self, dunders: Mapping[str, Any]) -> None:
+        """dunders holds __salt__ and, for templates, __opts__, __grains__ and __pillar__."""
+        self._dunders = dunders
+
+    def salt(self, function: str, kwargs: dict[str, Any]) -> Any:
+        return self._dunders["__salt__"][function](**kwargs)
+
+    def log(self, level: str, message: str) -> None:
+        getattr(log, level)("%s", message)
+
+    def render(self, engine: str, text: str, saltenv: str, context: dict[str, Any]) -> Any:
+        from salt.utils.templates import TEMPLATE_REGISTRY
+
+        if engine not in TEMPLATE_REGISTRY:
+            known = ", ".join(sorted(TEMPLATE_REGISTRY))
+            raise CommandExecutionError(f"template engine '{engine}' is unknown; use {known}")
+        names = ("salt", "opts", "grains", "pillar")
+        variables = {name: self._dunders[f"__{name}__"].value() for name in names}
+        variables["saltenv"] = saltenv or variables["opts"].get("saltenv") or "base"
+        # Salt's own reports quote the lines around a fault, and those may hold a secret.
+        try:
+            with _tracebacks_unlogged("salt.utils.templates"):
+                rendered = TEMPLATE_REGISTRY[engine](
+                    text, from_str=True, to_str=True, context=context, **variables
+                )
+        except SaltRenderError as error:
+            line = f"line {error.line_num}: " if error.line_num else ""
+            raise CommandExecutionError(line + error.error.partition("\n")[0]) from None
+        if not rendered["result"]:
+            raise CommandExecutionError(rendered["data"].strip().rpartition("\n")[2])
+        return rendered["data"]
+
+
+@contextlib.contextmanager
+def _tracebacks_unlogged(name: str) -> Iterator[None]:
+    def has_no_traceback(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logging.getLogger(name).addFilter(has_no_traceback)
+    try:
+        yield
+    finally:
+        logging.getLogger(name).removeFilter(has_no_traceback)

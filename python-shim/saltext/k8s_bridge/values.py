@@ -1,0 +1,57 @@
+"""Python values as JSON and back. internal/salt/codec.go describes the encoding."""
+
+from __future__ import annotations
+
+import base64
+import datetime
+import json
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+_TAG = "\x00"
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "bytes": base64.b64decode,
+    "date": datetime.date.fromisoformat,
+    "datetime": datetime.datetime.fromisoformat,
+    "float": float,
+    "map": lambda items: {
+        tuple(key) if isinstance(key, list) else key: value
+        for key, value in zip(items[::2], items[1::2], strict=True)
+    },
+}
+
+
+def encode(value: Any) -> bytes:
+    """Raise TypeError or ValueError, without showing the value, if it cannot cross."""
+    return json.dumps(_plain(value), ensure_ascii=False).encode()
+
+
+def decode(data: bytes) -> Any:
+    return json.loads(data, object_hook=_untag)
+
+
+def _plain(value: Any) -> Any:
+    # Salt's masked pillar containers give their real contents when iterated.
+    if isinstance(value, Mapping):
+        if all(isinstance(key, str) and key != _TAG for key in value):
+            return {key: _plain(item) for key, item in value.items()}
+        return {_TAG: ["map", [_plain(part) for entry in value.items() for part in entry]]}
+    if isinstance(value, (list, tuple, set, frozenset)):
+        return [_plain(item) for item in value]
+    if isinstance(value, (bytes, bytearray)):
+        return {_TAG: ["bytes", base64.b64encode(value).decode()]}
+    if isinstance(value, datetime.date):
+        kind = "datetime" if isinstance(value, datetime.datetime) else "date"
+        return {_TAG: [kind, value.isoformat()]}
+    if isinstance(value, float) and not math.isfinite(value):
+        return {_TAG: ["float", str(value)]}
+    return value
+
+
+def _untag(mapping: dict[str, Any]) -> Any:
+    if _TAG not in mapping:
+        return mapping
+    kind, payload = mapping[_TAG]
+    return _READERS[kind](payload)

@@ -10,6 +10,9 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
+// fewNames is how many objects a remark names before it counts the rest.
+const fewNames = 3
+
 // An Action is what happens to an object, as its user sees it.
 type Action int
 
@@ -106,7 +109,6 @@ func refsOf(items []*item) (refs []object.Ref) {
 
 // Unvalidated says which objects a dry run could not validate, and why, or is empty.
 func (r Report) Unvalidated() string {
-	const named = 3
 	var waiting, awaited []object.Ref
 	for _, change := range r {
 		if change.Awaits != nil {
@@ -121,7 +123,7 @@ func (r Report) Unvalidated() string {
 	if waiting == nil {
 		return ""
 	}
-	return fmt.Sprintf("Not yet validated: %s\nThe server can check that only after applying: %s", enumerate(waiting, named), enumerate(awaited, named))
+	return fmt.Sprintf("Not yet validated: %s\nThe server can check that only after applying: %s", enumerate(waiting, fewNames), enumerate(awaited, fewNames))
 }
 
 // Lingering names the objects that have been deleted but are not gone yet, or is empty.
@@ -132,7 +134,7 @@ func (r Report) Lingering() string {
 			refs = append(refs, change.Ref)
 		}
 	}
-	return enumerate(refs, len(refs))
+	return enumerate(refs, fewNames)
 }
 
 // enumerate names the first few of refs.

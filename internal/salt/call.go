@@ -44,9 +44,18 @@ func (c *Call) Salt(function string, kwargs map[string]any) (any, error) {
 	return c.callback("salt", function, kwargs)
 }
 
-// Render passes text through one of Salt's template engines.
-func (c *Call) Render(engine, text, saltenv string, context Map) (string, error) {
-	rendered, err := c.callback("render", engine, text, saltenv, context)
+// A Template is a file for one of Salt's template engines.
+type Template struct {
+	Engine string
+	// Path is where the file is on the minion, and Text what it holds.
+	Path, Text string
+	Saltenv    string
+	Context    Map
+}
+
+// Render has Salt render a template.
+func (c *Call) Render(t Template) (string, error) {
+	rendered, err := c.callback("render", t.Engine, t.Path, t.Text, t.Saltenv, t.Context)
 	if err != nil {
 		return "", err
 	}

@@ -124,7 +124,8 @@ func (l *loader) addFile(f file) error {
 		return l.keep(manifest.Parse(f.name(), text))
 	}
 	_, saltenv := l.splitSaltenv(f.location)
-	if text, err = l.call.Render(l.Template, text, saltenv, l.Context); err != nil {
+	text, err = l.call.Render(salt.Template{Engine: l.Template, Path: f.path, Text: text, Saltenv: saltenv, Context: l.Context})
+	if err != nil {
 		return fmt.Errorf("%s: %w", f.name(), err)
 	}
 	return l.keep(manifest.Parse(f.name()+" (rendered)", text))

@@ -23,21 +23,24 @@ class Host:
     def log(self, level: str, message: str) -> None:
         getattr(log, level)("%s", message)
 
-    def render(self, engine: str, text: str, saltenv: str, context: dict[str, Any]) -> Any:
+    def render(
+        self, engine: str, path: str, text: str, saltenv: str, context: dict[str, Any]
+    ) -> Any:
         from salt.utils.templates import TEMPLATE_REGISTRY
 
         if engine not in TEMPLATE_REGISTRY:
             known = ", ".join(sorted(TEMPLATE_REGISTRY))
             raise CommandExecutionError(f"template engine '{engine}' is unknown; use {known}")
         names = ("salt", "opts", "grains", "pillar")
-        variables = {name: self._dunders[f"__{name}__"].value() for name in names}
+        variables = {name: self._dunders[f"__{name}__"] for name in names}
         variables["saltenv"] = saltenv or variables["opts"].get("saltenv") or "base"
+        # The py engine imports its template, so it alone needs the file.
+        template = path if engine == "py" else text
+        variables |= {"string": True} if engine == "py" else {"from_str": True, "to_str": True}
         # Salt's own reports quote the lines around a fault, and those may hold a secret.
         try:
             with _tracebacks_unlogged("salt.utils.templates"):
-                rendered = TEMPLATE_REGISTRY[engine](
-                    text, from_str=True, to_str=True, context=context, **variables
-                )
+                rendered = TEMPLATE_REGISTRY[engine](template, context=context, **variables)
         except SaltRenderError as error:
             line = f"line {error.line_num}: " if error.line_num else ""
             raise CommandExecutionError(line + error.error.partition("\n")[0]) from None

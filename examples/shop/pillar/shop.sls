@@ -1,0 +1,9 @@
+shop:
+  greeting: Welcome to the shop
+  image: localhost/busybox:1
+
+# Make the Pods of the namespace "shop" into Salt targets.
+resources:
+  kubernetes:
+    kinds: [pod]
+    namespaces: [shop]

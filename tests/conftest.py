@@ -1,0 +1,83 @@
+import itertools
+import os
+from pathlib import Path
+
+import pytest
+import salt._logging
+
+from tests import objects
+from tests.harness import cluster as clusters
+from tests.harness.minion import Minion
+from tests.harness.site import is_connection_variable
+
+OUTSIDE_FILES = Path(__file__).parents[2] / "shared"
+NO_OUTSIDE_FILES = "the folder of third-party manifests is not beside the checkout"
+
+_numbers = itertools.count(1)
+
+
+def pytest_configure():
+    # Salt would hold every record back, for a console that pytest has closed by then.
+    salt._logging.shutdown_temp_handler()
+    for name in list(filter(is_connection_variable, os.environ)):
+        del os.environ[name]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") and NO_OUTSIDE_FILES not in str(report.longrepr):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def outside_files():
+    if not OUTSIDE_FILES.is_dir():
+        pytest.skip(NO_OUTSIDE_FILES)
+    return OUTSIDE_FILES
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with clusters.start(with_node=clusters.can_run_pods()) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def needs_node():
+    if not clusters.can_run_pods():
+        pytest.skip(clusters.NEEDS_ROOT)
+
+
+@pytest.fixture(scope="session")
+def minion(cluster, tmp_path_factory):
+    return Minion(
+        tmp_path_factory.mktemp("minion"),
+        pillar={"db": {"password": "from-pillar-4711", "ports": [5432]}},
+        **{"kubernetes.kubeconfig": cluster.kubeconfig, "kubernetes.context": "test"},
+    )
+
+
+@pytest.fixture
+def fresh():
+    """A name that nothing in the cluster has yet."""
+    return f"fresh-{next(_numbers)}"
+
+
+@pytest.fixture
+def ns(cluster):
+    name = f"test-{next(_numbers)}"
+    cluster.kubectl("create", "namespace", name)
+    return name
+
+
+@pytest.fixture(scope="session")
+def shop(cluster, needs_node):
+    """The namespace "shop", with the running Pods x and y."""
+    cluster.kubectl("create", "namespace", "shop")
+    cluster.kubectl("wait", "--for=create", "serviceaccount/default", "-n", "shop")
+    for name in "xy":
+        cluster.kubectl("create", "-n", "shop", "-f", "-", stdin=objects.pod(name))
+    cluster.kubectl("wait", "--for=condition=Ready", "pods", "--all", "-n", "shop", "--timeout=2m")
+    return "shop"

@@ -1,0 +1,1 @@
+"""Real servers for the tests and the demo: a Kubernetes cluster, and a Salt master and minion."""

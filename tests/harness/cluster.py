@@ -1,0 +1,174 @@
+"""A real Kubernetes cluster that lasts for one `with` block.
+
+As a program, it runs a command with a control plane's kubeconfig in
+BRIDGE_TEST_KUBECONFIG.
+"""
+
+import base64
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import trustme
+
+from tests.harness import node, sandbox
+from tests.harness.processes import daemon, free_port, run, wait_until
+
+PROGRAMS = Path(__file__).parents[2] / ".work/kubernetes/bin"
+NEEDS_ROOT = "Pods need root, so only the control plane runs"
+SALT_USER = "salt-under-test"
+
+
+def can_run_pods():
+    return os.geteuid() == 0
+
+
+@contextlib.contextmanager
+def start(with_node):
+    if not PROGRAMS.is_dir():
+        raise RuntimeError("Kubernetes is not installed; run `make setup`")
+    with contextlib.ExitStack() as stack:
+        # Unix sockets go in here, and their paths must be short.
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="k8s-", dir="/tmp")))
+        box = stack.enter_context(sandbox.isolated() if with_node else sandbox.loopback())
+        cluster = Cluster(home, box, stack)
+        cluster.start_control_plane()
+        if with_node:
+            node.start(cluster)
+        wait_until(lambda: cluster.get("serviceaccount", "default", "default"), "the controllers")
+        yield cluster
+
+
+class Cluster:
+    def __init__(self, home, box, stack):
+        self.home, self.box, self._stack = home, box, stack
+        self.port = free_port()
+        self.ca = trustme.CA()
+        self.ca.cert_pem.write_to_path(home / "ca.pem")
+        self.admin = self.kubeconfig_for("admin", "system:masters")
+        self.kubeconfig = self.kubeconfig_for(SALT_USER, "system:masters")
+
+    def kubeconfig_for(self, user, group="users"):
+        """Return the path of a kubeconfig, whose context is "test"."""
+        identity = self.ca.issue_cert(user, common_name=user, organization_name=group)
+        identity.private_key_and_cert_chain_pem.write_to_path(self.home / f"{user}.pem")
+        server = {
+            "server": f"https://{self.box.address}:{self.port}",
+            "certificate-authority": "ca.pem",
+        }
+        credentials = {"client-certificate": f"{user}.pem", "client-key": f"{user}.pem"}
+        return self.write(
+            f"{user}.kubeconfig",
+            clusters=[{"name": "test", "cluster": server}],
+            users=[{"name": user, "user": credentials}],
+            contexts=[{"name": "test", "context": {"cluster": "test", "user": user}}],
+            **{"current-context": "test"},
+        )
+
+    @property
+    def ca_bundle(self):
+        return base64.b64encode(self.ca.cert_pem.bytes()).decode()
+
+    def write(self, file, **content):
+        (self.home / file).write_text(json.dumps(content))
+        return str(self.home / file)
+
+    def spawn(self, program, **flags):
+        arguments = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
+        path = PROGRAMS / program if (PROGRAMS / program).exists() else program
+        log = self.home / f"{program}.log"
+        self._stack.enter_context(daemon([*self.box.enter, path, *arguments], log))
+
+    def start_control_plane(self):
+        etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+        self.spawn(
+            "etcd",
+            data_dir=self.home / "etcd",
+            listen_client_urls=etcd,
+            advertise_client_urls=etcd,
+            listen_peer_urls=peer,
+            # The API server cannot ask this etcd for progress, and watches stall without it.
+            experimental_watch_progress_notify_interval="1s",
+        )
+        signer = self.home / "signer.pem"
+        self.ca.issue_cert("signer").private_key_pem.write_to_path(signer)
+        self._start_api_server(etcd, signer)
+        wait_until(lambda: self.kubectl("get", "--raw", "/readyz"), "the API server")
+        self.spawn(
+            "kube-controller-manager",
+            kubeconfig=self.admin,
+            leader_elect="false",
+            secure_port=0,
+            root_ca_file=self.home / "ca.pem",
+            service_account_private_key_file=signer,
+            kube_api_qps=200,
+            kube_api_burst=400,
+        )
+
+    def _start_api_server(self, etcd, signer):
+        serving = self.home / "serving.pem"
+        self.ca.issue_cert(self.box.address).private_key_and_cert_chain_pem.write_to_path(serving)
+        policy = self.write(
+            "audit-policy.json",
+            apiVersion="audit.k8s.io/v1",
+            kind="Policy",
+            # This stage is logged before the request is answered.
+            omitStages=["ResponseStarted", "ResponseComplete"],
+            rules=[{"level": "Metadata", "users": [SALT_USER]}],
+        )
+        self.spawn(
+            "kube-apiserver",
+            etcd_servers=etcd,
+            bind_address=self.box.address,
+            advertise_address=self.box.address,
+            secure_port=self.port,
+            endpoint_reconciler_type="none",  # which would refuse a loopback address
+            tls_cert_file=serving,
+            tls_private_key_file=serving,
+            client_ca_file=self.home / "ca.pem",
+            authorization_mode="RBAC",
+            allow_privileged="true",
+            service_cluster_ip_range="10.233.0.0/16",
+            service_account_issuer="https://kubernetes.default.svc",
+            service_account_key_file=signer,
+            service_account_signing_key_file=signer,
+            kubelet_client_certificate=self.home / "admin.pem",
+            kubelet_client_key=self.home / "admin.pem",
+            kubelet_preferred_address_types="InternalIP",
+            audit_policy_file=policy,
+            audit_log_path=self.home / "audit.log",
+        )
+
+    def kubectl(self, *arguments, stdin=None):
+        """stdin may be an object. The audit log leaves kubectl's requests out."""
+        return run(
+            PROGRAMS / "kubectl",
+            f"--kubeconfig={self.admin}",
+            f"--cache-dir={self.home / 'kubectl-cache'}",
+            *arguments,
+            input=json.dumps(stdin),
+        )
+
+    def get(self, kind, name, namespace="default"):
+        """Return an object, or None."""
+        flags = ("--ignore-not-found", "--show-managed-fields", "-o", "json")
+        return json.loads(self.kubectl("get", kind, name, "-n", namespace, *flags) or "null")
+
+    @contextlib.contextmanager
+    def requests(self):
+        """Yield a list that is afterwards filled with Salt's requests, as (verb, URI)."""
+        log, seen = self.home / "audit.log", []
+        start = log.stat().st_size
+        yield seen
+        events = map(json.loads, log.read_bytes()[start:].splitlines())
+        seen.extend((event["verb"], event["requestURI"]) for event in events)
+
+
+if __name__ == "__main__":
+    with start(with_node=False) as control_plane:
+        environment = {**os.environ, "BRIDGE_TEST_KUBECONFIG": control_plane.kubeconfig}
+        sys.exit(subprocess.call(sys.argv[1:], env=environment))

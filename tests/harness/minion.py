@@ -1,0 +1,96 @@
+"""Salt's own loaders and state compiler in the test's process, as under `salt-call --local`."""
+
+import json
+import subprocess
+import textwrap
+from dataclasses import dataclass, field
+
+import salt.config
+import salt.minion
+
+from tests.harness.site import SCRIPTS
+
+
+@dataclass
+class StateResult:
+    result: bool | None
+    comment: str
+    changes: dict
+    warnings: list = field(default_factory=list)
+
+    @classmethod
+    def of(cls, returned):
+        return cls(
+            *(returned[key] for key in ("result", "comment", "changes")),
+            returned.get("warnings", []),
+        )
+
+    @property
+    def is_unchanged(self):
+        return self.result is True and not self.changes
+
+
+class Minion:
+    def __init__(self, home, pillar=None, **settings):
+        self.home, self.files = home, home / "base"
+        config = {
+            "id": "local",
+            "root_dir": str(home),
+            "file_client": "local",
+            "file_roots": {name: [str(home / name)] for name in ("base", "dev")},
+            "pillar_roots": {"base": [str(home / "pillar")]},
+            "fileserver_list_cache_time": 0,
+            "enable_fqdns_grains": False,
+        }
+        (home / "minion").write_text(json.dumps(config | settings))
+        self.write("top.sls", "base: {'*': [data]}", "pillar")
+        self.write("data.sls", json.dumps(pillar or {}), "pillar")
+        self._functions = salt.minion.SMinion(
+            salt.config.minion_config(str(home / "minion"))
+        ).functions
+
+    def write(self, name, content, root="base"):
+        """Put a file on the file server, and return its address. An object is written as JSON."""
+        path = self.home / root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not isinstance(content, bytes):
+            text = textwrap.dedent(content) if isinstance(content, str) else json.dumps(content)
+            content = text.encode()
+        path.write_bytes(content)
+        return f"salt://{name}"
+
+    def call(self, function, /, *args, **kwargs):
+        """Run an execution function, with a bridge of its own, like a job."""
+        context = self._functions.pack["__context__"]
+        try:
+            return self._functions[function](*args, **kwargs)
+        finally:
+            for key in [key for key in context if key.startswith("saltext.k8s_bridge")]:
+                context.pop(key).process.stop()
+
+    def state(self, function, test=False, **arguments):
+        declaration = [function, *({key: value} for key, value in arguments.items())]
+        (returned,) = self.call(
+            "state.high", {"it": {"kubernetes": declaration}}, test=test
+        ).values()
+        return StateResult.of(returned)
+
+    def present(self, manifest=None, **arguments):
+        return self.state("manifest_present", manifest=manifest, **arguments)
+
+    def absent(self, manifest=None, **arguments):
+        return self.state("manifest_absent", manifest=manifest, **arguments)
+
+    def sls(self, text, root="base", **options):
+        """Run an SLS file, and return its results by state ID."""
+        self.write("under_test.sls", text, root)
+        returned = self.call("state.apply", "under_test", saltenv=root, **options)
+        assert isinstance(returned, dict), returned
+        return {key.split("_|-")[1]: StateResult.of(value) for key, value in returned.items()}
+
+    def command(self, *arguments):
+        """Return the command line of a real salt-call with this minion's config."""
+        return [SCRIPTS / "salt-call", "-c", self.home, *arguments]
+
+    def salt_call(self, *arguments, **options):
+        return subprocess.run(self.command(*arguments), capture_output=True, text=True, **options)

@@ -1,0 +1,49 @@
+"""Starting, awaiting and stopping the harness's own processes."""
+
+import contextlib
+import socket
+import subprocess
+import time
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def run(*command, **options):
+    """Return a command's output, or raise with what it complained of."""
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(done.args)}: {done.stderr.strip()}")
+    return done.stdout
+
+
+def wait_until(condition, what, seconds=120):
+    """Return the first true value of condition. One that raises RuntimeError is tried again."""
+    deadline, problem = time.monotonic() + seconds, None
+    while time.monotonic() < deadline:
+        try:
+            if value := condition():
+                return value
+        except RuntimeError as error:
+            problem = error
+        time.sleep(0.1)
+    raise TimeoutError(f"waited {seconds} s for {what}") from problem
+
+
+@contextlib.contextmanager
+def daemon(command, log, stop=subprocess.Popen.kill, **options):
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            list(map(str, command)),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            **options,
+        )
+    try:
+        yield process
+    finally:
+        stop(process)
+        process.wait()

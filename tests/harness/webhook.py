@@ -1,0 +1,89 @@
+"""An admission webhook that the cluster really calls."""
+
+import contextlib
+import http.server
+import json
+import ssl
+import threading
+
+from tests.harness.processes import wait_until
+
+
+def configuration(cluster, namespace, port):
+    """Return a webhook configuration for the ConfigMaps and Secrets of one namespace."""
+    return {
+        "apiVersion": "admissionregistration.k8s.io/v1",
+        "kind": "ValidatingWebhookConfiguration",
+        "metadata": {"name": namespace},
+        "webhooks": [
+            {
+                "name": "test.example.com",
+                "admissionReviewVersions": ["v1"],
+                "sideEffects": "None",
+                "clientConfig": {
+                    "url": f"https://{cluster.box.host_address}:{port}",
+                    "caBundle": cluster.ca_bundle,
+                },
+                "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace}},
+                "rules": [
+                    {
+                        "apiGroups": [""],
+                        "apiVersions": ["v1"],
+                        "operations": ["CREATE", "UPDATE"],
+                        "resources": ["configmaps", "secrets"],
+                    }
+                ],
+            }
+        ],
+    }
+
+
+@contextlib.contextmanager
+def installed(cluster, namespace, judge):
+    """judge takes an AdmissionRequest, and returns why it is denied, or None.
+
+    If it raises ConnectionError, the call fails as it does while a webhook starts.
+    """
+    probed = threading.Event()
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            request = review.pop("request")
+            try:
+                denial = probed.set() if request["name"] == "probe" else judge(request)
+            except ConnectionError:
+                return
+            verdict = {"allowed": denial is None, "status": {"message": denial}}
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            review["response"] = {"uid": request["uid"], **verdict}
+            self.wfile.write(json.dumps(review).encode())
+
+    def is_called():
+        cluster.kubectl("create", "configmap", "probe", "-n", namespace, "--dry-run=server")
+        return probed.is_set()
+
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    cluster.ca.issue_cert(cluster.box.host_address).configure_cert(tls)
+    server = http.server.ThreadingHTTPServer((cluster.box.host_address, 0), Handler)
+    server.socket = tls.wrap_socket(server.socket, server_side=True)
+    with serving(server):
+        hook = configuration(cluster, namespace, server.server_port)
+        cluster.kubectl("apply", "-f", "-", stdin=hook)
+        try:
+            wait_until(is_called, "the webhook")
+            yield hook
+        finally:
+            cluster.kubectl("delete", "-f", "-", stdin=hook)
+
+
+@contextlib.contextmanager
+def serving(server):
+    with server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield
+        finally:
+            server.shutdown()

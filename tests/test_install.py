@@ -1,0 +1,58 @@
+"""The ways to install, each into an empty folder outside the checkout."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.harness.processes import run
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A repository of the checkout as it is now, committed or not."""
+    copy = tmp_path_factory.mktemp("repository")
+    listed = run(
+        "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=CHECKOUT
+    )
+    for name in listed.split("\0"):
+        if (CHECKOUT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(CHECKOUT / name, copy / name)
+    git = ("git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.com")
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "test"]):
+        run(*git, *step)
+    return copy
+
+
+def pip(verb, *arguments, **options):
+    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
+    return run(sys.executable, "-m", "pip", verb, *offline, *arguments, **options)
+
+
+def assert_works(minion, target):
+    environment = {**os.environ, "PYTHONPATH": str(target)}
+    where = "import saltext.k8s_bridge as shim; print(shim.__file__)"
+    assert run(sys.executable, "-c", where, env=environment).startswith(str(target))
+    assert (
+        minion.salt_call("--out=txt", "kubernetes.ping", env=environment).stdout == "local: True\n"
+    )
+
+
+@pytest.mark.parametrize("scheme", ["", "git+file://"])
+def test_install_from_source(minion, repository, tmp_path, scheme):
+    pip("install", "--target", tmp_path, f"{scheme}{repository}")
+    assert_works(minion, tmp_path)
+
+
+def test_wheel_is_for_one_platform_and_needs_no_go(minion, repository, tmp_path):
+    pip("wheel", "--wheel-dir", tmp_path, repository)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert "-py3-none-" in wheel.name
+    assert not wheel.name.endswith("-any.whl")
+    pip("install", "--target", tmp_path / "site", wheel, env={**os.environ, "PATH": ""})
+    assert_works(minion, tmp_path / "site")

@@ -1,0 +1,149 @@
+"""Signatures, arguments, values and settings."""
+
+import datetime
+import json
+import math
+from pathlib import Path
+
+import pytest
+import salt.utils.secret
+from salt.exceptions import CommandExecutionError, SaltInvocationError
+
+from tests.harness.minion import Minion
+from tests.harness.processes import free_port
+from tests.objects import configmap
+
+
+def test_signatures_are_those_of_saltext_kubernetes(minion, outside_files):
+    surface = json.loads((outside_files / "compat/surface.json").read_text())
+    ours = {
+        "modules": minion.call(
+            "sys.argspec",
+            "kubernetes",
+        )
+        | minion.call("sys.argspec", "kuberesource_cmd"),
+        "states": minion.call("sys.state_argspec", "kubernetes"),
+    }
+    assert [len(specs) for specs in ours.values()] == [7, 2]
+    for section, specs in ours.items():
+        for name, spec in specs.items():
+            theirs, arguments = surface[section][name], spec["args"] or []
+            defaults = dict(zip(arguments[::-1], (spec["defaults"] or ())[::-1], strict=False))
+            assert (arguments, defaults) == (theirs["args"], theirs["defaults"]), name
+            assert bool(spec["kwargs"]) == theirs["kwargs"], name
+
+
+def test_help_covers_keywords_and_shows_an_example(minion):
+    doc = minion.call("sys.doc", "kubernetes.apply")["kubernetes.apply"]
+    assert "force_conflicts" in doc
+    assert "kubeconfig" in doc
+    assert "salt '*' kubernetes.apply source=salt://app.yaml" in doc
+    state = "kubernetes.manifest_present"
+    assert "ignore_fields" in minion.call("sys.state_doc", state)[state]
+
+
+def test_values_reach_the_bridge_and_return_unharmed(minion):
+    value = {
+        "z": [2**63 - 1, -(2**63), 2**70, 1.0, 1e300, math.inf, True, None],
+        "a": [b"\xff\x00", "\x00😀", {"\x00": ["bytes", ""]}, {80: "http", None: 1}, {}, []],
+        "m": [datetime.date(2024, 1, 15), datetime.datetime(2024, 1, 15, tzinfo=datetime.UTC)],
+    }
+    source = minion.write(
+        "echo.py", "def run():\n    return 'seen: ' + repr(context).encode().hex()"
+    )
+    context = salt.utils.secret.hide(value)
+    (echo,) = minion.call(
+        "kubernetes.normalise_manifest_input", source, template="py", template_context=context
+    )
+    assert bytes.fromhex(echo["seen"]).decode() == repr(value)
+
+
+def test_objects_keep_their_key_order(minion):
+    (loaded,) = minion.call("kubernetes.normalise_manifest_input", "z: 1\na: {y: 1, b: 2}")
+    assert json.dumps(loaded) == '{"z": 1, "a": {"y": 1, "b": 2}}'
+
+
+@pytest.mark.parametrize(
+    ("arguments", "fragment"),
+    [
+        ({"namespce": "a"}, "did you mean 'namespace'"),
+        ({"clustr": "a"}, "did you mean 'cluster'"),
+        ({"dryrun": True}, "did you mean 'dry_run'"),
+        ({"tset": True}, "did you mean 'test'"),
+        ({"dry_run": "server"}, "'dry_run' must be true or false"),
+        ({"namespace": 1.10}, "put it in quotes"),
+        ({"template_context": object()}, "not plain data"),
+    ],
+)
+def test_misleading_argument_is_refused(minion, cluster, ns, arguments, fragment):
+    with pytest.raises(SaltInvocationError, match=fragment):
+        minion.call("kubernetes.apply", configmap(metadata={"namespace": ns}), **arguments)
+    assert cluster.get("configmap", "one", ns) is None
+
+
+def test_state_fails_on_a_near_miss_and_warns_of_other_keywords(minion, ns):
+    missed = minion.present(configmap(), namespce=ns)
+    assert missed.result is False
+    assert "did you mean 'namespace'" in missed.comment
+    unknown = minion.present(configmap(), namespace=ns, colour="red")
+    assert unknown.result is True
+    assert "no argument 'colour'" in unknown.warnings[0]
+
+
+def test_get_object(minion, ns):
+    minion.present(configmap("123"), namespace=ns)
+    assert minion.call("kubernetes.get_object", "v1", "ConfigMap", 123, ns)["data"] == {
+        "key": "value"
+    }
+    assert minion.call("kubernetes.get_object", "v1", "ConfigMap", "123?x=1", ns) is None
+    assert minion.call("kubernetes.get_object", "v1", "Namespace", ns)["metadata"]["name"] == ns
+    with pytest.raises(CommandExecutionError, match="requires 'namespace'"):
+        minion.call("kubernetes.get_object", "v1", "ConfigMap", "123")
+    with pytest.raises(CommandExecutionError, match="may not be empty"):
+        minion.call("kubernetes.get_object", "v1", "ConfigMap", "", ns)
+
+
+@pytest.fixture
+def unreachable(cluster):
+    """A kubeconfig for a port on which nothing listens."""
+    config = json.loads(Path(cluster.kubeconfig).read_text())
+    config["clusters"][0]["cluster"]["server"] = f"https://127.0.0.1:{free_port()}"
+    return cluster.write("unreachable.kubeconfig", **config)
+
+
+def test_outage_is_one_error_and_never_absent(minion, unreachable):
+    manifests = [configmap(f"c{n}") for n in range(9)]
+    for state in (minion.present, minion.absent):
+        result = state(manifests, namespace="default", kubeconfig=unreachable)
+        assert result.result is False
+        assert result.comment.count("connection refused") == 1
+
+
+def test_argument_beats_environment_beats_setting(minion, cluster, unreachable, monkeypatch):
+    assert minion.call("kubernetes.ping") is True
+    monkeypatch.setenv("KUBECONFIG", unreachable)
+    with pytest.raises(CommandExecutionError, match="connection refused"):
+        minion.call("kubernetes.ping")
+    assert minion.call("kubernetes.ping", kubeconfig=cluster.kubeconfig) is True
+
+
+@pytest.mark.parametrize(
+    ("arguments", "fragment"),
+    [
+        ({"kubeconfig": ""}, "no cluster is configured"),
+        ({"kubeconfig": "/no/such/file"}, "no such file"),
+        ({"context": "nope"}, "nope"),
+        ({"cluster": "nope"}, "Unknown kubernetes cluster alias"),
+        ({"host": "https://127.0.0.1:1"}, "'host' is not supported"),
+    ],
+)
+def test_call_never_falls_back_to_the_configured_cluster(minion, arguments, fragment):
+    with pytest.raises(CommandExecutionError, match=fragment):
+        minion.call("kubernetes.ping", **arguments)
+
+
+def test_alias_in_pillar_keeps_to_its_own_server(cluster, unreachable, tmp_path, monkeypatch):
+    aliases = {"up": {"kubernetes.kubeconfig": cluster.kubeconfig}}
+    pillar = {"kubernetes.context": "elsewhere", "kubernetes.clusters": aliases}
+    monkeypatch.setenv("KUBECONFIG", unreachable)
+    assert Minion(tmp_path, pillar).call("kubernetes.ping", cluster="up") is True

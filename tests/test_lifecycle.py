@@ -48,7 +48,8 @@ def stalled(cluster, ns):
 def test_killed_job_takes_its_bridge_and_its_work_along(minion, cluster, ns, stalled, how):
     source = minion.write("killed.json", [configmap(), deployment()])
     command = minion.command("kubernetes.apply", source, f"namespace={ns}")
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as job:
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, start_new_session=True, **quiet) as job:
         assert stalled.wait(60)
         (bridge,) = bridges_of(job.pid)
         job.send_signal(how)

@@ -11,6 +11,16 @@ from tests.harness.processes import run, wait_until
 IMAGE = "localhost/busybox:1"
 NAME = "node1"
 
+# A kubelet would set these for the whole machine, so it is shown files that have them already.
+_KERNEL_SETTINGS = {
+    "kernel/keys/root_maxbytes": 25_000_000,
+    "kernel/keys/root_maxkeys": 1_000_000,
+    "kernel/panic": 10,
+    "kernel/panic_on_oops": 1,
+    "vm/overcommit_memory": 1,
+    "vm/panic_on_oom": 0,
+}
+
 
 def start(cluster):
     socket = cluster.home / "containerd.sock"
@@ -48,6 +58,10 @@ def _start_containerd(cluster, socket):
 
 
 def _start_kubelet(cluster, socket):
+    for name, value in _KERNEL_SETTINGS.items():
+        stand_in = cluster.home / name.replace("/", ".")
+        stand_in.write_text(str(value))
+        run(*cluster.box.enter, "mount", "--bind", stand_in, f"/proc/sys/{name}")
     config = cluster.write(
         "kubelet.json",
         apiVersion="kubelet.config.k8s.io/v1beta1",

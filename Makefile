@@ -1,0 +1,49 @@
+# Everything that is installed goes into .work, except the node's Debian packages.
+KUBERNETES := 1.34.3
+ETCD := 3.4.16
+GOLANGCI_LINT := 2.12.2
+NODE_PACKAGES := busybox-static containerd containernetworking-plugins iproute2 iptables runc
+
+NOX := .work/tools/bin/nox
+CONDA_CREATE = $(if $(shell command -v micromamba),,$(error micromamba is not on PATH; see the README)) \
+	micromamba create --yes --quiet --override-channels --channel conda-forge --prefix $(CURDIR)/$(@D)
+
+.PHONY: demo test generate setup node clean
+
+demo: setup
+	$(NOX) --session demo
+
+test: setup .work/lint/installed
+	$(NOX) --sessions lint
+	.work/lint/bin/golangci-lint run
+	$(NOX) --sessions go tests
+
+# Writes the wire's Go and Python code, and docs/reference.
+generate: $(NOX)
+	$(NOX) --session protoc
+	rm -rf docs/reference
+	go run ./cmd/salt-k8s-bridge generate reference docs/reference
+
+setup: $(NOX) .work/kubernetes/installed node
+
+$(NOX):
+	python3 -m venv .work/tools
+	.work/tools/bin/pip install --quiet 'nox[uv]>=2025.2.9'
+
+.work/kubernetes/installed: Makefile
+	$(CONDA_CREATE) etcd=$(ETCD) $(foreach part,client node server,kubernetes-$(part)=$(KUBERNETES))
+	touch $@
+
+.work/lint/installed: Makefile
+	$(CONDA_CREATE) golangci-lint=$(GOLANGCI_LINT)
+	touch $@
+
+# Only root can run Pods, so nobody else needs a container runtime.
+node:
+ifeq ($(shell id -u),0)
+	@[ "$$(dpkg-query --show --showformat='$${db:Status-Status}\n' $(NODE_PACKAGES) 2>&1 | sort -u)" = installed ] || \
+		{ apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $(NODE_PACKAGES); }
+endif
+
+clean:
+	rm -rf .work dist

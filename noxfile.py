@@ -1,0 +1,76 @@
+"""The sessions that need a Python environment. `make` runs them after setting up."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import nox
+
+nox.options.default_venv_backend = "uv|virtualenv"
+nox.options.envdir = ".work/nox"
+nox.options.reuse_venv = "yes"
+nox.options.sessions = ["lint", "go", "tests"]
+
+
+def install_groups(session: nox.Session, *groups: str) -> None:
+    packages = nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), *groups)
+    # Salt starts twice as fast from bytecode, which uv does not write by default.
+    session.install(*packages, env={"UV_COMPILE_BYTECODE": "1"})
+
+
+def install_wheel(session: nox.Session) -> None:
+    """Build a wheel of the checkout, and install it as a user would."""
+    folder = Path(session.create_tmp())
+    for old in folder.glob("*.whl"):
+        old.unlink()
+    session.run("hatchling", "build", "--target", "wheel", "--directory", folder, silent=True)
+    (wheel,) = folder.glob("*.whl")
+    session.run("python", "-m", "pip", "install", "--force-reinstall", wheel, silent=True)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check the Python code's style and types."""
+    install_groups(session, "lint")
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+    session.run("mypy")
+
+
+@nox.session
+def go(session: nox.Session) -> None:
+    """Run the Go tests, beside a control plane."""
+    install_groups(session, "cluster")
+    arguments = session.posargs or ["./..."]
+    session.run("python", "-m", "tests.harness.cluster", "go", "test", "-race", *arguments)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Test the installed wheel in real Salt, on a real cluster."""
+    install_groups(session, "test")
+    install_wheel(session)
+    session.run("pytest", *session.posargs)
+
+
+@nox.session
+def demo(session: nox.Session) -> None:
+    """Show the example in examples/shop."""
+    install_groups(session, "test")
+    install_wheel(session)
+    session.run("python", "-m", "tests.demo")
+
+
+@nox.session
+def protoc(session: nox.Session) -> None:
+    """Generate both sides of the wire."""
+    install_groups(session, "protoc")
+    plugin = Path(session.create_tmp(), "protoc-gen-go")
+    source = "google.golang.org/protobuf/cmd/protoc-gen-go"
+    session.run("go", "build", "-o", plugin, source, external=True)
+    shim = "python-shim/saltext/k8s_bridge"
+    session.run(
+        *("python", "-m", "grpc_tools.protoc", "--proto_path=internal/rpc", f"--plugin={plugin}"),
+        "--go_out=paths=source_relative:internal/rpc",
+        *(f"--python_out={shim}", f"--pyi_out={shim}", "k8s_bridge.proto"),
+    )

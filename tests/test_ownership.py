@@ -108,10 +108,12 @@ def test_object_without_managed_fields_is_adopted(minion, cluster, ns):
     [("OpenAPI-Generator", True), ("salt-update", True), ("kubectl-client-side-apply", False)],
 )
 def test_after_adoption_only_salts_own_commands_are_overruled(minion, cluster, ns, manager, result):
-    minion.present(configmap(), namespace=ns)
+    # An edit of all that Salt owns would erase the only sign that it has been here.
+    manifest = configmap(key="value", untouched="1")
+    minion.present(manifest, namespace=ns)
     edit = ("-p", '{"data": {"key": "edit"}}', f"--field-manager={manager}")
     cluster.kubectl("patch", "configmap", "one", "-n", ns, *edit)
-    assert minion.present(configmap(), namespace=ns).result is result
+    assert minion.present(manifest, namespace=ns).result is result
     assert cluster.get("configmap", "one", ns)["data"]["key"] == ("value" if result else "edit")
 
 

@@ -39,7 +39,7 @@ class Host:
         variables |= {"string": True} if engine == "py" else {"from_str": True, "to_str": True}
         # Salt's own reports quote the lines around a fault, and those may hold a secret.
         try:
-            with _tracebacks_unlogged("salt.utils.templates"):
+            with _muted("salt.utils.templates"):
                 rendered = TEMPLATE_REGISTRY[engine](template, context=context, **variables)
         except SaltRenderError as error:
             line = f"line {error.line_num}: " if error.line_num else ""
@@ -50,12 +50,12 @@ class Host:
 
 
 @contextlib.contextmanager
-def _tracebacks_unlogged(name: str) -> Iterator[None]:
-    def has_no_traceback(record: logging.LogRecord) -> bool:
-        return not record.exc_info
+def _muted(logger: str) -> Iterator[None]:
+    def drop(_: logging.LogRecord) -> bool:
+        return False
 
-    logging.getLogger(name).addFilter(has_no_traceback)
+    logging.getLogger(logger).addFilter(drop)
     try:
         yield
     finally:
-        logging.getLogger(name).removeFilter(has_no_traceback)
+        logging.getLogger(logger).removeFilter(drop)

@@ -43,6 +43,10 @@ def test_state_run_at_every_minion_keeps_its_return(salt):
     assert [state["result"] for state in returns[MINION].values()] == [None]
 
 
+def test_batch_at_a_compound_wildcard_lists_only_minions(salt):
+    assert salt.job("--static", "-C", "*", "test.echo", "hello") == (0, {MINION: "hello"})
+
+
 @pytest.mark.parametrize(
     "target",
     [

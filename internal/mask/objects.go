@@ -24,13 +24,8 @@ func Fields(o object.Object) []object.Path {
 
 // Learn adds the secret values of o, if it has any, to the set.
 func (s *Secrets) Learn(o object.Object) {
-	ref := o.Ref()
 	for _, value := range valuesOf(o) {
-		// A value that repeats the object's address is public, and hiding it
-		// would blank out that address in every message.
-		if value != ref.Namespace && value != ref.Name {
-			s.Add(value)
-		}
+		s.Add(value)
 	}
 }
 
@@ -65,11 +60,17 @@ func ShortValues(o object.Object, message string) string {
 // that are base64, decoded.
 func valuesOf(o object.Object) []string {
 	var values []string
+	// A value that repeats the object's address is public, and hiding it would
+	// blank out that address in every message.
+	isPublic := func(value string) bool { return value == o.Ref().Namespace || value == o.Ref().Name }
 	for _, path := range Fields(o) {
 		path.Visit(o, func(parent map[string]any, key string) {
 			text, _ := parent[key].(string)
+			if isPublic(text) {
+				return
+			}
 			values = append(values, text)
-			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && !isPublic(string(decoded)) {
 				values = append(values, string(decoded))
 			}
 		})

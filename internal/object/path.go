@@ -41,7 +41,7 @@ func ParsePath(text string) (Path, error) {
 }
 
 func unquote(text string) string {
-	if n := len(text); n >= 2 && text[0] == text[n-1] && strings.Contains(`"'`, text[:1]) {
+	if n := len(text); n >= 2 && text[0] == text[n-1] && (text[0] == '"' || text[0] == '\'') {
 		return text[1 : n-1]
 	}
 	return text

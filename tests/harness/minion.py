@@ -1,5 +1,6 @@
 """Salt's own loaders and state compiler in the test's process, as under `salt-call --local`."""
 
+import functools
 import json
 import subprocess
 import textwrap
@@ -30,6 +31,12 @@ class StateResult:
         return self.result is True and not self.changes
 
 
+# Salt's loaders share their modules' globals, so a process can be one minion at a time.
+@functools.lru_cache(maxsize=1)
+def _load(home):
+    return salt.minion.SMinion(salt.config.minion_config(str(home / "minion"))).functions
+
+
 class Minion:
     def __init__(self, home, pillar=None, **settings):
         self.home, self.files = home, home / "base"
@@ -45,9 +52,6 @@ class Minion:
         (home / "minion").write_text(json.dumps(config | settings))
         self.write("top.sls", "base: {'*': [data]}", "pillar")
         self.write("data.sls", json.dumps(pillar or {}), "pillar")
-        self._functions = salt.minion.SMinion(
-            salt.config.minion_config(str(home / "minion"))
-        ).functions
 
     def write(self, name, content, root="base"):
         """Put a file on the file server, and return its address. An object is written as JSON."""
@@ -61,9 +65,10 @@ class Minion:
 
     def call(self, function, /, *args, **kwargs):
         """Run an execution function, with a bridge of its own, like a job."""
-        context = self._functions.pack["__context__"]
+        functions = _load(self.home)
+        context = functions.pack["__context__"]
         try:
-            return self._functions[function](*args, **kwargs)
+            return functions[function](*args, **kwargs)
         finally:
             for key in [key for key in context if key.startswith("saltext.k8s_bridge")]:
                 context.pop(key).process.stop()

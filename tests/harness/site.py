@@ -81,8 +81,9 @@ class Site:
 
     def job(self, *arguments):
         """Return the exit status, and the returns by ID."""
-        done = self.salt("--out=json", "--static", *arguments)
-        return done.returncode, json.loads(done.stdout or "{}")
+        done = self.salt("--out=json", "--out-indent=-1", *arguments)
+        returns = map(json.loads, done.stdout.splitlines())
+        return done.returncode, {name: value for each in returns for name, value in each.items()}
 
     def refresh_resources(self, until):
         """Have the minion look for resources, until the master knows one ID."""

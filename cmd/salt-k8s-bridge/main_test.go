@@ -1,0 +1,51 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/generate"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
+)
+
+func TestCommittedReferenceIsCurrent(t *testing.T) {
+	const folder = "../../docs/reference"
+	pages, err := generate.Reference(functions())
+	testkit.Must(t, err)
+	for name, want := range pages {
+		if got, _ := os.ReadFile(filepath.Join(folder, name)); !slices.Equal(got, want) {
+			t.Errorf("%s is out of date; run `make generate`", name)
+		}
+	}
+	if committed, _ := os.ReadDir(folder); len(committed) != len(pages) {
+		t.Errorf("%d pages are committed, and %d generated", len(committed), len(pages))
+	}
+}
+
+func TestEveryDeclarationIsComplete(t *testing.T) {
+	seen := map[string]bool{}
+	for _, f := range functions() {
+		if seen[f.Key()] {
+			t.Errorf("%s is declared twice", f.Key())
+		}
+		if seen[f.Key()] = true; f.Loader == salt.Hooks {
+			continue
+		}
+		if f.Doc == "" || !strings.Contains(f.Example, f.Name) {
+			t.Errorf("%s lacks its help, or an example of itself", f.Key())
+		}
+		for _, p := range slices.Concat(f.Params, f.AllKeywords()) {
+			if seen[f.Key()+" "+p.Name] || p.Help == "" {
+				t.Errorf("%s: %s is declared twice, or has no help", f.Key(), p.Name)
+			}
+			seen[f.Key()+" "+p.Name] = true
+			if _, err := p.Type(p.Default); p.Default != nil && err != nil {
+				t.Errorf("%s: the default of %s %v", f.Key(), p.Name, err)
+			}
+		}
+	}
+}

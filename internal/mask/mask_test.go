@@ -1,0 +1,66 @@
+package mask
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
+)
+
+func TestValueIsHiddenHoweverAMessageQuotesIt(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		value := rapid.StringMatching(`[A-Z]{3}[ -~\n\té]{0,20}[A-Z]{3}`).Draw(t, "value")
+		var secrets Secrets
+		secrets.Add(value)
+		inJSON, _ := json.Marshal(value)
+		message := fmt.Sprintf("%s %q %s %s", value, value, inJSON, base64.StdEncoding.EncodeToString([]byte(value)))
+		if got := secrets.Scrub(message); got != `<hidden> "<hidden>" "<hidden>" <hidden>` {
+			t.Fatalf("got %s", got)
+		}
+	})
+}
+
+func TestValueThatStartsWithAnotherLosesItsTailToo(t *testing.T) {
+	var secrets Secrets
+	secrets.Add("password")
+	secrets.Scrub("builds the replacer")
+	secrets.Add("password-2024\n")
+	if got := secrets.Scrub("got password-2024."); got != "got <hidden>." {
+		t.Errorf("got %s", got)
+	}
+}
+
+const shopSecret = `
+apiVersion: v1
+kind: Secret
+metadata: {name: database, namespace: shop, annotations: {kapp.k14s.io/original: copy, team: web}}
+data: {password: aHVudGVyMg==}
+stringData: {pin: "471", name: database}`
+
+func TestShortValueIsHiddenOnlyInMessagesAboutItsSecret(t *testing.T) {
+	secret := testkit.Object(t, shopSecret)
+	var secrets Secrets
+	secrets.Learn(secret)
+	if got := secrets.Scrub("shop/database: hunter2 471"); got != "shop/database: <hidden> 471" {
+		t.Errorf("elsewhere: got %s", got)
+	}
+	if got := ShortValues(secret, `pin "471" on port 4711`); got != `pin "<hidden>" on port 4711` {
+		t.Errorf("about the Secret: got %s", got)
+	}
+}
+
+func TestRedactHidesValuesAndCopiesButKeepsKeys(t *testing.T) {
+	secret := testkit.Object(t, shopSecret)
+	redacted := Redact(secret)
+	got := fmt.Sprint(redacted["data"], redacted["stringData"], redacted.Get("metadata", "annotations"))
+	if want := "map[password:<hidden>] map[name:<hidden> pin:<hidden>] map[kapp.k14s.io/original:<hidden> team:web]"; got != want {
+		t.Errorf("got %s", got)
+	}
+	if secret.Text("stringData", "pin") != "471" {
+		t.Error("the original was changed")
+	}
+}

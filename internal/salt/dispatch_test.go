@@ -1,0 +1,79 @@
+package salt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
+)
+
+// dispatch runs f, and returns all that Salt gets from it.
+func dispatch(f Function, arguments Map) (result, logged string, err error) {
+	f.Name = "example.run"
+	request := &rpc.Call{Function: f.Key(), Arguments: Encode(arguments)}
+	reply, err := NewHandler([]Function{f})(context.Background(), request, func(callback *rpc.Callback) ([]byte, error) {
+		logged += string(callback.GetArguments())
+		return Encode(nil), nil
+	})
+	return string(reply.GetValue()), logged, err
+}
+
+func TestFunctionThatDeclaresNoEffectRefusesAPreview(t *testing.T) {
+	f := Function{Run: func(context.Context, *Call) (any, error) { return nil, errors.New("it ran") }}
+	for _, name := range []string{"dry_run", "test"} {
+		_, _, err := dispatch(f, Map{{name, "True"}})
+		testkit.WantError(t, err, "cannot be previewed")
+	}
+	_, _, err := dispatch(f, Map{{"test", false}})
+	testkit.WantError(t, err, "it ran")
+}
+
+func TestStateResultFollowsFromChangesAndMode(t *testing.T) {
+	changes := map[string]any{"a": "b"}
+	for _, c := range []struct {
+		changes map[string]any
+		test    bool
+		err     error
+		want    string
+	}{
+		{nil, false, nil, "true"},
+		{nil, true, nil, "true"},
+		{changes, false, nil, "true"},
+		{changes, true, nil, "null"},
+		{changes, true, errors.New("denied"), "false"},
+	} {
+		result, _, err := dispatch(Function{
+			Loader: States, Effect: Previewable,
+			Run: func(context.Context, *Call) (any, error) { return Outcome{Changes: c.changes}, c.err },
+		}, Map{{"test", c.test}})
+		if err != nil || !strings.Contains(result, `"result":`+c.want) {
+			t.Errorf("%+v gave %s, %v", c, result, err)
+		}
+	}
+}
+
+func TestSecretLeavesByNoRoute(t *testing.T) {
+	const secret = "hunter2-4711"
+	for _, loader := range []Loader{Modules, States} {
+		for route, leak := range map[string]func(*Call) (any, error){
+			"error":   func(*Call) (any, error) { return nil, errors.New(secret) },
+			"panic":   func(*Call) (any, error) { panic(secret) },
+			"warning": func(call *Call) (any, error) { call.Warn(secret); return true, nil },
+			"outcome": func(*Call) (any, error) {
+				return Outcome{Changes: map[string]any{"diff": []any{secret}}}, errors.New(secret)
+			},
+		} {
+			all := fmt.Sprint(dispatch(Function{Loader: loader, Run: func(_ context.Context, call *Call) (any, error) {
+				call.Job.Secrets.Add(secret)
+				return leak(call)
+			}}, nil))
+			if strings.Contains(all, secret) || !strings.Contains(all, "hidden") {
+				t.Errorf("the %s of one of the %s gave %s", route, loader, all)
+			}
+		}
+	}
+}

@@ -59,17 +59,15 @@ func TestStateResultFollowsFromChangesAndMode(t *testing.T) {
 func TestSecretLeavesByNoRoute(t *testing.T) {
 	const secret = "hunter2-4711"
 	for _, loader := range []Loader{Modules, States} {
-		for route, leak := range map[string]func(*Call) (any, error){
-			"error":   func(*Call) (any, error) { return nil, errors.New(secret) },
-			"panic":   func(*Call) (any, error) { panic(secret) },
-			"warning": func(call *Call) (any, error) { call.Warn(secret); return true, nil },
-			"outcome": func(*Call) (any, error) {
-				return Outcome{Changes: map[string]any{"diff": []any{secret}}}, errors.New(secret)
-			},
+		for route, leak := range map[string]func(*Call){
+			"error":   func(*Call) {},
+			"panic":   func(*Call) { panic(secret) },
+			"warning": func(call *Call) { call.Warn(secret) },
 		} {
 			all := fmt.Sprint(dispatch(Function{Loader: loader, Run: func(_ context.Context, call *Call) (any, error) {
 				call.Job.Secrets.Add(secret)
-				return leak(call)
+				leak(call)
+				return Outcome{Changes: map[string]any{"diff": []any{secret}}}, errors.New(secret)
 			}}, nil))
 			if strings.Contains(all, secret) || !strings.Contains(all, "hidden") {
 				t.Errorf("the %s of one of the %s gave %s", route, loader, all)

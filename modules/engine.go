@@ -54,6 +54,9 @@ func newRun(call *salt.Call, env string, opts apply.Options) (*Run, error) {
 	client, err := connection.Open(call)
 	opts.Namespace = salt.Arg[string](call.Args, Namespace)
 	opts.Secrets, opts.Warn = &call.Job.Secrets, call.Warn
+	if call.Subject != "" { // a lone function's dry run says nothing of what will happen
+		opts.Foresight = salt.Shared[apply.Foresight](call.Job)
+	}
 	return &Run{client, documents, opts}, err
 }
 

@@ -34,7 +34,7 @@ func parseConfig(block salt.Map) (config, error) {
 		return config{}, fmt.Errorf("'%s' is not supported", args.Unknown[0])
 	}
 	c := config{namespaces: salt.Arg[[]string](args, namespaces), labelSelector: salt.Arg[string](args, labelSelector)}
-	if len(c.namespaces) == 0 {
+	if !args.Has(namespaces) {
 		c.namespaces = []string{""}
 	}
 	for _, name := range salt.Arg[[]string](args, kinds) {

@@ -27,3 +27,11 @@ func TestSlipInPillarIsRefusedRatherThanIgnored(t *testing.T) {
 		testkit.WantError(t, err, want)
 	}
 }
+
+func TestEmptyListOfNamespacesDoesNotMeanAll(t *testing.T) {
+	c, err := parseConfig(salt.Map{{Key: "namespaces", Value: []any{}}})
+	testkit.Must(t, err)
+	if len(c.namespaces) != 0 {
+		t.Errorf("the namespaces are %q", c.namespaces)
+	}
+}

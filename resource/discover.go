@@ -34,7 +34,7 @@ func discover(ctx context.Context, call *salt.Call) (any, error) {
 	defer cancel()
 	cfg, err := parseConfig(salt.Arg[salt.Map](call.Args, pillarBlock))
 	if err != nil {
-		return nil, fmt.Errorf("pillar resources:kubernetes: %w", err)
+		return nil, salt.Invalid(fmt.Errorf("pillar resources:kubernetes: %w", err))
 	}
 	client, err := connection.OpenDefault(call)
 	if err != nil {

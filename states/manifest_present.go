@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
@@ -39,7 +38,6 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	run.Options.Foresight = salt.Shared[apply.Foresight](call.Job)
 	report, err := run.Apply(ctx)
 	if err == nil {
 		salt.Shared[claims](call.Job).warnOfRivals(call, run, report)

@@ -69,6 +69,7 @@ def test_objects_keep_their_key_order(minion):
         ({"namespce": "a"}, "did you mean 'namespace'"),
         ({"clustr": "a"}, "did you mean 'cluster'"),
         ({"dryrun": True}, "did you mean 'dry_run'"),
+        ({"dry": True}, "did you mean 'dry_run'"),
         ({"tset": True}, "did you mean 'test'"),
         ({"dry_run": "server"}, "'dry_run' must be true or false"),
         ({"namespace": 1.10}, "put it in quotes"),

@@ -1,3 +1,7 @@
+import json
+
+import pytest
+
 from tests.harness.processes import wait_until
 from tests.objects import configmap, crd, deployment, make, namespace, pod, widget, writes
 
@@ -79,3 +83,32 @@ def test_delete_manifest_returns_the_reply_or_none(minion, ns):
     assert minion.call("kubernetes.delete_manifest", configmap("a"), namespace=ns) is None
     both = minion.call("kubernetes.delete_manifest", [configmap("a"), configmap("b")], namespace=ns)
     assert [each and each["kind"] for each in both] == [None, "Status"]
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "meant"),
+    [
+        ("v1", "Configmap", "v1 ConfigMap"),
+        ("v1", "configmaps", "v1 ConfigMap"),
+        ("v1", "Deployment", "apps/v1 Deployment"),
+        ("extensions/v1beta1", "Deployment", "apps/v1 Deployment"),
+    ],
+)
+def test_misspelt_kind_is_not_called_absent(minion, ns, api_version, kind, meant):
+    result = minion.absent(make(api_version, kind, "one"), namespace=ns)
+    assert result.result is False
+    assert f"did you mean {meant}?" in result.comment
+
+
+@pytest.mark.parametrize("verbs", [("absent", "present"), ("present", "absent")])
+def test_preview_counts_on_what_an_earlier_state_does_to_the_object(minion, ns, verbs):
+    if verbs[0] == "absent":
+        minion.present({**configmap(key="old"), "immutable": True}, namespace=ns)
+    arguments = [{"manifest": configmap(key="new")}, {"namespace": ns}]
+    sls = json.dumps({verb: {f"kubernetes.manifest_{verb}": arguments} for verb in verbs})
+    preview, real = minion.sls(sls, test=True), minion.sls(sls)
+    key = f"v1/ConfigMap/{ns}/one"
+    assert preview["present"].changes == {key: {"old": None, "new": "would create"}}
+    assert preview["absent"].changes == {key: {"old": "present", "new": "absent"}}
+    assert real["present"].changes == {"applied": {key: "created"}}
+    assert real["absent"].changes == {"deleted": {key: "deleted"}}

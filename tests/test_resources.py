@@ -55,6 +55,7 @@ def test_batch_at_a_compound_wildcard_lists_only_minions(salt):
         ["-G", "name:x"],
         ["-L", "pod:shop:x"],
         ["-C", "T@kubernetes and G@name:x"],
+        ["-C", "G@kind:pod and pod:shop:x"],
     ],
 )
 def test_command_runs_once_in_the_named_pod(salt, cluster, target):
@@ -102,7 +103,17 @@ def other_minion(salt):
 
 
 @pytest.mark.parametrize(
-    "target", [["*"], ["web*"], ["-E", ".*"], ["-I", "shop:greeting:*"], ["-C", "not minion1"]]
+    "target",
+    [
+        ["*"],
+        ["web*"],
+        ["-E", ".*"],
+        ["-I", "shop:greeting:*"],
+        ["-C", "not minion1"],
+        ["-C", "E@[a-z]+.*"],
+        ["-C", "minion1 or ( T@kubernetes and not G@name:x )"],
+        ["-C", "minion1 or ( G@kind:pod and not pod:shop/x )"],
+    ],
 )
 def test_target_meant_for_minions_reaches_no_pod(salt, cluster, other_minion, target):
     with cluster.requests() as requests:

@@ -109,3 +109,22 @@ def test_secret_built_from_masked_pillar_holds_the_real_value(minion, ns):
     minion.present(source=minion.write("p.json", template), namespace=ns, template="jinja")
     live = minion.call("kubernetes.get_object", "v1", "Secret", "one", ns)
     assert live["data"] == {"key": encoded("from-pillar-4711")}
+
+
+@pytest.mark.parametrize("value", ["pillar.db.password", "password"])
+@pytest.mark.parametrize("fault", ["{} | load_json", "salt['file.read']({})", "pillar[{}]"])
+def test_template_error_does_not_quote_a_variable(minion, ns, caplog, value, fault):
+    caplog.set_level("INFO")
+    source = minion.write("s.yaml", "key: {{ " + fault.format(value) + " }}")
+    context = {"password": NEW}
+    result = minion.present(source=source, template="jinja", template_context=context)
+    assert "<hidden>" in result.comment
+    assert_hidden([result, caplog.text], NEW, "from-pillar-4711")
+
+
+def test_lines_of_a_value_are_hidden_where_another_object_indents_them(minion, ns):
+    minion.present(configmap(conf="none"), namespace=ns)
+    manifests = [secret(key=f"{OLD}\n{NEW}\n"), configmap(conf=f"key: |\n  {OLD}\n  {NEW}\n")]
+    result = minion.present(manifests, namespace=ns)
+    assert "data.conf" in str(result.changes)
+    assert_hidden(result)

@@ -24,8 +24,12 @@ func Absent(ctx context.Context, c *cluster.Client, documents []manifest.Documen
 			c.Forget()
 			continue
 		}
-		if err == nil && !s.failed() && !c.IsDryRun() {
-			err = s.deleteInStages(ctx)
+		if doomed := s.filter(func(it *item) bool { return it.Action == Delete }); err == nil && !s.failed() {
+			if c.IsDryRun() {
+				s.Foresight.add(c, doomed)
+			} else {
+				err = s.deleteInStages(ctx, doomed)
+			}
 		}
 		return s.report("deleted", err)
 	}
@@ -40,8 +44,8 @@ func (s *set) planDeletion(ctx context.Context) error {
 		if notServed := cluster.AsNotServed(it.err); notServed != nil && notServed.Other != nil {
 			it.resource, it.err = *notServed.Other, nil
 		}
-		switch {
-		case cluster.AsNotServed(it.err) != nil:
+		switch notServed := cluster.AsNotServed(it.err); {
+		case notServed != nil && notServed.Meant == "":
 			it.err = nil
 		case it.err == nil:
 			it.refuse(it.place(s.Namespace))
@@ -51,6 +55,11 @@ func (s *set) planDeletion(ctx context.Context) error {
 	served := filter(s.sound(), func(it *item) bool { return it.resource.Plural != "" })
 	if err := s.read(ctx, served); err != nil {
 		return err
+	}
+	for _, it := range s.sound() {
+		if earlier := s.foreseen[it.Ref.Identity()]; it.live == nil && earlier != nil && earlier.Action == Create {
+			it.Action = Delete
+		}
 	}
 	existing := filter(s.sound(), func(it *item) bool { return it.live != nil })
 	return s.each(ctx, existing, func(ctx context.Context, it *item) error {
@@ -63,8 +72,7 @@ func (s *set) planDeletion(ctx context.Context) error {
 	})
 }
 
-func (s *set) deleteInStages(ctx context.Context) error {
-	doomed := s.filter(func(it *item) bool { return it.Action == Delete })
+func (s *set) deleteInStages(ctx context.Context, doomed []*item) error {
 	defer s.client.Forget()
 	for stage := registry.Interceptors; stage >= registry.Foundations && !s.failed(); stage-- {
 		err := s.each(ctx, inStage(doomed, stage), func(ctx context.Context, it *item) error {

@@ -19,7 +19,7 @@ const establishTimeout = time.Minute
 // definitions returns the CRDs of the set and of earlier dry runs, by the kind that each defines.
 func (s *set) definitions() map[schema.GroupKind]*item {
 	crds := map[schema.GroupKind]*item{}
-	for _, it := range slices.Concat(s.foreseen, s.items) {
+	for _, it := range slices.Concat(s.foreseen.writes(), s.items) {
 		if it.row.GroupKind() == registry.CRD {
 			crds[schema.GroupKind{Group: it.Desired.Text("spec", "group"), Kind: it.Desired.Text("spec", "names", "kind")}] = it
 		}

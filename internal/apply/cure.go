@@ -2,6 +2,7 @@ package apply
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"slices"
 
@@ -28,6 +29,9 @@ func (s *set) deferCurable(items []*item) {
 	}
 	for _, it := range rejected {
 		it.awaits = filter(p.cures(it), func(cure *item) bool { return cure != it })
+		if errors.Is(it.err, errDeletedFirst) {
+			it.awaits = []*item{s.foreseen.deletionOf(it)}
+		}
 	}
 }
 
@@ -45,7 +49,7 @@ type pending struct {
 func (s *set) pending() pending {
 	p := pending{byKind: map[schema.GroupKind][]*item{}, definitions: s.definitions()}
 	hasWebhook := slices.ContainsFunc(s.items, func(it *item) bool { return it.row.Admission })
-	for _, it := range slices.Concat(s.foreseen, s.filter((*item).isPending)) {
+	for _, it := range slices.Concat(s.foreseen.writes(), s.filter((*item).isPending)) {
 		p.byKind[it.Ref.GroupKind()] = append(p.byKind[it.Ref.GroupKind()], it)
 		switch {
 		case it.row.Admission && (it.live != nil || it.Ref.Kind == "MutatingWebhookConfiguration"):

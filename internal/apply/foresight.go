@@ -1,19 +1,30 @@
 package apply
 
 import (
+	"errors"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
+// errDeletedFirst defers an object, since the server would check it against
+// the one that an earlier state would delete.
+var errDeletedFirst = errors.New("an earlier state would delete it")
+
 // Foresight remembers what dry runs have predicted, so that a preview of one
-// state can count on the Namespace or CRD that an earlier one would make. The
-// zero value is ready for use.
+// state can count on what earlier ones would make or delete. The zero value is
+// ready for use.
 type Foresight struct {
 	mu       sync.Mutex
-	byServer map[string][]*item
+	byServer map[string]predictions
 }
+
+// predictions hold the latest change that was predicted for each object, by its identity.
+type predictions map[object.Ref]*item
 
 func (f *Foresight) add(c *cluster.Client, items []*item) {
 	if f == nil {
@@ -22,17 +33,36 @@ func (f *Foresight) add(c *cluster.Client, items []*item) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.byServer == nil {
-		f.byServer = map[string][]*item{}
+		f.byServer = map[string]predictions{}
 	}
-	f.byServer[c.Server()] = append(f.byServer[c.Server()], items...)
+	if f.byServer[c.Server()] == nil {
+		f.byServer[c.Server()] = predictions{}
+	}
+	for _, it := range items {
+		f.byServer[c.Server()][it.Ref.Identity()] = it
+	}
 }
 
 // of returns nothing to a real run, which must go by what really exists.
-func (f *Foresight) of(c *cluster.Client) []*item {
+func (f *Foresight) of(c *cluster.Client) predictions {
 	if f == nil || !c.IsDryRun() {
 		return nil
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return slices.Clone(f.byServer[c.Server()])
+	return maps.Clone(f.byServer[c.Server()])
+}
+
+// writes returns the predicted creations and updates.
+func (p predictions) writes() []*item {
+	items := slices.SortedFunc(maps.Values(p), func(a, b *item) int { return strings.Compare(a.Ref.Name, b.Ref.Name) })
+	return filter(items, func(it *item) bool { return it.Action != Delete })
+}
+
+// deletionOf returns the predicted deletion of an object, or nil.
+func (p predictions) deletionOf(it *item) *item {
+	if earlier := p[it.Ref.Identity()]; earlier != nil && earlier.Action == Delete {
+		return earlier
+	}
+	return nil
 }

@@ -25,6 +25,10 @@ var errTerminating = errors.New("it is being deleted, and cannot be applied unti
 // counts only if the dry run saw the same version, or another writer's change
 // would be reported as ours.
 func (s *set) plan(ctx context.Context, it *item) error {
+	if it.live != nil && s.foreseen.deletionOf(it) != nil {
+		it.live = nil
+		return errDeletedFirst
+	}
 	for attempt := 1; ; attempt++ {
 		it.Action, it.Diff, it.Result, it.body, it.handover = Unchanged, "", nil, nil, nil
 		err := s.compare(ctx, it)

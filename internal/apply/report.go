@@ -3,6 +3,7 @@ package apply
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,8 +89,11 @@ func (s *set) failure(verb string, outage error) error {
 	return errors.New(strings.Join(lines, "\n"))
 }
 
+// goValue is how the server prints a value of the wrong type.
+var goValue = regexp.MustCompile(`expected string, got &value\.valueUnstructured\{Value:([^{}]*)\}`)
+
 func (it *item) describeError() string {
-	cause := mask.ShortValues(it.Desired, it.err.Error())
+	cause := mask.ShortValues(it.Desired, goValue.ReplaceAllString(it.err.Error(), "must be text; put $1 in quotes"))
 	if it.Ref.Kind == "" || it.Ref.Name == "" {
 		return fmt.Sprintf("%s: %s", it.origin, cause)
 	}
@@ -123,7 +127,7 @@ func (r Report) Unvalidated() string {
 	if waiting == nil {
 		return ""
 	}
-	return fmt.Sprintf("Not yet validated: %s\nThe server can check that only after applying: %s", enumerate(waiting, fewNames), enumerate(awaited, fewNames))
+	return fmt.Sprintf("Not yet validated: %s\nThe server can check that only after the change to: %s", enumerate(waiting, fewNames), enumerate(awaited, fewNames))
 }
 
 // Lingering names the objects that have been deleted but are not gone yet, or is empty.

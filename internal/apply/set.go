@@ -24,7 +24,7 @@ type set struct {
 	client *cluster.Client
 	items  []*item
 	// foreseen are the changes that earlier dry runs predicted.
-	foreseen []*item
+	foreseen predictions
 }
 
 // An item is one object on its way through the engine.

@@ -13,6 +13,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // A Resource is a kind, in one version, as the server offers it.
@@ -28,12 +30,16 @@ type NotServedError struct {
 	APIVersion, Kind string
 	// Other is the kind in a version that is served, if there is one.
 	Other *Resource
+	// Meant is the kind that this one looks like a slip for, as in "apps/v1 Deployment".
+	Meant string
 }
 
 func (e *NotServedError) Error() string {
 	remedy := "if it is a custom kind, install its CRD first"
 	if e.Other != nil {
 		remedy = "the cluster serves it as " + e.Other.APIVersion
+	} else if e.Meant != "" {
+		remedy = "did you mean " + e.Meant + "?"
 	}
 	return fmt.Sprintf("Kubernetes API has no resource for apiVersion='%s', kind='%s'; %s", e.APIVersion, e.Kind, remedy)
 }
@@ -78,13 +84,23 @@ func (c *Client) Forget() { c.catalogue.versions.Clear() }
 // searchGroup goes by the server's own list of groups, so that a stray 404 is
 // never taken to mean that a kind does not exist.
 func (c *Client) searchGroup(ctx context.Context, apiVersion, kind string) (Resource, error) {
-	versions, err := c.versionsOf(ctx, schema.FromAPIVersionAndKind(apiVersion, kind).Group)
+	group := schema.FromAPIVersionAndKind(apiVersion, kind).Group
+	versions, err := c.versionsOf(ctx, group)
 	if err != nil {
 		return Resource{}, err
 	}
 	notServed := &NotServedError{APIVersion: apiVersion, Kind: kind}
+	// A custom kind's group has a dot, so only there can Service be another kind than ours.
+	if row := registry.ForKind(kind); row.Kind != "" && row.Group != group && !strings.Contains(group, ".") {
+		notServed.Meant = row.APIVersion() + " " + row.Kind
+	}
 	for _, version := range versions {
 		resources, err := c.discover(ctx, version)
+		for _, r := range resources {
+			if r.Kind != kind && (strings.EqualFold(r.Kind, kind) || strings.EqualFold(r.Plural, kind)) {
+				notServed.Meant = r.APIVersion + " " + r.Kind
+			}
+		}
 		switch r := find(resources, kind); {
 		case err != nil:
 			return Resource{}, err

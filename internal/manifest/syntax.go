@@ -59,7 +59,7 @@ func syntaxHint(text, message string) string {
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		return "; YAML is indented with spaces, not tabs"
-	case strings.Contains(text, "{%"):
+	case strings.Contains(text, "{%") || strings.Contains(line, "{{"):
 		return "; " + templateHint
 	default:
 		return ""

@@ -47,6 +47,10 @@ func (s *Secrets) Add(value string) {
 // spellings returns the forms in which a message may quote a value.
 func spellings(value string) []string {
 	forms := []string{base64.StdEncoding.EncodeToString([]byte(value))}
+	// A text that is pasted into another is indented anew, so each line counts too.
+	for line := range strings.Lines(value) {
+		forms = append(forms, strings.TrimSpace(line))
+	}
 	for _, plain := range []string{value, strings.TrimSpace(value)} {
 		inGo := strconv.Quote(plain)
 		inJSON, _ := json.Marshal(plain) // a string cannot fail

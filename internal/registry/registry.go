@@ -3,6 +3,8 @@
 package registry
 
 import (
+	"strings"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -56,6 +58,16 @@ func (r Row) APIVersion() string {
 func For(kind schema.GroupKind) Row {
 	for i := range rows {
 		if rows[i].GroupKind() == kind {
+			return rows[i]
+		}
+	}
+	return Row{}
+}
+
+// ForKind returns the row of a kind, in any letter case and whatever its group, or the zero Row.
+func ForKind(kind string) Row {
+	for i := range rows {
+		if strings.EqualFold(rows[i].Kind, kind) {
 			return rows[i]
 		}
 	}

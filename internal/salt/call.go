@@ -1,6 +1,7 @@
 package salt
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 
@@ -57,13 +58,42 @@ type Template struct {
 func (c *Call) Render(t Template) (string, error) {
 	rendered, err := c.callback("render", t.Engine, t.Path, t.Text, t.Saltenv, t.Context)
 	if err != nil {
-		return "", err
+		return "", c.withoutVariables(err, t.Context)
 	}
 	output, isText := rendered.(string)
 	if !isText {
 		return "", fmt.Errorf("the template gave %s, not text", Describe(rendered))
 	}
 	return output, nil
+}
+
+// withoutVariables hides the values of pillar and context in a template's
+// error. The Secret that they were meant for was never rendered, so any may be one.
+func (c *Call) withoutVariables(fault error, context Map) error {
+	pillar, err := c.callback("pillar")
+	if err != nil {
+		return errors.New("the template failed, with a message that may quote pillar")
+	}
+	var variables mask.Secrets
+	addTexts(&variables, []any{pillar, context})
+	return errors.New(variables.Scrub(fault.Error()))
+}
+
+func addTexts(secrets *mask.Secrets, value any) {
+	switch v := value.(type) {
+	case Map:
+		for _, e := range v {
+			addTexts(secrets, e.Value)
+		}
+	case []any:
+		for _, item := range v {
+			addTexts(secrets, item)
+		}
+	case []byte:
+		secrets.Add(string(v))
+	default:
+		secrets.Add(fmt.Sprint(v))
+	}
 }
 
 // Warn tells the user of something that does not fail the call: in a state's

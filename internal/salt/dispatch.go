@@ -12,6 +12,9 @@ import (
 // saltsOwn are keywords that Salt reads from an SLS file and passes on as well.
 var saltsOwn = []string{"aggregate", "no_log"}
 
+// previewWords are how other tools ask for a dry run. To ignore one would write.
+var previewWords = []string{"dry", "check", "checkmode", "noop", "plan", "preview", "simulate", "whatif"}
+
 // NewHandler serves functions for one job. Everything that goes back to Salt
 // passes through it, so this is where secrets are hidden.
 func NewHandler(functions []Function) rpc.Handler {
@@ -44,9 +47,14 @@ func (f Function) invoke(ctx context.Context, call *Call, given Map) (value any,
 		}
 	}()
 	if err := f.bind(call, given); err != nil {
-		return nil, &rpc.Failure{Kind: rpc.Failure_INVOCATION, Message: err.Error()}
+		return nil, Invalid(err)
 	}
 	return f.Run(ctx, call)
+}
+
+// Invalid marks an error as the caller's, which Salt raises as a SaltInvocationError.
+func Invalid(err error) error {
+	return &rpc.Failure{Kind: rpc.Failure_INVOCATION, Message: err.Error()}
 }
 
 func (f Function) bind(call *Call, given Map) (err error) {
@@ -54,6 +62,9 @@ func (f Function) bind(call *Call, given Map) (err error) {
 		return fmt.Errorf("%s: argument %w", f.Name, err)
 	}
 	for _, name := range call.Unknown {
+		if slices.Contains(previewWords, fold(name)) {
+			return fmt.Errorf("%s: argument '%s' is unknown; did you mean 'dry_run'?", f.Name, name)
+		}
 		if !slices.Contains(saltsOwn, name) {
 			call.Warn(fmt.Sprintf("%s has no argument '%s', and ignores it", f.Name, name))
 		}

@@ -47,8 +47,10 @@ def install() -> list[str]:
 def _narrowing(resolve: Callable[[Any, Load], Targets]) -> Callable[[Any, Load], Targets]:
     @functools.wraps(resolve)
     def narrowed(minion: Any, load: Load) -> Targets:
-        targets = resolve(minion, load)
-        matched = [target["id"] for target in targets if target["type"] == TYPE]
+        targets = ours = resolve(minion, load)
+        if load.get("tgt_type") == "compound":
+            ours = resolve(minion, {**load, "tgt": [_as_master(word) for word in _words(load)]})
+        matched = [target["id"] for target in ours if target["type"] == TYPE]
         chosen, answers = _choose(minion, load, matched)
         if answers:
             # The master waits for these, and would call the job a failure without them.
@@ -58,6 +60,17 @@ def _narrowing(resolve: Callable[[Any, Load], Targets]) -> Callable[[Any, Load],
         return others + [{"id": name, "type": TYPE} for name in chosen]
 
     return narrowed
+
+
+def _words(load: Load) -> list[str]:
+    return load["tgt"].split() if isinstance(load["tgt"], str) else list(load["tgt"])
+
+
+def _as_master(word: str) -> str:
+    """Give a compound's word the meaning that it has on the master."""
+    if word in inventory.grains or word in inventory.aliases:
+        return f"T@{TYPE}:{word}"
+    return "L@" if word.startswith("E@") else word
 
 
 def _choose(minion: Any, load: Load, matched: list[str]) -> tuple[list[str], list[Load]]:
@@ -70,6 +83,9 @@ def _choose(minion: Any, load: Load, matched: list[str]) -> tuple[list[str], lis
         return [], _answers(minion.opts.get("resources", {}).get(TYPE, []), "not targeted")
     if not _selects_resources(minion, target, kind):
         return [], []
+    # To the master a negation holds only minions, and an alias would slip through one.
+    if kind == "compound" and "not" in _words(load):
+        return [], _answers(matched, "a target with 'not' reaches no resource", retcode=1)
     if is_state_run and not minion._is_pure_resource_target(load):
         return [], _answers(matched, f"{load['fun']} is not supported for a resource", retcode=1)
     # An object runs a job once, even if both of its names match.

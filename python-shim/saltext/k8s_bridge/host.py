@@ -23,6 +23,9 @@ class Host:
     def log(self, level: str, message: str) -> None:
         getattr(log, level)("%s", message)
 
+    def pillar(self) -> Any:
+        return self._dunders["__pillar__"].value()
+
     def render(
         self, engine: str, path: str, text: str, saltenv: str, context: dict[str, Any]
     ) -> Any:

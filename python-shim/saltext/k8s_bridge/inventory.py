@@ -42,7 +42,11 @@ def refresh(opts: dict[str, Any]) -> None:
             found, _ = bridge.call(host, "hooks:resource.discover", {"config": config})
         finally:
             bridge.process.stop()
-    except (CommandExecutionError, SaltInvocationError) as error:
+    except SaltInvocationError as error:
+        # The faulty block may have been meant to narrow the targets.
+        log.error("No %s resource is registered: %s", TYPE, error)
+        grains, aliases = {}, {}
+    except CommandExecutionError as error:
         log.error("Cannot discover %s resources: %s", TYPE, error)
     else:
         grains, aliases = found["grains"], found["aliases"]

@@ -95,19 +95,21 @@ func TestEachObjectKnowsItsLine(t *testing.T) {
 
 func TestFaultIsPlacedAndExplainedButNeverQuoted(t *testing.T) {
 	for data, want := range map[string]string{
-		"  a: *hunter2":               "line 4: an alias has no anchor",
-		"  a: &hunter2":               "line 4: data.a is an anchor with no value",
-		"  a: !hunter2":               "line 4: data.a has a YAML tag",
-		"  a: [hunter2]":              "line 4: data.a must be text",
-		"  a: {{ hunter2 }}":          "template=jinja",
-		"{% if hunter2 %}":            "template=jinja",
-		"\ta: hunter2":                "line 4: found character that cannot start any token; YAML is indented with spaces",
-		"  a: hunter2\xe9":            "line 4: not UTF-8",
-		"  - hunter2":                 "line 4: data must be a map",
-		"  <<: hunter2":               "line 4: data has a merge key",
-		"---\nhunter2":                "line 5: found plain text where an object should be",
-		"spec: .inf":                  "line 4: spec is not a number",
-		"spec: 184467440737095516160": "line 4: spec is a number too large",
+		"  a: *hunter2":                     "line 4: an alias has no anchor",
+		"  a: &hunter2":                     "line 4: data.a is an anchor with no value",
+		"  a: !hunter2":                     "line 4: data.a has a YAML tag",
+		"  a: [hunter2]":                    "line 4: data.a must be text",
+		"  a: {{ hunter2 }}":                "template=jinja",
+		"{% if hunter2 %}":                  "template=jinja",
+		"\ta: hunter2":                      "line 4: found character that cannot start any token; YAML is indented with spaces",
+		"```\nhunter2":                      "remove the Markdown fence",
+		"  a: b\n  c:\u00a0hunter2\n  d: e": "no-break space",
+		"  a: hunter2\xe9":                  "line 4: not UTF-8",
+		"  - hunter2":                       "line 4: data must be a map",
+		"  <<: hunter2":                     "line 4: data has a merge key",
+		"---\nhunter2":                      "line 5: found plain text where an object should be",
+		"spec: .inf":                        "line 4: spec is not a number",
+		"spec: 184467440737095516160":       "line 4: spec is a number too large",
 	} {
 		_, err := load(configMap + "data:\n" + data)
 		if testkit.WantError(t, err, "app.yaml", want); strings.Contains(fmt.Sprint(err), "hunter2") {

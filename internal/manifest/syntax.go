@@ -59,6 +59,10 @@ func syntaxHint(text, message string) string {
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		return "; YAML is indented with spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		return "; remove the Markdown fence"
+	case strings.Contains(text, ":\u00a0"):
+		return "; a colon is followed by a no-break space, not a plain one"
 	case strings.Contains(text, "{%") || strings.Contains(line, "{{"):
 		return "; " + templateHint
 	default:

@@ -28,20 +28,26 @@ func NewApply(call *salt.Call, env string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newRun(call, env, apply.Options{
-		Manager: owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default))),
-		Force:   salt.Arg[bool](call.Args, ForceConflicts),
-		Ignore:  ignore,
-	})
+	opts := EngineOptions(call)
+	opts.Manager = owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default)))
+	opts.Force, opts.Ignore = salt.Arg[bool](call.Args, ForceConflicts), ignore
+	return newRun(call, env, opts)
 }
 
 // NewDeletion prepares a call that has the parameters of kubernetes.delete_manifest.
 func NewDeletion(call *salt.Call, env string) (*Run, error) {
-	opts := cluster.DeleteOptions{Propagation: salt.Arg[string](call.Args, PropagationPolicy)}
-	if call.Has(GracePeriodSeconds) {
-		opts.GracePeriod = new(salt.Arg[int64](call.Args, GracePeriodSeconds))
+	opts := EngineOptions(call)
+	opts.Delete = DeleteOptions(call.Args)
+	return newRun(call, env, opts)
+}
+
+// EngineOptions returns the options that tie the engine to a call and its job.
+func EngineOptions(call *salt.Call) apply.Options {
+	opts := apply.Options{Secrets: &call.Job.Secrets, Warn: call.Warn}
+	if call.Subject != "" { // a lone function's dry run says nothing of what will happen
+		opts.Foresight = salt.Shared[apply.Foresight](call.Job)
 	}
-	return newRun(call, env, apply.Options{Delete: opts})
+	return opts
 }
 
 func newRun(call *salt.Call, env string, opts apply.Options) (*Run, error) {
@@ -53,10 +59,6 @@ func newRun(call *salt.Call, env string, opts apply.Options) (*Run, error) {
 	}
 	client, err := connection.Open(call)
 	opts.Namespace = salt.Arg[string](call.Args, Namespace)
-	opts.Secrets, opts.Warn = &call.Job.Secrets, call.Warn
-	if call.Subject != "" { // a lone function's dry run says nothing of what will happen
-		opts.Foresight = salt.Shared[apply.Foresight](call.Job)
-	}
 	return &Run{client, documents, opts}, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -24,11 +25,6 @@ var (
 	Timeout   = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait for the command; 0 waits for ever."}
 )
 
-var (
-	podName      = salt.Param{Name: "name", Type: salt.Text, Required: true, Help: "The Pod."}
-	podNamespace = salt.Param{Name: "namespace", Type: salt.Text, Default: "default", Help: "Its namespace."}
-)
-
 var execFunction = salt.Function{
 	Loader: salt.Modules,
 	Name:   "kubernetes.exec",
@@ -37,21 +33,19 @@ var execFunction = salt.Function{
 A command that fails is not an error. After a timeout retcode is -1, and the
 command may still be running. Output that is not UTF-8 is returned as bytes.`,
 	Example:  "salt '*' kubernetes.exec web-0 'ls /data' namespace=shop",
-	Params:   []salt.Param{podName, Command, podNamespace, Container, Stdin, TTY, Timeout},
+	Params:   []salt.Param{podName, Command, InNamespace, Container, Stdin, TTY, Timeout},
 	Keywords: connection.Keywords,
 	Effect:   salt.Irreversible,
-	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		client, err := connection.Open(call)
-		if err != nil {
-			return nil, err
-		}
-		target := object.Ref{
-			APIVersion: "v1", Kind: "Pod",
-			Namespace: salt.Arg[string](call.Args, podNamespace), Name: salt.Arg[string](call.Args, podName),
-		}
-		result, _, err := Exec(ctx, client, target, call.Args)
+	Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
+		result, _, err := Exec(ctx, c, target, call.Args)
 		return result, err
-	},
+	}),
+}
+
+func execAlias() salt.Function {
+	f := execFunction
+	f.Name, f.Doc, f.Example = f.Name+"_", "Another name for kubernetes.exec.", strings.Replace(f.Example, f.Name, f.Name+"_", 1)
+	return f
 }
 
 // Exec runs the command that args describe, and returns Salt's value for it

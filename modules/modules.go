@@ -2,9 +2,37 @@
 // Salt-shaped values out. It knows nothing of HTTP or the wire.
 package modules
 
-import "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+import (
+	"context"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
 
 // Functions returns the execution functions.
 func Functions() []salt.Function {
-	return []salt.Function{applyFunction, deleteManifest, normaliseManifestInput, getObject, ping, execFunction}
+	return slices.Concat(
+		[]salt.Function{
+			applyFunction, deleteManifest, normaliseManifestInput, getObject, patchObject, waitFor,
+			ping, clusterInfo, listClusters,
+			execFunction, execAlias(), logs, copyTo, copyFrom, scale, restart, rollback,
+		},
+		list.ForEachKind(), show.ForEachKind(), create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
+		nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
+	)
+}
+
+type handler = func(context.Context, *salt.Call) (any, error)
+
+// connected returns the handler of a function that has connection.Keywords.
+func connected(run func(context.Context, *salt.Call, *cluster.Client) (any, error)) handler {
+	return func(ctx context.Context, call *salt.Call) (any, error) {
+		client, err := connection.Open(call)
+		if err != nil {
+			return nil, err
+		}
+		return run(cluster.WithWarnings(ctx, call.Warn), call, client)
+	}
 }

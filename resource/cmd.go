@@ -28,7 +28,7 @@ The job fails if the command does.`,
 		if target.GroupKind() != registry.Pod {
 			return nil, fmt.Errorf("a command runs only in a Pod, and the target is %s", target)
 		}
-		client, err := connection.OpenDefault(call)
+		client, err := connection.OpenWith(call, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -36,7 +36,7 @@ func discover(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, salt.Invalid(fmt.Errorf("pillar resources:kubernetes: %w", err))
 	}
-	client, err := connection.OpenDefault(call)
+	client, err := connection.OpenWith(call, nil)
 	if err != nil {
 		return nil, err
 	}

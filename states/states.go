@@ -2,11 +2,15 @@
 // changes and comment out. It knows nothing of HTTP or the wire.
 package states
 
-import "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+import (
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
 
 // Functions returns the state functions.
 func Functions() []salt.Function {
-	return []salt.Function{manifestPresent, manifestAbsent}
+	return slices.Concat([]salt.Function{manifestPresent, manifestAbsent}, present.ForEachKind(), absent.ForEachKind(), nodeStates())
 }
 
 var stateName = salt.Param{Name: "name", Type: salt.Any, Required: true, Help: "A label for the state; the manifests name the objects."}

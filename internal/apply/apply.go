@@ -35,6 +35,10 @@ type Options struct {
 	Force bool
 	// Ignore selects fields that are left as they are.
 	Ignore []object.Path
+	// Complete, if set, adds to an object what depends on the live one, which may be nil.
+	Complete func(o, live object.Object)
+	// Exclusive names top-level maps that lose their undeclared keys, whoever owns them.
+	Exclusive []string
 	// Foresight, if set, carries predictions from one dry run to the next.
 	Foresight *Foresight
 
@@ -59,11 +63,14 @@ func (s *set) present(ctx context.Context) error {
 	if err := s.validate(ctx, s.filter((*item).isAddressed)); err != nil || s.failed() {
 		return err
 	}
-	if s.client.IsDryRun() {
-		s.Foresight.add(s.client, s.filter((*item).isPending))
-		return nil
+	if !s.client.IsDryRun() {
+		return s.writeInStages(ctx)
 	}
-	return s.writeInStages(ctx)
+	err := s.rehearse(ctx)
+	if err == nil && !s.failed() {
+		s.Foresight.add(s.client, s.filter((*item).isPending))
+	}
+	return err
 }
 
 func (s *set) writeInStages(ctx context.Context) (err error) {

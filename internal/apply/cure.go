@@ -31,6 +31,8 @@ func (s *set) deferCurable(items []*item) {
 		it.awaits = filter(p.cures(it), func(cure *item) bool { return cure != it })
 		if errors.Is(it.err, errDeletedFirst) {
 			it.awaits = []*item{s.foreseen.deletionOf(it)}
+		} else if earlier := s.foreseen.creationFor(it); earlier != nil {
+			it.Action, it.awaits = Update, append(it.awaits, earlier)
 		}
 	}
 }

@@ -66,3 +66,12 @@ func (p predictions) deletionOf(it *item) *item {
 	}
 	return nil
 }
+
+// creationFor returns the predicted creation of an object by another manager,
+// or nil. The item may then be just a part, which is not valid on its own.
+func (p predictions) creationFor(it *item) *item {
+	if earlier := p[it.Ref.Identity()]; earlier != nil && earlier.Action == Create && earlier.manager != it.manager {
+		return earlier
+	}
+	return nil
+}

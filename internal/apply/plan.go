@@ -50,8 +50,8 @@ func (s *set) compare(ctx context.Context, it *item) error {
 	if err != nil {
 		return err
 	}
-	body := s.withoutIgnored(it.Desired, before)
-	if it.live != nil && before.Holds(body) {
+	body := s.completed(s.withoutIgnored(it.Desired, before), it.live)
+	if it.live != nil && before.Holds(body) && s.strays(it.live, body) == nil {
 		it.Result = it.live
 		return nil
 	}
@@ -63,7 +63,30 @@ func (s *set) compare(ctx context.Context, it *item) error {
 		it.Action, it.body = Create, body
 		return nil
 	}
+	if err := s.previewSweep(ctx, it, body); err != nil {
+		return err
+	}
+	if before.InheritsFromUpdate() {
+		before = before.WithDefaultsOf(s.pristine(ctx, it, body))
+	}
 	return s.planUpdate(it, body, before, conflicts)
+}
+
+func (s *set) completed(o, live object.Object) object.Object {
+	if s.Complete != nil {
+		o = o.Copy()
+		s.Complete(o, live)
+	}
+	return o
+}
+
+// pristine returns body with the server's defaults and nothing else. It is nil
+// if body is not a whole object, or cannot replace the live one.
+func (s *set) pristine(ctx context.Context, it *item, body object.Object) object.Object {
+	body = body.Copy()
+	body.Set(it.live.Version(), "metadata", "resourceVersion")
+	result, _ := s.client.DryRun().Replace(ctx, it.resource, body, string(s.Manager))
+	return result
 }
 
 // withoutIgnored takes the ignored fields out of desired. One that the manager

@@ -35,12 +35,16 @@ type Change struct {
 	Diff string
 	// Desired is the object as the manifest asks for it, secrets included.
 	Desired object.Object
+	// Live is the object as it was found, secrets included, or nil.
+	Live object.Object
 	// Result is the server's answer, secrets included. It is nil for an object
 	// that is absent, or could not be validated.
 	Result object.Object
 	// Awaits names the pending changes without which a dry run could not
 	// validate the object.
 	Awaits []object.Ref
+	// Err is why the object failed. The run's own error words it for people.
+	Err error
 }
 
 // A Report has a Change for each object, in the order of the documents.
@@ -51,7 +55,10 @@ func (s *set) report(verb string, outage error) (Report, error) {
 	report := make(Report, len(s.items))
 	for i, it := range s.items {
 		report[i] = it.Change
-		report[i].Awaits = refsOf(it.awaits)
+		report[i].Live, report[i].Awaits = it.live, refsOf(it.awaits)
+		if it.hasFailed() {
+			report[i].Err = it.err
+		}
 	}
 	started := slices.ContainsFunc(s.items, func(it *item) bool { return it.attempted })
 	switch {

@@ -15,6 +15,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
@@ -30,8 +31,9 @@ type set struct {
 // An item is one object on its way through the engine.
 type item struct {
 	Change
-	origin string
-	row    registry.Row
+	origin  string
+	manager owner.Manager
+	row     registry.Row
 	// resource is empty until the kind is known, from the server or from a CRD of the set.
 	resource cluster.Resource
 	live     object.Object
@@ -55,7 +57,7 @@ func newSet(c *cluster.Client, documents []manifest.Document, opts Options) *set
 	s := &set{Options: opts, client: c, foreseen: opts.Foresight.of(c)}
 	for _, document := range documents {
 		desired := document.Object()
-		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired}, origin: document.Origin}
+		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired}, origin: document.Origin, manager: opts.Manager}
 		it.row = registry.For(it.Ref.GroupKind())
 		it.refuse(manifest.Check(desired))
 		s.items = append(s.items, it)

@@ -40,8 +40,9 @@ func (s *set) send(ctx context.Context, it *item) error {
 	}
 	it.attempted = true
 	result, err := s.client.Apply(ctx, it.resource, it.body, s.applyOptions(it))
-	if err == nil {
-		it.Result, it.Done = result, true
+	if err != nil {
+		return err
 	}
-	return err
+	it.Result, it.Done = result, true
+	return s.sweep(ctx, it)
 }

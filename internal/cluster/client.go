@@ -2,12 +2,10 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/rest"
@@ -15,14 +13,12 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
-// requestTimeout is the API server's own default.
-const requestTimeout = time.Minute
-
 // A Client talks to one API server. It is safe for concurrent use.
 type Client struct {
 	config    *rest.Config
 	api       *rest.RESTClient
 	catalogue *catalogue
+	timeout   time.Duration
 	dryRun    bool
 }
 
@@ -52,9 +48,23 @@ func (c *Client) Ping(ctx context.Context) error {
 	return nil
 }
 
+// Version returns what the server says of its build.
+func (c *Client) Version(ctx context.Context) (object.Object, error) {
+	return fetchObject(ctx, c.request(http.MethodGet).AbsPath("/version"))
+}
+
+// Health returns "ok", or else the server's list of checks, or why there is no answer.
+func (c *Client) Health(ctx context.Context) string {
+	body, err := c.request(http.MethodGet).AbsPath("/healthz").DoRaw(ctx)
+	if len(body) == 0 && err != nil {
+		return err.Error()
+	}
+	return string(body)
+}
+
 // request starts every request, so that none can forget the dry run.
 func (c *Client) request(method string) *rest.Request {
-	request := c.api.Verb(method).Timeout(requestTimeout)
+	request := c.api.Verb(method).Timeout(c.timeout)
 	if c.dryRun && method != http.MethodGet {
 		request.Param("dryRun", metav1.DryRunAll)
 	}
@@ -90,21 +100,4 @@ func fetchObject(ctx context.Context, request *rest.Request) (object.Object, err
 	var reply map[string]any
 	err := fetch(ctx, request, &reply)
 	return reply, err
-}
-
-// Status returns the server's account of an error, and whether the server gave one.
-func Status(err error) (metav1.Status, bool) {
-	var refusal *apierrors.StatusError
-	if !errors.As(err, &refusal) {
-		return metav1.Status{}, false
-	}
-	return refusal.Status(), true
-}
-
-// isAbsent reports whether the server itself says that this very object does
-// not exist. Any other 404, such as a proxy's, proves nothing.
-func isAbsent(err error, ref object.Ref) bool {
-	status, _ := Status(err)
-	return apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) &&
-		status.Details != nil && status.Details.Name == ref.Name
 }

@@ -3,75 +3,63 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync"
+	"time"
 
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/util/flowcontrol"
 )
 
-// Settings say which cluster to talk to, and as whom.
-type Settings struct {
-	// Kubeconfig is a path, or a list of them as in $KUBECONFIG.
-	Kubeconfig string
-	// Context may be empty, for the file's current one.
-	Context string
-}
+// defaultTimeout is the API server's own limit for a request.
+const defaultTimeout = time.Minute
 
-// A Pool makes clients that share what they learn of each server. The zero
-// value is ready for use.
-type Pool struct{ catalogues sync.Map }
+// A Pool keeps one client, and so one connection, for each way of connecting.
+// The zero value is ready for use.
+type Pool struct{ clients, catalogues sync.Map }
 
-// Connect reads the settings afresh, since an earlier state may have rewritten
-// the kubeconfig. client-go still shares one connection among equal clients.
+// Connect reads the files that the settings name afresh, since an earlier state
+// may have rewritten them.
 func (p *Pool) Connect(settings Settings) (*Client, error) {
-	config, err := restConfig(settings)
+	config, err := settings.restConfig()
 	if err != nil {
-		return nil, fmt.Errorf("kubeconfig %s: %w", settings.Kubeconfig, err)
+		return nil, fmt.Errorf("%s: %w", settings.origin(), err)
 	}
-	config.UserAgent = "salt-k8s-bridge"
-	config.QPS = -1 // callers bound their concurrency, and the server says when to back off
-	config.WarningHandlerWithContext = warningHandler{}
-	api, err := rest.UnversionedRESTClientFor(dynamic.ConfigFor(config))
-	if err != nil {
-		return nil, fmt.Errorf("kubeconfig %s: %w", settings.Kubeconfig, err)
-	}
-	known, _ := p.catalogues.LoadOrStore(config.Host, &catalogue{})
-	return &Client{config: config, api: api, catalogue: known.(*catalogue)}, nil
-}
-
-func restConfig(settings Settings) (*rest.Config, error) {
-	paths := filepath.SplitList(settings.Kubeconfig)
-	for i, path := range paths {
-		if inHome, ok := strings.CutPrefix(path, "~/"); ok {
-			home, err := os.UserHomeDir()
-			if err != nil {
-				return nil, err
-			}
-			paths[i] = filepath.Join(home, inHome)
-		}
-	}
-	rules := clientcmd.ClientConfigLoadingRules{Precedence: paths}
-	if len(paths) == 1 {
-		rules.ExplicitPath = paths[0] // which makes a missing file an error
-	}
-	file, err := rules.Load()
+	key, err := fingerprint(settings, config)
 	if err != nil {
 		return nil, err
 	}
-	// The non-interactive loader falls back neither to localhost nor to the
-	// Pod's own account, either of which would be another cluster.
-	overrides := &clientcmd.ConfigOverrides{CurrentContext: settings.Context}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*file, "", overrides, nil).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, fmt.Errorf("no context with a server is chosen; set 'context', or the file's current-context")
+	if known, ok := p.clients.Load(key); ok {
+		return known.(*Client), nil
 	}
-	return config, err
+	config.UserAgent = "salt-k8s-bridge"
+	config.WarningHandlerWithContext = warningHandler{}
+	config.QPS = -1 // callers bound their concurrency, and the server says when to back off
+	if settings.QPS > 0 {
+		config.RateLimiter = flowcontrol.NewTokenBucketRateLimiter(float32(settings.QPS), cmp.Or(settings.Burst, rest.DefaultBurst))
+	}
+	api, err := rest.UnversionedRESTClientFor(dynamic.ConfigFor(config))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", settings.origin(), err)
+	}
+	known, _ := p.catalogues.LoadOrStore(config.Host, &catalogue{})
+	client := &Client{config: config, api: api, catalogue: known.(*catalogue), timeout: cmp.Or(settings.RequestTimeout, defaultTimeout)}
+	p.clients.Store(key, client)
+	return client, nil
+}
+
+// fingerprint is equal for two connections only if one can stand in for the other.
+func fingerprint(settings Settings, c *rest.Config) ([sha256.Size]byte, error) {
+	data, err := json.Marshal([]any{
+		settings, c.Host, c.TLSClientConfig, proxyOf(c), c.Impersonate,
+		c.BearerToken, c.BearerTokenFile, c.Username, c.Password, c.ExecProvider, c.AuthProvider,
+	})
+	return sha256.Sum256(data), err
 }
 
 type warningsKey struct{}

@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
@@ -23,6 +24,34 @@ type Resource struct {
 	Namespaced               bool
 	// HasStatus says that status is written apart, so an apply cannot set it.
 	HasStatus bool
+}
+
+// ResourceOf returns the resource of a row without asking the server, which
+// is right for kinds that every cluster has.
+func ResourceOf(row registry.Row) Resource {
+	return Resource{APIVersion: row.APIVersion(), Kind: row.Kind, Plural: row.Resource(), Namespaced: !row.ClusterScoped}
+}
+
+// ResourceFor is ResourceOf for any row: it asks whether a custom kind is served.
+func (c *Client) ResourceFor(ctx context.Context, row registry.Row) (Resource, error) {
+	if row.IsCustom() {
+		return c.Resource(ctx, row.APIVersion(), row.Kind)
+	}
+	return ResourceOf(row), nil
+}
+
+// The resources that operations work on.
+var (
+	Nodes = ResourceOf(registry.For(registry.Node))
+	Pods  = ResourceOf(registry.For(registry.Pod))
+)
+
+// Ref addresses one of the resource's objects.
+func (r Resource) Ref(namespace, name string) object.Ref {
+	if !r.Namespaced {
+		namespace = ""
+	}
+	return object.Ref{APIVersion: r.APIVersion, Kind: r.Kind, Namespace: namespace, Name: name}
 }
 
 // A NotServedError says that the server has no such kind in that version.
@@ -115,6 +144,24 @@ func (c *Client) searchGroup(ctx context.Context, apiVersion, kind string) (Reso
 
 // versionsOf returns a group's apiVersions, the preferred one first.
 func (c *Client) versionsOf(ctx context.Context, group string) ([]string, error) {
+	groups, err := c.Groups(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if group == "" {
+		return []string{"v1"}, nil
+	}
+	var versions []string
+	if i := slices.IndexFunc(groups, func(g metav1.APIGroup) bool { return g.Name == group }); i >= 0 {
+		for _, version := range groups[i].Versions {
+			versions = append(versions, version.GroupVersion)
+		}
+	}
+	return versions, nil
+}
+
+// Groups returns the server's API groups, but for the core one.
+func (c *Client) Groups(ctx context.Context) ([]metav1.APIGroup, error) {
 	var list metav1.APIGroupList
 	if err := fetch(ctx, c.request(http.MethodGet).AbsPath("/apis"), &list); err != nil {
 		return nil, fmt.Errorf("discover the API groups of %s: %w", c.Server(), err)
@@ -122,16 +169,7 @@ func (c *Client) versionsOf(ctx context.Context, group string) ([]string, error)
 	if len(list.Groups) == 0 {
 		return nil, fmt.Errorf("%s is not a Kubernetes API server", c.Server())
 	}
-	if group == "" {
-		return []string{"v1"}, nil
-	}
-	var versions []string
-	if i := slices.IndexFunc(list.Groups, func(g metav1.APIGroup) bool { return g.Name == group }); i >= 0 {
-		for _, version := range list.Groups[i].Versions {
-			versions = append(versions, version.GroupVersion)
-		}
-	}
-	return versions, nil
+	return list.Groups, nil
 }
 
 func (c *Client) discover(ctx context.Context, apiVersion string) ([]Resource, error) {

@@ -19,10 +19,17 @@ func (c *Client) Get(ctx context.Context, r Resource, ref object.Ref) (object.Ob
 	return live, err
 }
 
+// Require returns an object, or an error that says why not.
+func (c *Client) Require(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
+	live, err := fetchObject(ctx, c.member(http.MethodGet, r, ref))
+	return live, Explain(ref, "read", err)
+}
+
 // ListOptions narrow a list. The zero value asks for everything.
 type ListOptions struct {
 	Namespace     string
 	LabelSelector string
+	FieldSelector string
 	// MetadataOnly keeps the objects' contents from being sent at all.
 	MetadataOnly bool
 }
@@ -52,6 +59,9 @@ func (c *Client) page(ctx context.Context, r Resource, opts ListOptions, limit i
 	}
 	if opts.LabelSelector != "" {
 		request.Param("labelSelector", opts.LabelSelector)
+	}
+	if opts.FieldSelector != "" {
+		request.Param("fieldSelector", opts.FieldSelector)
 	}
 	if opts.MetadataOnly {
 		request.SetHeader("Accept", metadataOnly)

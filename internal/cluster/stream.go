@@ -1,17 +1,25 @@
 package cluster
 
 import (
+	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/streaming/pkg/httpstream"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
-var pods = Resource{APIVersion: "v1", Kind: "Pod", Plural: "pods", Namespaced: true}
+// Logs streams a container's log.
+func (c *Client) Logs(ctx context.Context, pod object.Ref, opts *corev1.PodLogOptions) (io.ReadCloser, error) {
+	return c.member(http.MethodGet, Pods, pod).SubResource("log").
+		SpecificallyVersionedParams(opts, scheme.ParameterCodec, corev1.SchemeGroupVersion).Stream(ctx)
+}
 
 // Executor prepares an exec in a Pod: over WebSocket or, if the server will not
 // upgrade to that, and so before anything has run, over SPDY.
@@ -19,7 +27,7 @@ func (c *Client) Executor(pod object.Ref, query url.Values) (remotecommand.Execu
 	if c.dryRun {
 		return nil, errors.New("a command cannot be run as a dry run")
 	}
-	request := c.member(http.MethodPost, pods, pod).SubResource("exec")
+	request := c.member(http.MethodPost, Pods, pod).SubResource("exec")
 	if err := request.Error(); err != nil {
 		return nil, err
 	}

@@ -3,71 +3,54 @@
 package connection
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// prefix starts the keys of minion config and pillar.
-const prefix = "kubernetes."
-
-var (
-	kubeconfig = salt.Param{Name: "kubeconfig", Type: salt.Text, Help: "The path of a kubeconfig file on the minion."}
-	context    = salt.Param{Name: "context", Type: salt.Text, Help: "The context in that file; by default its current one."}
-	alias      = salt.Param{Name: "cluster", Type: salt.Text, Help: "An alias from `kubernetes.clusters`."}
-)
-
-// Keywords are the arguments of every function that talks to a cluster.
-var Keywords = []salt.Param{kubeconfig, context, alias}
-
-// environment lists each setting's variables; the first that is set wins.
-var environment = map[string][]string{
-	kubeconfig.Name: {"KUBE_CONFIG_PATH", "KUBECONFIG", "K8S_AUTH_KUBECONFIG"},
-	context.Name:    {"KUBE_CTX", "K8S_AUTH_CONTEXT"},
-}
-
-// otherWays are saltext-kubernetes's other arguments for choosing a server or
-// an identity. To ignore one could send the call to the wrong cluster.
-var otherWays = []string{
-	"kubeconfig_data", "kubeconfig-data", "host", "in_cluster",
-	"api_key", "username", "password", "client_cert", "client_key", "exec",
-}
-
-var errUnconfigured = errors.New(`no cluster is configured; pass kubeconfig=, or add to the minion's config or pillar:
-  kubernetes.kubeconfig: /path/to/kubeconfig
-  kubernetes.context: name`)
-
 // Open returns a client for the cluster that the call names. It can only
 // dry-run if the call is a dry run.
-func Open(call *salt.Call) (*cluster.Client, error) {
-	if i := slices.IndexFunc(call.Unknown, func(name string) bool { return slices.Contains(otherWays, name) }); i >= 0 {
-		return nil, fmt.Errorf("connecting by '%s' is not supported; use 'kubeconfig' and 'context'", call.Unknown[i])
-	}
-	return open(call, call.Args)
-}
+func Open(call *salt.Call) (*cluster.Client, error) { return open(call, call.Args) }
 
-// OpenDefault is Open for a call whose arguments do not choose the cluster.
-func OpenDefault(call *salt.Call) (*cluster.Client, error) {
-	args, err := salt.Bind(Keywords, nil)
+// OpenWith is Open for a function that lacks Keywords. given, which may be nil,
+// stands in for them.
+func OpenWith(call *salt.Call, given salt.Map) (*cluster.Client, error) {
+	args, err := salt.Bind(Keywords, given)
 	if err != nil {
 		return nil, err
 	}
 	return open(call, args)
 }
 
-func open(call *salt.Call, args salt.Args) (*cluster.Client, error) {
-	options, err := call.Salt("config.option", map[string]any{"value": prefix + "*", "wildcard": true})
+// Aliases returns what cluster= can be, in alphabetical order.
+func Aliases(call *salt.Call) ([]string, error) {
+	configured, err := configuration(call)
 	if err != nil {
-		return nil, fmt.Errorf("read the minion's settings: %w", err)
+		return nil, err
 	}
-	configured, _ := options.(salt.Map)
-	settings, err := choose(args, configured, os.Getenv)
+	top, err := topLevel(configured)
+	if err != nil {
+		return nil, err
+	}
+	return aliasNames(top), nil
+}
+
+func open(call *salt.Call, args salt.Args) (*cluster.Client, error) {
+	configured, err := configuration(call)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := gather(args, configured, os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	sources.learnCredentials(&call.Job.Secrets)
+	settings, err := sources.settings()
 	if err != nil {
 		return nil, err
 	}
@@ -78,83 +61,24 @@ func open(call *salt.Call, args salt.Args) (*cluster.Client, error) {
 	return client, err
 }
 
-// A layer is one place that settings come from. An empty text hides the layers below.
-type layer map[string]any
-
-func choose(args salt.Args, configured salt.Map, getenv func(string) string) (cluster.Settings, error) {
-	top := unprefixed(configured)
-	layers := []layer{fromEnvironment(getenv), top}
-	if name := cmp.Or(salt.Arg[string](args, alias), "default"); name != "default" {
-		block, err := aliasBlock(top, name)
-		if err != nil {
-			return cluster.Settings{}, err
-		}
-		// An alias with a server of its own must never reach another one.
-		if layers = slices.Insert(layers, 0, block); block.namesServer() {
-			layers = layers[:1]
-		}
-	}
-	path, err := setting(kubeconfig, args, layers)
+func configuration(call *salt.Call) (salt.Map, error) {
+	options, err := call.Salt("config.option", map[string]any{"value": prefix + "*", "wildcard": true})
 	if err != nil {
-		return cluster.Settings{}, err
+		return nil, fmt.Errorf("read the minion's settings: %w", err)
 	}
-	if path == "" {
-		return cluster.Settings{}, errUnconfigured
-	}
-	name, err := setting(context, args, layers)
-	return cluster.Settings{Kubeconfig: path, Context: name}, err
+	configured, _ := options.(salt.Map)
+	return configured, nil
 }
 
-func setting(p salt.Param, args salt.Args, layers []layer) (string, error) {
-	if args.Has(p) {
-		return salt.Arg[string](args, p), nil
+func (s sources) learnCredentials(secrets *mask.Secrets) {
+	all := slices.Concat(s.chosen, s.ambient)
+	secrets.Add(find[string](all, apiKey))
+	secrets.Add(find[string](all, password))
+	for _, value := range find[map[string]string](all, proxyHeaders) {
+		secrets.Add(value)
 	}
-	for _, l := range layers {
-		if l[p.Name] == nil {
-			continue
-		}
-		text, err := salt.Text(l[p.Name])
-		if err != nil {
-			return "", fmt.Errorf("the setting %s%s %w", prefix, p.Name, err)
-		}
-		return text.(string), nil
+	if address, err := url.Parse(find[string](all, proxy)); err == nil {
+		word, _ := address.User.Password()
+		secrets.Add(word)
 	}
-	return "", nil
-}
-
-func (l layer) namesServer() bool {
-	return l[kubeconfig.Name] != nil || slices.ContainsFunc(otherWays, func(name string) bool { return l[name] != nil })
-}
-
-func aliasBlock(top layer, name string) (layer, error) {
-	aliases, _ := top["clusters"].(salt.Map)
-	known := []string{"default"}
-	for candidate, value := range aliases.All() {
-		if block, _ := value.(salt.Map); candidate == name && len(block) > 0 {
-			return unprefixed(block), nil
-		} else if candidate == name {
-			return nil, fmt.Errorf("the cluster alias '%s' has no settings", name)
-		}
-		known = append(known, candidate)
-	}
-	//nolint:staticcheck // callers match this text
-	return nil, fmt.Errorf("Unknown kubernetes cluster alias '%s'; known are: %s", name, strings.Join(known, ", "))
-}
-
-func unprefixed(settings salt.Map) layer {
-	l := layer{}
-	for key, value := range settings.All() {
-		l[strings.TrimPrefix(key, prefix)] = value
-	}
-	return l
-}
-
-func fromEnvironment(getenv func(string) string) layer {
-	l := layer{}
-	for name, variables := range environment {
-		if i := slices.IndexFunc(variables, func(variable string) bool { return getenv(variable) != "" }); i >= 0 {
-			l[name] = getenv(variables[i])
-		}
-	}
-	return l
 }

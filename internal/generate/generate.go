@@ -8,6 +8,7 @@ import (
 	"embed"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -53,6 +54,7 @@ func Reference(functions []salt.Function) (Files, error) {
 func render(name string, functions []salt.Function, fileOf func(salt.Function) string) (Files, error) {
 	tmpl, err := template.New(name).Funcs(template.FuncMap{
 		"literal": literal, "indent": indent, "docstring": docstring, "keywords": documentedKeywords,
+		"sections": sections, "signature": signature,
 		"bareName": func(f salt.Function) string { return strings.TrimPrefix(f.Name, f.Module()+".") },
 	}).ParseFS(templateFiles, name)
 	if err != nil {
@@ -93,10 +95,11 @@ func literal(value any) (string, error) {
 
 // documentedKeywords leaves out dry_run and test where they do nothing useful.
 func documentedKeywords(f salt.Function) []salt.Param {
+	keywords := slices.Clone(f.Keywords)
 	if f.Effect == salt.Previewable && f.Loader != salt.States {
-		return f.AllKeywords()
+		keywords = f.AllKeywords()
 	}
-	return f.Keywords
+	return slices.DeleteFunc(keywords, func(p salt.Param) bool { return p.Unlisted })
 }
 
 func docstring(text string) string {

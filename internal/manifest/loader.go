@@ -34,6 +34,9 @@ type loader struct {
 	// trail holds the keys and indexes down to the node in hand.
 	trail   []string
 	aliased int
+
+	asSalt bool
+	warn   func(message string)
 }
 
 func (l *loader) load(roots []*yaml.Node) ([]Document, error) {
@@ -98,8 +101,12 @@ func (l *loader) value(node *yaml.Node, text []object.Path, depth int) (any, err
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case slices.ContainsFunc(text, func(p object.Path) bool { return len(p) == 0 }):
+	switch isText := slices.ContainsFunc(text, func(p object.Path) bool { return len(p) == 0 }); {
+	case l.asSalt && node.Kind == yaml.ScalarNode:
+		return l.saltScalar(node, isText)
+	case isText && l.asSalt:
+		return l.value(node, nil, depth)
+	case isText:
 		return l.text(node)
 	case node.Kind == yaml.MappingNode:
 		fields, err := l.entries(node, depth)

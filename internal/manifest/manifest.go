@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -45,6 +46,8 @@ func unordered(value any) any {
 			list[i] = unordered(item)
 		}
 		return list
+	case map[string]any:
+		return runtime.DeepCopyJSON(v)
 	default:
 		return value
 	}
@@ -66,21 +69,38 @@ func Text(name string, data []byte) (string, error) {
 }
 
 // Parse reads the objects in YAML or JSON text. Lists are unpacked.
-func Parse(name, text string) ([]Document, error) {
+func Parse(name, text string) ([]Document, error) { return (&loader{name: name}).parse(text) }
+
+// ParseAsSalt is Parse with the types that Salt would give each value, whatever
+// its field. warn hears of the text fields in which that changes a number.
+func ParseAsSalt(name, text string, warn func(message string)) ([]Document, error) {
+	return (&loader{name: name, asSalt: true, warn: warn}).parse(text)
+}
+
+func (l *loader) parse(text string) ([]Document, error) {
 	// Files that were joined leave their byte order marks at the starts of lines.
 	text = strings.ReplaceAll(text, "\n\uFEFF", "\n")
 	roots, err := parseJSON(text)
 	if err != nil {
-		if roots, err = parseYAML(name, text); err != nil {
+		if roots, err = parseYAML(l.name, text); err != nil {
 			return nil, err
 		}
 	}
-	return (&loader{name: name}).load(roots)
+	return l.load(roots)
 }
 
 // FromSalt reads the objects in a map that Salt has parsed already.
 func FromSalt(name string, value salt.Map) ([]Document, error) {
 	return (&loader{name: name}).load([]*yaml.Node{saltNode(value)})
+}
+
+// FromObject returns the document of an object that was not read from one place.
+func FromObject(o object.Object) Document {
+	var d Document
+	for key, value := range o {
+		d.fields = append(d.fields, salt.Entry{Key: key, Value: value})
+	}
+	return d
 }
 
 // Check reports what keeps an object from being addressed.

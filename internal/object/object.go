@@ -61,6 +61,31 @@ func (o Object) Ref() Ref {
 // Version returns the object's resourceVersion.
 func (o Object) Version() string { return o.Text("metadata", "resourceVersion") }
 
+// UID tells the object from an earlier or later one of the same name.
+func (o Object) UID() string { return o.Text("metadata", "uid") }
+
+// Controller returns the reference to the owner that manages the object, or nil.
+func (o Object) Controller() Object {
+	for _, reference := range o.Items("metadata", "ownerReferences") {
+		if reference["controller"] == true {
+			return reference
+		}
+	}
+	return nil
+}
+
+// Set puts a value under a chain of keys, and makes the maps on the way.
+func (o Object) Set(value any, keys ...string) {
+	if len(keys) == 1 {
+		o[keys[0]] = value
+		return
+	}
+	if o.Map(keys[0]) == nil {
+		o[keys[0]] = map[string]any{}
+	}
+	Object(o.Map(keys[0])).Set(value, keys[1:]...)
+}
+
 // Terminating reports whether the object has been deleted, but is not gone yet.
 func (o Object) Terminating() bool { return o.Get("metadata", "deletionTimestamp") != nil }
 
@@ -88,10 +113,20 @@ func (r Ref) Identity() Ref {
 	return r
 }
 
+// Object returns an object that has nothing but this address.
+func (r Ref) Object() Object {
+	o := Object{"apiVersion": r.APIVersion, "kind": r.Kind}
+	if o.Set(r.Name, "metadata", "name"); r.Namespace != "" {
+		o.Set(r.Namespace, "metadata", "namespace")
+	}
+	return o
+}
+
 // String names the object in a message: "Deployment shop/web".
-func (r Ref) String() string { return r.Kind + " " + r.qualifiedName() }
+func (r Ref) String() string { return r.Kind + " " + r.QualifiedName() }
 
 // Key names the object in a state's changes: "apps/v1/Deployment/shop/web".
-func (r Ref) Key() string { return r.APIVersion + "/" + r.Kind + "/" + r.qualifiedName() }
+func (r Ref) Key() string { return r.APIVersion + "/" + r.Kind + "/" + r.QualifiedName() }
 
-func (r Ref) qualifiedName() string { return strings.TrimPrefix(r.Namespace+"/"+r.Name, "/") }
+// QualifiedName is "shop/web", or just the name if there is no namespace.
+func (r Ref) QualifiedName() string { return strings.TrimPrefix(r.Namespace+"/"+r.Name, "/") }

@@ -39,6 +39,8 @@ type Record struct {
 	// mine has a nil Object if the manager owns nothing.
 	mine   entry
 	others []entry
+	// pristine, if known, is what the manager declares plus the server's defaults.
+	pristine object.Object
 }
 
 // Read parses an object's managedFields. The object may be nil.

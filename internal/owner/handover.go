@@ -2,6 +2,8 @@ package owner
 
 import (
 	"encoding/json"
+	"reflect"
+	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
@@ -60,10 +62,38 @@ func (r Record) leftTo(e entry, taken *fieldpath.Set) *fieldpath.Set {
 	// server filled in. Left with e, they would keep the husk of a probe or a
 	// volume alive once it is dropped from the manifest.
 	left := e.fields.Difference(withParents(taken))
-	if e.manager() == kubectlClientSide {
-		left = withoutDefaults(left, r.object)
+	switch {
+	case e.manager() == kubectlClientSide:
+		return withoutDefaults(left, r.object)
+	case r.self.overrules(e):
+		return r.differingFromPristine(left)
+	default:
+		return left
 	}
-	return left
+}
+
+// InheritsFromUpdate reports whether this is the manager's first touch of an
+// object whose spec one of Salt's commands, or saltext-kubernetes, wrote.
+func (r Record) InheritsFromUpdate() bool {
+	return r.firstTouch() && r.object["spec"] != nil && slices.ContainsFunc(r.others, r.self.overrules)
+}
+
+// WithDefaultsOf lets Handover tell what such a writer chose from what the
+// server filled in. pristine is the declared object with its defaults, or nil.
+func (r Record) WithDefaultsOf(pristine object.Object) Record {
+	r.pristine = pristine
+	return r
+}
+
+func (r Record) differingFromPristine(set *fieldpath.Set) *fieldpath.Set {
+	kept := fieldpath.NewSet()
+	for path := range set.All() {
+		actual, _ := lookup(r.object, path)
+		if preset, found := lookup(r.pristine, path); !found || !reflect.DeepEqual(preset, actual) {
+			kept.Insert(path)
+		}
+	}
+	return kept
 }
 
 func withParents(set *fieldpath.Set) *fieldpath.Set {

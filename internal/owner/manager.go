@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -18,8 +19,8 @@ const (
 	Default Manager = "salt"
 	// saltPrefix starts the manager of a single state or app.
 	saltPrefix = "salt/"
-	// saltUpdate is the manager of Salt's imperative commands.
-	saltUpdate = "salt-update"
+	// Update is the manager of Salt's imperative commands.
+	Update = "salt-update"
 	// oldExtension is how saltext-kubernetes's typed calls sign their writes.
 	oldExtension = "OpenAPI-Generator"
 	// kubectlClientSide is a `kubectl apply` without --server-side.
@@ -44,6 +45,18 @@ func Named(name string) Manager {
 	return Manager(strings.ToValidUTF8(name[:maxName-len(suffix)], "") + suffix)
 }
 
+// OfState returns the manager of one state, such as "deployment_present" with the ID "web".
+func OfState(function, id string) Manager {
+	// The server refuses a name that it cannot print.
+	printable := strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return '_'
+	}, id)
+	return Named(saltPrefix + function + "/" + printable)
+}
+
 func (m Manager) wrote(e entry) bool {
 	return e.manager() == string(m) && e.operation() == metav1.ManagedFieldsOperationApply && e.Text("subresource") == ""
 }
@@ -51,7 +64,7 @@ func (m Manager) wrote(e entry) bool {
 // overrules reports whether m wins a conflict with e at any time. Salt's own
 // commands must never lock out a state.
 func (m Manager) overrules(e entry) bool {
-	return e.manager() == saltUpdate || e.manager() == oldExtension
+	return e.manager() == Update || e.manager() == oldExtension
 }
 
 // succeeds reports whether m, on first touching an object, takes the fields

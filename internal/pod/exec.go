@@ -47,10 +47,6 @@ type ExecResult struct {
 // Exec runs a command in a Pod, once. A command that fails or times out is a
 // result, not an error. Kubernetes cannot stop one that has timed out.
 func Exec(ctx context.Context, c *cluster.Client, pod object.Ref, opts ExecOptions) (ExecResult, error) {
-	executor, err := c.Executor(pod, opts.query())
-	if err != nil {
-		return ExecResult{}, fmt.Errorf("%s: exec: %w", pod, err)
-	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	if opts.Timeout > 0 {
@@ -58,13 +54,13 @@ func Exec(ctx context.Context, c *cluster.Client, pod object.Ref, opts ExecOptio
 	}
 	stdout, stderr := &capture{abort: abort}, &capture{abort: abort}
 	streams := remotecommand.StreamOptions{Stdout: stdout, Tty: opts.TTY}
-	if !opts.TTY {
+	if !opts.TTY { // a terminal merges the two
 		streams.Stderr = stderr
 	}
 	if len(opts.Stdin) > 0 {
 		streams.Stdin = bytes.NewReader(opts.Stdin)
 	}
-	err = executor.StreamWithContext(ctx, streams)
+	err := stream(ctx, c, pod, opts.Container, opts.Command, streams)
 
 	result := ExecResult{Stdout: stdout.bytes(), Stderr: stderr.bytes()}
 	var exit exec.CodeExitError
@@ -82,15 +78,19 @@ func Exec(ctx context.Context, c *cluster.Client, pod object.Ref, opts ExecOptio
 	return result, nil
 }
 
-func (opts ExecOptions) query() url.Values {
-	return url.Values{
-		"command":   opts.Command,
-		"container": {opts.Container},
-		"stdin":     {strconv.FormatBool(len(opts.Stdin) > 0)},
+func stream(ctx context.Context, c *cluster.Client, pod object.Ref, container string, command []string, streams remotecommand.StreamOptions) error {
+	executor, err := c.Executor(pod, url.Values{
+		"command":   command,
+		"container": {container},
+		"stdin":     {strconv.FormatBool(streams.Stdin != nil)},
 		"stdout":    {"true"},
-		"stderr":    {strconv.FormatBool(!opts.TTY)}, // a terminal merges the two
-		"tty":       {strconv.FormatBool(opts.TTY)},
+		"stderr":    {strconv.FormatBool(streams.Stderr != nil)},
+		"tty":       {strconv.FormatBool(streams.Tty)},
+	})
+	if err != nil {
+		return err
 	}
+	return executor.StreamWithContext(ctx, streams)
 }
 
 // A capture collects a stream, which may go on being written after a timeout.

@@ -3,8 +3,11 @@
 package registry
 
 import (
+	"reflect"
+	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -31,7 +34,11 @@ const (
 type Row struct {
 	Group, Version, Kind string
 	// Name is the kind in Salt's function names and resource IDs, if it has any.
-	Name          string
+	Name string
+	// Short is kubectl's abbreviation.
+	Short string
+	// Type is the API's Go type, which a kind with a Name has.
+	Type          reflect.Type
 	ClusterScoped bool
 	Stage         Stage
 	// Discovered kinds become Salt resources unless pillar lists others.
@@ -44,7 +51,74 @@ type Row struct {
 	Secret []object.Path
 	// CABundles are fields that a certificate injector may fill in.
 	CABundles []object.Path
+
+	// Stringified fields take any value in a typed call, as Python's str() spells it.
+	Stringified []object.Path
+	// Defaults are filled in by typed calls.
+	Defaults []Default
+	// Hints are added to the server's reasons for refusing a typed call.
+	Hints []Hint
+	// Unawaited kinds pass a typed call's wait at once.
+	Unawaited bool
 }
+
+// A Default is a field that an object needs, and that callers may leave out.
+type Default struct {
+	Field object.Path
+	// Given, unless empty, is the field without which there is nothing to complete.
+	Given object.Path
+	// Value makes the default from what is at Given.
+	Value func(given any) any
+}
+
+// A Hint explains one of the server's validation errors, in the words that
+// callers of saltext-kubernetes match on.
+type Hint struct {
+	Field string
+	Cause metav1.CauseType
+	Text  string
+}
+
+// A Shape says where a kind keeps its content.
+type Shape int
+
+// The shapes.
+const (
+	// Flat kinds, such as Role, have their fields at the top level.
+	Flat Shape = iota
+	WithSpec
+	WithData
+)
+
+// Shape returns the shape of a kind that has a Type.
+func (r Row) Shape() Shape {
+	if _, found := r.Type.FieldByName("Spec"); found {
+		return WithSpec
+	}
+	if _, found := r.Type.FieldByName("Data"); found {
+		return WithData
+	}
+	return Flat
+}
+
+// Plural is Name in the plural, as in "network_policies".
+func (r Row) Plural() string { return plural(r.Name) }
+
+// Resource is the kind in URLs, as in "networkpolicies".
+func (r Row) Resource() string { return plural(strings.ToLower(r.Kind)) }
+
+func plural(word string) string {
+	if stem, found := strings.CutSuffix(word, "cy"); found {
+		return stem + "cies"
+	}
+	if strings.HasSuffix(word, "s") {
+		return word + "es"
+	}
+	return word + "s"
+}
+
+// IsCustom reports whether a CRD defines the kind, so that a cluster may lack it.
+func (r Row) IsCustom() bool { return r.Group == gateway }
 
 // GroupKind returns the row's kind, whatever its version.
 func (r Row) GroupKind() schema.GroupKind { return schema.GroupKind{Group: r.Group, Kind: r.Kind} }
@@ -72,6 +146,24 @@ func ForKind(kind string) Row {
 		}
 	}
 	return Row{}
+}
+
+// Find returns the row of a kind as Salt's functions or kubectl spell it, as in
+// "cron_job", "CronJob", "cronjobs" or "cj", or the zero Row.
+func Find(word string) Row {
+	word = strings.ToLower(strings.ReplaceAll(word, "_", ""))
+	for _, row := range rows {
+		if word != "" && slices.Contains([]string{strings.ToLower(row.Kind), row.Resource(), row.Short}, word) {
+			return row
+		}
+	}
+	return Row{}
+}
+
+// Typed returns the rows that have functions and states of their own. Nodes
+// register themselves, and so have none.
+func Typed() []Row {
+	return slices.DeleteFunc(Named(), func(r Row) bool { return r.GroupKind() == Node })
 }
 
 // Named returns the rows that have a Name.

@@ -1,6 +1,7 @@
 package salt
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func Bind(params []Param, given Map) (Args, error) {
 		args.Unknown = append(args.Unknown, name)
 	}
 	for _, p := range params {
-		value, err := p.convert(given.Get(p.Name))
+		value, err := p.convert(given)
 		if err != nil {
 			return args, fmt.Errorf("'%s' %w", p.Name, err)
 		}
@@ -42,15 +43,16 @@ func Bind(params []Param, given Map) (Args, error) {
 	return args, nil
 }
 
-func (p Param) convert(value any) (any, error) {
-	if value == nil {
-		value = p.Default
-	}
-	switch {
+func (p Param) convert(given Map) (any, error) {
+	switch value := given.Get(p.Name); {
 	case value != nil:
 		return p.Type(value)
-	case p.Required:
-		return nil, fmt.Errorf("is required")
+	case p.None == NoneIsRefused && given.Has(p.Name):
+		return nil, errors.New("must not be None")
+	case p.Default != nil:
+		return p.Type(p.Default)
+	case p.Required && p.None != NoneIsAllowed:
+		return nil, errors.New("is required")
 	default:
 		return nil, nil
 	}
@@ -58,6 +60,12 @@ func (p Param) convert(value any) (any, error) {
 
 // Has reports whether a parameter has a value, given or by default.
 func (a Args) Has(p Param) bool { return a.lookup(p) != nil }
+
+// Declares reports whether the function has a parameter at all.
+func (a Args) Declares(p Param) bool {
+	_, declared := a.values[p.Name]
+	return declared
+}
 
 // Arg returns the value of a parameter, or T's zero value if it has none. T is
 // what the parameter's Type gives.
@@ -67,6 +75,14 @@ func Arg[T any](a Args, p Param) T {
 		value = found.(T)
 	}
 	return value
+}
+
+// Optional returns the value of a parameter, or nil if it has none.
+func Optional[T any](a Args, p Param) *T {
+	if !a.Has(p) {
+		return nil
+	}
+	return new(Arg[T](a, p))
 }
 
 func (a Args) lookup(p Param) any {

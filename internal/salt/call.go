@@ -96,6 +96,23 @@ func addTexts(secrets *mask.Secrets, value any) {
 	}
 }
 
+// Str returns what Python's str() makes of a value.
+func (c *Call) Str(value any) (string, error) {
+	if text, isText := value.(string); isText {
+		return text, nil
+	}
+	return c.textCallback("to_str", value)
+}
+
+// DumpYAML returns PyYAML's block dump of a value, with its keys sorted.
+func (c *Call) DumpYAML(value any) (string, error) { return c.textCallback("to_yaml", value) }
+
+func (c *Call) textCallback(name string, value any) (string, error) {
+	answer, err := c.callback(name, value)
+	text, _ := answer.(string)
+	return text, err
+}
+
 // Warn tells the user of something that does not fail the call: in a state's
 // result, or else in Salt's log. It is safe for concurrent use.
 func (c *Call) Warn(message string) {

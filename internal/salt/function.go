@@ -55,8 +55,13 @@ type Function struct {
 	// Strict leaves **kwargs out, so that Salt refuses any other keyword.
 	Strict bool
 	Effect Effect
+	// Family, if set, gives functions that differ only in their kind one section of the reference.
+	Family Family
 	Run    func(ctx context.Context, call *Call) (any, error)
 }
+
+// A Family names and describes a group of functions.
+type Family struct{ Name, Doc string }
 
 // A Param is one parameter of a Function.
 type Param struct {
@@ -65,7 +70,49 @@ type Param struct {
 	Required bool
 	// Default stands in for an argument that is left out or None.
 	Default any
+	None    NoneRule
 	Help    string
+	// Unlisted keeps a keyword out of the function's help, when a page of the manual covers it.
+	Unlisted bool
+}
+
+// A NoneRule says what an argument of None means.
+type NoneRule int
+
+const (
+	// NoneIsLeftOut treats None as if the argument had not been given.
+	NoneIsLeftOut NoneRule = iota
+	// NoneIsAllowed lets None satisfy a required parameter.
+	NoneIsAllowed
+	// NoneIsRefused is for a default that a missing pillar value must not select.
+	NoneIsRefused
+)
+
+// WithDefault returns the parameter with another default.
+func (p Param) WithDefault(value any) Param {
+	p.Default = value
+	return p
+}
+
+// Arrange splits params into a signature and keywords. layout names those of
+// the signature, in order; a "!" after a name leaves out its default. A name
+// that params lack is skipped.
+func Arrange(layout string, params []Param) (signature, keywords []Param) {
+	keywords = slices.Clone(params)
+	for word := range strings.FieldsSeq(layout) {
+		name, required := strings.CutSuffix(word, "!")
+		i := slices.IndexFunc(keywords, func(p Param) bool { return p.Name == name })
+		if i < 0 {
+			continue
+		}
+		p := keywords[i]
+		if required && p.None == NoneIsLeftOut {
+			p.None = NoneIsAllowed
+		}
+		p.Required = p.Required || required
+		signature, keywords = append(signature, p), slices.Delete(keywords, i, i+1)
+	}
+	return signature, keywords
 }
 
 // Module is the part of the function's name before the dot.
@@ -78,14 +125,14 @@ func (f Function) Module() string {
 func (f Function) Key() string { return string(f.Loader) + ":" + f.Name }
 
 // AllKeywords returns Keywords, and the two that ask for a preview where the
-// signature lacks them.
+// function does not list them.
 func (f Function) AllKeywords() []Param {
 	if f.Strict {
 		return nil
 	}
 	keywords := slices.Clone(f.Keywords)
 	for _, p := range []Param{DryRun, test} {
-		if !slices.ContainsFunc(f.Params, func(q Param) bool { return q.Name == p.Name }) {
+		if !slices.ContainsFunc(slices.Concat(f.Params, f.Keywords), func(q Param) bool { return q.Name == p.Name }) {
 			keywords = append(keywords, p)
 		}
 	}

@@ -36,6 +36,14 @@ func Text(value any) (any, error) {
 	return nil, fmt.Errorf("must be text, but Salt read it as %s; put it in quotes", Describe(value))
 }
 
+// Name is Text that is not empty.
+func Name(value any) (any, error) {
+	if value == "" {
+		return nil, errors.New("must not be empty")
+	}
+	return Text(value)
+}
+
 // Bytes gives a []byte, from bytes or from text.
 func Bytes(value any) (any, error) {
 	if data, ok := value.([]byte); ok {
@@ -68,13 +76,22 @@ func Count(value any) (any, error) {
 	return n, nil
 }
 
+// Amount gives a float64 that is not negative.
+func Amount(value any) (any, error) {
+	amount, err := strconv.ParseFloat(fmt.Sprint(value), 64)
+	if inRange := amount >= 0 && amount <= math.MaxInt32; err != nil || !inRange {
+		return nil, errors.New("must be a number, 0 or more")
+	}
+	return amount, nil
+}
+
 // Seconds gives a time.Duration that is not negative.
 func Seconds(value any) (any, error) {
-	seconds, err := strconv.ParseFloat(fmt.Sprint(value), 64)
-	if inRange := seconds >= 0 && seconds <= math.MaxInt32; err != nil || !inRange {
+	seconds, err := Amount(value)
+	if err != nil {
 		return nil, errors.New("must be a number of seconds, 0 or more")
 	}
-	return time.Duration(seconds * float64(time.Second)), nil
+	return time.Duration(seconds.(float64) * float64(time.Second)), nil
 }
 
 // TextList gives a []string, from a list or from a single text.
@@ -100,6 +117,23 @@ func Mapping(value any) (any, error) {
 		return m, nil
 	}
 	return nil, fmt.Errorf("must be a map, not %s", Describe(value))
+}
+
+// TextMap gives a map[string]string.
+func TextMap(value any) (any, error) {
+	m, err := Mapping(value)
+	if err != nil {
+		return nil, err
+	}
+	texts := map[string]string{}
+	for key, item := range m.(Map).All() {
+		text, err := Text(item)
+		if err != nil {
+			return nil, fmt.Errorf("key %s %w", key, err)
+		}
+		texts[key] = text.(string)
+	}
+	return texts, nil
 }
 
 // OneOf gives the choice that the argument spells, in any letter case.

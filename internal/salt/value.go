@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math/big"
+	"slices"
 )
 
 // A value from Salt is one of: nil, bool, int64, *big.Int, float64, string,
@@ -30,6 +31,11 @@ func (m Map) Get(key string) any {
 		}
 	}
 	return nil
+}
+
+// Has reports whether there is a text key, even with None under it.
+func (m Map) Has(key string) bool {
+	return slices.ContainsFunc(m, func(e Entry) bool { return e.Key == key })
 }
 
 // All yields the entries in order, with each key as text.

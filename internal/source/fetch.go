@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
 const (
@@ -58,6 +60,15 @@ var (
 // isManifest reports whether a directory's file, by its relative path, is loaded.
 func isManifest(path string) bool {
 	return manifestName.MatchString(path) && !hiddenName.MatchString(path)
+}
+
+// ReadFile returns the content of one file, whatever it holds.
+func ReadFile(call *salt.Call, where, saltenv string) ([]byte, error) {
+	files, err := (&loader{call: call, Request: Request{Saltenv: saltenv}}).cache(where)
+	if err != nil {
+		return nil, err
+	}
+	return files[0].read()
 }
 
 // fetch returns the file at a location, or the manifests of the directory there.

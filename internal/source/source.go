@@ -25,6 +25,8 @@ type Request struct {
 	Context  salt.Map
 	// Saltenv may be empty, for the minion's default.
 	Saltenv string
+	// AsSalt gives values the types that Salt's YAML would, not those of Kubernetes.
+	AsSalt bool
 }
 
 // Load returns the request's documents, in order.
@@ -86,7 +88,7 @@ func (l *loader) add(name string, value any) error {
 		if err != nil {
 			return err
 		}
-		return l.keep(manifest.Parse(name, text))
+		return l.keep(l.parse(name, text))
 	default:
 		return fmt.Errorf("%s must be an object, YAML or JSON text, a location, or a list of these, not %s", name, salt.Describe(value))
 	}
@@ -121,14 +123,21 @@ func (l *loader) addFile(f file) error {
 		return err
 	}
 	if l.Template == "" {
-		return l.keep(manifest.Parse(f.name(), text))
+		return l.keep(l.parse(f.name(), text))
 	}
 	_, saltenv := l.splitSaltenv(f.location)
 	text, err = l.call.Render(salt.Template{Engine: l.Template, Path: f.path, Text: text, Saltenv: saltenv, Context: l.Context})
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.name(), err)
 	}
-	return l.keep(manifest.Parse(f.name()+" (rendered)", text))
+	return l.keep(l.parse(f.name()+" (rendered)", text))
+}
+
+func (l *loader) parse(name, text string) ([]manifest.Document, error) {
+	if l.AsSalt {
+		return manifest.ParseAsSalt(name, text, l.call.Warn)
+	}
+	return manifest.Parse(name, text)
 }
 
 func (l *loader) keep(documents []manifest.Document, err error) error {

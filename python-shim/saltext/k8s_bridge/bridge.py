@@ -14,6 +14,10 @@ from saltext.k8s_bridge.host import Host
 from saltext.k8s_bridge.process import BINARY, REINSTALL, Process
 
 
+class ExecutionError(CommandExecutionError, RuntimeError):  # type: ignore[misc]
+    """Callers of kube_bench_cache catch RuntimeError, and all others Salt's own class."""
+
+
 class Bridge:
     """One thread's conversation with a binary. A callback may make a call of its own."""
 
@@ -58,7 +62,7 @@ class Bridge:
             return values.decode(reply.result.value), reply.result.retcode
         if reply.failure.kind == self._wire.Failure.INVOCATION:
             raise SaltInvocationError(reply.failure.message)
-        raise CommandExecutionError(reply.failure.message)
+        raise ExecutionError(reply.failure.message)
 
     def _serve_until_reply(self, host: Host, number: int) -> Any:
         while True:

@@ -6,6 +6,9 @@ function's name, and its locals.
 
 from __future__ import annotations
 
+import functools
+import importlib.util
+import logging
 import threading
 from typing import Any
 
@@ -15,6 +18,21 @@ from saltext.k8s_bridge.bridge import Bridge
 from saltext.k8s_bridge.host import Host
 
 Scope = dict[str, Any]
+
+log = logging.getLogger(__name__)
+
+
+@functools.cache
+def _clash() -> list[str]:
+    """Complain of a package with the same function names; Salt silently picks one of each."""
+    if importlib.util.find_spec("saltext.kubernetes") is None:
+        return []
+    complaint = (
+        "saltext-kubernetes and saltext-k8s-bridge are both installed, and Salt may take any"
+        " function from either; run `salt-pip uninstall saltext.kubernetes`"
+    )
+    log.error(complaint)
+    return [complaint]
 
 
 def modules(dunders: Scope, function: str, arguments: Scope) -> Any:
@@ -29,7 +47,7 @@ def resources(dunders: Scope, function: str, arguments: Scope) -> Any:
 def states(dunders: Scope, function: str, arguments: Scope) -> Any:
     try:
         # Under prereq, only the state module's __opts__ says that this is a test.
-        return call(
+        result = call(
             dunders,
             f"states:{function}",
             arguments,
@@ -39,10 +57,14 @@ def states(dunders: Scope, function: str, arguments: Scope) -> Any:
         )
     except (CommandExecutionError, SaltInvocationError) as error:
         return {"name": arguments["name"], "result": False, "comment": str(error), "changes": {}}
+    if _clash():
+        result["warnings"] = _clash() + result.get("warnings", [])
+    return result
 
 
 def call(dunders: Scope, function: str, arguments: Scope, **job: Any) -> Any:
     """Call a function in the job's bridge, which is started on first use."""
+    _clash()
     flat = {**arguments, **arguments.get("kwargs", {})}
     given = {k: v for k, v in flat.items() if k != "kwargs" and not k.startswith("__")}
     context = dunders["__context__"]

@@ -7,6 +7,7 @@ import logging
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import yaml
 from salt.exceptions import CommandExecutionError, SaltRenderError
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,13 @@ class Host:
 
     def pillar(self) -> Any:
         return self._dunders["__pillar__"].value()
+
+    def to_str(self, value: Any) -> str:
+        return str(value)
+
+    def to_yaml(self, value: Any) -> Any:
+        # The C dumper folds long lines differently.
+        return yaml.dump(value, Dumper=yaml.SafeDumper, default_flow_style=False)
 
     def render(
         self, engine: str, path: str, text: str, saltenv: str, context: dict[str, Any]

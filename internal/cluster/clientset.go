@@ -1,0 +1,26 @@
+package cluster
+
+import (
+	"errors"
+	"net/http"
+
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+)
+
+// Clientset returns the client that kubectl's libraries need, on the same
+// connection. They name no field manager, so the server takes it from the user
+// agent. They also set dryRun themselves; a dry-run client refuses a write without it.
+func (c *Client) Clientset(manager string) (kubernetes.Interface, error) {
+	config := rest.CopyConfig(c.config)
+	config.ContentType = plainJSON
+	guarded := roundTripper(func(request *http.Request) (*http.Response, error) {
+		if c.dryRun && request.Method != http.MethodGet && !request.URL.Query().Has("dryRun") {
+			return nil, errors.New("a dry run must not write")
+		}
+		request = request.Clone(request.Context())
+		request.Header.Set("User-Agent", manager)
+		return c.api.Client.Transport.RoundTrip(request)
+	})
+	return kubernetes.NewForConfigAndClient(config, &http.Client{Transport: guarded, Timeout: c.timeout})
+}

@@ -1,0 +1,66 @@
+package cluster
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+)
+
+// Status returns the server's account of an error, and whether the server gave one.
+func Status(err error) (metav1.Status, bool) {
+	var refusal *apierrors.StatusError
+	if !errors.As(err, &refusal) {
+		return metav1.Status{}, false
+	}
+	return refusal.Status(), true
+}
+
+// isAbsent reports whether the server itself says that this very object does
+// not exist. Any other 404, such as a proxy's, proves nothing.
+func isAbsent(err error, ref object.Ref) bool {
+	status, _ := Status(err)
+	return apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) &&
+		status.Details != nil && status.Details.Name == ref.Name
+}
+
+// ErrAbsent is in the error that Explain gives for an object that does not exist.
+var ErrAbsent = errors.New("not found")
+
+// withoutEcho cuts the patched object out of the server's refusal of a patch.
+// It is long, and holds all of a Secret's values.
+func withoutEcho(err error) error {
+	status, _ := Status(err)
+	if status.Details == nil || len(status.Details.Causes) != 1 || status.Details.Causes[0].Field != "patch" {
+		return err
+	}
+	message := strings.TrimPrefix(status.Details.Causes[0].Message, "Invalid value: ")
+	echo, _ := strconv.QuotedPrefix(message)
+	if status.Message, status.Details = "the patch is invalid", nil; echo != "" {
+		status.Message += message[len(echo):]
+	}
+	return &apierrors.StatusError{ErrStatus: status}
+}
+
+// Explain words the error, if any, of a step on one object. The HTTP status is
+// part of it because callers of saltext-kubernetes match on that.
+func Explain(ref object.Ref, step string, err error) error {
+	switch status, isRefusal := Status(err); {
+	case err == nil:
+		return nil
+	case isAbsent(err, ref):
+		return fmt.Errorf("%s %w", ref, ErrAbsent)
+	case apierrors.IsAlreadyExists(err):
+		return fmt.Errorf("%s already exists", ref)
+	case isRefusal && status.Code < http.StatusInternalServerError:
+		return fmt.Errorf("%s: %s: %w (%d %s)", ref, step, err, status.Code, http.StatusText(int(status.Code)))
+	default:
+		return fmt.Errorf("%s: %s: %w", ref, step, err)
+	}
+}

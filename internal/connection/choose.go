@@ -1,0 +1,120 @@
+package connection
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+)
+
+var errUnconfigured = errors.New(`no cluster is configured; pass kubeconfig=, or add to the minion's config or pillar:
+  kubernetes.kubeconfig: /path/to/kubeconfig
+  kubernetes.context: name`)
+
+func (s sources) settings() (cluster.Settings, error) {
+	all := slices.Concat(s.chosen, s.ambient)
+	// An alias with a server of its own must never reach another one, or as someone else.
+	own := all
+	if s.isolated {
+		own = s.chosen
+	}
+	settings, err := s.server(own)
+	if err != nil {
+		return settings, err
+	}
+	// A kubeconfig or a Pod brings its own identity, which only the call can replace.
+	identity := s.chosen
+	if settings.Host != "" {
+		identity = own
+	}
+	settings.Credentials = credentials(identity)
+	settings.CACert, settings.VerifySSL = find[string](identity, caCert), findOptional[bool](identity, verifySSL)
+	settings.Impersonate, settings.ImpersonateGroups = find[string](own, impersonate), find[[]string](own, impersonateGroups)
+	if settings.Impersonate == "" && settings.ImpersonateGroups != nil {
+		return settings, errors.New("'impersonate_groups' needs a user in 'impersonate'")
+	}
+	settings.Proxy = cluster.Proxy{
+		URL:     find[string](all, proxy),
+		Except:  strings.Join(find[[]string](all, noProxy), ","),
+		Headers: find[map[string]string](all, proxyHeaders),
+	}
+	settings.QPS, settings.Burst = find[float64](all, qps), int(find[int64](all, burst))
+	settings.RequestTimeout = find[time.Duration](all, requestTimeout)
+	settings.PersistConfig = !isFalse(findOptional[bool](all, persistConfig))
+	return settings, nil
+}
+
+func (s sources) server(own layers) (cluster.Settings, error) {
+	server, found := serverIn(s.chosen[:1])
+	if !found {
+		server, found = serverIn(own)
+	}
+	if ownPod := s.inPod && !s.isolated && !isFalse(findOptional[bool](own, inCluster)); !found && !ownPod {
+		return server, errUnconfigured
+	}
+	if server.Kubeconfig == "" && server.KubeconfigData == nil {
+		if find[string](s.chosen, context) != "" {
+			return server, errors.New("'context' is given, but the server does not come from a kubeconfig")
+		}
+		return server, nil
+	}
+	if server.Context = find[string](own, context); server.Context == "" && s.strict {
+		return server, errors.New("no 'context' is given, and kubernetes.strict forbids using the kubeconfig's current one")
+	}
+	return server, nil
+}
+
+func serverIn(all layers) (server cluster.Settings, found bool) {
+	if server.Kubeconfig = find[string](all, kubeconfig); server.Kubeconfig != "" {
+		return server, true
+	}
+	if server.KubeconfigData = kubeconfigIn(all); server.KubeconfigData != nil {
+		return server, true
+	}
+	server.Host = find[string](all, host)
+	return server, server.Host != "" || find[bool](all, inCluster)
+}
+
+// kubeconfigIn finds the kubeconfig's data, under either spelling.
+func kubeconfigIn(all layers) []byte {
+	for _, layer := range all {
+		if layer.Has(kubeconfigData) {
+			return find[[]byte](layers{layer}, kubeconfigData)
+		}
+		if layer.Has(dataArgument) {
+			return find[[]byte](layers{layer}, dataArgument)
+		}
+	}
+	return nil
+}
+
+// credentials takes a token, a password or a plugin from the first layer that
+// has one, since only one of them can be sent.
+func credentials(all layers) cluster.Credentials {
+	c := cluster.Credentials{ClientCert: find[string](all, clientCert), ClientKey: find[string](all, clientKey)}
+	for n := range all {
+		upTo := all[:n+1]
+		switch token := strings.TrimSpace(find[string](upTo, apiKey)); {
+		case token != "":
+			scheme := "Bearer"
+			if given := findOptional[string](all, apiKeyPrefix); given != nil {
+				scheme = *given
+			}
+			c.Authorization = strings.TrimSpace(scheme + " " + token)
+		case find[string](upTo, username)+find[string](upTo, password) != "":
+			c.Username, c.Password = find[string](all, username), find[string](all, password)
+		case find[*api.ExecConfig](upTo, plugin) != nil:
+			c.Exec = find[*api.ExecConfig](upTo, plugin)
+		default:
+			continue
+		}
+		break
+	}
+	return c
+}
+
+func isFalse(setting *bool) bool { return setting != nil && !*setting }

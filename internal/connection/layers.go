@@ -1,0 +1,136 @@
+package connection
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+const (
+	// prefix starts the keys of minion config and pillar.
+	prefix       = "kubernetes."
+	defaultAlias = "default"
+)
+
+// layers are places that settings come from. The first that has a setting wins.
+type layers []salt.Args
+
+// find returns a setting, or T's zero value if no layer has it or empty text hides it.
+func find[T any](all layers, p salt.Param) (value T) {
+	if found := findOptional[T](all, p); found != nil {
+		value = *found
+	}
+	return value
+}
+
+func findOptional[T any](all layers, p salt.Param) *T {
+	for _, layer := range all {
+		if !layer.Has(p) {
+			continue
+		}
+		if value, isSet := salt.Arg[any](layer, p).(T); isSet {
+			return &value
+		}
+		break
+	}
+	return nil
+}
+
+// sources are all that bears on one call's connection.
+type sources struct {
+	// chosen are the arguments and the alias, which are about this very call.
+	chosen layers
+	// ambient are the environment and the top level.
+	ambient layers
+	// isolated says that the alias names a server of its own.
+	isolated bool
+	// inPod says that the environment is that of a Pod.
+	inPod  bool
+	strict bool
+}
+
+func gather(args salt.Args, configured salt.Map, getenv func(string) string) (s sources, err error) {
+	top, err := topLevel(configured)
+	if err != nil {
+		return s, err
+	}
+	env, err := fromEnvironment(getenv)
+	if err != nil {
+		return s, err
+	}
+	s = sources{chosen: layers{args}, ambient: layers{env, top}, strict: find[bool](layers{top}, strict)}
+	s.inPod = getenv("KUBERNETES_SERVICE_HOST") != "" && getenv("KUBERNETES_SERVICE_PORT") != ""
+	if name := cmp.Or(salt.Arg[string](args, alias), defaultAlias); name != defaultAlias {
+		err = s.addAlias(top, name)
+	}
+	return s, err
+}
+
+func (s *sources) addAlias(top salt.Args, name string) error {
+	var block salt.Map
+	for candidate, value := range find[salt.Map](layers{top}, aliases).All() {
+		if candidate == name {
+			given, _ := value.(salt.Map)
+			if block = unprefixed(given); block == nil {
+				return fmt.Errorf("the cluster alias '%s' has no settings", name)
+			}
+		}
+	}
+	if block == nil {
+		//nolint:staticcheck // callers match this text
+		return fmt.Errorf("Unknown kubernetes cluster alias '%s'; known are: %s", name, strings.Join(aliasNames(top), ", "))
+	}
+	layer, err := salt.Bind(settings, block)
+	if err != nil {
+		return fmt.Errorf("the cluster alias '%s': %w", name, err)
+	}
+	// A key counts even without a value, as when its pillar data is missing.
+	s.isolated = find[bool](layers{layer}, inCluster) ||
+		slices.ContainsFunc([]salt.Param{kubeconfig, kubeconfigData, dataArgument, host}, func(p salt.Param) bool { return block.Has(p.Name) })
+	if !s.isolated && layer.Unknown != nil {
+		return fmt.Errorf("the cluster alias '%s' names no server, and has the unknown setting '%s'", name, layer.Unknown[0])
+	}
+	s.chosen = append(s.chosen, layer)
+	return nil
+}
+
+func aliasNames(top salt.Args) []string {
+	names := []string{defaultAlias}
+	for name := range find[salt.Map](layers{top}, aliases).All() {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func topLevel(configured salt.Map) (salt.Args, error) {
+	top, err := salt.Bind(slices.Concat(settings, []salt.Param{aliases, strict}), unprefixed(configured))
+	if err != nil {
+		return top, fmt.Errorf("the minion's %s* settings: %w", prefix, err)
+	}
+	return top, nil
+}
+
+func unprefixed(block salt.Map) (m salt.Map) {
+	for key, value := range block.All() {
+		m = append(m, salt.Entry{Key: strings.TrimPrefix(key, prefix), Value: value})
+	}
+	return m
+}
+
+func fromEnvironment(getenv func(string) string) (salt.Args, error) {
+	var given salt.Map
+	for name, variables := range environment {
+		if i := slices.IndexFunc(variables, func(variable string) bool { return getenv(variable) != "" }); i >= 0 {
+			given = append(given, salt.Entry{Key: name, Value: getenv(variables[i])})
+		}
+	}
+	layer, err := salt.Bind(settings, given)
+	if err != nil {
+		return layer, fmt.Errorf("the environment's K8S_AUTH_* settings: %w", err)
+	}
+	return layer, nil
+}

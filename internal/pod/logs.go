@@ -1,0 +1,26 @@
+package pod
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+)
+
+// Logs returns a container's log.
+func Logs(ctx context.Context, c *cluster.Client, pod object.Ref, opts corev1.PodLogOptions) ([]byte, error) {
+	stream, err := c.Logs(ctx, pod, &opts)
+	if err != nil {
+		return nil, cluster.Explain(pod, "logs", err)
+	}
+	defer stream.Close() //nolint:errcheck // it is only read
+	log, err := io.ReadAll(io.LimitReader(stream, maxOutput+1))
+	if len(log) > maxOutput {
+		err = fmt.Errorf("the log is longer than the limit of %d MiB; ask for a part of it", maxOutput>>20)
+	}
+	return log, cluster.Explain(pod, "logs", err)
+}

@@ -1,0 +1,175 @@
+// Package typed turns the arguments of a call about one kind into an object,
+// and an object into what such a call returns. It never uses the network, and
+// its errors never quote a value.
+package typed
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// A Host does what must be done exactly as Python does it, and takes warnings.
+type Host interface {
+	Str(value any) (string, error)
+	DumpYAML(value any) (string, error)
+	Warn(message string)
+}
+
+// An Input is what a call says of its object. A Map is nil if it was left out.
+type Input struct {
+	Row registry.Row
+	Ref object.Ref
+
+	Metadata, Spec, Data, StringData salt.Map
+	SecretType                       string
+	// Document is a source file's object, or a patch. It beats the arguments above.
+	Document salt.Map
+
+	// AppendHash ends the name with a hash of the data.
+	AppendHash bool
+}
+
+// Object returns the whole object.
+func (in Input) Object(host Host) (object.Object, error) {
+	o, err := in.convert(converter{host: host})
+	if err != nil {
+		return nil, err
+	}
+	if named := o.Text("metadata", "namespace"); named != "" && in.Ref.Namespace != "" && named != in.Ref.Namespace {
+		host.Warn(fmt.Sprintf("%s: its metadata names the namespace '%s', but the 'namespace' argument decides", in.Ref, named))
+	}
+	delete(o, "status")
+	delete(o.Map("metadata"), "namespace")
+	o.DropServerFields()
+	address := in.Ref
+	if in.AppendHash {
+		if address.Name, err = hashedName(host, in.Ref, o); err != nil {
+			return nil, err
+		}
+	}
+	merge(o, address.Object())
+	return o, nil
+}
+
+// Patch returns the object's address and the fields to change. A null among them deletes its field.
+func (in Input) Patch(host Host) (object.Object, error) {
+	o, err := in.convert(converter{host: host, keepsNulls: true})
+	if err != nil {
+		return nil, err
+	}
+	if len(o) == 0 {
+		return nil, errors.New("either 'patch' or 'source' must be provided")
+	}
+	delete(o.Map("metadata"), "namespace")
+	merge(o, in.Ref.Object())
+	return o, nil
+}
+
+func (in Input) convert(c converter) (object.Object, error) {
+	if kind := in.Document.Get("kind"); kind != nil && kind != in.Row.Kind {
+		//nolint:staticcheck // callers match this text
+		return nil, fmt.Errorf("The source file should define only a %s object", in.Row.Kind)
+	}
+	o := object.Object{}
+	for _, fields := range []salt.Map{in.arguments(), in.Document} {
+		part, err := c.value(in.lifted(fields), in.Row.Type, place{stringified: in.Row.Stringified})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", in.Ref, err)
+		}
+		merge(o, part.(map[string]any))
+	}
+	foldStringData(o)
+	return o, nil
+}
+
+func (in Input) arguments() (fields salt.Map) {
+	for key, value := range map[string]salt.Map{"metadata": in.Metadata, "spec": in.Spec, "data": in.Data, "stringData": in.StringData} {
+		if len(value) > 0 {
+			fields = append(fields, salt.Entry{Key: key, Value: value})
+		}
+	}
+	if in.SecretType != "" {
+		fields = append(fields, salt.Entry{Key: "type", Value: in.SecretType})
+	}
+	return fields
+}
+
+// lifted moves what is under "spec" to the top, for a kind that has no spec.
+func (in Input) lifted(fields salt.Map) salt.Map {
+	spec, isMap := fields.Get("spec").(salt.Map)
+	if !isMap || in.Row.Shape() != registry.Flat {
+		return fields
+	}
+	return append(slices.DeleteFunc(slices.Clone(fields), func(e salt.Entry) bool { return e.Key == "spec" }), spec...)
+}
+
+// merge puts the fields of over, and those of its metadata, into o.
+func merge(o, over object.Object) {
+	metadata := o.Map("metadata")
+	if maps.Copy(o, over); metadata != nil {
+		maps.Copy(metadata, over.Map("metadata"))
+		o["metadata"] = metadata
+	}
+}
+
+// foldStringData moves a Secret's stringData into its data, as the server would.
+func foldStringData(o object.Object) {
+	for key, value := range o.Map("stringData") {
+		if text, isText := value.(string); isText {
+			value = base64.StdEncoding.EncodeToString([]byte(text))
+		}
+		o.Set(value, "data", key)
+	}
+	delete(o, "stringData")
+}
+
+// hashedName gives the names that saltext-kubernetes did, which are in use.
+func hashedName(host Host, ref object.Ref, o object.Object) (string, error) {
+	content := []any{o.Map("data")}
+	if ref.GroupKind() == registry.Secret {
+		content = append(content, o.Text("type"))
+	}
+	dump, err := host.DumpYAML(content)
+	sum := sha256.Sum256([]byte(dump))
+	return fmt.Sprintf("%s-%x", ref.Name, sum[:5]), err
+}
+
+// LeftOut returns the parts of the object o that no argument speaks of.
+func (in Input) LeftOut(o object.Object) (paths []object.Path) {
+	if in.Document == nil && in.Metadata == nil {
+		paths = append(paths, object.Path{"metadata", object.Every})
+	}
+	for _, f := range fieldsOf(in.Row.Type) {
+		if o[f.name] == nil && !in.HasContent() {
+			paths = append(paths, object.Path{f.name})
+		}
+	}
+	return paths
+}
+
+// HasContent reports whether any argument gives more of the object than its metadata.
+func (in Input) HasContent() bool {
+	return in.Document != nil || in.Spec != nil || in.Data != nil || in.StringData != nil
+}
+
+// Complete fills in the fields that o needs and leaves out. Each keeps the value
+// that it has in live, which may be nil, since most cannot change.
+func Complete(o, live object.Object) {
+	for _, d := range registry.For(o.Ref().GroupKind()).Defaults {
+		switch given := o.Get(d.Given...); {
+		case given == nil || o.Get(d.Field...) != nil:
+		case live.Get(d.Field...) != nil:
+			o.Set(live.Get(d.Field...), d.Field...)
+		default:
+			o.Set(d.Value(given), d.Field...)
+		}
+	}
+}

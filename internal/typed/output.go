@@ -1,0 +1,76 @@
+package typed
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+var timestamp = reflect.TypeFor[metav1.Time]()
+
+// Output returns an object, or None, as Kubernetes's Python client would: without
+// nulls, and with timestamps that end in +00:00.
+func Output(o object.Object) any {
+	if o == nil {
+		return nil
+	}
+	t := registry.For(o.Ref().GroupKind()).Type
+	if t == nil {
+		t = reflect.TypeFor[metav1.PartialObjectMetadata]()
+	}
+	return output(map[string]any(o), t)
+}
+
+func output(value any, t reflect.Type) any {
+	t = pointee(t)
+	switch v := value.(type) {
+	case map[string]any:
+		fields := make(map[string]any, len(v))
+		for key, child := range v {
+			if child != nil || t.Kind() != reflect.Struct {
+				fields[key] = output(child, member(t, key).of)
+			}
+		}
+		return fields
+	case []any:
+		if t.Kind() != reflect.Slice {
+			return v
+		}
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = output(item, t.Elem())
+		}
+		return items
+	case string:
+		if local, isUTC := strings.CutSuffix(v, "Z"); isUTC && t == timestamp {
+			return local + "+00:00"
+		}
+	}
+	return value
+}
+
+// Explain words the error, if any, of a step that sent o.
+func Explain(o object.Object, step string, err error) error {
+	if err == nil {
+		return nil
+	}
+	message := cluster.Explain(o.Ref(), step, err).Error()
+	if status, _ := cluster.Status(err); status.Details != nil {
+		for _, hint := range registry.For(o.Ref().GroupKind()).Hints {
+			for _, cause := range status.Details.Causes {
+				if cause.Field == hint.Field && cause.Type == hint.Cause {
+					message += "\n" + hint.Text
+					break
+				}
+			}
+		}
+	}
+	return errors.New(mask.ShortValues(o, message))
+}

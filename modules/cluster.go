@@ -1,0 +1,52 @@
+package modules
+
+import (
+	"context"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var ping = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.ping",
+	Doc:      "Return True if the API server answers and accepts the credentials, and otherwise fail with the reason.",
+	Example:  "salt '*' kubernetes.ping",
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run:      connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) { return true, c.Ping(ctx) }),
+}
+
+var clusterInfo = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.cluster_info",
+	Doc:      "Return the API server's version, its health (`ok`, or its list of checks) and its API groups.",
+	Example:  "salt '*' kubernetes.cluster_info",
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) {
+		groups, err := c.Groups(ctx)
+		if err != nil {
+			return nil, err
+		}
+		names := make([]string, len(groups))
+		for i, group := range groups {
+			names[i] = group.Name
+		}
+		slices.Sort(names)
+		version, err := c.Version(ctx)
+		return map[string]any{"server_version": map[string]any(version), "healthz": c.Health(ctx), "api_groups": names}, err
+	}),
+}
+
+var listClusters = salt.Function{
+	Loader:  salt.Modules,
+	Name:    "kubernetes.list_clusters",
+	Doc:     "Return the aliases that `cluster=` takes, `default` among them.",
+	Example: "salt '*' kubernetes.list_clusters",
+	Strict:  true,
+	Effect:  salt.ReadOnly,
+	Run:     func(_ context.Context, call *salt.Call) (any, error) { return connection.Aliases(call) },
+}

@@ -1,0 +1,50 @@
+package modules
+
+import (
+	"context"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var (
+	ignoreDaemonSets   = salt.Param{Name: "ignore_daemonsets", Type: salt.Bool, Default: true, Help: "Leave the Pods of DaemonSets, instead of refusing."}
+	deleteEmptyDirData = salt.Param{Name: "delete_emptydir_data", Type: salt.Bool, Default: false, Help: "Also remove Pods that would lose an emptyDir's data."}
+	disableEviction    = salt.Param{Name: "disable_eviction", Type: salt.Bool, Default: false, Help: "Delete Pods outright, whatever their disruption budgets say."}
+	forceDrain         = salt.Param{Name: "force", Type: salt.Bool, Default: false, Help: "Also remove Pods that no controller would bring back."}
+)
+
+var drainFunction = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.drain",
+	Doc: `Cordon a Node and evict its Pods. Returns those that were evicted, and those that stay by design.
+
+If a Pod may not be removed, nothing is changed. An eviction that a disruption
+budget forbids is retried. The call fails if a Pod remains after the timeout,
+and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`,
+	Example: "salt '*' kubernetes.drain worker-1 delete_emptydir_data=True",
+	Params: []salt.Param{
+		NodeName, ignoreDaemonSets, deleteEmptyDirData, disableEviction, forceDrain, GracePeriodSeconds, waitTimeout.WithDefault(int64(300)),
+	},
+	Keywords: connection.Keywords,
+	Effect:   salt.Previewable,
+	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		name := salt.Arg[string](call.Args, NodeName)
+		drained, err := node.Drain(ctx, c, name, node.DrainOptions{
+			IgnoreDaemonSets:   salt.Arg[bool](call.Args, ignoreDaemonSets),
+			DeleteEmptyDirData: salt.Arg[bool](call.Args, deleteEmptyDirData),
+			DisableEviction:    salt.Arg[bool](call.Args, disableEviction),
+			Force:              salt.Arg[bool](call.Args, forceDrain),
+			GracePeriod:        salt.Optional[int64](call.Args, GracePeriodSeconds),
+			Timeout:            salt.Arg[time.Duration](call.Args, waitTimeout),
+		})
+		skipped := make([]any, len(drained.Skipped))
+		for i, s := range drained.Skipped {
+			skipped[i] = map[string]any{"pod": s.Pod, "reason": s.Reason}
+		}
+		return map[string]any{"node": name, "evicted": drained.Evicted, "skipped": skipped, "errors": []any{}}, err
+	}),
+}

@@ -1,0 +1,164 @@
+package modules
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var (
+	apiserverURL = salt.Param{Name: "apiserver_url", Type: salt.Text, Help: "The server, as for `host`; by default the configured connection."}
+	ownNode      = salt.Param{Name: "node", Type: salt.Text, Help: "The Node; by default the one with the minion's ID."}
+	labelKey     = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The label's key, or its folder."}
+	labelValue   = salt.Param{Name: "value", Type: salt.Text, Required: true, Help: "Its value."}
+	anyNamespace = salt.Param{Name: "namespace", Type: salt.Text, Default: "", Help: "One Namespace; by default all."}
+)
+
+func k8sFunctions() []salt.Function {
+	return append([]salt.Function{
+		deprecated("get_labels", "node_labels", "", k8sGetLabels, ownNode, apiserverURL),
+		deprecated("label_present", "node_add_label", "rack r7", k8sLabelPresent, labelKey, labelValue, ownNode, apiserverURL),
+		deprecated("label_absent", "node_remove_label", "rack", k8sLabelAbsent, labelKey, ownNode, apiserverURL),
+		deprecated("label_folder_absent", "node_label_folder_absent (a state)", "example.com", k8sFolderAbsent, labelKey, ownNode, apiserverURL),
+		deprecated("get_namespaces", "namespaces", "", k8sGetNamespaces, anyNamespace, apiserverURL),
+		deprecated("create_namespace", "create_namespace", "shop", k8sCreateNamespace, Name, apiserverURL),
+	}, k8sSecretFunctions()...)
+}
+
+// deprecated declares a function of the k8s module, which names its successor on each call.
+func deprecated(name, successor, example string, run func(context.Context, *salt.Call, *cluster.Client) (any, error), params ...salt.Param) salt.Function {
+	advice := "deprecated; use kubernetes." + successor
+	return salt.Function{
+		Loader:  salt.Modules,
+		Name:    "k8s." + name,
+		Doc:     "This is " + advice + ".",
+		Example: strings.TrimSpace("salt '*' k8s." + name + " " + example),
+		Params:  params,
+		Strict:  true,
+		Effect:  salt.Irreversible,
+		Run: func(ctx context.Context, call *salt.Call) (any, error) {
+			call.Warn(fmt.Sprintf("k8s.%s is %s", name, advice))
+			var server salt.Map
+			if url := salt.Arg[string](call.Args, apiserverURL); url != "" {
+				server = salt.Map{{Key: "host", Value: url}}
+			}
+			client, err := connection.OpenWith(call, server)
+			if err != nil {
+				return nil, err
+			}
+			return run(ctx, call, client)
+		},
+	}
+}
+
+// likeAState is what the module's writing functions return.
+func likeAState(name string, result bool, comment string, changes map[string]any) map[string]any {
+	return map[string]any{"name": name, "result": result, "comment": comment, "changes": changes}
+}
+
+func nodeOf(call *salt.Call) (string, error) {
+	if name := salt.Arg[string](call.Args, ownNode); name != "" {
+		return name, nil
+	}
+	id, err := call.Salt("grains.get", map[string]any{"key": "id"})
+	return fmt.Sprint(id), err
+}
+
+func k8sGetLabels(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	name, err := nodeOf(call)
+	if err != nil {
+		return nil, err
+	}
+	live, err := c.Get(ctx, cluster.Nodes, cluster.Nodes.Ref("", name))
+	return map[string]any{"labels": live.Map("metadata", "labels")}, err
+}
+
+func relabel(ctx context.Context, call *salt.Call, c *cluster.Client, edit node.Edit) (before, after map[string]any, err error) {
+	name, err := nodeOf(call)
+	if err != nil {
+		return nil, nil, err
+	}
+	was, is, err := node.Change(ctx, c, name, edit)
+	return was.Map("metadata", "labels"), is.Map("metadata", "labels"), err
+}
+
+func k8sLabelPresent(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	key, value := salt.Arg[string](call.Args, labelKey), salt.Arg[string](call.Args, labelValue)
+	switch before, _, err := relabel(ctx, call, c, node.SetKey("labels", key, value)); before[key] {
+	case value:
+		return likeAState(key, true, "Label "+key+" already set", nil), err
+	case nil:
+		return likeAState(key, true, "Label "+key+" created", map[string]any{key: value}), err
+	default:
+		return likeAState(key, true, "Label "+key+" updated", map[string]any{key: value}), err
+	}
+}
+
+func k8sLabelAbsent(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	key := salt.Arg[string](call.Args, labelKey)
+	before, after, err := relabel(ctx, call, c, node.RemoveKey("labels", key))
+	return unlabelled("Label", key, len(before) != len(after)), err
+}
+
+func k8sFolderAbsent(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	folder := strings.Trim(salt.Arg[string](call.Args, labelKey), "/") + "/"
+	before, after, err := relabel(ctx, call, c, node.RemoveFolder("labels", folder))
+	return unlabelled("Label folder", folder, len(before) != len(after)), err
+}
+
+func unlabelled(what, name string, changed bool) map[string]any {
+	if changed {
+		return likeAState(name, true, what+" "+name+" absent", map[string]any{"deleted": name})
+	}
+	return likeAState(name, true, what+" "+name+" already absent", nil)
+}
+
+var namespaces = cluster.ResourceOf(registry.For(registry.Namespace))
+
+func k8sGetNamespaces(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	return oneOrAll(ctx, c, namespaces, namespaces.Ref("", salt.Arg[string](call.Args, anyNamespace)), func(o object.Object) any { return map[string]any(o) })
+}
+
+// oneOrAll returns an object, None if it does not exist, or without a name the API's list.
+func oneOrAll(ctx context.Context, c *cluster.Client, r cluster.Resource, ref object.Ref, view func(object.Object) any) (any, error) {
+	if ref.Name != "" {
+		live, err := c.Get(ctx, r, ref)
+		if live == nil {
+			return nil, err
+		}
+		return view(live), nil
+	}
+	all, err := c.List(ctx, r, cluster.ListOptions{Namespace: ref.Namespace})
+	items := make([]any, len(all))
+	for i, live := range all {
+		items[i] = view(live)
+	}
+	return map[string]any{"apiVersion": r.APIVersion, "kind": r.Kind + "List", "items": items}, err
+}
+
+func k8sCreateNamespace(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	name := salt.Arg[string](call.Args, Name)
+	created, err := ensureNamespace(ctx, c, name)
+	if created {
+		return likeAState(name, true, "Namespace "+name+" created", map[string]any{"created": name}), nil
+	}
+	return likeAState(name, true, "Namespace "+name+" already present", nil), err
+}
+
+func ensureNamespace(ctx context.Context, c *cluster.Client, name string) (created bool, err error) {
+	ref := namespaces.Ref("", name)
+	if _, err = c.Create(ctx, namespaces, ref.Object(), owner.Update); apierrors.IsAlreadyExists(err) {
+		return false, nil
+	}
+	return err == nil, cluster.Explain(ref, "create", err)
+}

@@ -1,0 +1,138 @@
+package modules
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+)
+
+var (
+	secretNamespace = salt.Param{Name: "namespace", Type: salt.Name, Required: true, Help: "The namespace."}
+	anySecret       = salt.Param{Name: "name", Type: salt.Text, Default: "", Help: "One Secret; by default all."}
+	brief           = salt.Param{Name: "brief", Type: salt.Bool, Default: false, Help: "Return only the data."}
+	secretFiles     = salt.Param{Name: "sources", Type: filesByKey, Required: true,
+		Help: "Files, each of which becomes the key of its own name, or maps of keys to files."}
+	baseEnv         = saltenv.WithDefault("base")
+	makeNamespace   = salt.Param{Name: "force", Type: salt.Bool, Default: false, Help: "Create the Namespace if need be."}
+	overwrite       = salt.Param{Name: "update", Type: salt.Bool, Default: false, Help: "Replace the data of a Secret that exists."}
+	makeSecret      = salt.Param{Name: "force", Type: salt.Bool, Default: true, Help: "Create the Secret, and its Namespace, if need be."}
+	tolerateMissing = salt.Param{Name: "force", Type: salt.Bool, Default: true, Help: "Count a Secret that does not exist as a success."}
+)
+
+var secrets = cluster.ResourceOf(registry.For(registry.Secret))
+
+func k8sSecretFunctions() []salt.Function {
+	const example = "shop tls salt://tls.key"
+	return []salt.Function{
+		deprecated("get_secrets", "show_secret", "shop", k8sGetSecrets, secretNamespace, anySecret, apiserverURL, decode, brief),
+		deprecated("create_secret", "create_secret", example, k8sCreateSecret,
+			secretNamespace, Name, secretFiles, apiserverURL, makeNamespace, overwrite, baseEnv),
+		deprecated("update_secret", "replace_secret", example, k8sUpdateSecret, secretNamespace, Name, secretFiles, apiserverURL, makeSecret, baseEnv),
+		deprecated("delete_secret", "delete_secret", "shop tls", k8sDeleteSecret, secretNamespace, Name, apiserverURL, tolerateMissing),
+	}
+}
+
+func filesByKey(value any) (any, error) {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	var files salt.Map
+	for _, item := range items {
+		named, isMap := item.(salt.Map)
+		if !isMap {
+			named = salt.Map{{Key: path.Base(fmt.Sprint(item)), Value: item}}
+		}
+		for key := range named.All() {
+			if files.Has(key) {
+				return nil, fmt.Errorf("gives the key %s twice", key)
+			}
+		}
+		files = append(files, named...)
+	}
+	return salt.TextMap(files)
+}
+
+func secretOf(call *salt.Call) object.Ref {
+	return secrets.Ref(salt.Arg[string](call.Args, secretNamespace), salt.Arg[string](call.Args, Name))
+}
+
+func k8sGetSecrets(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	return oneOrAll(ctx, c, secrets, secretOf(call), func(secret object.Object) any {
+		if salt.Arg[bool](call.Args, decode) {
+			decodeData(secret)
+		}
+		if salt.Arg[bool](call.Args, brief) {
+			return secret.Map("data")
+		}
+		return map[string]any(secret)
+	})
+}
+
+func k8sCreateSecret(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	return storeFiles(ctx, call, c, true, salt.Arg[bool](call.Args, overwrite))
+}
+
+func k8sUpdateSecret(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	return storeFiles(ctx, call, c, salt.Arg[bool](call.Args, makeSecret), true)
+}
+
+func storeFiles(ctx context.Context, call *salt.Call, c *cluster.Client, mayCreate, mayUpdate bool) (any, error) {
+	ref := secretOf(call)
+	secret, err := c.Get(ctx, secrets, ref)
+	write, verb := c.Replace, "updated"
+	switch {
+	case err != nil:
+		return nil, cluster.Explain(ref, "read", err)
+	case secret != nil && !mayUpdate:
+		return likeAState(ref.Name, false, "Secret "+ref.Name+" is already present", nil), nil
+	case secret == nil && !mayCreate:
+		return likeAState(ref.Name, false, "Secret "+ref.Name+" does not exist", nil), nil
+	case secret == nil:
+		secret, write, verb = ref.Object(), c.Create, "created"
+	}
+	keys, err := loadFiles(call, secret)
+	if err == nil && verb == "created" && salt.Arg[bool](call.Args, makeNamespace) {
+		_, err = ensureNamespace(ctx, c, ref.Namespace)
+	}
+	if err != nil {
+		return nil, err
+	}
+	_, err = write(ctx, secrets, secret, owner.Update)
+	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), typed.Explain(secret, "write", err)
+}
+
+// loadFiles makes the call's files the Secret's data, and returns their keys.
+func loadFiles(call *salt.Call, secret object.Object) ([]string, error) {
+	files, data := salt.Arg[map[string]string](call.Args, secretFiles), map[string]any{}
+	for key, location := range files {
+		content, err := source.ReadFile(call, location, salt.Arg[string](call.Args, baseEnv))
+		if err != nil {
+			return nil, err
+		}
+		data[key] = base64.StdEncoding.EncodeToString(content)
+	}
+	secret["data"] = data
+	call.Job.Secrets.Learn(secret)
+	return slices.Sorted(maps.Keys(files)), nil
+}
+
+func k8sDeleteSecret(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	ref := secretOf(call)
+	reply, err := c.Delete(ctx, secrets, ref.Object(), cluster.DeleteOptions{})
+	if reply == nil {
+		return likeAState(ref.Name, salt.Arg[bool](call.Args, tolerateMissing), "Secret "+ref.Name+" does not exist", nil), cluster.Explain(ref, "delete", err)
+	}
+	return likeAState(ref.Name, true, fmt.Sprintf("Removed secret %s in %s namespace", ref.Name, ref.Namespace), nil), nil
+}

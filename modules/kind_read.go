@@ -1,0 +1,98 @@
+package modules
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+)
+
+var (
+	labelSelector = salt.Param{Name: "label_selector", Type: salt.Text, Help: "Only objects with these labels, as in `app=web,tier!=db`."}
+	fieldSelector = salt.Param{Name: "field_selector", Type: salt.Text, Help: "Only objects with these fields, as in `status.phase=Running`."}
+	allNamespaces = salt.Param{Name: "all_namespaces", Type: salt.Bool, Default: false, Help: "Look in every namespace, and return `namespace/name`."}
+	decode        = salt.Param{Name: "decode", Type: salt.Bool, Default: false, Help: "Give a Secret's values as text, or as bytes where they are not UTF-8."}
+)
+
+var list = Verb{
+	Loader:  salt.Modules,
+	Name:    "kubernetes.KINDS",
+	Doc:     "Return the names of the KIND objects.",
+	Example: commandLineWith("label_selector=app=web"),
+	Layout:  "namespace",
+	Params:  func(registry.Row) []salt.Param { return []salt.Param{labelSelector, fieldSelector, allNamespaces} },
+	Effect:  salt.ReadOnly,
+	Run:     runList,
+}
+
+func runList(ctx context.Context, call *salt.Call, t Target) (any, error) {
+	resource, err := t.Client.ResourceFor(ctx, t.Row)
+	if err != nil {
+		return nil, err
+	}
+	opts := cluster.ListOptions{
+		Namespace:     t.Ref.Namespace,
+		LabelSelector: salt.Arg[string](call.Args, labelSelector),
+		FieldSelector: salt.Arg[string](call.Args, fieldSelector),
+		MetadataOnly:  true,
+	}
+	if salt.Arg[bool](call.Args, allNamespaces) {
+		opts.Namespace = ""
+	}
+	items, err := t.Client.List(ctx, resource, opts)
+	if err != nil {
+		return nil, fmt.Errorf("list %s: %w", resource.Plural, err)
+	}
+	names := make([]string, len(items))
+	for i, item := range items {
+		if names[i] = item.Ref().Name; opts.Namespace == "" {
+			names[i] = item.Ref().QualifiedName()
+		}
+	}
+	return names, nil
+}
+
+var show = Verb{
+	Loader:  salt.Modules,
+	Name:    "kubernetes.show_KIND",
+	Doc:     "Return one KIND, or None if it does not exist.",
+	Example: commandLineWith(""),
+	Layout:  "name namespace decode",
+	Params: func(row registry.Row) []salt.Param {
+		if row.GroupKind() == registry.Secret {
+			return []salt.Param{Name, decode}
+		}
+		return []salt.Param{Name}
+	},
+	Effect: salt.ReadOnly,
+	Run: func(ctx context.Context, call *salt.Call, t Target) (any, error) {
+		live, err := t.Get(ctx)
+		call.Job.Secrets.Learn(live)
+		if given[bool](call.Args, decode) {
+			decodeData(live)
+		}
+		return typed.Output(live), err
+	},
+}
+
+// Get returns the object, or nil if it does not exist.
+func (t Target) Get(ctx context.Context) (object.Object, error) {
+	resource, err := t.Client.ResourceFor(ctx, t.Row)
+	if err != nil {
+		return nil, err
+	}
+	live, err := t.Client.Get(ctx, resource, t.Ref)
+	return live, cluster.Explain(t.Ref, "read", err)
+}
+
+func decodeData(secret object.Object) {
+	for key := range secret.Map("data") {
+		data, _ := base64.StdEncoding.DecodeString(secret.Text("data", key)) // the server wrote it
+		secret.Set(textOrBytes(data), "data", key)
+	}
+}

@@ -1,0 +1,166 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/retry"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+)
+
+var oldService = salt.Param{Name: "old_service", Type: optionalMap,
+	Help: "The Service as it was read. The call fails if it has changed since."}
+
+func writeParams(row registry.Row, content ...salt.Param) []salt.Param {
+	common := []salt.Param{Name, ObjectSource, Template, saltenv, TemplateContext, SourceHash, salt.DryRun}
+	return slices.Concat(common, content, WaitParams(row))
+}
+
+var create = Verb{
+	Loader: salt.Modules,
+	Name:   "kubernetes.create_KIND",
+	Doc: `Create one KIND, and return it. It is an error if the name is taken.
+
+The server's reply is from before any wait, except that a Job is returned finished.`,
+	Example:   commandLineWith("source=salt://web.yaml"),
+	Layout:    createLayout,
+	Irregular: createLayouts,
+	Params:    func(row registry.Row) []salt.Param { return writeParams(row, ContentParams(row)...) },
+	Effect:    salt.Previewable,
+	Run: writing("create", typed.Input.Object, func(ctx context.Context, _ *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (object.Object, error) {
+		typed.Complete(o, nil)
+		return c.Create(ctx, r, o, owner.Update)
+	}),
+}
+
+var replace = Verb{
+	Loader:    salt.Modules,
+	Name:      "kubernetes.replace_KIND",
+	Doc:       "Overwrite one KIND, and return it. Whatever is left out is dropped.",
+	Example:   commandLineWith("source=salt://web.yaml"),
+	Layout:    replaceLayout,
+	Irregular: replaceLayouts,
+	Params: func(row registry.Row) []salt.Param {
+		content := slices.DeleteFunc(ContentParams(row), func(p salt.Param) bool { return p.Name == appendHash.Name })
+		if strings.Contains(replaceLayouts[row.Name], oldService.Name) {
+			content = append(content, oldService)
+		}
+		return writeParams(row, content...)
+	},
+	Effect: salt.Previewable,
+	Run:    writing("replace", typed.Input.Object, sendReplacement),
+}
+
+func sendReplacement(ctx context.Context, call *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (reply object.Object, err error) {
+	metadata, _ := given[salt.Map](call.Args, oldService).Get("metadata").(salt.Map)
+	expected, _ := metadata.Get("resourceVersion").(string)
+	err = retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		live, err := c.Get(ctx, r, o.Ref())
+		if err != nil {
+			return err
+		}
+		call.Job.Secrets.Learn(live)
+		if live == nil {
+			return apierrors.NewNotFound(schema.GroupResource{}, o.Ref().Name)
+		}
+		typed.Complete(o, live)
+		o.Set(cmp.Or(expected, live.Version()), "metadata", "resourceVersion")
+		reply, err = c.Replace(ctx, r, o, owner.Update)
+		return err
+	})
+	return reply, err
+}
+
+var patch = Verb{
+	Loader: salt.Modules,
+	Name:   "kubernetes.patch_KIND",
+	Doc: `Change some fields of one KIND, and return it.
+
+This is a strategic merge or, for the Gateway API, a JSON merge.`,
+	Example:   commandLineWith(`patch='{metadata: {labels: {tier: front}}}'`),
+	Layout:    patchLayout,
+	Irregular: patchLayouts,
+	Params: func(row registry.Row) []salt.Param {
+		if row.GroupKind() == registry.Secret {
+			return writeParams(row, patchBody, stringData, secretType)
+		}
+		return writeParams(row, patchBody)
+	},
+	Effect: salt.Previewable,
+	Run: writing("patch", typed.Input.Patch, func(ctx context.Context, _ *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (object.Object, error) {
+		change := cluster.Patch{Type: types.StrategicMergePatchType, Body: o, Manager: owner.Update}
+		if registry.For(o.Ref().GroupKind()).IsCustom() {
+			change.Type = types.MergePatchType
+		}
+		return c.Patch(ctx, r, o.Ref(), change)
+	}),
+}
+
+// A sender makes the one request in which the writing verbs differ.
+type sender func(context.Context, *salt.Call, *cluster.Client, cluster.Resource, object.Object) (object.Object, error)
+
+func writing(step string, build func(typed.Input, typed.Host) (object.Object, error), send sender) func(context.Context, *salt.Call, Target) (any, error) {
+	return func(ctx context.Context, call *salt.Call, t Target) (any, error) {
+		in, err := t.Input(call, salt.Arg[string](call.Args, saltenv))
+		if err != nil {
+			return nil, err
+		}
+		o, err := build(in, call)
+		if err != nil {
+			return nil, err
+		}
+		call.Job.Secrets.Learn(o)
+		resource, err := t.Client.ResourceFor(ctx, t.Row)
+		if err != nil {
+			return nil, err
+		}
+		reply, err := send(ctx, call, t.Client, resource, o)
+		if err != nil {
+			return nil, typed.Explain(o, step, err)
+		}
+		call.Job.Secrets.Learn(reply)
+		finished, err := t.AwaitReady(ctx, call, reply)
+		if t.Row.GroupKind() == registry.Job {
+			reply = finished
+		}
+		return typed.Output(reply), err
+	}
+}
+
+var remove = Verb{
+	Loader: salt.Modules,
+	Name:   "kubernetes.delete_KIND",
+	Doc: `Delete one KIND and its dependents.
+
+Returns the server's reply, a Status or the object, or None if it did not exist.`,
+	Example:   commandLineWith("wait=True"),
+	Layout:    deleteLayout,
+	Irregular: deleteLayouts,
+	Params: func(registry.Row) []salt.Param {
+		return append([]salt.Param{Name}, DeletionParams...)
+	},
+	Effect: salt.Previewable,
+	Run: func(ctx context.Context, call *salt.Call, t Target) (any, error) {
+		resource, err := t.Client.ResourceFor(ctx, t.Row)
+		if err != nil {
+			return nil, err
+		}
+		reply, err := t.Client.Delete(ctx, resource, t.Ref.Object(), DeleteOptions(call.Args))
+		if err != nil {
+			return nil, cluster.Explain(t.Ref, "delete", err)
+		}
+		return typed.Output(mask.Redact(reply)), t.AwaitGone(ctx, call, reply)
+	},
+}

@@ -1,0 +1,132 @@
+package modules
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/bench"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// Each default stands in only when the kube_bench map lacks the key too.
+var (
+	benchNamespace = salt.Param{Name: "namespace", Type: salt.Name, Default: "kube-system", Help: "Where kube-bench runs"}
+	benchLabel     = salt.Param{Name: "label", Type: salt.Name, Default: "app=kube-bench", Help: "The selector of a DaemonSet's Pods"}
+	benchCache     = salt.Param{Name: "cache_path", Type: salt.Name, Default: "/var/log/kube-bench.json", Help: "The cache file"}
+	benchTTL       = salt.Param{Name: "ttl_seconds", Type: salt.Seconds, Default: int64(900), Help: "How long the cache counts as fresh"}
+	benchConfig    = salt.Param{Name: "kubeconfig", Type: salt.Text, Help: "A kubeconfig file, in place of the configured connection"}
+	benchAuth      = salt.Param{Name: "auth_mode", Type: salt.OneOf("in_cluster", "kubeconfig"), Help: "`in_cluster` or `kubeconfig`"}
+	benchStrategy  = salt.Param{Name: "collection_strategy", Type: salt.OneOf("job", "daemonset"), Default: "job",
+		Help: "`job` runs the CronJob once, and `daemonset` reads the Pods with the label"}
+	benchCronJob = salt.Param{Name: "cronjob_name", Type: salt.Name, Default: "kube-bench", Help: "The CronJob"}
+	benchTimeout = salt.Param{Name: "job_timeout", Type: salt.Seconds, Default: int64(600), Help: "Seconds to wait for the Job"}
+
+	benchSettings = []salt.Param{benchNamespace, benchLabel, benchCache, benchTTL, benchConfig, benchAuth, benchStrategy, benchCronJob, benchTimeout}
+	testNumber    = salt.Param{Name: "test_number", Type: salt.Name, Required: true, Help: "The control, such as `1.2.3`."}
+)
+
+func benchFunctions() []salt.Function {
+	return []salt.Function{
+		benchFunction("ensure_fresh", "", "Collect kube-bench's results unless the cache is fresh, and return the cache's path.",
+			overridable(benchSettings...), ensureFresh),
+		benchFunction("status_for_check", " 1.2.3", "Return a control's worst `status` on any Node, or ERROR if none reports it, and a `comment`.",
+			append([]salt.Param{testNumber}, overridable(benchSettings...)...), statusForCheck),
+		benchFunction("run_assessment", "", "Run the CronJob now, and cache its results. Returns `result`, and as `message` the cache's path or the fault.",
+			overridable(benchNamespace, benchCache, benchConfig, benchAuth, benchCronJob, benchTimeout), runAssessment),
+	}
+}
+
+// overridable returns settings as arguments, which have no default of their own.
+func overridable(settings ...salt.Param) (params []salt.Param) {
+	for _, p := range settings {
+		help := fmt.Sprintf("%s; by default `kube_bench:%s`", p.Help, p.Name)
+		if p.Default != nil {
+			help += fmt.Sprintf(", or else `%v`", p.Default)
+		}
+		params = append(params, salt.Param{Name: p.Name, Type: salt.Any, Help: help + "."})
+	}
+	return params
+}
+
+// An assessment is a call with its settings.
+type assessment struct {
+	call     *salt.Call
+	settings salt.Args
+	cache    bench.Cache
+}
+
+func benchFunction(name, example, doc string, params []salt.Param, run func(context.Context, assessment) (any, error)) salt.Function {
+	name = "kube_bench_cache." + name
+	return salt.Function{
+		Loader: salt.Modules, Name: name, Doc: doc, Example: "salt '*' " + name + example,
+		Params: params, Strict: true, Effect: salt.Irreversible,
+		Run: func(ctx context.Context, call *salt.Call) (any, error) {
+			configured, err := call.Salt("config.get", map[string]any{"key": "kube_bench", "default": salt.Map{}})
+			if err != nil {
+				return nil, err
+			}
+			var arguments salt.Map
+			for _, p := range benchSettings {
+				if value := given[any](call.Args, p); value != nil {
+					arguments = append(arguments, salt.Entry{Key: p.Name, Value: value})
+				}
+			}
+			block, _ := configured.(salt.Map)
+			settings, err := salt.Bind(benchSettings, append(arguments, block...))
+			if err != nil {
+				return nil, salt.Invalid(fmt.Errorf("%s: setting %w", name, err))
+			}
+			cache := bench.Cache{Path: salt.Arg[string](settings, benchCache), TTL: salt.Arg[time.Duration](settings, benchTTL)}
+			return run(ctx, assessment{call, settings, cache})
+		},
+	}
+}
+
+func (a assessment) refresh(ctx context.Context, strategy string) error {
+	return a.cache.Refresh(func() (bench.Report, error) {
+		var server salt.Map
+		if salt.Arg[string](a.settings, benchAuth) == "in_cluster" {
+			server = salt.Map{{Key: "in_cluster", Value: true}}
+		} else if file := salt.Arg[string](a.settings, benchConfig); file != "" {
+			// The configured context is that of another file.
+			server = salt.Map{{Key: "kubeconfig", Value: file}, {Key: "context", Value: ""}}
+		}
+		client, err := connection.OpenWith(a.call, server)
+		if err != nil {
+			return nil, err
+		}
+		namespace := salt.Arg[string](a.settings, benchNamespace)
+		if strategy == "daemonset" {
+			return bench.FromPods(ctx, client, namespace, salt.Arg[string](a.settings, benchLabel))
+		}
+		return bench.FromJob(ctx, client, namespace, salt.Arg[string](a.settings, benchCronJob), salt.Arg[time.Duration](a.settings, benchTimeout))
+	})
+}
+
+func ensureFresh(ctx context.Context, a assessment) (any, error) {
+	return a.cache.Path, a.refresh(ctx, salt.Arg[string](a.settings, benchStrategy))
+}
+
+func statusForCheck(ctx context.Context, a assessment) (any, error) {
+	if _, err := ensureFresh(ctx, a); err != nil {
+		return nil, err
+	}
+	report, err := a.cache.Read()
+	control := salt.Arg[string](a.call.Args, testNumber)
+	status, comment := report.Status(control)
+	if status == "" {
+		status, comment = "ERROR", fmt.Sprintf("control %s not found in %s", control, a.cache.Path)
+	}
+	return map[string]any{"status": status, "comment": comment}, err
+}
+
+func runAssessment(ctx context.Context, a assessment) (any, error) {
+	a.cache.TTL = 0
+	result := map[string]any{"result": true, "message": a.cache.Path}
+	if err := a.refresh(ctx, "job"); err != nil {
+		result["result"], result["message"] = false, a.call.Job.Secrets.Scrub("The assessment failed: "+err.Error())
+	}
+	return result, nil
+}

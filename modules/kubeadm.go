@@ -1,0 +1,117 @@
+package modules
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kubeadm"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+func kubeadmFunctions() []salt.Function {
+	functions := []salt.Function{joinParams}
+	for _, command := range kubeadmCommands {
+		functions = append(functions, command.function())
+	}
+	return functions
+}
+
+func (k kubeadmCommand) function() salt.Function {
+	f := salt.Function{Loader: salt.Modules, Name: "kubeadm." + k.name, Strict: true, Effect: salt.Irreversible}
+	f.Doc, f.Example = fmt.Sprintf("%s\n\nRuns `kubeadm %s`.", k.doc, k.words), "salt '*' "+f.Name
+	var words []string
+	for spec := range strings.FieldsSeq(k.params) {
+		p := salt.Param{Name: strings.TrimRight(spec, "!?@"), Type: flagValue, Required: strings.Contains(spec, "!")}
+		p.Help = "`" + flagOf(p) + "`"
+		if strings.Contains(spec, "?") {
+			p.Type, p.Default = salt.Bool, false
+		}
+		if strings.Contains(spec, "@") {
+			p.Help, words = "The command's argument.", append(words, p.Name)
+		}
+		if f.Params = append(f.Params, p); p.Required {
+			f.Example += " " + strings.ToUpper(p.Name)
+		}
+	}
+	f.Run = func(ctx context.Context, call *salt.Call) (any, error) { return k.run(ctx, call, f.Params, words) }
+	if k.instead != "" {
+		dropped := fmt.Sprintf("kubeadm has dropped `%s`; %s", k.words, k.instead)
+		f.Doc = "Fail, since " + dropped + "."
+		f.Run = func(context.Context, *salt.Call) (any, error) { return nil, errors.New(dropped) }
+	}
+	return f
+}
+
+func flagOf(p salt.Param) string { return "--" + strings.ReplaceAll(p.Name, "_", "-") }
+
+func (k kubeadmCommand) run(ctx context.Context, call *salt.Call, params []salt.Param, words []string) (any, error) {
+	args := strings.Fields(k.words)
+	for _, p := range params {
+		value := salt.Arg[any](call.Args, p)
+		text, _ := value.(string)
+		if strings.HasSuffix(p.Name, "token") || strings.HasSuffix(p.Name, "_key") {
+			call.Job.Secrets.Add(text)
+		}
+		switch {
+		case value == true:
+			args = append(args, flagOf(p))
+		case text == "":
+		case !slices.Contains(words, p.Name):
+			args = append(args, flagOf(p), text)
+		case strings.HasPrefix(text, "-"):
+			return nil, salt.Invalid(fmt.Errorf("'%s' must not start with a dash", p.Name))
+		default:
+			args = append(args, text)
+		}
+	}
+	output, err := kubeadm.Run(ctx, args...)
+	if err != nil || k.parse == nil {
+		return output, err
+	}
+	return k.parse(output)
+}
+
+// flagValue spells a list as a,b and a map as a=true,b=false.
+func flagValue(value any) (any, error) {
+	if gates, isMap := value.(salt.Map); isMap {
+		var pairs []string
+		for name, setting := range gates.All() {
+			pairs = append(pairs, fmt.Sprintf("%s=%v", name, setting))
+		}
+		return strings.Join(pairs, ","), nil
+	}
+	if _, isList := value.([]any); !isList {
+		return salt.Text(value)
+	}
+	items, err := salt.TextList(value)
+	if err != nil {
+		return nil, err
+	}
+	return strings.Join(items.([]string), ","), nil
+}
+
+var createIfNeeded = salt.Param{Name: "create_if_needed", Type: salt.Bool, Default: false, Help: "Create a token if there is none."}
+
+var joinParams = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubeadm.join_params",
+	Doc: `Return the endpoint, token and CA hash that a joining machine needs.
+
+They are those of the cluster in $KUBECONFIG, or else in /etc/kubernetes/admin.conf.
+The token is None if there is none.`,
+	Example: "salt '*' kubeadm.join_params create_if_needed=True",
+	Params:  []salt.Param{createIfNeeded},
+	Strict:  true,
+	Effect:  salt.Irreversible,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		params, err := kubeadm.Join(ctx, salt.Arg[bool](call.Args, createIfNeeded))
+		result := map[string]any{"api-server-endpoint": params.Endpoint, "token": nil, "discovery-token-ca-cert-hash": params.CAHash}
+		if params.Token != "" {
+			result["token"] = params.Token
+		}
+		return result, err
+	},
+}

@@ -1,0 +1,130 @@
+package modules
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+)
+
+// The parameters that functions and states about a Node share.
+var (
+	NodeName    = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The Node."}
+	TaintKey    = salt.Param{Name: "key", Type: salt.Name, Required: true, Help: "The taint's key."}
+	TaintEffect = salt.Param{Name: "effect", Type: salt.Name, Required: true, Help: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."}
+	TaintValue  = salt.Param{Name: "value", Type: salt.Text, Help: "The taint's value."}
+	AnyEffect   = salt.Param{Name: "effect", Type: salt.Name, Help: "Only the taint with this effect."}
+)
+
+// Taint returns the taint that a call speaks of.
+func Taint(args salt.Args) (node.Taint, error) {
+	t := node.Taint{Key: salt.Arg[string](args, TaintKey), Value: given[string](args, TaintValue), Effect: salt.Arg[string](args, TaintEffect)}
+	if t.Effect != "" && !slices.Contains(node.Effects, t.Effect) {
+		//nolint:staticcheck // callers match this text
+		return t, fmt.Errorf("Invalid taint effect '%s'. Must be one of: %s", t.Effect, strings.Join(node.Effects, ", "))
+	}
+	return t, nil
+}
+
+// A Marking is one of the two maps of text in a Node's metadata.
+type Marking struct {
+	Noun string
+	// Value is the Type of a value.
+	Value salt.Type
+}
+
+// Markings are labels and annotations. An annotation takes any value, as Python spells it.
+var Markings = []Marking{{"label", salt.Text}, {"annotation", salt.Any}}
+
+// Field is the marking's key in metadata.
+func (m Marking) Field() string { return m.Noun + "s" }
+
+// editing declares a function that makes one edit to the Node that its first parameter names.
+func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error), params ...salt.Param) salt.Function {
+	return salt.Function{
+		Loader:   salt.Modules,
+		Name:     "kubernetes." + name,
+		Doc:      doc + ", and return the Node.",
+		Example:  strings.TrimSpace(fmt.Sprintf("salt '*' kubernetes.%s worker-1 %s", name, example)),
+		Params:   params,
+		Keywords: connection.Keywords,
+		Effect:   salt.Previewable,
+		Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+			change, err := edit(call)
+			if err != nil {
+				return nil, err
+			}
+			_, after, err := node.Change(ctx, c, salt.Arg[string](call.Args, params[0]), change)
+			return typed.Output(after), err
+		}),
+	}
+}
+
+func nodeFunctions() []salt.Function {
+	row := registry.For(registry.Node)
+	single := show
+	single.Name = "kubernetes.KIND"
+	functions := []salt.Function{
+		list.For(row), alone(single.For(row)), drainFunction,
+		editing("cordon", "Keep new Pods off a Node", "",
+			func(*salt.Call) (node.Edit, error) { return node.SetCordoned(true), nil }, NodeName),
+		editing("uncordon", "Let new Pods onto a Node again", "",
+			func(*salt.Call) (node.Edit, error) { return node.SetCordoned(false), nil }, NodeName),
+		editing("taint", "Add a taint, in place of one with the same key and effect", "dedicated NoSchedule db",
+			func(call *salt.Call) (node.Edit, error) {
+				t, err := Taint(call.Args)
+				return t.Add, err
+			}, NodeName, TaintKey, TaintEffect, TaintValue),
+		editing("untaint", "Remove the taints that have a key", "dedicated",
+			func(call *salt.Call) (node.Edit, error) {
+				t, err := Taint(call.Args)
+				return t.Remove, err
+			}, NodeName, TaintKey, AnyEffect),
+	}
+	for _, m := range Markings {
+		functions = append(functions, m.functions()...)
+	}
+	return functions
+}
+
+// alone gives a verb's function a section of its own in the reference.
+func alone(f salt.Function) salt.Function {
+	f.Family = salt.Family{}
+	return f
+}
+
+func (m Marking) functions() []salt.Function {
+	name := salt.Param{Name: "node_name", Type: salt.Name, Required: true, Help: NodeName.Help}
+	key := salt.Param{Name: m.Noun + "_name", Type: salt.Name, Required: true, Help: "The key."}
+	value := salt.Param{Name: m.Noun + "_value", Type: m.Value, Required: true, Help: "Its value."}
+	read := salt.Function{
+		Loader:   salt.Modules,
+		Name:     "kubernetes.node_" + m.Field(),
+		Doc:      "Return a Node's " + m.Field() + ". One that does not exist has none.",
+		Example:  "salt '*' kubernetes.node_" + m.Field() + " worker-1",
+		Params:   []salt.Param{NodeName},
+		Keywords: connection.Keywords,
+		Effect:   salt.ReadOnly,
+		Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+			live, err := c.Get(ctx, cluster.Nodes, cluster.Nodes.Ref("", salt.Arg[string](call.Args, NodeName)))
+			return live.Map("metadata", m.Field()), err
+		}),
+	}
+	return []salt.Function{
+		read,
+		editing("node_add_"+m.Noun, "Set one "+m.Noun, "example.com/rack r7", func(call *salt.Call) (node.Edit, error) {
+			text, err := call.Str(salt.Arg[any](call.Args, value))
+			return node.SetKey(m.Field(), salt.Arg[string](call.Args, key), text), err
+		}, name, key, value),
+		editing("node_remove_"+m.Noun, "Remove one "+m.Noun, "example.com/rack", func(call *salt.Call) (node.Edit, error) {
+			return node.RemoveKey(m.Field(), salt.Arg[string](call.Args, key)), nil
+		}, name, key),
+	}
+}

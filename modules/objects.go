@@ -1,0 +1,120 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+)
+
+var (
+	apiVersion      = salt.Param{Name: "api_version", Type: salt.Text, Required: true, Help: "The object's API version, such as `apps/v1`."}
+	anyAPIVersion   = salt.Param{Name: "api_version", Type: salt.Text, Help: "The API version, which only a custom kind needs."}
+	kind            = salt.Param{Name: "kind", Type: salt.Text, Required: true, Help: "The object's kind, such as `Deployment`."}
+	objectName      = salt.Param{Name: "name", Type: salt.Text, Required: true, Help: "Its name."}
+	objectNamespace = salt.Param{Name: "namespace", Type: salt.Text, Help: "Its namespace, if the kind has them."}
+)
+
+// locate finds the object that a call names by kind. namespace stands in for one that is left out.
+func locate(ctx context.Context, args salt.Args, c *cluster.Client, namespace string) (r cluster.Resource, ref object.Ref, err error) {
+	version, word := salt.Arg[string](args, apiVersion), salt.Arg[string](args, kind)
+	row := registry.Find(word)
+	switch {
+	case version == "" && row.Kind == "":
+		//nolint:staticcheck // callers match this text
+		return r, ref, fmt.Errorf("Unsupported resource type '%s'; for a custom kind, give its api_version", word)
+	case version == "":
+		version, word = row.APIVersion(), row.Kind
+	case version == row.APIVersion():
+		word = row.Kind
+	}
+	if r, err = c.Resource(ctx, version, word); err != nil {
+		return r, ref, err
+	}
+	ref = r.Ref(cmp.Or(salt.Arg[string](args, objectNamespace), namespace), salt.Arg[string](args, objectName))
+	if r.Namespaced && ref.Namespace == "" {
+		err = fmt.Errorf("Namespaced kind %s requires 'namespace'", ref.Kind) //nolint:staticcheck // callers match this text
+	}
+	return r, ref, err
+}
+
+var getObject = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.get_object",
+	Doc: `Return an object of any kind, or None if it does not exist.
+
+A Secret's values are shown, in base64.`,
+	Example:  "salt '*' kubernetes.get_object apps/v1 Deployment web namespace=shop",
+	Params:   []salt.Param{apiVersion, kind, objectName, objectNamespace},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		resource, ref, err := locate(ctx, call.Args, c, "")
+		if err != nil {
+			return nil, err
+		}
+		live, err := c.Get(ctx, resource, ref)
+		if live == nil {
+			return nil, cluster.Explain(ref, "read", err)
+		}
+		call.Job.Secrets.Learn(live)
+		return map[string]any(live), nil
+	}),
+}
+
+var patchTypes = map[string]types.PatchType{
+	"strategic": types.StrategicMergePatchType, "json-merge": types.MergePatchType, "merge": types.MergePatchType, "json": types.JSONPatchType,
+}
+
+var (
+	anyPatch  = salt.Param{Name: "patch", Type: salt.Any, Required: true, Help: "The fields to change or, for `json`, a list of operations."}
+	patchType = salt.Param{Name: "patch_type", Type: salt.OneOf(slices.Sorted(maps.Keys(patchTypes))...), Default: "strategic",
+		Help: "`strategic`, which custom kinds lack, `json-merge` or `json`."}
+	patchManager = salt.Param{Name: "field_manager", Type: salt.Text, Help: "The name under which the fields are owned; by default `" + owner.Update + "`."}
+)
+
+var patchObject = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.patch_object",
+	Doc:      "Patch an object of any kind, and return it.",
+	Example:  `salt '*' kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
+	Params:   []salt.Param{kind, objectName, anyPatch, anyAPIVersion, objectNamespace, patchType, patchManager, salt.DryRun},
+	Keywords: connection.Keywords,
+	Effect:   salt.Previewable,
+	Run:      connected(runPatchObject),
+}
+
+func runPatchObject(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	resource, ref, err := locate(ctx, call.Args, c, "")
+	if err != nil {
+		return nil, err
+	}
+	change := cluster.Patch{
+		Type:    patchTypes[salt.Arg[string](call.Args, patchType)],
+		Manager: string(owner.Named(cmp.Or(salt.Arg[string](call.Args, patchManager), owner.Update))),
+	}
+	if change.Body, err = typed.Convert(call, ref, salt.Arg[any](call.Args, anyPatch)); err != nil {
+		return nil, err
+	}
+	fields, isMap := change.Body.(map[string]any)
+	if _, isList := change.Body.([]any); isList != (change.Type == types.JSONPatchType) || !isList && !isMap {
+		return nil, errors.New("'patch' must be a list of operations for patch_type=json, and otherwise a map")
+	}
+	sent := ref.Object()
+	sent["data"], sent["stringData"] = fields["data"], fields["stringData"]
+	call.Job.Secrets.Learn(sent)
+	reply, err := c.Patch(ctx, resource, ref, change)
+	return map[string]any(reply), typed.Explain(sent, "patch", err)
+}

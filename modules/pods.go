@@ -1,0 +1,89 @@
+package modules
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pod"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
+)
+
+var podName = salt.Param{Name: "name", Type: salt.Name, Required: true,
+	Help: "The Pod, or a workload such as `deploy/web` for its newest ready Pod."}
+
+// onPod returns a handler that finds the call's Pod first.
+func onPod(run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (any, error)) handler {
+	return connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		target, err := workload.FindPod(ctx, c, salt.Arg[string](call.Args, InNamespace), salt.Arg[string](call.Args, podName))
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, call, c, target)
+	})
+}
+
+var (
+	previous     = salt.Param{Name: "previous", Type: salt.Bool, Default: false, Help: "Read the log of the container's run before this one."}
+	sinceSeconds = salt.Param{Name: "since_seconds", Type: salt.Count, Help: "Only what is newer than this."}
+	tailLines    = salt.Param{Name: "tail_lines", Type: salt.Count, Help: "Only this many of the last lines."}
+	timestamps   = salt.Param{Name: "timestamps", Type: salt.Bool, Default: false, Help: "Start each line with its time."}
+)
+
+var logs = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.logs",
+	Doc:      "Return a container's log, as text.",
+	Example:  "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
+	Params:   []salt.Param{podName, InNamespace, Container, previous, sinceSeconds, tailLines, timestamps},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
+		log, err := pod.Logs(ctx, c, target, corev1.PodLogOptions{
+			Container:    salt.Arg[string](call.Args, Container),
+			Previous:     salt.Arg[bool](call.Args, previous),
+			SinceSeconds: salt.Optional[int64](call.Args, sinceSeconds),
+			TailLines:    salt.Optional[int64](call.Args, tailLines),
+			Timestamps:   salt.Arg[bool](call.Args, timestamps),
+		})
+		return strings.ToValidUTF8(string(log), "\uFFFD"), err
+	}),
+}
+
+var (
+	sourcePath      = salt.Param{Name: "src_path", Type: salt.Name, Required: true, Help: "The file or directory to copy."}
+	destinationPath = salt.Param{Name: "dst_path", Type: salt.Name, Required: true, Help: "An existing directory, in which it keeps its name."}
+)
+
+var (
+	copyTo = copying("kubernetes.cp_to", "/srv/seed.sql /tmp", pod.Copy.ToPod,
+		"Copy a file or a directory from the minion into a Pod, which needs tar.")
+	copyFrom = copying("kubernetes.cp_from", "/var/dump.sql /srv/backup", pod.Copy.FromPod,
+		`Copy a file or a directory from a Pod, which needs tar, to the minion.
+
+Nothing is written outside of dst_path. Devices, and links that could lead out of it, are left out with a warning.`)
+)
+
+func copying(name, example string, move func(pod.Copy, context.Context, *cluster.Client) error, doc string) salt.Function {
+	return salt.Function{
+		Loader:   salt.Modules,
+		Name:     name,
+		Doc:      doc,
+		Example:  fmt.Sprintf("salt '*' %s db-0 %s namespace=shop", name, example),
+		Params:   []salt.Param{podName, sourcePath, destinationPath, InNamespace, Container},
+		Keywords: connection.Keywords,
+		Effect:   salt.Irreversible,
+		Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
+			return map[string]any{"retcode": 0}, move(pod.Copy{
+				Pod: target, Container: salt.Arg[string](call.Args, Container), Warn: call.Warn,
+				Source: salt.Arg[string](call.Args, sourcePath), Destination: salt.Arg[string](call.Args, destinationPath),
+			}, ctx, c)
+		}),
+	}
+}

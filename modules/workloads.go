@@ -1,0 +1,79 @@
+package modules
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
+)
+
+var (
+	workloadKind = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "The workload's kind, such as `deployment` or `sts`."}
+	replicas     = salt.Param{Name: "replicas", Type: salt.Count, Required: true, Help: "How many Pods there should be."}
+	toRevision   = salt.Param{Name: "to_revision", Type: salt.Count, Help: "The revision; by default the one before the current."}
+	rollbackKind = salt.Param{Name: "kind", Type: salt.Name, Default: "deployment", Help: "`deployment`, `statefulset` or `daemonset`. A name such as `sts/db` says so too."}
+)
+
+func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (object.Object, error)) handler {
+	return connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		kind, name := salt.Arg[string](call.Args, workloadKind), salt.Arg[string](call.Args, Name)
+		if before, after, hasKind := strings.Cut(name, "/"); hasKind {
+			kind, name = before, after
+		}
+		ref, err := kinds.Ref(kind, salt.Arg[string](call.Args, InNamespace), name)
+		if err != nil {
+			return nil, err
+		}
+		reply, err := run(ctx, call, c, ref)
+		return typed.Output(reply), err
+	})
+}
+
+var scale = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.scale",
+	Doc:      "Set the replicas of a Deployment, StatefulSet or ReplicaSet, and return its Scale object.",
+	Example:  "salt '*' kubernetes.scale deployment web 3 namespace=shop",
+	Params:   []salt.Param{workloadKind, Name, replicas, InNamespace},
+	Keywords: connection.Keywords,
+	Effect:   salt.Previewable,
+	Run: onWorkload(workload.Scalable, func(ctx context.Context, call *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
+		return workload.Scale(ctx, c, ref, salt.Arg[int64](call.Args, replicas))
+	}),
+}
+
+var restart = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.restart",
+	Doc: `Roll the Pods of a Deployment, StatefulSet or DaemonSet, and return it.
+
+A ReplicaSet is accepted, but never replaces the Pods that it has.`,
+	Example:  "salt '*' kubernetes.restart deployment web namespace=shop",
+	Params:   []salt.Param{workloadKind, Name, InNamespace},
+	Keywords: connection.Keywords,
+	Effect:   salt.Previewable,
+	Run: onWorkload(workload.Restartable, func(ctx context.Context, _ *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
+		return workload.Restart(ctx, c, ref)
+	}),
+}
+
+var rollback = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.rollback",
+	Doc: `Restore an earlier Pod template of a Deployment, StatefulSet or DaemonSet, and return it.
+
+A dry run checks the revision, and returns the workload as it is.`,
+	Example:  "salt '*' kubernetes.rollback web namespace=shop",
+	Params:   []salt.Param{Name, InNamespace, toRevision},
+	Keywords: slices.Concat([]salt.Param{rollbackKind}, connection.Keywords),
+	Effect:   salt.Previewable,
+	Run: onWorkload(workload.Revisioned, func(ctx context.Context, call *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
+		return workload.Rollback(ctx, c, ref, salt.Arg[int64](call.Args, toRevision))
+	}),
+}

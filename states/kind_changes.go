@@ -1,0 +1,115 @@
+package states
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+)
+
+// missing stands for the value of a key that one side of an update lacks, as in Salt's own differ.
+const missing = "<_null_>"
+
+// lowerCased are the kinds that comments do not spell as the API does.
+var lowerCased = []string{
+	"configmap", "daemonset", "deployment", "namespace", "pod", "replicaset", "secret", "service", "statefulset", "storageclass",
+}
+
+func noun(row registry.Row) string {
+	if slices.Contains(lowerCased, row.Name) {
+		return row.Name
+	}
+	return row.Kind
+}
+
+func describePresent(row registry.Row, change apply.Change, predicted bool) salt.Outcome {
+	if change.Action == apply.Unchanged {
+		return salt.Outcome{Comment: fmt.Sprintf("The %s is already in the desired state", noun(row))}
+	}
+	verb := wording[change.Action].done
+	outcome := salt.Outcome{Comment: row.Kind + " " + verb}
+	if predicted {
+		outcome.Comment = fmt.Sprintf("The %s is going to be %s", noun(row), verb)
+	}
+	before, after := shown(change.Live), shown(change.Result)
+	if change.Result == nil { // the server could not be asked
+		before, after = map[string]any{}, shown(change.Desired)
+	}
+	old, current := before, after
+	if change.Action == apply.Update {
+		old, current = differing(withoutRecords(before), withoutRecords(after))
+	}
+	if row.GroupKind() == registry.Secret {
+		old, current = summarise(before, old, change.Action), summarise(after, current, change.Action)
+		outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + change.Diff)
+	}
+	outcome.Changes = map[string]any{"old": old, "new": current}
+	return outcome
+}
+
+// shown returns an object as changes show it.
+func shown(o object.Object) map[string]any {
+	if o == nil {
+		return map[string]any{}
+	}
+	fields := object.Object(typed.Output(mask.Redact(o)).(map[string]any))
+	delete(fields, "status")
+	delete(fields.Map("metadata"), "managedFields")
+	return fields
+}
+
+// withoutRecords drops the metadata that differs after any write.
+func withoutRecords(o object.Object) object.Object {
+	o.DropServerFields()
+	return o
+}
+
+// differing keeps what two maps disagree on. A list counts as one value.
+func differing(before, after map[string]any) (old, current map[string]any) {
+	old, current = map[string]any{}, map[string]any{}
+	keys := maps.Clone(before)
+	maps.Copy(keys, after)
+	for key := range keys {
+		was, wasMap := before[key].(map[string]any)
+		is, isMap := after[key].(map[string]any)
+		switch {
+		case reflect.DeepEqual(before[key], after[key]):
+		case wasMap && isMap:
+			old[key], current[key] = differing(was, is)
+		default:
+			old[key], current[key] = orMissing(before, key), orMissing(after, key)
+		}
+	}
+	return old, current
+}
+
+func orMissing(m map[string]any, key string) any {
+	if value, found := m[key]; found {
+		return value
+	}
+	return missing
+}
+
+// summarise gives one side of a Secret's change, with the names of its keys for its data.
+func summarise(secret object.Object, side map[string]any, action apply.Action) map[string]any {
+	if len(secret) == 0 {
+		return side
+	}
+	keys := keysOf(secret.Map("data"))
+	if action == apply.Create {
+		return map[string]any{"data": keys}
+	}
+	side["data"], side["type"] = keys, secret["type"]
+	return side
+}
+
+// keysOf is never nil, which Salt would get as None.
+func keysOf(m map[string]any) []string { return append([]string{}, slices.Sorted(maps.Keys(m))...) }

@@ -1,0 +1,117 @@
+package states
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+var clean = salt.Param{Name: "clean", Type: salt.Bool, Default: false,
+	Help: "Remove a ConfigMap's or Secret's undeclared keys, whoever set them."}
+
+const (
+	fromFile      = " source template template_context"
+	presentLayout = "name namespace metadata spec" + fromFile
+	andWait       = presentLayout + " wait timeout"
+)
+
+var present = modules.Verb{
+	Loader: salt.States,
+	Name:   "kubernetes.KIND_present",
+	Doc: `Ensure that one KIND exists, with the declared fields.
+
+A key that leaves an argument is removed. An argument that is left out leaves
+its part of the object alone, and so does a field that only others have set.`,
+	Example: func(f salt.Function) string { return example(f, "source: salt://web.yaml") },
+	Layout:  presentLayout,
+	Irregular: map[string]string{
+		"configmap": "name namespace data" + fromFile + " wait timeout",
+		"namespace": "name metadata" + fromFile,
+		"secret":    "name namespace data" + fromFile + " secret_type metadata wait timeout",
+		"daemonset": andWait, "deployment": andWait, "pod": andWait, "replicaset": andWait,
+		"service": andWait, "statefulset": andWait, "storageclass": andWait,
+	},
+	Params: func(row registry.Row) []salt.Param {
+		params := slices.Concat([]salt.Param{modules.Name, modules.TemplateContext, modules.SourceHash}, modules.ContentParams(row), modules.WaitParams(row))
+		if row.Shape() == registry.WithData {
+			return append(params, modules.ObjectSource, modules.Template, clean)
+		}
+		return append(params, modules.ObjectSource.WithDefault(""), modules.Template.WithDefault(""))
+	},
+	Effect: salt.Previewable,
+	Run:    runPresent,
+}
+
+// example returns a piece of SLS for a state about one object.
+func example(f salt.Function, argument string) string {
+	if slices.ContainsFunc(f.Params, func(p salt.Param) bool { return p.Name == modules.InNamespace.Name }) {
+		argument = "namespace: shop\n    - " + argument
+	}
+	return fmt.Sprintf("web:\n  %s:\n    - %s", f.Name, argument)
+}
+
+func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
+	in, err := t.Input(call, call.Saltenv)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkOneOrigin(in); err != nil {
+		return nil, err
+	}
+	desired, err := in.Object(call)
+	if err != nil {
+		return nil, err
+	}
+	opts := modules.EngineOptions(call)
+	opts.Manager, opts.Force = owner.OfState(t.Row.Name+"_present", call.Subject), true
+	opts.Ignore, opts.Complete = in.LeftOut(desired), typed.Complete
+	if call.Declares(clean) && salt.Arg[bool](call.Args, clean) && in.HasContent() {
+		opts.Exclusive = []string{"data", "binaryData"}
+	}
+	report, err := apply.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)}, opts)
+	change := report[0]
+	outcome := describePresent(t.Row, change, call.DryRun)
+	if err != nil {
+		if !change.Done {
+			outcome.Changes = nil
+		}
+		return outcome, typed.Explain(desired, "apply", cmp.Or(change.Err, err))
+	}
+	if change.Action == apply.Unchanged && (t.Row.GroupKind() == registry.Pod || isBareNamespace(in)) {
+		outcome.Comment = fmt.Sprintf("The %s already exists", t.Row.Name)
+	}
+	if change.Action == apply.Create && call.DryRun && isBareNamespace(in) {
+		outcome.Changes["new"] = map[string]any{"metadata": map[string]any{"name": t.Ref.Name}}
+	}
+	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Unvalidated())
+	_, err = t.AwaitReady(ctx, call, change.Result)
+	return outcome, err
+}
+
+func checkOneOrigin(in typed.Input) error {
+	switch {
+	case in.Document == nil:
+		return nil
+	case len(in.Data) > 0:
+		return errors.New("'source' cannot be used in combination with 'data'")
+	case len(in.Metadata)+len(in.Spec) > 0 && in.Row.Shape() != registry.WithData:
+		return errors.New("'source' cannot be used in combination with 'metadata' or 'spec'")
+	default:
+		return nil
+	}
+}
+
+func isBareNamespace(in typed.Input) bool {
+	return in.Row.GroupKind() == registry.Namespace && len(in.Metadata) == 0 && !in.HasContent()
+}

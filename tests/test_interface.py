@@ -1,36 +1,31 @@
-"""Signatures, arguments, values and settings."""
+"""Signatures, arguments and values."""
 
 import datetime
 import json
 import math
-from pathlib import Path
 
 import pytest
 import salt.utils.secret
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
-from tests.harness.minion import Minion
-from tests.harness.processes import free_port
 from tests.objects import configmap
 
 
 def test_signatures_are_those_of_saltext_kubernetes(minion, outside_files):
     surface = json.loads((outside_files / "compat/surface.json").read_text())
-    ours = {
-        "modules": minion.call(
-            "sys.argspec",
-            "kubernetes",
-        )
-        | minion.call("sys.argspec", "kuberesource_cmd"),
-        "states": minion.call("sys.state_argspec", "kubernetes"),
-    }
-    assert [len(specs) for specs in ours.values()] == [7, 2]
-    for section, specs in ours.items():
-        for name, spec in specs.items():
-            theirs, arguments = surface[section][name], spec["args"] or []
+    for section, lister in (("modules", "sys.argspec"), ("states", "sys.state_argspec")):
+        ours = minion.call(lister, "k*")
+        # Salt loads these for resources alone.
+        theirs = {n: s for n, s in surface[section].items() if not n.startswith("kuberesource_")}
+        assert theirs.keys() - ours.keys() == set()
+        for name, old in theirs.items():
+            spec, arguments = ours[name], ours[name]["args"] or []
             defaults = dict(zip(arguments[::-1], (spec["defaults"] or ())[::-1], strict=False))
-            assert (arguments, defaults) == (theirs["args"], theirs["defaults"]), name
-            assert bool(spec["kwargs"]) == theirs["kwargs"], name
+            assert arguments[: len(old["args"])] == old["args"], name
+            added = {new: defaults.pop(new, "required") for new in arguments[len(old["args"]) :]}
+            assert "required" not in added.values(), name
+            assert defaults == old["defaults"], name
+            assert spec["kwargs"] or not old["kwargs"], name
 
 
 def test_help_covers_keywords_and_shows_an_example(minion):
@@ -102,49 +97,3 @@ def test_get_object(minion, ns):
         minion.call("kubernetes.get_object", "v1", "ConfigMap", "123")
     with pytest.raises(CommandExecutionError, match="may not be empty"):
         minion.call("kubernetes.get_object", "v1", "ConfigMap", "", ns)
-
-
-@pytest.fixture
-def unreachable(cluster):
-    """A kubeconfig for a port on which nothing listens."""
-    config = json.loads(Path(cluster.kubeconfig).read_text())
-    config["clusters"][0]["cluster"]["server"] = f"https://127.0.0.1:{free_port()}"
-    return cluster.write("unreachable.kubeconfig", **config)
-
-
-def test_outage_is_one_error_and_never_absent(minion, unreachable):
-    manifests = [configmap(f"c{n}") for n in range(9)]
-    for state in (minion.present, minion.absent):
-        result = state(manifests, namespace="default", kubeconfig=unreachable)
-        assert result.result is False
-        assert result.comment.count("connection refused") == 1
-
-
-def test_argument_beats_environment_beats_setting(minion, cluster, unreachable, monkeypatch):
-    assert minion.call("kubernetes.ping") is True
-    monkeypatch.setenv("KUBECONFIG", unreachable)
-    with pytest.raises(CommandExecutionError, match="connection refused"):
-        minion.call("kubernetes.ping")
-    assert minion.call("kubernetes.ping", kubeconfig=cluster.kubeconfig) is True
-
-
-@pytest.mark.parametrize(
-    ("arguments", "fragment"),
-    [
-        ({"kubeconfig": ""}, "no cluster is configured"),
-        ({"kubeconfig": "/no/such/file"}, "no such file"),
-        ({"context": "nope"}, "nope"),
-        ({"cluster": "nope"}, "Unknown kubernetes cluster alias"),
-        ({"host": "https://127.0.0.1:1"}, "'host' is not supported"),
-    ],
-)
-def test_call_never_falls_back_to_the_configured_cluster(minion, arguments, fragment):
-    with pytest.raises(CommandExecutionError, match=fragment):
-        minion.call("kubernetes.ping", **arguments)
-
-
-def test_alias_in_pillar_keeps_to_its_own_server(cluster, unreachable, tmp_path, monkeypatch):
-    aliases = {"up": {"kubernetes.kubeconfig": cluster.kubeconfig}}
-    pillar = {"kubernetes.context": "elsewhere", "kubernetes.clusters": aliases}
-    monkeypatch.setenv("KUBECONFIG", unreachable)
-    assert Minion(tmp_path, pillar).call("kubernetes.ping", cluster="up") is True

@@ -9,7 +9,7 @@ import json
 import pytest
 from salt.exceptions import CommandExecutionError
 
-from tests.harness.webhook import serving
+from tests.harness.servers import serving
 from tests.objects import configmap
 
 
@@ -114,9 +114,8 @@ def test_url_is_fetched_and_held_against_its_hash(minion, ns):
     handler = functools.partial(
         http.server.SimpleHTTPRequestHandler, directory=minion.files / "web"
     )
-    server = http.server.HTTPServer(("127.0.0.1", 0), handler)
-    site = f"http://me:url-password@127.0.0.1:{server.server_port}"
-    with serving(server):
+    with serving(handler) as port:
+        site = f"http://me:url-password@127.0.0.1:{port}"
         fetch = functools.partial(minion.present, namespace=ns, source=f"{site}/one.json")
         wrong, missing = fetch(source_hash="sha256=" + "0" * 64), fetch(source=f"{site}/no.json")
         assert fetch(source_hash=f"sha256={digest}").changes

@@ -3,10 +3,10 @@
 import contextlib
 import http.server
 import json
-import ssl
 import threading
 
 from tests.harness.processes import wait_until
+from tests.harness.servers import serving
 
 
 def configuration(cluster, namespace, port):
@@ -65,25 +65,11 @@ def installed(cluster, namespace, judge):
         cluster.kubectl("create", "configmap", "probe", "-n", namespace, "--dry-run=server")
         return probed.is_set()
 
-    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    cluster.ca.issue_cert(cluster.box.host_address).configure_cert(tls)
-    server = http.server.ThreadingHTTPServer((cluster.box.host_address, 0), Handler)
-    server.socket = tls.wrap_socket(server.socket, server_side=True)
-    with serving(server):
-        hook = configuration(cluster, namespace, server.server_port)
+    with serving(Handler, cluster.box.host_address, cluster.ca) as port:
+        hook = configuration(cluster, namespace, port)
         cluster.kubectl("apply", "-f", "-", stdin=hook)
         try:
             wait_until(is_called, "the webhook")
             yield hook
         finally:
             cluster.kubectl("delete", "-f", "-", stdin=hook)
-
-
-@contextlib.contextmanager
-def serving(server):
-    with server:
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        try:
-            yield
-        finally:
-            server.shutdown()

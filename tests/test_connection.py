@@ -1,0 +1,226 @@
+"""Every way to say which cluster is meant, and who is calling."""
+
+import base64
+import json
+import os
+import re
+import shlex
+import socket
+from pathlib import Path
+
+import pytest
+from salt.exceptions import CommandExecutionError, SaltInvocationError
+
+from tests.harness import servers
+from tests.harness.minion import Minion
+from tests.harness.processes import free_port, run
+from tests.objects import configmap
+
+ACCOUNT = "system:serviceaccount:default:default"
+
+
+@pytest.fixture
+def host(cluster):
+    """The settings for the cluster's server, without any credentials."""
+    url = f"https://{cluster.box.address}:{cluster.port}"
+    return {"host": url, "ca_cert": str(cluster.home / "ca.pem")}
+
+
+@pytest.fixture(scope="module")
+def token(cluster):
+    return cluster.kubectl("create", "token", "default", "-n", "default").strip()
+
+
+@pytest.fixture
+def unreachable(cluster):
+    """A kubeconfig for a port on which nothing listens."""
+    config = json.loads(Path(cluster.kubeconfig).read_text())
+    config["clusters"][0]["cluster"]["server"] = f"https://127.0.0.1:{free_port()}"
+    return cluster.write("unreachable.kubeconfig", **config)
+
+
+def caller(minion, **settings):
+    """Return whom the server takes a caller without rights for."""
+    with pytest.raises(CommandExecutionError, match="Forbidden") as refusal:
+        minion.call("kubernetes.nodes", **settings)
+    return re.search(r'User "(.*?)"', str(refusal.value))[1]
+
+
+def test_kubeconfig_data_is_never_written_to_disk(minion, cluster, tmp_path, monkeypatch):
+    flags = ("--flatten", "--kubeconfig", cluster.kubeconfig_for("from-data"))
+    data = base64.encodebytes(cluster.kubectl("config", "view", *flags).encode()).decode()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
+    assert caller(minion, kubeconfig_data=data) == "from-data"
+    assert caller(Minion(tmp_path, {"kubernetes.kubeconfig-data": data})) == "from-data"
+
+
+def test_token(minion, host, token):
+    assert caller(minion, **host) == "system:anonymous"
+    assert caller(minion, **host, api_key=token) == ACCOUNT
+    with pytest.raises(CommandExecutionError, match="Unauthorized") as refusal:
+        minion.call("kubernetes.ping", **host, api_key="a-wrong-token")
+    assert "a-wrong-token" not in str(refusal.value)
+
+
+def test_client_certificate(minion, cluster, host):
+    cluster.kubeconfig_for("by-certificate")
+    both = str(cluster.home / "by-certificate.pem")
+    assert caller(minion, **host, client_cert=both, client_key=both) == "by-certificate"
+
+
+def test_environment(cluster, host, token, tmp_path, monkeypatch):
+    monkeypatch.setenv("K8S_AUTH_HOST", host["host"])
+    monkeypatch.setenv("K8S_AUTH_SSL_CA_CERT", host["ca_cert"])
+    monkeypatch.setenv("K8S_AUTH_API_KEY", token)
+    assert caller(Minion(tmp_path)) == ACCOUNT
+
+
+@pytest.mark.parametrize(
+    ("settings", "header"),
+    [
+        ({"username": "me", "password": "s3cr:t"}, "Basic bWU6czNjcjp0"),
+        ({"api_key": "abcd1234", "api_key_prefix": "Token"}, "Token abcd1234"),
+    ],
+)
+def test_credentials_that_kubernetes_itself_lacks(minion, cluster, host, settings, header):
+    with servers.listener(cluster.ca) as (url, seen), pytest.raises(CommandExecutionError):
+        minion.call("kubernetes.ping", **host | {"host": url}, **settings)
+    assert seen == [header]
+
+
+def test_verify_ssl(minion, host, token):
+    with pytest.raises(CommandExecutionError, match="unknown authority"):
+        minion.call("kubernetes.ping", host=host["host"], api_key=token)
+    assert caller(minion, host=host["host"], api_key=token, verify_ssl="No") == ACCOUNT
+
+
+@pytest.mark.parametrize(("expiry", "is_kept"), [("2999", True), ("2000", False)])
+def test_plugin_runs_once_a_job_unless_its_token_expires(
+    minion, host, token, tmp_path, expiry, is_kept
+):
+    reply = {
+        "apiVersion": "client.authentication.k8s.io/v1beta1",
+        "kind": "ExecCredential",
+        "status": {"token": token, "expirationTimestamp": f"{expiry}-01-01T00:00:00Z"},
+    }
+    script = f'echo run >> {tmp_path}/runs; echo "$REPLY"'
+    plugin = {"command": "sh", "args": ["-c", script], "env": {"REPLY": json.dumps(reply)}}
+    state = {"kubernetes.configmap_absent": [{k: v} for k, v in (host | {"exec": plugin}).items()]}
+    results = minion.sls(json.dumps(dict.fromkeys("abc", state)))
+    assert [ACCOUNT in result.comment for result in results.values()] == [True] * 3
+    assert (len((tmp_path / "runs").read_text().split()) == 1) == is_kept
+
+
+def test_in_cluster(cluster, needs_node, token, tmp_path):
+    (tmp_path / "token").write_text(token)
+    account = "/run/secrets/kubernetes.io/serviceaccount"
+    call = Minion(tmp_path).command("--out=json", "--retcode-passthrough", "kubernetes.nodes")
+    script = f"""
+        mount -t tmpfs run /run && mkdir -p {account} && cp {tmp_path}/token {account} &&
+        cp {cluster.home}/ca.pem {account}/ca.crt && {shlex.join(map(str, call))} 2>&1 || true
+    """
+    pod = {"KUBERNETES_SERVICE_HOST": cluster.box.address, "KUBERNETES_SERVICE_PORT": cluster.port}
+    env = os.environ | {name: str(value) for name, value in pod.items()}
+    assert ACCOUNT in run("unshare", "--mount", "sh", "-c", script, env=env)
+    env["K8S_AUTH_IN_CLUSTER"] = "off"
+    assert "no cluster is configured" in run("unshare", "--mount", "sh", "-c", script, env=env)
+
+
+def test_impersonation(minion):
+    assert caller(minion, impersonate="someone") == "someone"
+    as_admin = {"impersonate": "someone", "impersonate_groups": ["system:masters"]}
+    assert "default" in minion.call("kubernetes.namespaces", **as_admin)
+
+
+def test_proxy(minion, cluster):
+    with servers.proxy_to(cluster) as (url, seen):
+        assert minion.call("kubernetes.ping", proxy=url, no_proxy=f"a,{cluster.box.address}")
+        assert seen == []
+        assert minion.call("kubernetes.ping", proxy=url, proxy_headers={"X-Team": "ops"})
+    assert [headers["X-Team"] for headers in seen] == ["ops"]
+
+
+def test_streams_take_the_proxy_too(minion, cluster, shop):
+    login = {"Proxy-Authorization": "Basic bWU6c2VjcmV0"}
+    with servers.proxy_to(cluster) as (url, seen):
+        ran = minion.call(
+            "kubernetes.exec", "x", "hostname", namespace=shop, proxy=url, proxy_headers=login
+        )
+    assert ran["stdout"] == "x\n"
+    # One tunnel reads the Pod, and one carries the stream.
+    assert [headers["Proxy-Authorization"] for headers in seen] == [*login.values()] * 2
+
+
+def test_request_timeout(minion):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(CommandExecutionError, match="deadline exceeded"):
+            minion.call("kubernetes.ping", host=url, request_timeout=0.2)
+
+
+def test_qps_and_burst(minion, ns):
+    # The next request's turn would come after its time limit, so it is refused at once.
+    slow = {"namespace": ns, "qps": 0.001, "request_timeout": 5}
+    with pytest.raises(CommandExecutionError, match="rate limiter"):
+        minion.call("kubernetes.apply", [configmap("a"), configmap("b")], **slow, burst=1)
+    assert minion.call("kubernetes.apply", [configmap("a"), configmap("b")], **slow, burst=20)
+
+
+def test_strict_wants_a_context(cluster, tmp_path):
+    settings = {"kubernetes.kubeconfig": cluster.kubeconfig, "kubernetes.strict": True}
+    minion = Minion(tmp_path, **settings)
+    with pytest.raises(CommandExecutionError, match=r"kubernetes\.strict forbids"):
+        minion.call("kubernetes.ping")
+    assert minion.call("kubernetes.ping", context="test") is True
+
+
+def test_outage_is_one_error_and_never_absent(minion, unreachable):
+    manifests = [configmap(f"c{n}") for n in range(9)]
+    results = [
+        state(manifests, namespace="default", kubeconfig=unreachable)
+        for state in (minion.present, minion.absent)
+    ] + [
+        minion.state(f"configmap_{goal}", test, kubeconfig=unreachable)
+        for goal in ("present", "absent")
+        for test in (False, True)
+    ]
+    for result in results:
+        assert (result.result, result.changes) == (False, {})
+        assert result.comment.count("connection refused") == 1
+
+
+def test_argument_beats_environment_beats_setting(minion, cluster, unreachable, monkeypatch):
+    assert minion.call("kubernetes.ping") is True
+    monkeypatch.setenv("KUBECONFIG", unreachable)
+    with pytest.raises(CommandExecutionError, match="connection refused"):
+        minion.call("kubernetes.ping")
+    assert minion.call("kubernetes.ping", kubeconfig=cluster.kubeconfig) is True
+
+
+@pytest.mark.parametrize(
+    ("arguments", "fragment"),
+    [
+        ({"kubeconfig": "", "host": "", "in_cluster": False}, "kubernetes.kubeconfig: /path"),
+        ({"kubeconfig": "/no/such/file"}, "no such file"),
+        ({"kubeconfig_data": "not base64!"}, "must be a kubeconfig file in base64"),
+        ({"context": "nope"}, "nope"),
+        ({"cluster": "nope"}, "Unknown kubernetes cluster alias"),
+        ({"exec": {"command": "nope", "install_hint": "ask us"}}, "not found on PATH\nask us"),
+    ],
+)
+def test_call_never_falls_back_to_the_configured_cluster(minion, arguments, fragment):
+    with pytest.raises((CommandExecutionError, SaltInvocationError), match=fragment):
+        minion.call("kubernetes.ping", **arguments)
+
+
+def test_alias_keeps_to_its_own_server(cluster, host, token, unreachable, tmp_path, monkeypatch):
+    aliases = {"up": {"kubernetes.kubeconfig": cluster.kubeconfig}, "bare": host}
+    pillar = {"kubernetes.context": "elsewhere", "kubernetes.clusters": aliases}
+    monkeypatch.setenv("KUBECONFIG", unreachable)
+    minion = Minion(tmp_path, pillar | {"kubernetes.api_key": token})
+    assert minion.call("kubernetes.list_clusters") == ["bare", "default", "up"]
+    assert minion.call("kubernetes.ping", cluster="up") is True
+    assert caller(minion, cluster="bare") == "system:anonymous"
+    manifest = configmap("through-alias", {"namespace": "default"})
+    assert minion.present(manifest, cluster="up").changes
+    assert minion.present(manifest, cluster="up", test=True).is_unchanged

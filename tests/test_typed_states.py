@@ -1,0 +1,246 @@
+"""What a typed state owns, adopts, removes and previews."""
+
+import base64
+import json
+
+import pytest
+
+from tests import objects
+from tests.harness.node import IMAGE
+from tests.objects import writes
+
+
+@pytest.fixture
+def settings(minion, ns):
+    """Run a configmap_present under some ID, for the ConfigMap "settings"."""
+
+    def run(state_id="one", test=False, **arguments):
+        arguments = [{k: v} for k, v in ({"name": "settings", "namespace": ns} | arguments).items()]
+        text = json.dumps({state_id: {"kubernetes.configmap_present": arguments}})
+        return minion.sls(text, test=test)[state_id]
+
+    return run
+
+
+@pytest.fixture
+def data(cluster, ns):
+    return lambda: cluster.get("configmap", "settings", ns).get("data")
+
+
+def add_key(cluster, ns, key):
+    patch = json.dumps({"data": {key: "theirs"}})
+    cluster.kubectl("patch", "configmap", "settings", "-n", ns, "-p", patch)
+
+
+def test_dropped_key_goes_and_others_keys_stay(settings, data, cluster, ns):
+    settings(data={"kept": "1", "dropped": "2"})
+    add_key(cluster, ns, "foreign")
+    dropped = settings(data={"kept": "1"})
+    assert dropped.changes == {
+        "old": {"data": {"dropped": "2"}},
+        "new": {"data": {"dropped": "<_null_>"}},
+    }
+    assert data() == {"kept": "1", "foreign": "theirs"}
+
+
+def test_clean_removes_undeclared_keys(settings, data, cluster, ns):
+    settings(data={"kept": "1"}, clean=True)
+    add_key(cluster, ns, "foreign")
+    preview = settings(data={"kept": "1"}, clean=True, test=True)
+    assert (preview.changes["old"], len(data())) == ({"data": {"foreign": "theirs"}}, 2)
+    assert settings(data={"kept": "1"}, clean=True).changes == preview.changes
+    assert data() == {"kept": "1"}
+    assert settings(data={"kept": "1"}, clean=True).is_unchanged
+
+
+def test_argument_that_is_left_out_leaves_its_part_alone(settings, data, cluster, ns):
+    settings(data={"a": "1"}, metadata={"labels": {"x": "1"}})
+    assert settings().is_unchanged
+    assert settings(metadata={"labels": {"x": "2"}}, clean=True).result is True
+    assert settings(data={"a": "2"}).changes["new"] == {"data": {"a": "2"}}
+    assert cluster.get("configmap", "settings", ns)["metadata"]["labels"] == {"x": "2"}
+    assert settings(data={}).result is True
+    assert data() is None
+
+
+def test_metadata_alone_updates_a_workload(minion, cluster, ns):
+    spec = objects.deployment()["spec"]
+    minion.state("deployment_present", namespace=ns, spec=spec)
+    before = cluster.get("deployment", "it", ns)["spec"]
+    labelled = minion.state("deployment_present", namespace=ns, metadata={"labels": {"a": "b"}})
+    assert labelled.changes["new"] == {"metadata": {"labels": {"a": "b"}}}
+    assert cluster.get("deployment", "it", ns)["spec"] == before
+
+
+def test_two_states_share_an_object(settings, data):
+    settings("one", data={"a": "1"})
+    settings("two", data={"b": "2"})
+    assert settings("one", data={"a": "1"}).is_unchanged
+    assert data() == {"a": "1", "b": "2"}
+
+
+@pytest.mark.parametrize("maker", ["old extension", "function", "renamed state"])
+def test_adoption_takes_just_the_declared_fields(minion, cluster, ns, settings, data, maker):
+    first = {"a": "1", "b": "2", "undeclared": "3"}
+    if maker == "old extension":
+        create = ("create", "-n", ns, "--field-manager=OpenAPI-Generator", "-f", "-")
+        cluster.kubectl(*create, stdin=objects.configmap("settings", **first))
+    elif maker == "function":
+        minion.call("kubernetes.create_configmap", "settings", ns, first)
+    else:
+        settings("earlier", data=first)
+    with cluster.requests() as requests:
+        assert settings(data={"a": "1", "b": "2"}, test=True).is_unchanged
+    assert writes(requests) == []
+    assert settings(data={"a": "1", "b": "2"}).is_unchanged
+    assert settings(data={"a": "1"}).changes["old"] == {"data": {"b": "2"}}
+    assert data() == {"a": "1", "undeclared": "3"}
+
+
+def test_adopted_workload_can_lose_a_probe_and_rename_its_container(minion, cluster, ns):
+    probed = objects.deployment(livenessProbe={"tcpSocket": {"port": 80}})["spec"]
+    minion.call("kubernetes.create_deployment", "it", ns, {}, probed)
+    assert minion.state("deployment_present", namespace=ns, spec=probed).is_unchanged
+    assert cluster.get("deployment", "it", ns)["metadata"]["generation"] == 1
+    spec = objects.deployment()["spec"]
+    assert minion.state("deployment_present", namespace=ns, spec=spec).result is True
+    assert "livenessProbe" not in objects.container_of(cluster.get("deployment", "it", ns))
+    spec["template"]["spec"]["containers"][0]["name"] = "renamed"
+    assert minion.state("deployment_present", namespace=ns, spec=spec).result is True
+    containers = cluster.get("deployment", "it", ns)["spec"]["template"]["spec"]["containers"]
+    assert [container["name"] for container in containers] == ["renamed"]
+
+
+def test_pod_says_what_cannot_change_in_place(minion, shop):
+    spec = objects.pod()["spec"]
+    same = minion.state("pod_present", True, name="x", namespace=shop, spec=spec)
+    assert (same.is_unchanged, same.comment) == (True, "The pod already exists")
+    spec["containers"][0]["command"] = ["true"]
+    for test in (True, False):
+        refused = minion.state("pod_present", test, name="x", namespace=shop, spec=spec)
+        assert (refused.result, refused.changes) == (False, {})
+        assert "cannot be changed in place" in refused.comment
+        assert "ommand" in refused.comment
+
+
+def test_highstate_previews_on_an_empty_cluster(minion, cluster, fresh):
+    text = f"""
+        {fresh}: kubernetes.namespace_present
+        good:
+          kubernetes.service_present:
+            - namespace: {fresh}
+            - spec: {{ports: [5432], clusterIP: None}}
+        bad:
+          kubernetes.service_present:
+            - namespace: {fresh}
+            - spec: {{ports: [99999]}}
+        lost:
+          kubernetes.configmap_present:
+            - namespace: never-made
+    """
+    preview = minion.sls(text, test=True)
+    assert [outcome.result for outcome in preview.values()] == [None, None, False, False]
+    assert preview[fresh].changes == {"old": {}, "new": {"metadata": {"name": fresh}}}
+    assert preview["good"].changes["new"]["metadata"]["namespace"] == fresh
+    assert preview["good"].changes["new"]["spec"]["ports"][0]["port"] == 5432
+    assert "65535" in preview["bad"].comment
+    assert cluster.get("namespace", fresh) is None
+    assert [outcome.result for outcome in minion.sls(text).values()] == [True, True, False, False]
+    again = minion.sls(text)
+    assert (again[fresh].comment, again["good"].changes) == ("The namespace already exists", {})
+
+
+def test_secret_lists_keys_and_never_values(minion, cluster, ns):
+    def present(test=False, **data):
+        return minion.state("secret_present", test, namespace=ns, data=data)
+
+    assert present(user="hunter-2!").changes == {"old": {}, "new": {"data": ["user"]}}
+    for test in (True, False):
+        updated = present(test, user="hunter-3!", more="hunter-4!")
+        assert updated.changes == {
+            "old": {"data": ["user"], "type": "Opaque"},
+            "new": {"data": ["more", "user"], "type": "Opaque"},
+        }
+        assert "hunter" not in updated.comment
+        assert base64.b64encode(b"hunter").decode() not in updated.comment
+
+
+def test_secret_warns_when_plain_text_is_taken_for_base64(minion, ns):
+    guessed = minion.state("secret_present", namespace=ns, data={"user": "Mike", "ok": "dmFsdWU="})
+    (warning,) = guessed.warnings
+    assert ("data.user" in warning, "Mike" in warning) == (True, False)
+    stored = minion.call("kubernetes.show_secret", "it", ns, decode=True)["data"]
+    assert stored == {"user": base64.b64decode("Mike").decode(), "ok": "value"}
+    plain = {"namespace": ns, "string_data": {"user": "Mike"}}
+    assert minion.state("secret_present", **plain).warnings == []
+    assert minion.call("kubernetes.show_secret", "it", ns, decode=True)["data"] == {"user": "Mike"}
+    assert minion.state("secret_present", **plain).is_unchanged
+
+
+def test_source_arrives_whole_on_the_first_run(minion, cluster, ns):
+    source = minion.write(
+        "typed/secret.yaml",
+        """
+        apiVersion: v1
+        kind: Secret
+        metadata: {name: other, labels: {tier: db}}
+        type: kubernetes.io/basic-auth
+        stringData: {username: "{{ user }}"}
+        """,
+    )
+    arguments = {"source": source, "template": "jinja", "template_context": {"user": "Mike"}}
+    assert minion.state("secret_present", namespace=ns, **arguments).result is True
+    live = cluster.get("secret", "it", ns)
+    assert (live["data"], live["type"]) == ({"username": "TWlrZQ=="}, "kubernetes.io/basic-auth")
+    assert live["metadata"]["labels"] == {"tier": "db"}
+    assert minion.state("secret_present", namespace=ns, **arguments).is_unchanged
+    mixed = minion.state("secret_present", namespace=ns, data={"a": "b"}, **arguments)
+    assert "'source' cannot be used in combination with" in mixed.comment
+    assert "only a Role object" in minion.state("role_present", namespace=ns, **arguments).comment
+
+
+def test_append_hash_repeats(minion, cluster, ns):
+    arguments = {"namespace": ns, "data": {"key": "value"}, "append_hash": True}
+    created = minion.state("configmap_present", **arguments)
+    assert created.changes["new"]["metadata"]["name"] == "it-bc34bc332d"
+    assert minion.state("configmap_present", **arguments).is_unchanged
+
+
+def test_failed_job_fails_on_every_run_that_waits(minion, shop):
+    pod = {"containers": [{"name": "main", "image": IMAGE, "command": ["false"]}]}
+    arguments = {"namespace": shop, "spec": {"backoff_limit": 0, "template": {"spec": pod}}}
+    for _ in range(2):
+        failed = minion.state("job_present", wait_for_completion=True, **arguments)
+        assert (failed.result, "BackoffLimitExceeded" in failed.comment) == (False, True)
+    assert minion.state("job_absent", namespace=shop, wait=True).result is True
+
+
+def test_wait_counts_only_the_new_pods(minion, cluster, ns, needs_node):
+    def present(timeout, **changes):
+        spec = objects.deployment(**changes)["spec"]
+        return minion.state(
+            "deployment_present", namespace=ns, spec=spec, wait=True, timeout=timeout
+        )
+
+    assert present(60, replicas=0).result is True
+    assert present(60, replicas=1).result is True
+    assert cluster.get("deployment", "it", ns)["status"]["readyReplicas"] == 1
+    broken = present(2, replicas=1, image="localhost/missing:1", imagePullPolicy="Never")
+    assert (broken.result, "Timeout waiting" in broken.comment) == (False, True)
+    assert broken.changes["new"]["spec"]
+    assert minion.state("deployment_absent", namespace=ns).result is True
+    cluster.kubectl("wait", "--for=delete", "pods", "--all", "-n", ns)
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec"),
+    [
+        ("service", {"type": "LoadBalancer", "ports": [80]}),
+        (
+            "persistent_volume_claim",
+            {"access_modes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}},
+        ),
+    ],
+)
+def test_wait_passes_without_an_address_or_a_volume(minion, ns, kind, spec):
+    assert minion.state(f"{kind}_present", namespace=ns, spec=spec, wait=True).result is True

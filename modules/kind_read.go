@@ -46,7 +46,7 @@ func runList(ctx context.Context, call *salt.Call, t Target) (any, error) {
 	}
 	items, err := t.Client.List(ctx, resource, opts)
 	if err != nil {
-		return nil, fmt.Errorf("list %s: %w", resource.Plural, err)
+		return nil, fmt.Errorf("list %s: %w", resource.Plural, cluster.WithStatus(err))
 	}
 	names := make([]string, len(items))
 	for i, item := range items {

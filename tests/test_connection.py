@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 import socket
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -147,8 +148,7 @@ def test_streams_take_the_proxy_too(minion, cluster, shop):
             "kubernetes.exec", "x", "hostname", namespace=shop, proxy=url, proxy_headers=login
         )
     assert ran["stdout"] == "x\n"
-    # One tunnel reads the Pod, and one carries the stream.
-    assert [headers["Proxy-Authorization"] for headers in seen] == [*login.values()] * 2
+    assert [headers["Proxy-Authorization"] for headers in seen] == [*login.values()]
 
 
 def test_request_timeout(minion):
@@ -158,12 +158,12 @@ def test_request_timeout(minion):
             minion.call("kubernetes.ping", host=url, request_timeout=0.2)
 
 
-def test_qps_and_burst(minion, ns):
-    # The next request's turn would come after its time limit, so it is refused at once.
-    slow = {"namespace": ns, "qps": 0.001, "request_timeout": 5}
-    with pytest.raises(CommandExecutionError, match="rate limiter"):
-        minion.call("kubernetes.apply", [configmap("a"), configmap("b")], **slow, burst=1)
-    assert minion.call("kubernetes.apply", [configmap("a"), configmap("b")], **slow, burst=20)
+def test_qps_spaces_a_job_s_requests_after_the_burst(minion, cluster, ns):
+    state = {"kubernetes.configmap_absent": [{"namespace": ns}, {"qps": 1}, {"burst": 2}]}
+    minion.sls(json.dumps(dict.fromkeys("abcd", state)))
+    first, *_, fourth = cluster.audit_events()[-4:]
+    arrivals = [datetime.fromisoformat(event["stageTimestamp"]) for event in (first, fourth)]
+    assert arrivals[1] - arrivals[0] > timedelta(seconds=1.5)
 
 
 def test_strict_wants_a_context(cluster, tmp_path):

@@ -56,3 +56,12 @@ def test_wheel_is_for_one_platform_and_needs_no_go(minion, repository, tmp_path)
     assert not wheel.name.endswith("-any.whl")
     pip("install", "--target", tmp_path / "site", wheel, env={**os.environ, "PATH": ""})
     assert_works(minion, tmp_path / "site")
+
+
+def test_both_packages_installed_is_said_loudly(minion, ns, tmp_path):
+    (tmp_path / "saltext/kubernetes").mkdir(parents=True)
+    (tmp_path / "saltext/kubernetes/__init__.py").touch()
+    state = ("state.single", "kubernetes.configmap_present", "one", f"namespace={ns}")
+    done = minion.salt_call(*state, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert "[ERROR   ] saltext-kubernetes and saltext-k8s-bridge are both installed" in done.stderr
+    assert "Warnings: saltext-kubernetes and saltext-k8s-bridge" in done.stdout

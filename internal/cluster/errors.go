@@ -48,19 +48,24 @@ func withoutEcho(err error) error {
 	return &apierrors.StatusError{ErrStatus: status}
 }
 
-// Explain words the error, if any, of a step on one object. The HTTP status is
-// part of it because callers of saltext-kubernetes match on that.
+// Explain words the error, if any, of a step on one object.
 func Explain(ref object.Ref, step string, err error) error {
-	switch status, isRefusal := Status(err); {
+	switch {
 	case err == nil:
 		return nil
 	case isAbsent(err, ref):
 		return fmt.Errorf("%s %w", ref, ErrAbsent)
 	case apierrors.IsAlreadyExists(err):
 		return fmt.Errorf("%s already exists", ref)
-	case isRefusal && status.Code < http.StatusInternalServerError:
-		return fmt.Errorf("%s: %s: %w (%d %s)", ref, step, err, status.Code, http.StatusText(int(status.Code)))
 	default:
-		return fmt.Errorf("%s: %s: %w", ref, step, err)
+		return fmt.Errorf("%s: %s: %w", ref, step, WithStatus(err))
 	}
+}
+
+// WithStatus adds the HTTP status to a refusal, since callers of saltext-kubernetes match on that.
+func WithStatus(err error) error {
+	if status, isRefusal := Status(err); isRefusal && status.Code < http.StatusInternalServerError {
+		return fmt.Errorf("%w (%d %s)", err, status.Code, http.StatusText(int(status.Code)))
+	}
+	return err
 }

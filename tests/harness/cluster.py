@@ -161,11 +161,13 @@ class Cluster:
     @contextlib.contextmanager
     def requests(self):
         """Yield a list that is afterwards filled with Salt's requests, as (verb, URI)."""
-        log, seen = self.home / "audit.log", []
-        start = log.stat().st_size
+        start, seen = (self.home / "audit.log").stat().st_size, []
         yield seen
-        events = map(json.loads, log.read_bytes()[start:].splitlines())
-        seen.extend((event["verb"], event["requestURI"]) for event in events)
+        seen.extend((event["verb"], event["requestURI"]) for event in self.audit_events(start))
+
+    def audit_events(self, offset=0):
+        lines = (self.home / "audit.log").read_bytes()[offset:].splitlines()
+        return [json.loads(line) for line in lines]
 
 
 if __name__ == "__main__":

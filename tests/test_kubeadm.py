@@ -29,7 +29,9 @@ def install(tmp_path, monkeypatch):
 def real(install, cluster, needs_node, monkeypatch):
     """kubeadm runs inside the cluster's network, which has no way out."""
     install(f'exec {shlex.join([*cluster.box.enter, str(PROGRAMS / "kubeadm")])} "$@"')
-    monkeypatch.setenv("KUBECONFIG", cluster.admin)
+    # It takes a kubeconfig's relative paths from its own directory.
+    (cluster.home / "admin.conf").write_text(cluster.kubectl("config", "view", "--flatten"))
+    monkeypatch.setenv("KUBECONFIG", str(cluster.home / "admin.conf"))
 
 
 @pytest.fixture

@@ -82,7 +82,8 @@ def test_cordon(minion, node, spec_of):
 
 def test_taints(minion, node, spec_of):
     def ours():
-        return [(t["effect"], t.get("value")) for t in spec_of()["taints"] if t["key"] == "own"]
+        taints = spec_of().get("taints", [])
+        return [(t["effect"], t.get("value")) for t in taints if t["key"] == "own"]
 
     converge(minion, "node_tainted", name=node, key="own", effect="NoSchedule", value="a")
     minion.call("kubernetes.taint", node, "own", "NoSchedule", "b")

@@ -1,0 +1,1 @@
+"""Comparisons with saltext-kubernetes, which `make compare` runs."""

@@ -8,7 +8,7 @@ NOX := .work/tools/bin/nox
 CONDA_CREATE = $(if $(shell command -v micromamba),,$(error micromamba is not on PATH; see the README)) \
 	micromamba create --yes --quiet --override-channels --channel conda-forge --prefix $(CURDIR)/$(@D)
 
-.PHONY: demo test generate setup node clean
+.PHONY: demo test compare generate setup node clean
 
 demo: setup
 	$(NOX) --session demo
@@ -17,6 +17,9 @@ test: setup .work/lint/installed
 	$(NOX) --sessions lint
 	.work/lint/bin/golangci-lint run
 	$(NOX) --sessions go tests
+
+compare: setup
+	$(NOX) --session compare
 
 # Writes the wire's Go and Python code, and docs/reference.
 generate: $(NOX)

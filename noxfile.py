@@ -54,6 +54,22 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session
+@nox.parametrize("version", ["2.1.0", "3.0.0"])
+def compare(session: nox.Session, version: str) -> None:
+    """Compare with saltext-kubernetes, which gets an environment of its own."""
+    install_groups(session, "test")
+    install_wheel(session)
+    python = Path(session.create_tmp(), "old", "bin", "python").absolute()
+    session.run("python", "-m", "venv", "--without-pip", python.parents[1])
+    # Some of its functions fail with later Python clients.
+    packages = ("salt>=3008,<3009", f"saltext.kubernetes=={version}", "kubernetes<37")
+    session.run("python", "-m", "pip", "--python", python, "install", *packages, silent=True)
+    # Results are held to the newest version alone.
+    files = "tests/compare" if version == "3.0.0" else "tests/compare/test_switch.py"
+    session.run("pytest", files, *session.posargs, env={"SALTEXT_KUBERNETES_PYTHON": str(python)})
+
+
+@nox.session
 def demo(session: nox.Session) -> None:
     """Show the example in examples/shop."""
     install_groups(session, "test")

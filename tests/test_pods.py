@@ -55,7 +55,10 @@ def test_tree_goes_there_and_back(minion, shop, shell, fresh, tmp_path):
     minion.call("kubernetes.cp_from", "x", f"/tmp/{fresh}/{tree.name}/", str(back), shop)
     copy = back / tree.name
     assert {name: (copy / name).read_bytes() for name in files} == files
-    assert ((copy / "link").readlink().name, (copy / "big").stat().st_mode & 0o777) == ("big", 0o750)
+    assert ((copy / "link").readlink().name, (copy / "big").stat().st_mode & 0o777) == (
+        "big",
+        0o750,
+    )
 
 
 def test_copy_makes_no_link_that_leads_outside(minion, shop, shell, fresh, tmp_path):

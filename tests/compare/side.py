@@ -1,6 +1,7 @@
 """Runs Salt functions in another Python environment, which has one of the two extensions."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -19,6 +20,18 @@ class Side:
         command = (self.python, "-m", __name__, self.home, self.kubeconfig)
         run(*command, input=json.dumps(calls), cwd=Path(__file__).parents[2])
         return json.loads((self.home / "results.json").read_text())
+
+
+def as_state(function, arguments):
+    return {"kubernetes": [function, *({key: value} for key, value in arguments.items())]}
+
+
+def in_camel_case(arguments):
+    """saltext-kubernetes takes snake_case only in places."""
+    if "spec" not in arguments:
+        return arguments
+    text = re.sub(r"_([a-z])", lambda found: found[1].upper(), json.dumps(arguments["spec"]))
+    return arguments | {"spec": json.loads(text)}
 
 
 def _attempt(minion, function, arguments):

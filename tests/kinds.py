@@ -54,8 +54,8 @@ def _pod_spec(image=IMAGE):
 
 
 def _workload(name, **spec):
-    spec |= {"selector": _SELECTOR, "template": _TEMPLATE, "min_ready_seconds": VALUE}
-    return Kind(name, "/spec/minReadySeconds", (1, 2), spec=spec)
+    spec |= {"selector": _SELECTOR, "template": _TEMPLATE | {"spec": _pod_spec(VALUE)}}
+    return Kind(name, "/spec/template/spec/containers/0/image", _WORDS, spec=spec)
 
 
 def _role(name, **options):

@@ -4,6 +4,7 @@ import base64
 import re
 
 import pytest
+import salt.utils.yaml
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
 from tests import objects
@@ -91,6 +92,16 @@ def test_values_are_spelt_as_python_does(minion, ns):
     assert made["data"] == {"yes": "True", "none": "None", "half": "0.5", "80": "[1, 'a']"}
     patched = minion.call("kubernetes.patch_configmap", 123, ns, {"data": {"none": None}})
     assert "none" not in patched["data"]
+
+
+def test_source_s_values_are_read_as_salt_reads_them(minion, ns):
+    spellings = "yes Off n 1.10 1e3 1.0e+3 .5 0755 09 0x1F 1_000 12:30 2024-01-15 ~ '007' [1,a]"
+    text = "".join(f"\n  k{n}: {value}" for n, value in enumerate(spellings.split()))
+    source = minion.write("typed/scalars.yaml", f"kind: ConfigMap\ndata:{text}")
+    created = minion.state("configmap_present", namespace=ns, source=source)
+    expected = {key: str(value) for key, value in salt.utils.yaml.safe_load(text).items()}
+    assert created.changes["new"]["data"] == expected
+    assert "line 6: is read as a number, which changes its text" in created.warnings[0]
 
 
 def test_secret_keeps_its_type_and_its_bytes(minion, ns):

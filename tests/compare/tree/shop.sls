@@ -40,12 +40,12 @@ shop-front:
               - name: main
                 image: {{ pillar.image }}
                 image_pull_policy: Never
-                ports: [{container_port: 8080}]
+                ports: [{containerPort: 8080}]
                 env:
                   - name: PIN
-                    value_from: {secret_key_ref: {name: shop-login, key: pin}}
+                    valueFrom: {secretKeyRef: {name: shop-login, key: pin}}
                 resources: {requests: {cpu: "0.01", memory: 8Mi}}
-                readiness_probe: {exec: {command: ["true"]}, period_seconds: 1}
+                readiness_probe: {exec: {command: ["true"]}, periodSeconds: 1}
 
 shop-back:
   kubernetes.deployment_present:

@@ -11,7 +11,7 @@ import (
 // What Salt takes a plain value for: the types of YAML 1.1, except that a
 // leading zero does not mean octal, and that dates, y and n stay text.
 var (
-	saltBoolean  = regexp.MustCompile(`^(?:([Yy]es|YES|[Tt]rue|TRUE|[Oo]n|ON)|[Nn]o|NO|[Ff]alse|FALSE|[Oo]ff|OFF)$`)
+	saltBoolean  = regexp.MustCompile(`^(?:(yes|Yes|YES|true|True|TRUE|on|On|ON)|no|No|NO|false|False|FALSE|off|Off|OFF)$`)
 	saltDecimal  = regexp.MustCompile(`^[-+]?(0[0-7_]*|[1-9][0-9_]*(:[0-5]?[0-9])*)$`)
 	saltPrefixed = regexp.MustCompile(`^[-+]?0(b[01_]+|x[0-9a-fA-F_]+)$`)
 	saltFraction = regexp.MustCompile(`^([-+]?[0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)([eE][-+][0-9]+)?$`)

@@ -27,6 +27,8 @@ func TestCommittedReferenceIsCurrent(t *testing.T) {
 }
 
 func TestEveryDeclarationIsComplete(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/topics/connecting.md")
+	testkit.Must(t, err)
 	seen := map[string]bool{}
 	for _, f := range functions() {
 		if seen[f.Key()] {
@@ -39,7 +41,8 @@ func TestEveryDeclarationIsComplete(t *testing.T) {
 			t.Errorf("%s lacks its help, or an example of itself", f.Key())
 		}
 		for _, p := range slices.Concat(f.Params, f.AllKeywords()) {
-			if seen[f.Key()+" "+p.Name] || p.Help == "" {
+			isExplained := p.Help != "" && !p.Unlisted || strings.Contains(string(manual), "`"+p.Name+"`") && p.Unlisted
+			if seen[f.Key()+" "+p.Name] || !isExplained {
 				t.Errorf("%s: %s is declared twice, or has no help", f.Key(), p.Name)
 			}
 			seen[f.Key()+" "+p.Name] = true

@@ -87,11 +87,15 @@ func (c converter) mapping(given salt.Map, t reflect.Type, at place) (map[string
 			return nil, err
 		}
 		// In free-form data, such as a schema's default, null is a value like any other.
-		if spelt[f.name] = key; value != nil || c.keepsNulls || t == anything {
+		if spelt[f.name] = key; value != nil || c.keepsNulls || isFreeForm(t) {
 			result[f.name] = value
 		}
 	}
 	return result, nil
+}
+
+func isFreeForm(t reflect.Type) bool {
+	return t == anything || t == reflect.TypeFor[extensionsv1.JSON]()
 }
 
 // member returns what a key stands for in a value of a type.

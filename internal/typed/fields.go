@@ -28,7 +28,7 @@ func fieldsOf(t reflect.Type) map[string]field {
 func addFields(fields map[string]field, t reflect.Type) {
 	for f := range t.Fields() {
 		switch name, _, _ := strings.Cut(f.Tag.Get("json"), ","); {
-		case name == "" && f.Anonymous:
+		case name == "" && f.Anonymous && pointee(f.Type).Kind() == reflect.Struct:
 			addFields(fields, pointee(f.Type))
 		case name != "" && name != "-":
 			fields[fold(name)] = field{name, f.Type}

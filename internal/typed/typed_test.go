@@ -71,7 +71,7 @@ func TestNoTwoFieldsOfAnyKindFoldToOneName(t *testing.T) {
 		seen[of] = true
 		for f := range of.Fields() {
 			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-			if found := member(of, name).name; name != "" && found != name {
+			if found := member(of, name).name; name != "" && name != "-" && found != name {
 				t.Errorf("%s.%s would be sent as %s", of, name, found)
 			}
 			visit(f.Type)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/bench"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -84,16 +85,20 @@ func benchFunction(name, example, doc string, params []salt.Param, run func(cont
 	}
 }
 
+func (a assessment) connect() (*cluster.Client, error) {
+	switch file := salt.Arg[string](a.settings, benchConfig); {
+	case salt.Arg[string](a.settings, benchAuth) == "in_cluster":
+		return connection.OpenWith(a.call, salt.Map{{Key: "in_cluster", Value: true}})
+	case file != "":
+		return connection.OpenFile(a.call, file)
+	default:
+		return connection.OpenWith(a.call, nil)
+	}
+}
+
 func (a assessment) refresh(ctx context.Context, strategy string) error {
 	return a.cache.Refresh(func() (bench.Report, error) {
-		var server salt.Map
-		if salt.Arg[string](a.settings, benchAuth) == "in_cluster" {
-			server = salt.Map{{Key: "in_cluster", Value: true}}
-		} else if file := salt.Arg[string](a.settings, benchConfig); file != "" {
-			// The configured context is that of another file.
-			server = salt.Map{{Key: "kubeconfig", Value: file}, {Key: "context", Value: ""}}
-		}
-		client, err := connection.OpenWith(a.call, server)
+		client, err := a.connect()
 		if err != nil {
 			return nil, err
 		}

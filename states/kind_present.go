@@ -75,7 +75,8 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 	}
 	opts := modules.EngineOptions(call)
 	opts.Manager, opts.Force = owner.OfState(t.Row.Name+"_present", call.Subject), true
-	opts.Ignore, opts.Complete = in.LeftOut(desired), typed.Complete
+	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
+	opts.Complete, opts.SpareKeys = typed.Complete, true
 	if call.Declares(clean) && salt.Arg[bool](call.Args, clean) && in.HasContent() {
 		opts.Exclusive = []string{"data", "binaryData"}
 	}

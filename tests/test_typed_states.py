@@ -4,6 +4,7 @@ import base64
 import json
 
 import pytest
+import yaml
 
 from tests import objects
 from tests.harness.node import IMAGE
@@ -244,3 +245,82 @@ def test_wait_counts_only_the_new_pods(minion, cluster, ns, needs_node):
 )
 def test_wait_passes_without_an_address_or_a_volume(minion, ns, kind, spec):
     assert minion.state(f"{kind}_present", namespace=ns, spec=spec, wait=True).result is True
+
+
+def test_adopted_selector_keeps_its_undeclared_keys(minion, cluster, ns):
+    def spec(**selector):
+        made = objects.deployment()["spec"]
+        made["template"]["spec"]["nodeSelector"] = selector
+        return made
+
+    def present(**selector):
+        return minion.state("deployment_present", namespace=ns, spec=spec(**selector))
+
+    create = ("create", "-n", ns, "--field-manager=OpenAPI-Generator", "-f", "-")
+    cluster.kubectl(*create, stdin=objects.deployment() | {"spec": spec(disk="ssd", zone="a")})
+    for _ in range(2):
+        adopted = present(disk="ssd")
+        (warning,) = adopted.warnings
+        assert (adopted.is_unchanged, "nodeSelector" in warning) == (True, True)
+    assert cluster.get("deployment", "it", ns)["metadata"]["generation"] == 1
+    # A key that comes later is drift.
+    patch = json.dumps({"spec": {"template": {"spec": {"nodeSelector": {"gpu": "yes"}}}}})
+    cluster.kubectl("patch", "deployment", "it", "-n", ns, "-p", patch)
+    restored = present(disk="ssd")
+    assert (restored.result, restored.warnings) == (True, [])
+    pod = cluster.get("deployment", "it", ns)["spec"]["template"]["spec"]
+    assert pod["nodeSelector"] == {"disk": "ssd"}
+
+
+@pytest.mark.parametrize("state", ["deployment_present", "manifest_present"])
+def test_service_account_can_be_changed_and_dropped(minion, cluster, ns, state):
+    def account_after(**fields):
+        deployment = objects.deployment()
+        deployment["spec"]["template"]["spec"] |= fields
+        given = {"manifest": deployment} if "manifest" in state else {"spec": deployment["spec"]}
+        assert minion.state(state, namespace=ns, **given).changes
+        pod = cluster.get("deployment", "it", ns)["spec"]["template"]["spec"]
+        return pod.get("serviceAccountName")
+
+    assert account_after(serviceAccountName="admin") == "admin"
+    assert account_after() is None
+    assert account_after(serviceAccount="one") == "one"
+    assert account_after(serviceAccount="two") == "two"
+    assert account_after(serviceAccountName="") is None
+
+
+def test_label_given_as_none_goes_whoever_set_it(settings, cluster, ns):
+    settings(data={"a": "1"})
+    cluster.kubectl("label", "configmap", "settings", "-n", ns, "app.kubernetes.io/old=1")
+    arguments = {"data": {"a": "1"}, "metadata": {"labels": {"app.kubernetes.io/old": None}}}
+    preview = settings(test=True, **arguments)
+    assert preview.changes["old"] == {"metadata": {"labels": {"app.kubernetes.io/old": "1"}}}
+    assert settings(**arguments).changes == preview.changes
+    assert "labels" not in cluster.get("configmap", "settings", ns)["metadata"]
+    assert settings(**arguments).is_unchanged
+
+
+def test_switch_to_recreate_names_the_patch_that_it_needs(minion, ns):
+    spec = objects.deployment()["spec"]
+    minion.state("deployment_present", namespace=ns, spec=spec)
+    spec["strategy"] = {"type": "Recreate"}
+    refused = minion.state("deployment_present", namespace=ns, spec=spec)
+    patch = yaml.safe_load(refused.comment.partition("patch_deployment once with")[2])
+    minion.call("kubernetes.patch_deployment", "it", ns, patch)
+    assert minion.state("deployment_present", namespace=ns, spec=spec).is_unchanged
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ({"metadata": {"namespace": "shop"}}, "does not match the 'namespace' argument"),
+        ({"ns": "shop"}, "did you mean 'namespace'?"),
+        ({"kube_context": "other"}, "did you mean 'context'?"),
+        ({"context": ""}, "'context' is empty"),
+        ({"cluster": ""}, "Unknown kubernetes cluster alias ''"),
+    ],
+)
+def test_doubt_about_the_place_writes_nothing(minion, cluster, fresh, arguments, reason):
+    refused = minion.state("service_account_present", name=fresh, **arguments)
+    assert (refused.result, reason in refused.comment) == (False, True)
+    assert cluster.get("serviceaccount", fresh, "default") is None

@@ -39,6 +39,10 @@ type Options struct {
 	Complete func(o, live object.Object)
 	// Exclusive names top-level maps that lose their undeclared keys, whoever owns them.
 	Exclusive []string
+	// Unwanted are chains of keys that are removed unless declared, whoever owns them.
+	Unwanted [][]string
+	// SpareKeys keeps the undeclared keys that a selector or the like had when it was adopted.
+	SpareKeys bool
 	// Foresight, if set, carries predictions from one dry run to the next.
 	Foresight *Foresight
 

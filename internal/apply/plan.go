@@ -50,7 +50,7 @@ func (s *set) compare(ctx context.Context, it *item) error {
 	if err != nil {
 		return err
 	}
-	body := s.completed(s.withoutIgnored(it.Desired, before), it.live)
+	body, before := s.bodyOf(it, before)
 	if it.live != nil && before.Holds(body) && s.strays(it.live, body) == nil {
 		it.Result = it.live
 		return nil
@@ -72,14 +72,6 @@ func (s *set) compare(ctx context.Context, it *item) error {
 	return s.planUpdate(it, body, before, conflicts)
 }
 
-func (s *set) completed(o, live object.Object) object.Object {
-	if s.Complete != nil {
-		o = o.Copy()
-		s.Complete(o, live)
-	}
-	return o
-}
-
 // pristine returns body with the server's defaults and nothing else. It is nil
 // if body is not a whole object, or cannot replace the live one.
 func (s *set) pristine(ctx context.Context, it *item, body object.Object) object.Object {
@@ -87,31 +79,6 @@ func (s *set) pristine(ctx context.Context, it *item, body object.Object) object
 	body.Set(it.live.Version(), "metadata", "resourceVersion")
 	result, _ := s.client.DryRun().Replace(ctx, it.resource, body, string(s.Manager))
 	return result
-}
-
-// withoutIgnored takes the ignored fields out of desired. One that the manager
-// owns keeps its live value instead, since leaving it out would delete it.
-func (s *set) withoutIgnored(desired object.Object, record owner.Record) object.Object {
-	if s.Ignore == nil {
-		return desired
-	}
-	body := desired.Copy()
-	for _, key := range []string{"annotations", "labels"} {
-		if body.Map("metadata", key) == nil {
-			body.Map("metadata")[key] = map[string]any{}
-		}
-	}
-	body.Overlay(record.View(), s.Ignore)
-	dropEmptyMetadata(body)
-	// The object's address cannot be ignored.
-	ref := desired.Ref()
-	body["apiVersion"], body["kind"] = ref.APIVersion, ref.Kind
-	metadata := map[string]any{"name": ref.Name}
-	maps.Copy(metadata, body.Map("metadata"))
-	if body["metadata"] = metadata; ref.Namespace != "" {
-		metadata["namespace"] = ref.Namespace
-	}
-	return body
 }
 
 // preview puts the result of a dry run in it.Result. If there are conflicts it
@@ -128,9 +95,6 @@ func (s *set) preview(ctx context.Context, it *item, body object.Object) (confli
 }
 
 func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conflicts []string) error {
-	if conflicts != nil {
-		body = body.Copy() // which Settle may edit
-	}
 	won, lost := before.Settle(conflicts, body, it.Result)
 	if lost != nil {
 		return conflictError(lost)

@@ -62,8 +62,14 @@ func (s sources) server(own layers) (cluster.Settings, error) {
 		}
 		return server, nil
 	}
-	if server.Context = find[string](own, context); server.Context == "" && s.strict {
+	switch named := findOptional[string](own, context); {
+	case named == nil && s.strict:
 		return server, errors.New("no 'context' is given, and kubernetes.strict forbids using the kubeconfig's current one")
+	case named == nil:
+	case *named == "": // which a missing pillar value renders to
+		return server, errors.New("'context' is empty; leave it out to use the kubeconfig's current one")
+	default:
+		server.Context = *named
 	}
 	return server, nil
 }

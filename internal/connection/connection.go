@@ -15,7 +15,14 @@ import (
 
 // Open returns a client for the cluster that the call names. It can only
 // dry-run if the call is a dry run.
-func Open(call *salt.Call) (*cluster.Client, error) { return open(call, call.Args) }
+func Open(call *salt.Call) (*cluster.Client, error) {
+	for _, name := range call.Unknown {
+		if meant := otherToolsNames[name]; meant != "" {
+			return nil, salt.Invalid(fmt.Errorf("argument '%s' is unknown; did you mean '%s'?", name, meant))
+		}
+	}
+	return open(call, call.Args, false)
+}
 
 // OpenWith is Open for a function that lacks Keywords. given, which may be nil,
 // stands in for them.
@@ -24,7 +31,16 @@ func OpenWith(call *salt.Call, given salt.Map) (*cluster.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return open(call, args)
+	return open(call, args, false)
+}
+
+// OpenFile connects by a kubeconfig's current context, like an alias with only that file.
+func OpenFile(call *salt.Call, path string) (*cluster.Client, error) {
+	args, err := salt.Bind(Keywords, salt.Map{{Key: kubeconfig.Name, Value: path}})
+	if err != nil {
+		return nil, err
+	}
+	return open(call, args, true)
 }
 
 // Aliases returns what cluster= can be, in alphabetical order.
@@ -40,7 +56,7 @@ func Aliases(call *salt.Call) ([]string, error) {
 	return aliasNames(top), nil
 }
 
-func open(call *salt.Call, args salt.Args) (*cluster.Client, error) {
+func open(call *salt.Call, args salt.Args, isolated bool) (*cluster.Client, error) {
 	configured, err := configuration(call)
 	if err != nil {
 		return nil, err
@@ -49,6 +65,7 @@ func open(call *salt.Call, args salt.Args) (*cluster.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	sources.isolated = sources.isolated || isolated
 	sources.learnCredentials(&call.Job.Secrets)
 	settings, err := sources.settings()
 	if err != nil {

@@ -55,7 +55,6 @@ func TestEachSettingComesFromTheFirstPlaceThatHasIt(t *testing.T) {
 		{pairs("cluster", "default"), nil, want{Kubeconfig: "/top", Context: "top"}},
 		{nil, files, want{Kubeconfig: "/env", Context: "env"}},
 		{pairs("context", "given"), files, want{Kubeconfig: "/env", Context: "given"}},
-		{pairs("context", ""), files, want{Kubeconfig: "/env"}},
 		{pairs("cluster", "own"), files, want{Kubeconfig: "/own"}},
 		{pairs("cluster", "sibling"), files, want{Kubeconfig: "/env", Context: "sibling"}},
 		{pairs("cluster", "by-host"), hostile, want{Host: "https://elsewhere"}},
@@ -78,6 +77,7 @@ func TestUnusableAliasNeverFallsBackToAnotherCluster(t *testing.T) {
 	for alias, want := range map[string]string{
 		"unrendered": "no cluster is configured",
 		"empty":      "has no settings",
+		"":           "Unknown kubernetes cluster alias ''",
 		"misspelt":   "unknown setting 'server'",
 		"nope":       "known are: by-host, default, empty, misspelt, own, sibling, unrendered",
 	} {
@@ -91,6 +91,7 @@ func TestSettingsThatCannotBeMeant(t *testing.T) {
 		"kubernetes.kubeconfig: /path": {pairs("in_cluster", false), nil},
 		"does not come from a kube":    {pairs("host", "h", "context", "c"), configured},
 		"kubernetes.strict forbids":    {pairs("kubeconfig", "/k"), pairs("kubernetes.strict", true)},
+		"'context' is empty":           {pairs("context", ""), configured},
 		"needs a user":                 {pairs("impersonate_groups", []any{"ops"}), configured},
 		"must be true or false":        {nil, pairs("kubernetes.verify_ssl", "perhaps")},
 	} {

@@ -1,7 +1,6 @@
 package connection
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,7 +44,7 @@ type sources struct {
 	chosen layers
 	// ambient are the environment and the top level.
 	ambient layers
-	// isolated says that the alias names a server of its own.
+	// isolated says that the alias, or the function itself, names a server of its own.
 	isolated bool
 	// inPod says that the environment is that of a Pod.
 	inPod  bool
@@ -63,8 +62,8 @@ func gather(args salt.Args, configured salt.Map, getenv func(string) string) (s 
 	}
 	s = sources{chosen: layers{args}, ambient: layers{env, top}, strict: find[bool](layers{top}, strict)}
 	s.inPod = getenv("KUBERNETES_SERVICE_HOST") != "" && getenv("KUBERNETES_SERVICE_PORT") != ""
-	if name := cmp.Or(salt.Arg[string](args, alias), defaultAlias); name != defaultAlias {
-		err = s.addAlias(top, name)
+	if name := salt.Optional[string](args, alias); name != nil && *name != defaultAlias {
+		err = s.addAlias(top, *name)
 	}
 	return s, err
 }

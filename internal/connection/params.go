@@ -61,6 +61,13 @@ var settings = []salt.Param{
 // Keywords are the arguments of every function that talks to a cluster.
 var Keywords = slices.Concat(settings, []salt.Param{alias})
 
+// otherToolsNames are refused as arguments: ignored, they would send a call elsewhere than was meant.
+var otherToolsNames = map[string]string{
+	"ns": "namespace", "kube_namespace": "namespace",
+	"ctx": context.Name, "kube_context": context.Name, "kubecontext": context.Name, "config_context": context.Name,
+	"config_path": kubeconfig.Name, "server": host.Name,
+}
+
 // environment lists each setting's variables; the first that is set wins.
 var environment = map[string][]string{
 	kubeconfig.Name:    {"KUBE_CONFIG_PATH", "KUBECONFIG", "K8S_AUTH_KUBECONFIG"},

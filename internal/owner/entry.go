@@ -41,11 +41,13 @@ type Record struct {
 	others []entry
 	// pristine, if known, is what the manager declares plus the server's defaults.
 	pristine object.Object
+	// spared are the maps that stay their owners' too, when the manager takes them.
+	spared *fieldpath.Set
 }
 
 // Read parses an object's managedFields. The object may be nil.
 func (m Manager) Read(o object.Object) (Record, error) {
-	record := Record{object: o, self: m, mine: entry{fields: fieldpath.NewSet()}}
+	record := Record{object: o, self: m, mine: entry{fields: fieldpath.NewSet()}, spared: fieldpath.NewSet()}
 	for _, item := range o.Items("metadata", "managedFields") {
 		e := entry{item, fieldpath.NewSet()}
 		data, err := json.Marshal(item["fieldsV1"])

@@ -34,7 +34,7 @@ func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error
 	}
 	entries, moved := []any{mine}, r.isUnrecorded()
 	for _, e := range r.others {
-		left := r.leftTo(e, taken)
+		left := r.leftTo(e, taken).Union(e.fields.Intersection(r.spared))
 		if moved = moved || !left.Equals(e.fields); left.Empty() {
 			continue
 		}

@@ -51,6 +51,8 @@ type Row struct {
 	Secret []object.Path
 	// CABundles are fields that a certificate injector may fill in.
 	CABundles []object.Path
+	// PodTemplate is where a kind that makes Pods describes them.
+	PodTemplate object.Path
 
 	// Stringified fields take any value in a typed call, as Python's str() spells it.
 	Stringified []object.Path
@@ -71,8 +73,8 @@ type Default struct {
 	Value func(given any) any
 }
 
-// A Hint explains one of the server's validation errors, in the words that
-// callers of saltext-kubernetes match on.
+// A Hint explains one of the server's validation errors. Many are in the words
+// that callers of saltext-kubernetes match on.
 type Hint struct {
 	Field string
 	Cause metav1.CauseType

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"reflect"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
@@ -56,6 +57,8 @@ var (
 )
 
 var (
+	inSpec         = object.Path{"spec", "template"}
+	inJobTemplate  = object.Path{"spec", "jobTemplate", "spec", "template"}
 	secretValues   = []object.Path{{"data", object.Every}, {"stringData", object.Every}}
 	webhookBundles = []object.Path{{"webhooks", object.Every, "clientConfig", "caBundle"}}
 	roleIsFixed    = []Hint{{"roleRef", invalid, "roleRef is immutable, so delete the binding first"}}
@@ -68,8 +71,9 @@ var (
 
 const required, invalid = metav1.CauseTypeFieldValueRequired, metav1.CauseTypeFieldValueInvalid
 
-func neverRestarts(podSpec ...string) []Default {
-	return []Default{{Field: append(podSpec, "restartPolicy"), Given: podSpec, Value: func(any) any { return "Never" }}}
+func neverRestarts(template object.Path) []Default {
+	podSpec := slices.Concat(template, object.Path{"spec"})
+	return []Default{{Field: slices.Concat(podSpec, object.Path{"restartPolicy"}), Given: podSpec, Value: func(any) any { return "Never" }}}
 }
 
 var rows = []Row{
@@ -163,32 +167,35 @@ var rows = []Row{
 	{
 		Group: "apps", Version: "v1", Kind: "Deployment", Name: "deployment", Short: "deploy",
 		Type: reflect.TypeFor[appsv1.Deployment](), Discovered: true,
-		Defaults: selectsItsPods,
+		PodTemplate: inSpec, Defaults: selectsItsPods,
+		Hints: []Hint{{"spec.strategy.rollingUpdate", metav1.CauseTypeForbidden,
+			"to switch, run patch_deployment once with {spec: {strategy: {type: Recreate, rollingUpdate: null}}}"}},
 	},
 	{
 		Group: "apps", Version: "v1", Kind: "StatefulSet", Name: "statefulset", Short: "sts",
 		Type: reflect.TypeFor[appsv1.StatefulSet](), Discovered: true,
-		Defaults: selectsItsPods,
+		PodTemplate: inSpec, Defaults: selectsItsPods,
 	},
 	{
 		Group: "apps", Version: "v1", Kind: "DaemonSet", Name: "daemonset", Short: "ds",
 		Type: reflect.TypeFor[appsv1.DaemonSet](), Discovered: true,
-		Defaults: selectsItsPods,
+		PodTemplate: inSpec, Defaults: selectsItsPods,
 	},
 	{
 		Group: "apps", Version: "v1", Kind: "ReplicaSet", Name: "replicaset", Short: "rs",
 		Type: reflect.TypeFor[appsv1.ReplicaSet](), Discovered: true,
-		Defaults: selectsItsPods,
+		PodTemplate: inSpec, Defaults: selectsItsPods,
 	},
+	{Version: "v1", Kind: "ReplicationController", PodTemplate: inSpec},
 	{
 		Group: "batch", Version: "v1", Kind: "Job", Name: "job",
-		Type:     reflect.TypeFor[batchv1.Job](),
-		Defaults: neverRestarts("spec", "template", "spec"),
+		Type:        reflect.TypeFor[batchv1.Job](),
+		PodTemplate: inSpec, Defaults: neverRestarts(inSpec),
 	},
 	{
 		Group: "batch", Version: "v1", Kind: "CronJob", Name: "cron_job", Short: "cj",
-		Type:     reflect.TypeFor[batchv1.CronJob](),
-		Defaults: neverRestarts("spec", "jobTemplate", "spec", "template", "spec"),
+		Type:        reflect.TypeFor[batchv1.CronJob](),
+		PodTemplate: inJobTemplate, Defaults: neverRestarts(inJobTemplate),
 		Hints: []Hint{
 			{"spec.schedule", required, "the spec must include 'schedule'"},
 			{"spec.concurrencyPolicy", metav1.CauseTypeFieldValueNotSupported, "Invalid concurrency_policy"},

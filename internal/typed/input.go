@@ -43,11 +43,7 @@ func (in Input) Object(host Host) (object.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if named := o.Text("metadata", "namespace"); named != "" && in.Ref.Namespace != "" && named != in.Ref.Namespace {
-		host.Warn(fmt.Sprintf("%s: its metadata names the namespace '%s', but the 'namespace' argument decides", in.Ref, named))
-	}
 	delete(o, "status")
-	delete(o.Map("metadata"), "namespace")
 	o.DropServerFields()
 	address := in.Ref
 	if in.AppendHash {
@@ -68,7 +64,6 @@ func (in Input) Patch(host Host) (object.Object, error) {
 	if len(o) == 0 {
 		return nil, errors.New("either 'patch' or 'source' must be provided")
 	}
-	delete(o.Map("metadata"), "namespace")
 	merge(o, in.Ref.Object())
 	return o, nil
 }
@@ -87,7 +82,23 @@ func (in Input) convert(c converter) (object.Object, error) {
 		merge(o, part.(map[string]any))
 	}
 	foldStringData(o)
-	return o, nil
+	return o, in.dropNamespace(c.host, o)
+}
+
+// dropNamespace leaves the namespace to the argument. To name another is an error,
+// except in a ConfigMap or Secret, where saltext-kubernetes let it pass.
+func (in Input) dropNamespace(host Host, o object.Object) error {
+	named := o.Text("metadata", "namespace")
+	delete(o.Map("metadata"), "namespace")
+	if named == "" || in.Ref.Namespace == "" || named == in.Ref.Namespace {
+		return nil
+	}
+	mismatch := fmt.Errorf("%s: the namespace '%s' in its metadata does not match the 'namespace' argument", in.Ref, named)
+	if in.Row.Shape() != registry.WithData {
+		return mismatch
+	}
+	host.Warn(mismatch.Error() + ", which decides")
+	return nil
 }
 
 func (in Input) arguments() (fields salt.Map) {
@@ -153,6 +164,20 @@ func (in Input) LeftOut(o object.Object) (paths []object.Path) {
 		}
 	}
 	return paths
+}
+
+// Unwanted returns the labels and annotations that are given as None, as chains of keys.
+func (in Input) Unwanted() (unwanted [][]string) {
+	inDocument, _ := in.Document.Get("metadata").(salt.Map)
+	for section, content := range slices.Concat(in.Metadata, inDocument).All() {
+		entries, _ := content.(salt.Map)
+		for key, value := range entries.All() {
+			if value == nil && (section == "labels" || section == "annotations") {
+				unwanted = append(unwanted, []string{"metadata", section, key})
+			}
+		}
+	}
+	return unwanted
 }
 
 // HasContent reports whether any argument gives more of the object than its metadata.

@@ -1,0 +1,64 @@
+package apply
+
+import (
+	"maps"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+)
+
+// bodyOf returns what to apply to an object that has been read, which is not
+// quite what was declared, and the record to plan that with.
+func (s *set) bodyOf(it *item, record owner.Record) (object.Object, owner.Record) {
+	body := it.Desired.Copy()
+	s.dropIgnored(body, record)
+	if s.Complete != nil {
+		s.Complete(body, it.live)
+	}
+	if it.row.PodTemplate != nil {
+		mirrorAccount(object.Object(body.Map(it.row.PodTemplate...)).Map("spec"))
+	}
+	if s.SpareKeys {
+		var spared []owner.Dispute
+		record, spared = record.SpareKeys(body)
+		for _, shared := range spared {
+			s.warn(it, shared.String()+" too, and has undeclared keys; they stay until the map changes")
+		}
+	}
+	return body, record
+}
+
+// dropIgnored takes the ignored fields out of body. One that the manager
+// owns keeps its live value instead, since leaving it out would delete it.
+func (s *set) dropIgnored(body object.Object, record owner.Record) {
+	if s.Ignore == nil {
+		return
+	}
+	ref := body.Ref()
+	for _, key := range []string{"annotations", "labels"} {
+		if body.Map("metadata", key) == nil {
+			body.Map("metadata")[key] = map[string]any{}
+		}
+	}
+	body.Overlay(record.View(), s.Ignore)
+	dropEmptyMetadata(body)
+	// The object's address cannot be ignored.
+	body["apiVersion"], body["kind"] = ref.APIVersion, ref.Kind
+	metadata := map[string]any{"name": ref.Name}
+	maps.Copy(metadata, body.Map("metadata"))
+	if body["metadata"] = metadata; ref.Namespace != "" {
+		metadata["namespace"] = ref.Namespace
+	}
+}
+
+// mirrorAccount declares a Pod's ServiceAccount under both of its names. The
+// server fills in each from the other, so one alone could never be dropped.
+func mirrorAccount(podSpec map[string]any) {
+	const current, deprecated = "serviceAccountName", "serviceAccount"
+	switch {
+	case podSpec[current] != nil && podSpec[deprecated] == nil:
+		podSpec[deprecated] = podSpec[current]
+	case podSpec[current] == nil && podSpec[deprecated] != nil:
+		podSpec[current] = podSpec[deprecated]
+	}
+}

@@ -7,6 +7,8 @@ NODE_PACKAGES := busybox-static containerd containernetworking-plugins iproute2 
 NOX := .work/tools/bin/nox
 CONDA_CREATE = $(if $(shell command -v micromamba),,$(error micromamba is not on PATH; see the README)) \
 	micromamba create --yes --quiet --override-channels --channel conda-forge --prefix $(CURDIR)/$(@D)
+# With the wheel's build settings, the dependencies are compiled once for both.
+AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 
 .PHONY: demo test compare generate setup node clean
 
@@ -15,7 +17,7 @@ demo: setup
 
 test: setup .work/lint/installed
 	$(NOX) --sessions lint
-	.work/lint/bin/golangci-lint run
+	$(AS_THE_WHEEL) .work/lint/bin/golangci-lint run
 	$(NOX) --sessions go tests
 
 compare: setup

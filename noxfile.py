@@ -50,7 +50,8 @@ def tests(session: nox.Session) -> None:
     """Test the installed wheel in real Salt, on a real cluster."""
     install_groups(session, "test")
     install_wheel(session)
-    session.run("pytest", *session.posargs)
+    # Each process starts a cluster of its own.
+    session.run("pytest", *(session.posargs or ["--numprocesses=2", "--dist=loadfile"]))
 
 
 @nox.session

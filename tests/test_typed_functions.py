@@ -101,7 +101,8 @@ def test_source_s_values_are_read_as_salt_reads_them(minion, ns):
     created = minion.state("configmap_present", namespace=ns, source=source)
     expected = {key: str(value) for key, value in salt.utils.yaml.safe_load(text).items()}
     assert created.changes["new"]["data"] == expected
-    assert "line 6: is read as a number, which changes its text" in created.warnings[0]
+    warned = {re.search(r"data.(k\d+) is read as a number", text)[1] for text in created.warnings}
+    assert warned == {f"k{n}" for n in (3, 5, 6, 7, 9, 10, 11)}
 
 
 def test_secret_keeps_its_type_and_its_bytes(minion, ns):

@@ -249,7 +249,7 @@ def test_wait_passes_without_an_address_or_a_volume(minion, ns, kind, spec):
 
 def test_adopted_selector_keeps_its_undeclared_keys(minion, cluster, ns):
     def spec(**selector):
-        made = objects.deployment()["spec"]
+        made = objects.deployment("it")["spec"]
         made["template"]["spec"]["nodeSelector"] = selector
         return made
 
@@ -257,7 +257,7 @@ def test_adopted_selector_keeps_its_undeclared_keys(minion, cluster, ns):
         return minion.state("deployment_present", namespace=ns, spec=spec(**selector))
 
     create = ("create", "-n", ns, "--field-manager=OpenAPI-Generator", "-f", "-")
-    cluster.kubectl(*create, stdin=objects.deployment() | {"spec": spec(disk="ssd", zone="a")})
+    cluster.kubectl(*create, stdin=objects.deployment("it") | {"spec": spec(disk="ssd", zone="a")})
     for _ in range(2):
         adopted = present(disk="ssd")
         (warning,) = adopted.warnings
@@ -275,7 +275,7 @@ def test_adopted_selector_keeps_its_undeclared_keys(minion, cluster, ns):
 @pytest.mark.parametrize("state", ["deployment_present", "manifest_present"])
 def test_service_account_can_be_changed_and_dropped(minion, cluster, ns, state):
     def account_after(**fields):
-        deployment = objects.deployment()
+        deployment = objects.deployment("it")
         deployment["spec"]["template"]["spec"] |= fields
         given = {"manifest": deployment} if "manifest" in state else {"spec": deployment["spec"]}
         assert minion.state(state, namespace=ns, **given).changes

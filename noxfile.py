@@ -67,7 +67,8 @@ def compare(session: nox.Session, version: str) -> None:
     session.run("python", "-m", "pip", "--python", python, "install", *packages, silent=True)
     # Results are held to the newest version alone.
     files = "tests/compare" if version == "3.0.0" else "tests/compare/test_switch.py"
-    session.run("pytest", files, *session.posargs, env={"SALTEXT_KUBERNETES_PYTHON": str(python)})
+    old = {"SALTEXT_KUBERNETES_PYTHON": str(python), "SALTEXT_KUBERNETES_VERSION": version}
+    session.run("pytest", files, *session.posargs, env=old)
 
 
 @nox.session

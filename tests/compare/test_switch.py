@@ -1,6 +1,7 @@
 """A highstate that saltext-kubernetes has applied changes nothing here."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -21,6 +22,16 @@ def highstate(side, word, states, test=False):
     return {key.split("_|-")[1]: state for key, state in returned.items()}
 
 
+def carried_out(kind, arguments):
+    """Return the arguments in a form of which saltext-kubernetes drops nothing."""
+    if os.environ["SALTEXT_KUBERNETES_VERSION"] == "2.1.0":
+        if kind.name == "service":
+            return arguments
+        if kind.name == "namespace":
+            return {"name": arguments["name"]}
+    return in_camel_case(arguments)
+
+
 def test_switch(old, new, cluster, ns, needs_node):
     def versions():
         columns = "custom-columns=:.metadata.name,:.metadata.uid,:.metadata.generation"
@@ -31,7 +42,7 @@ def test_switch(old, new, cluster, ns, needs_node):
     for kind in KINDS:
         if f"kubernetes.{kind.name}_present" in offered:
             word = f"{ns}-made" if kind.name == "namespace" else ns
-            arguments = in_camel_case(kind.arguments(word, kind.values[0]))
+            arguments = carried_out(kind, kind.arguments(word, kind.values[0]))
             states[kind.name] = as_state(f"{kind.name}_present", arguments)
     applied = highstate(old, ns, states)
     assert {name: s["comment"] for name, s in applied.items() if not s["changes"]} == {}

@@ -56,7 +56,7 @@ shop-back:
 shop-headless:
   kubernetes.service_present:
     - namespace: {{ namespace }}
-    - spec: {clusterIP: None, ports: [5432], selector: {app: back}}
+    - spec: {cluster_ip: None, ports: [5432], selector: {app: back}}
 
 shop-outside:
   kubernetes.service_present:

@@ -76,7 +76,7 @@ def ns(cluster):
 def shop(cluster, needs_node):
     """The namespace "shop", with the running Pods x and y."""
     cluster.kubectl("create", "namespace", "shop")
-    cluster.kubectl("wait", "--for=create", "serviceaccount/default", "-n", "shop")
+    cluster.wait_for_account("shop")
     for name in "xy":
         cluster.kubectl("create", "-n", "shop", "-f", "-", stdin=objects.pod(name))
     cluster.kubectl("wait", "--for=condition=Ready", "pods", "--all", "-n", "shop", "--timeout=2m")

@@ -25,6 +25,10 @@ class Kind:
             return self.name[:-1] + "ies"
         return self.name + ("es" if self.name.endswith("s") else "s")
 
+    def word_in(self, namespace):
+        """Return a word for a test that has made a namespace, which a Namespace cannot reuse."""
+        return f"{namespace}-made" if self.name == "namespace" else namespace
+
     def arguments(self, word, value):
         """Return the arguments of a state. word is the namespace, and in the object's name."""
         text = json.dumps(self._arguments).replace(WORD, word)

@@ -37,7 +37,7 @@ REWRITTEN = {
 
 @pytest.mark.parametrize("form", REWRITTEN)
 def test_value_that_the_server_rewrites_is_no_change(minion, cluster, ns, form):
-    cluster.kubectl("wait", "--for=create", "serviceaccount/default", "-n", ns)
+    cluster.wait_for_account(ns)
     assert minion.present(REWRITTEN[form], namespace=ns).changes
     with cluster.requests() as requests:
         again = minion.present(REWRITTEN[form], namespace=ns)

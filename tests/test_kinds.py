@@ -32,7 +32,7 @@ def word(kind, cluster, request):
         return request.getfixturevalue("fresh")
     namespace = request.getfixturevalue("ns")
     if kind.name == "pod":
-        cluster.kubectl("wait", "--for=create", "serviceaccount/default", "-n", namespace)
+        cluster.wait_for_account(namespace)
     return namespace
 
 

@@ -62,7 +62,7 @@ def test_daemonset_strategy_reads_the_labelled_pods(auditor, cluster, ns):
     pod = objects.pod(restartPolicy="Never")
     pod["metadata"]["labels"] = {"app": "kube-bench"}
     pod["spec"]["containers"][0]["command"] = ["echo", REPORT]
-    cluster.kubectl("wait", "--for=create", "serviceaccount/default", "-n", ns)
+    cluster.wait_for_account(ns)
     cluster.kubectl("create", "-n", ns, "-f", "-", stdin=pod)
     cluster.kubectl("wait", "--for=jsonpath={.status.phase}=Succeeded", "pod/one", "-n", ns)
     found = auditor.call(

@@ -25,7 +25,7 @@ def spec_of(cluster, node):
 @pytest.fixture
 def place(cluster, node, ns):
     """Put a ready Pod on the Node."""
-    cluster.kubectl("wait", "--for=create", "serviceaccount/default", "-n", ns)
+    cluster.wait_for_account(ns)
 
     def create(name, metadata=None, **spec):
         pod = objects.pod(name, nodeName=node, tolerations=[{"operator": "Exists"}], **spec)

@@ -9,7 +9,7 @@ from tests import objects
 from tests.harness.processes import wait_until
 
 
-def declare(minion, cluster, ns, kind, image):
+def declare(minion, ns, kind, image):
     """Give a workload that has no Pods an image, and wait until that is a revision."""
     spec = objects.deployment(image=image)["spec"]
     if kind == "daemonset":
@@ -24,7 +24,7 @@ def test_rollback_and_restart(minion, cluster, ns, kind):
         return objects.container_of(cluster.get(kind, "web", ns))["image"]
 
     for revision in ("one", "two", "three"):
-        declare(minion, cluster, ns, kind, revision)
+        declare(minion, ns, kind, revision)
     minion.call("kubernetes.rollback", "web", ns, kind=kind, dry_run=True)
     assert image() == "three"
     assert (
@@ -36,11 +36,11 @@ def test_rollback_and_restart(minion, cluster, ns, kind):
     with pytest.raises(CommandExecutionError, match="revision 99"):
         minion.call("kubernetes.rollback", "web", ns, to_revision=99, kind=kind)
 
-    declare(minion, cluster, ns, kind, "three")
+    declare(minion, ns, kind, "three")
     assert image() == "three"
     restarted = minion.call("kubernetes.restart", kind, "web", ns)["spec"]["template"]
     assert list(restarted["metadata"]["annotations"]) == ["kubectl.kubernetes.io/restartedAt"]
-    declare(minion, cluster, ns, kind, "three")
+    declare(minion, ns, kind, "three")
     assert cluster.get(kind, "web", ns)["spec"]["template"]["metadata"]["annotations"]
 
 

@@ -58,7 +58,7 @@ def differences(old, new, cluster, word, calls_for):
     sides = []
     for side, namespace in ((old, f"{word}-old"), (new, f"{word}-new")):
         cluster.kubectl("create", "namespace", namespace)
-        cluster.kubectl("wait", "--for=create", "serviceaccount/default", "-n", namespace)
+        cluster.wait_for_account(namespace)
         calls = calls_for(namespace)
         results = json.loads(json.dumps(side.run(list(calls.values()))).replace(namespace, "word"))
         sides.append(leaves(dict(zip(calls, results, strict=True))))
@@ -75,7 +75,7 @@ def state(function, arguments, test=False):
 
 
 def calls_about(kind, namespace, offered):
-    word = f"{namespace}-made" if kind.name == "namespace" else namespace
+    word = kind.word_in(namespace)
     address = kind.address(word)
     first, second = (in_camel_case(kind.arguments(word, value)) for value in kind.values)
     blanks = {"metadata": {}, "spec": {}} if "spec" in first else {}

@@ -41,8 +41,7 @@ def test_switch(old, new, cluster, ns, needs_node):
     states = {}
     for kind in KINDS:
         if f"kubernetes.{kind.name}_present" in offered:
-            word = f"{ns}-made" if kind.name == "namespace" else ns
-            arguments = carried_out(kind, kind.arguments(word, kind.values[0]))
+            arguments = carried_out(kind, kind.arguments(kind.word_in(ns), kind.values[0]))
             states[kind.name] = as_state(f"{kind.name}_present", arguments)
     applied = highstate(old, ns, states)
     assert {name: s["comment"] for name, s in applied.items() if not s["changes"]} == {}

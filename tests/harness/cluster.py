@@ -158,6 +158,10 @@ class Cluster:
         flags = ("--ignore-not-found", "--show-managed-fields", "-o", "json")
         return json.loads(self.kubectl("get", kind, name, "-n", namespace, *flags) or "null")
 
+    def wait_for_account(self, namespace):
+        """A new namespace refuses Pods until it has its default ServiceAccount."""
+        self.kubectl("wait", "--for=create", "serviceaccount/default", "-n", namespace)
+
     @contextlib.contextmanager
     def requests(self):
         """Yield a list that is afterwards filled with Salt's requests, as (verb, URI)."""

@@ -9,12 +9,14 @@ from tests.compare.side import as_state, in_camel_case
 from tests.harness import node
 from tests.kinds import KINDS
 
+OLD_VERSION = os.environ["SALTEXT_KUBERNETES_VERSION"]
+
 
 def highstate(side, word, states, test=False):
     """Apply the tree and a state for each kind. Return each state's result and changes."""
     shutil.copytree(Path(__file__).parent / "tree", side.home / "base", dirs_exist_ok=True)
     (side.home / "base/kinds.sls").write_text(json.dumps(states))
-    pillar = {"namespace": word, "image": node.IMAGE, "node": node.NAME}
+    pillar = {"namespace": word, "image": node.IMAGE, "node": node.NAME, "old": OLD_VERSION}
     (returned,) = side.run(
         [("state.apply", {"mods": "shop,kinds", "pillar": pillar, "test": test})]
     )
@@ -24,7 +26,7 @@ def highstate(side, word, states, test=False):
 
 def carried_out(kind, arguments):
     """Return the arguments in a form of which saltext-kubernetes drops nothing."""
-    if os.environ["SALTEXT_KUBERNETES_VERSION"] == "2.1.0":
+    if OLD_VERSION == "2.1.0":
         if kind.name == "service":
             return arguments
         if kind.name == "namespace":

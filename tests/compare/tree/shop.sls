@@ -1,4 +1,6 @@
 {% set namespace = pillar.namespace %}
+{# 2.1.0 drops a Service's camelCase fields. #}
+{% set cluster_ip = "cluster_ip" if pillar.old == "2.1.0" else "clusterIP" %}
 
 shop-settings:
   kubernetes.configmap_present:
@@ -56,7 +58,7 @@ shop-back:
 shop-headless:
   kubernetes.service_present:
     - namespace: {{ namespace }}
-    - spec: {cluster_ip: None, ports: [5432], selector: {app: back}}
+    - spec: { {{ cluster_ip }}: None, ports: [5432], selector: {app: back} }
 
 shop-outside:
   kubernetes.service_present:

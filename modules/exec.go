@@ -17,12 +17,12 @@ import (
 
 // The parameters of a command in a Pod.
 var (
-	Command = salt.Param{Name: "command", Type: commandLine, Required: true,
+	command = salt.Param{Name: "command", Type: commandLine, Required: true,
 		Help: "Text, which `sh -c` runs, or a list of a program and its arguments."}
-	Container = salt.Param{Name: "container", Type: salt.Text, Help: "The container, if the Pod has several."}
-	Stdin     = salt.Param{Name: "stdin", Type: salt.Bytes, Help: "The command's input, which is then closed."}
-	TTY       = salt.Param{Name: "tty", Type: salt.Bool, Default: false, Help: "Give the command a terminal, which merges stderr into stdout."}
-	Timeout   = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait for the command; 0 waits for ever."}
+	container      = salt.Param{Name: "container", Type: salt.Text, Help: "The container, if the Pod has several."}
+	stdin          = salt.Param{Name: "stdin", Type: salt.Bytes, Help: "The command's input, which is then closed."}
+	tty            = salt.Param{Name: "tty", Type: salt.Bool, Default: false, Help: "Give the command a terminal, which merges stderr into stdout."}
+	commandTimeout = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait for the command; 0 waits for ever."}
 )
 
 var execFunction = salt.Function{
@@ -33,13 +33,10 @@ var execFunction = salt.Function{
 A command that fails is not an error. After a timeout retcode is -1, and the
 command may still be running. Output that is not UTF-8 is returned as bytes.`,
 	Example:  "salt '*' kubernetes.exec web-0 'ls /data' namespace=shop",
-	Params:   []salt.Param{podName, Command, InNamespace, Container, Stdin, TTY, Timeout},
+	Params:   []salt.Param{podName, command, InNamespace, container, stdin, tty, commandTimeout},
 	Keywords: connection.Keywords,
 	Effect:   salt.Irreversible,
-	Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
-		result, _, err := Exec(ctx, c, target, call.Args)
-		return result, err
-	}),
+	Run:      onPod(runExec),
 }
 
 func execAlias() salt.Function {
@@ -48,21 +45,19 @@ func execAlias() salt.Function {
 	return f
 }
 
-// Exec runs the command that args describe, and returns Salt's value for it
-// and the exit code.
-func Exec(ctx context.Context, c *cluster.Client, target object.Ref, args salt.Args) (salt.Map, int, error) {
+func runExec(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
 	result, err := pod.Exec(ctx, c, target, pod.ExecOptions{
-		Command:   salt.Arg[[]string](args, Command),
-		Container: salt.Arg[string](args, Container),
-		Stdin:     salt.Arg[[]byte](args, Stdin),
-		TTY:       salt.Arg[bool](args, TTY),
-		Timeout:   salt.Arg[time.Duration](args, Timeout),
+		Command:   salt.Arg[[]string](call.Args, command),
+		Container: salt.Arg[string](call.Args, container),
+		Stdin:     salt.Arg[[]byte](call.Args, stdin),
+		TTY:       salt.Arg[bool](call.Args, tty),
+		Timeout:   salt.Arg[time.Duration](call.Args, commandTimeout),
 	})
 	return salt.Map{
 		{Key: "stdout", Value: textOrBytes(result.Stdout)},
 		{Key: "stderr", Value: textOrBytes(result.Stderr)},
 		{Key: "retcode", Value: result.ExitCode},
-	}, result.ExitCode, err
+	}, err
 }
 
 func textOrBytes(output []byte) any {

@@ -41,12 +41,12 @@ var logs = salt.Function{
 	Name:     "kubernetes.logs",
 	Doc:      "Return a container's log, as text.",
 	Example:  "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
-	Params:   []salt.Param{podName, InNamespace, Container, previous, sinceSeconds, tailLines, timestamps},
+	Params:   []salt.Param{podName, InNamespace, container, previous, sinceSeconds, tailLines, timestamps},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
 		log, err := pod.Logs(ctx, c, target, corev1.PodLogOptions{
-			Container:    salt.Arg[string](call.Args, Container),
+			Container:    salt.Arg[string](call.Args, container),
 			Previous:     salt.Arg[bool](call.Args, previous),
 			SinceSeconds: salt.Optional[int64](call.Args, sinceSeconds),
 			TailLines:    salt.Optional[int64](call.Args, tailLines),
@@ -76,12 +76,12 @@ func copying(name, example string, move func(pod.Copy, context.Context, *cluster
 		Name:     name,
 		Doc:      doc,
 		Example:  fmt.Sprintf("salt '*' %s db-0 %s namespace=shop", name, example),
-		Params:   []salt.Param{podName, sourcePath, destinationPath, InNamespace, Container},
+		Params:   []salt.Param{podName, sourcePath, destinationPath, InNamespace, container},
 		Keywords: connection.Keywords,
 		Effect:   salt.Irreversible,
 		Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
 			return map[string]any{"retcode": 0}, move(pod.Copy{
-				Pod: target, Container: salt.Arg[string](call.Args, Container), Warn: call.Warn,
+				Pod: target, Container: salt.Arg[string](call.Args, container), Warn: call.Warn,
 				Source: salt.Arg[string](call.Args, sourcePath), Destination: salt.Arg[string](call.Args, destinationPath),
 			}, ctx, c)
 		}),

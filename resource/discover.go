@@ -3,91 +3,143 @@ package resource
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// discoveryTimeout is short because the minion answers nothing meanwhile.
-const discoveryTimeout = 10 * time.Second
+const (
+	// discoveryTimeout is short because the minion answers nothing meanwhile.
+	discoveryTimeout = 10 * time.Second
+	listsAtOnce      = 8
+)
 
-var pillarBlock = salt.Param{Name: "config", Type: salt.Mapping}
-
-// discoverHook returns {"grains": {ID: grains}, "aliases": {alias: ID}}.
 var discoverHook = salt.Function{
 	Loader: salt.Hooks,
 	Name:   "resource.discover",
-	Params: []salt.Param{pillarBlock},
+	Params: []salt.Param{pillarBlock, minionID},
 	Effect: salt.ReadOnly,
 	Run:    discover,
 }
 
 func discover(ctx context.Context, call *salt.Call) (any, error) {
+	cfg, err := configOf(call)
+	if err != nil {
+		return nil, err
+	}
+	if cfg.offline {
+		inv := newInventory(cfg, "")
+		for _, e := range cfg.listed {
+			inv.add(e, e.kind.group, nil)
+		}
+		return inv.value(), nil
+	}
+	client, err := connect(call, cfg.cluster)
+	if err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
-	cfg, err := parseConfig(salt.Arg[salt.Map](call.Args, pillarBlock))
-	if err != nil {
-		return nil, salt.Invalid(fmt.Errorf("pillar resources:kubernetes: %w", err))
+	inv, done := newInventory(cfg, client.Server()), make(chan error, 1)
+	// A credential plugin that hangs heeds no context.
+	go func() { done <- inv.fill(ctx, client) }()
+	select {
+	case err := <-done:
+		return inv.value(), err
+	case <-ctx.Done():
+		return nil, fmt.Errorf("%s gave no full answer in %s", client.Server(), discoveryTimeout)
 	}
-	client, err := connection.OpenWith(call, nil)
+}
+
+// A scope is what one list, or one watch, covers.
+type scope struct {
+	kind     kind
+	resource cluster.Resource
+	options  cluster.ListOptions
+}
+
+func (c config) scopes(ctx context.Context, client *cluster.Client, k kind) ([]scope, error) {
+	r, k, err := k.resolve(ctx, client)
 	if err != nil {
 		return nil, err
 	}
-	grains, aliases := map[string]any{}, map[string]any{}
-	for _, row := range cfg.rows {
-		objects, err := list(ctx, client, row, cfg)
-		if cluster.AsNotServed(err) != nil || apierrors.IsForbidden(err) {
-			call.Warn(fmt.Sprintf("resources of kind %s are skipped: %v", row.Name, err))
-		} else if err != nil {
-			return nil, fmt.Errorf("list the kind %s: %w", row.Name, err)
+	in := c.namespaces
+	if !r.Namespaced {
+		in = []string{""}
+	}
+	// Only a kind with a spec has a status. So no Secret's or ConfigMap's data is ever fetched.
+	metadataOnly := k.hasRow() && k.row.Shape() != registry.WithSpec
+	all := make([]scope, len(in))
+	for i, namespace := range in {
+		all[i] = scope{k, r, cluster.ListOptions{Namespace: namespace, LabelSelector: c.labelSelector, MetadataOnly: metadataOnly}}
+	}
+	return all, nil
+}
+
+func (s scope) entry(o object.Object) entry { return entry{s.kind, o.Ref().Namespace, o.Ref().Name} }
+
+// fill fails as a whole in an outage, since a part would pass for all there is.
+func (inv *inventory) fill(ctx context.Context, client *cluster.Client) error {
+	var scopes []scope
+	for _, k := range inv.config.kinds {
+		more, err := inv.config.scopes(ctx, client, k)
+		if err := inv.tolerate(k, err); err != nil {
+			return err
 		}
-		for _, o := range objects {
-			id, alias := ids(row, o.Ref())
-			if grains[id] = grainsOf(row, o); alias != "" {
-				aliases[alias] = id
+		scopes = append(scopes, more...)
+	}
+	objects, faults := make([][]object.Object, len(scopes)), make([]error, len(scopes))
+	var lists errgroup.Group
+	lists.SetLimit(listsAtOnce)
+	for i, s := range scopes {
+		lists.Go(func() error {
+			objects[i], faults[i] = client.List(ctx, s.resource, s.options)
+			return nil
+		})
+	}
+	_ = lists.Wait() // faults has the errors, in an order that does not vary
+	for i, s := range scopes {
+		if err := inv.tolerate(s.kind, faults[i]); err != nil {
+			return err
+		}
+		for _, o := range objects[i] {
+			inv.add(s.entry(o), s.resource.Group(), o)
+		}
+	}
+	return inv.addListed(ctx, client)
+}
+
+func (inv *inventory) addListed(ctx context.Context, client *cluster.Client) error {
+	byKind := map[string][]entry{}
+	for _, e := range inv.config.listed {
+		byKind[e.kind.String()] = append(byKind[e.kind.String()], e)
+	}
+	for _, same := range byKind {
+		r, k, err := same[0].kind.resolve(ctx, client)
+		if err != nil {
+			if err := inv.tolerate(k, err); err != nil {
+				return err
 			}
+			continue
+		}
+		for _, e := range same {
+			inv.add(entry{k, r.Ref(e.namespace, "").Namespace, e.name}, r.Group(), nil)
 		}
 	}
-	return map[string]any{"grains": grains, "aliases": aliases}, nil
+	return nil
 }
 
-// list returns what it could list, also with an error.
-func list(ctx context.Context, c *cluster.Client, row registry.Row, cfg config) (all []object.Object, err error) {
-	resource, err := c.Resource(ctx, row.APIVersion(), row.Kind)
-	if notServed := cluster.AsNotServed(err); notServed != nil && notServed.Other != nil {
-		resource = *notServed.Other
+// tolerate skips a kind that is out of reach, and returns any other error.
+func (inv *inventory) tolerate(k kind, err error) error {
+	if isOutOfReach(err) {
+		inv.skip(k, err)
 	} else if err != nil {
-		return nil, err
+		return fmt.Errorf("list the kind %s: %w", k, err)
 	}
-	scopes := cfg.namespaces
-	if !resource.Namespaced {
-		scopes = []string{""}
-	}
-	var forbidden error
-	for _, namespace := range scopes {
-		objects, err := c.List(ctx, resource, cluster.ListOptions{Namespace: namespace, LabelSelector: cfg.labelSelector, MetadataOnly: true})
-		if apierrors.IsForbidden(err) {
-			forbidden = err
-		} else if err != nil {
-			return nil, err
-		}
-		all = slices.Concat(all, objects)
-	}
-	return all, forbidden
-}
-
-func grainsOf(row registry.Row, o object.Object) map[string]any {
-	ref := o.Ref()
-	grains := map[string]any{"kind": row.Name, "name": ref.Name, "label": o.Map("metadata", "labels")}
-	if ref.Namespace != "" {
-		grains["namespace"] = ref.Namespace
-	}
-	return grains
+	return nil
 }

@@ -1,50 +1,45 @@
 package resource
 
 import (
+	"crypto/sha256"
 	"fmt"
-	"strings"
-
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"regexp"
 )
 
-// ids returns an object's ID and, if it is namespaced, its alias. People write
-// pod:shop/x, but Salt's master takes a slash for a directory, so only
-// pod:shop:x can have grains and a place in the job cache.
-func ids(row registry.Row, ref object.Ref) (id, alias string) {
-	if row.ClusterScoped {
-		return row.Name + ":" + ref.Name, ""
-	}
-	scope := row.Name + ":" + ref.Namespace
-	return scope + ":" + ref.Name, scope + "/" + ref.Name
+const (
+	// registryLimit is where the master's registry cuts an ID off.
+	registryLimit = 53
+	// fileLimit is the longest name of a folder in the master's job cache.
+	fileLimit = 255
+)
+
+// names are what Salt knows one object by.
+type names struct {
+	// id is as in pod:shop:x. Salt's master takes a slash for a directory, so
+	// only this form can have grains and a place in the job cache.
+	id string
+	// alias is as in pod:shop/x, which people write. Only a namespaced object has one.
+	alias string
+	// standIn takes the place of a long ID in the registry, where the Pods of
+	// one workload would otherwise be cut down to the same entry.
+	standIn string
 }
 
-// parseID reads either form of an ID.
-func parseID(id string) (object.Ref, error) {
-	kind, rest, _ := strings.Cut(id, ":")
-	row, err := rowNamed(kind)
-	ref := object.Ref{APIVersion: row.APIVersion(), Kind: row.Kind, Name: rest}
-	// A name may hold colons, as system:node does, but a namespace never.
-	if i := strings.IndexAny(rest, ":/"); !row.ClusterScoped && i >= 0 {
-		ref.Namespace, ref.Name = rest[:i], rest[i+1:]
-	}
-	if err != nil || ref.Name == "" || !row.ClusterScoped && ref.Namespace == "" {
-		return object.Ref{}, fmt.Errorf("'%s' is not a resource ID such as pod:shop/web or node:n1", id)
-	}
-	return ref, nil
-}
+// plainID leaves out what means something else in a target, and a stand-in's tilde.
+var plainID = regexp.MustCompile(`^[\w.:@+=-]+$`)
 
-func rowNamed(name string) (registry.Row, error) {
-	var names []string
-	for _, row := range registry.Named() {
-		if row.Name == name {
-			return row, nil
-		}
-		names = append(names, row.Name)
+// namesOf reports false for an object that no target could safely name.
+func namesOf(prefix string, e entry) (names, bool) {
+	scope := prefix + e.kind.String()
+	var n names
+	if e.namespace != "" {
+		scope += ":" + e.namespace
+		n.alias = scope + "/" + e.name
 	}
-	if meant := salt.Suggest(name, names); meant != "" {
-		return registry.Row{}, fmt.Errorf("the kind '%s' is unknown; did you mean '%s'?", name, meant)
+	if n.id = scope + ":" + e.name; len(n.id) > registryLimit {
+		hash := sha256.Sum256([]byte(n.id))
+		tail := fmt.Sprintf("~%x", hash[:6])
+		n.standIn = n.id[:registryLimit-len(tail)] + tail
 	}
-	return registry.Row{}, fmt.Errorf("the kind '%s' is unknown; known are: %s", name, strings.Join(names, ", "))
+	return n, len(n.id) <= fileLimit && plainID.MatchString(n.id)
 }

@@ -3,9 +3,15 @@
 // functions that act on them. It knows nothing of the wire.
 package resource
 
-import "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+import (
+	"slices"
 
-// Functions returns the discovery hook and the functions of resources.
-func Functions() []salt.Function {
-	return []salt.Function{discoverHook, run, withoutTarget(run)}
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// Functions returns the hooks, and the functions of resources. Those are made
+// from ofMinions, the execution functions.
+func Functions(ofMinions []salt.Function) []salt.Function {
+	bound := boundFunctions(ofMinions)
+	return slices.Concat([]salt.Function{discoverHook, watchHook, listFunction}, resourceForms(bound), kuberesourceFunctions(bound))
 }

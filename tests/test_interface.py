@@ -15,8 +15,7 @@ def test_signatures_are_those_of_saltext_kubernetes(minion, outside_files):
     surface = json.loads((outside_files / "compat/surface.json").read_text())
     for section, lister in (("modules", "sys.argspec"), ("states", "sys.state_argspec")):
         ours = minion.call(lister, "k*")
-        # Salt loads these for resources alone.
-        theirs = {n: s for n, s in surface[section].items() if not n.startswith("kuberesource_")}
+        theirs = surface[section]
         assert theirs.keys() - ours.keys() == set()
         for name, old in theirs.items():
             spec, arguments = ours[name], ours[name]["args"] or []

@@ -1,129 +1,203 @@
-"""Pods as targets, through a real master and minion."""
+"""Which targets reach which Pods, through a stock master and two minions that share a pillar."""
 
 import shutil
 
+import psutil
 import pytest
 
 from tests.demo import EXAMPLE
 from tests.harness import site
-from tests.harness.processes import wait_until
 from tests.harness.site import MINION
+from tests.targets import LONG, block, execs, run_deployment, run_pods, wait_for_ids
 
-EVERY_ID = {"pod:shop:x", "pod:shop/x", "pod:shop:y", "pod:shop/y"}
+OTHER = "web1"
+RUN = "kuberesource_cmd.run"
+HOSTNAME = ("kuberesource_cmd.run_stdout", "hostname")
 
 
 @pytest.fixture(scope="module")
-def salt(cluster, shop, tmp_path_factory):
-    states = shutil.copytree(EXAMPLE / "states", tmp_path_factory.mktemp("site") / "states")
-    (states / "mark.sls").write_text(f"{states}/marked: file.touch")
-    with site.start(cluster.kubeconfig, states, EXAMPLE / "pillar") as started:
-        started.refresh_resources(until="pod:shop:x")
-        started.mark = states / "marked"
+def long_pods(cluster, needs_node):
+    cluster.kubectl("create", "namespace", "aim")
+    run_pods(cluster, "aim", "x", role="web")
+    run_pods(cluster, "aim", "y", kind="label", name="x")
+    return run_deployment(cluster, "aim", LONG, 2)
+
+
+@pytest.fixture(scope="module")
+def salt(cluster, long_pods, tmp_path_factory):
+    home = tmp_path_factory.mktemp("site")
+    states = shutil.copytree(EXAMPLE / "states", home / "states")
+    (states / "mark.sls").write_text(f"{home}/marked-{{{{ grains.id }}}}: file.touch")
+    shared = block(managed_by=MINION, kinds=["pod"], namespaces=["aim"])
+    shared["shop"] = {"greeting": "Hello"}
+    pillar = site.write_pillar(home / "pillar", **{MINION: shared, OTHER: shared})
+    minions = {MINION: {"grains": {"role": "web", "tier": "ops"}}, OTHER: {}}
+    with site.start(cluster.kubeconfig, states, pillar, minions) as started:
+        wait_for_ids(started, "pod:aim:x", *(f"pod:aim:{name}" for name in long_pods))
+        started.marks = lambda: [path.name for path in home.glob("marked-*")]
         yield started
 
 
-def execs(requests):
-    return sorted(uri.split("/")[6] for _, uri in requests if "/exec?" in uri)
+def results(returns):
+    """Leave out the answers of an object's other names."""
+    return {name: value for name, value in returns.items() if not str(value).startswith("see ")}
 
 
-def test_apply_at_every_minion_applies_once_and_exits_0(salt, cluster):
+def test_only_the_managing_minion_lists_resources(salt, long_pods):
+    ids = [f"pod:aim/{name}" for name in (*long_pods, "x", "y")]
+    assert salt.job("-C", "*", "kubernetes.resources") == (0, {MINION: ids, OTHER: []})
+
+
+@pytest.mark.parametrize(
+    ("target", "name"),
+    [
+        (["pod:aim/x"], "pod:aim/x"),
+        (["pod:aim:x"], "pod:aim:x"),
+        (["-G", "name:x"], "pod:aim:x"),
+        (["-G", "--delimiter=|", "resource_id|pod:aim:x"], "pod:aim:x"),
+        (["-L", "pod:aim:x"], "pod:aim:x"),
+        (["-C", "T@kubernetes and G@role:web"], "pod:aim:x"),
+        (["-C", "T@kubernetes:pod:aim/x"], "pod:aim/x"),
+        (["-C", "G@kind:pod and pod:aim:x"], "pod:aim:x"),
+        (["-C", "pod:aim/x or P@name:x$ or L@pod:aim:x"], "pod:aim:x"),
+    ],
+)
+def test_command_runs_once_in_the_named_pod(salt, cluster, target, name):
     with cluster.requests() as requests:
-        status, returns = salt.job(
-            "*", "kubernetes.apply", "source=salt://cm.yaml", "template=jinja", "namespace=shop"
-        )
-    assert status == 0
-    assert returns.pop(MINION)["data"] == {"text": "Welcome to the shop", "written-by": MINION}
-    assert returns == dict.fromkeys(EVERY_ID, "not targeted")
-    assert [verb for verb, _ in requests] == ["get", "get", "patch", "patch"]  # one is the dry run
+        status, returns = salt.job(*target, RUN, "hostname")
+    assert (status, results(returns)) == (0, {name: {"stdout": "x\n", "stderr": "", "retcode": 0}})
+    assert execs(requests) == ["x"]
 
 
-def test_state_run_at_every_minion_keeps_its_return(salt):
-    status, returns = salt.job("*", "state.apply", "mark", "test=True")
-    assert (status, list(returns)) == (0, [MINION])
-    assert [state["result"] for state in returns[MINION].values()] == [None]
+def test_object_runs_a_job_once_though_all_its_names_match(salt, cluster, long_pods):
+    with cluster.requests() as requests:
+        status, returns = salt.job("-C", "T@kubernetes", *HOSTNAME)
+    pods = [*long_pods, "x", "y"]
+    assert (status, execs(requests)) == (0, pods)
+    assert sorted(results(returns)) == [f"pod:aim:{name}" for name in pods]
+    assert returns["pod:aim/x"] == "see pod:aim:x"
 
 
-def test_batch_at_a_compound_wildcard_lists_only_minions(salt):
-    assert salt.job("--static", "-C", "*", "test.echo", "hello") == (0, {MINION: "hello"})
+@pytest.mark.parametrize("form", ["pod:aim/{}", "pod:aim:{}"])
+def test_long_id_reaches_its_pod_and_not_its_sibling(salt, cluster, long_pods, form):
+    name = form.format(long_pods[1])
+    with cluster.requests() as requests:
+        assert salt.job(name, "kuberesource_cmd.run_stdout", "echo hi") == (0, {name: "hi\n"})
+    assert execs(requests) == [long_pods[1]]
 
 
 @pytest.mark.parametrize(
     "target",
-    [
-        ["pod:shop/x"],
-        ["pod:shop:x"],
-        ["-G", "name:x"],
-        ["-L", "pod:shop:x"],
-        ["-C", "T@kubernetes and G@name:x"],
-        ["-C", "G@kind:pod and pod:shop:x"],
-    ],
+    [["-G", f"app:{LONG}"], ["-C", f"T@kubernetes and G@app:{LONG}"], ["-b1", "-G", "app:check*"]],
 )
-def test_command_runs_once_in_the_named_pod(salt, cluster, target):
+def test_pods_with_long_ids_are_found_by_grain_and_awaited(salt, cluster, long_pods, target):
     with cluster.requests() as requests:
-        status, returns = salt.job(*target, "kuberesource_cmd.run", "hostname")
-    assert (status, list(returns.values())) == (0, [{"stdout": "x\n", "stderr": "", "retcode": 0}])
-    assert execs(requests) == ["x"]
+        status, returns = salt.job(*target, "kuberesource_cmd.run_stdout", "sleep 0.5; exit 3")
+    assert status != 0
+    # A batch prints keys of its own among the IDs.
+    answered = results(returns).keys() - {"jid", "retcode"}
+    assert sorted(answered) == [f"pod:aim:{name}" for name in long_pods]
+    assert execs(requests) == long_pods
 
 
-def test_object_whose_two_ids_match_runs_the_job_once(salt, cluster):
+def test_salt_call_asks_no_cluster_and_leaves_long_ids_known(salt, cluster, long_pods):
     with cluster.requests() as requests:
-        status, returns = salt.job("-C", "T@kubernetes", "kuberesource_cmd.run", "hostname")
-    assert (status, set(returns), execs(requests)) == (0, EVERY_ID, ["x", "y"])
+        assert salt.run("salt-call", MINION, "test.ping").returncode == 0
+    assert requests == []
+    assert salt.matches(f"pod:aim/{long_pods[0]}")
+
+
+def test_salt_call_dispatches_only_to_the_resources_that_it_names(salt, cluster):
+    with cluster.requests() as requests:
+        for target in ("web*", "pod:aim/y"):
+            salt.run("salt-call", MINION, "-r", "--tgt", target, *HOSTNAME)
+    assert execs(requests) == ["y"]
 
 
 @pytest.mark.parametrize(
     ("job", "fragment"),
     [
-        (["kuberesource_cmd.run", "false"], "'retcode': 1"),
-        (["kuberesource_cmd.run", "true", "container=nope"], "not valid"),
-        (["kuberesource_cmd.run", "true", "test=True"], "test=True"),
+        ([RUN, "false"], "'retcode': 1"),
+        ([RUN, "true", "container=nope"], "not valid"),
+        ([RUN, "true", "test=True"], "test=True"),
         (["cmd.run", "true"], "not supported"),
+        (["kubernetes.apply", "source=salt://cm.yaml"], "not supported"),
+        (["saltutil.sync_all"], "not supported"),
     ],
 )
 def test_failure_reaches_the_command_line(salt, job, fragment):
-    status, returns = salt.job("pod:shop/x", *job)
+    status, returns = salt.job("pod:aim/x", *job)
     assert status != 0
-    assert fragment in str(returns["pod:shop/x"])
+    assert fragment in str(returns["pod:aim/x"])
 
 
-def publish_and_settle(salt, *job):
-    """Send a job that may get no return, and wait until the minion has finished with it."""
-    salt.salt("--async", *job)
-    assert salt.job(MINION, "test.sleep", "2") == (0, {MINION: True})
-    wait_until(lambda: salt.job(MINION, "saltutil.running")[1] == {MINION: []}, "the jobs to end")
-
-
-@pytest.fixture(scope="module")
-def other_minion(salt):
-    """A key for "web1", so that the master publishes jobs that are meant for it."""
-    accepted = next(salt.home.glob(f"master-root/**/minions/{MINION}"))
-    shutil.copy(accepted, accepted.with_name("web1"))
-    yield
-    accepted.with_name("web1").unlink()
+@pytest.mark.parametrize(
+    ("target", "minions"),
+    [
+        (["web*"], {OTHER}),
+        (["-E", "web.*|pod.*"], {OTHER}),
+        (["-I", "shop:greeting:*"], {MINION, OTHER}),
+        (["-S", "0.0.0.0/0"], {MINION, OTHER}),
+        (["-C", f"not {MINION}"], {OTHER}),
+        (["-C", "E@[a-z]+.*"], {MINION, OTHER}),
+        (["-C", "* and not T@kubernetes"], {MINION, OTHER}),
+        (["-C", "web1 or ( T@kubernetes and not G@name:x )"], {OTHER}),
+        (["-C", "web1 or ( G@kind:pod and pod:aim/x )"], {OTHER}),
+        (["-C", "web1 or ( T@kubernetes and G@tier:ops )"], {OTHER}),
+        (["--static", "-C", "*"], {MINION, OTHER}),
+    ],
+)
+def test_target_meant_for_minions_starts_no_job_for_a_pod(salt, target, minions):
+    before = salt.processes("test.echo")
+    assert salt.job(*target, "test.echo", "hi") == (0, dict.fromkeys(minions, "hi"))
+    assert salt.processes("test.echo") - before == (MINION in minions)
 
 
 @pytest.mark.parametrize(
     "target",
     [
-        ["*"],
-        ["web*"],
-        ["-E", ".*"],
-        ["-I", "shop:greeting:*"],
-        ["-C", "not minion1"],
-        ["-C", "E@[a-z]+.*"],
-        ["-C", "minion1 or ( T@kubernetes and not G@name:x )"],
-        ["-C", "minion1 or ( G@kind:pod and not pod:shop/x )"],
+        ["-G", "kind:pod"],
+        ["-L", "pod:aim:x"],
+        ["pod:aim/x"],
+        ["-C", "T@kubernetes"],
+        ["-C", "T@kubernetes and G@role:web"],  # which the minion has too
     ],
 )
-def test_target_meant_for_minions_reaches_no_pod(salt, cluster, other_minion, target):
+def test_state_run_at_a_pod_is_refused_and_leaves_the_host_alone(salt, target):
+    before = salt.processes("state.apply")
+    status, returns = salt.job(*target, "state.apply", "mark")
+    assert status != 0
+    assert set(returns.values()) == {"state.apply is not supported for a resource"}
+    assert (salt.processes("state.apply"), salt.marks()) == (before, [])
+
+
+def test_state_run_at_other_minions_leaves_the_host_alone(salt):
+    before = salt.processes("state.apply")
+    assert list(salt.job("web*", "state.apply", "mark", "test=True")[1]) == [OTHER]
+    assert salt.processes("state.apply") == before
+
+
+def test_state_run_at_every_minion_keeps_its_return(salt):
+    status, returns = salt.job("*", "state.apply", "mark", "test=True")
+    assert (status, set(returns)) == (0, {MINION, OTHER})
+    assert [state["result"] for state in returns[MINION].values()] == [None]
+
+
+def test_apply_at_every_minion_is_one_process_and_exits_0(salt):
+    job = ("kubernetes.apply", "source=salt://cm.yaml", "template=jinja", "namespace=aim")
+    before = salt.processes(job[0])
+    status, returns = salt.job("*", *job)
+    assert (status, salt.processes(job[0]) - before) == (0, 1)
+    assert [returns.pop(name)["data"]["text"] for name in (MINION, OTHER)] == ["Hello"] * 2
+    assert set(returns.values()) == {"not targeted"}
+
+
+def test_ordinary_jobs_start_no_bridge_and_make_no_request(salt, cluster):
     with cluster.requests() as requests:
-        publish_and_settle(salt, *target, "kuberesource_cmd.run", "hostname")
-    assert execs(requests) == []
-
-
-@pytest.mark.parametrize(
-    "target", [["web*"], ["-G", "kind:pod"], ["-L", "pod:shop:x"], ["pod:shop:x"]]
-)
-def test_state_run_that_does_not_name_the_minion_leaves_its_host_alone(salt, other_minion, target):
-    publish_and_settle(salt, *target, "state.apply", "mark")
-    assert not salt.mark.exists()
+        assert salt.job("pod:aim/x", "test.ping") == (0, {"pod:aim/x": True})
+        # A job's bridge would live for as long as the job.
+        _, returns = salt.job(MINION, "cmd.run", "cat /proc/$PPID/task/*/children; echo $$")
+    assert requests == []
+    assert len(set(returns[MINION].split())) == 1
+    family = psutil.Process(salt.daemons[MINION].pid).children(recursive=True)
+    assert "salt-k8s-bridge" not in [child.as_dict(["name"])["name"] for child in family]

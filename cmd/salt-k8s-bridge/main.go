@@ -58,7 +58,8 @@ func run(args []string) error {
 }
 
 func functions() []salt.Function {
-	return slices.Concat(modules.Functions(), states.Functions(), resource.Functions())
+	ofMinions := modules.Functions()
+	return slices.Concat(ofMinions, states.Functions(), resource.Functions(ofMinions))
 }
 
 func serve() error {

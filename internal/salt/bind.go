@@ -3,6 +3,7 @@ package salt
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,14 +34,18 @@ func Bind(params []Param, given Map) (Args, error) {
 		}
 		args.Unknown = append(args.Unknown, name)
 	}
+	return args, args.convert(params, given)
+}
+
+func (a Args) convert(params []Param, given Map) error {
 	for _, p := range params {
 		value, err := p.convert(given)
 		if err != nil {
-			return args, fmt.Errorf("'%s' %w", p.Name, err)
+			return fmt.Errorf("'%s' %w", p.Name, err)
 		}
-		args.values[p.Name] = value
+		a.values[p.Name] = value
 	}
-	return args, nil
+	return nil
 }
 
 func (p Param) convert(given Map) (any, error) {
@@ -56,6 +61,14 @@ func (p Param) convert(given Map) (any, error) {
 	default:
 		return nil, nil
 	}
+}
+
+// With returns the arguments for another list of parameters. Each takes its
+// value from given, else from a, else from its default.
+func (a Args) With(params []Param, given Map) (Args, error) {
+	pending := slices.DeleteFunc(slices.Clone(params), func(p Param) bool { return a.Declares(p) && !given.Has(p.Name) })
+	merged := Args{values: maps.Clone(a.values)}
+	return merged, merged.convert(pending, given)
 }
 
 // Has reports whether a parameter has a value, given or by default.

@@ -16,7 +16,7 @@ type Call struct {
 	DryRun bool
 	// Saltenv is the environment of a state's SLS file.
 	Saltenv string
-	// Subject is a state's ID, or that of the resource which the job is aimed at.
+	// Subject is a state's ID, or the address of the resource which the job is aimed at.
 	Subject string
 	// Retcode, if a handler sets it, becomes the job's exit status.
 	Retcode int
@@ -42,7 +42,7 @@ func Shared[T any](job *Job) *T {
 
 // Salt runs one of Salt's execution functions on the minion.
 func (c *Call) Salt(function string, kwargs map[string]any) (any, error) {
-	return c.callback("salt", function, kwargs)
+	return c.Ask("salt", function, kwargs)
 }
 
 // A Template is a file for one of Salt's template engines.
@@ -56,7 +56,7 @@ type Template struct {
 
 // Render has Salt render a template.
 func (c *Call) Render(t Template) (string, error) {
-	rendered, err := c.callback("render", t.Engine, t.Path, t.Text, t.Saltenv, t.Context)
+	rendered, err := c.Ask("render", t.Engine, t.Path, t.Text, t.Saltenv, t.Context)
 	if err != nil {
 		return "", c.withoutVariables(err, t.Context)
 	}
@@ -70,7 +70,7 @@ func (c *Call) Render(t Template) (string, error) {
 // withoutVariables hides the values of pillar and context in a template's
 // error. The Secret that they were meant for was never rendered, so any may be one.
 func (c *Call) withoutVariables(fault error, context Map) error {
-	pillar, err := c.callback("pillar")
+	pillar, err := c.Ask("pillar")
 	if err != nil {
 		return errors.New("the template failed, with a message that may quote pillar")
 	}
@@ -108,7 +108,7 @@ func (c *Call) Str(value any) (string, error) {
 func (c *Call) DumpYAML(value any) (string, error) { return c.textCallback("to_yaml", value) }
 
 func (c *Call) textCallback(name string, value any) (string, error) {
-	answer, err := c.callback(name, value)
+	answer, err := c.Ask(name, value)
 	text, _ := answer.(string)
 	return text, err
 }
@@ -121,7 +121,8 @@ func (c *Call) Warn(message string) {
 	c.warnings = append(c.warnings, message)
 }
 
-func (c *Call) callback(name string, args ...any) (any, error) {
+// Ask calls a method of the shim's Host.
+func (c *Call) Ask(name string, args ...any) (any, error) {
 	answer, err := c.ask(&rpc.Callback{Name: name, Arguments: Encode(args)})
 	if err != nil {
 		return nil, err

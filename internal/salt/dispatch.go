@@ -33,7 +33,7 @@ func NewHandler(functions []Function) rpc.Handler {
 		value, err := functions[i].invoke(ctx, call, given)
 		if functions[i].Loader == States {
 			outcome, _ := value.(Outcome)
-			ret := stateReturn(given.Get("name"), outcome, call.DryRun, err, call.scrubbedWarnings(), &job.Secrets)
+			ret := stateReturn(given.Get("name"), outcome, call.DryRun, err, call.takeWarnings(), &job.Secrets)
 			return &rpc.Result{Value: Encode(ret)}, nil
 		}
 		return call.reply(value, err)
@@ -78,11 +78,16 @@ func (f Function) bind(call *Call, given Map) (err error) {
 	return nil
 }
 
-func (c *Call) reply(value any, err error) (*rpc.Result, error) {
-	for _, warning := range c.scrubbedWarnings() {
+// LogWarnings sends the warnings so far to Salt's log, which otherwise gets them when the call ends.
+func (c *Call) LogWarnings() {
+	for _, warning := range c.takeWarnings() {
 		// A lost log line must not hide the result of work that is done.
-		_, _ = c.callback("log", "warning", warning)
+		_, _ = c.Ask("log", "warning", warning)
 	}
+}
+
+func (c *Call) reply(value any, err error) (*rpc.Result, error) {
+	c.LogWarnings()
 	if err != nil {
 		var cause *rpc.Failure
 		errors.As(err, &cause)
@@ -91,13 +96,14 @@ func (c *Call) reply(value any, err error) (*rpc.Result, error) {
 	return &rpc.Result{Value: Encode(value), Retcode: int32(c.Retcode)}, nil
 }
 
-func (c *Call) scrubbedWarnings() []string {
+func (c *Call) takeWarnings() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	warnings := make([]string, len(c.warnings))
 	for i, warning := range c.warnings {
 		warnings[i] = c.Job.Secrets.Scrub(warning)
 	}
+	c.warnings = nil
 	slices.Sort(warnings)
 	return slices.Compact(warnings)
 }

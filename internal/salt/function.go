@@ -144,3 +144,6 @@ func (f Function) AllKeywords() []Param {
 var DryRun = Param{Name: "dry_run", Type: Bool, Default: false, Help: "Check and predict the result, but change nothing."}
 
 var test = Param{Name: "test", Type: Bool, Default: false, Help: "The same as `dry_run`."}
+
+// AsksForPreview reports whether p is dry_run or test.
+func AsksForPreview(p Param) bool { return p.Name == DryRun.Name || p.Name == test.Name }

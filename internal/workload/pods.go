@@ -15,24 +15,40 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// FindPod returns the Pod that a name stands for: its own, or for one such as
-// deploy/web the workload's newest, among the ready ones if there are any.
+// FindPod is PodOf for a Pod's name, or for one such as deploy/web.
 func FindPod(ctx context.Context, c *cluster.Client, namespace, name string) (object.Ref, error) {
 	kind, name, hasKind := strings.Cut(name, "/")
 	if !hasKind {
 		return cluster.Pods.Ref(namespace, kind), nil
 	}
-	ref, err := withPods.Ref(kind, namespace, name)
-	if err != nil || ref.GroupKind() == registry.Pod {
+	ref, err := WithPods.Ref(kind, namespace, name)
+	if err != nil {
 		return ref, err
+	}
+	return PodOf(ctx, c, ref)
+}
+
+// PodOf returns a Pod itself, or a workload's newest, among the ready ones if there are any.
+func PodOf(ctx context.Context, c *cluster.Client, ref object.Ref) (object.Ref, error) {
+	return bestPod(ctx, c, ref, "Pod", object.Object.Terminating)
+}
+
+// ReadyPodOf is PodOf, but fails for a workload that has no ready Pod.
+func ReadyPodOf(ctx context.Context, c *cluster.Client, ref object.Ref) (object.Ref, error) {
+	return bestPod(ctx, c, ref, "ready Pod", func(pod object.Object) bool { return pod.Terminating() || !isReady(pod) })
+}
+
+func bestPod(ctx context.Context, c *cluster.Client, ref object.Ref, wanted string, isUnfit func(object.Object) bool) (object.Ref, error) {
+	if ref.GroupKind() == registry.Pod {
+		return ref, nil
 	}
 	live, err := c.Require(ctx, resourceOf(ref), ref)
 	if err != nil {
 		return ref, err
 	}
 	pods, err := Pods(ctx, c, live)
-	if pods = slices.DeleteFunc(pods, object.Object.Terminating); err == nil && len(pods) == 0 {
-		err = fmt.Errorf("%s has no Pod", ref)
+	if pods = slices.DeleteFunc(pods, isUnfit); err == nil && len(pods) == 0 {
+		err = fmt.Errorf("%s has no %s", ref, wanted)
 	}
 	if err != nil {
 		return ref, err
@@ -40,9 +56,11 @@ func FindPod(ctx context.Context, c *cluster.Client, namespace, name string) (ob
 	return slices.MaxFunc(pods, func(a, b object.Object) int { return strings.Compare(rank(a), rank(b)) }).Ref(), nil
 }
 
+func isReady(pod object.Object) bool { return ready.Condition(pod, "Ready").Text("status") == "True" }
+
 // rank sorts Pods by readiness, then by whether they run, then by age.
 func rank(pod object.Object) string {
-	return fmt.Sprint(ready.Condition(pod, "Ready").Text("status") == "True", pod.Text("status", "phase") == "Running", pod.Text("metadata", "creationTimestamp"))
+	return fmt.Sprint(isReady(pod), pod.Text("status", "phase") == "Running", pod.Text("metadata", "creationTimestamp"))
 }
 
 // Pods returns the Pods that a workload controls. Its selector alone could

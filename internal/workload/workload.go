@@ -25,7 +25,7 @@ import (
 // Kinds are those that an operation works on.
 type Kinds struct {
 	adjective string
-	members   []schema.GroupKind
+	Members   []schema.GroupKind
 }
 
 // The kinds of each operation.
@@ -33,18 +33,18 @@ var (
 	Scalable    = Kinds{"scalable", []schema.GroupKind{registry.Deployment, registry.StatefulSet, registry.ReplicaSet}}
 	Restartable = Kinds{"restartable", []schema.GroupKind{registry.Deployment, registry.StatefulSet, registry.DaemonSet, registry.ReplicaSet}}
 	Revisioned  = Kinds{"rollback", []schema.GroupKind{registry.Deployment, registry.StatefulSet, registry.DaemonSet}}
-	withPods    = Kinds{"Pod or workload", []schema.GroupKind{
+	WithPods    = Kinds{"Pod or workload", []schema.GroupKind{
 		registry.Pod, registry.Deployment, registry.StatefulSet, registry.DaemonSet, registry.ReplicaSet, registry.Job,
 	}}
 )
 
 // Ref addresses an object of one of the kinds, which may be spelt as for registry.Find.
 func (k Kinds) Ref(kind, namespace, name string) (object.Ref, error) {
-	if row := registry.Find(kind); slices.Contains(k.members, row.GroupKind()) {
+	if row := registry.Find(kind); slices.Contains(k.Members, row.GroupKind()) {
 		return cluster.ResourceOf(row).Ref(namespace, name), nil
 	}
-	names := make([]string, len(k.members))
-	for i, member := range k.members {
+	names := make([]string, len(k.Members))
+	for i, member := range k.Members {
 		names[i] = registry.For(member).Name
 	}
 	//nolint:staticcheck // callers match this text

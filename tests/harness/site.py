@@ -1,4 +1,4 @@
-"""A real Salt master and minion on loopback, from the running Python's environment."""
+"""A real Salt master and minions on loopback, from the running Python's environment."""
 
 import contextlib
 import getpass
@@ -22,38 +22,45 @@ def is_connection_variable(name):
 
 
 @contextlib.contextmanager
-def start(kubeconfig, states, pillar, **minion_config):
+def start(kubeconfig, states, pillar, minions=None, master=None):
+    """minions has the settings of each minion by its ID, and master those of the master."""
+    minions = minions or {MINION: {}}
     with contextlib.ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="salt-", dir="/tmp")))
-        site = Site(home)
+        site = Site(home, stack)
         ports = {"publish_port": free_port(), "ret_port": free_port()}
-        site.configure(
-            "master",
-            interface="127.0.0.1",
-            auto_accept=True,
-            worker_threads=3,
-            file_roots={"base": [str(states)]},
-            pillar_roots={"base": [str(pillar)]},
-            fileserver_list_cache_time=0,
-            **ports,
-        )
-        site.configure(
-            "minion",
-            id=MINION,
-            master="127.0.0.1",
-            master_port=ports["ret_port"],
-            acceptance_wait_time=1,
-            auth_timeout=5,
-            **{"kubernetes.kubeconfig": kubeconfig, "kubernetes.context": "test"},
-            **minion_config,
-        )
-        for role in ("master", "minion"):
-            command = [SCRIPTS / f"salt-{role}", "-c", home]
-            options = {"env": site.environment, "start_new_session": True}
-            stack.enter_context(daemon(command, home / f"{role}.out", _kill_group, **options))
-        ping = ("--timeout=2", "--out=txt", MINION, "test.ping")
-        wait_until(lambda: f"{MINION}: True" in site.salt(*ping).stdout, "the minion")
+        for_master = {
+            "interface": "127.0.0.1",
+            "auto_accept": True,
+            "worker_threads": 3,
+            "file_roots": {"base": [str(states)]},
+            "pillar_roots": {"base": [str(pillar)]},
+            "fileserver_list_cache_time": 0,
+        }
+        site.spawn("master", "master", for_master | ports | (master or {}))
+        for_minions = {
+            "master": "127.0.0.1",
+            "master_port": ports["ret_port"],
+            "acceptance_wait_time": 1,
+            "auth_timeout": 5,
+            "log_level_logfile": "info",
+            "kubernetes.kubeconfig": kubeconfig,
+            "kubernetes.context": "test",
+        }
+        for name, settings in minions.items():
+            site.spawn("minion", name, for_minions | {"id": name} | settings)
+        for name in minions:
+            site.wait_for_answer(name)
         yield site
+
+
+def write_pillar(folder, **by_minion):
+    """Write a pillar tree with the data of each minion, and return its folder."""
+    folder.mkdir(exist_ok=True)
+    (folder / "top.sls").write_text(json.dumps({"base": {name: [name] for name in by_minion}}))
+    for name, data in by_minion.items():
+        (folder / f"{name}.sls").write_text(json.dumps(data))
+    return folder
 
 
 def _kill_group(process):
@@ -61,32 +68,59 @@ def _kill_group(process):
 
 
 class Site:
-    def __init__(self, home):
-        self.home = home
+    def __init__(self, home, stack):
+        self.home, self._stack = home, stack
         self.environment = {k: v for k, v in os.environ.items() if not is_connection_variable(k)}
+        self.daemons = {}
 
-    def configure(self, role, **settings):
+    def spawn(self, role, name, settings):
+        folder = self.home / name
+        folder.mkdir()
         common = {
-            "root_dir": str(self.home / f"{role}-root"),
+            "root_dir": str(folder),
             "user": getpass.getuser(),
-            "log_file": str(self.home / f"{role}.log"),
+            "log_file": str(folder / "log"),
             "enable_fqdns_grains": False,
         }
-        (self.home / role).write_text(json.dumps(common | settings))
+        (folder / role).write_text(json.dumps(common | settings))
+        command = [SCRIPTS / f"salt-{role}", "-c", folder]
+        options = {"env": self.environment, "start_new_session": True}
+        running = daemon(command, folder / "output", _kill_group, **options)
+        self.daemons[name] = self._stack.enter_context(running)
 
-    def salt(self, *arguments):
-        """Run the `salt` command."""
-        command = [SCRIPTS / "salt", "-c", self.home, *arguments]
-        return subprocess.run(command, capture_output=True, text=True, env=self.environment)
+    def run(self, program, name, *arguments, **variables):
+        """Run one of Salt's commands with the config of the master or a minion."""
+        command = [SCRIPTS / program, "-c", self.home / name, *arguments]
+        environment = self.environment | variables
+        return subprocess.run(command, capture_output=True, text=True, env=environment)
 
-    def job(self, *arguments):
+    def salt(self, *arguments, **variables):
+        return self.run("salt", "master", *arguments, **variables)
+
+    def job(self, *arguments, **variables):
         """Return the exit status, and the returns by ID."""
-        done = self.salt("--out=json", "--out-indent=-1", *arguments)
-        returns = map(json.loads, done.stdout.splitlines())
+        done = self.salt("--out=json", "--out-indent=-1", *arguments, **variables)
+        returns = (json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))
         return done.returncode, {name: value for each in returns for name, value in each.items()}
+
+    def log(self, name=MINION):
+        return (self.home / name / "log").read_text()
+
+    def wait_for_answer(self, name):
+        ping = ("--timeout=2", "--out=txt", name, "test.ping")
+        wait_until(lambda: f"{name}: True" in self.salt(*ping).stdout, f"an answer from {name}")
+
+    def matches(self, *target):
+        """Return the IDs that the master would await."""
+        return set(json.loads(self.salt("--preview-target", "--out=json", *target).stdout or "[]"))
 
     def refresh_resources(self, until):
         """Have the minion look for resources, until the master knows one ID."""
         self.salt(MINION, "saltutil.refresh_resources")
-        known = ("--preview-target", "-C", "T@kubernetes")
-        wait_until(lambda: until in self.salt(*known).stdout.split(), f"the resource {until}")
+        wait_until(lambda: self.matches(until), f"the resource {until}")
+
+    def processes(self, function, name=MINION):
+        """Count the processes that a minion has started for a function, in all jobs so far."""
+        # A minion starts jobs in order, so those before this one are in its log.
+        assert self.job(name, "test.true") == (0, {name: True})
+        return self.log(name).count(f"Executing command {function} with jid")

@@ -1,6 +1,10 @@
 """The Salt side of salt-k8s-bridge. It moves data, and leaves all behaviour to the binary.
 
-Every Salt loader imports this file, so it imports nothing.
+Every Salt loader imports this file, and a master imports no other by itself.
 """
 
+from saltext.k8s_bridge import master
+
 __version__ = "0.1.0"
+
+master.install()

@@ -1,35 +1,37 @@
-"""Keeps a job away from the resources that it does not name.
+"""Keeps a job away from the resources that it does not name, and from their minion.
 
 Salt sends any wildcard, regular expression or negation to all of a minion's
-resources, and runs state.apply on the minion itself when a resource matches. No
-supported hook prevents that, so this file, and no other, wraps private methods
-of the minion.
+resources, forks for each, and runs state.apply on the minion itself when a
+resource matches. No supported hook prevents that, so this file, and no other,
+wraps private methods of the minion.
 """
 
 from __future__ import annotations
 
+import fnmatch
 import functools
+import re
 from collections.abc import Callable
 from typing import Any
 
 import salt.minion
 from salt.utils.event import tagify
 
-from saltext.k8s_bridge import inventory
-from saltext.k8s_bridge.inventory import TYPE
+from saltext.k8s_bridge import inventory, targets
+from saltext.k8s_bridge.master import MATCHED, TYPE
 
 Load = dict[str, Any]
 Targets = list[dict[str, str]]
 
 _NEEDED = (
     "_MERGE_RESOURCE_FUNS",
+    "_NO_RESOURCE_FUNS",
     "_fire_master",
     "_fire_master_main",
-    "_is_pure_resource_target",
     "_resolve_resource_targets",
-    "_resource_matches_compound",
     "_return_pub",
     "_spawn_background",
+    "_target_load",
 )
 
 
@@ -39,7 +41,10 @@ def install() -> list[str]:
     minion = salt.minion.Minion
     missing = [name for name in _NEEDED if not hasattr(minion, name)]
     if not missing:
-        minion._resolve_resource_targets = _narrowing(minion._resolve_resource_targets)
+        narrowed = _narrowing(minion._resolve_resource_targets)
+        minion._resolve_resource_targets = narrowed
+        salt.minion.SMinion._resolve_resource_targets = narrowed  # for salt-call -r
+        minion._target_load = _sparing(minion._target_load)
         minion._return_pub = _announcing(minion._return_pub)
     return missing
 
@@ -47,74 +52,86 @@ def install() -> list[str]:
 def _narrowing(resolve: Callable[[Any, Load], Targets]) -> Callable[[Any, Load], Targets]:
     @functools.wraps(resolve)
     def narrowed(minion: Any, load: Load) -> Targets:
-        targets = ours = resolve(minion, load)
-        if load.get("tgt_type") == "compound":
-            ours = resolve(minion, {**load, "tgt": [_as_master(word) for word in _words(load)]})
-        matched = [target["id"] for target in ours if target["type"] == TYPE]
-        chosen, answers = _choose(minion, load, matched)
-        if answers:
-            # The master waits for these, and would call the job a failure without them.
-            events = [_return_event(minion, load, answer) for answer in answers]
+        has_others = any(kind != TYPE for kind in minion.opts.get("resources", {}))
+        found = resolve(minion, load) if has_others else []
+        chosen, events = _choose(minion, load)
+        if events:
             minion._spawn_background(minion._fire_master_main(events=events))
-        others = [target for target in targets if target["type"] != TYPE]
+        others = [target for target in found if target["type"] != TYPE]
         return others + [{"id": name, "type": TYPE} for name in chosen]
 
     return narrowed
 
 
-def _words(load: Load) -> list[str]:
-    return load["tgt"].split() if isinstance(load["tgt"], str) else list(load["tgt"])
+def _choose(minion: Any, load: Load) -> tuple[list[str], list[Load]]:
+    """Return the resources to run the job on, and answers for others that the master awaits."""
+    known, function = inventory.of(minion.opts), load["fun"]
+    names = targets.named(known, load)
+    chosen, answers = targets.once_each(known, names, load.get("tgt_type") == "list")
+    is_state_run = isinstance(function, str) and function in minion._MERGE_RESOURCE_FUNS
+    is_refused = (
+        is_state_run or not isinstance(function, str) or function in minion._NO_RESOURCE_FUNS
+    )
+    if is_refused:
+        chosen, answers = [], dict.fromkeys(names, f"{function} is not supported for a resource")
+    if "jid" not in load:  # salt-call has nobody to answer
+        return chosen, []
+    if not is_state_run and _master_adds_resources(minion, load):
+        return [], _answers(minion, load, dict.fromkeys(known.registered, "not targeted"), 0)
+    events = _answers(minion, load, answers, int(is_refused))
+    if unawaited := [name for name in chosen if name not in names]:
+        # As from a syndic. Otherwise the command line would end with the stand-ins' answers.
+        tag = tagify([load["jid"], "resources", minion.opts["id"]], "job")
+        events.insert(0, {"tag": tag, "data": {"jid": load["jid"], "minions": unawaited}})
+    return chosen, events
 
 
-def _as_master(word: str) -> str:
-    """Give a compound's word the meaning that it has on the master."""
-    if word in inventory.grains or word in inventory.aliases:
-        return f"T@{TYPE}:{word}"
-    return "L@" if word.startswith("E@") else word
+def _master_adds_resources(minion: Any, load: Load) -> bool:
+    """A stock master adds all of a minion's resources to a wildcard that matches it."""
+    target = str(load["tgt"])
+    return (
+        MATCHED not in load
+        and load.get("tgt_type", "glob") == "glob"
+        and re.search(r"[*?\[]", target) is not None
+        and any(fnmatch.fnmatch(minion.opts["id"], part) for part in target.split(","))
+    )
 
 
-def _choose(minion: Any, load: Load, matched: list[str]) -> tuple[list[str], list[Load]]:
-    """Return the resources to run the job on, and answers for those that are passed over."""
-    target, kind = load["tgt"], load.get("tgt_type", "glob")
-    is_state_run = isinstance(load["fun"], str) and load["fun"] in minion._MERGE_RESOURCE_FUNS
-    if kind == "glob" and any(character in str(target) for character in "*?["):
-        if is_state_run or not minion.matchers["glob_match.match"](target):
-            return [], []
-        return [], _answers(minion.opts.get("resources", {}).get(TYPE, []), "not targeted")
-    if not _selects_resources(minion, target, kind):
-        return [], []
-    # To the master a negation holds only minions, and an alias would slip through one.
-    if kind == "compound" and "not" in _words(load):
-        return [], _answers(matched, "a target with 'not' reaches no resource", retcode=1)
-    if is_state_run and not minion._is_pure_resource_target(load):
-        return [], _answers(matched, f"{load['fun']} is not supported for a resource", retcode=1)
-    # An object runs a job once, even if both of its names match.
-    names = dict.fromkeys(matched)
-    repeats = {name: None for name in names if inventory.aliases.get(name) in names}
-    chosen = [name for name in names if name not in repeats]
-    return chosen, _answers(list(repeats), "answered under its other ID")
-
-
-def _selects_resources(minion: Any, target: Any, kind: str) -> bool:
-    if kind == "compound":
-        # What matches even a resource with no name and no grains, as 'not web1'
-        # does, says nothing about resources.
-        return not minion._resource_matches_compound(target, "\0:\0", {}, {})
-    return kind in ("glob", "list", "grain", "grain_pcre")
-
-
-def _answers(names: list[str], text: str, retcode: int = 0) -> list[Load]:
+def _answers(minion: Any, load: Load, texts: dict[str, str], retcode: int) -> list[Load]:
+    status = {"retcode": retcode, "success": retcode == 0, "out": "nested"}
     return [
-        {"resource_id": name, "return": text, "retcode": retcode, "success": retcode == 0}
-        for name in names
+        _return_event(minion, load, {"resource_id": name, "return": text, **status})
+        for name, text in texts.items()
     ]
+
+
+def _sparing(target_load: Callable[[Any, Load], bool]) -> Callable[[Any, Load], bool]:
+    @functools.wraps(target_load)
+    def spared(minion: Any, load: Load) -> bool:
+        is_wanted = target_load(minion, load)
+        load.pop(MATCHED, None)
+        if load.get("tgt_type") != "compound" or "resource_targets" not in load:
+            return is_wanted
+        words = targets.words(load["tgt"])
+        if not any(map(targets.is_about_resources, words)):
+            return is_wanted
+        # To Salt, T@ also matches the minion that manages the resource. Its own
+        # verdict on a target without that term is the right one for the minion.
+        words = [f"T@no-{TYPE}" if targets.is_about_resources(word) else word for word in words]
+        as_minion = {**load, "tgt": words, MATCHED: []}
+        target_load(minion, as_minion)
+        load["minion_is_target"] = as_minion["minion_is_target"]
+        return bool(load["minion_is_target"] or load["resource_targets"])
+
+    return spared
 
 
 def _announcing(return_pub: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(return_pub)
     def announced(minion: Any, ret: Load, *args: Any, **kwargs: Any) -> Any:
         # The master drops the return of an ID with a slash, but passes an event on.
-        if ret.get("resource_id") in inventory.aliases:
+        name = ret.get("resource_id", "")
+        if "/" in name and name in inventory.latest.by_name:
             minion._fire_master(events=[_return_event(minion, ret, ret)])
         return return_pub(minion, ret, *args, **kwargs)
 

@@ -27,6 +27,11 @@ class Host:
     def pillar(self) -> Any:
         return self._dunders["__pillar__"].value()
 
+    def resources(self) -> Any:
+        from saltext.k8s_bridge import inventory
+
+        return inventory.listing(self._dunders["__opts__"])
+
     def to_str(self, value: Any) -> str:
         return str(value)
 

@@ -7,46 +7,120 @@ daemon that forked it.
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import salt.loader
-import salt.utils.ctx
-import salt.utils.resources
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
 from saltext.k8s_bridge.bridge import Bridge
 from saltext.k8s_bridge.host import Host
+from saltext.k8s_bridge.master import TYPE
 
 log = logging.getLogger(__name__)
 
-TYPE = "kubernetes"
 
-grains: dict[str, dict[str, Any]] = {}
-"""The grains of each resource, by its ID."""
+@dataclass(frozen=True)
+class Resource:
+    """resource/id.go explains the three names. One that an object lacks is empty."""
 
-aliases: dict[str, str] = {}
-"""The ID that each alias stands for."""
+    id: str
+    alias: str
+    stand_in: str
+    address: str
+    grains: dict[str, Any]
+
+    @property
+    def bearer(self) -> str:
+        """The one name under which the master has the grains, so that -G finds an object once."""
+        return self.stand_in or self.id
 
 
-def refresh(opts: dict[str, Any]) -> None:
-    """Ask the cluster, and keep what is known if that fails. Salt calls this in every job."""
-    global grains, aliases
-    if "data" in salt.utils.ctx.get_request_context():
-        return
-    # Salt discovers resources before it has loaded any execution module.
-    host = Host({"__salt__": salt.loader.raw_mod(opts, "config", None)})
-    config = salt.utils.resources.pillar_resources_tree(opts)[TYPE]
+class Inventory:
+    def __init__(self, block: Any, resources: Iterable[Resource] = ()) -> None:
+        self.block = block
+        self.resources = list(resources)
+        self.problems: dict[str, str] = {}
+        """The log level of each message."""
+        self.by_name = {
+            name: each
+            for each in self.resources
+            for name in (each.id, each.alias, each.stand_in)
+            if name
+        }
+        self.registered: list[str] = []
+        """The names that the master's registry gets, and long those that it would cut off."""
+        self.long: list[str] = []
+        for name, each in self.by_name.items():
+            is_long = each.stand_in not in ("", name)
+            (self.long if is_long else self.registered).append(name)
+
+    def among(self, names: Iterable[str]) -> set[str]:
+        return self.by_name.keys() & names
+
+
+ABSENT = object()
+latest = Inventory(ABSENT)
+
+
+def block_of(opts: Mapping[str, Any]) -> Any:
+    """Return the pillar block, or ABSENT. A Salt before 3008 has no resources."""
     try:
-        bridge = Bridge()
-        try:
-            found, _ = bridge.call(host, "hooks:resource.discover", {"config": config})
-        finally:
-            bridge.process.stop()
+        from salt.utils.resources import pillar_resources_tree
+    except ImportError:
+        return ABSENT
+    return pillar_resources_tree(opts).get(TYPE, ABSENT)
+
+
+def of(opts: Mapping[str, Any]) -> Inventory:
+    """Return what is known. The objects of another block may be in another cluster."""
+    block = block_of(opts)
+    return latest if latest.block == block else Inventory(block)
+
+
+def refresh(opts: Mapping[str, Any]) -> None:
+    """Ask the cluster, and keep what is known if that fails."""
+    global latest
+    known, logged = of(opts), of(opts).problems
+    try:
+        found = _discover(opts, known.block)
     except SaltInvocationError as error:
         # The faulty block may have been meant to narrow the targets.
-        log.error("No %s resource is registered: %s", TYPE, error)
-        grains, aliases = {}, {}
+        latest = Inventory(known.block)
+        latest.problems = {f"No {TYPE} resource is registered: {error}": "error"}
     except CommandExecutionError as error:
-        log.error("Cannot discover %s resources: %s", TYPE, error)
+        latest = known
+        latest.problems = {f"Cannot discover {TYPE} resources: {error}": "error"}
     else:
-        grains, aliases = found["grains"], found["aliases"]
+        latest = Inventory(known.block, (Resource(**each) for each in found["resources"]))
+        latest.problems = found["problems"]
+    for message, level in latest.problems.items():
+        if message not in logged:
+            getattr(log, level)("%s", message)
+
+
+def _discover(opts: Mapping[str, Any], block: Any) -> Any:
+    # Salt discovers resources before it has loaded any execution module.
+    host = Host({"__salt__": salt.loader.raw_mod(opts, "config", None)})
+    return call_hook(host, "resource.discover", config=block, minion=opts["id"])
+
+
+def call_hook(host: Host, name: str, **arguments: Any) -> Any:
+    """Make one call in a bridge of its own."""
+    bridge = Bridge()
+    try:
+        return bridge.call(host, f"hooks:{name}", arguments)[0]
+    finally:
+        bridge.process.stop()
+
+
+def listing(opts: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the grains by ID, as people write it."""
+    if block_of(opts) not in (ABSENT, latest.block):  # as under salt-call
+        refresh(opts)
+    known = of(opts)
+    errors = [message for message, level in known.problems.items() if level == "error"]
+    if errors and not known.resources:
+        raise CommandExecutionError("; ".join(errors))
+    return {each.alias or each.id: each.grains for each in known.resources}

@@ -1,0 +1,66 @@
+"""Refreshes the minion's Kubernetes resources whenever they change.
+
+.. code-block:: yaml
+
+    engines:
+      - kubernetes_resources:
+          debounce: 1
+"""
+
+from __future__ import annotations
+
+import copy
+import logging
+from typing import Any
+
+import salt.minion
+import salt.utils.event
+from salt.defaults.events import MINION_PILLAR_REFRESH_COMPLETE
+from salt.exceptions import CommandExecutionError, SaltInvocationError
+
+from saltext.k8s_bridge import inventory
+from saltext.k8s_bridge.host import Host
+
+log = logging.getLogger(__name__)
+
+__opts__: dict[str, Any]
+
+_RETRY_SECONDS = 30
+
+
+class _EngineHost(Host):
+    """A view of the minion, which lasts until the minion refreshes its pillar."""
+
+    def __init__(self, bus: Any) -> None:
+        # An engine is forked before the minion has any pillar.
+        minion = salt.minion.SMinion(copy.deepcopy(dict(__opts__)))
+        super().__init__({"__salt__": minion.functions})
+        self.block = inventory.block_of(minion.opts)
+        self._bus, self._is_outdated = bus, False
+
+    def is_outdated(self, wait: float = 0.01) -> bool:
+        if not self._is_outdated:
+            event = self._bus.get_event(wait, MINION_PILLAR_REFRESH_COMPLETE, auto_reconnect=True)
+            self._is_outdated = event is not None
+        return self._is_outdated
+
+
+def start(debounce: float = 1) -> None:
+    """debounce is the seconds between a change and the refresh, in which others can join it."""
+    with salt.utils.event.get_event("minion", opts=__opts__, listen=True) as bus:
+        while True:
+            _follow(_EngineHost(bus), debounce)
+
+
+def _follow(host: _EngineHost, debounce: float) -> None:
+    complaint = ""
+    while not host.is_outdated():
+        try:
+            if host.block is not inventory.ABSENT:
+                arguments = {"config": host.block, "minion": __opts__["id"], "debounce": debounce}
+                inventory.call_hook(host, "resource.watch", **arguments)
+                continue
+        except (CommandExecutionError, SaltInvocationError) as error:
+            if complaint != (complaint := str(error)):
+                log.error("Cannot watch kubernetes resources: %s", complaint)
+        host.is_outdated(wait=_RETRY_SECONDS)

@@ -1,0 +1,167 @@
+package resource
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
+)
+
+// A binding runs a minion's function on the object that a job is aimed at.
+type binding struct {
+	function salt.Function
+	// kinds are those that it works on; nil means any.
+	kinds []schema.GroupKind
+	pod   podRule
+}
+
+// A podRule says which Pod stands for a workload.
+type podRule int
+
+const (
+	noPod podRule = iota
+	anyPod
+	readyPod
+)
+
+// addressNames are the parameters by which a minion's function is told its object.
+var addressNames = []string{"name", "node_name", "namespace", "kind", "api_version"}
+
+const nodeFunctions = "node cordon uncordon drain taint untaint node_labels node_add_label node_remove_label " +
+	"node_annotations node_add_annotation node_remove_annotation"
+
+// boundFunctions returns the bindings, by the names of their functions.
+func boundFunctions(ofMinions []salt.Function) map[string]binding {
+	byName := map[string]salt.Function{}
+	for _, f := range ofMinions {
+		byName[f.Name] = f
+	}
+	bound := map[string]binding{}
+	bind := func(names string, pod podRule, kinds ...schema.GroupKind) {
+		for name := range strings.FieldsSeq(names) {
+			bound[name] = binding{byName["kubernetes."+name], kinds, pod}
+		}
+	}
+	bind("apply get_object patch_object wait_for", noPod)
+	bind("exec exec_ cp_to cp_from", readyPod, workload.WithPods.Members...)
+	bind("logs", anyPod, workload.WithPods.Members...)
+	bind("scale", noPod, workload.Scalable.Members...)
+	bind("restart", noPod, workload.Restartable.Members...)
+	bind("rollback", noPod, workload.Revisioned.Members...)
+	bind(nodeFunctions, noPod, registry.Node)
+	for _, row := range registry.Typed() {
+		bind(strings.ReplaceAll("show_KIND patch_KIND replace_KIND delete_KIND", "KIND", row.Name), noPod, row.GroupKind())
+	}
+	return bound
+}
+
+// resourceForms returns the kubernetes.* functions of resources.
+func resourceForms(bound map[string]binding) []salt.Function {
+	var functions []salt.Function
+	for name, b := range bound {
+		// A manifest is not about the target, and would be applied once for each.
+		if name == "apply" {
+			continue
+		}
+		params := slices.DeleteFunc(b.params(), func(p salt.Param) bool { return slices.Contains(addressNames, p.Name) })
+		functions = append(functions, b.declare(b.function.Name, params, nil))
+	}
+	slices.SortFunc(functions, func(a, b salt.Function) int { return strings.Compare(a.Name, b.Name) })
+	return functions
+}
+
+// params returns the function's parameters, but for those that choose a cluster.
+func (b binding) params() []salt.Param {
+	return slices.DeleteFunc(slices.Concat(b.function.Params, b.function.AllKeywords()), func(p salt.Param) bool {
+		isRefusedAnyway := b.function.Effect == salt.Irreversible && salt.AsksForPreview(p)
+		return isRefusedAnyway || slices.ContainsFunc(connection.Keywords, func(q salt.Param) bool { return q.Name == p.Name })
+	})
+}
+
+// An adapter returns arguments for the minion's function that the target and
+// the call's own do not give as they are.
+type adapter func(call *salt.Call, t target, k kind) salt.Map
+
+// declare returns a function of resources. It is strict, so that no argument
+// can lead it to another object or cluster.
+func (b binding) declare(name string, params []salt.Param, adapt adapter) salt.Function {
+	return salt.Function{
+		Loader: salt.Resources, Name: name, Doc: b.function.Doc, Params: params, Strict: true, Effect: b.function.Effect,
+		Example: fmt.Sprintf("salt '%s' %s", b.exampleTarget(), name),
+		Run: func(ctx context.Context, call *salt.Call) (any, error) {
+			t, k, err := targetOf(call)
+			if err != nil {
+				return nil, err
+			}
+			if b.kinds != nil && !slices.Contains(b.kinds, k.row.GroupKind()) {
+				return nil, fmt.Errorf("%s does not work on the kind %s, only on %s", name, k, b.kindNames())
+			}
+			given, err := b.address(ctx, call, t, k)
+			if err != nil {
+				return nil, err
+			}
+			if adapt != nil {
+				given = slices.Concat(adapt(call, t, k), given)
+			}
+			if call.Args, err = call.With(slices.Concat(b.function.Params, b.function.Keywords), given); err != nil {
+				return nil, err
+			}
+			return b.function.Run(ctx, call)
+		},
+	}
+}
+
+// address returns the arguments that name the target.
+func (b binding) address(ctx context.Context, call *salt.Call, t target, k kind) (salt.Map, error) {
+	client, err := t.connect(call)
+	if err != nil {
+		return nil, err
+	}
+	r, _, err := k.resolve(ctx, client)
+	if err != nil {
+		return nil, err
+	}
+	ref := r.Ref(t.Namespace, t.Name)
+	if r.Namespaced && ref.Namespace == "" {
+		return nil, fmt.Errorf("pillar lists %s without the namespace that it needs", ref)
+	}
+	switch b.pod {
+	case anyPod:
+		ref, err = workload.PodOf(ctx, client, ref)
+	case readyPod:
+		ref, err = workload.ReadyPodOf(ctx, client, ref)
+	}
+	given := clusterArgument(t.Cluster)
+	for i, value := range []string{ref.Name, ref.Name, ref.Namespace, ref.Kind, ref.APIVersion} {
+		if value != "" {
+			given = append(given, salt.Entry{Key: addressNames[i], Value: value})
+		}
+	}
+	return given, err
+}
+
+func (b binding) kindNames() string {
+	names := make([]string, len(b.kinds))
+	for i, groupKind := range b.kinds {
+		names[i] = registry.For(groupKind).Name
+	}
+	return strings.Join(names, ", ")
+}
+
+func (b binding) exampleTarget() string {
+	row := registry.For(registry.Deployment)
+	if b.kinds != nil {
+		row = registry.For(b.kinds[0])
+	}
+	if row.ClusterScoped {
+		return row.Name + ":one"
+	}
+	return row.Name + ":shop/web"
+}

@@ -1,0 +1,85 @@
+package resource
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// An inventory gathers the resources of a config, and what kept others out.
+type inventory struct {
+	config config
+	server string
+	// seen keeps an object from becoming two resources, by two spellings of its kind.
+	seen      map[target]bool
+	resources map[string]any
+	// problems has the log level of each message.
+	problems map[string]any
+	skipped  map[string]bool
+	unfit    []string
+}
+
+func newInventory(c config, server string) *inventory {
+	return &inventory{
+		config: c, server: server,
+		seen: map[target]bool{}, resources: map[string]any{}, problems: map[string]any{}, skipped: map[string]bool{},
+	}
+}
+
+// add takes an object of a kind that is in group. live is nil if only pillar names it.
+func (inv *inventory) add(e entry, group string, live object.Object) {
+	exact := e.kind
+	if !exact.hasRow() {
+		exact.group = group
+	}
+	t := target{Kind: exact.String(), Namespace: e.namespace, Name: e.name, Cluster: inv.config.cluster, Server: inv.server}
+	if inv.seen[t] {
+		return
+	}
+	inv.seen[t] = true
+	n, fits := namesOf(inv.config.prefix, e)
+	if !fits {
+		inv.unfit = append(inv.unfit, n.id)
+		return
+	}
+	inv.resources[n.id] = map[string]any{"id": n.id, "alias": n.alias, "stand_in": n.standIn, "address": t.encode(), "grains": grainsOf(n.id, e, live)}
+}
+
+// isOutOfReach reports whether err is about one kind, and so no outage.
+func isOutOfReach(err error) bool {
+	return errors.As(err, new(spellingError)) || cluster.AsNotServed(err) != nil || apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
+}
+
+// skip notes, once for each kind, why it is out of reach.
+func (inv *inventory) skip(k kind, err error) {
+	switch {
+	case inv.skipped[k.String()]:
+	case errors.As(err, new(spellingError)):
+		inv.problems[fmt.Sprintf("pillar resources:kubernetes: %v", err)] = "error"
+	default:
+		inv.problems[fmt.Sprintf("resources of kind %s are skipped: %v", k, err)] = "warning"
+	}
+	inv.skipped[k.String()] = true
+}
+
+// value is the inventory as the shim's inventory.py reads it.
+func (inv *inventory) value() salt.Map {
+	if inv.unfit != nil {
+		const shown = 3
+		inv.problems[fmt.Sprintf("%d objects are skipped, since their IDs would be too long or not plain text: %s",
+			len(inv.unfit), strings.Join(inv.unfit[:min(shown, len(inv.unfit))], ", "))] = "warning"
+	}
+	var resources []any
+	for _, id := range slices.Sorted(maps.Keys(inv.resources)) {
+		resources = append(resources, inv.resources[id])
+	}
+	return salt.Map{{Key: "resources", Value: resources}, {Key: "problems", Value: inv.problems}}
+}

@@ -1,0 +1,32 @@
+package resource
+
+import (
+	"context"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var withGrains = salt.Param{Name: "grains", Type: salt.Bool, Default: false, Help: "Return a map from each ID to its grains."}
+
+var listFunction = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.resources",
+	Doc: `Return the IDs of the resources that this minion has registered.
+
+If it has none because discovery failed, the call fails with the reason.`,
+	Example: "salt '*' kubernetes.resources",
+	Params:  []salt.Param{withGrains},
+	Strict:  true,
+	Effect:  salt.ReadOnly,
+	Run: func(_ context.Context, call *salt.Call) (any, error) {
+		registered, err := call.Ask("resources")
+		if err != nil || salt.Arg[bool](call.Args, withGrains) {
+			return registered, err
+		}
+		ids := []string{}
+		for id := range registered.(salt.Map).All() {
+			ids = append(ids, id)
+		}
+		return ids, nil
+	},
+}

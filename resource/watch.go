@@ -1,0 +1,168 @@
+package resource
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+const (
+	// watchTerm bounds one call. The next reads the credentials afresh, and its
+	// first list asks for a refresh, which makes up for any that failed.
+	watchTerm = 5 * time.Minute
+	tick      = 500 * time.Millisecond
+	// restPerObject is above what the master takes to register one, so that
+	// refreshes never queue up there.
+	restPerObject = 5 * time.Millisecond
+)
+
+var debounce = salt.Param{Name: "debounce", Type: salt.Seconds, Default: int64(1)}
+
+// watchHook has the minion refresh its resources whenever they change. It
+// returns when its term is over, or the shim says that pillar is outdated.
+var watchHook = salt.Function{
+	Loader: salt.Hooks,
+	Name:   "resource.watch",
+	Params: []salt.Param{pillarBlock, minionID, debounce},
+	Effect: salt.ReadOnly,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		cfg, err := configOf(call)
+		if err != nil {
+			return nil, err
+		}
+		ctx, cancel := context.WithTimeout(ctx, watchTerm)
+		defer cancel()
+		w := &watcher{config: cfg, warn: call.Warn}
+		if !cfg.offline {
+			if w.client, err = connect(call, cfg.cluster); err != nil {
+				return nil, err
+			}
+		}
+		for _, k := range cfg.kinds {
+			go w.followKind(ctx, k)
+		}
+		return nil, w.refreshOnChange(ctx, call)
+	},
+}
+
+type watcher struct {
+	config config
+	client *cluster.Client
+	warn   func(string)
+	// complaint lets one failure speak for all, since an outage hits every kind.
+	complaint sync.Once
+	// changedAt is the time of the first change that no refresh has covered, if any.
+	changedAt atomic.Pointer[time.Time]
+	objects   atomic.Int64
+}
+
+// refreshOnChange counts the debounce from a burst's first change, so that a
+// cluster that is never quiet still gets its refreshes.
+func (w *watcher) refreshOnChange(ctx context.Context, call *salt.Call) error {
+	var restUntil time.Time
+	for ; ctx.Err() == nil; time.Sleep(tick) {
+		call.LogWarnings()
+		if outdated, err := call.Ask("is_outdated"); err != nil || outdated == true {
+			return err
+		}
+		since := w.changedAt.Load()
+		if since == nil || time.Since(*since) < salt.Arg[time.Duration](call.Args, debounce) || time.Now().Before(restUntil) {
+			continue
+		}
+		w.changedAt.Store(nil)
+		if _, err := call.Salt("saltutil.refresh_resources", nil); err != nil {
+			return err
+		}
+		restUntil = time.Now().Add(time.Duration(w.objects.Load()) * restPerObject)
+	}
+	return nil
+}
+
+// followKind waits for a kind that is not served yet.
+func (w *watcher) followKind(ctx context.Context, k kind) {
+	retry(ctx, func() bool {
+		scopes, err := w.config.scopes(ctx, w.client, k)
+		if err != nil && !isOutOfReach(err) {
+			w.complain(k, err)
+		}
+		for _, s := range scopes {
+			go w.followScope(ctx, s)
+		}
+		return err == nil
+	})
+}
+
+// followScope comes down to polling where it may list, but not watch.
+func (w *watcher) followScope(ctx context.Context, s scope) {
+	m := &mirror{watcher: w, scope: s}
+	retry(ctx, func() bool {
+		err := w.client.Follow(ctx, s.resource, s.options, m)
+		// Discovery warns of a kind that cannot even be listed.
+		if err != nil && ctx.Err() == nil && (m.digests != nil || !isOutOfReach(err)) {
+			w.complain(s.kind, err)
+		}
+		return false
+	})
+}
+
+func (w *watcher) complain(k kind, err error) {
+	w.complaint.Do(func() {
+		w.warn(fmt.Sprintf("resources of kind %s may be up to 30 s late, since they cannot be watched: %v", k, err))
+	})
+}
+
+func retry(ctx context.Context, attempt func() (done bool)) {
+	pauses := wait.Backoff{Duration: time.Second, Factor: 2, Steps: 6, Cap: 30 * time.Second}
+	// The only error is the end of ctx.
+	_ = pauses.DelayFunc().Until(ctx, true, true, func(context.Context) (bool, error) { return attempt(), nil })
+}
+
+// A mirror knows each object's grains, so that other changes cost no refresh.
+type mirror struct {
+	watcher *watcher
+	scope   scope
+	digests map[object.Ref][sha256.Size]byte
+}
+
+func (m *mirror) digest(o object.Object) [sha256.Size]byte {
+	return sha256.Sum256(salt.Encode(grainsOf("", m.scope.entry(o), o)))
+}
+
+func (m *mirror) Listed(all []object.Object) {
+	before := m.digests
+	m.digests = make(map[object.Ref][sha256.Size]byte, len(all))
+	for _, o := range all {
+		m.digests[o.Ref()] = m.digest(o)
+	}
+	if before == nil || !maps.Equal(before, m.digests) {
+		m.report(len(before))
+	}
+}
+
+func (m *mirror) Changed(o object.Object) {
+	if count, digest := len(m.digests), m.digest(o); m.digests[o.Ref()] != digest {
+		m.digests[o.Ref()] = digest
+		m.report(count)
+	}
+}
+
+func (m *mirror) Deleted(o object.Object) {
+	count := len(m.digests)
+	delete(m.digests, o.Ref())
+	m.report(count)
+}
+
+func (m *mirror) report(countBefore int) {
+	m.watcher.objects.Add(int64(len(m.digests) - countBefore))
+	m.watcher.changedAt.CompareAndSwap(nil, new(time.Now()))
+}

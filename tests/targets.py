@@ -1,0 +1,44 @@
+"""What the tests of resources share."""
+
+from tests import objects
+from tests.harness.processes import wait_until
+
+# With its namespace and a Pod's suffix, this is well over the 53 bytes of Salt's registry.
+LONG = "checkout-frontend-with-a-name-like-those-of-a-helm-chart"
+
+
+def block(**settings):
+    return {"resources": {"kubernetes": settings}}
+
+
+def execs(requests):
+    """Return the Pods in which Cluster.requests ran a command."""
+    return sorted(uri.split("/")[6] for _, uri in requests if "/exec?" in uri)
+
+
+def run_deployment(cluster, namespace, name, replicas):
+    """Return the names of its Pods, once they are ready."""
+    deployment = objects.deployment(name, replicas)
+    deployment["spec"]["template"]["spec"]["terminationGracePeriodSeconds"] = 0
+    cluster.kubectl("create", "-n", namespace, "-f", "-", stdin=deployment)
+    cluster.kubectl("rollout", "status", "-n", namespace, f"deployment/{name}", "--timeout=2m")
+    names = "--output=jsonpath={.items[*].metadata.name}"
+    return sorted(
+        cluster.kubectl("get", "pods", "-n", namespace, "-l", f"app={name}", names).split()
+    )
+
+
+def run_pods(cluster, namespace, *names, **labels):
+    cluster.wait_for_account(namespace)
+    for name in names:
+        pod = objects.pod(name)
+        pod["metadata"]["labels"] = labels
+        cluster.kubectl("create", "-n", namespace, "-f", "-", stdin=pod)
+    cluster.kubectl("wait", "--for=condition=Ready", "-n", namespace, "pod", *names, "--timeout=2m")
+
+
+def wait_for_ids(salt, *ids):
+    """The master stores grains last, so what -G finds is fully registered."""
+    for each in ids:
+        wait_until(lambda each=each: salt.matches("-G", f"resource_id:{each}"), each)
+        wait_until(lambda each=each: salt.matches(each), each)

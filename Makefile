@@ -10,7 +10,7 @@ CONDA_CREATE = $(if $(shell command -v micromamba),,$(error micromamba is not on
 # With the wheel's build settings, the dependencies are compiled once for both.
 AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 
-.PHONY: demo test compare generate setup node clean
+.PHONY: demo test older compare bench generate setup node clean
 
 demo: setup
 	$(NOX) --session demo
@@ -20,8 +20,8 @@ test: setup .work/lint/installed
 	$(AS_THE_WHEEL) .work/lint/bin/golangci-lint run
 	$(NOX) --sessions go tests
 
-compare: setup
-	$(NOX) --session compare
+older compare bench: setup
+	$(NOX) --session $@
 
 # Writes the wire's Go and Python code, and docs/reference.
 generate: $(NOX)

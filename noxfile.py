@@ -12,8 +12,10 @@ nox.options.reuse_venv = "yes"
 nox.options.sessions = ["lint", "go", "tests"]
 
 
-def install_groups(session: nox.Session, *groups: str) -> None:
-    packages = nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), *groups)
+def install_groups(session: nox.Session, *groups: str, salt: str = "") -> None:
+    """salt, if given, is the major version to install in place of the groups' own."""
+    listed = nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), *groups)
+    packages = [f"salt=={salt}.*" if salt and each.startswith("salt>") else each for each in listed]
     # Salt starts twice as fast from bytecode, which uv does not write by default.
     session.install(*packages, env={"UV_COMPILE_BYTECODE": "1"})
 
@@ -69,6 +71,25 @@ def compare(session: nox.Session, version: str) -> None:
     files = "tests/compare" if version == "3.0.0" else "tests/compare/test_switch.py"
     old = {"SALTEXT_KUBERNETES_PYTHON": str(python), "SALTEXT_KUBERNETES_VERSION": version}
     session.run("pytest", files, *session.posargs, env=old)
+
+
+@nox.session
+@nox.parametrize("salt", ["3006", "3007"])
+def older(session: nox.Session, salt: str) -> None:
+    """Run the tests on a Salt that has no resources."""
+    install_groups(session, "test", salt=salt)
+    install_wheel(session)
+    arguments = session.posargs or ["--numprocesses=2", "--dist=loadfile"]
+    selection = ("--override-ini=norecursedirs=compare", "--ignore-glob=tests/test_resource*")
+    session.run("pytest", *selection, *arguments)
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Measure speed."""
+    install_groups(session, "test")
+    install_wheel(session)
+    session.run("python", "-m", "tests.benchmarks.resources")
 
 
 @nox.session

@@ -20,7 +20,7 @@ class Hooks:
     """The resource type's hooks, as under `salt-call -r`."""
 
     def __init__(self, home):
-        self.opts = salt.config.minion_config(str(home / "minion"))
+        self.opts = dict(salt.config.minion_config(str(home / "minion")))
         self.opts |= {"resources_dispatch": True, "grains": {}}
 
     def discover(self, settings=None, **keys):

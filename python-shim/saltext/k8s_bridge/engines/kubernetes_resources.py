@@ -9,6 +9,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import copy
 import logging
 from typing import Any
@@ -47,6 +48,7 @@ class _EngineHost(Host):
 
 def start(debounce: float = 1) -> None:
     """debounce is the seconds between a change and the refresh, in which others can join it."""
+    asyncio.set_event_loop(asyncio.new_event_loop())  # in place of the daemon's, from the fork
     with salt.utils.event.get_event("minion", opts=__opts__, listen=True) as bus:
         while True:
             _follow(_EngineHost(bus), debounce)

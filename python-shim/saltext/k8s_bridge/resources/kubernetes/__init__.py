@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 __context__: dict[str, Any]
 __opts__: dict[str, Any]
 __resource__: dict[str, str]
+__salt__: Any
 
 _READY = f"{inventory.__name__}.ready"
 
@@ -82,4 +83,6 @@ def current() -> inventory.Resource:
 
 def call(function: str, arguments: dict[str, Any]) -> Any:
     """Run a function of the current resource, with the minion's settings."""
-    return forward.call(globals(), function, arguments, subject=current().address)
+    # Templates need the file client, which only the minion's own loader has.
+    loader = __salt__.value()
+    return loader.run(forward.call, globals(), function, arguments, subject=current().address)

@@ -1,0 +1,1 @@
+"""Measurements, which `make bench` prints. They pass no verdict."""

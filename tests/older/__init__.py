@@ -1,0 +1,1 @@
+"""Tests for a Salt before 3008, which `make older` adds to the others."""

@@ -19,7 +19,8 @@ HOSTNAME = ("kuberesource_cmd.run_stdout", "hostname")
 def long_pods(cluster, needs_node):
     cluster.kubectl("create", "namespace", "aim")
     run_pods(cluster, "aim", "x", role="web")
-    run_pods(cluster, "aim", "y", kind="label", name="x")
+    # "new" is also the end of an event tag that the master keeps to itself.
+    run_pods(cluster, "aim", "new", kind="label", name="x")
     return run_deployment(cluster, "aim", LONG, 2)
 
 
@@ -44,7 +45,7 @@ def results(returns):
 
 
 def test_only_the_managing_minion_lists_resources(salt, long_pods):
-    ids = [f"pod:aim/{name}" for name in (*long_pods, "x", "y")]
+    ids = [f"pod:aim/{name}" for name in (*long_pods, "new", "x")]
     assert salt.job("-C", "*", "kubernetes.resources") == (0, {MINION: ids, OTHER: []})
 
 
@@ -72,7 +73,7 @@ def test_command_runs_once_in_the_named_pod(salt, cluster, target, name):
 def test_object_runs_a_job_once_though_all_its_names_match(salt, cluster, long_pods):
     with cluster.requests() as requests:
         status, returns = salt.job("-C", "T@kubernetes", *HOSTNAME)
-    pods = [*long_pods, "x", "y"]
+    pods = [*long_pods, "new", "x"]
     assert (status, execs(requests)) == (0, pods)
     assert sorted(results(returns)) == [f"pod:aim:{name}" for name in pods]
     assert returns["pod:aim/x"] == "see pod:aim:x"
@@ -109,9 +110,9 @@ def test_salt_call_asks_no_cluster_and_leaves_long_ids_known(salt, cluster, long
 
 def test_salt_call_dispatches_only_to_the_resources_that_it_names(salt, cluster):
     with cluster.requests() as requests:
-        for target in ("web*", "pod:aim/y"):
+        for target in ("web*", "pod:aim/new"):
             salt.run("salt-call", MINION, "-r", "--tgt", target, *HOSTNAME)
-    assert execs(requests) == ["y"]
+    assert execs(requests) == ["new"]
 
 
 @pytest.mark.parametrize(

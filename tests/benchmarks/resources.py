@@ -75,7 +75,8 @@ def jobs(cluster, home, size, on_master):
         def until_a_new_pod_answers():
             cluster.kubectl("create", "-n", "bench", "-f", "-", stdin=idle_pod("new", size))
             wait_until(lambda: client.gather_minions("pod:bench/new", "glob"), "the new Pod")
-            assert list(client.cmd("pod:bench/new", "test.ping", timeout=60).values()) == [True]
+            ping = ("pod:bench/new", "test.ping")
+            wait_until(lambda: list(client.cmd(*ping, timeout=60).values()) == [True], "its answer")
 
         figures = {"a command in one Pod, s": seconds(at_one_pod, runs=15)}
         before = started.processes("test.ping")

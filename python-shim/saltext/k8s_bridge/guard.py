@@ -15,6 +15,7 @@ from collections.abc import Callable
 from typing import Any
 
 import salt.minion
+from salt.daemons.masterapi import valid_minion_tag
 from salt.utils.event import tagify
 
 from saltext.k8s_bridge import inventory, targets
@@ -139,7 +140,9 @@ def _announcing(return_pub: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _return_event(minion: Any, job: Load, answer: Load) -> Load:
+    tag = tagify([job["jid"], "ret", answer["resource_id"]], "job")
     return {
-        "tag": tagify([job["jid"], "ret", answer["resource_id"]], "job"),
+        # The master drops a tag that ends as pod:shop/new does. The ID is also in the data.
+        "tag": tag if valid_minion_tag(tag) else f"{tag}/",
         "data": {**answer, "id": minion.opts["id"], "jid": job["jid"], "fun": job["fun"]},
     }

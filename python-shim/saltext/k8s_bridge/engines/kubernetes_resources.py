@@ -12,6 +12,8 @@ from __future__ import annotations
 import asyncio
 import copy
 import logging
+import time
+from pathlib import Path
 from typing import Any
 
 import salt.minion
@@ -48,6 +50,9 @@ class _EngineHost(Host):
 
 def start(debounce: float = 1) -> None:
     """debounce is the seconds between a change and the refresh, in which others can join it."""
+    # Until the daemon has met its master, the two would race to make the minion's key.
+    while not Path(__opts__["pki_dir"], "minion_master.pub").exists():
+        time.sleep(1)
     asyncio.set_event_loop(asyncio.new_event_loop())  # in place of the daemon's, from the fork
     with salt.utils.event.get_event("minion", opts=__opts__, listen=True) as bus:
         while True:

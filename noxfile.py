@@ -15,7 +15,7 @@ nox.options.sessions = ["lint", "go", "tests"]
 def install_groups(session: nox.Session, *groups: str, salt: str = "") -> None:
     """salt, if given, is the major version to install in place of the groups' own."""
     listed = nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), *groups)
-    packages = [f"salt=={salt}.*" if salt and each.startswith("salt>") else each for each in listed]
+    packages = [f"salt=={salt}.*" if salt and each.startswith("salt") else each for each in listed]
     # Salt starts twice as fast from bytecode, which uv does not write by default.
     session.install(*packages, env={"UV_COMPILE_BYTECODE": "1"})
 

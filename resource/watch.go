@@ -21,9 +21,9 @@ const (
 	// first list asks for a refresh, which makes up for any that failed.
 	watchTerm = 5 * time.Minute
 	tick      = 500 * time.Millisecond
-	// restPerObject is above what the master takes to register one, so that
-	// refreshes never queue up there.
-	restPerObject = 5 * time.Millisecond
+	// restPerObject is a few times what the master takes to register one. The
+	// minion's results wait behind a registration, so it must not always have one.
+	restPerObject = 10 * time.Millisecond
 )
 
 var debounce = salt.Param{Name: "debounce", Type: salt.Seconds, Default: int64(1)}

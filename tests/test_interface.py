@@ -5,7 +5,6 @@ import json
 import math
 
 import pytest
-import salt.utils.secret
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
 from tests.objects import configmap
@@ -45,7 +44,7 @@ def test_values_reach_the_bridge_and_return_unharmed(minion):
     source = minion.write(
         "echo.py", "def run():\n    return 'seen: ' + repr(context).encode().hex()"
     )
-    context = salt.utils.secret.hide(value)
+    context = pytest.importorskip("salt.utils.secret").hide(value)  # as 3008 does to pillar
     (echo,) = minion.call(
         "kubernetes.normalise_manifest_input", source, template="py", template_context=context
     )

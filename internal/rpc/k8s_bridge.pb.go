@@ -288,7 +288,7 @@ type Call struct {
 	Test bool `protobuf:"varint,3,opt,name=test,proto3" json:"test,omitempty"`
 	// The Salt environment of a state's SLS file.
 	Saltenv string `protobuf:"bytes,4,opt,name=saltenv,proto3" json:"saltenv,omitempty"`
-	// A state's ID, or that of the resource which the job is aimed at.
+	// A state's ID, or the address of the resource which the job is aimed at.
 	Subject       string `protobuf:"bytes,5,opt,name=subject,proto3" json:"subject,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -59,9 +59,11 @@ def jobs(cluster, home, size, on_master):
     pillar = site.write_pillar(home / "pillars", **{MINION: block(**settings_for(size))})
     master = {"kubernetes.match_resources": on_master}
     minions = {MINION: {"engines": ["kubernetes_resources"]}}
+    start = time.perf_counter()
     with site.start(cluster.kubeconfig, home, pillar, minions, master) as started:
         wait_until(lambda: len(started.matches("-G", "kind:pod")) == size, "the resources")
-        time.sleep(40)  # for the engine's first refresh, and its rest after that
+        figures = {"from starting Salt to the last registration, s": time.perf_counter() - start}
+        time.sleep(5 + size / 50)  # for the engine's first refresh, and its rest after that
         client = salt.client.LocalClient(str(started.home / "master/master"))
 
         def at_one_pod():
@@ -69,7 +71,7 @@ def jobs(cluster, home, size, on_master):
             assert list(returns.values()) == ["x\n"]
 
         def at_every_minion():
-            status, returns = started.job("--timeout=60", "*", "test.ping")
+            status, returns = started.job("*", "test.ping")
             assert (status, returns[MINION]) == (0, True)
 
         def until_a_new_pod_answers():
@@ -78,7 +80,7 @@ def jobs(cluster, home, size, on_master):
             ping = ("pod:bench/new", "test.ping")
             wait_until(lambda: list(client.cmd(*ping, timeout=60).values()) == [True], "its answer")
 
-        figures = {"a command in one Pod, s": seconds(at_one_pod, runs=15)}
+        figures["a command in one Pod, s"] = seconds(at_one_pod, runs=15)
         before = started.processes("test.ping")
         figures["salt '*' test.ping, s"] = seconds(at_every_minion)
         figures["its job processes"] = started.processes("test.ping") - before

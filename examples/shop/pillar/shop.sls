@@ -5,5 +5,6 @@ shop:
 # Make the Pods of the namespace "shop" into Salt targets.
 resources:
   kubernetes:
+    managed_by: minion1
     kinds: [pod]
     namespaces: [shop]

@@ -20,6 +20,8 @@ from saltext.k8s_bridge.master import TYPE
 
 log = logging.getLogger(__name__)
 
+SALT_HAS_RESOURCES = hasattr(salt.loader, "resource")
+
 
 @dataclass(frozen=True)
 class Resource:
@@ -65,11 +67,11 @@ latest = Inventory(ABSENT)
 
 
 def block_of(opts: Mapping[str, Any]) -> Any:
-    """Return the pillar block, or ABSENT. A Salt before 3008 has no resources."""
-    try:
-        from salt.utils.resources import pillar_resources_tree
-    except ImportError:
+    """Return the pillar block, or ABSENT."""
+    if not SALT_HAS_RESOURCES:
         return ABSENT
+    from salt.utils.resources import pillar_resources_tree
+
     return pillar_resources_tree(opts).get(TYPE, ABSENT)
 
 

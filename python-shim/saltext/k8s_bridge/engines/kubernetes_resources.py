@@ -19,7 +19,7 @@ from typing import Any
 import salt.minion
 import salt.utils.event
 from salt.defaults.events import MINION_PILLAR_REFRESH_COMPLETE
-from salt.exceptions import CommandExecutionError, SaltInvocationError
+from salt.exceptions import CommandExecutionError, SaltClientError, SaltInvocationError
 
 from saltext.k8s_bridge import inventory
 from saltext.k8s_bridge.host import Host
@@ -48,6 +48,10 @@ class _EngineHost(Host):
         return self._is_outdated
 
 
+def __virtual__() -> tuple[bool, str]:
+    return inventory.SALT_HAS_RESOURCES, "resources need Salt 3008"
+
+
 def start(debounce: float = 1) -> None:
     """debounce is the seconds between a change and the refresh, in which others can join it."""
     # Until the daemon has met its master, the two would race to make the minion's key.
@@ -56,7 +60,11 @@ def start(debounce: float = 1) -> None:
     asyncio.set_event_loop(asyncio.new_event_loop())  # in place of the daemon's, from the fork
     with salt.utils.event.get_event("minion", opts=__opts__, listen=True) as bus:
         while True:
-            _follow(_EngineHost(bus), debounce)
+            try:
+                _follow(_EngineHost(bus), debounce)
+            except SaltClientError as error:
+                log.error("Cannot watch kubernetes resources without pillar: %s", error)
+                time.sleep(_RETRY_SECONDS)
 
 
 def _follow(host: _EngineHost, debounce: float) -> None:

@@ -50,10 +50,12 @@ func discover(ctx context.Context, call *salt.Call) (any, error) {
 	go func() { done <- inv.fill(ctx, client) }()
 	select {
 	case err := <-done:
-		return inv.value(), err
+		if ctx.Err() == nil {
+			return inv.value(), err
+		}
 	case <-ctx.Done():
-		return nil, fmt.Errorf("%s gave no full answer in %s", client.Server(), discoveryTimeout)
 	}
+	return nil, fmt.Errorf("%s gave no full answer in %s", client.Server(), discoveryTimeout)
 }
 
 // A scope is what one list, or one watch, covers.

@@ -20,7 +20,7 @@ const (
 	// watchTerm bounds one call. The next reads the credentials afresh, and its
 	// first list asks for a refresh, which makes up for any that failed.
 	watchTerm = 5 * time.Minute
-	tick      = 500 * time.Millisecond
+	tick      = 250 * time.Millisecond
 	// restPerObject is a few times what the master takes to register one. The
 	// minion's results wait behind a registration, so it must not always have one.
 	restPerObject = 10 * time.Millisecond
@@ -70,9 +70,10 @@ type watcher struct {
 // cluster that is never quiet still gets its refreshes.
 func (w *watcher) refreshOnChange(ctx context.Context, call *salt.Call) error {
 	var restUntil time.Time
-	for ; ctx.Err() == nil; time.Sleep(tick) {
+	for ticks := time.Tick(tick); ctx.Err() == nil; <-ticks {
 		call.LogWarnings()
-		if outdated, err := call.Ask("is_outdated"); err != nil || outdated == true {
+		// The shim spends the tick reading the minion's events, which would otherwise pile up.
+		if outdated, err := call.Ask("is_outdated", tick.Seconds()); err != nil || outdated == true {
 			return err
 		}
 		since := w.changedAt.Load()

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import socket
 
 import pytest
 import salt.config
@@ -200,3 +201,10 @@ def test_nothing_is_registered_where_the_guard_cannot_be_installed(hooks, monkey
     monkeypatch.setattr(guard, "install", guard.install.__wrapped__)
     assert hooks.discover(kinds=["namespace"]) == {}
     assert "_target_load" in caplog.text
+
+
+def test_server_that_never_answers_is_given_up_on(hooks, logged):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        host = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        assert hooks.discover({"kubernetes.kubeconfig": "", "kubernetes.host": host}) == {}
+    assert "no full answer in 10s" in logged(logging.ERROR)[0]

@@ -40,10 +40,15 @@ class Resource:
 
 
 class Inventory:
-    def __init__(self, block: Any, resources: Iterable[Resource] = ()) -> None:
+    def __init__(
+        self,
+        block: Any,
+        resources: Iterable[Resource] = (),
+        problems: Mapping[str, str] | None = None,
+    ) -> None:
         self.block = block
         self.resources = list(resources)
-        self.problems: dict[str, str] = {}
+        self.problems = problems or {}
         """The log level of each message."""
         self.by_name = {
             name: each
@@ -82,24 +87,27 @@ def of(opts: Mapping[str, Any]) -> Inventory:
 
 
 def refresh(opts: Mapping[str, Any]) -> None:
-    """Ask the cluster, and keep what is known if that fails."""
     global latest
-    known, logged = of(opts), of(opts).problems
+    latest = _renewed(opts, of(opts))
+
+
+def _renewed(opts: Mapping[str, Any], known: Inventory) -> Inventory:
+    """Ask the cluster, and keep what is known if that fails."""
     try:
         found = _discover(opts, known.block)
+        resources, problems = [Resource(**each) for each in found["resources"]], found["problems"]
     except SaltInvocationError as error:
         # The faulty block may have been meant to narrow the targets.
-        latest = Inventory(known.block)
-        latest.problems = {f"No {TYPE} resource is registered: {error}": "error"}
+        resources, problems = [], {f"No {TYPE} resource is registered: {error}": "error"}
     except CommandExecutionError as error:
-        latest = known
-        latest.problems = {f"Cannot discover {TYPE} resources: {error}": "error"}
-    else:
-        latest = Inventory(known.block, (Resource(**each) for each in found["resources"]))
-        latest.problems = found["problems"]
-    for message, level in latest.problems.items():
-        if message not in logged:
+        resources, problems = (
+            known.resources,
+            {f"Cannot discover {TYPE} resources: {error}": "error"},
+        )
+    for message, level in problems.items():
+        if message not in known.problems:
             getattr(log, level)("%s", message)
+    return Inventory(known.block, resources, problems)
 
 
 def _discover(opts: Mapping[str, Any], block: Any) -> Any:
@@ -119,9 +127,9 @@ def call_hook(host: Host, name: str, **arguments: Any) -> Any:
 
 def listing(opts: Mapping[str, Any]) -> dict[str, Any]:
     """Return the grains by ID, as people write it."""
-    if block_of(opts) not in (ABSENT, latest.block):  # as under salt-call
-        refresh(opts)
     known = of(opts)
+    if known is not latest and known.block is not ABSENT:  # as under salt-call
+        known = _renewed(opts, known)
     errors = [message for message, level in known.problems.items() if level == "error"]
     if errors and not known.resources:
         raise CommandExecutionError("; ".join(errors))

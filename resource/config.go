@@ -1,13 +1,8 @@
 package resource
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -22,12 +17,12 @@ const (
 
 // The keys of the pillar block. None is what a missing pillar value renders to.
 var (
-	managedBy     = salt.Param{Name: "managed_by", Type: salt.Name, None: salt.NoneIsRefused}
+	managedBy     = salt.Param{Name: "managed_by", Type: oneMinion, None: salt.NoneIsRefused}
 	idPrefix      = salt.Param{Name: "id_prefix", Type: prefix, None: salt.NoneIsRefused}
 	clusterAlias  = salt.Param{Name: "cluster", Type: salt.Name, None: salt.NoneIsRefused}
 	mode          = salt.Param{Name: "mode", Type: modeName}
 	kinds         = salt.Param{Name: "kinds", Type: salt.TextList}
-	namespaces    = salt.Param{Name: "namespaces", Type: salt.TextList}
+	namespaces    = salt.Param{Name: "namespaces", Type: namespaceNames, None: salt.NoneIsRefused}
 	labelSelector = salt.Param{Name: "label_selector", Type: selector}
 	listed        = salt.Param{Name: "resources", Type: entries}
 
@@ -38,7 +33,7 @@ var (
 
 // The arguments of the hooks.
 var (
-	pillarBlock = salt.Param{Name: "config", Type: salt.Mapping}
+	pillarBlock = salt.Param{Name: "config", Type: salt.Any}
 	minionID    = salt.Param{Name: "minion", Type: salt.Name, Required: true}
 )
 
@@ -47,6 +42,10 @@ type config struct {
 	prefix, cluster string
 	// offline says that the cluster is not to be asked anything.
 	offline bool
+	// isAnothers says that managed_by names another minion.
+	isAnothers bool
+	// ignored are the keys that the mode has no use for.
+	ignored []string
 	// kinds are to be discovered, and listed are targets whether they exist or not.
 	kinds  []kind
 	listed []entry
@@ -61,7 +60,12 @@ type entry struct {
 }
 
 func configOf(call *salt.Call) (config, error) {
-	c, err := parseConfig(salt.Arg[salt.Map](call.Args, pillarBlock), salt.Arg[string](call.Args, minionID))
+	given := salt.Arg[any](call.Args, pillarBlock)
+	block, isMap := given.(salt.Map)
+	if !isMap && given != nil {
+		return config{}, salt.Invalid(fmt.Errorf("pillar resources:kubernetes must be a map, not %s", salt.Describe(given)))
+	}
+	c, err := parseConfig(block, salt.Arg[string](call.Args, minionID))
 	if err != nil {
 		return c, salt.Invalid(fmt.Errorf("pillar resources:kubernetes: %w", err))
 	}
@@ -71,7 +75,7 @@ func configOf(call *salt.Call) (config, error) {
 func parseConfig(block salt.Map, minion string) (config, error) {
 	args, err := bindExactly(block, managedBy, idPrefix, clusterAlias, mode, kinds, namespaces, labelSelector, listed)
 	if err != nil || args.Has(managedBy) && salt.Arg[string](args, managedBy) != minion {
-		return config{offline: true}, err
+		return config{offline: true, isAnothers: true}, err
 	}
 	source := salt.Arg[string](args, mode)
 	if source == "" && block.Has(listed.Name) {
@@ -80,6 +84,11 @@ func parseConfig(block salt.Map, minion string) (config, error) {
 	c := config{prefix: salt.Arg[string](args, idPrefix), cluster: salt.Arg[string](args, clusterAlias), offline: source == fromPillar}
 	if source != fromCluster {
 		c.listed = salt.Arg[[]entry](args, listed)
+	}
+	for _, p := range map[string][]salt.Param{fromCluster: {listed}, fromPillar: {kinds, namespaces, labelSelector}}[source] {
+		if args.Has(p) {
+			c.ignored = append(c.ignored, p.Name)
+		}
 	}
 	if c.offline {
 		// Only a cluster could tell a custom kind without its group from a slip.
@@ -91,8 +100,6 @@ func parseConfig(block salt.Map, minion string) (config, error) {
 	c.namespaces, c.labelSelector = salt.Arg[[]string](args, namespaces), salt.Arg[string](args, labelSelector)
 	if !args.Has(namespaces) {
 		c.namespaces = []string{""}
-	} else if slices.Contains(c.namespaces, "") {
-		return config{}, errors.New("'namespaces' must not hold an empty name")
 	}
 	c.kinds, err = kindsOf(args)
 	return c, err
@@ -122,74 +129,4 @@ func kindsOf(args salt.Args) (all []kind, err error) {
 		all = append(all, k)
 	}
 	return all, nil
-}
-
-func modeName(value any) (any, error) {
-	name, err := salt.OneOf(fromCluster, fromPillar, fromBoth)(value)
-	if err != nil {
-		return nil, fmt.Errorf("%w, not '%v'", err, value)
-	}
-	return name, nil
-}
-
-var prefixSpelling = regexp.MustCompile(`^[\w.:-]+$`)
-
-// prefix adds a colon, unless the text ends in a separator of its own.
-func prefix(value any) (any, error) {
-	given, err := salt.Text(value)
-	text, _ := given.(string)
-	switch {
-	case err != nil:
-		return nil, err
-	case !prefixSpelling.MatchString(text):
-		return nil, errors.New("must be made of letters, digits and _ . : -")
-	case strings.TrimRight(text, "_.:-") == text:
-		text += ":"
-	}
-	return text, nil
-}
-
-func selector(value any) (any, error) {
-	text, err := salt.Text(value)
-	if err != nil {
-		return nil, errors.New("must be text such as app=web,tier!=db")
-	}
-	if _, err := labels.Parse(text.(string)); err != nil {
-		return nil, fmt.Errorf("is malformed: %w", err)
-	}
-	return text, nil
-}
-
-func entries(value any) (any, error) {
-	items, isList := value.([]any)
-	if !isList {
-		return nil, fmt.Errorf("must be a list, not %s", salt.Describe(value))
-	}
-	all := make([]entry, len(items))
-	for i, item := range items {
-		var err error
-		if all[i], err = parseEntry(item); err != nil {
-			return nil, fmt.Errorf("item %d: %w", i+1, err)
-		}
-	}
-	return all, nil
-}
-
-func parseEntry(item any) (e entry, err error) {
-	fields, isMap := item.(salt.Map)
-	if !isMap {
-		return e, errors.New("must be a map of kind, namespace and name")
-	}
-	args, err := bindExactly(fields, entryKind, entryNamespace, entryName)
-	if err != nil {
-		return e, err
-	}
-	e.kind, err = parseKind(salt.Arg[string](args, entryKind))
-	e.namespace, e.name = salt.Arg[string](args, entryNamespace), salt.Arg[string](args, entryName)
-	if e.kind.row.ClusterScoped {
-		e.namespace = ""
-	} else if e.kind.hasRow() && e.namespace == "" {
-		err = fmt.Errorf("a %s needs its 'namespace'", e.kind)
-	}
-	return e, err
 }

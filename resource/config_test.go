@@ -17,7 +17,10 @@ func parseJSON(t *testing.T, text string) (config, error) {
 func TestSlipInPillarIsRefusedRatherThanIgnored(t *testing.T) {
 	for block, want := range map[string]string{
 		`{"namespace": "shop"}`:                            "did you mean 'namespaces'",
-		`{"namespaces": ["shop", ""]}`:                     "must not hold an empty name",
+		`{"namespaces": ["shop", ""]}`:                     "'' is none",
+		`{"namespaces": "shop,default"}`:                   "'shop,default' is none",
+		`{"namespaces": null}`:                             "'namespaces' must not be None",
+		`{"managed_by": "minion*"}`:                        "must be one minion's exact ID",
 		`{"only": "web"}`:                                  "'only' is not supported",
 		`{"kinds": "pod, node"}`:                           "'pod, node' is not a kind",
 		`{"managed_by": null}`:                             "'managed_by' must not be None",

@@ -77,6 +77,12 @@ func (inv *inventory) value() salt.Map {
 		inv.problems[fmt.Sprintf("%d objects are skipped, since their IDs would be too long or not plain text: %s",
 			len(inv.unfit), strings.Join(inv.unfit[:min(shown, len(inv.unfit))], ", "))] = "warning"
 	}
+	for _, key := range inv.config.ignored {
+		inv.problems[fmt.Sprintf("pillar resources:kubernetes: this mode ignores '%s'; mode: merge would use it", key)] = "warning"
+	}
+	if len(inv.resources)+len(inv.problems) == 0 && !inv.config.isAnothers {
+		inv.problems["pillar resources:kubernetes matches no object"] = "warning"
+	}
 	var resources []any
 	for _, id := range slices.Sorted(maps.Keys(inv.resources)) {
 		resources = append(resources, inv.resources[id])

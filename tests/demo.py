@@ -37,7 +37,7 @@ def main():
         )
         if with_node:
             k8s.kubectl("wait", "--for=condition=Ready", "pod/x", "-n", "shop", "--timeout=2m")
-            salt.refresh_resources(until="pod:shop:x")
+            salt.refresh_resources(until="pod:shop/x")
             show(salt, "A Pod is a target.", "'pod:shop/x' kuberesource_cmd.run hostname")
         else:
             print(f"\n{cluster.NEEDS_ROOT}: run this as root to see a Pod as a target.")

@@ -38,7 +38,7 @@ def run_pods(cluster, namespace, *names, **labels):
 
 
 def wait_for_ids(salt, *ids):
-    """The master stores grains last, so what -G finds is fully registered."""
+    """Wait until the master has both the grains and the alias of each namespaced object."""
     for each in ids:
         wait_until(lambda each=each: salt.matches("-G", f"resource_id:{each}"), each)
-        wait_until(lambda each=each: salt.matches(each), each)
+        wait_until(lambda each=each: salt.matches("/".join(each.rsplit(":", 1))), each)

@@ -29,7 +29,7 @@ class Hooks:
         self.opts["pillar"] = block(**keys)
         opts = self.opts | (settings or {})
         self.loader = salt.loader.resource(opts, context={})
-        return {n: self.of(n) for n in self.loader["kubernetes.discover"](opts) if "/" not in n}
+        return {name: self.of(name) for name in self.loader["kubernetes.discover"](opts)}
 
     def of(self, name, hook="grains"):
         token = salt.loader.context.resource_ctxvar.set({"id": name, "type": "kubernetes"})
@@ -122,6 +122,19 @@ def test_custom_kind_by_any_spelling_is_one_resource(hooks, create, ns, fresh, l
 def test_slip_is_an_error_that_names_it(hooks, logged, keys, fragment):
     assert hooks.discover(**keys) == {}
     (message,) = logged(logging.ERROR)
+    assert fragment in message
+
+
+@pytest.mark.parametrize(
+    ("keys", "fragment"),
+    [
+        ({"kinds": ["pod"], "namespaces": ["shpo"]}, "matches no object"),
+        ({"kinds": ["pod"], "mode": "pillar"}, "this mode ignores 'kinds'"),
+    ],
+)
+def test_empty_inventory_is_not_silent(hooks, logged, keys, fragment):
+    assert hooks.discover(**keys) == {}
+    (message,) = logged(logging.WARNING)
     assert fragment in message
 
 

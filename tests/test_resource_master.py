@@ -6,6 +6,7 @@ import shutil
 
 import psutil
 import pytest
+from salt.client import LocalClient
 
 from tests.harness import site
 from tests.harness.processes import free_port, wait_until
@@ -33,7 +34,7 @@ def salt(cluster, long_pods, tmp_path_factory):
     own_kubeconfig = shutil.copy(cluster.kubeconfig, cluster.home / "other.kubeconfig")
     minions = {
         MINION: {"engines": [{"kubernetes_resources": {"debounce": 0}}]},
-        OTHER: {"kubernetes.kubeconfig": str(own_kubeconfig)},
+        OTHER: {"kubernetes.kubeconfig": str(own_kubeconfig), "multiprocessing": False},
     }
     master = {
         "kubernetes.match_resources": True,
@@ -69,6 +70,17 @@ def test_each_object_answers_once_by_its_id(salt, cluster, target, prefix, pods)
         answer = salt.job(*target, *ECHO)
     assert answer == (0, {f"{prefix}pod:fleet:{name}": "hi\n" for name in pods})
     assert execs(requests) == pods
+
+
+def test_jobs_that_are_threads_keep_their_own_grains_and_retcodes(salt):
+    client = LocalClient(str(salt.home / "master/master"))
+    pods = {f"east:pod:fleet:{name}": name for name in ("db-0", "web-0", "web-1")}
+    for _ in range(3):
+        assert client.cmd("east:pod:fleet:*-?", "grains.get", ["name"]) == pods
+        command = ["test $(hostname) != web-0"]
+        returns = client.cmd("east:pod:fleet:*-?", ECHO[0], command, full_return=True)
+        assert [returns[each]["retcode"] for each in pods] == [0, 1, 0]
+    client.destroy()
 
 
 def test_long_ids_need_no_stand_in(salt, long_pods):

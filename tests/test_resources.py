@@ -7,6 +7,7 @@ import pytest
 
 from tests.demo import EXAMPLE
 from tests.harness import site
+from tests.harness.processes import wait_until
 from tests.harness.site import MINION
 from tests.targets import LONG, block, execs, run_deployment, run_pods, wait_for_ids
 
@@ -35,6 +36,7 @@ def salt(cluster, long_pods, tmp_path_factory):
     minions = {MINION: {"grains": {"role": "web", "tier": "ops"}}, OTHER: {}}
     with site.start(cluster.kubeconfig, states, pillar, minions) as started:
         wait_for_ids(started, "pod:aim:x", *(f"pod:aim:{name}" for name in long_pods))
+        started.pillar = pillar
         started.marks = lambda: [path.name for path in home.glob("marked-*")]
         yield started
 
@@ -71,8 +73,9 @@ def test_command_runs_once_in_the_named_pod(salt, cluster, target, name):
 
 
 def test_object_runs_a_job_once_though_all_its_names_match(salt, cluster, long_pods):
+    target = f"T@kubernetes or pod:aim/x or pod:aim/{long_pods[0]} or pod:aim:{long_pods[0]}"
     with cluster.requests() as requests:
-        status, returns = salt.job("-C", "T@kubernetes", *HOSTNAME)
+        status, returns = salt.job("-C", target, *HOSTNAME)
     pods = [*long_pods, "new", "x"]
     assert (status, execs(requests)) == (0, pods)
     assert sorted(results(returns)) == [f"pod:aim:{name}" for name in pods]
@@ -101,11 +104,17 @@ def test_pods_with_long_ids_are_found_by_grain_and_awaited(salt, cluster, long_p
     assert execs(requests) == long_pods
 
 
-def test_salt_call_asks_no_cluster_and_leaves_long_ids_known(salt, cluster, long_pods):
+def test_salt_call_asks_no_cluster_and_leaves_the_ids_known(salt, cluster, long_pods):
     with cluster.requests() as requests:
         assert salt.run("salt-call", MINION, "test.ping").returncode == 0
     assert requests == []
     assert salt.matches(f"pod:aim/{long_pods[0]}")
+
+
+def test_ids_outlast_a_reload_of_grains(salt):
+    assert salt.job(MINION, "saltutil.refresh_modules", "async=False")[0] == 0
+    assert salt.job(MINION, "pillar.items")[0] == 0  # which sends them to the master
+    assert salt.matches("pod:aim/x")
 
 
 def test_salt_call_dispatches_only_to_the_resources_that_it_names(salt, cluster):
@@ -202,3 +211,39 @@ def test_ordinary_jobs_start_no_bridge_and_make_no_request(salt, cluster):
     assert len(set(returns[MINION].split())) == 1
     family = psutil.Process(salt.daemons[MINION].pid).children(recursive=True)
     assert "salt-k8s-bridge" not in [child.as_dict(["name"])["name"] for child in family]
+
+
+def test_help_at_a_wildcard_and_at_a_pod(salt):
+    assert "Return the IDs" in salt.salt("*", "sys.doc", "kubernetes.resources").stdout
+    assert "Return one Pod" in salt.salt("pod:aim/x", "sys.doc", "kubernetes.show_pod").stdout
+    assert "Up to date" in salt.run("salt-run", "master", "manage.versions").stdout
+
+
+def test_subset_runs_in_one_pod(salt, cluster):
+    with cluster.requests() as requests:
+        salt.salt("--subset=1", "-P", "name:(x|new)$", *HOSTNAME)
+    assert execs(requests) in (["x"], ["new"])
+
+
+# A ping at a wildcard bears on the lists that follow it, so these tests come late.
+def test_batch_at_a_wildcard_runs_on_the_minions_and_exits_0(salt):
+    before = salt.processes("state.apply")
+    status, returns = salt.job("--batch=3", "*", "state.apply", "mark", "test=True")
+    assert (status, salt.processes("state.apply") - before) == (0, 1)
+    assert [len(returns[name]) for name in (MINION, OTHER)] == [1, 1]
+    assert returns["pod:aim:x"] == "not targeted"
+
+
+def test_batch_at_a_wildcard_runs_in_no_pod_but_one_by_grain_does(salt, cluster):
+    with cluster.requests() as requests:
+        status, returns = salt.job("--batch=2", "m*", *HOSTNAME)
+    assert (status != 0, execs(requests)) == (True, [])
+    assert "a list looks like a batch" in returns["pod:aim:x"]
+    assert salt.job("--batch=2", "-G", "name:x", *HOSTNAME)[1]["pod:aim:x"] == "x\n"
+
+
+def test_ids_go_with_the_block(salt):
+    site.write_pillar(salt.pillar, **{MINION: {}})
+    salt.salt(MINION, "saltutil.refresh_pillar", "wait=True")
+    salt.wait_for_answer(MINION)
+    wait_until(lambda: not salt.matches("-C", "pod:aim/x or pod:aim:x"), "the IDs to go", 30)

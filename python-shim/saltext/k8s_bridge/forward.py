@@ -68,20 +68,10 @@ def call(dunders: Scope, function: str, arguments: Scope, **job: Any) -> Any:
     flat = {**arguments, **arguments.get("kwargs", {})}
     given = {k: v for k, v in flat.items() if k != "kwargs" and not k.startswith("__")}
     context = dunders["__context__"]
-    key = _key()
+    key = f"{__name__}.{threading.get_ident()}"
     if key not in context or not context[key].process.is_running():
         context[key] = Bridge()
     value, retcode = context[key].call(Host(dunders), function, given, **job)
     if retcode:
         context["retcode"] = retcode
     return value
-
-
-def stop(context: Scope) -> None:
-    """End the job's bridge, if it has one."""
-    if bridge := context.pop(_key(), None):
-        bridge.process.stop()
-
-
-def _key() -> str:
-    return f"{__name__}.{threading.get_ident()}"

@@ -8,21 +8,23 @@ wraps private methods of the minion.
 
 from __future__ import annotations
 
-import fnmatch
 import functools
-import re
 from collections.abc import Callable
 from typing import Any
 
 import salt.minion
 from salt.daemons.masterapi import valid_minion_tag
+from salt.loader.context import resource_ctxvar
 from salt.utils.event import tagify
 
-from saltext.k8s_bridge import inventory, targets
+from saltext.k8s_bridge import dispatch, id_grain, inventory, targets
 from saltext.k8s_bridge.master import MATCHED, TYPE
 
 Load = dict[str, Any]
 Targets = list[dict[str, str]]
+
+RETCODE = "kubernetes_retcode"
+"""A key of __resource__. Where jobs are threads, they may share the one in __context__."""
 
 _NEEDED = (
     "_MERGE_RESOURCE_FUNS",
@@ -55,55 +57,36 @@ def _narrowing(resolve: Callable[[Any, Load], Targets]) -> Callable[[Any, Load],
     def narrowed(minion: Any, load: Load) -> Targets:
         has_others = any(kind != TYPE for kind in minion.opts.get("resources", {}))
         found = resolve(minion, load) if has_others else []
-        chosen, events = _choose(minion, load)
-        if events:
-            minion._spawn_background(minion._fire_master_main(events=events))
+        manager = dispatch.Manager(
+            minion.opts["id"],
+            inventory.of(minion.opts),
+            getattr(minion, "resource_loaders", {}).get(TYPE, ()),
+            minion._MERGE_RESOURCE_FUNS,
+            minion._NO_RESOURCE_FUNS,
+        )
+        plan = dispatch.plan(manager, load)
+        if plan.answers and "jid" in load:  # salt-call has nobody to answer
+            minion._spawn_background(minion._fire_master_main(events=_events(minion, load, plan)))
         others = [target for target in found if target["type"] != TYPE]
-        return others + [{"id": name, "type": TYPE} for name in chosen]
+        return others + [{"id": name, "type": TYPE} for name in plan.run]
 
     return narrowed
 
 
-def _choose(minion: Any, load: Load) -> tuple[list[str], list[Load]]:
-    """Return the resources to run the job on, and answers for others that the master awaits."""
-    known, function = inventory.of(minion.opts), load["fun"]
-    names = targets.named(known, load)
-    chosen, answers = targets.once_each(known, names, load.get("tgt_type") == "list")
-    is_state_run = isinstance(function, str) and function in minion._MERGE_RESOURCE_FUNS
-    is_refused = (
-        is_state_run or not isinstance(function, str) or function in minion._NO_RESOURCE_FUNS
-    )
-    if is_refused:
-        chosen, answers = [], dict.fromkeys(names, f"{function} is not supported for a resource")
-    if "jid" not in load:  # salt-call has nobody to answer
-        return chosen, []
-    if not is_state_run and _master_adds_resources(minion, load):
-        return [], _answers(minion, load, dict.fromkeys(known.registered, "not targeted"), 0)
-    events = _answers(minion, load, answers, int(is_refused))
-    if unawaited := [name for name in chosen if name not in names]:
+def _events(minion: Any, load: Load, plan: dispatch.Plan) -> list[Load]:
+    events = []
+    if plan.unawaited:
         # As from a syndic. Otherwise the command line would end with the stand-ins' answers.
         tag = tagify([load["jid"], "resources", minion.opts["id"]], "job")
-        events.insert(0, {"tag": tag, "data": {"jid": load["jid"], "minions": unawaited}})
-    return chosen, events
+        events.append({"tag": tag, "data": {"jid": load["jid"], "minions": plan.unawaited}})
+    for name, (value, retcode) in plan.answers.items():
+        answer = {"resource_id": name, "return": value, "out": "nested", **_status(retcode)}
+        events.append(_return_event(minion, load, answer))
+    return events
 
 
-def _master_adds_resources(minion: Any, load: Load) -> bool:
-    """A stock master adds all of a minion's resources to a wildcard that matches it."""
-    target = str(load["tgt"])
-    return (
-        MATCHED not in load
-        and load.get("tgt_type", "glob") == "glob"
-        and re.search(r"[*?\[]", target) is not None
-        and any(fnmatch.fnmatch(minion.opts["id"], part) for part in target.split(","))
-    )
-
-
-def _answers(minion: Any, load: Load, texts: dict[str, str], retcode: int) -> list[Load]:
-    status = {"retcode": retcode, "success": retcode == 0, "out": "nested"}
-    return [
-        _return_event(minion, load, {"resource_id": name, "return": text, **status})
-        for name, text in texts.items()
-    ]
+def _status(retcode: int) -> Load:
+    return {"retcode": retcode, "success": retcode == 0}
 
 
 def _sparing(target_load: Callable[[Any, Load], bool]) -> Callable[[Any, Load], bool]:
@@ -111,6 +94,8 @@ def _sparing(target_load: Callable[[Any, Load], bool]) -> Callable[[Any, Load], 
     def spared(minion: Any, load: Load) -> bool:
         is_wanted = target_load(minion, load)
         load.pop(MATCHED, None)
+        if inventory.block_of(minion.opts) is inventory.ABSENT:  # no hook tells of its removal
+            id_grain.publish(minion.opts, [])
         if load.get("tgt_type") != "compound" or "resource_targets" not in load:
             return is_wanted
         words = targets.words(load["tgt"])
@@ -130,6 +115,8 @@ def _sparing(target_load: Callable[[Any, Load], bool]) -> Callable[[Any, Load], 
 def _announcing(return_pub: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(return_pub)
     def announced(minion: Any, ret: Load, *args: Any, **kwargs: Any) -> Any:
+        if retcode := resource_ctxvar.get({}).get(RETCODE):
+            ret |= _status(retcode)
         # The master drops the return of an ID with a slash, but passes an event on.
         name = ret.get("resource_id", "")
         if "/" in name and name in inventory.latest.by_name:

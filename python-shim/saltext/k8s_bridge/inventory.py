@@ -35,7 +35,7 @@ class Resource:
 
     @property
     def bearer(self) -> str:
-        """The one name under which the master has the grains, so that -G finds an object once."""
+        """The one name that is in the master's registry, and has grains there."""
         return self.stand_in or self.id
 
 
@@ -56,12 +56,7 @@ class Inventory:
             for name in (each.id, each.alias, each.stand_in)
             if name
         }
-        self.registered: list[str] = []
-        """The names that the master's registry gets, and long those that it would cut off."""
-        self.long: list[str] = []
-        for name, each in self.by_name.items():
-            is_long = each.stand_in not in ("", name)
-            (self.long if is_long else self.registered).append(name)
+        self.registered = [each.bearer for each in self.resources]
 
     def among(self, names: Iterable[str]) -> set[str]:
         return self.by_name.keys() & names

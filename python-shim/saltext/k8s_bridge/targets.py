@@ -84,10 +84,10 @@ def once_each(known: Inventory, names: set[str], is_list: bool) -> tuple[list[st
     for name in sorted(names):
         each = known.by_name[name]
         # A batch lists a stand-in and its ID, and may send them one at a time.
-        if name != each.stand_in or not is_list:
-            chosen.setdefault(
-                each.id, name if name == each.alias and each.id not in names else each.id
-            )
-        if chosen.get(each.id) != name:
-            answers[name] = f"see {chosen.get(each.id, each.id)}"
+        if name == each.stand_in and is_list:
+            answers[name] = f"see {each.id}, since a list does not run a stand-in"
+            continue
+        preferred = name if name == each.alias and each.id not in names else each.id
+        if chosen.setdefault(each.id, preferred) != name:
+            answers[name] = f"see {chosen[each.id]}"
     return list(chosen.values()), answers

@@ -8,13 +8,13 @@ from typing import Any
 
 from salt.exceptions import CommandExecutionError
 
-from saltext.k8s_bridge import forward, guard, inventory, long_ids
+from saltext.k8s_bridge import forward, guard, id_grain, inventory
 
 log = logging.getLogger(__name__)
 
 __context__: dict[str, Any]
 __opts__: dict[str, Any]
-__resource__: dict[str, str]
+__resource__: dict[str, Any]
 __salt__: Any
 
 _READY = f"{inventory.__name__}.ready"
@@ -40,7 +40,7 @@ def discover(opts: dict[str, Any]) -> list[str]:
         return []
     if _is_daemon():
         inventory.refresh(opts)
-        long_ids.publish(opts, inventory.latest.long)
+        id_grain.publish(opts, list(inventory.latest.by_name))
     elif opts.get("resources_dispatch"):  # salt-call -r
         inventory.refresh(opts)
     return inventory.of(opts).registered
@@ -56,8 +56,8 @@ def initialized() -> bool:
 
 
 def shutdown(opts: dict[str, Any]) -> None:
+    """A bridge ends with its call, so there is nothing to close."""
     __context__.pop(_READY, None)
-    forward.stop(__context__)
 
 
 def grains() -> dict[str, Any] | None:
@@ -83,6 +83,11 @@ def current() -> inventory.Resource:
 
 def call(function: str, arguments: dict[str, Any]) -> Any:
     """Run a function of the current resource, with the minion's settings."""
+    context: dict[str, Any] = {}
+    dunders = {**globals(), "__context__": context}
     # Templates need the file client, which only the minion's own loader has.
-    loader = __salt__.value()
-    return loader.run(forward.call, globals(), function, arguments, subject=current().address)
+    value = __salt__.value().run(
+        forward.call, dunders, function, arguments, subject=current().address
+    )
+    __resource__[guard.RETCODE] = context.get("retcode", 0)
+    return value

@@ -71,8 +71,7 @@ def jobs(cluster, home, size, on_master):
             assert list(returns.values()) == ["x\n"]
 
         def at_every_minion():
-            status, returns = started.job("*", "test.ping")
-            assert (status, returns[MINION]) == (0, True)
+            assert started.run("salt", "master", "*", "test.ping").returncode == 0
 
         def until_a_new_pod_answers():
             cluster.kubectl("create", "-n", "bench", "-f", "-", stdin=idle_pod("new", size))

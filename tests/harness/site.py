@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.harness import forks
 from tests.harness.processes import daemon, free_port, wait_until
 
 MINION = "minion1"
@@ -88,14 +89,14 @@ class Site:
         running = daemon(command, folder / "output", _kill_group, **options)
         self.daemons[name] = self._stack.enter_context(running)
 
-    def run(self, program, name, *arguments, **variables):
+    def run(self, program, name, *arguments):
         """Run one of Salt's commands with the config of the master or a minion."""
         command = [SCRIPTS / program, "-c", self.home / name, *arguments]
-        environment = self.environment | variables
-        return subprocess.run(command, capture_output=True, text=True, env=environment)
+        return subprocess.run(command, capture_output=True, text=True, env=self.environment)
 
     def salt(self, *arguments, **variables):
-        return self.run("salt", "master", *arguments, **variables)
+        command = [SCRIPTS / "salt", "-c", self.home / "master", *arguments]
+        return forks.run(command, self.environment | variables)
 
     def job(self, *arguments, **variables):
         """Return the exit status, and the returns by ID."""

@@ -1,0 +1,32 @@
+"""Runs `salt` in forks of a process that has imported Salt, which is most of a short job's time."""
+
+import multiprocessing
+import os
+import runpy
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+_SERVER = multiprocessing.get_context("forkserver")
+_SERVER.set_forkserver_preload([__name__, "salt.cli.salt", "salt.client", "salt.master"])
+
+
+def run(command, environment):
+    """Like subprocess.run with captured text, for a command that is a Python script."""
+    command = list(map(str, command))
+    with tempfile.TemporaryDirectory() as folder:
+        outputs = [Path(folder, name) for name in ("stdout", "stderr")]
+        child = _SERVER.Process(target=_become, args=(command, environment, outputs))
+        child.start()
+        child.join()
+        return subprocess.CompletedProcess(command, child.exitcode, *map(Path.read_text, outputs))
+
+
+def _become(command, environment, outputs):
+    for descriptor, path in enumerate(outputs, start=1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = command
+    runpy.run_path(command[0], run_name="__main__")

@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
+import yaml
+from salt.exceptions import CommandExecutionError
 
 from tests import objects
 from tests.harness import site
@@ -183,3 +185,26 @@ def test_job_is_refused_once_the_kubeconfig_leads_elsewhere(salt, cluster):
         path.write_text(original)
     assert status != 0
     assert "the settings now lead to" in returns[POD]
+
+
+def test_role_in_the_manual_allows_commands_only_with_its_last_rule(
+    minion, cluster, web_pod, fresh
+):
+    manual = (Path(__file__).parents[1] / "docs/topics/resources.md").read_text()
+    rules = yaml.safe_load(manual.partition("```yaml\nrules:")[2].partition("```")[0])
+    cluster.kubectl(
+        "create", "rolebinding", fresh, "-n", "act", f"--role={fresh}", f"--user={fresh}"
+    )
+    as_user = {"namespace": "act", "kubeconfig": cluster.kubeconfig_for(fresh)}
+
+    def grant(granted):
+        role = objects.make(objects.RBAC, "Role", fresh, rules=granted)
+        cluster.kubectl("apply", "-n", "act", "-f", "-", stdin=role)
+
+    grant(rules[:-1])
+    wait_until(lambda: minion.call("kubernetes.pods", **as_user), "the Role")
+    with pytest.raises(CommandExecutionError, match="forbidden"):
+        minion.call("kubernetes.exec", "x", "hostname", **as_user)
+    grant(rules)
+    run = wait_until(lambda: minion.call("kubernetes.exec", "x", "hostname", **as_user), "the rule")
+    assert run["stdout"] == "x\n"

@@ -95,10 +95,8 @@ def _renewed(opts: Mapping[str, Any], known: Inventory) -> Inventory:
         # The faulty block may have been meant to narrow the targets.
         resources, problems = [], {f"No {TYPE} resource is registered: {error}": "error"}
     except CommandExecutionError as error:
-        resources, problems = (
-            known.resources,
-            {f"Cannot discover {TYPE} resources: {error}": "error"},
-        )
+        resources = known.resources
+        problems = {f"Cannot discover {TYPE} resources: {error}": "error"}
     for message, level in problems.items():
         if message not in known.problems:
             getattr(log, level)("%s", message)

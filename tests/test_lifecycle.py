@@ -14,12 +14,8 @@ from salt.exceptions import CommandExecutionError
 from saltext.k8s_bridge import process
 from tests.harness import webhook
 from tests.harness.processes import wait_until
+from tests.harness.site import bridges_of
 from tests.objects import configmap, deployment
-
-
-def bridges_of(pid):
-    children = psutil.Process(pid).children(recursive=True)
-    return [child for child in children if child.name() == "salt-k8s-bridge"]
 
 
 def has_ended(bridge):
@@ -64,8 +60,9 @@ def test_crash_is_one_clear_error(minion, ns, stalled):
             bridge.kill()
 
     with concurrent.futures.ThreadPoolExecutor() as pool:
-        pool.submit(crash)
+        crashed = pool.submit(crash)
         result = minion.present(configmap(), namespace=ns)
+    crashed.result()
     assert result.result is False
     assert (
         result.comment

@@ -33,7 +33,7 @@ def web_pod(cluster, needs_node):
         "the Widget",
     )
     yield name
-    cluster.kubectl("delete", "node", "idle")
+    cluster.kubectl("delete", "node/idle", "namespace/act", "--wait=false")
 
 
 @pytest.fixture(scope="module")

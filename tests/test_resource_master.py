@@ -1,7 +1,6 @@
 """Resources with the package's setting on the master, the engine, and a block for each minion."""
 
 import json
-import os
 import shutil
 
 import psutil
@@ -125,11 +124,11 @@ def test_engine_follows_new_changed_and_deleted_pods(salt, cluster):
 
 
 def test_engine_follows_pillar_and_outlives_its_bridge(salt, cluster):
-    def bridges():
-        family = psutil.Process(salt.daemons[MINION].pid).children(recursive=True)
-        return [child for child in family if child.as_dict(["name"])["name"] == "salt-k8s-bridge"]
-
-    os.kill(wait_until(bridges, "the engine's bridge")[0].pid, 9)
+    daemon = salt.daemons[MINION].pid
+    # One that discovers may be there too, but the engine's is the oldest.
+    min(
+        wait_until(lambda: site.bridges_of(daemon), "a bridge"), key=psutil.Process.create_time
+    ).kill()
     wait_until(lambda: "Cannot watch kubernetes resources" in salt.log(), "the complaint")
     (salt.pillar / f"{MINION}.sls").write_text(json.dumps(block(**PODS | {"kinds": ["secret"]})))
     salt.salt(MINION, "saltutil.refresh_pillar")

@@ -2,7 +2,6 @@
 
 import shutil
 
-import psutil
 import pytest
 
 from tests.demo import EXAMPLE
@@ -209,8 +208,7 @@ def test_ordinary_jobs_start_no_bridge_and_make_no_request(salt, cluster):
         _, returns = salt.job(MINION, "cmd.run", "cat /proc/$PPID/task/*/children; echo $$")
     assert requests == []
     assert len(set(returns[MINION].split())) == 1
-    family = psutil.Process(salt.daemons[MINION].pid).children(recursive=True)
-    assert "salt-k8s-bridge" not in [child.as_dict(["name"])["name"] for child in family]
+    assert site.bridges_of(salt.daemons[MINION].pid) == []
 
 
 def test_help_at_a_wildcard_and_at_a_pod(salt):

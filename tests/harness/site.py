@@ -10,6 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import psutil
+
 from tests.harness import forks
 from tests.harness.processes import daemon, free_port, wait_until
 
@@ -62,6 +64,16 @@ def write_pillar(folder, **by_minion):
     for name, data in by_minion.items():
         (folder / f"{name}.sls").write_text(json.dumps(data))
     return folder
+
+
+def bridges_of(pid):
+    """Return the bridges among a process's descendants, of which any may end meanwhile."""
+    bridges = []
+    for child in psutil.Process(pid).children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if child.name() == "salt-k8s-bridge":
+                bridges.append(child)
+    return bridges
 
 
 def _kill_group(process):

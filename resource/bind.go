@@ -101,7 +101,7 @@ func (b binding) declare(name string, params []salt.Param, adapt adapter) salt.F
 				return nil, err
 			}
 			if b.kinds != nil && !slices.Contains(b.kinds, k.row.GroupKind()) {
-				return nil, fmt.Errorf("%s does not work on the kind %s, only on %s", name, k, b.kindNames())
+				return nil, fmt.Errorf("%s does not work on the kind %s, only on %s", name, k, registry.NameList(b.kinds))
 			}
 			given, err := b.address(ctx, call, t, k)
 			if err != nil {
@@ -145,14 +145,6 @@ func (b binding) address(ctx context.Context, call *salt.Call, t target, k kind)
 		}
 	}
 	return given, err
-}
-
-func (b binding) kindNames() string {
-	names := make([]string, len(b.kinds))
-	for i, groupKind := range b.kinds {
-		names[i] = registry.For(groupKind).Name
-	}
-	return strings.Join(names, ", ")
 }
 
 func (b binding) exampleTarget() string {

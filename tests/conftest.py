@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 import salt._logging
 
-from tests import objects
 from tests.harness import cluster as clusters
 from tests.harness.minion import Minion
 from tests.harness.site import is_connection_variable
+from tests.targets import run_pods
 
 OUTSIDE_FILES = Path(__file__).parents[2] / "shared"
 NO_OUTSIDE_FILES = "the folder of third-party manifests is not beside the checkout"
@@ -76,8 +76,5 @@ def ns(cluster):
 def shop(cluster, needs_node):
     """The namespace "shop", with the running Pods x and y."""
     cluster.kubectl("create", "namespace", "shop")
-    cluster.wait_for_account("shop")
-    for name in "xy":
-        cluster.kubectl("create", "-n", "shop", "-f", "-", stdin=objects.pod(name))
-    cluster.kubectl("wait", "--for=condition=Ready", "pods", "--all", "-n", "shop", "--timeout=2m")
+    run_pods(cluster, "shop", "x", "y")
     return "shop"

@@ -178,3 +178,12 @@ func Named() []Row {
 	}
 	return named
 }
+
+// NameList names kinds in a message: "deployment, statefulset".
+func NameList(kinds []schema.GroupKind) string {
+	names := make([]string, len(kinds))
+	for i, kind := range kinds {
+		names[i] = For(kind).Name
+	}
+	return strings.Join(names, ", ")
+}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -43,12 +42,8 @@ func (k Kinds) Ref(kind, namespace, name string) (object.Ref, error) {
 	if row := registry.Find(kind); slices.Contains(k.Members, row.GroupKind()) {
 		return cluster.ResourceOf(row).Ref(namespace, name), nil
 	}
-	names := make([]string, len(k.Members))
-	for i, member := range k.Members {
-		names[i] = registry.For(member).Name
-	}
 	//nolint:staticcheck // callers match this text
-	return object.Ref{}, fmt.Errorf("Unsupported %s kind '%s'; use one of %s", k.adjective, kind, strings.Join(names, ", "))
+	return object.Ref{}, fmt.Errorf("Unsupported %s kind '%s'; use one of %s", k.adjective, kind, registry.NameList(k.Members))
 }
 
 func resourceOf(ref object.Ref) cluster.Resource {

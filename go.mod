@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/aymanbagabas/go-udiff v0.4.2
+	github.com/flosch/pongo2/v6 v6.0.0
 	github.com/go-logr/logr v1.4.3
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/net v0.57.0

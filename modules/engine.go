@@ -23,7 +23,7 @@ type Run struct {
 }
 
 // NewApply prepares a call that has the parameters of kubernetes.apply.
-func NewApply(call *salt.Call, env string) (*Run, error) {
+func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	ignore, err := ignoredPaths(call.Args)
 	if err != nil {
 		return nil, err
@@ -31,14 +31,14 @@ func NewApply(call *salt.Call, env string) (*Run, error) {
 	opts := EngineOptions(call)
 	opts.Manager = owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default)))
 	opts.Force, opts.Ignore = salt.Arg[bool](call.Args, ForceConflicts), ignore
-	return newRun(call, env, opts)
+	return newRun(ctx, call, env, opts)
 }
 
 // NewDeletion prepares a call that has the parameters of kubernetes.delete_manifest.
-func NewDeletion(call *salt.Call, env string) (*Run, error) {
+func NewDeletion(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts := EngineOptions(call)
 	opts.Delete = DeleteOptions(call.Args)
-	return newRun(call, env, opts)
+	return newRun(ctx, call, env, opts)
 }
 
 // EngineOptions returns the options that tie the engine to a call and its job.
@@ -50,10 +50,8 @@ func EngineOptions(call *salt.Call) apply.Options {
 	return opts
 }
 
-func newRun(call *salt.Call, env string, opts apply.Options) (*Run, error) {
-	request := sourceRequest(call.Args, env)
-	request.Hash = salt.Arg[string](call.Args, SourceHash)
-	documents, err := source.Load(call, request)
+func newRun(ctx context.Context, call *salt.Call, env string, opts apply.Options) (*Run, error) {
+	documents, err := source.Load(ctx, call, sourceRequest(call.Args, env))
 	if err != nil {
 		return nil, err
 	}
@@ -70,16 +68,6 @@ func (r *Run) Apply(ctx context.Context) (apply.Report, error) {
 // Delete makes the objects absent.
 func (r *Run) Delete(ctx context.Context) (apply.Report, error) {
 	return apply.Absent(ctx, r.Client, r.Documents, r.Options)
-}
-
-func sourceRequest(args salt.Args, env string) source.Request {
-	return source.Request{
-		Manifest: salt.Arg[any](args, Manifest),
-		Source:   salt.Arg[any](args, Source),
-		Template: salt.Arg[string](args, Template),
-		Context:  salt.Arg[salt.Map](args, TemplateContext),
-		Saltenv:  env,
-	}
 }
 
 func ignoredPaths(args salt.Args) ([]object.Path, error) {

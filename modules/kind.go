@@ -70,7 +70,11 @@ func (v Verb) For(row registry.Row) salt.Function {
 			return v.Run(ctx, call, Target{c, row, ref})
 		}),
 	}
-	f.Params, f.Keywords = salt.Arrange(cmp.Or(v.Irregular[row.Name], v.Layout), slices.Concat(params, connection.Keywords))
+	keywords := connection.Keywords
+	if salt.Includes(params, Template) {
+		keywords = TemplateKeywords
+	}
+	f.Params, f.Keywords = salt.Arrange(cmp.Or(v.Irregular[row.Name], v.Layout), slices.Concat(params, keywords))
 	f.Example = v.Example(f)
 	return f
 }

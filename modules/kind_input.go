@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -45,7 +46,7 @@ func ContentParams(row registry.Row) []salt.Param {
 }
 
 // Input gathers what a call says of its object. env is the Salt environment of its source.
-func (t Target) Input(call *salt.Call, env string) (typed.Input, error) {
+func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.Input, error) {
 	in := typed.Input{
 		Row: t.Row, Ref: t.Ref,
 		Metadata:   given[salt.Map](call.Args, Metadata),
@@ -60,12 +61,9 @@ func (t Target) Input(call *salt.Call, env string) (typed.Input, error) {
 	if location == nil || location == "" {
 		return in, nil
 	}
-	documents, err := source.Load(call, source.Request{
-		Source: location, Saltenv: env, AsSalt: true,
-		Hash:     salt.Arg[string](call.Args, SourceHash),
-		Template: salt.Arg[string](call.Args, Template),
-		Context:  salt.Arg[salt.Map](call.Args, TemplateContext),
-	})
+	request := sourceRequest(call.Args, env)
+	request.AsSalt = true
+	documents, err := source.Load(ctx, call, request)
 	if err != nil {
 		return in, err
 	}

@@ -113,7 +113,7 @@ type sender func(context.Context, *salt.Call, *cluster.Client, cluster.Resource,
 
 func writing(step string, build func(typed.Input, typed.Host) (object.Object, error), send sender) func(context.Context, *salt.Call, Target) (any, error) {
 	return func(ctx context.Context, call *salt.Call, t Target) (any, error) {
-		in, err := t.Input(call, salt.Arg[string](call.Args, saltenv))
+		in, err := t.Input(ctx, call, salt.Arg[string](call.Args, saltenv))
 		if err != nil {
 			return nil, err
 		}

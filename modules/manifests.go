@@ -5,13 +5,12 @@ import (
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
 
-var manifestKeywords = slices.Concat([]salt.Param{SourceHash}, connection.Keywords)
+var manifestKeywords = slices.Concat([]salt.Param{SourceHash}, TemplateKeywords)
 
 var applyFunction = salt.Function{
 	Loader: salt.Modules,
@@ -29,7 +28,7 @@ server holds it, or a list if there are several. A Secret's values are hidden.`,
 	Keywords: manifestKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, err := NewApply(call, salt.Arg[string](call.Args, saltenv))
+		run, err := NewApply(ctx, call, salt.Arg[string](call.Args, saltenv))
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +54,7 @@ these if there are several. It does not wait for finalizers.`,
 	Keywords: manifestKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, err := NewDeletion(call, salt.Arg[string](call.Args, saltenv))
+		run, err := NewDeletion(ctx, call, salt.Arg[string](call.Args, saltenv))
 		if err != nil {
 			return nil, err
 		}
@@ -71,11 +70,11 @@ var normaliseManifestInput = salt.Function{
 
 A Secret's values are shown.`,
 	Example: "salt '*' kubernetes.normalise_manifest_input source=salt://app.yaml template=jinja",
-	Params:  []salt.Param{Manifest, Source, Template, saltenv, TemplateContext},
+	Params:  []salt.Param{Manifest, Source, Template, saltenv, TemplateContext, Defaults, contextMap},
 	Strict:  true,
 	Effect:  salt.ReadOnly,
-	Run: func(_ context.Context, call *salt.Call) (any, error) {
-		documents, err := source.Load(call, sourceRequest(call.Args, salt.Arg[string](call.Args, saltenv)))
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		documents, err := source.Load(ctx, call, sourceRequest(call.Args, salt.Arg[string](call.Args, saltenv)))
 		objects := make([]any, len(documents))
 		for i, document := range documents {
 			objects[i] = document.Fields()

@@ -13,10 +13,6 @@ var (
 		Help: "A file or a directory, by `salt://` address or absolute path; a file's URL; or a list of these."}
 	SourceHash = salt.Param{Name: "source_hash", Type: salt.Text,
 		Help: "The hash that a single source file must have, as for `file.managed`."}
-	Template = salt.Param{Name: "template", Type: salt.Text,
-		Help: "The engine that renders each file, such as `jinja`."}
-	TemplateContext = salt.Param{Name: "template_context", Type: salt.Mapping,
-		Help: "Variables for the template."}
 	Namespace = salt.Param{Name: "namespace", Type: salt.Text,
 		Help: "The namespace of those namespaced objects that name none."}
 

@@ -8,10 +8,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 // A binding runs a minion's function on the object that a job is aimed at.
@@ -79,10 +79,14 @@ func resourceForms(bound map[string]binding) []salt.Function {
 
 // params returns the function's parameters, but for those that choose a cluster.
 func (b binding) params() []salt.Param {
-	return slices.DeleteFunc(slices.Concat(b.function.Params, b.function.AllKeywords()), func(p salt.Param) bool {
+	params := slices.DeleteFunc(slices.Concat(b.function.Params, b.function.AllKeywords()), func(p salt.Param) bool {
 		isRefusedAnyway := b.function.Effect == salt.Irreversible && salt.AsksForPreview(p)
-		return isRefusedAnyway || slices.ContainsFunc(connection.Keywords, func(q salt.Param) bool { return q.Name == p.Name })
+		return isRefusedAnyway || salt.Includes(modules.TemplateKeywords, p)
 	})
+	if salt.Includes(params, modules.Template) {
+		params = append(params, modules.Defaults) // last, after every position that callers know
+	}
+	return params
 }
 
 // An adapter returns arguments for the minion's function that the target and

@@ -55,14 +55,14 @@ its part of the object alone, and so does a field that only others have set.`,
 
 // example returns a piece of SLS for a state about one object.
 func example(f salt.Function, argument string) string {
-	if slices.ContainsFunc(f.Params, func(p salt.Param) bool { return p.Name == modules.InNamespace.Name }) {
+	if salt.Includes(f.Params, modules.InNamespace) {
 		argument = "namespace: shop\n    - " + argument
 	}
 	return fmt.Sprintf("web:\n  %s:\n    - %s", f.Name, argument)
 }
 
 func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
-	in, err := t.Input(call, call.Saltenv)
+	in, err := t.Input(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
@@ -24,13 +23,13 @@ as absent. It does not wait for finalizers, but names the objects that they hold
 		stateName, modules.Source, modules.Manifest, modules.Namespace, modules.PropagationPolicy,
 		modules.GracePeriodSeconds, modules.Template, modules.TemplateContext,
 	},
-	Keywords: slices.Concat([]salt.Param{modules.SourceHash}, connection.Keywords),
+	Keywords: slices.Concat([]salt.Param{modules.SourceHash}, modules.TemplateKeywords),
 	Effect:   salt.Previewable,
 	Run:      runManifestAbsent,
 }
 
 func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
-	run, err := modules.NewDeletion(call, call.Saltenv)
+	run, err := modules.NewDeletion(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
@@ -28,13 +27,13 @@ server validates everything in a dry run, and what it would reject fails.`,
 	},
 	Keywords: slices.Concat([]salt.Param{
 		modules.SourceHash, modules.IgnoreLabels, modules.IgnoreAnnotations, modules.IgnoreFields,
-	}, connection.Keywords),
+	}, modules.TemplateKeywords),
 	Effect: salt.Previewable,
 	Run:    runManifestPresent,
 }
 
 func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
-	run, err := modules.NewApply(call, call.Saltenv)
+	run, err := modules.NewApply(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,11 @@ func Open(call *salt.Call) (*cluster.Client, error) {
 			return nil, salt.Invalid(fmt.Errorf("argument '%s' is unknown; did you mean '%s'?", name, meant))
 		}
 	}
-	return open(call, call.Args, false)
+	args := call.Args
+	if _, isMap := salt.Arg[any](args, context).(salt.Map); isMap {
+		args = args.Without(context)
+	}
+	return open(call, args, false)
 }
 
 // OpenWith is Open for a function that lacks Keywords. given, which may be nil,

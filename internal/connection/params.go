@@ -61,6 +61,21 @@ var settings = []salt.Param{
 // Keywords are the arguments of every function that talks to a cluster.
 var Keywords = slices.Concat(settings, []salt.Param{alias})
 
+// KeywordsWithMapContext returns Keywords, but context may also be a map, which
+// Open then passes over. help says what such a map is.
+func KeywordsWithMapContext(help string) []salt.Param {
+	keywords := slices.Clone(Keywords)
+	p := &keywords[slices.IndexFunc(keywords, func(p salt.Param) bool { return p.Name == context.Name })]
+	p.Help += " As a map: " + strings.ToLower(help[:1]) + help[1:]
+	p.Type = func(value any) (any, error) {
+		if m, isMap := value.(salt.Map); isMap {
+			return m, nil
+		}
+		return context.Type(value)
+	}
+	return keywords
+}
+
 // otherToolsNames are refused as arguments: ignored, they would send a call elsewhere than was meant.
 var otherToolsNames = map[string]string{
 	"ns": "namespace", "kube_namespace": "namespace",

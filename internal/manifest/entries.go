@@ -48,7 +48,7 @@ func (l *loader) entries(node *yaml.Node, depth int) (entries, error) {
 			return nil, err
 		}
 		if key.Kind != yaml.ScalarNode {
-			return nil, l.errorAt(key, "has a key that is not text; "+templateHint)
+			return nil, l.errorAt(key, "has a key that is not text; "+TemplateHint)
 		}
 		if key.Tag != mergeTag {
 			put(entry{key.Value, node.Content[i+1]}, true)

@@ -71,7 +71,7 @@ func (l *loader) text(node *yaml.Node) (string, error) {
 	tag := node.ShortTag()
 	switch {
 	case node.Kind == yaml.MappingNode && len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode:
-		return "", l.errorAt(node, "must be text; "+templateHint)
+		return "", l.errorAt(node, "must be text; "+TemplateHint)
 	case node.Kind != yaml.ScalarNode:
 		return "", l.errorAt(node, "must be text, not a map or a list; put it in quotes")
 	case !strings.HasPrefix(tag, "!!") || node.Style&yaml.TaggedStyle != 0 && node.Value == "":

@@ -64,13 +64,14 @@ func syntaxHint(text, message string) string {
 	case strings.Contains(text, ":\u00a0"):
 		return "; a colon is followed by a no-break space, not a plain one"
 	case strings.Contains(text, "{%") || strings.Contains(line, "{{"):
-		return "; " + templateHint
+		return "; " + TemplateHint
 	default:
 		return ""
 	}
 }
 
-const templateHint = "if this is a template, set template=jinja"
+// TemplateHint ends an error about what looks like Jinja.
+const TemplateHint = "if this is a template, set template=jinja"
 
 // parseJSON reads a stream of JSON values. YAML nearly includes JSON, but
 // takes neither surrogate pairs nor values that merely follow each other.

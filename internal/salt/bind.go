@@ -71,6 +71,13 @@ func (a Args) With(params []Param, given Map) (Args, error) {
 	return merged, merged.convert(pending, given)
 }
 
+// Without returns the arguments with no value for a parameter.
+func (a Args) Without(p Param) Args {
+	a.values = maps.Clone(a.values)
+	a.values[p.Name] = nil
+	return a
+}
+
 // Has reports whether a parameter has a value, given or by default.
 func (a Args) Has(p Param) bool { return a.lookup(p) != nil }
 

@@ -1,8 +1,6 @@
 package salt
 
 import (
-	"errors"
-	"fmt"
 	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
@@ -43,57 +41,6 @@ func Shared[T any](job *Job) *T {
 // Salt runs one of Salt's execution functions on the minion.
 func (c *Call) Salt(function string, kwargs map[string]any) (any, error) {
 	return c.Ask("salt", function, kwargs)
-}
-
-// A Template is a file for one of Salt's template engines.
-type Template struct {
-	Engine string
-	// Path is where the file is on the minion, and Text what it holds.
-	Path, Text string
-	Saltenv    string
-	Context    Map
-}
-
-// Render has Salt render a template.
-func (c *Call) Render(t Template) (string, error) {
-	rendered, err := c.Ask("render", t.Engine, t.Path, t.Text, t.Saltenv, t.Context)
-	if err != nil {
-		return "", c.withoutVariables(err, t.Context)
-	}
-	output, isText := rendered.(string)
-	if !isText {
-		return "", fmt.Errorf("the template gave %s, not text", Describe(rendered))
-	}
-	return output, nil
-}
-
-// withoutVariables hides the values of pillar and context in a template's
-// error. The Secret that they were meant for was never rendered, so any may be one.
-func (c *Call) withoutVariables(fault error, context Map) error {
-	pillar, err := c.Ask("pillar")
-	if err != nil {
-		return errors.New("the template failed, with a message that may quote pillar")
-	}
-	var variables mask.Secrets
-	addTexts(&variables, []any{pillar, context})
-	return errors.New(variables.Scrub(fault.Error()))
-}
-
-func addTexts(secrets *mask.Secrets, value any) {
-	switch v := value.(type) {
-	case Map:
-		for _, e := range v {
-			addTexts(secrets, e.Value)
-		}
-	case []any:
-		for _, item := range v {
-			addTexts(secrets, item)
-		}
-	case []byte:
-		secrets.Add(string(v))
-	default:
-		secrets.Add(fmt.Sprint(v))
-	}
 }
 
 // Str returns what Python's str() makes of a value.

@@ -94,6 +94,11 @@ func (p Param) WithDefault(value any) Param {
 	return p
 }
 
+// Includes reports whether one of params has p's name.
+func Includes(params []Param, p Param) bool {
+	return slices.ContainsFunc(params, func(q Param) bool { return q.Name == p.Name })
+}
+
 // Arrange splits params into a signature and keywords. layout names those of
 // the signature, in order; a "!" after a name leaves out its default. A name
 // that params lack is skipped.
@@ -132,7 +137,7 @@ func (f Function) AllKeywords() []Param {
 	}
 	keywords := slices.Clone(f.Keywords)
 	for _, p := range []Param{DryRun, test} {
-		if !slices.ContainsFunc(slices.Concat(f.Params, f.Keywords), func(q Param) bool { return q.Name == p.Name }) {
+		if !Includes(f.Params, p) && !Includes(f.Keywords, p) {
 			keywords = append(keywords, p)
 		}
 	}

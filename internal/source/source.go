@@ -4,10 +4,12 @@
 package source
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -30,7 +32,7 @@ type Request struct {
 }
 
 // Load returns the request's documents, in order.
-func Load(call *salt.Call, request Request) ([]manifest.Document, error) {
+func Load(ctx context.Context, call *salt.Call, request Request) ([]manifest.Document, error) {
 	name, value := "source", request.Source
 	switch {
 	case isBlank(request.Source) && request.Manifest == nil:
@@ -40,7 +42,7 @@ func Load(call *salt.Call, request Request) ([]manifest.Document, error) {
 	case request.Manifest != nil:
 		call.Warn("both 'manifest' and 'source' are given; 'manifest' is ignored")
 	}
-	l := &loader{call: call, Request: request}
+	l := newLoader(ctx, call, request)
 	if err := l.add(name, value); err != nil {
 		return nil, err
 	}
@@ -53,14 +55,44 @@ func Load(call *salt.Call, request Request) ([]manifest.Document, error) {
 	return l.documents, nil
 }
 
+// Render returns the text that the request's template engine makes of each file at the locations.
+func Render(ctx context.Context, call *salt.Call, locations []string, request Request) ([]Rendered, error) {
+	l := newLoader(ctx, call, request)
+	var all []Rendered
+	for _, where := range locations {
+		if where = strings.TrimSpace(where); !location.MatchString(where) {
+			return nil, errors.New("'source' must be a salt:// address, a URL or an absolute path; only files are rendered")
+		}
+		err := l.eachFile(where, func(f file, text string) error {
+			rendered, err := l.render(f, text)
+			all = append(all, rendered)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
 func isBlank(value any) bool { return value == nil || value == "" }
 
 type loader struct {
 	Request
-	call      *salt.Call
+	ctx  context.Context
+	call *salt.Call
+	// settings returns a jinja.HandOver if the minion's rule pongo2 out.
+	settings  func() error
 	documents []manifest.Document
 	files     int
 }
+
+func newLoader(ctx context.Context, call *salt.Call, request Request) *loader {
+	return &loader{Request: request, ctx: ctx, call: call, settings: sync.OnceValue(func() error { return readSettings(call) })}
+}
+
+// renderedSLS matches the first line of an SLS file that Salt has rendered, and that is a manifest.
+var renderedSLS = regexp.MustCompile(`^#!.*\|\s*kubernetes\b`)
 
 // location matches one line that is a URL or an absolute path.
 var location = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*://|/)[^\n]*$`)
@@ -88,6 +120,9 @@ func (l *loader) add(name string, value any) error {
 		if err != nil {
 			return err
 		}
+		if renderedSLS.MatchString(text) {
+			return l.addRendered("the SLS file", text, "state.show_sls")
+		}
 		return l.keep(l.parse(name, text))
 	default:
 		return fmt.Errorf("%s must be an object, YAML or JSON text, a location, or a list of these, not %s", name, salt.Describe(value))
@@ -95,6 +130,29 @@ func (l *loader) add(name string, value any) error {
 }
 
 func (l *loader) addLocation(where string) error {
+	return l.eachFile(where, func(f file, text string) error {
+		if l.Template == "" {
+			return l.keep(l.parse(f.name(), text))
+		}
+		rendered, err := l.render(f, text)
+		if err != nil {
+			return err
+		}
+		return l.addRendered(f.name(), rendered.Text, "kubernetes.render")
+	})
+}
+
+// addRendered adds text whose lines are not those of a file. shownBy is the function that prints it.
+func (l *loader) addRendered(name, text, shownBy string) error {
+	if err := l.keep(l.parse(name+" (rendered)", text)); err != nil {
+		message := strings.TrimSuffix(err.Error(), "; "+manifest.TemplateHint)
+		return fmt.Errorf("%s; the line number is of the rendered text, which %s shows", message, shownBy)
+	}
+	return nil
+}
+
+// eachFile visits the text of the file at a location, or of each manifest of the directory there.
+func (l *loader) eachFile(where string, visit func(f file, text string) error) error {
 	files, err := l.fetch(where)
 	if err != nil {
 		return err
@@ -103,34 +161,26 @@ func (l *loader) addLocation(where string) error {
 		return errHashNeedsOneFile
 	}
 	for _, f := range files {
-		if err := l.addFile(f); err != nil {
+		text, err := l.readText(f)
+		if err != nil {
+			return err
+		}
+		if err := visit(f, text); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *loader) addFile(f file) error {
+func (l *loader) readText(f file) (string, error) {
 	data, err := f.read()
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := l.checkHash(f, data); err != nil {
-		return err
+		return "", err
 	}
-	text, err := manifest.Text(f.name(), data)
-	if err != nil {
-		return err
-	}
-	if l.Template == "" {
-		return l.keep(l.parse(f.name(), text))
-	}
-	_, saltenv := l.splitSaltenv(f.location)
-	text, err = l.call.Render(salt.Template{Engine: l.Template, Path: f.path, Text: text, Saltenv: saltenv, Context: l.Context})
-	if err != nil {
-		return fmt.Errorf("%s: %w", f.name(), err)
-	}
-	return l.keep(l.parse(f.name()+" (rendered)", text))
+	return manifest.Text(f.name(), data)
 }
 
 func (l *loader) parse(name, text string) ([]manifest.Document, error) {

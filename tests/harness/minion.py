@@ -1,5 +1,6 @@
 """Salt's own loaders and state compiler in the test's process, as under `salt-call --local`."""
 
+import contextlib
 import functools
 import json
 import subprocess
@@ -63,15 +64,21 @@ class Minion:
         path.write_bytes(content)
         return f"salt://{name}"
 
-    def call(self, function, /, *args, **kwargs):
-        """Run an execution function, with a bridge of its own, like a job."""
+    @contextlib.contextmanager
+    def job(self):
+        """Give the execution functions, whose calls share a bridge."""
         functions = _load(self.home)
         context = functions.pack["__context__"]
         try:
-            return functions[function](*args, **kwargs)
+            yield functions
         finally:
             for key in [key for key in context if key.startswith("saltext.k8s_bridge")]:
                 context.pop(key).process.stop()
+
+    def call(self, function, /, *args, **kwargs):
+        """Run an execution function as a job of its own."""
+        with self.job() as functions:
+            return functions[function](*args, **kwargs)
 
     def state(self, function, test=False, **arguments):
         declaration = [function, *({key: value} for key, value in arguments.items())]

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import yaml
-from salt.exceptions import CommandExecutionError, SaltRenderError
 
 log = logging.getLogger(__name__)
 
@@ -39,39 +37,21 @@ class Host:
         # The C dumper folds long lines differently.
         return yaml.dump(value, Dumper=yaml.SafeDumper, default_flow_style=False)
 
-    def render(
-        self, engine: str, path: str, text: str, saltenv: str, context: dict[str, Any]
-    ) -> Any:
-        from salt.utils.templates import TEMPLATE_REGISTRY
+    def options_set(self, names: list[str]) -> list[str]:
+        return [name for name in names if self._dunders["__opts__"].get(name)]
 
-        if engine not in TEMPLATE_REGISTRY:
-            known = ", ".join(sorted(TEMPLATE_REGISTRY))
-            raise CommandExecutionError(f"template engine '{engine}' is unknown; use {known}")
-        names = ("salt", "opts", "grains", "pillar")
-        variables = {name: self._dunders[f"__{name}__"] for name in names}
-        variables["saltenv"] = saltenv or variables["opts"].get("saltenv") or "base"
-        # The py engine imports its template, so it alone needs the file.
-        template = path if engine == "py" else text
-        variables |= {"string": True} if engine == "py" else {"from_str": True, "to_str": True}
-        # Salt's own reports quote the lines around a fault, and those may hold a secret.
-        try:
-            with _muted("salt.utils.templates"):
-                rendered = TEMPLATE_REGISTRY[engine](template, context=context, **variables)
-        except SaltRenderError as error:
-            line = f"line {error.line_num}: " if error.line_num else ""
-            raise CommandExecutionError(line + error.error.partition("\n")[0]) from None
-        if not rendered["result"]:
-            raise CommandExecutionError(rendered["data"].strip().rpartition("\n")[2])
-        return rendered["data"]
+    def render(self, *arguments: Any) -> Any:
+        from saltext.k8s_bridge import templates
 
+        return templates.render(self._dunders, *arguments)
 
-@contextlib.contextmanager
-def _muted(logger: str) -> Iterator[None]:
-    def drop(_: logging.LogRecord) -> bool:
-        return False
+    def start_template(self, *arguments: Any) -> None:
+        from saltext.k8s_bridge.evaluator import Evaluator
 
-    logging.getLogger(logger).addFilter(drop)
-    try:
-        yield
-    finally:
-        logging.getLogger(logger).removeFilter(drop)
+        self._evaluator = Evaluator(self._dunders, *arguments)
+
+    def evaluate(self, *arguments: Any) -> Any:
+        return self._evaluator.evaluate(*arguments)
+
+    def last_result(self) -> Any:
+        return self._evaluator.last()

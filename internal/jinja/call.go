@@ -1,0 +1,160 @@
+package jinja
+
+import (
+	"slices"
+	"strings"
+)
+
+// What a template may call. Each has no effect, and Salt has had it since 3006.
+var (
+	filterNames = strings.Fields(`abs avg base64_decode base64_encode batch capitalize center compare_dicts
+		compare_lists count d default dictsort difference e escape first flatten float format groupby hmac_compute
+		human_to_bytes indent int intersect ip_host ipaddr ipv4 ipv6 ipwrap is_hex is_ip is_ipv4 is_ipv6 is_list items
+		join json last length list load_json load_text load_yaml lower map max md5 min path_join quote regex_escape
+		regex_match regex_replace regex_search reject rejectattr replace reverse round safe select selectattr sequence
+		sha1 sha256 sha512 slice sort sorted_ignorecase string sum symmetric_difference title to_bool to_camelcase
+		to_num to_snake_case tojson traverse trim truncate union unique upper urlencode uuid wordwrap yaml
+		yaml_dquote yaml_encode yaml_squote zip`)
+	testNames = strings.Fields(`boolean defined divisibleby eq equalto even false float ge gt in integer iterable le
+		list lower lt mapping match ne none number odd sequence string true undefined upper`)
+	methodNames = strings.Fields(`capitalize count decode encode endswith find format get index isdigit items join keys
+		lower lstrip partition replace rpartition rsplit rstrip split splitlines startswith strip title upper values zfill`)
+	saltFunctions = strings.Fields(`config.get config.option grains.get grains.item hashutil.base64_b64decode
+		hashutil.base64_b64encode hashutil.base64_encodestring hashutil.sha256_digest mine.get pillar.get pillar.item`)
+	// mergingFunctions have no effect either, but for changing their first argument.
+	mergingFunctions = []string{"grains.filter_by", "pillar.filter_by"}
+)
+
+// arguments are those of a call. The last of values are named by keywords.
+type arguments struct {
+	values   []any
+	keywords []string
+}
+
+// arguments reads a call's, from after its opening bracket.
+func (p *parser) arguments() func(r *run) arguments {
+	var values []expr
+	var keywords []string
+	p.separated(")", func() {
+		t := p.tokens[0]
+		switch named := t.kind == word && p.accept(t.text, "="); {
+		case named && !slices.Contains(keywords, t.text):
+			keywords = append(keywords, t.text)
+		case keywords != nil:
+			p.decline(unknownSyntax)
+		}
+		values = append(values, p.expression())
+	})
+	return func(r *run) arguments { return arguments{evaluate(r, values), keywords} }
+}
+
+func noArguments(*run) arguments { return arguments{} }
+
+func (p *parser) oneOf(names []string, what, name string) string {
+	if !slices.Contains(names, name) {
+		p.decline("the %s '%s'", what, name)
+	}
+	return name
+}
+
+func (p *parser) filter(input expr) expr {
+	name, args := p.oneOf(filterNames, "filter", p.word()), noArguments
+	if name == "yaml" {
+		p.dumps = p.line
+	}
+	if p.accept("(") {
+		if name == "map" {
+			p.checkMapped()
+		}
+		args = p.arguments()
+	}
+	return func(r *run) any { return r.filter(name, input(r), args(r)) }
+}
+
+// checkMapped holds the filter that map is to call to the same list.
+func (p *parser) checkMapped() {
+	if p.at("attribute", "=") {
+		return
+	}
+	name, _ := p.tokens[0].value.(string)
+	if name == "map" || !slices.Contains(filterNames, name) || p.tokens[1].text != "," && p.tokens[1].text != ")" {
+		p.decline("'map' with a filter that only Salt runs")
+	}
+}
+
+func (p *parser) test(input expr) expr {
+	name, args := p.oneOf(testNames, "test", p.word()), noArguments
+	switch t := p.tokens[0]; {
+	case p.accept("("):
+		args = p.arguments()
+	case p.at("else"), p.at("or"), p.at("and"):
+	case t.kind == word, t.kind == literal, p.at("["), p.at("{"):
+		only := p.postfix()
+		args = func(r *run) arguments { return arguments{values: []any{only(r)}} }
+	}
+	return func(r *run) any { return r.test(name, input(r), args(r)) }
+}
+
+func (p *parser) method(owner expr, name string) expr {
+	p.oneOf(methodNames, "method", name)
+	args := p.arguments()
+	return func(r *run) any { return r.method(owner(r), name, args) }
+}
+
+func (p *parser) global() string {
+	p.called = append(p.called, p.tokens[0])
+	return p.word()
+}
+
+func (p *parser) globalFunction() expr {
+	name := p.global()
+	p.expect("(")
+	args := p.arguments()
+	return func(r *run) any { return r.global(name, args(r)) }
+}
+
+// saltFunction reads salt['a.b'](...) or salt.a.b(...).
+func (p *parser) saltFunction() expr {
+	p.global()
+	var path []string
+	lookup := "getattr"
+	if p.accept("[") {
+		name, _ := p.next().value.(string)
+		if path, lookup = []string{name}, "getitem"; !p.accept("]") {
+			p.decline("a Salt function with a computed name")
+		}
+	}
+	for lookup == "getattr" && p.accept(".") {
+		path = append(path, p.word())
+	}
+	if !p.operator("(") {
+		p.decline("'salt', other than to call a function")
+	}
+	name := p.oneOf(slices.Concat(saltFunctions, mergingFunctions), "function", strings.Join(path, "."))
+	merges := slices.Contains(mergingFunctions, name)
+	if merges {
+		p.outsideLoops(name)
+	}
+	args := p.arguments()
+	return func(r *run) any {
+		function := r.describe(other, nil, "resolve", "salt")
+		for _, part := range path {
+			function = r.describe(other, nil, lookup, function, part)
+		}
+		request := r.spread(args(r), function)
+		if merges {
+			return r.askChanging("call", request...)
+		}
+		return r.ask("call", request...)
+	}
+}
+
+// spread gives Python's form of a call: what leads, a list, and a dict.
+func (r *run) spread(args arguments, leading ...any) []any {
+	positional := len(args.values) - len(args.keywords)
+	var named []any
+	for i, keyword := range args.keywords {
+		named = append(named, keyword, args.values[positional+i])
+	}
+	return append(leading, r.newList("list", args.values[:positional]), r.newDict(named))
+}

@@ -1,0 +1,233 @@
+package jinja
+
+import (
+	"maps"
+	"slices"
+)
+
+// The rules run from the loosest binding to the tightest.
+
+func constant(value any) expr { return func(*run) any { return value } }
+
+func evaluate(r *run, exprs []expr) []any {
+	values := make([]any, len(exprs))
+	for i, e := range exprs {
+		values[i] = e(r)
+	}
+	return values
+}
+
+func (p *parser) expression() expr {
+	defer p.nest()()
+	then := p.or()
+	if !p.operator("if") {
+		return then
+	}
+	condition := p.or()
+	otherwise := func(r *run) any { return r.describe(blank, nil, "blank") }
+	if p.accept("else") {
+		otherwise = p.expression()
+	}
+	return func(r *run) any {
+		if r.truth(condition(r)) {
+			return then(r)
+		}
+		return otherwise(r)
+	}
+}
+
+func (p *parser) or() expr  { return p.shortCircuit("or", true, p.and) }
+func (p *parser) and() expr { return p.shortCircuit("and", false, p.not) }
+
+// shortCircuit gives the first operand whose truth is decisive, or else the last.
+func (p *parser) shortCircuit(operator string, decisive bool, operand func() expr) expr {
+	left := operand()
+	if !p.operator(operator) {
+		return left
+	}
+	right := p.shortCircuit(operator, decisive, operand)
+	return func(r *run) any {
+		if value := left(r); r.truth(value) == decisive {
+			return value
+		}
+		return right(r)
+	}
+}
+
+func negated(e expr) expr { return func(r *run) any { return !r.truth(e(r)) } }
+
+func (p *parser) not() expr {
+	if p.operator("not") {
+		return negated(p.not())
+	}
+	return p.comparison()
+}
+
+func (p *parser) comparison() expr {
+	left := p.sum()
+	if p.operator("not", "in") {
+		return negated(binary("in", left, p.sum()))
+	}
+	for _, operator := range []string{"==", "!=", "<", "<=", ">", ">=", "in"} {
+		if p.operator(operator) {
+			return binary(operator, left, p.sum())
+		}
+	}
+	return left
+}
+
+func (p *parser) sum() expr     { return p.chain(p.concat, "+", "-") }
+func (p *parser) concat() expr  { return p.chain(p.product, "~") }
+func (p *parser) product() expr { return p.chain(p.filtered, "*", "/", "//", "%") }
+
+func (p *parser) chain(operand func() expr, operators ...string) expr {
+	left := operand()
+	for {
+		operator := p.tokens[0].text
+		if !slices.Contains(operators, operator) || !p.operator(operator) {
+			return left
+		}
+		left = binary(operator, left, operand())
+	}
+}
+
+func binary(operator string, left, right expr) expr {
+	return func(r *run) any { return r.operate(operator, left(r), right(r)) }
+}
+
+func (p *parser) filtered() expr {
+	value := p.unary()
+	for {
+		switch {
+		case p.operator("|"):
+			value = p.filter(value)
+		case p.operator("is", "not"):
+			value = negated(p.test(value))
+		case p.operator("is"):
+			value = p.test(value)
+		default:
+			return value
+		}
+	}
+}
+
+func (p *parser) unary() expr {
+	if !p.operator("-") {
+		return p.postfix()
+	}
+	operand := p.unary()
+	return func(r *run) any { return r.negate(operand(r)) }
+}
+
+func (p *parser) postfix() expr {
+	value := p.primary()
+	for {
+		switch {
+		case p.operator("."):
+			value = p.dotted(value)
+		case p.operator("["):
+			value = p.subscript(value)
+		case p.at("("):
+			p.decline("a call of a macro, or of a function that only Salt runs")
+		default:
+			return value
+		}
+	}
+}
+
+func (p *parser) dotted(owner expr) expr {
+	if index, isNumber := p.tokens[0].value.(int64); isNumber {
+		p.next()
+		return func(r *run) any { return r.item(owner(r), index) }
+	}
+	name := p.word()
+	if p.operator("(") {
+		return p.method(owner, name)
+	}
+	return func(r *run) any { return r.attribute(owner(r), name) }
+}
+
+func (p *parser) subscript(owner expr) expr {
+	var parts []expr
+	for more := true; more && len(parts) < 3; more = len(parts) < 3 && p.accept(":") {
+		if p.at(":") || p.at("]") && parts != nil {
+			parts = append(parts, constant(nil))
+		} else {
+			parts = append(parts, p.expression())
+		}
+	}
+	p.expect("]")
+	if len(parts) == 1 {
+		return func(r *run) any { return r.item(owner(r), parts[0](r)) }
+	}
+	return func(r *run) any {
+		return r.ask("operator", "getitem", owner(r), r.describe(other, nil, "slice", evaluate(r, parts)...))
+	}
+}
+
+var constants = map[string]any{"true": true, "True": true, "false": false, "False": false, "none": nil, "None": nil}
+
+func (p *parser) primary() expr {
+	t := p.tokens[0]
+	value, isConstant := constants[t.text]
+	switch {
+	case t.kind == literal:
+		return constant(p.next().value)
+	case isConstant:
+		p.next()
+		return constant(value)
+	case p.accept("("):
+		return p.parenthesised()
+	case p.accept("["):
+		return p.sequence("list", "]", nil)
+	case p.accept("{"):
+		return p.dict()
+	case p.frame.inLoop && p.accept("loop", "."):
+		return p.loopAttribute()
+	case p.at("salt"):
+		return p.saltFunction()
+	case p.at("range", "("), p.at("dict", "("), p.at("raise", "("):
+		return p.globalFunction()
+	}
+	name := p.name()
+	p.frame.read[name] = true
+	return func(r *run) any { return r.variable(name) }
+}
+
+func (p *parser) parenthesised() expr {
+	if p.at(")") {
+		return p.sequence("tuple", ")", nil)
+	}
+	first := p.expression()
+	if p.accept(")") {
+		return first
+	}
+	p.expect(",")
+	return p.sequence("tuple", ")", []expr{first})
+}
+
+func (p *parser) sequence(typeName, closing string, items []expr) expr {
+	p.separated(closing, func() { items = append(items, p.expression()) })
+	if typeName == "tuple" || p.at("*") {
+		p.folds = p.line
+	}
+	return func(r *run) any { return r.newList(typeName, evaluate(r, items)) }
+}
+
+func (p *parser) dict() expr {
+	var items []expr
+	p.separated("}", func() {
+		items = append(items, p.expression())
+		p.expect(":")
+		items = append(items, p.expression())
+	})
+	return func(r *run) any { return r.newDict(evaluate(r, items)) }
+}
+
+func (p *parser) loopAttribute() expr {
+	read := loopAttributes[p.word()]
+	if read == nil {
+		p.decline("an attribute of 'loop' other than %v", slices.Sorted(maps.Keys(loopAttributes)))
+	}
+	return func(r *run) any { return read(r.scope.pass) }
+}

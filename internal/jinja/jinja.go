@@ -1,0 +1,97 @@
+// Package jinja renders Salt's Jinja on pongo2, with the very output that Salt
+// would give. It knows nothing of Kubernetes, and opens no file.
+//
+// pongo2 speaks Django's dialect, so no text of a user's reaches it. A template
+// is translated: its ifs and fors become pongo2's, and all else becomes numbered
+// Go functions that those call. What is not in the translator's grammar is a
+// HandOver, before anything has run.
+//
+// An operation is done in Go only where Python's result is certain, as for two
+// integers. Otherwise Python is asked for that one operation, and so every
+// error in a template is Python's own.
+package jinja
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// A template past one of these is handed over. They lie below the limits of
+// Python's compiler, so nothing renders here that Salt would refuse.
+const (
+	maxTokens     = 500_000
+	maxNesting    = 16
+	maxOperations = 100 // in one tag
+)
+
+// A template past one of these is refused, since Salt would fare no better.
+const (
+	maxPasses = 1_000_000
+	maxOutput = 64 << 20
+	maxHeld   = 256 << 20
+	maxTime   = time.Minute
+)
+
+// A HandOver says why a template is for Salt's renderer. Nothing has run that
+// must not run again.
+type HandOver struct{ Reason string }
+
+func (h HandOver) Error() string { return h.Reason }
+
+// A Fault is an error that Python raised. Its message may quote any value.
+type Fault struct {
+	Line  int
+	Cause error
+}
+
+func (f Fault) Error() string { return fmt.Sprintf("line %d: %v", f.Line, f.Cause) }
+
+// rendererSettings are variables that Salt's renderer reads itself.
+var rendererSettings = []string{"opts", "saltenv", "sls", "fileclient", "_pillar_rend", "self"}
+
+// Render returns a template's output. variables come on top of Salt's own.
+func Render(ctx context.Context, text string, variables salt.Map, python Python) (output string, err error) {
+	defer catch(&err)
+	given := map[string]any{}
+	for _, e := range variables {
+		name, isText := e.Key.(string)
+		if !isText || slices.Contains(rendererSettings, name) {
+			return "", HandOver{fmt.Sprintf("the context has the variable %v", e.Key)}
+		}
+		given[name] = e.Value
+	}
+	if strings.Contains(text, "#jinja2:") {
+		return "", HandOver{"the file sets Jinja's options with #jinja2:"}
+	}
+	output, err = newRun(ctx, given, python).execute(translate(text, given))
+	if err == nil && strings.HasSuffix(text, "\n") {
+		output += "\n" // Salt's doing, so no -%} strips it
+	}
+	return output, err
+}
+
+// An exit carries an error up through the grammar's and the operators' recursion.
+type exit struct{ error }
+
+func catch(err *error) {
+	switch thrown := recover().(type) {
+	case nil:
+	case exit:
+		*err = thrown.error
+	default:
+		panic(thrown)
+	}
+}
+
+// handOver ends a translation. what names a construct, and never quotes a value.
+func handOver(line int, what string) {
+	panic(exit{HandOver{fmt.Sprintf("line %d: %s", line, what)}})
+}
+
+var errNoFiles = errors.New("pongo2 may open no file")

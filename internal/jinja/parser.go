@@ -1,0 +1,177 @@
+package jinja
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// unknownSyntax covers mistakes too, which Salt then reports.
+const unknownSyntax = "syntax that only Salt reads"
+
+// An expr is a translated expression or statement.
+type expr func(r *run) any
+
+// A program is a translated template.
+type program struct {
+	// source is for pongo2, and calls steps by their numbers.
+	source strings.Builder
+	steps  []step
+}
+
+type step struct {
+	line int
+	do   expr
+}
+
+// A parser follows Jinja's own, rule for rule, over a part of its grammar.
+type parser struct {
+	program
+	tokens []token
+	// line is that of the tag being read.
+	line                int
+	nesting, operations int
+	frame               *frame
+	// bound are the names that the context or any tag gives a value.
+	bound map[string]bool
+	// called are the globals, by name, that are taken to be Salt's own.
+	called []token
+	// dumps and folds are the lines of a |yaml, and of a literal whose identity Python's compiler decides.
+	dumps, folds int
+}
+
+// A frame is the top level or a loop, as far as it has been read.
+type frame struct {
+	outer  *frame
+	inLoop bool
+	// set are the names that it binds, and readInside those that its loops read.
+	set, read, readInside map[string]bool
+}
+
+func translate(text string, given map[string]any) *program {
+	p := &parser{tokens: lex(text), bound: map[string]bool{}}
+	for name := range given {
+		p.bound[name] = true
+	}
+	p.inFrame(nil, func() { p.body() })
+	for _, global := range p.called {
+		if p.bound[global.text] {
+			handOver(global.line, fmt.Sprintf("a variable hides '%s'", global.text))
+		}
+	}
+	if p.dumps > 0 && p.folds > 0 {
+		handOver(p.folds, "a tuple or a repeated list, to which the filter 'yaml' may give anchors")
+	}
+	return &p.program
+}
+
+// emit adds a step, and pongo2 source in which %d is the step's number.
+func (p *parser) emit(format string, do expr) {
+	fmt.Fprintf(&p.source, format, len(p.steps))
+	p.steps = append(p.steps, step{p.line, do})
+}
+
+func (p *parser) decline(format string, args ...any) {
+	handOver(p.tokens[0].line, fmt.Sprintf(format, args...))
+}
+
+func (p *parser) next() token {
+	t := p.tokens[0]
+	if t.kind != endOfFile {
+		p.tokens = p.tokens[1:]
+	}
+	return t
+}
+
+// at reports whether these words or symbols come next.
+func (p *parser) at(texts ...string) bool {
+	return len(texts) < len(p.tokens) && slices.EqualFunc(p.tokens[:len(texts)], texts, func(t token, text string) bool {
+		return t.kind != plainText && t.text == text
+	})
+}
+
+func (p *parser) accept(texts ...string) bool {
+	found := p.at(texts...)
+	if found {
+		p.tokens = p.tokens[len(texts):]
+	}
+	return found
+}
+
+func (p *parser) expect(texts ...string) {
+	if !p.accept(texts...) {
+		p.decline(unknownSyntax)
+	}
+}
+
+// operator is accept for what makes an expression's tree deeper.
+func (p *parser) operator(texts ...string) bool {
+	if !p.accept(texts...) {
+		return false
+	}
+	if p.operations++; p.operations > maxOperations {
+		p.decline("more than %d operations in one tag", maxOperations)
+	}
+	return true
+}
+
+// nest counts a level of blocks or brackets, until its result is called.
+func (p *parser) nest() (leave func()) {
+	if p.nesting++; p.nesting > maxNesting {
+		p.decline("more than %d levels of nesting", maxNesting)
+	}
+	return func() { p.nesting-- }
+}
+
+// separated reads items with commas between, and perhaps after, up to a closing symbol.
+func (p *parser) separated(closing string, item func()) {
+	for !p.accept(closing) {
+		if item(); !p.at(closing) {
+			p.expect(",")
+		}
+	}
+}
+
+func (p *parser) word() string {
+	if p.tokens[0].kind != word {
+		p.decline(unknownSyntax)
+	}
+	return p.next().text
+}
+
+// reserved are the words with a meaning to Jinja, even if it also takes them for names.
+var reserved = strings.Fields("and or not in is if else recursive with without loop self true false none True False None")
+
+func (p *parser) name() string {
+	name := p.word()
+	if slices.Contains(reserved, name) {
+		p.decline("'%s' as a variable", name)
+	}
+	return name
+}
+
+// bind notes that the current frame gives a name a value.
+func (p *parser) bind(name string) {
+	// Jinja then hides the context's value from that loop.
+	if p.frame.readInside[name] && !p.frame.set[name] {
+		p.decline("'%s' is read in a loop, and set only after it", name)
+	}
+	p.frame.set[name], p.bound[name] = true, true
+}
+
+// inFrame reads a part of the template that has variables of its own, starting with targets.
+func (p *parser) inFrame(targets []string, read func()) {
+	f := &frame{outer: p.frame, set: map[string]bool{}, read: map[string]bool{}, readInside: map[string]bool{}}
+	f.inLoop = targets != nil || f.outer != nil && f.outer.inLoop
+	p.frame = f
+	for _, name := range targets {
+		p.bind(name)
+	}
+	read()
+	p.frame = f.outer
+	for name := range f.read {
+		if f.outer != nil && !slices.Contains(targets, name) {
+			f.outer.read[name], f.outer.readInside[name] = true, true
+		}
+	}
+}

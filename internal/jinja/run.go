@@ -1,0 +1,105 @@
+package jinja
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/flosch/pongo2/v6"
+)
+
+// A run is one rendering of a program.
+type run struct {
+	ctx    context.Context
+	python Python
+	// context are the variables as they were given, and adopted those of them that were read.
+	context, adopted map[string]any
+	// salts stands for the variables that Salt gives every template.
+	salts      *object
+	top, scope *scope
+	line       int
+
+	// epoch counts the times that Python ran something which may have changed any object.
+	epoch int
+	// started and imported say that Python has an environment, and that it has the context.
+	started, imported bool
+	// numbered counts Python's objects, and released are those that it may forget.
+	numbered int64
+	released []any
+
+	written, passed int
+	deadline        time.Time
+}
+
+func newRun(ctx context.Context, given map[string]any, python Python) *run {
+	top := &scope{variables: map[string]any{}}
+	return &run{
+		ctx: ctx, python: python, context: given, adopted: map[string]any{},
+		salts: &object{owner: top}, top: top, scope: top, deadline: time.Now().Add(maxTime),
+	}
+}
+
+// noFiles is pongo2's loader.
+type noFiles struct{}
+
+func (noFiles) Abs(_, name string) string     { return name }
+func (noFiles) Get(string) (io.Reader, error) { return nil, errNoFiles }
+
+func (r *run) execute(p *program) (string, error) {
+	// A set of its own, since pongo2's are not safe to share.
+	template, err := pongo2.NewSet("jinja", noFiles{}).FromString("{% autoescape off %}" + p.source.String() + "{% endautoescape %}")
+	if err != nil {
+		return "", fmt.Errorf("internal error in the translation for pongo2: %w", err)
+	}
+	do := func(i int) any {
+		r.line = p.steps[i].line
+		r.checkTime()
+		return p.steps[i].do(r)
+	}
+	return template.Execute(pongo2.Context{
+		"write":  func(i int) string { return r.write(do(i).(string)) },
+		"holds":  func(i int) bool { return do(i).(bool) },
+		"passes": func(i int) []*pass { return do(i).([]*pass) },
+		"enter":  func(p *pass) string { r.begin(p); return "" },
+	})
+}
+
+func (r *run) write(text string) string {
+	if r.written += len(text); r.written > maxOutput {
+		r.refuse("the output is larger than the limit of %d MiB", maxOutput>>20)
+	}
+	return text
+}
+
+func (r *run) checkTime() {
+	if err := r.ctx.Err(); err != nil {
+		panic(exit{err})
+	}
+	if time.Now().After(r.deadline) {
+		r.refuse("rendering takes longer than the limit of %.0f s", maxTime.Seconds())
+	}
+}
+
+// itemSize is about what an item of a sequence takes, in bytes.
+const itemSize = 32
+
+// reserve counts bytes that are about to be made, until the scope ends. A float cannot overflow.
+func (r *run) reserve(size float64) {
+	if r.scope.held += size; r.scope.held > maxHeld {
+		r.refuse("the template's values are larger than the limit of %d MiB", maxHeld>>20)
+	}
+}
+
+func (r *run) refuse(format string, args ...any) {
+	panic(exit{fmt.Errorf("line %d: %s", r.line, fmt.Sprintf(format, args...))})
+}
+
+// fail ends the run. Salt starts again, and reports the error itself, unless
+// that would repeat an import and whatever it did.
+func (r *run) fail(cause error) {
+	if r.epoch == 0 {
+		handOver(r.line, "an expression that failed here")
+	}
+	panic(exit{Fault{r.line, cause}})
+}

@@ -1,0 +1,141 @@
+package jinja
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// A scope holds the variables of the top level, or of one pass of a loop.
+// Nothing that is made in a scope can get out of it.
+type scope struct {
+	outer     *scope
+	variables map[string]any
+	pass      *pass
+	// held are the bytes that it and its outer scopes have made.
+	held float64
+	// numbers are those of its objects in Python.
+	numbers []any
+}
+
+// A pass is one turn of a loop.
+type pass struct {
+	index, length int64
+	targets       []string
+	item          any
+	sequence      any
+	line          int
+}
+
+var loopAttributes = map[string]func(p *pass) any{
+	"index":     func(p *pass) any { return p.index + 1 },
+	"index0":    func(p *pass) any { return p.index },
+	"revindex":  func(p *pass) any { return p.length - p.index },
+	"revindex0": func(p *pass) any { return p.length - p.index - 1 },
+	"first":     func(p *pass) any { return p.index == 0 },
+	"last":      func(p *pass) any { return p.index == p.length-1 },
+	"length":    func(p *pass) any { return p.length },
+}
+
+// passes returns those of a loop, for the items that meet its condition, if it has one.
+func (r *run) passes(targets []string, sequence any, condition expr) []*pass {
+	items := r.each(sequence, maxPasses-r.passed)
+	if r.passed += len(items); r.passed > maxPasses {
+		r.refuse("the loops take more than the limit of %d passes", maxPasses)
+	}
+	passes := make([]*pass, len(items))
+	for i, item := range items {
+		passes[i] = &pass{targets: targets, item: item, sequence: sequence, line: r.line}
+	}
+	if condition != nil {
+		passes = slices.DeleteFunc(passes, func(p *pass) bool {
+			r.checkTime()
+			r.begin(p)
+			defer r.leave()
+			return !r.truth(condition(r))
+		})
+	}
+	for i, p := range passes {
+		p.index, p.length = int64(i), int64(len(passes))
+	}
+	return passes
+}
+
+func (r *run) begin(p *pass) {
+	r.line = p.line
+	r.enter(p)
+	r.assign(p.targets, p.item)
+}
+
+// enter opens a scope. That of a loop's else has no pass, and so keeps the outer one.
+func (r *run) enter(p *pass) {
+	if p == nil {
+		p = r.scope.pass
+	}
+	r.scope = &scope{outer: r.scope, variables: map[string]any{}, pass: p, held: r.scope.held}
+}
+
+func (r *run) leave() {
+	r.released = append(r.released, r.scope.numbers...)
+	r.scope = r.scope.outer
+}
+
+// within makes objects that live as long as an outer scope.
+func (r *run) within(s *scope, do func()) {
+	inner := r.scope
+	r.scope = s
+	defer func() { r.scope = inner }()
+	do()
+}
+
+func (r *run) assign(targets []string, value any) {
+	values := []any{value}
+	if len(targets) > 1 {
+		values = r.each(value, len(targets))
+	}
+	switch {
+	case len(values) > len(targets):
+		r.fail(fmt.Errorf("Jinja error: too many values to unpack (expected %d)", len(targets))) //nolint:staticcheck // Salt's words
+	case len(values) < len(targets):
+		r.fail(fmt.Errorf("Jinja error: not enough values to unpack (expected %d, got %d)", len(targets), len(values))) //nolint:staticcheck // Salt's words
+	}
+	for i, name := range targets {
+		r.scope.variables[name] = values[i]
+	}
+}
+
+var errSharedIterator = errors.New("a generator is used inside a loop over itself; put |list after it")
+
+// checkUnshared stops at an iterator that a running loop has drained, where Python's would not have yet.
+func (r *run) checkUnshared(o *object) {
+	for s := r.scope; s != nil && o.kind == iterator; s = s.outer {
+		if s.pass != nil && s.pass.sequence == any(o) {
+			r.fail(errSharedIterator)
+		}
+	}
+}
+
+// load has Salt run an imported template, and returns its module.
+func (r *run) load(path any, withContext bool) any {
+	if !r.imported {
+		r.imported = true
+		r.ask("share", r.dictOf(r.context, func(name string) any { value, _ := r.given(name); return value }))
+	}
+	var variables any
+	if withContext {
+		variables = r.dictOf(r.top.variables, r.variable)
+	}
+	// The time that Salt takes is not the template's.
+	defer func(left time.Duration) { r.deadline = time.Now().Add(left) }(time.Until(r.deadline))
+	return r.askChanging("import", path, variables)
+}
+
+func (r *run) dictOf(names map[string]any, value func(name string) any) any {
+	var pairs []any
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		pairs = append(pairs, name, value(name))
+	}
+	return r.newDict(pairs)
+}

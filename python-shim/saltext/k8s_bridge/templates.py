@@ -1,0 +1,51 @@
+"""Salt's template engines, with errors that quote no line, since one may hold a secret."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from salt.exceptions import CommandExecutionError, SaltRenderError
+from salt.utils.templates import TEMPLATE_REGISTRY
+
+# How Salt names an imported file that is at fault, by its place in the cache.
+_IMPORTED = re.compile(r"^.*?/files/[^/]+/(.+)\((\d+)\):$", re.MULTILINE)
+
+
+def render(
+    dunders: Mapping[str, Any], engine: str, template: str, saltenv: str, context: dict[str, Any]
+) -> Any:
+    """template is text, except for the py engine, which imports a path."""
+    if engine not in TEMPLATE_REGISTRY:
+        known = ", ".join(sorted(TEMPLATE_REGISTRY))
+        raise CommandExecutionError(f"template engine '{engine}' is unknown; use {known}")
+    variables = {name: dunders[f"__{name}__"] for name in ("salt", "opts", "grains", "pillar")}
+    variables["saltenv"] = saltenv or variables["opts"].get("saltenv") or "base"
+    variables |= {"string": True} if engine == "py" else {"from_str": True, "to_str": True}
+    try:
+        with _muted("salt.utils.templates"):
+            rendered = TEMPLATE_REGISTRY[engine](template, context=context, **variables)
+    except SaltRenderError as error:
+        message, _, excerpt = error.error.partition("\n")
+        place = f"line {error.line_num}: " if error.line_num else ""
+        if imported := _IMPORTED.search(excerpt):
+            place = f"in salt://{imported[1]}, line {imported[2]}: "
+        raise CommandExecutionError(place + message) from None
+    if not rendered["result"]:
+        raise CommandExecutionError(rendered["data"].strip().rpartition("\n")[2])
+    return rendered["data"]
+
+
+@contextlib.contextmanager
+def _muted(logger: str) -> Iterator[None]:
+    def drop(_: logging.LogRecord) -> bool:
+        return False
+
+    logging.getLogger(logger).addFilter(drop)
+    try:
+        yield
+    finally:
+        logging.getLogger(logger).removeFilter(drop)

@@ -1,0 +1,86 @@
+package states
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+var (
+	slsText      = salt.Param{Name: "text", Type: salt.Text, Required: true}
+	slsFirstLine = salt.Param{Name: "first_line", Type: salt.Text, Required: true}
+	slsOptions   = salt.Param{Name: "options", Type: salt.TextList}
+)
+
+// manifestAsSLS serves the shim's renderer: it turns an SLS file that is a manifest into one state.
+var manifestAsSLS = salt.Function{
+	Loader: salt.Hooks,
+	Name:   "manifest_as_sls",
+	Params: []salt.Param{slsText, slsFirstLine, slsOptions},
+	Effect: salt.ReadOnly,
+	Run: func(_ context.Context, call *salt.Call) (any, error) {
+		options, err := readOptions(salt.Arg[[]string](call.Args, slsOptions))
+		if err != nil {
+			return nil, fmt.Errorf("the options of #!kubernetes: %w", err)
+		}
+		text := keepFirstLine(salt.Arg[string](call.Args, slsText), salt.Arg[string](call.Args, slsFirstLine))
+		arguments := []any{salt.Map{{Key: modules.Manifest.Name, Value: text}}}
+		for _, option := range options {
+			arguments = append(arguments, salt.Map{option})
+		}
+		return salt.Map{{Key: manifestPresent.Name, Value: arguments}}, nil
+	},
+}
+
+// keepFirstLine ends the #! line again where a {%- has joined the next one to
+// it, which would make that a comment too.
+func keepFirstLine(text, firstLine string) string {
+	firstLine = strings.TrimSpace(firstLine)
+	rest, found := strings.CutPrefix(text, firstLine)
+	if joined, _, _ := strings.Cut(rest, "\n"); found && strings.HasPrefix(firstLine, "#!") && strings.TrimSpace(joined) != "" {
+		return firstLine + "\n" + rest
+	}
+	return text
+}
+
+// readOptions takes words such as namespace=shop. A list's option is given once for each item.
+func readOptions(words []string) (salt.Map, error) {
+	params := optionParams()
+	var options salt.Map
+	for _, word := range words {
+		name, value, isOption := strings.Cut(word, "=")
+		i := slices.IndexFunc(options, func(e salt.Entry) bool { return e.Key == name })
+		switch {
+		case strings.Contains(word, "{{") || strings.Contains(word, "{%"):
+			return nil, errors.New("they are not rendered; put what varies in the manifest")
+		case !isOption || value == "":
+			return nil, fmt.Errorf("write each as name=value, not '%s'", word)
+		case i < 0:
+			options = append(options, salt.Entry{Key: name, Value: value})
+		default:
+			earlier, isList := options[i].Value.([]any)
+			if !isList {
+				earlier = []any{options[i].Value}
+			}
+			options[i].Value = append(earlier, value)
+		}
+	}
+	args, err := salt.Bind(params, options)
+	if err == nil && args.Unknown != nil {
+		err = fmt.Errorf("'%s' is not an argument of manifest_present that applies here", args.Unknown[0])
+	}
+	return options, err
+}
+
+// optionParams are those of manifest_present, but for the ones that say what the manifest is.
+func optionParams() []salt.Param {
+	content := []string{stateName.Name, "source", "source_hash", "manifest", "template", "template_context", "defaults"}
+	return slices.DeleteFunc(slices.Concat(manifestPresent.Params, manifestPresent.Keywords), func(p salt.Param) bool {
+		return slices.Contains(content, p.Name)
+	})
+}

@@ -97,11 +97,13 @@ func (p *parser) test(input expr) expr {
 
 func (p *parser) method(owner expr, name string) expr {
 	p.oneOf(methodNames, "method", name)
+	p.variables++ // Jinja makes no call ahead of time
 	args := p.arguments()
 	return func(r *run) any { return r.method(owner(r), name, args) }
 }
 
 func (p *parser) global() string {
+	p.variables++
 	p.called = append(p.called, p.tokens[0])
 	return p.word()
 }

@@ -19,11 +19,14 @@ func evaluate(r *run, exprs []expr) []any {
 
 func (p *parser) expression() expr {
 	defer p.nest()()
+	before := p.variables
 	then := p.or()
 	if !p.operator("if") {
 		return then
 	}
+	p.variables = before // only the condition is sure to be read
 	condition := p.or()
+	defer func(read int) { p.variables = read }(p.variables)
 	otherwise := func(r *run) any { return r.describe(blank, nil, "blank") }
 	if p.accept("else") {
 		otherwise = p.expression()
@@ -45,6 +48,7 @@ func (p *parser) shortCircuit(operator string, decisive bool, operand func() exp
 	if !p.operator(operator) {
 		return left
 	}
+	defer func(read int) { p.variables = read }(p.variables) // the right may never be read
 	right := p.shortCircuit(operator, decisive, operand)
 	return func(r *run) any {
 		if value := left(r); r.truth(value) == decisive {
@@ -96,10 +100,14 @@ func binary(operator string, left, right expr) expr {
 }
 
 func (p *parser) filtered() expr {
+	before := p.variables
 	value := p.unary()
 	for {
 		switch {
 		case p.operator("|"):
+			if p.at("first") || p.at("last") || p.at("float") {
+				p.checkVaries(before, "the filter '"+p.tokens[0].text+"'")
+			}
 			value = p.filter(value)
 		case p.operator("is", "not"):
 			value = negated(p.test(value))
@@ -120,6 +128,7 @@ func (p *parser) unary() expr {
 }
 
 func (p *parser) postfix() expr {
+	before := p.variables
 	value := p.primary()
 	for {
 		switch {
@@ -132,6 +141,7 @@ func (p *parser) postfix() expr {
 		default:
 			return value
 		}
+		p.checkVaries(before, "a part")
 	}
 }
 
@@ -191,6 +201,7 @@ func (p *parser) primary() expr {
 	}
 	name := p.name()
 	p.frame.read[name] = true
+	p.variables++
 	return func(r *run) any { return r.variable(name) }
 }
 
@@ -209,7 +220,7 @@ func (p *parser) parenthesised() expr {
 func (p *parser) sequence(typeName, closing string, items []expr) expr {
 	p.separated(closing, func() { items = append(items, p.expression()) })
 	if typeName == "tuple" || p.at("*") {
-		p.folds = p.line
+		p.shares = p.line
 	}
 	return func(r *run) any { return r.newList(typeName, evaluate(r, items)) }
 }
@@ -225,6 +236,7 @@ func (p *parser) dict() expr {
 }
 
 func (p *parser) loopAttribute() expr {
+	p.variables++
 	read := loopAttributes[p.word()]
 	if read == nil {
 		p.decline("an attribute of 'loop' other than %v", slices.Sorted(maps.Keys(loopAttributes)))

@@ -46,9 +46,9 @@ var (
 	symbolPattern = regexp.MustCompile(`^(//|\*\*|[=!<>]=|[-+*/%~<>=.:|,()\[\]{}])`)
 	stringPattern = regexp.MustCompile(`(?s)^('([^'\\]|\\.)*'|"([^"\\]|\\.)*")`)
 	escapePattern = regexp.MustCompile(`(?s)\\.`)
-	// A number takes in the letters after it, so that 0x1f and 1_000 are not misread.
-	numberPattern = regexp.MustCompile(`^\d+(\.\d+)?([eE][-+]\d)?\w*`)
-	decimal       = regexp.MustCompile(`^(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
+	// A number takes in the letters after it, so that 0x1f, 1e9 and 1_000 are not misread.
+	numberPattern = regexp.MustCompile(`^\d+(\.\d+)?\w*`)
+	decimal       = regexp.MustCompile(`^(0|[1-9]\d*)(\.\d+)?$`)
 )
 
 type lexer struct {
@@ -149,7 +149,7 @@ func (l *lexer) inTag() (t token, length int) {
 
 func (l *lexer) number(text string) (value any) {
 	value, err := strconv.ParseInt(text, 10, 64)
-	if strings.ContainsAny(text, ".eE") {
+	if strings.Contains(text, ".") {
 		value, err = strconv.ParseFloat(text, 64)
 	}
 	if err != nil || !decimal.MatchString(text) {

@@ -27,6 +27,7 @@ type step struct {
 // A parser follows Jinja's own, rule for rule, over a part of its grammar.
 type parser struct {
 	program
+	folding
 	tokens []token
 	// line is that of the tag being read.
 	line                int
@@ -36,8 +37,6 @@ type parser struct {
 	bound map[string]bool
 	// called are the globals, by name, that are taken to be Salt's own.
 	called []token
-	// dumps and folds are the lines of a |yaml, and of a literal whose identity Python's compiler decides.
-	dumps, folds int
 }
 
 // A frame is the top level or a loop, as far as it has been read.
@@ -59,9 +58,7 @@ func translate(text string, given map[string]any) *program {
 			handOver(global.line, fmt.Sprintf("a variable hides '%s'", global.text))
 		}
 	}
-	if p.dumps > 0 && p.folds > 0 {
-		handOver(p.folds, "a tuple or a repeated list, to which the filter 'yaml' may give anchors")
-	}
+	p.checkAnchors()
 	return &p.program
 }
 

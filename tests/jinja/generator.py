@@ -99,7 +99,7 @@ class Generator(random.Random):
         if kind == "A" and self.random() < 0.5:
             kind = self.choice("TNLD")
         if depth == 0 or self.random() < 0.15:
-            is_literal = self.random() < 0.4
+            is_literal = self.random() < (0.15 if kind in "LD" else 0.4)
             return self._literal(kind) if is_literal else self.choice(VARIABLES[kind])
 
         def fill(hole):
@@ -111,7 +111,7 @@ class Generator(random.Random):
     def _literal(self, kind):
         while True:
             text = repr(self.value(kind, 1))
-            if not re.search(r"\\[xu]|\d{19}", text) or self.random() < 0.05:
+            if not re.search(r"\\[xu]|\d{19}|\de", text) or self.random() < 0.05:
                 return text
 
     def tag(self, content, brackets="{%%}"):

@@ -25,6 +25,8 @@ def by_salt(functions, template, context):
         )
     except SaltRenderError as error:
         return Outcome(error=error.error.partition("\n")[0])
+    if text.startswith("Traceback"):  # of a failure in Salt's handling of an error
+        return Outcome(error=text.splitlines()[-1])
     return Outcome(text=_without_addresses(text))
 
 

@@ -89,7 +89,8 @@ def bench(session: nox.Session) -> None:
     """Measure speed."""
     install_groups(session, "test")
     install_wheel(session)
-    session.run("python", "-m", "tests.benchmarks.resources")
+    for name in session.posargs or ["templates", "resources"]:
+        session.run("python", "-m", f"tests.benchmarks.{name}")
 
 
 @nox.session

@@ -67,7 +67,7 @@ func readOptions(words []string) (salt.Map, error) {
 			if !isList {
 				earlier = []any{options[i].Value}
 			}
-			options[i].Value = append(earlier, value)
+			options[i].Value = slices.Concat(earlier, []any{value})
 		}
 	}
 	args, err := salt.Bind(params, options)

@@ -33,6 +33,8 @@ func (r *run) plainFilter(name string, input any, args []any) (result any, done 
 	case name == "base64_encode" && len(args) == 0 && isText:
 		r.reserve(float64(base64.StdEncoding.EncodedLen(len(text))))
 		return base64.StdEncoding.EncodeToString([]byte(text)), true
+	case (name == "json" || name == "tojson") && len(args) == 0:
+		return r.json(name, input)
 	case name == "indent" && len(args) == 1 && isText:
 		return r.indent(text, args[0])
 	case isText && (name == "lower" || name == "upper" || name == "replace"):
@@ -91,7 +93,7 @@ func (r *run) method(owner any, name string, readArguments func(*run) arguments)
 		return result
 	}
 	request := r.spread(args, r.describe(other, nil, "getattr", owner, name))
-	if o, _ := owner.(*object); o != nil && o.kind == other {
+	if k := kindOf(owner); k == other || k == dict && !mayBeAttribute(name) {
 		return r.askChanging("call", request...) // it may be an imported macro
 	}
 	return r.ask("call", request...)
@@ -152,7 +154,7 @@ func (r *run) global(name string, args arguments) any {
 			for i := range count {
 				items[i] = i
 			}
-			return r.describe(list, items, "call", request...)
+			return r.describe(view, items, "call", request...)
 		}
 	}
 	return r.ask("call", request...)

@@ -56,6 +56,13 @@ func (r *run) askFor(items int64, operation string, operands ...any) any {
 	return r.unpack(result)
 }
 
+// end lets Python close the connection that an import may have opened.
+func (r *run) end() {
+	if r.imported {
+		_, _ = r.python.Ask("end_template") // which changes nothing about the output
+	}
+}
+
 func (r *run) send(method string, args ...any) any {
 	answer, err := r.python.Ask(method, args...)
 	if err != nil {

@@ -52,6 +52,7 @@ func (r *run) execute(p *program) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("internal error in the translation for pongo2: %w", err)
 	}
+	defer r.end()
 	do := func(i int) any {
 		r.line = p.steps[i].line
 		r.checkTime()

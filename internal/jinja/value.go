@@ -18,8 +18,8 @@ type kind string
 
 const (
 	dict      kind = "dict"
-	list      kind = "list" // or a tuple, or a range
-	view      kind = "view" // of a dict's keys, values or items
+	list      kind = "list" // or a tuple
+	view      kind = "view" // a range, or a dict's keys, values or items
 	markup    kind = "markup"
 	undefined kind = "undefined"
 	blank     kind = "blank" // what an if without else gives: undefined, yet printable

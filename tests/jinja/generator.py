@@ -52,7 +52,7 @@ LIBRARY = {
         {% set L = [D, D, (1, 2)] %}{% set T = L|json %}{% set N = 0.1 + 0.2 %}
         {% set A = odict(b=x|d(1), a=[y|d(2)]) %}""",
     "shop/defaults.yaml": "default: {name: web, B: 1.0, a: &a [null, '2026-01-02'], b: *a}",
-    "shop/changer.jinja": """{% if d is mapping %}{% do d.update(a=d.get('a', 0) ~ '!') %}{% endif %}
+    "shop/changer.jinja": """{% if d is mapping %}{% do d.update(a=d.a|d(0) ~ '!') %}{% endif %}
         {% if l is list %}{% do l.append(1) %}{% endif %}{% set A = d %}""",
 }
 IMPORTS = [

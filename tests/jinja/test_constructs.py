@@ -73,7 +73,7 @@ ON_PONGO2 = [
     "{% for n in pillar.shop.ports|selectattr('local', 'defined')|map(attribute='name') %}"
     "{{ n }}{% endfor %}",
     "{% if c %}{% set s = 1 %}{% endif %}{{ s }}{% for i in l %}{{ s }}{% endfor %}",
-    "{% for i in range(300) %}{{ pillar.shop.name }}{{ [i]|json }}{% endfor %}",
+    "{% for i in range(300) %}{{ pillar.shop.name }}{{ [i]|yaml }}{% endfor %}",
     MAP + "{{ shop.image }} {{ shop }} {{ shop|yaml }} {{ ordered|yaml }} {{ 'x' ~ ordered }}",
     "{% set tier = 'gold' %}" + MAP + "{{ shop.tier }} {{ tpldir }}",
     "{% set tier = 'gold' %}{% from 'shop/map.jinja' import shop as a %}{{ a.tier }}",
@@ -122,7 +122,13 @@ HANDED_OVER = {
 
 FAULTY = [
     *("{{ nowhere }}", "{{ d.no }}", "{{ d.no.deeper }}", "{{ l[3] }}", "{{ pillar.db['no'] }}"),
-    *("{{ '8080' + 1 }}", "{{ 1 / c }}", "{{ 1 + 2 ~ 3 }}", "{{ s < 1 }}", "{{ nowhere.get(1/c) }}"),
+    *(
+        "{{ '8080' + 1 }}",
+        "{{ 1 / c }}",
+        "{{ 1 + 2 ~ 3 }}",
+        "{{ s < 1 }}",
+        "{{ nowhere.get(1/c) }}",
+    ),
     *("{% if nowhere %}{% endif %}", "{% for i in c %}{% endfor %}", "{{ range(100001) }}"),
     *("{% set a, b = l %}", "{% set a, b, e, f = l %}", "{{ {l: 1} }}", "{{ raise('own words') }}"),
     *("{{ [nowhere]|json }}", "{{ d.__class__ }}", "{{ s|indent(1, 2, 3, 4) }}", "{{ l|nope }}"),

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import jinja2
+import markupsafe
 from salt.exceptions import CommandExecutionError
 
 from saltext.k8s_bridge import templates
@@ -50,9 +51,7 @@ class Evaluator:
         try:
             value = self._context_variables.run(self._run, *request)
         except Exception as error:
-            raise self._in_salts_words(error) from None
-        finally:
-            self._loader.destroy()  # the connection, if an import opened one
+            raise CommandExecutionError(self._in_salts_words(error)) from None
         self._numbers, self._room, self._size = itertools.count(first), room, 0
         self._last = self._pack(value, 0)
         if self._size <= self._small:
@@ -62,15 +61,18 @@ class Evaluator:
     def last(self) -> Any:
         return self._last
 
-    def _in_salts_words(self, error: Exception) -> Exception:
+    def close(self) -> None:
+        self._loader.destroy()
+
+    def _in_salts_words(self, error: Exception) -> str:
         def fail() -> None:
             raise error
 
         try:
             self._in_salt({"_bridge": fail})
         except CommandExecutionError as worded:
-            return CommandExecutionError(str(worded).removeprefix("line 1: "))
-        return error
+            return str(worded).removeprefix("line 1: ")
+        return str(error)
 
     def _run(self, operation: str, *operands: Any) -> Any:
         return self._operations[operation](*map(self._unpack, operands))
@@ -145,6 +147,7 @@ def _operations(context: jinja2.runtime.Context) -> dict[str, Callable[..., Any]
         "each": lambda value, most: list(itertools.islice(value, most)),
         "print": lambda value: str(env.finalize(value)),
         "str": str,
+        "markup": markupsafe.Markup,
         "list": lambda *items: list(items),
         "tuple": lambda *items: items,
         "dict": lambda *pairs: dict(zip(pairs[::2], pairs[1::2], strict=True)),

@@ -55,3 +55,6 @@ class Host:
 
     def last_result(self) -> Any:
         return self._evaluator.last()
+
+    def end_template(self) -> None:
+        self._evaluator.close()

@@ -20,6 +20,8 @@ def render(
 
         #!jinja|kubernetes namespace=shop
     """
+    if not isinstance(data, str) and not hasattr(data, "read"):
+        raise SaltRenderError("#!kubernetes takes text, so no yaml or json may come before it")
     path = Path(kwargs.get("tmplpath") or "")
     try:
         arguments = {

@@ -25,14 +25,13 @@ var TemplateKeywords = append(connection.KeywordsWithMapContext(contextMap.Help)
 
 // sourceRequest gathers the arguments that say how files are rendered.
 func sourceRequest(args salt.Args, env string) source.Request {
-	asContext, _ := salt.Arg[any](args, contextMap).(salt.Map)
 	return source.Request{
-		Manifest: given[any](args, Manifest),
-		Source:   salt.Arg[any](args, Source),
-		Hash:     given[string](args, SourceHash),
-		Template: salt.Arg[string](args, Template),
-		Context:  source.Merge(salt.Arg[salt.Map](args, Defaults), asContext, salt.Arg[salt.Map](args, TemplateContext)),
-		Saltenv:  env,
+		Manifest:  given[any](args, Manifest),
+		Source:    salt.Arg[any](args, Source),
+		Hash:      given[string](args, SourceHash),
+		Template:  salt.Arg[string](args, Template),
+		Variables: []salt.Param{Defaults, contextMap, TemplateContext},
+		Saltenv:   env,
 	}
 }
 

@@ -89,10 +89,8 @@ func inResourcesNamespace(call *salt.Call, t target, k kind) salt.Map {
 	if k.row.GroupKind() == registry.Namespace {
 		namespace = t.Name
 	}
-	return salt.Map{
-		{Key: modules.Namespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, modules.Namespace), namespace)},
-		{Key: modules.TemplateContext.Name, Value: append(salt.Arg[salt.Map](call.Args, modules.TemplateContext), salt.Entry{Key: "resource", Value: resource})},
-	}
+	call.Variables = salt.Map{{Key: "resource", Value: resource}}
+	return salt.Map{{Key: modules.Namespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, modules.Namespace), namespace)}}
 }
 
 func kuberesourceFunctions(bound map[string]binding) []salt.Function {

@@ -1,8 +1,11 @@
 """Templates on their way to a cluster. What they render to is tested in tests/jinja."""
 
 import base64
+import json
 
 import pytest
+
+from tests.objects import configmap
 
 SECRET = """\
     {%- from tpldir ~ '/map.jinja' import password with context %}
@@ -78,6 +81,25 @@ def test_sls_manifest_keeps_the_types_of_kubernetes(minion, cluster, ns):
     text = f"#!kubernetes namespace={ns}\n" + CONFIGMAP.replace('"{{ a }}{{ b }}"', "1.10")
     assert minion.sls(text.replace("\n", "\r\n").encode())["under_test"].result
     assert cluster.get("configmap", "it", ns)["data"] == {"seen": "1.10"}
+
+
+def test_sls_manifest_may_be_json(minion, cluster, ns):
+    text = f"#!jinja|kubernetes namespace={ns}\n{json.dumps(configmap('it', key='😀'))}"
+    assert minion.sls(text)["under_test"].result
+    assert cluster.get("configmap", "it", ns)["data"] == {"key": "😀"}
+
+
+def test_map_from_an_sls_file_renders_as_in_file_managed(minion, cluster, ns, tmp_path):
+    minion.write("dump.yaml", CONFIGMAP.replace("{{ a }}{{ b }}", "{{ a|yaml }}"))
+    arguments = "{source: 'salt://dump.yaml'}, {template: jinja}, {context: {a: {z: 1, b: 2}}}"
+    minion.sls(f"""\
+        it:
+          kubernetes.manifest_present: [{{namespace: {ns}}}, {arguments}]
+          file.managed: [{{name: {tmp_path}/out}}, {arguments}]
+    """)
+    seen = cluster.get("configmap", "it", ns)["data"]["seen"]
+    assert seen.startswith("{z: ")
+    assert f'"{seen}"' in (tmp_path / "out").read_text()
 
 
 def test_yaml_error_in_an_sls_manifest_says_how_to_see_its_line(minion):

@@ -77,6 +77,9 @@ func (p *parser) checkMapped() {
 		return
 	}
 	name, _ := p.tokens[0].value.(string)
+	if name == "yaml" {
+		p.dumps = p.line
+	}
 	if name == "map" || !slices.Contains(filterNames, name) || p.tokens[1].text != "," && p.tokens[1].text != ")" {
 		p.decline("'map' with a filter that only Salt runs")
 	}
@@ -97,6 +100,9 @@ func (p *parser) test(input expr) expr {
 
 func (p *parser) method(owner expr, name string) expr {
 	p.oneOf(methodNames, "method", name)
+	if name == "items" && p.tag == "set" { // whose tuples are new to each loop over it
+		p.shares = p.line
+	}
 	p.variables++ // Jinja makes no call ahead of time
 	args := p.arguments()
 	return func(r *run) any { return r.method(owner(r), name, args) }
@@ -144,6 +150,7 @@ func (p *parser) saltFunction() expr {
 			function = r.describe(other, nil, lookup, function, part)
 		}
 		request := r.spread(args(r), function)
+		r.committed = r.committed || name == "config.get" // which runs the driver of an sdb:// value
 		if merges {
 			return r.askChanging("call", request...)
 		}

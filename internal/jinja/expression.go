@@ -85,6 +85,7 @@ func (p *parser) concat() expr  { return p.chain(p.product, "~") }
 func (p *parser) product() expr { return p.chain(p.filtered, "*", "/", "//", "%") }
 
 func (p *parser) chain(operand func() expr, operators ...string) expr {
+	before := p.variables
 	left := operand()
 	for {
 		operator := p.tokens[0].text
@@ -92,6 +93,9 @@ func (p *parser) chain(operand func() expr, operators ...string) expr {
 			return left
 		}
 		left = binary(operator, left, operand())
+		if operator == "*" && p.variables == before {
+			p.shares = p.line
+		}
 	}
 }
 
@@ -105,7 +109,7 @@ func (p *parser) filtered() expr {
 	for {
 		switch {
 		case p.operator("|"):
-			if p.at("first") || p.at("last") || p.at("float") {
+			if slices.Contains(unfoldable, p.tokens[0].text) {
 				p.checkVaries(before, "the filter '"+p.tokens[0].text+"'")
 			}
 			value = p.filter(value)
@@ -200,6 +204,9 @@ func (p *parser) primary() expr {
 		return p.globalFunction()
 	}
 	name := p.name()
+	if p.modules[name] && p.at(".") && p.at(".", p.tokens[1].text, "(") {
+		p.decline("a call of a macro")
+	}
 	p.frame.read[name] = true
 	p.variables++
 	return func(r *run) any { return r.variable(name) }
@@ -219,7 +226,7 @@ func (p *parser) parenthesised() expr {
 
 func (p *parser) sequence(typeName, closing string, items []expr) expr {
 	p.separated(closing, func() { items = append(items, p.expression()) })
-	if typeName == "tuple" || p.at("*") {
+	if typeName == "tuple" {
 		p.shares = p.line
 	}
 	return func(r *run) any { return r.newList(typeName, evaluate(r, items)) }

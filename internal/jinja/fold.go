@@ -5,11 +5,14 @@ package jinja
 // even in a branch that is never taken. It shares equal tuples, and unshares the
 // items of a repeated list, and |yaml writes anchors by that.
 
+// unfoldable are the filters whose result, for a constant, may be one of those.
+var unfoldable = []string{"first", "last", "float", "load_json", "load_yaml", "to_num", "batch", "slice", "zip"}
+
 // folding is what a parser notes in order to hand such templates over.
 type folding struct {
 	// variables counts the reads so far that keep an expression from being worked out ahead.
 	variables int
-	// dumps and shares are the lines of a |yaml, and of a tuple or a repeated list.
+	// dumps and shares are the lines of a |yaml, and of a tuple or a product of constants.
 	dumps, shares int
 }
 
@@ -22,6 +25,6 @@ func (p *parser) checkVaries(before int, what string) {
 
 func (f folding) checkAnchors() {
 	if f.dumps > 0 && f.shares > 0 {
-		handOver(f.shares, "a tuple or a repeated list, to which the filter 'yaml' may give anchors")
+		handOver(f.shares, "tuples or a product, to which the filter 'yaml' may give anchors")
 	}
 }

@@ -13,24 +13,21 @@ package jinja
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// A template past one of these is handed over. They lie below the limits of
-// Python's compiler, so nothing renders here that Salt would refuse.
+// A template past one of these is handed over. They bound the recursion here,
+// and lie below the depths at which Python's compiler gives up.
 const (
 	maxTokens     = 500_000
 	maxNesting    = 16
 	maxOperations = 100 // in one tag
 )
 
-// A template past one of these is refused, since Salt would fare no better.
+// A template past one of these is refused. Handed over, a runaway would take the job with it.
 const (
 	maxPasses = 1_000_000
 	maxOutput = 64 << 20
@@ -55,21 +52,18 @@ func (f Fault) Error() string { return fmt.Sprintf("line %d: %v", f.Line, f.Caus
 // rendererSettings are variables that Salt's renderer reads itself.
 var rendererSettings = []string{"opts", "saltenv", "sls", "fileclient", "_pillar_rend", "self"}
 
-// Render returns a template's output. variables come on top of Salt's own.
-func Render(ctx context.Context, text string, variables salt.Map, python Python) (output string, err error) {
+// Render returns a template's output. given names the variables that come on top of Salt's own.
+func Render(ctx context.Context, text string, given []string, python Python) (output string, err error) {
 	defer catch(&err)
-	given := map[string]any{}
-	for _, e := range variables {
-		name, isText := e.Key.(string)
-		if !isText || slices.Contains(rendererSettings, name) {
-			return "", HandOver{fmt.Sprintf("the context has the variable %v", e.Key)}
+	for _, name := range rendererSettings {
+		if slices.Contains(given, name) {
+			return "", HandOver{fmt.Sprintf("the context has the variable '%s'", name)}
 		}
-		given[name] = e.Value
 	}
 	if strings.Contains(text, "#jinja2:") {
 		return "", HandOver{"the file sets Jinja's options with #jinja2:"}
 	}
-	output, err = newRun(ctx, given, python).execute(translate(text, given))
+	output, err = newRun(ctx, python).execute(translate(text, given))
 	if err == nil && strings.HasSuffix(text, "\n") {
 		output += "\n" // Salt's doing, so no -%} strips it
 	}
@@ -93,5 +87,3 @@ func catch(err *error) {
 func handOver(line int, what string) {
 	panic(exit{HandOver{fmt.Sprintf("line %d: %s", line, what)}})
 }
-
-var errNoFiles = errors.New("pongo2 may open no file")

@@ -8,21 +8,16 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
 // What a template means is held to Salt's renderer in tests/jinja. These tests need no Python.
 
-var variables = salt.Map{
-	{Key: "s", Value: "web"},
-	{Key: "l", Value: []any{int64(1), 0.5, nil}},
-	{Key: "d", Value: salt.Map{{Key: "z", Value: true}, {Key: "a", Value: "x\ny"}}},
-}
+const variables = `{% set s, l, d = ['web', [1, 0.5, none], {'z': true, 'a': 'x\ny'}] %}`
 
 func renderAlone(ctx context.Context, text string) (string, error) {
 	refuse := func(string, ...any) (any, error) { return nil, errors.New("there is no Python") }
-	return Render(ctx, text, variables, Python{Ask: refuse})
+	return Render(ctx, variables+text, nil, Python{Ask: refuse})
 }
 
 func TestPlainDataNeedsNoPython(t *testing.T) {

@@ -17,26 +17,14 @@ func mayBeAttribute(name string) bool {
 	return strings.HasPrefix(name, "_") || slices.Contains(dictMethods, name)
 }
 
-// variable looks in the template's scopes, then in its context, and then in Salt's.
+// variable looks in the template's scopes, and then in its context.
 func (r *run) variable(name string) any {
 	for s := r.scope; s != nil; s = s.outer {
 		if value, found := s.variables[name]; found {
 			return value
 		}
 	}
-	if value, found := r.given(name); found {
-		return value
-	}
-	return r.fetch(r.salts, "resolve", name)
-}
-
-// given converts a variable of the context when it is first read.
-func (r *run) given(name string) (any, bool) {
-	raw, found := r.context[name]
-	if _, done := r.adopted[name]; found && !done {
-		r.within(r.top, func() { r.adopted[name] = r.adopt(raw) })
-	}
-	return r.adopted[name], found
+	return r.fetch(r.context, "resolve", name)
 }
 
 // attribute is owner.name.

@@ -29,12 +29,13 @@ type parser struct {
 	program
 	folding
 	tokens []token
-	// line is that of the tag being read.
+	// tag is the name of the one being read, and line where it starts.
+	tag                 string
 	line                int
 	nesting, operations int
 	frame               *frame
-	// bound are the names that the context or any tag gives a value.
-	bound map[string]bool
+	// bound are the names that the context or any tag gives a value, and modules those of whole imports.
+	bound, modules map[string]bool
 	// called are the globals, by name, that are taken to be Salt's own.
 	called []token
 }
@@ -47,9 +48,9 @@ type frame struct {
 	set, read, readInside map[string]bool
 }
 
-func translate(text string, given map[string]any) *program {
-	p := &parser{tokens: lex(text), bound: map[string]bool{}}
-	for name := range given {
+func translate(text string, given []string) *program {
+	p := &parser{tokens: lex(text), bound: map[string]bool{}, modules: map[string]bool{}}
+	for _, name := range given {
 		p.bound[name] = true
 	}
 	p.inFrame(nil, func() { p.body() })

@@ -8,12 +8,18 @@ import "sync"
 // An operand is a scalar, [number] for an object that Python has, or [number,
 // operation, operands...] for one that it is to make. A result is a scalar,
 // [kind] for an object whose content stays in Python, or [kind, items]; its
-// objects take the next numbers, each before its items.
+// objects take the next numbers, each before its items. For {{ [app]|yaml }}:
+//
+//	["resolve", "app"]
+//		["dict", ["ports", ["list", [80]]]]      app is now 1, and its ports 2
+//	["filter", "yaml", [3, "list", [1]], [4, "list"], [5, "dict"]]
+//		["markup", ["[{ports: [80]}]"]]          which is 6
 type Python struct {
 	// Ask calls a method of the shim's Host.
 	Ask func(method string, args ...any) (any, error)
-	// Saltenv is where imports are found.
+	// Saltenv is where imports are found, and Context tells the shim what the variables are.
 	Saltenv string
+	Context any
 	// Seen may be shared by the templates of a job.
 	Seen *Seen
 }
@@ -37,13 +43,14 @@ func (r *run) ask(operation string, operands ...any) any {
 // askChanging is ask for what runs other templates or changes its arguments.
 func (r *run) askChanging(operation string, operands ...any) any {
 	r.epoch++
+	r.committed = true
 	return r.ask(operation, operands...)
 }
 
 func (r *run) askFor(items int64, operation string, operands ...any) any {
 	if !r.started {
 		r.started = true
-		r.send("start_template", r.python.Saltenv, room)
+		r.send("start_template", r.python.Saltenv, r.python.Context, room)
 	}
 	request := r.packAll(append([]any{operation}, operands...))
 	answer := r.send("evaluate", request, r.numbered+1, items, r.released).([]any)
@@ -58,7 +65,7 @@ func (r *run) askFor(items int64, operation string, operands ...any) any {
 
 // end lets Python close the connection that an import may have opened.
 func (r *run) end() {
-	if r.imported {
+	if r.committed {
 		_, _ = r.python.Ask("end_template") // which changes nothing about the output
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"time"
 
 	"github.com/flosch/pongo2/v6"
@@ -13,17 +14,15 @@ import (
 type run struct {
 	ctx    context.Context
 	python Python
-	// context are the variables as they were given, and adopted those of them that were read.
-	context, adopted map[string]any
-	// salts stands for the variables that Salt gives every template.
-	salts      *object
-	top, scope *scope
-	line       int
+	// context stands for the variables that the template is given, which stay in Python.
+	context *object
+	scope   *scope
+	line    int
 
 	// epoch counts the times that Python ran something which may have changed any object.
 	epoch int
-	// started and imported say that Python has an environment, and that it has the context.
-	started, imported bool
+	// started says that Python has an environment, and committed that it has run what must not run twice.
+	started, committed bool
 	// numbered counts Python's objects, and released are those that it may forget.
 	numbered int64
 	released []any
@@ -32,19 +31,16 @@ type run struct {
 	deadline        time.Time
 }
 
-func newRun(ctx context.Context, given map[string]any, python Python) *run {
+func newRun(ctx context.Context, python Python) *run {
 	top := &scope{variables: map[string]any{}}
-	return &run{
-		ctx: ctx, python: python, context: given, adopted: map[string]any{},
-		salts: &object{owner: top}, top: top, scope: top, deadline: time.Now().Add(maxTime),
-	}
+	return &run{ctx: ctx, python: python, context: &object{owner: top}, scope: top, deadline: time.Now().Add(maxTime)}
 }
 
 // noFiles is pongo2's loader.
 type noFiles struct{}
 
 func (noFiles) Abs(_, name string) string     { return name }
-func (noFiles) Get(string) (io.Reader, error) { return nil, errNoFiles }
+func (noFiles) Get(string) (io.Reader, error) { return nil, fs.ErrPermission }
 
 func (r *run) execute(p *program) (string, error) {
 	// A set of its own, since pongo2's are not safe to share.
@@ -97,9 +93,9 @@ func (r *run) refuse(format string, args ...any) {
 }
 
 // fail ends the run. Salt starts again, and reports the error itself, unless
-// that would repeat an import and whatever it did.
+// that would repeat an effect.
 func (r *run) fail(cause error) {
-	if r.epoch == 0 {
+	if !r.committed {
 		handOver(r.line, "an expression that failed here")
 	}
 	panic(exit{Fault{r.line, cause}})

@@ -106,12 +106,12 @@ func (r *run) assign(targets []string, value any) {
 	}
 }
 
-var errSharedIterator = errors.New("a generator is used inside a loop over itself; put |list after it")
+var errSharedIterator = errors.New("a generator from outside is used in a loop over one; put |list after it")
 
-// checkUnshared stops at an iterator that a running loop has drained, where Python's would not have yet.
+// checkUnshared stops at an iterator that a running loop may have drained, where Python's would not have yet.
 func (r *run) checkUnshared(o *object) {
-	for s := r.scope; s != nil && o.kind == iterator; s = s.outer {
-		if s.pass != nil && s.pass.sequence == any(o) {
+	for s := r.scope; o.kind == iterator && s != nil && s != o.owner; s = s.outer {
+		if s.pass != nil && kindOf(s.pass.sequence) == iterator {
 			r.fail(errSharedIterator)
 		}
 	}
@@ -119,23 +119,15 @@ func (r *run) checkUnshared(o *object) {
 
 // load has Salt run an imported template, and returns its module.
 func (r *run) load(path any, withContext bool) any {
-	if !r.imported {
-		r.imported = true
-		r.ask("share", r.dictOf(r.context, func(name string) any { value, _ := r.given(name); return value }))
-	}
 	var variables any
 	if withContext {
-		variables = r.dictOf(r.top.variables, r.variable)
+		var pairs []any
+		for _, name := range slices.Sorted(maps.Keys(r.scope.variables)) {
+			pairs = append(pairs, name, r.scope.variables[name])
+		}
+		variables = r.newDict(pairs)
 	}
 	// The time that Salt takes is not the template's.
 	defer func(left time.Duration) { r.deadline = time.Now().Add(left) }(time.Until(r.deadline))
 	return r.askChanging("import", path, variables)
-}
-
-func (r *run) dictOf(names map[string]any, value func(name string) any) any {
-	var pairs []any
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		pairs = append(pairs, name, value(name))
-	}
-	return r.newDict(pairs)
 }

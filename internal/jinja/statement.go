@@ -9,7 +9,7 @@ import (
 func (p *parser) body(ends ...string) string {
 	for {
 		t := p.next()
-		p.line, p.operations = t.line, 0
+		p.tag, p.line, p.operations = "", t.line, 0
 		switch {
 		case t.kind == endOfFile && ends == nil:
 			return ""
@@ -24,11 +24,10 @@ func (p *parser) body(ends ...string) string {
 			p.expect("}}")
 			p.emit("{{ write(%d) }}", func(r *run) any { return r.print(value(r)) })
 		default:
-			tag := p.word()
-			if slices.Contains(ends, tag) {
-				return tag
+			if p.tag = p.word(); slices.Contains(ends, p.tag) {
+				return p.tag
 			}
-			p.statement(tag)
+			p.statement(p.tag)
 			p.expect("%}")
 		}
 	}
@@ -151,6 +150,7 @@ func (p *parser) importTag(tag string) {
 	p.expect("as")
 	name := p.name()
 	p.bind(name)
+	p.modules[name] = tag == "import"
 	withContext := p.withContext()
 	p.effect(func(r *run) {
 		module := r.load(path(r), withContext)

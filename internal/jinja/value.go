@@ -6,12 +6,10 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// A value is nil, a bool, an int64, a float64, a string or an *object. Other
-// scalars of package salt pass through, for Python to work on.
+// A value is nil, a bool, an int64, a float64, a string or an *object. An
+// integer that is larger passes through, for Python to work on.
 
 // A kind is as much of an object's type as matters here. The shim knows the same names.
 type kind string
@@ -77,29 +75,6 @@ func (o *object) setMembers(pairs []any) {
 			o.items = append(o.items, key)
 		}
 		o.members[key] = pairs[i+1]
-	}
-}
-
-// adopt converts a value of the template's context.
-func (r *run) adopt(value any) any {
-	var items []any
-	switch v := value.(type) {
-	case []any:
-		for _, item := range v {
-			items = append(items, r.adopt(item))
-		}
-		return r.newList("list", items)
-	case salt.Map:
-		for _, e := range v {
-			key := r.adopt(e.Key)
-			if tuple, isTuple := key.(*object); isTuple {
-				key = r.newList("tuple", tuple.items)
-			}
-			items = append(items, key, r.adopt(e.Value))
-		}
-		return r.newDict(items)
-	default:
-		return value
 	}
 }
 

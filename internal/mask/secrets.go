@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -54,9 +55,27 @@ func spellings(value string) []string {
 	for _, plain := range []string{value, strings.TrimSpace(value)} {
 		inGo := strconv.Quote(plain)
 		inJSON, _ := json.Marshal(plain) // a string cannot fail
-		forms = append(forms, plain, inGo[1:len(inGo)-1], string(inJSON[1:len(inJSON)-1]))
+		forms = append(forms, plain, inGo[1:len(inGo)-1], string(inJSON[1:len(inJSON)-1]), inPython(plain))
 	}
 	return forms
+}
+
+// inPython returns what Python's repr puts between its quotes.
+func inPython(value string) string {
+	var out strings.Builder
+	for _, r := range value {
+		switch {
+		case r == '\\', r == '\'' && strings.Contains(value, `"`):
+			out.WriteString(`\` + string(r))
+		case r == '\t', r == '\n', r == '\r', r > 0xff && !strconv.IsPrint(r):
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		case !strconv.IsPrint(r):
+			fmt.Fprintf(&out, `\x%02x`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }
 
 // Scrub hides the set's values in text.

@@ -16,6 +16,8 @@ type Call struct {
 	Saltenv string
 	// Subject is a state's ID, or the address of the resource which the job is aimed at.
 	Subject string
+	// Variables are given to the call's templates, over those of its arguments.
+	Variables Map
 	// Retcode, if a handler sets it, becomes the job's exit status.
 	Retcode int
 	Job     *Job

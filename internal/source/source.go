@@ -24,7 +24,8 @@ type Request struct {
 	Hash string
 	// Template names the engine that renders files, if any.
 	Template string
-	Context  salt.Map
+	// Variables are the parameters that may hold a map of them. A later one wins.
+	Variables []salt.Param
 	// Saltenv may be empty, for the minion's default.
 	Saltenv string
 	// AsSalt gives values the types that Salt's YAML would, not those of Kubernetes.
@@ -91,8 +92,8 @@ func newLoader(ctx context.Context, call *salt.Call, request Request) *loader {
 	return &loader{Request: request, ctx: ctx, call: call, settings: sync.OnceValue(func() error { return readSettings(call) })}
 }
 
-// renderedSLS matches the first line of an SLS file that Salt has rendered, and that is a manifest.
-var renderedSLS = regexp.MustCompile(`^#!.*\|\s*kubernetes\b`)
+// slsLine matches the first line of an SLS file that is a manifest, and the renderers before ours.
+var slsLine = regexp.MustCompile(`^#!(.*\|)?\s*kubernetes\b.*`)
 
 // location matches one line that is a URL or an absolute path.
 var location = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*://|/)[^\n]*$`)
@@ -120,13 +121,22 @@ func (l *loader) add(name string, value any) error {
 		if err != nil {
 			return err
 		}
-		if renderedSLS.MatchString(text) {
-			return l.addRendered("the SLS file", text, "state.show_sls")
-		}
-		return l.keep(l.parse(name, text))
+		return l.addText(name, text)
 	default:
 		return fmt.Errorf("%s must be an object, YAML or JSON text, a location, or a list of these, not %s", name, salt.Describe(value))
 	}
+}
+
+func (l *loader) addText(name, text string) error {
+	first := slsLine.FindStringSubmatch(text)
+	if first == nil {
+		return l.keep(l.parse(name, text))
+	}
+	text = text[len(first[0]):] // JSON has no comments
+	if first[1] == "" {
+		return l.keep(l.parse("the SLS file", text))
+	}
+	return l.addRendered("the SLS file", text, "state.show_sls")
 }
 
 func (l *loader) addLocation(where string) error {

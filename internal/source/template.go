@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/jinja"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -32,20 +30,20 @@ type Rendered struct {
 
 func (l *loader) render(f file, text string) (Rendered, error) {
 	address, saltenv := l.splitSaltenv(f.location)
-	variables := Merge(placeOf(address), l.Context)
+	layers, names, err := l.variables(address)
+	if err != nil {
+		return Rendered{}, err
+	}
 	r := Rendered{Source: f.name(), Engine: byPongo2}
-	err := l.checkPongo2()
-	if err == nil {
-		r.Text, err = jinja.Render(l.ctx, text, variables, l.python(saltenv))
+	if err = l.checkPongo2(); err == nil {
+		python := jinja.Python{Ask: l.call.Ask, Saltenv: saltenv, Context: layers, Seen: salt.Shared[jinja.Seen](l.call.Job)}
+		r.Text, err = jinja.Render(l.ctx, text, names, python)
 	}
 	if handOver, is := errors.AsType[jinja.HandOver](err); is {
-		if l.Template == "py" { // which imports its template
-			text = f.path
-		}
 		r.Engine, r.Reason = bySalt, handOver.Reason
-		r.Text, err = l.renderInSalt(text, saltenv, variables)
+		r.Text, err = l.renderInSalt(f, text, saltenv, layers)
 	} else if _, is := errors.AsType[jinja.Fault](err); is {
-		err = l.withoutVariables(err)
+		err = l.withoutVariables(err, text)
 	}
 	if err != nil {
 		return r, fmt.Errorf("%s: %w", f.name(), err)
@@ -53,14 +51,31 @@ func (l *loader) render(f file, text string) (Rendered, error) {
 	return r, nil
 }
 
-// Merge returns the entries of all layers. Of those with one key, the last wins.
-func Merge(layers ...salt.Map) salt.Map {
-	var merged salt.Map
-	for _, layer := range layers {
-		merged = slices.DeleteFunc(merged, func(e salt.Entry) bool { return layer.Has(fmt.Sprint(e.Key)) })
-		merged = append(merged, layer...)
+// variables returns the layers of a file's context, lowest first, and the names in them.
+// For Jinja an argument is given by its name, since the shim has it with its
+// classes and its YAML anchors, which show in the output. Other engines get
+// plain data, as py would print masked pillar as asterisks.
+func (l *loader) variables(address string) (layers []any, names []string, err error) {
+	isJinja := l.Template == "jinja"
+	if isJinja {
+		layers = []any{placeOf(address)}
 	}
-	return merged
+	for _, p := range l.Variables {
+		given, isMap := salt.Arg[any](l.call.Args, p).(salt.Map)
+		if isMap && isJinja {
+			layers = append(layers, p.Name)
+		} else {
+			layers = append(layers, given)
+		}
+		for _, e := range given {
+			name, isText := e.Key.(string)
+			if !isText {
+				return nil, nil, fmt.Errorf("'%s' has a key that is %s, not a variable's name", p.Name, salt.Describe(e.Key))
+			}
+			names = append(names, name)
+		}
+	}
+	return append(layers, l.call.Variables), names, nil
 }
 
 // placeOf returns the variables in which Salt tells an imported template where it is.
@@ -101,14 +116,14 @@ func readSettings(call *salt.Call) error {
 	return err
 }
 
-func (l *loader) python(saltenv string) jinja.Python {
-	return jinja.Python{Ask: l.call.Ask, Saltenv: saltenv, Seen: salt.Shared[jinja.Seen](l.call.Job)}
-}
-
-func (l *loader) renderInSalt(template, saltenv string, variables salt.Map) (string, error) {
-	rendered, err := l.call.Ask("render", l.Template, template, saltenv, variables)
+func (l *loader) renderInSalt(f file, text, saltenv string, layers []any) (string, error) {
+	template := text
+	if l.Template == "py" { // which imports it
+		template = f.path
+	}
+	rendered, err := l.call.Ask("render", l.Template, template, saltenv, layers)
 	if err != nil {
-		return "", l.withoutVariables(err)
+		return "", l.withoutVariables(err, text)
 	}
 	output, isText := rendered.(string)
 	switch {
@@ -118,33 +133,4 @@ func (l *loader) renderInSalt(template, saltenv string, variables salt.Map) (str
 		return "", fmt.Errorf("the output is larger than the limit of %d MiB", maxFile>>20)
 	}
 	return output, nil
-}
-
-// withoutVariables hides the values of pillar and context in a template's
-// error. The Secret that they were meant for was never rendered, so any may be one.
-func (l *loader) withoutVariables(fault error) error {
-	pillar, err := l.call.Ask("pillar")
-	if err != nil {
-		return errors.New("the template failed, with a message that may quote pillar")
-	}
-	var variables mask.Secrets
-	addTexts(&variables, []any{pillar, l.Context})
-	return errors.New(variables.Scrub(fault.Error()))
-}
-
-func addTexts(secrets *mask.Secrets, value any) {
-	switch v := value.(type) {
-	case salt.Map:
-		for _, e := range v {
-			addTexts(secrets, e.Value)
-		}
-	case []any:
-		for _, item := range v {
-			addTexts(secrets, item)
-		}
-	case []byte:
-		secrets.Add(string(v))
-	default:
-		secrets.Add(fmt.Sprint(v))
-	}
 }

@@ -1,5 +1,6 @@
 """Random templates and data. Most expressions fit their types, so that most templates render."""
 
+import collections
 import random
 import re
 
@@ -84,7 +85,9 @@ class Generator(random.Random):
         return self.choice([None, None, True, False])
 
     def context(self):
-        return {name: self.value(kind) for kind, names in VARIABLES.items() for name in names}
+        drawn = {name: self.value(kind) for kind, names in VARIABLES.items() for name in names}
+        drawn["e"] = collections.OrderedDict(drawn["e"])
+        return drawn | self.choice([{}, {}, {"l": tuple(drawn["l"])}, {"y": [drawn["d"]] * 2}])
 
     def pillar(self):
         return {key: self.value() for key in KEYS} | {"D": self.context() | self.value("D")}

@@ -1,5 +1,6 @@
 """Written templates: what Salt gives for each, and which engine must have rendered it."""
 
+import collections
 import datetime
 import re
 from pathlib import Path
@@ -17,6 +18,10 @@ CONTEXT = {
     "raw": b"\xff\x00",
     "huge": 10**30,
     "numbered": {1: "one", (1, 2): "pair"},
+    # As Salt's YAML gives a map in an SLS file, and one with an anchor.
+    "labels": collections.OrderedDict(z=1, a=2),
+    "anchored": dict.fromkeys("ab", [1]),  # noqa: RUF024
+    "pair": (1, 2),
 }
 MAP = "{% from 'shop/map.jinja' import shop, ordered with context %}"
 
@@ -79,7 +84,9 @@ ON_PONGO2 = [
     "{% set tier = 'gold' %}{% from 'shop/map.jinja' import shop as a %}{{ a.tier }}",
     "{%- from tpldir ~ '/map.jinja' import shop, nothing with context -%}{{ nothing|d(shop) }}",
     "{% set root = tpldir.split('/')[0] %}{% import root ~ '/map.jinja' as m %}{{ m.shop.zeta }}",
-    "{% import './map.jinja' as m %}{% set own = [] %}{{ m.get(own) }}{{ own }} {{ own|length }}",
+    "{% from './map.jinja' import macros %}{% set own = [] %}{{ macros.format(own) }}{{ own }}",
+    "{{ labels|yaml }} {{ '' ~ labels }} {{ anchored|yaml }} {{ '%s-%s' % pair }} {{ pair }}",
+    "{{ _bridge is defined }} {% set g = l|select %}{% for i in l %}{{ g|first }}{% endfor %}",
     "{% import_yaml 'shop/defaults.yaml' as y %}{% import_text './defaults.yaml' as t %}"
     "{{ y }} {{ t }}",
     "{{ c" + " + 1" * 100 + " }}",
@@ -111,6 +118,12 @@ HANDED_OVER = {
     "{% set range = dict %}{{ range(a=1) }}": "hides 'range'",
     "{% set a = (1, 2) %}{% set b = (1, 2) %}{{ [a, b]|yaml }}": "anchors",
     "{% set a = [[1]] * 2 %}{{ a|yaml }}": "anchors",
+    "{% set a = 2 * ([[1]]) %}{{ [a]|map('yaml')|join }}": "anchors",
+    "{% set v = d.items() %}{% for a in v %}{{ [a, v|first]|yaml }}{% endfor %}": "anchors",
+    "{% set a = [1]|batch(3, [0])|list %}{{ a|yaml }}": "'batch' of a constant",
+    "{% set g = l|select %}{% for i in g|select %}{{ i }}{{ g|list }}{% endfor %}": "failed here",
+    "{% import './map.jinja' as m %}{{ m.get(l) }}{{ l }}": "a call of a macro",
+    "{% do 1 %}{{ labels|yaml }} {{ anchored|yaml }} {{ pair }}": "the tag 'do'",
     "{{ 'my'[0] }}": "a part of a constant",
     '#jinja2: {"trim_blocks": true}\n{% if 1 %}\na\n{% endif %}\n': "#jinja2:",
     "{{ 0x1f }} {{ 1_000 }} {{ 1e3 }}": "a number",

@@ -43,8 +43,8 @@ def test_import_comes_from_the_environment_of_its_file(minion):
 
 
 def test_other_engines_go_to_salt(minion):
-    file = render(minion, "def run():\n    return context['tpldir']", template="py")
-    assert (file["text"], file["engine"]) == ("shop", "salt")
+    file = render(minion, "def run():\n    return context['a']", template="py", defaults={"a": "A"})
+    assert (file["text"], file["engine"]) == ("A", "salt")
     assert file["reason"] == "the template engine is py"
 
 
@@ -80,6 +80,37 @@ def test_variables_come_from_defaults_then_context_then_template_context(minion)
     assert file["text"] == "123"
     with pytest.raises(SaltInvocationError, match="'defaults' must be a map"):
         render(minion, "", defaults="a")
+    assert "'context' has a key that is a number" in error_of(minion, "", context={1: 2})
+
+
+def test_no_file_sees_what_another_did_to_the_context(minion):
+    for name in "ab":
+        minion.write(f"changing/{name}.yaml", "{% do seen.append(1) %}{{ seen }}")
+    context = {"seen": []}
+    files = minion.call("kubernetes.render", "salt://changing", template_context=context)
+    assert ([file["text"] for file in files], context) == (["[1]", "[1]"], {"seen": []})
+
+
+@pytest.mark.parametrize("value", ["abc\"def'ghi", 'abc"d\\ef', 'abc"\t\xa0\a\u200bé'])
+def test_value_is_hidden_however_python_quotes_it(minion, value):
+    assert error_of(minion, "{{ pillar[v] }}", defaults={"v": value}).endswith("'<hidden>'")
+
+
+def test_key_and_path_are_shown_though_a_variable_holds_the_same_word(minion):
+    minion.write("frontend/map.jinja", "{{ nowhere }}")
+    words = {"defaults": {"a": "frontend"}}
+    assert error_of(minion, "{{ pillar.frontend }}", **words).endswith("attribute 'frontend'")
+    assert "salt://frontend/map" in error_of(minion, "{% import a ~ '/map.jinja' as m %}", **words)
+
+
+def test_driver_of_an_sdb_value_runs_once(tmp_path):
+    log = tmp_path / "log"
+    driver = f"def get(key, profile):\n    with open({str(log)!r}, 'a') as f:\n        f.write(key)"
+    minion = Minion(tmp_path, {"ref": "sdb://mine/k"}, mine={"driver": "counting"})
+    minion.write("_sdb/counting.py", driver)
+    minion.call("saltutil.sync_sdb")
+    assert "nowhere" in error_of(minion, "{{ salt['config.get']('ref') }}{{ nowhere }}")
+    assert log.read_text() == "k"
 
 
 @pytest.mark.parametrize("before", ["", "{% import 'shop/map.jinja' as m %}", "{% do 1 %}"])

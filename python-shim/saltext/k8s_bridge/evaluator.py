@@ -29,11 +29,13 @@ _MAX_DEPTH = 32
 
 
 class Evaluator:
-    def __init__(self, dunders: Mapping[str, Any], saltenv: str, small: int) -> None:
+    def __init__(
+        self, dunders: Mapping[str, Any], saltenv: str, given: dict[str, Any], small: int
+    ) -> None:
         self._in_salt = functools.partial(
             templates.render, dunders, "jinja", "{{ _bridge() }}", saltenv
         )
-        self._in_salt({"_bridge": self._enter})
+        self._in_salt(given | {"_bridge": self._enter})
         self._small = small
         self._objects: dict[int, Any] = {}
 
@@ -117,10 +119,7 @@ def _operations(context: jinja2.runtime.Context) -> dict[str, Callable[..., Any]
     """Each does what the code that Jinja generates would."""
     env: Any = context.environment
     variables = dict(context.get_all())
-
-    def share(given: dict[str, Any]) -> None:
-        env.globals.update(given)
-        variables.update(given)
+    del variables["_bridge"], env.globals["_bridge"]
 
     def load(path: Any, local: dict[str, Any] | None) -> Any:
         template = env.get_template(path)
@@ -134,10 +133,9 @@ def _operations(context: jinja2.runtime.Context) -> dict[str, Callable[..., Any]
         return getattr(module, name, env.undefined(hint, name=name))
 
     return {
-        "share": share,
         "import": load,
         "export": export,
-        "resolve": context.resolve,
+        "resolve": lambda name: variables.get(name, env.undefined(name=name)),
         "getattr": env.getattr,
         "getitem": env.getitem,
         "operator": lambda name, *operands: getattr(operator, name)(*operands),

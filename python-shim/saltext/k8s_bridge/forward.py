@@ -71,7 +71,7 @@ def call(dunders: Scope, function: str, arguments: Scope, **job: Any) -> Any:
     key = f"{__name__}.{threading.get_ident()}"
     if key not in context or not context[key].process.is_running():
         context[key] = Bridge()
-    value, retcode = context[key].call(Host(dunders), function, given, **job)
+    value, retcode = context[key].call(Host(dunders, given), function, given, **job)
     if retcode:
         context["retcode"] = retcode
     return value

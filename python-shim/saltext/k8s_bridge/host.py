@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import logging
 from collections.abc import Mapping
 from typing import Any
@@ -12,9 +13,9 @@ log = logging.getLogger(__name__)
 
 
 class Host:
-    def __init__(self, dunders: Mapping[str, Any]) -> None:
+    def __init__(self, dunders: Mapping[str, Any], arguments: Mapping[str, Any] = {}) -> None:
         """dunders holds __salt__ and, for templates, __opts__, __grains__ and __pillar__."""
-        self._dunders = dunders
+        self._dunders, self._arguments = dunders, arguments
 
     def salt(self, function: str, kwargs: dict[str, Any]) -> Any:
         return self._dunders["__salt__"][function](**kwargs)
@@ -40,15 +41,15 @@ class Host:
     def options_set(self, names: list[str]) -> list[str]:
         return [name for name in names if self._dunders["__opts__"].get(name)]
 
-    def render(self, *arguments: Any) -> Any:
+    def render(self, engine: str, template: str, saltenv: str, layers: list[Any]) -> Any:
         from saltext.k8s_bridge import templates
 
-        return templates.render(self._dunders, *arguments)
+        return templates.render(self._dunders, engine, template, saltenv, self._context(layers))
 
-    def start_template(self, *arguments: Any) -> None:
+    def start_template(self, saltenv: str, layers: list[Any], small: int) -> None:
         from saltext.k8s_bridge.evaluator import Evaluator
 
-        self._evaluator = Evaluator(self._dunders, *arguments)
+        self._evaluator = Evaluator(self._dunders, saltenv, self._context(layers), small)
 
     def evaluate(self, *arguments: Any) -> Any:
         return self._evaluator.evaluate(*arguments)
@@ -58,3 +59,10 @@ class Host:
 
     def end_template(self) -> None:
         self._evaluator.close()
+
+    def _context(self, layers: list[Any]) -> dict[str, Any]:
+        """A layer is a map, or the name of an argument. A template may change its own copy."""
+        context: dict[str, Any] = {}
+        for layer in layers:
+            context.update(self._arguments[layer] if isinstance(layer, str) else layer)
+        return copy.deepcopy(context)

@@ -20,6 +20,7 @@ type Run struct {
 	Client    *cluster.Client
 	Documents []manifest.Document
 	Options   apply.Options
+	Wait      *Wait
 }
 
 // NewApply prepares a call that has the parameters of kubernetes.apply.
@@ -31,14 +32,19 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts := EngineOptions(call)
 	opts.Manager = owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default)))
 	opts.Force, opts.Ignore = salt.Arg[bool](call.Args, ForceConflicts), ignore
-	return newRun(ctx, call, env, opts)
+	opts.Replace = salt.Arg[bool](call.Args, Replace)
+	run, err := NewRun(ctx, call, env, opts)
+	if err == nil && Waits(call) {
+		run.Wait, err = NewWait(call, run.objects()...)
+	}
+	return run, err
 }
 
 // NewDeletion prepares a call that has the parameters of kubernetes.delete_manifest.
 func NewDeletion(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts := EngineOptions(call)
 	opts.Delete = DeleteOptions(call.Args)
-	return newRun(ctx, call, env, opts)
+	return NewRun(ctx, call, env, opts)
 }
 
 // EngineOptions returns the options that tie the engine to a call and its job.
@@ -50,24 +56,41 @@ func EngineOptions(call *salt.Call) apply.Options {
 	return opts
 }
 
-func newRun(ctx context.Context, call *salt.Call, env string, opts apply.Options) (*Run, error) {
+// NewRun loads the manifests of a call, and connects.
+func NewRun(ctx context.Context, call *salt.Call, env string, opts apply.Options) (*Run, error) {
 	documents, err := source.Load(ctx, call, sourceRequest(call.Args, env))
 	if err != nil {
 		return nil, err
 	}
 	client, err := connection.Open(call)
 	opts.Namespace = salt.Arg[string](call.Args, Namespace)
-	return &Run{client, documents, opts}, err
+	return &Run{client, documents, opts, &Wait{call: call}}, err
 }
 
-// Apply makes the objects present.
+func (r *Run) objects() []object.Object {
+	objects := make([]object.Object, len(r.Documents))
+	for i, document := range r.Documents {
+		objects[i] = document.Object()
+	}
+	return objects
+}
+
+// Apply makes the objects present. It does not wait for them.
 func (r *Run) Apply(ctx context.Context) (apply.Report, error) {
-	return apply.Present(ctx, r.Client, r.Documents, r.Options)
+	return Bounded(ctx, r.Wait.call, func(ctx context.Context) (apply.Report, error) {
+		return apply.Present(ctx, r.Client, r.Documents, r.Options)
+	})
 }
 
-// Delete makes the objects absent.
+// Delete makes the objects absent and, if the call asks for that, waits until they are gone.
 func (r *Run) Delete(ctx context.Context) (apply.Report, error) {
-	return apply.Absent(ctx, r.Client, r.Documents, r.Options)
+	report, err := Bounded(ctx, r.Wait.call, func(ctx context.Context) (apply.Report, error) {
+		return apply.Absent(ctx, r.Client, r.Documents, r.Options)
+	})
+	if err == nil {
+		err = AwaitGone(ctx, r.Wait.call, r.Client, report)
+	}
+	return report, err
 }
 
 func ignoredPaths(args salt.Args) ([]object.Path, error) {

@@ -5,14 +5,13 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
 )
 
 // The parameters of functions and states about one kind.
@@ -21,10 +20,6 @@ var (
 	// InNamespace refuses None, which is what a missing pillar value renders to.
 	InNamespace = salt.Param{Name: "namespace", Type: salt.Name, Default: "default", None: salt.NoneIsRefused,
 		Help: "The namespace, if the kind has them."}
-
-	waitFlag          = salt.Param{Name: "wait", Type: salt.Bool, Default: false, Help: "Wait until the object is ready or, after a deletion, gone."}
-	waitForCompletion = salt.Param{Name: "wait_for_completion", Type: salt.Bool, Default: false, Help: "For a Job, the same as `wait`."}
-	waitTimeout       = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait; 0 waits for ever."}
 )
 
 // A Verb declares one function or state for every kind. In its texts KIND
@@ -108,15 +103,7 @@ func given[T any](args salt.Args, p salt.Param) (value T) {
 	return value
 }
 
-// WaitParams returns the parameters that AwaitReady reads.
-func WaitParams(row registry.Row) []salt.Param {
-	if row.GroupKind() == registry.Job {
-		return []salt.Param{waitFlag, waitForCompletion, waitTimeout.WithDefault(int64(300))}
-	}
-	return []salt.Param{waitFlag, waitTimeout}
-}
-
-// DeletionParams are the parameters that DeleteOptions and AwaitGone read.
+// DeletionParams are the parameters that DeleteOptions and NewWait read.
 var DeletionParams = []salt.Param{waitFlag, waitTimeout, PropagationPolicy.WithDefault("Background"), GracePeriodSeconds}
 
 // DeleteOptions returns how a call wants an object deleted.
@@ -127,24 +114,11 @@ func DeleteOptions(args salt.Args) cluster.DeleteOptions {
 	}
 }
 
-// Waits reports whether the call is to wait.
-func Waits(call *salt.Call) bool {
-	return !call.DryRun && (salt.Arg[bool](call.Args, waitFlag) || given[bool](call.Args, waitForCompletion))
-}
-
 // AwaitReady waits for o if the call asks for that, and returns it as last seen.
-func (t Target) AwaitReady(ctx context.Context, call *salt.Call, o object.Object) (object.Object, error) {
-	if !Waits(call) || t.Row.Unawaited {
-		return o, nil
-	}
-	return wait.Ready(ctx, t.Client, cluster.ResourceOf(t.Row), o, salt.Arg[time.Duration](call.Args, waitTimeout))
-}
-
-// AwaitGone waits, if the call asks for that, for the object whose deletion got a reply.
-func (t Target) AwaitGone(ctx context.Context, call *salt.Call, reply object.Object) error {
-	if !Waits(call) || reply == nil {
-		return nil
-	}
-	uid := cmp.Or(reply.UID(), reply.Text("details", "uid"))
-	return wait.Gone(ctx, t.Client, cluster.ResourceOf(t.Row), t.Ref, uid, salt.Arg[time.Duration](call.Args, waitTimeout))
+func (t Target) AwaitReady(ctx context.Context, w *Wait, change apply.Change) (object.Object, error) {
+	change.Ref, change.Resource = change.Result.Ref(), cluster.ResourceOf(t.Row)
+	w.lenient = t.Row.Unawaited || t.Row.IsCustom()
+	report := apply.Report{change}
+	err := w.Ready(ctx, t.Client, report)
+	return report[0].Result, err
 }

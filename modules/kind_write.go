@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -122,6 +123,10 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 			return nil, err
 		}
 		call.Job.Secrets.Learn(o)
+		w, err := NewWait(call, o)
+		if err != nil {
+			return nil, err
+		}
 		resource, err := t.Client.ResourceFor(ctx, t.Row)
 		if err != nil {
 			return nil, err
@@ -131,7 +136,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 			return nil, typed.Explain(o, step, err)
 		}
 		call.Job.Secrets.Learn(reply)
-		finished, err := t.AwaitReady(ctx, call, reply)
+		finished, err := t.AwaitReady(ctx, w, apply.Change{Action: apply.Update, Result: reply})
 		if t.Row.GroupKind() == registry.Job {
 			reply = finished
 		}
@@ -161,6 +166,7 @@ Returns the server's reply, a Status or the object, or None if it did not exist.
 		if err != nil {
 			return nil, cluster.Explain(t.Ref, "delete", err)
 		}
-		return typed.Output(mask.Redact(reply)), t.AwaitGone(ctx, call, reply)
+		deleted := apply.Report{{Ref: t.Ref, Resource: resource, Result: reply}}
+		return typed.Output(mask.Redact(reply)), AwaitGone(ctx, call, t.Client, deleted)
 	},
 }

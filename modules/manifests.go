@@ -10,7 +10,16 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
 
-var manifestKeywords = slices.Concat([]salt.Param{SourceHash}, TemplateKeywords)
+var rolloutParams = []salt.Param{Replace, waitFlag, setTimeout, WaitFor, failFast}
+
+// ApplyExtras are the keywords of apply that its form for resources has too.
+var ApplyExtras = append([]salt.Param{Defaults}, rolloutParams...)
+
+// The keywords that the manifest functions share with their states.
+var (
+	ApplyKeywords  = slices.Concat([]salt.Param{SourceHash}, rolloutParams, TemplateKeywords)
+	DeleteKeywords = slices.Concat([]salt.Param{SourceHash, waitFlag, setTimeout}, TemplateKeywords)
+)
 
 var applyFunction = salt.Function{
 	Loader: salt.Modules,
@@ -25,7 +34,7 @@ server holds it, or a list if there are several. A Secret's values are hidden.`,
 		TemplateContext, IgnoreLabels, IgnoreAnnotations, IgnoreFields,
 		{Name: "validate", Type: salt.Bool, Default: false, Help: "Makes no difference: every apply is validated first."},
 	},
-	Keywords: manifestKeywords,
+	Keywords: ApplyKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		run, err := NewApply(ctx, call, salt.Arg[string](call.Args, saltenv))
@@ -33,9 +42,15 @@ server holds it, or a list if there are several. A Secret's values are hidden.`,
 			return nil, err
 		}
 		report, err := run.Apply(ctx)
-		if unvalidated := report.Unvalidated(); unvalidated != "" && err == nil {
-			call.Warn(unvalidated)
+		if err != nil {
+			return nil, err
 		}
+		for _, remark := range []string{report.Unvalidated(), report.Autoscaled()} {
+			if remark != "" {
+				call.Warn(remark)
+			}
+		}
+		err = run.Wait.Ready(ctx, run.Client, report)
 		return results(call, run, report), err
 	},
 }
@@ -46,12 +61,12 @@ var deleteManifest = salt.Function{
 	Doc: `Delete the objects that manifests name, and their dependents.
 
 Returns the server's reply, or None for an object that did not exist; a list of
-these if there are several. It does not wait for finalizers.`,
+these if there are several. Only with wait=True does it wait for finalizers.`,
 	Example: "salt '*' kubernetes.delete_manifest source=salt://app.yaml namespace=shop",
 	Params: []salt.Param{
 		Manifest, Source, Namespace, PropagationPolicy, GracePeriodSeconds, Template, saltenv, TemplateContext,
 	},
-	Keywords: manifestKeywords,
+	Keywords: DeleteKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		run, err := NewDeletion(ctx, call, salt.Arg[string](call.Args, saltenv))
@@ -88,7 +103,7 @@ func results(call *salt.Call, run *Run, report apply.Report) any {
 	values := make([]any, len(report))
 	for i, change := range report {
 		switch {
-		case change.Awaits != nil:
+		case change.Awaits != nil, change.Action == apply.Replace && call.DryRun:
 			values[i] = map[string]any(mask.Redact(change.Desired))
 		case change.Result != nil:
 			values[i] = map[string]any(mask.Redact(change.Result))

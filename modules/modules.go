@@ -15,7 +15,7 @@ import (
 func Functions() []salt.Function {
 	return slices.Concat(
 		[]salt.Function{
-			applyFunction, deleteManifest, normaliseManifestInput, render, getObject, patchObject, waitFor,
+			applyFunction, deleteManifest, normaliseManifestInput, render, getObject, patchObject, waitFor, statusFunction,
 			ping, clusterInfo, listClusters,
 			execFunction, execAlias(), logs, copyTo, copyFrom, scale, restart, rollback,
 		},

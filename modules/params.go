@@ -20,6 +20,8 @@ var (
 		Help: "The name under which the fields are owned."}
 	ForceConflicts = salt.Param{Name: "force_conflicts", Type: salt.Bool, Default: false,
 		Help: "Take fields that another manager owns, instead of failing."}
+	Replace = salt.Param{Name: "replace", Type: salt.Bool, Default: false,
+		Help: "If an immutable field has changed, delete the object and create it anew. Never a Namespace, CRD, volume or claim."}
 	IgnoreLabels = salt.Param{Name: "ignore_labels", Type: salt.TextList,
 		Help: "Keys of labels to leave as they are."}
 	IgnoreAnnotations = salt.Param{Name: "ignore_annotations", Type: salt.TextList,

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
@@ -39,7 +38,7 @@ var waitFor = salt.Function{
 }
 
 func runWaitFor(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	rule, criterion, err := criterionOf(call)
+	rule, criterion, err := criterionOf(call, call.Args)
 	if err != nil {
 		return nil, err
 	}
@@ -47,50 +46,44 @@ func runWaitFor(ctx context.Context, call *salt.Call, c *cluster.Client) (any, e
 	if err != nil {
 		return nil, err
 	}
-	_, err = wait.For(ctx, c, wait.Goal{
-		Resource: resource, Ref: ref, Timeout: salt.Arg[time.Duration](call.Args, waitTimeout),
+	goal := wait.Goal{
+		Resource: resource, Ref: ref, Only: rule,
 		Text: fmt.Sprintf("%s/%s to match %s", salt.Arg[string](call.Args, kind), ref.Name, criterion),
-		Rule: func(live object.Object) (string, error) {
-			if live == nil {
-				return ref.String() + " does not exist", nil
-			}
-			call.Job.Secrets.Learn(live)
-			return rule(live)
-		},
-	})
+	}
+	_, err = wait.For(ctx, c, []wait.Goal{goal}, waitOptions(call))
 	return true, err
 }
 
-// criterionOf returns what the call waits for, and its name in a message.
-func criterionOf(call *salt.Call) (rule ready.Rule, name string, err error) {
-	conditionType, path := salt.Arg[string](call.Args, condition), salt.Arg[string](call.Args, jsonPath)
+// criterionOf returns what args say to wait for, and its name in a message.
+func criterionOf(call *salt.Call, args salt.Args) (rule ready.Rule, name string, err error) {
+	conditionType, path := salt.Arg[string](args, condition), salt.Arg[string](args, jsonPath)
 	switch {
 	case conditionType != "" && path != "":
 		return nil, "", errors.New("wait_for accepts either 'condition' or 'jsonpath', not both")
 	case conditionType == "" && path == "":
 		return nil, "", errors.New("wait_for requires one of 'condition' and 'jsonpath'")
-	case conditionType != "" && (call.Has(wantedValue) || call.Has(wantedPattern)):
+	case conditionType != "" && (args.Has(wantedValue) || args.Has(wantedPattern)):
 		return nil, "", errors.New("'value' and 'regex' go with 'jsonpath'; a condition takes 'status'")
 	case conditionType != "":
-		wanted, err := call.Str(salt.Arg[any](call.Args, status))
+		wanted, err := call.Str(salt.Arg[any](args, status))
 		return ready.HasCondition(conditionType, wanted), fmt.Sprintf("condition=%s=%s", conditionType, wanted), err
 	}
-	accept, err := acceptance(call)
+	accept, err := acceptance(call, args)
 	if err == nil {
 		rule, err = ready.HasField(path, accept)
 	}
 	return rule, "jsonpath=" + path, err
 }
 
-func acceptance(call *salt.Call) (func(found any) bool, error) {
-	if !call.Has(wantedValue) && !call.Has(wantedPattern) {
+func acceptance(call *salt.Call, args salt.Args) (func(found any) bool, error) {
+	if !args.Has(wantedValue) && !args.Has(wantedPattern) {
 		return ready.IsTruthy, nil
 	}
-	pattern, err := regexp.Compile(salt.Arg[string](call.Args, wantedPattern))
+	pattern, err := regexp.Compile(salt.Arg[string](args, wantedPattern))
 	if err != nil {
 		return nil, fmt.Errorf("'regex' is malformed: %w", err)
 	}
-	wanted, err := typed.Convert(call, object.Ref{}, salt.Arg[any](call.Args, wantedValue))
+	wanted, err := typed.Convert(call, object.Ref{}, salt.Arg[any](args, wantedValue))
 	return func(found any) bool {
 		// Salt reads an unquoted True or 3 as it likes, whatever the field holds.
 		_, wantsBool := wanted.(bool)

@@ -105,7 +105,7 @@ func kuberesourceFunctions(bound map[string]binding) []salt.Function {
 func (c companion) declare(b binding) salt.Function {
 	params, others := salt.Arrange(c.layout, append(b.params(), lines))
 	if b.function.Effect == salt.Previewable {
-		params = append(params, slices.DeleteFunc(others, func(p salt.Param) bool { return !salt.AsksForPreview(p) && p.Name != modules.Defaults.Name })...)
+		params = append(params, slices.DeleteFunc(others, func(p salt.Param) bool { return !salt.AsksForPreview(p) && !salt.Includes(modules.ApplyExtras, p) })...)
 	}
 	f := b.declare("kuberesource_"+c.name, params, c.adapt)
 	f.Doc, f.Example = cmp.Or(c.doc, f.Doc), strings.TrimSpace(f.Example+" "+c.example)

@@ -11,9 +11,10 @@ var wording = map[apply.Action]struct {
 	done         string
 	old, planned any
 }{
-	apply.Create: {"created", nil, "would create"},
-	apply.Update: {"updated", "present", "would update"},
-	apply.Delete: {"deleted", "present", "absent"},
+	apply.Create:  {"created", nil, "would create"},
+	apply.Update:  {"updated", "present", "would update"},
+	apply.Replace: {"replaced", "present", "would replace"},
+	apply.Delete:  {"deleted", "present", "absent"},
 }
 
 // done returns the changes of a real run, under one key.

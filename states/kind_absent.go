@@ -27,7 +27,9 @@ var absent = modules.Verb{
 func runAbsent(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
 	opts := modules.EngineOptions(call)
 	opts.Delete = modules.DeleteOptions(call.Args)
-	report, err := apply.Absent(ctx, t.Client, []manifest.Document{manifest.FromObject(t.Ref.Object())}, opts)
+	report, err := modules.Bounded(ctx, call, func(ctx context.Context) (apply.Report, error) {
+		return apply.Absent(ctx, t.Client, []manifest.Document{manifest.FromObject(t.Ref.Object())}, opts)
+	})
 	change := report[0]
 	if err != nil {
 		return nil, cluster.Explain(t.Ref, "delete", cmp.Or(change.Err, err))
@@ -38,10 +40,10 @@ func runAbsent(ctx context.Context, call *salt.Call, t modules.Target) (any, err
 		outcome.Comment = fmt.Sprintf("The %s is going to be deleted", noun(t.Row))
 	case change.Action == apply.Delete:
 		outcome.Comment = fmt.Sprintf("%s %s deleted", t.Row.Kind, t.Ref.Name)
-	case change.Result != nil && !modules.Waits(call):
+	case change.Result != nil && (call.DryRun || !modules.Waits(call)):
 		outcome = salt.Outcome{Comment: fmt.Sprintf("The %s is deleted, but still terminating", noun(t.Row))}
 	default:
 		outcome = salt.Outcome{Comment: fmt.Sprintf("The %s does not exist", noun(t.Row))}
 	}
-	return outcome, t.AwaitGone(ctx, call, change.Result)
+	return outcome, modules.AwaitGone(ctx, call, t.Client, report)
 }

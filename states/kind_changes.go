@@ -40,7 +40,12 @@ func describePresent(row registry.Row, change apply.Change, predicted bool) salt
 		outcome.Comment = fmt.Sprintf("The %s is going to be %s", noun(row), verb)
 	}
 	before, after := shown(change.Live), shown(change.Result)
-	if change.Result == nil { // the server could not be asked
+	switch {
+	case change.Action == apply.Delete: // for a replacement that then failed
+		after = map[string]any{}
+	case change.Action == apply.Replace && predicted:
+		after, outcome.Comment = shown(change.Desired), "This would replace the "+noun(row)
+	case change.Result == nil: // the server could not be asked
 		before, after = map[string]any{}, shown(change.Desired)
 	}
 	old, current := before, after
@@ -49,6 +54,8 @@ func describePresent(row registry.Row, change apply.Change, predicted bool) salt
 	}
 	if row.GroupKind() == registry.Secret {
 		old, current = summarise(before, old, change.Action), summarise(after, current, change.Action)
+	}
+	if row.GroupKind() == registry.Secret || change.Action == apply.Replace {
 		outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + change.Diff)
 	}
 	outcome.Changes = map[string]any{"old": old, "new": current}

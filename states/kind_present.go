@@ -10,6 +10,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -43,7 +44,7 @@ its part of the object alone, and so does a field that only others have set.`,
 		"service": andWait, "statefulset": andWait, "storageclass": andWait,
 	},
 	Params: func(row registry.Row) []salt.Param {
-		params := slices.Concat([]salt.Param{modules.Name, modules.TemplateContext, modules.SourceHash}, modules.ContentParams(row), modules.WaitParams(row))
+		params := slices.Concat([]salt.Param{modules.Name, modules.TemplateContext, modules.SourceHash, modules.Replace, modules.WaitFor}, modules.ContentParams(row), modules.WaitParams(row))
 		if row.Shape() == registry.WithData {
 			return append(params, modules.ObjectSource, modules.Template, clean)
 		}
@@ -73,14 +74,13 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 	if err != nil {
 		return nil, err
 	}
-	opts := modules.EngineOptions(call)
-	opts.Manager, opts.Force = owner.OfState(t.Row.Name+"_present", call.Subject), true
-	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
-	opts.Complete, opts.SpareKeys = typed.Complete, true
-	if call.Declares(clean) && salt.Arg[bool](call.Args, clean) && in.HasContent() {
-		opts.Exclusive = []string{"data", "binaryData"}
+	w, err := modules.NewWait(call, desired)
+	if err != nil {
+		return nil, err
 	}
-	report, err := apply.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)}, opts)
+	report, err := modules.Bounded(ctx, call, func(ctx context.Context) (apply.Report, error) {
+		return apply.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)}, presentOptions(call, in, desired))
+	})
 	change := report[0]
 	outcome := describePresent(t.Row, change, call.DryRun)
 	if err != nil {
@@ -95,9 +95,22 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 	if change.Action == apply.Create && call.DryRun && isBareNamespace(in) {
 		outcome.Changes["new"] = map[string]any{"metadata": map[string]any{"name": t.Ref.Name}}
 	}
-	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Unvalidated())
-	_, err = t.AwaitReady(ctx, call, change.Result)
+	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Unvalidated() + report.Autoscaled())
+	outcome.RestartMayCure = isRestartable(change)
+	_, err = t.AwaitReady(ctx, w, change)
 	return outcome, err
+}
+
+func presentOptions(call *salt.Call, in typed.Input, desired object.Object) apply.Options {
+	opts := modules.EngineOptions(call)
+	opts.Manager, opts.Force = owner.OfState(in.Row.Name+"_present", call.Subject), true
+	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
+	opts.Complete, opts.SpareKeys = typed.Complete, true
+	opts.Replace = salt.Arg[bool](call.Args, modules.Replace)
+	if call.Declares(clean) && salt.Arg[bool](call.Args, clean) && in.HasContent() {
+		opts.Exclusive = []string{"data", "binaryData"}
+	}
+	return opts
 }
 
 func checkOneOrigin(in typed.Input) error {

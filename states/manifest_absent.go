@@ -2,7 +2,6 @@ package states
 
 import (
 	"context"
-	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
@@ -14,7 +13,7 @@ var manifestAbsent = salt.Function{
 	Doc: `Ensure that the objects of manifests are deleted, with their dependents.
 
 Reports only objects that existed. A kind that the cluster does not serve counts
-as absent. It does not wait for finalizers, but names the objects that they hold.`,
+as absent. Unless it is to wait, it only names the objects that finalizers hold.`,
 	Example: `old-shop:
   kubernetes.manifest_absent:
     - source: salt://shop/manifests
@@ -23,7 +22,7 @@ as absent. It does not wait for finalizers, but names the objects that they hold
 		stateName, modules.Source, modules.Manifest, modules.Namespace, modules.PropagationPolicy,
 		modules.GracePeriodSeconds, modules.Template, modules.TemplateContext,
 	},
-	Keywords: slices.Concat([]salt.Param{modules.SourceHash}, modules.TemplateKeywords),
+	Keywords: modules.DeleteKeywords,
 	Effect:   salt.Previewable,
 	Run:      runManifestAbsent,
 }
@@ -44,7 +43,7 @@ func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	case len(outcome.Changes) == 0:
 		outcome.Comment = "Manifests already absent"
 	}
-	if lingering := report.Lingering(); lingering != "" {
+	if lingering := report.Lingering(); lingering != "" && (call.DryRun || !modules.Waits(call)) {
 		outcome.Comment += "\nStill terminating: " + lingering
 	}
 	return outcome, err

@@ -25,11 +25,9 @@ server validates everything in a dry run, and what it would reject fails.`,
 		stateName, modules.Source, modules.Manifest, modules.Namespace, modules.FieldManager,
 		modules.ForceConflicts, modules.Template, modules.TemplateContext,
 	},
-	Keywords: slices.Concat([]salt.Param{
-		modules.SourceHash, modules.IgnoreLabels, modules.IgnoreAnnotations, modules.IgnoreFields,
-	}, modules.TemplateKeywords),
-	Effect: salt.Previewable,
-	Run:    runManifestPresent,
+	Keywords: slices.Concat([]salt.Param{modules.IgnoreLabels, modules.IgnoreAnnotations, modules.IgnoreFields}, modules.ApplyKeywords),
+	Effect:   salt.Previewable,
+	Run:      runManifestPresent,
 }
 
 func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
@@ -51,6 +49,14 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 		outcome.Comment = modules.NoObjects
 	case len(outcome.Changes) == 0:
 		outcome.Comment = "Manifests already match desired state"
+	}
+	if err != nil {
+		return outcome, err
+	}
+	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Autoscaled())
+	outcome.RestartMayCure = slices.ContainsFunc(report, isRestartable)
+	if err = run.Wait.Ready(ctx, run.Client, report); modules.Waits(call) && !call.DryRun && len(report) > 0 {
+		outcome.Comment += "\nAll are ready"
 	}
 	return outcome, err
 }

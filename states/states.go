@@ -10,7 +10,10 @@ import (
 
 // Functions returns the state functions.
 func Functions() []salt.Function {
-	return slices.Concat([]salt.Function{manifestPresent, manifestAbsent, manifestAsSLS}, present.ForEachKind(), absent.ForEachKind(), nodeStates())
+	return slices.Concat(
+		[]salt.Function{manifestPresent, manifestAbsent, objectReady, modWatch, manifestAsSLS},
+		present.ForEachKind(), absent.ForEachKind(), nodeStates(),
+	)
 }
 
 var stateName = salt.Param{Name: "name", Type: salt.Any, Required: true, Help: "A label for the state; the manifests name the objects."}

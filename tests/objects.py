@@ -36,6 +36,25 @@ def deployment(name="web", replicas=0, **container):
     return make("apps/v1", "Deployment", name, spec=spec)
 
 
+def workload(kind, name="web", replicas=1, **container):
+    """A Deployment, StatefulSet, DaemonSet or ReplicaSet, whose Pods stop at once."""
+    made = deployment(name, replicas, **container) | {"kind": kind}
+    made["spec"]["template"]["spec"]["terminationGracePeriodSeconds"] = 0
+    if kind == "DaemonSet":
+        del made["spec"]["replicas"]
+    return made
+
+
+def job(script, name="once", **spec):
+    template = {"spec": pod(restartPolicy="Never")["spec"]}
+    template["spec"]["containers"][0]["command"] = ["sh", "-c", script]
+    return make("batch/v1", "Job", name, spec={"backoffLimit": 0, "template": template, **spec})
+
+
+def annotated(manifest, annotations):
+    return manifest | {"metadata": manifest["metadata"] | {"annotations": annotations}}
+
+
 def container_of(workload):
     return workload["spec"]["template"]["spec"]["containers"][0]
 
@@ -63,5 +82,5 @@ def widget(prefix, **spec):
 
 def writes(requests):
     """Return those of Cluster.requests that could have changed something."""
-    reads = ("get", "list")
+    reads = ("get", "list", "watch")
     return [(verb, uri) for verb, uri in requests if verb not in reads and "dryRun=All" not in uri]

@@ -4,7 +4,6 @@ import base64
 import json
 
 import pytest
-import yaml
 
 from tests import objects
 from tests.harness.node import IMAGE
@@ -298,16 +297,6 @@ def test_label_given_as_none_goes_whoever_set_it(settings, cluster, ns):
     assert settings(**arguments).changes == preview.changes
     assert "labels" not in cluster.get("configmap", "settings", ns)["metadata"]
     assert settings(**arguments).is_unchanged
-
-
-def test_switch_to_recreate_names_the_patch_that_it_needs(minion, ns):
-    spec = objects.deployment()["spec"]
-    minion.state("deployment_present", namespace=ns, spec=spec)
-    spec["strategy"] = {"type": "Recreate"}
-    refused = minion.state("deployment_present", namespace=ns, spec=spec)
-    patch = yaml.safe_load(refused.comment.partition("patch_deployment once with")[2])
-    minion.call("kubernetes.patch_deployment", "it", ns, patch)
-    assert minion.state("deployment_present", namespace=ns, spec=spec).is_unchanged
 
 
 @pytest.mark.parametrize(

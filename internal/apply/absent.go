@@ -35,7 +35,14 @@ func Absent(ctx context.Context, c *cluster.Client, documents []manifest.Documen
 	}
 }
 
-func (s *set) planDeletion(ctx context.Context) error {
+// Find reads the documents' objects, into each Change's Live, and changes nothing.
+func Find(ctx context.Context, c *cluster.Client, documents []manifest.Document, opts Options) (Report, error) {
+	s := newSet(c, documents, opts)
+	return s.report("read", s.find(ctx))
+}
+
+// find takes an object of a kind that is not served for absent.
+func (s *set) find(ctx context.Context) error {
 	if err := s.resolve(ctx, s.sound()); err != nil {
 		return err
 	}
@@ -53,7 +60,11 @@ func (s *set) planDeletion(ctx context.Context) error {
 	}
 	s.dropRepeats(false)
 	served := filter(s.sound(), func(it *item) bool { return it.resource.Plural != "" })
-	if err := s.read(ctx, served); err != nil {
+	return s.read(ctx, served)
+}
+
+func (s *set) planDeletion(ctx context.Context) error {
+	if err := s.find(ctx); err != nil {
 		return err
 	}
 	for _, it := range s.sound() {

@@ -33,6 +33,8 @@ type Options struct {
 	Manager owner.Manager
 	// Force takes conflicting fields from any owner.
 	Force bool
+	// Replace deletes an object whose immutable fields have changed, and creates it anew.
+	Replace bool
 	// Ignore selects fields that are left as they are.
 	Ignore []object.Path
 	// Complete, if set, adds to an object what depends on the live one, which may be nil.

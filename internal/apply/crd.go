@@ -59,11 +59,11 @@ func definedResource(crd object.Object, apiVersion string) cluster.Resource {
 func (s *set) establish(ctx context.Context, it *item) error {
 	s.client.Forget()
 	for pace, crd := newPace(), it.Result; ; {
-		established, err := ready.CRD(crd)
+		lack, err := ready.CRD(crd)
 		switch {
 		case err != nil:
 			return err
-		case established && (s.isDiscovered(ctx, crd) || pace.elapsed() > cachePatience):
+		case lack == "" && (s.isDiscovered(ctx, crd) || pace.elapsed() > cachePatience):
 			return nil
 		case pace.elapsed() > establishTimeout:
 			return fmt.Errorf("it was written, but is not established after %s", establishTimeout)

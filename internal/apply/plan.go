@@ -51,11 +51,20 @@ func (s *set) compare(ctx context.Context, it *item) error {
 		return err
 	}
 	body, before := s.bodyOf(it, before)
+	if err := s.leaveCount(ctx, it, body, before); err != nil {
+		return err
+	}
+	if it.isDueForRetry() {
+		return s.planReplacement(ctx, it, "it has failed")
+	}
 	if it.live != nil && before.Holds(body) && s.strays(it.live, body) == nil {
 		it.Result = it.live
 		return nil
 	}
 	conflicts, err := s.preview(ctx, it, body)
+	if why := immutableFields(err); why != "" && it.live != nil {
+		return s.planImmutable(ctx, it, body, before, why)
+	}
 	if err != nil {
 		return err
 	}

@@ -19,10 +19,7 @@ func (s *set) rehearse(ctx context.Context) error {
 		return it.awaits != nil && it.live == nil && it.resource.Namespaced && !slices.ContainsFunc(it.awaits, isOtherKind)
 	})
 	return s.each(ctx, homeless, func(ctx context.Context, it *item) error {
-		body := it.Desired.Copy()
-		if s.Complete != nil {
-			s.Complete(body, nil)
-		}
+		body := s.bodyOfNew(it)
 		body.Set(metav1.NamespaceDefault, "metadata", "namespace")
 		_, err := s.client.DryRun().Create(ctx, it.resource, body, string(s.Manager))
 		if isOutage(err) || (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) && !isByAdmission(err) {

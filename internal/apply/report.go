@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
@@ -23,15 +24,18 @@ const (
 	Create
 	Update
 	Delete
+	Replace
 )
 
 // A Change is what a run did to one object, or would do.
 type Change struct {
-	Ref    object.Ref
-	Action Action
+	Ref object.Ref
+	// Resource is empty if the kind is not served.
+	Resource cluster.Resource
+	Action   Action
 	// Done says that it was written.
 	Done bool
-	// Diff describes an Update, with secrets hidden.
+	// Diff describes an Update or a Replace, with secrets hidden.
 	Diff string
 	// Desired is the object as the manifest asks for it, secrets included.
 	Desired object.Object
@@ -43,6 +47,8 @@ type Change struct {
 	// Awaits names the pending changes without which a dry run could not
 	// validate the object.
 	Awaits []object.Ref
+	// Autoscaler names the one that the replicas are left to, if any.
+	Autoscaler string
 	// Err is why the object failed. The run's own error words it for people.
 	Err error
 }
@@ -55,7 +61,7 @@ func (s *set) report(verb string, outage error) (Report, error) {
 	report := make(Report, len(s.items))
 	for i, it := range s.items {
 		report[i] = it.Change
-		report[i].Live, report[i].Awaits = it.live, refsOf(it.awaits)
+		report[i].Resource, report[i].Live, report[i].Awaits = it.resource, it.live, refsOf(it.awaits)
 		if it.hasFailed() {
 			report[i].Err = it.err
 		}
@@ -82,13 +88,17 @@ func (s *set) failure(verb string, outage error) error {
 	done := s.filter(func(it *item) bool { return it.Done && it.Action != Unchanged })
 	unknown := s.filter(func(it *item) bool { return it.attempted && !it.Done && isOutage(it.err) })
 	left := s.filter(func(it *item) bool { return !it.Done && it.Action != Unchanged && !slices.Contains(unknown, it) })
+	halfway := filter(done, func(it *item) bool { return it.Action == Delete && it.err != nil })
 	if done == nil && unknown == nil {
 		return errors.New(strings.Join(append(lines, "Nothing was "+verb+"."), "\n"))
 	}
 	for _, part := range []struct {
 		heading string
 		items   []*item
-	}{{"Already " + verb, done}, {"Perhaps " + verb + " (no reply)", unknown}, {"Not " + verb, left}} {
+	}{
+		{"Already " + verb, filter(done, func(it *item) bool { return !slices.Contains(halfway, it) })},
+		{"Deleted, to be replaced", halfway}, {"Perhaps " + verb + " (no reply)", unknown}, {"Not " + verb, left},
+	} {
 		if part.items != nil {
 			lines = append(lines, part.heading+": "+names(part.items))
 		}
@@ -135,6 +145,18 @@ func (r Report) Unvalidated() string {
 		return ""
 	}
 	return fmt.Sprintf("Not yet validated: %s\nThe server can check that only after the change to: %s", enumerate(waiting, fewNames), enumerate(awaited, fewNames))
+}
+
+// Autoscaled has a line for each workload whose declared replicas are passed over, or is empty.
+func (r Report) Autoscaled() string {
+	var lines []string
+	for _, change := range r {
+		declared, current := change.Desired.Get("spec", "replicas"), change.Live.Get("spec", "replicas")
+		if change.Autoscaler != "" && declared != nil && declared != current {
+			lines = append(lines, fmt.Sprintf("%s: its %v replicas are left to %s", change.Ref, current, change.Autoscaler))
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Lingering names the objects that have been deleted but are not gone yet, or is empty.

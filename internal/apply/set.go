@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"reflect"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -26,6 +27,8 @@ type set struct {
 	items  []*item
 	// foreseen are the changes that earlier dry runs predicted.
 	foreseen predictions
+	// autoscalers has a function that lists them for each namespace.
+	autoscalers sync.Map
 }
 
 // An item is one object on its way through the engine.
@@ -182,5 +185,6 @@ func (s *set) dropRepeats(mustAgree bool) {
 // isOutage tells an error that would befall any request from one about an object.
 func isOutage(err error) bool {
 	var transport *url.Error
-	return errors.As(err, &transport) || apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled)
+	return errors.As(err, &transport) || apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled) ||
+		errors.Is(err, context.DeadlineExceeded)
 }

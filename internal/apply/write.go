@@ -2,14 +2,23 @@ package apply
 
 import (
 	"context"
+	"errors"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// write carries out an item's plan, and plans again if another writer got in between.
+// write carries out an item's plan.
 func (s *set) write(ctx context.Context, it *item) error {
+	if it.Action == Replace {
+		return s.replace(ctx, it)
+	}
+	return s.sendPatiently(ctx, it)
+}
+
+// sendPatiently waits for a webhook that is down, and plans again if another writer got in between.
+func (s *set) sendPatiently(ctx context.Context, it *item) error {
 	for pace, attempt := newPace(), 1; it.body != nil; attempt++ {
 		err := s.send(ctx, it)
 		switch {
@@ -20,6 +29,9 @@ func (s *set) write(ctx context.Context, it *item) error {
 		case apierrors.IsConflict(err) && attempt < rereads:
 			if err = s.get(ctx, it); err == nil {
 				err = s.plan(ctx, it)
+			}
+			if err == nil && it.Action == Replace {
+				err = errors.New("another writer has just made it differently")
 			}
 		default:
 			return err

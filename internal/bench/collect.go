@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pod"
@@ -60,7 +61,8 @@ func FromJob(ctx context.Context, c *cluster.Client, namespace, name string, tim
 			err = errors.Join(err, cluster.Explain(job.Ref(), "delete", failure))
 		}()
 	}
-	if _, err := wait.Ready(ctx, c, jobs, job, timeout); err != nil {
+	goal := wait.Goal{Resource: jobs, Ref: job.Ref(), Known: job}
+	if _, err := wait.For(ctx, c, []wait.Goal{goal}, wait.Options{Timeout: timeout, Patient: true, Secrets: &mask.Secrets{}}); err != nil {
 		return nil, err
 	}
 	pods, err := workload.Pods(ctx, c, job)

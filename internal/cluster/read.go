@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strconv"
 
+	"k8s.io/client-go/rest"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
@@ -36,32 +38,42 @@ type ListOptions struct {
 
 // List returns all matching objects, fetched page by page.
 func (c *Client) List(ctx context.Context, r Resource, opts ListOptions) ([]object.Object, error) {
+	all, _, err := c.listAt(ctx, r, opts)
+	return all, err
+}
+
+// listAt also returns the version from which a watch can go on.
+func (c *Client) listAt(ctx context.Context, r Resource, opts ListOptions) (all []object.Object, version string, err error) {
 	const pageSize = 500
-	var all []object.Object
 	for token := ""; ; {
-		items, next, err := c.page(ctx, r, opts, pageSize, token)
-		if all, token = append(all, items...), next; err != nil || token == "" {
-			return all, err
+		items, metadata, err := c.page(ctx, r, opts, pageSize, token)
+		if all, token = append(all, items...), metadata.Text("continue"); err != nil || token == "" {
+			return all, metadata.Text("resourceVersion"), err
 		}
 	}
 }
 
 // FirstPage returns up to limit objects of a namespace, and whether that is all of them.
 func (c *Client) FirstPage(ctx context.Context, r Resource, namespace string, limit int) (items []object.Object, complete bool, err error) {
-	items, next, err := c.page(ctx, r, ListOptions{Namespace: namespace}, limit, "")
-	return items, err == nil && next == "", err
+	items, metadata, err := c.page(ctx, r, ListOptions{Namespace: namespace}, limit, "")
+	return items, err == nil && metadata.Text("continue") == "", err
 }
 
-func (c *Client) page(ctx context.Context, r Resource, opts ListOptions, limit int, token string) (items []object.Object, next string, err error) {
-	request := c.collection(http.MethodGet, r, opts.Namespace).Param("limit", strconv.Itoa(limit))
-	if token != "" {
-		request.Param("continue", token)
-	}
+func (c *Client) narrowed(r Resource, opts ListOptions) *rest.Request {
+	request := c.collection(http.MethodGet, r, opts.Namespace)
 	if opts.LabelSelector != "" {
 		request.Param("labelSelector", opts.LabelSelector)
 	}
 	if opts.FieldSelector != "" {
 		request.Param("fieldSelector", opts.FieldSelector)
+	}
+	return request
+}
+
+func (c *Client) page(ctx context.Context, r Resource, opts ListOptions, limit int, token string) (items []object.Object, metadata object.Object, err error) {
+	request := c.narrowed(r, opts).Param("limit", strconv.Itoa(limit))
+	if token != "" {
+		request.Param("continue", token)
 	}
 	if opts.MetadataOnly {
 		request.SetHeader("Accept", metadataOnly)
@@ -72,5 +84,5 @@ func (c *Client) page(ctx context.Context, r Resource, opts ListOptions, limit i
 		// The items of a built-in kind's list come without these.
 		item["apiVersion"], item["kind"] = r.APIVersion, r.Kind
 	}
-	return items, list.Text("metadata", "continue"), err
+	return items, list.Map("metadata"), err
 }

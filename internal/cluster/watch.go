@@ -3,9 +3,10 @@ package cluster
 import (
 	"context"
 	"encoding/json"
-	"net/http"
+	"errors"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/fields"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/watch"
@@ -13,54 +14,73 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
-// pollInterval is the pause after a watch that was refused or cut.
-const pollInterval = 250 * time.Millisecond
+// PollInterval is the pause after a watch that was refused, or cut before it told anything.
+const PollInterval = 500 * time.Millisecond
 
-// A Condition judges an object, which is nil while it does not exist. An error ends the wait.
-type Condition func(live object.Object) (met bool, err error)
+// Named is the field selector of one object.
+func Named(name string) string { return fields.OneTermEqualSelector("metadata.name", name).String() }
 
-// Await returns once an object meets a condition, or ctx ends. It returns the
-// object as it was last seen. known may be the reply to a write: no change
-// after that is missed, even if the object is gone a moment later.
-func (c *Client) Await(ctx context.Context, r Resource, ref object.Ref, known object.Object, condition Condition) (object.Object, error) {
-	for live := known; ; {
-		if known == nil {
-			fresh, err := c.Get(ctx, r, ref)
-			if err != nil {
-				return live, err
+// Track lists the matching objects and then watches them, and resumes a watch
+// that is cut. It returns when that takes a new list, or ctx ends; the error is
+// the list's. Unlike Follow it never starts from a server's stale cache, where
+// an object could look ready that has since been changed.
+func (c *Client) Track(ctx context.Context, r Resource, opts ListOptions, observer Observer) error {
+	all, version, err := c.listAt(ctx, r, opts)
+	if err != nil {
+		return err
+	}
+	observer.Listed(all)
+	for ctx.Err() == nil {
+		before := version
+		err := c.watch(ctx, r, opts, version, func(change watch.EventType, o object.Object) bool {
+			switch version = o.Version(); change {
+			case watch.Added, watch.Modified:
+				observer.Changed(o)
+			case watch.Deleted:
+				observer.Deleted(o)
 			}
-			live = fresh
+			return true
+		})
+		if err != nil || version == before && !Pause(ctx) {
+			break
 		}
-		met, err := condition(live)
-		if !met && err == nil {
-			c.watch(ctx, r, ref, live.Version(), func(changed object.Object) bool {
-				live = changed
-				met, err = condition(live)
-				return !met && err == nil
-			})
-		}
-		if met || err != nil {
-			return live, err
-		}
-		select {
-		case <-ctx.Done():
-			return live, ctx.Err()
-		case <-time.After(pollInterval):
-			known = nil
-		}
+	}
+	return nil
+}
+
+// Pause waits for PollInterval, and reports whether ctx lasted.
+func Pause(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(PollInterval):
+		return true
 	}
 }
 
-// watch yields each change of an object after a version, for as long as it can.
-// It has no error to give, since reading the object again tells the same or more.
-func (c *Client) watch(ctx context.Context, r Resource, ref object.Ref, version string, yield func(object.Object) bool) {
-	stream, err := c.collection(http.MethodGet, r, ref.Namespace).
-		Param("watch", "true").
-		Param("resourceVersion", version).
-		Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", ref.Name).String()).
-		Stream(ctx)
+// LastState returns an object as it was when it was deleted, if the server still
+// remembers what has happened since known, or else nil.
+func (c *Client) LastState(ctx context.Context, r Resource, known object.Object) (last object.Object) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	opts := ListOptions{Namespace: known.Ref().Namespace, FieldSelector: Named(known.Ref().Name)}
+	_ = c.watch(ctx, r, opts, known.Version(), func(change watch.EventType, o object.Object) bool { // an error leaves nil
+		if change == watch.Deleted {
+			last = o
+		}
+		return last == nil
+	})
+	return last
+}
+
+var errWatchExpired = errors.New("the watch cannot go on from that version")
+
+// watch yields each change after a version. It returns nil if the stream was cut, and so can be resumed.
+func (c *Client) watch(ctx context.Context, r Resource, opts ListOptions, version string, yield func(watch.EventType, object.Object) bool) error {
+	stream, err := c.narrowed(r, opts).
+		Param("watch", "true").Param("resourceVersion", version).Param("allowWatchBookmarks", "true").Stream(ctx)
 	if err != nil {
-		return
+		return err
 	}
 	defer stream.Close() //nolint:errcheck // it is only read
 	for events := json.NewDecoder(stream); ; {
@@ -69,14 +89,24 @@ func (c *Client) watch(ctx context.Context, r Resource, ref object.Ref, version 
 			Object json.RawMessage
 		}
 		var changed map[string]any
-		if events.Decode(&event) != nil || event.Type == watch.Error || utiljson.Unmarshal(event.Object, &changed) != nil {
-			return
+		if cut := events.Decode(&event) != nil; cut {
+			return nil
 		}
-		if event.Type == watch.Deleted {
-			changed = nil
+		if event.Type == watch.Error || utiljson.Unmarshal(event.Object, &changed) != nil {
+			return errWatchExpired
 		}
-		if !yield(changed) {
-			return
+		if !yield(event.Type, changed) {
+			return nil
 		}
 	}
+}
+
+// IsKindGone reports whether a request failed because the kind's CRD has been deleted.
+func (c *Client) IsKindGone(ctx context.Context, r Resource, err error) bool {
+	if !apierrors.IsNotFound(err) {
+		return false
+	}
+	c.Forget()
+	_, err = c.Resource(ctx, r.APIVersion, r.Kind)
+	return AsNotServed(err) != nil && AsNotServed(err).Other == nil
 }

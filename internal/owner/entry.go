@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
@@ -79,4 +80,13 @@ func (r Record) ownersOf(path fieldpath.Path) []entry {
 		}
 	}
 	return owners
+}
+
+var replicas = fieldpath.MakePathOrDie("spec", "replicas")
+
+// IsAutoscaled reports whether the object's replicas were last scaled by a controller, and not by a person.
+func (r Record) IsAutoscaled() bool {
+	return slices.ContainsFunc(r.ownersOf(replicas), func(e entry) bool {
+		return e.Text("subresource") == "scale" && slices.Contains(autoscalers, e.manager())
+	})
 }

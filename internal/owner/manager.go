@@ -29,6 +29,9 @@ const (
 	unrecorded = "before-first-apply"
 )
 
+// autoscalers are the HorizontalPodAutoscaler's controller, and KEDA, which scales to and from 0 beside one.
+var autoscalers = []string{"kube-controller-manager", "keda"}
+
 const maxName = 128
 
 // A Manager applies whole objects under its name.

@@ -1,9 +1,11 @@
 package ready
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"k8s.io/client-go/util/jsonpath"
@@ -16,22 +18,21 @@ import (
 func HasCondition(kind, status string) Rule {
 	return func(o object.Object) (string, error) {
 		condition := Condition(o, kind)
-		generation, _ := o.Get("metadata", "generation").(int64)
-		for _, observed := range []any{o.Get("status", "observedGeneration"), condition.Get("observedGeneration")} {
-			if seen, recorded := observed.(int64); recorded && seen < generation {
-				return "its controller has not seen the latest change", nil
-			}
-		}
 		switch {
+		case isStale(o, o.Map("status")) || isStale(o, condition):
+			return unobserved, nil
 		case condition == nil:
-			return "it has no such condition", nil
+			return "it has no condition " + kind, nil
 		case !strings.EqualFold(condition.Text("status"), status):
-			return strings.TrimSuffix("it is "+condition.Text("status")+": "+condition.Text("message"), ": "), nil
+			return describe(condition), nil
 		default:
 			return "", nil
 		}
 	}
 }
+
+// bareFilter is RFC 9535's spelling, which client-go takes only with parentheses.
+var bareFilter = regexp.MustCompile(`\[\?\s*(@[^\]]*)\]`)
 
 // HasField is met when a JSONPath, with or without its braces, finds a value
 // that accept takes.
@@ -40,23 +41,44 @@ func HasField(path string, accept func(value any) bool) (Rule, error) {
 	if !strings.HasPrefix(template, "{") {
 		template = "{." + strings.TrimLeft(template, "$.") + "}"
 	}
+	template = bareFilter.ReplaceAllString(template, "[?($1)]")
 	query := jsonpath.New("").AllowMissingKeys(true)
 	if err := query.Parse(template); err != nil {
 		return nil, fmt.Errorf("'jsonpath' is malformed: %w", err)
 	}
 	return func(o object.Object) (string, error) {
+		if strings.Contains(path, "status") && isStale(o, o.Map("status")) {
+			return unobserved, nil
+		}
 		// An error, such as an index past a list's end, is a value that is not there yet.
 		results, _ := query.FindResults(map[string]any(o))
-		lack := "there is no such field"
+		lack := "it has no " + path
 		for _, found := range results {
 			for _, value := range found {
-				if lack = "it has another value"; accept(value.Interface()) {
+				if lack = path + " has another value"; accept(value.Interface()) {
 					return "", nil
 				}
 			}
 		}
 		return lack, nil
 	}, nil
+}
+
+// fieldTest splits a JSONPath, whose brackets may hold an equals sign, from the value after it.
+var fieldTest = regexp.MustCompile(`(?s)^'?(\{.*?\}|(?:\[.*?\]|[^=\[])+?)'?(?:=(.*))?$`)
+
+// ParseCriterion reads what kubectl wait and Pulumi take: condition=TYPE[=STATUS] or jsonpath=PATH[=VALUE].
+func ParseCriterion(text string) (Rule, error) {
+	sort, rest, _ := strings.Cut(strings.TrimSpace(text), "=")
+	kind, status, _ := strings.Cut(rest, "=")
+	switch test := fieldTest.FindStringSubmatch(rest); {
+	case sort == "condition" && kind != "":
+		return HasCondition(kind, cmp.Or(status, "True")), nil
+	case sort == "jsonpath" && test != nil:
+		return HasField(test[1], func(found any) bool { return found != nil && (test[2] == "" || Spell(found) == test[2]) })
+	default:
+		return nil, fmt.Errorf("'%s' is neither condition=TYPE[=STATUS] nor jsonpath=PATH[=VALUE]", text)
+	}
 }
 
 // IsTruthy accepts what Python takes for true.

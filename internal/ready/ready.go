@@ -1,11 +1,12 @@
-// Package ready judges whether an object is ready, as a pure function of the
-// object. It knows nothing of Salt or the network.
+// Package ready judges whether an object is ready, and what is wrong with its
+// Pods, as pure functions of objects. It knows nothing of Salt or the network.
 package ready
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -19,56 +20,77 @@ import (
 // why it never will be.
 type Rule func(o object.Object) (lack string, err error)
 
-// rules are for the kinds that kstatus passes too soon.
-var rules = map[schema.GroupKind]Rule{registry.Job: job, registry.Pod: pod, registry.Secret: secret}
+// rules are for the kinds that kstatus passes too soon, never, or without saying how far they got.
+var rules = map[schema.GroupKind]Rule{
+	registry.Deployment:            observed(deployment),
+	registry.StatefulSet:           observed(statefulSet),
+	registry.DaemonSet:             observed(daemonSet),
+	registry.ReplicaSet:            observed(replicaSet),
+	registry.ReplicationController: observed(replicaSet),
+	registry.Job:                   job,
+	registry.Pod:                   pod,
+	registry.Service:               service,
+	registry.Ingress:               address,
+	registry.Claim:                 claim,
+	registry.CRD:                   CRD,
+	registry.APIService:            HasCondition("Available", "True"),
+	registry.Secret:                secret,
+}
+
+const unobserved = "its controller has not seen the latest change"
 
 // Judge is the Rule for any object.
 func Judge(o object.Object) (lack string, err error) {
-	if rule := rules[o.Ref().GroupKind()]; rule != nil && !o.Terminating() {
-		return rule(o)
+	kind := o.Ref().GroupKind()
+	rule := rules[kind]
+	if rule == nil {
+		rule = byConditions
 	}
+	if isStale(o, o.Map("status")) {
+		return unobserved, nil
+	}
+	lack, err = rule(o)
+	// A Job's outcome stands, though its time to live is over.
+	if o.Terminating() && err == nil && (kind != registry.Job || lack != "") {
+		return "it is being deleted", nil
+	}
+	return lack, err
+}
+
+// isStale reports whether a status, or a condition, says that it is about an earlier spec.
+func isStale(o, status object.Object) bool {
+	seen, recorded := status["observedGeneration"].(int64)
+	return recorded && seen < count(o, "metadata", "generation")
+}
+
+// count is 0 for a counter that is absent.
+func count(o object.Object, keys ...string) int64 {
+	n, _ := o.Get(keys...).(int64)
+	return n
+}
+
+// verdicts are the conditions in which controllers sum up. The first that an object has counts.
+var verdicts = []string{"Ready", "Available", "Programmed", "Accepted"}
+
+func byConditions(o object.Object) (string, error) {
+	// An error here is a status in a shape of its own, which says nothing.
 	verdict, err := status.Compute(&unstructured.Unstructured{Object: o})
 	switch {
 	case err != nil:
-		return "", err
-	case verdict.Status == status.CurrentStatus:
-		return "", nil
 	case verdict.Status == status.FailedStatus:
-		return "", errors.New(verdict.Message)
-	default:
-		return cmp.Or(verdict.Message, string(verdict.Status)), nil
+		return "", errors.New(cmp.Or(verdict.Message, "it has stalled"))
+	case verdict.Status != status.CurrentStatus && Condition(o, "Ready") == nil:
+		return cmp.Or(verdict.Message, "it is in progress"), nil
+	case IsTrue(o, "Reconciling"):
+		return describe(Condition(o, "Reconciling")), nil
 	}
-}
-
-func job(o object.Object) (string, error) {
-	if failed := Condition(o, "Failed"); failed.Text("status") == "True" {
-		return "", fmt.Errorf("%s: %s", failed.Text("reason"), failed.Text("message"))
-	}
-	if Condition(o, "Complete").Text("status") == "True" {
-		return "", nil
-	}
-	return "it has not completed", nil
-}
-
-func pod(o object.Object) (string, error) {
-	phase := o.Text("status", "phase")
-	switch {
-	case phase == "Failed":
-		return "", errors.New(cmp.Or(o.Text("status", "message"), "a container exited with an error"))
-	case phase == "Succeeded" || Condition(o, "Ready").Text("status") == "True":
-		return "", nil
-	}
-	for _, container := range o.Items("status", "containerStatuses") {
-		if reason := container.Text("state", "waiting", "reason"); reason != "" {
-			return fmt.Sprintf("container %s: %s", container.Text("name"), reason), nil
+	for _, kind := range verdicts {
+		if Condition(o, kind) != nil {
+			return HasCondition(kind, "True")(o)
 		}
 	}
-	return cmp.Or(Condition(o, "PodScheduled").Text("message"), "it is "+phase+", and not ready"), nil
-}
-
-func secret(o object.Object) (string, error) {
-	if o.Text("type") == "kubernetes.io/service-account-token" && o.Text("data", "token") == "" {
-		return "its token is not filled in", nil
+	if IsTrue(o, "Failed") {
+		return "", errors.New(describe(Condition(o, "Failed")))
 	}
 	return "", nil
 }
@@ -76,9 +98,26 @@ func secret(o object.Object) (string, error) {
 // Condition returns one of an object's status conditions, or nil.
 func Condition(o object.Object, kind string) object.Object {
 	for _, c := range o.Items("status", "conditions") {
-		if c.Text("type") == kind {
+		if strings.EqualFold(c.Text("type"), kind) {
 			return c
 		}
 	}
 	return nil
+}
+
+// IsTrue reports whether an object has a condition with that status.
+func IsTrue(o object.Object, kind string) bool { return Condition(o, kind).Text("status") == "True" }
+
+func describe(condition object.Object) string {
+	return withCause(fmt.Sprintf("%s is %s", condition.Text("type"), condition.Text("status")), condition)
+}
+
+// withCause adds the reason and the message of a condition or a status, as far as it has them.
+func withCause(text string, of object.Object) string {
+	for _, key := range []string{"reason", "message"} {
+		if of.Text(key) != "" {
+			text += ": " + of.Text(key)
+		}
+	}
+	return strings.TrimPrefix(text, ": ")
 }

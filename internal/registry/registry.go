@@ -53,6 +53,10 @@ type Row struct {
 	CABundles []object.Path
 	// PodTemplate is where a kind that makes Pods describes them.
 	PodTemplate object.Path
+	// Strategy is the key in spec under which only one type may have a rollingUpdate.
+	Strategy string
+	// HoldsData marks the kinds whose deletion destroys more than their manifest can make again.
+	HoldsData bool
 
 	// Stringified fields take any value in a typed call, as Python's str() spells it.
 	Stringified []object.Path
@@ -60,7 +64,7 @@ type Row struct {
 	Defaults []Default
 	// Hints are added to the server's reasons for refusing a typed call.
 	Hints []Hint
-	// Unawaited kinds pass a typed call's wait at once.
+	// Unawaited kinds pass a typed call's wait at once, as saltext-kubernetes's callers count on.
 	Unawaited bool
 }
 

@@ -32,28 +32,33 @@ const (
 
 // The kinds that other packages have rules about.
 var (
-	ClusterRole        = schema.GroupKind{Group: rbac, Kind: "ClusterRole"}
-	ClusterRoleBinding = schema.GroupKind{Group: rbac, Kind: "ClusterRoleBinding"}
-	CRD                = schema.GroupKind{Group: extensions, Kind: "CustomResourceDefinition"}
-	Claim              = schema.GroupKind{Kind: "PersistentVolumeClaim"}
-	CronJob            = schema.GroupKind{Group: "batch", Kind: "CronJob"}
-	DaemonSet          = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
-	Deployment         = schema.GroupKind{Group: "apps", Kind: "Deployment"}
-	Job                = schema.GroupKind{Group: "batch", Kind: "Job"}
-	LimitRange         = schema.GroupKind{Kind: "LimitRange"}
-	Namespace          = schema.GroupKind{Kind: "Namespace"}
-	Node               = schema.GroupKind{Kind: "Node"}
-	Pod                = schema.GroupKind{Kind: "Pod"}
-	PriorityClass      = schema.GroupKind{Group: "scheduling.k8s.io", Kind: "PriorityClass"}
-	ReplicaSet         = schema.GroupKind{Group: "apps", Kind: "ReplicaSet"}
-	ResourceQuota      = schema.GroupKind{Kind: "ResourceQuota"}
-	Role               = schema.GroupKind{Group: rbac, Kind: "Role"}
-	RoleBinding        = schema.GroupKind{Group: rbac, Kind: "RoleBinding"}
-	RuntimeClass       = schema.GroupKind{Group: "node.k8s.io", Kind: "RuntimeClass"}
-	Secret             = schema.GroupKind{Kind: "Secret"}
-	ServiceAccount     = schema.GroupKind{Kind: "ServiceAccount"}
-	StatefulSet        = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
-	StorageClass       = schema.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}
+	APIService            = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
+	Autoscaler            = schema.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}
+	ClusterRole           = schema.GroupKind{Group: rbac, Kind: "ClusterRole"}
+	ClusterRoleBinding    = schema.GroupKind{Group: rbac, Kind: "ClusterRoleBinding"}
+	CRD                   = schema.GroupKind{Group: extensions, Kind: "CustomResourceDefinition"}
+	Claim                 = schema.GroupKind{Kind: "PersistentVolumeClaim"}
+	CronJob               = schema.GroupKind{Group: "batch", Kind: "CronJob"}
+	DaemonSet             = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
+	Deployment            = schema.GroupKind{Group: "apps", Kind: "Deployment"}
+	Ingress               = schema.GroupKind{Group: networking, Kind: "Ingress"}
+	Job                   = schema.GroupKind{Group: "batch", Kind: "Job"}
+	LimitRange            = schema.GroupKind{Kind: "LimitRange"}
+	Namespace             = schema.GroupKind{Kind: "Namespace"}
+	Node                  = schema.GroupKind{Kind: "Node"}
+	Pod                   = schema.GroupKind{Kind: "Pod"}
+	PriorityClass         = schema.GroupKind{Group: "scheduling.k8s.io", Kind: "PriorityClass"}
+	ReplicaSet            = schema.GroupKind{Group: "apps", Kind: "ReplicaSet"}
+	ReplicationController = schema.GroupKind{Kind: "ReplicationController"}
+	ResourceQuota         = schema.GroupKind{Kind: "ResourceQuota"}
+	Role                  = schema.GroupKind{Group: rbac, Kind: "Role"}
+	RoleBinding           = schema.GroupKind{Group: rbac, Kind: "RoleBinding"}
+	RuntimeClass          = schema.GroupKind{Group: "node.k8s.io", Kind: "RuntimeClass"}
+	Secret                = schema.GroupKind{Kind: "Secret"}
+	Service               = schema.GroupKind{Kind: "Service"}
+	ServiceAccount        = schema.GroupKind{Kind: "ServiceAccount"}
+	StatefulSet           = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
+	StorageClass          = schema.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}
 )
 
 var (
@@ -79,11 +84,12 @@ func neverRestarts(template object.Path) []Default {
 var rows = []Row{
 	{
 		Version: "v1", Kind: "Namespace", Name: "namespace", Short: "ns",
-		Type: reflect.TypeFor[corev1.Namespace](), ClusterScoped: true, Stage: Foundations, Discovered: true,
+		Type: reflect.TypeFor[corev1.Namespace](), ClusterScoped: true, Stage: Foundations, Discovered: true, HoldsData: true,
 	},
 	{
 		Group: extensions, Version: "v1", Kind: "CustomResourceDefinition", Name: "custom_resource_definition", Short: "crd",
 		Type: reflect.TypeFor[extensionsv1.CustomResourceDefinition](), ClusterScoped: true, Stage: Foundations, Discovered: true,
+		HoldsData: true,
 		CABundles: []object.Path{{"spec", "conversion", "webhook", "clientConfig", "caBundle"}},
 	},
 
@@ -141,18 +147,18 @@ var rows = []Row{
 	},
 	{
 		Version: "v1", Kind: "Service", Name: "service", Short: "svc",
-		Type: reflect.TypeFor[corev1.Service](), Stage: Configuration, Discovered: true,
+		Type: reflect.TypeFor[corev1.Service](), Stage: Configuration, Discovered: true, Unawaited: true,
 	},
 	{
 		Version: "v1", Kind: "PersistentVolume", Name: "persistent_volume", Short: "pv",
-		Type: reflect.TypeFor[corev1.PersistentVolume](), ClusterScoped: true, Stage: Configuration, Discovered: true,
+		Type: reflect.TypeFor[corev1.PersistentVolume](), ClusterScoped: true, Stage: Configuration, Discovered: true, HoldsData: true,
 		Hints: []Hint{{"spec.capacity", required, "the spec must include 'capacity'"}},
 	},
 	{
 		Version: "v1", Kind: "PersistentVolumeClaim", Name: "persistent_volume_claim", Short: "pvc",
 		Type: reflect.TypeFor[corev1.PersistentVolumeClaim](), Stage: Configuration, Discovered: true,
-		Unawaited: true, // it may not bind until a Pod uses it
-		Hints:     []Hint{{"spec.resources[storage]", required, "the spec must include 'resources'"}},
+		Unawaited: true, HoldsData: true,
+		Hints: []Hint{{"spec.resources[storage]", required, "the spec must include 'resources'"}},
 	},
 	{
 		Group: networking, Version: "v1", Kind: "NetworkPolicy", Name: "network_policy", Short: "netpol",
@@ -167,14 +173,14 @@ var rows = []Row{
 	{
 		Group: "apps", Version: "v1", Kind: "Deployment", Name: "deployment", Short: "deploy",
 		Type: reflect.TypeFor[appsv1.Deployment](), Discovered: true,
-		PodTemplate: inSpec, Defaults: selectsItsPods,
+		PodTemplate: inSpec, Defaults: selectsItsPods, Strategy: "strategy",
 		Hints: []Hint{{"spec.strategy.rollingUpdate", metav1.CauseTypeForbidden,
-			"to switch, run patch_deployment once with {spec: {strategy: {type: Recreate, rollingUpdate: null}}}"}},
+			"Recreate takes no rollingUpdate; in a patch, set that to null"}},
 	},
 	{
 		Group: "apps", Version: "v1", Kind: "StatefulSet", Name: "statefulset", Short: "sts",
 		Type: reflect.TypeFor[appsv1.StatefulSet](), Discovered: true,
-		PodTemplate: inSpec, Defaults: selectsItsPods,
+		PodTemplate: inSpec, Defaults: selectsItsPods, Strategy: "updateStrategy",
 	},
 	{
 		Group: "apps", Version: "v1", Kind: "DaemonSet", Name: "daemonset", Short: "ds",
@@ -212,7 +218,7 @@ var rows = []Row{
 	},
 	{
 		Group: networking, Version: "v1", Kind: "Ingress", Name: "ingress", Short: "ing",
-		Type: reflect.TypeFor[networkingv1.Ingress](), Discovered: true,
+		Type: reflect.TypeFor[networkingv1.Ingress](), Discovered: true, Unawaited: true,
 	},
 	{Group: gateway, Version: "v1", Kind: "Gateway", Name: "gateway", Type: reflect.TypeFor[gatewayv1.Gateway](), Discovered: true},
 	{Group: gateway, Version: "v1", Kind: "HTTPRoute", Name: "http_route", Type: reflect.TypeFor[gatewayv1.HTTPRoute](), Discovered: true},

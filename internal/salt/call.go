@@ -2,6 +2,7 @@ package salt
 
 import (
 	"sync"
+	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
@@ -16,6 +17,8 @@ type Call struct {
 	Saltenv string
 	// Subject is a state's ID, or the address of the resource which the job is aimed at.
 	Subject string
+	// Started is when the call began.
+	Started time.Time
 	// Variables are given to the call's templates, over those of its arguments.
 	Variables Map
 	// Retcode, if a handler sets it, becomes the job's exit status.

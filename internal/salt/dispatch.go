@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
 )
@@ -30,6 +31,7 @@ func NewHandler(functions []Function) rpc.Handler {
 		}
 		given, _ := decoded.(Map)
 		call := &Call{DryRun: request.GetTest(), Saltenv: request.GetSaltenv(), Subject: request.GetSubject(), Job: job, ask: ask}
+		call.Started = time.Now()
 		value, err := functions[i].invoke(ctx, call, given)
 		if functions[i].Loader == States {
 			outcome, _ := value.(Outcome)
@@ -46,6 +48,9 @@ func (f Function) invoke(ctx context.Context, call *Call, given Map) (value any,
 			value, err = nil, fmt.Errorf("internal error in %s: %v", f.Name, fault)
 		}
 	}()
+	if f.Choose != nil {
+		f = f.Choose(given)
+	}
 	if err := f.bind(call, given); err != nil {
 		return nil, Invalid(err)
 	}

@@ -57,6 +57,8 @@ type Function struct {
 	Effect Effect
 	// Family, if set, gives functions that differ only in their kind one section of the reference.
 	Family Family
+	// Choose, if set, picks the function that takes the call instead, by its arguments.
+	Choose func(given Map) Function
 	Run    func(ctx context.Context, call *Call) (any, error)
 }
 

@@ -7,6 +7,10 @@ import "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 type Outcome struct {
 	Comment string
 	Changes map[string]any
+	// Undecided says that a preview cannot tell whether the state would succeed.
+	Undecided bool
+	// RestartMayCure lets mod_watch follow a failure.
+	RestartMayCure bool
 }
 
 // stateReturn builds the dict that Salt expects of a state. The result is
@@ -16,7 +20,7 @@ func stateReturn(name any, outcome Outcome, dryRun bool, err error, warnings []s
 	switch {
 	case err != nil:
 		result, outcome.Comment = false, err.Error()
-	case dryRun && len(outcome.Changes) > 0:
+	case dryRun && (len(outcome.Changes) > 0 || outcome.Undecided):
 		result = nil
 	}
 	ret := Map{
@@ -24,6 +28,10 @@ func stateReturn(name any, outcome Outcome, dryRun bool, err error, warnings []s
 		{"result", result},
 		{"comment", secrets.Scrub(outcome.Comment)},
 		{"changes", secrets.ScrubValues(outcome.Changes)},
+	}
+	// Salt puts mod_watch's result in the place of any that has no changes, even a failure.
+	if len(outcome.Changes) == 0 && result != true && !outcome.RestartMayCure {
+		ret = append(ret, Entry{"skip_watch", true})
 	}
 	if len(warnings) > 0 {
 		ret = append(ret, Entry{"warnings", warnings})

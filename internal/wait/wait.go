@@ -1,50 +1,60 @@
-// Package wait watches an object until it is ready, or gone, or time is up. It
-// knows nothing of Salt. A timeout of 0 is no limit.
+// Package wait watches objects until all are ready or gone, one has failed, or
+// time is up, and says why. It knows nothing of Salt.
 package wait
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diagnose"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 )
 
-// A Goal is something to wait for.
+// A Goal is one object to wait for.
 type Goal struct {
 	Resource cluster.Resource
 	Ref      object.Ref
-	// Known may be the object as it was just read or written.
+	// Known is the object as it was just read or written. If it is nil the
+	// object need not exist yet, and may come and go.
 	Known object.Object
-	// Rule is also given nil, while the object does not exist.
-	Rule ready.Rule
-	// Text ends the sentence "Timeout waiting for".
-	Text    string
-	Timeout time.Duration
+	// IsNew says that Known has just been created.
+	IsNew bool
+	// GoneUID, if set, makes it a wait for that object to be gone. Its name may be in use again.
+	GoneUID string
+	ready.Policy
+	// Only, if set, takes the place of Policy, and of every other reason to end the wait.
+	Only ready.Rule
+	// Text, if set, ends the sentence "Timeout waiting for".
+	Text string
 }
 
-// For waits for a goal, and returns the object as it was last seen.
-func For(ctx context.Context, c *cluster.Client, goal Goal) (object.Object, error) {
-	ctx, cancel := Within(ctx, goal.Timeout)
-	defer cancel()
-	lack := "the server has not answered"
-	var failure error
-	live, err := c.Await(ctx, goal.Resource, goal.Ref, goal.Known, func(live object.Object) (bool, error) {
-		lack, failure = goal.Rule(live)
-		return lack == "", failure
-	})
-	switch {
-	case failure != nil:
-		return live, fmt.Errorf("%s failed: %w", goal.Ref, failure)
-	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
-		//nolint:staticcheck // callers match this text
-		return live, fmt.Errorf("Timeout waiting for %s after %gs: %s", goal.Text, goal.Timeout.Seconds(), lack)
-	default:
-		return live, cluster.Explain(goal.Ref, "wait", err)
+// Options govern a wait. Secrets is required.
+type Options struct {
+	// Timeout counts from Since, or from now if that is zero. 0 is no limit.
+	Timeout time.Duration
+	Since   time.Time
+	// IsDefault lets a goal's own timeout be longer.
+	IsDefault bool
+	// Patient waits out the faults that may heal.
+	Patient bool
+	// Secrets learns the secret values that the wait meets.
+	Secrets *mask.Secrets
+	// Progress, if set, is told what has changed, one call at a time. It may be slow.
+	Progress func(Progress)
+}
+
+// For waits for all goals, and returns their objects as they were last seen.
+func For(ctx context.Context, c *cluster.Client, goals []Goal, opts Options) ([]object.Object, error) {
+	w := newWaiter(c, goals, opts)
+	err := w.run(ctx)
+	last := make([]object.Object, len(goals))
+	for i, g := range w.goals {
+		last[i] = g.live
 	}
+	return last, err
 }
 
 // Within is context.WithTimeout, with 0 for no limit.
@@ -55,29 +65,89 @@ func Within(ctx context.Context, timeout time.Duration) (context.Context, contex
 	return context.WithTimeout(ctx, timeout)
 }
 
-// Ready waits until an object that was just read or written is ready.
-func Ready(ctx context.Context, c *cluster.Client, r cluster.Resource, o object.Object, timeout time.Duration) (object.Object, error) {
-	rule := func(live object.Object) (string, error) {
-		if live.UID() != o.UID() {
-			return "", errors.New("it was deleted before it was ready")
-		}
-		return ready.Judge(live)
-	}
-	return For(ctx, c, Goal{r, o.Ref(), o, rule, o.Ref().String() + " to be ready", timeout})
+type waiter struct {
+	Options
+	client *cluster.Client
+	doctor diagnose.Doctor
+	began  time.Time
+	goals  []*goal
+	feeds  map[shelf]*feed
+	// updates are run by the one goroutine that touches goals and feeds.
+	updates chan func()
 }
 
-// Gone waits until the object with a UID no longer exists. Its name may be in use again.
-func Gone(ctx context.Context, c *cluster.Client, r cluster.Resource, ref object.Ref, uid string, timeout time.Duration) error {
-	rule := func(live object.Object) (string, error) {
-		switch finalizers := live.Get("metadata", "finalizers"); {
-		case live == nil || live.UID() != uid:
-			return "", nil
-		case finalizers != nil:
-			return fmt.Sprintf("it has the finalizers %v", finalizers), nil
-		default:
-			return "it is still terminating", nil
+func newWaiter(c *cluster.Client, goals []Goal, opts Options) *waiter {
+	if opts.Since.IsZero() {
+		opts.Since = time.Now()
+	}
+	w := &waiter{
+		Options: opts, client: c, began: time.Now(), doctor: diagnose.Doctor{Client: c, Secrets: opts.Secrets},
+		feeds: map[shelf]*feed{}, updates: make(chan func()),
+	}
+	for _, each := range goals {
+		g := &goal{Goal: each, lack: "the server has not answered", timeout: opts.Timeout, sightings: map[string]sighting{}}
+		if own := each.Timeout; own != 0 && (opts.IsDefault || opts.Timeout == 0 || own < opts.Timeout) {
+			g.timeout = own
+		}
+		w.goals = append(w.goals, g)
+	}
+	return w
+}
+
+// tick is how often Pods and the clock are looked at. A goal's own object is judged as it arrives.
+const tick = 100 * time.Millisecond
+
+func (w *waiter) run(ctx context.Context) error {
+	for _, g := range w.goals {
+		if g.Known != nil {
+			w.see(ctx, g, g.Known)
 		}
 	}
-	_, err := For(ctx, c, Goal{r, ref, nil, rule, ref.String() + " to be deleted", timeout})
-	return err
+	if over, err := w.outcome(ctx); over {
+		return err
+	}
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	w.subscribe(watching)
+	reports := startReporter(w.Progress)
+	defer reports.stop()
+	for ticker := time.NewTicker(tick); ; {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case update := <-w.updates:
+			update()
+		case <-ticker.C:
+			w.examine(ctx)
+			reports.offer(w)
+		}
+		if over, err := w.outcome(ctx); over {
+			return err
+		}
+	}
+}
+
+// pending returns the goals that are not met.
+func (w *waiter) pending() (goals []*goal) {
+	for _, g := range w.goals {
+		if g.lack != "" || g.failure != nil {
+			goals = append(goals, g)
+		}
+	}
+	return goals
+}
+
+func (w *waiter) outcome(ctx context.Context) (over bool, err error) {
+	pending := w.pending()
+	for _, g := range pending {
+		if g.failure != nil {
+			return true, w.explain(ctx, g)
+		}
+	}
+	for _, g := range pending {
+		if g.isLate(w.Since) {
+			return true, w.explain(ctx, w.likeliest(g))
+		}
+	}
+	return pending == nil, nil
 }

@@ -56,21 +56,29 @@ func bestPod(ctx context.Context, c *cluster.Client, ref object.Ref, wanted stri
 	return slices.MaxFunc(pods, func(a, b object.Object) int { return strings.Compare(rank(a), rank(b)) }).Ref(), nil
 }
 
-func isReady(pod object.Object) bool { return ready.Condition(pod, "Ready").Text("status") == "True" }
+func isReady(pod object.Object) bool { return ready.IsTrue(pod, "Ready") }
 
 // rank sorts Pods by readiness, then by whether they run, then by age.
 func rank(pod object.Object) string {
 	return fmt.Sprint(isReady(pod), pod.Text("status", "phase") == "Running", pod.Text("metadata", "creationTimestamp"))
 }
 
+// Selection narrows a list to what a workload's selector matches, or not at all if it has none of the usual shape.
+func Selection(workload object.Object) cluster.ListOptions {
+	opts := cluster.ListOptions{Namespace: workload.Ref().Namespace}
+	var given metav1.LabelSelector
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(workload.Map("spec", "selector"), &given) == nil {
+		if selector, err := metav1.LabelSelectorAsSelector(&given); err == nil {
+			opts.LabelSelector = selector.String()
+		}
+	}
+	return opts
+}
+
 // Pods returns the Pods that a workload controls. Its selector alone could
 // match those of another, such as a canary's or a migration Job's.
 func Pods(ctx context.Context, c *cluster.Client, workload object.Object) ([]object.Object, error) {
-	var given metav1.LabelSelector
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(workload.Map("spec", "selector"), &given); err != nil {
-		return nil, err
-	}
-	opts := cluster.ListOptions{Namespace: workload.Ref().Namespace, LabelSelector: metav1.FormatLabelSelector(&given)}
+	opts := Selection(workload)
 	controlledBy := func(r cluster.Resource, owners []object.Object) ([]object.Object, error) {
 		items, err := c.List(ctx, r, opts)
 		return slices.DeleteFunc(items, func(item object.Object) bool {

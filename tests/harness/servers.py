@@ -24,8 +24,11 @@ def serving(handler, address="127.0.0.1", ca=None):
 
 
 @contextlib.contextmanager
-def proxy_to(cluster):
-    """Yield a proxy's URL, and a list that gains the headers of each request for a tunnel."""
+def proxy_to(cluster, patience=None):
+    """Yield a proxy's URL, and a list that gains the headers of each request for a tunnel.
+
+    It cuts a tunnel that has been idle for patience seconds.
+    """
     seen = []
 
     class Handler(http.server.BaseHTTPRequestHandler):
@@ -35,16 +38,16 @@ def proxy_to(cluster):
             with socket.create_connection((cluster.box.address, cluster.port)) as server:
                 self.send_response(200)
                 self.end_headers()
-                _splice(self.connection, server)
+                _splice(self.connection, server, patience)
 
     with serving(Handler) as port:
         yield f"http://127.0.0.1:{port}", seen
 
 
-def _splice(one, other):
+def _splice(one, other, patience):
     with contextlib.suppress(ConnectionError):
-        while True:
-            ready = select.select([one, other], [], [])[0][0]
+        while readable := select.select([one, other], [], [], patience)[0]:
+            ready = readable[0]
             if not (data := ready.recv(65536)):
                 return
             (other if ready is one else one).sendall(data)

@@ -23,6 +23,13 @@ class Host:
     def log(self, level: str, message: str) -> None:
         getattr(log, level)("%s", message)
 
+    def progress(self, lines: list[str], tag: str, data: dict[str, Any]) -> None:
+        # salt-call's console shows nothing below a warning, unless it is told to.
+        is_watched = self._dunders["__opts__"].get("__cli") == "salt-call"
+        for line in lines:
+            log.log(logging.WARNING if is_watched else logging.INFO, "%s", line)
+        self._dunders["__salt__"]["event.send"](tag, data)
+
     def pillar(self) -> Any:
         return self._dunders["__pillar__"].value()
 

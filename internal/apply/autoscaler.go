@@ -1,0 +1,52 @@
+package apply
+
+import (
+	"context"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// leaveCount keeps body from setting the replicas of a workload that is under an autoscaler.
+func (s *set) leaveCount(ctx context.Context, it *item, body object.Object, record owner.Record) (err error) {
+	declared, current := body.Get("spec", "replicas"), it.live.Get("spec", "replicas")
+	wasScaled := declared != nil && record.IsAutoscaled()
+	// Dropped by its only owner, the count would fall to 1.
+	isDropped := declared == nil && current != nil && body.Map("spec") != nil && record.View().Get("spec", "replicas") != nil
+	if it.Autoscaler = ""; !wasScaled && !isDropped {
+		return nil
+	}
+	name, err := s.autoscalerOf(ctx, it.Ref)
+	switch {
+	case apierrors.IsForbidden(err) && wasScaled:
+		name = "its autoscaler"
+	case apierrors.IsForbidden(err) || name == "" && err == nil:
+		return nil
+	case err != nil:
+		return err
+	}
+	if delete(body.Map("spec"), "replicas"); isDropped {
+		body.Set(current, "spec", "replicas")
+	}
+	it.Autoscaler = name
+	return nil
+}
+
+// autoscalerOf names the one that is aimed at a workload, or is empty. It lists once for each namespace.
+func (s *set) autoscalerOf(ctx context.Context, ref object.Ref) (string, error) {
+	list, _ := s.autoscalers.LoadOrStore(ref.Namespace, sync.OnceValues(func() ([]object.Object, error) {
+		return s.client.List(ctx, cluster.ResourceOf(registry.For(registry.Autoscaler)), cluster.ListOptions{Namespace: ref.Namespace})
+	}))
+	all, err := list.(func() ([]object.Object, error))()
+	for _, autoscaler := range all {
+		if target := object.Object(autoscaler.Map("spec", "scaleTargetRef")); target.Text("kind") == ref.Kind && target.Text("name") == ref.Name {
+			return autoscaler.Ref().String(), nil
+		}
+	}
+	return "", err
+}

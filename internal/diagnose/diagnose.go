@@ -1,0 +1,135 @@
+// Package diagnose says in a few lines why an object is not ready, or not gone.
+// It only reads, and leaves out whatever it may not. It knows nothing of Salt.
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
+)
+
+// These keep a diagnosis to about 15 lines.
+const (
+	maxCauses = 2
+	maxEvents = 3
+	maxLog    = 6
+	maxWidth  = 300
+)
+
+// The resources of a ready.Scene, besides Pods.
+var (
+	Events      = cluster.Resource{APIVersion: "v1", Kind: "Event", Plural: "events", Namespaced: true}
+	ReplicaSets = cluster.ResourceOf(registry.For(registry.ReplicaSet))
+)
+
+// OnlyWarnings is a field selector for Events.
+const OnlyWarnings = "type=Warning"
+
+// A Doctor makes diagnoses.
+type Doctor struct {
+	Client *cluster.Client
+	// Secrets learns those of a Pod, and is applied before any line is cut short.
+	Secrets *mask.Secrets
+}
+
+// Scene reads what surrounds an object.
+func (d Doctor) Scene(ctx context.Context, o object.Object) (scene ready.Scene) {
+	var reads errgroup.Group
+	read := func(into *[]object.Object, r cluster.Resource, opts cluster.ListOptions) {
+		reads.Go(func() (err error) { *into, err = d.Client.List(ctx, r, opts); return err })
+	}
+	ref := o.Ref()
+	events := cluster.ListOptions{Namespace: ref.Namespace, FieldSelector: OnlyWarnings}
+	if ref.Namespace == "" {
+		events.Namespace = metav1.NamespaceDefault // where those of cluster-scoped objects go
+	}
+	read(&scene.Warnings, Events, events)
+	if own := workload.Selection(o); ready.RunsPods(ref) && ref.GroupKind() != registry.Pod {
+		read(&scene.Pods, cluster.Pods, own)
+		if ref.GroupKind() == registry.Deployment {
+			read(&scene.ReplicaSets, ReplicaSets, own)
+		}
+	}
+	_ = reads.Wait() // what cannot be read is left out
+	return scene
+}
+
+// NotReady tells of faults, the worst first, with the first one's log, and of an object's Warning events.
+func (d Doctor) NotReady(ctx context.Context, o object.Object, scene ready.Scene, faults []ready.Fault) []string {
+	lines := Causes(faults)
+	var pod object.Object
+	var own podSecrets
+	if len(faults) > 0 {
+		pod = faults[0].Pod
+		own = d.learnSecrets(ctx, pod)
+		lines = slices.Insert(lines, 1, d.log(ctx, faults[0], own)...)
+	}
+	lines = append(lines, eventLines(scene.WarningsOf(o, scene.Maker(o), pod), strings.Join(lines, "\n"))...)
+	for i, line := range lines {
+		lines[i] = shorten(own.hideShort(d.Secrets.Scrub(line)))
+	}
+	return lines
+}
+
+// Causes has a line for each of the first few causes, however many Pods share it.
+func Causes(faults []ready.Fault) (lines []string) {
+	for len(faults) > 0 && len(lines) < maxCauses {
+		first, before := faults[0], len(faults)
+		faults = slices.DeleteFunc(slices.Clone(faults), func(f ready.Fault) bool { return f.Cause == first.Cause && f.Container == first.Container })
+		lines = append(lines, culprit(first, before-len(faults)-1)+": "+oneLine(first.Text))
+	}
+	return lines
+}
+
+func culprit(f ready.Fault, others int) string {
+	if f.Pod == nil {
+		return "A Pod cannot be made"
+	}
+	text := "Pod " + f.Pod.Ref().Name
+	if others > 0 {
+		text += fmt.Sprintf(" and %d more", others)
+	}
+	if f.Container != "" {
+		text += ", container " + f.Container
+	}
+	return text
+}
+
+// eventLines gives the latest of each message that has not been told.
+func eventLines(events []object.Object, told string) (lines []string) {
+	for _, event := range slices.Backward(events) {
+		message := oneLine(event.Text("message"))
+		if strings.Contains(told, message) || len(lines) == maxEvents {
+			continue
+		}
+		told += "\n" + message
+		times := ""
+		if count, _ := event.Get("count").(int64); count > 1 {
+			times = fmt.Sprintf(" (%d times)", count)
+		}
+		lines = slices.Insert(lines, 0, fmt.Sprintf("Warning %s%s: %s", event.Text("reason"), times, message))
+	}
+	return lines
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\n", " ") }
+
+// shorten also drops what would move a terminal's cursor.
+func shorten(line string) string {
+	runes := slices.DeleteFunc([]rune(line), func(r rune) bool { return r < ' ' && r != '\t' })
+	if len(runes) > maxWidth {
+		return string(runes[:maxWidth]) + "..."
+	}
+	return string(runes)
+}

@@ -1,0 +1,177 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
+)
+
+// defaultTimeout is for the calls whose signature has none.
+const defaultTimeout = 5 * time.Minute
+
+var (
+	waitFlag          = salt.Param{Name: "wait", Type: salt.Bool, Default: false, Help: "Wait until the object is ready or, after a deletion, gone."}
+	waitForCompletion = salt.Param{Name: "wait_for_completion", Type: salt.Bool, Default: false, Help: "For a Job, the same as `wait`."}
+	waitTimeout       = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait; 0 waits for ever."}
+	setTimeout        = salt.Param{Name: "timeout", Type: salt.Seconds, Help: "Seconds for all of a call that waits: by default 300, and with 0 no limit."}
+	failFast          = salt.Param{Name: "fail_fast", Type: salt.Bool, Default: true,
+		Help: "End a wait once a fault that may heal, such as a crash loop, has clearly repeated."}
+)
+
+// WaitParams returns the parameters of a typed call that NewWait reads.
+func WaitParams(row registry.Row) []salt.Param {
+	if row.GroupKind() == registry.Job {
+		return []salt.Param{waitFlag, waitForCompletion, waitTimeout.WithDefault(int64(300)), failFast}
+	}
+	return []salt.Param{waitFlag, waitTimeout, failFast}
+}
+
+// Waits reports whether the call asks to wait. A preview only looks.
+func Waits(call *salt.Call) bool {
+	return given[bool](call.Args, waitFlag) || given[bool](call.Args, waitForCompletion) || given[any](call.Args, WaitFor) != nil
+}
+
+func waitOptions(call *salt.Call) wait.Options {
+	opts := wait.Options{
+		Timeout: defaultTimeout, IsDefault: true, Since: call.Started,
+		Patient: call.Declares(failFast) && !salt.Arg[bool](call.Args, failFast),
+		Secrets: &call.Job.Secrets, Progress: func(progress wait.Progress) { announce(call, progress) },
+	}
+	if call.Declares(setTimeout) && call.Has(setTimeout) {
+		opts.Timeout, opts.IsDefault = salt.Arg[time.Duration](call.Args, setTimeout), false
+	}
+	return opts
+}
+
+const progressTag = "salt/kubernetes/progress"
+
+func announce(call *salt.Call, progress wait.Progress) {
+	seconds := int64(progress.Elapsed.Seconds())
+	var lines []string
+	objects := map[string]any{}
+	for _, news := range progress.Objects {
+		text := call.Job.Secrets.Scrub(news.Text)
+		lines, objects[news.Ref.Key()] = append(lines, fmt.Sprintf("%s, after %ds: %s", news.Ref, seconds, text)), text
+	}
+	data := map[string]any{"state": call.Subject, "objects": objects, "pending": progress.Pending, "seconds": seconds}
+	_, _ = call.Ask("progress", lines, progressTag, data) // a bus that is down must not fail a rollout
+}
+
+// Bounded runs the engine within the timeout of a call that waits.
+func Bounded(ctx context.Context, call *salt.Call, run func(context.Context) (apply.Report, error)) (apply.Report, error) {
+	opts := waitOptions(call)
+	if !Waits(call) || opts.Timeout == 0 {
+		return run(ctx)
+	}
+	ctx, cancel := context.WithDeadline(ctx, opts.Since.Add(opts.Timeout))
+	defer cancel()
+	report, err := run(ctx)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		//nolint:staticcheck // as callers match it
+		err = fmt.Errorf("Timeout waiting for the server after %gs: %w", opts.Timeout.Seconds(), err)
+	}
+	return report, err
+}
+
+// A Wait is how a call wants its objects awaited.
+type Wait struct {
+	call     *salt.Call
+	criteria criteria
+	// lenient passes an object at once, unless there are criteria for it.
+	lenient bool
+}
+
+// NewWait checks the criteria of a call, and the annotations of its objects, before anything is written.
+func NewWait(call *salt.Call, objects ...object.Object) (w *Wait, err error) {
+	w = &Wait{call: call}
+	if !Waits(call) {
+		return w, nil
+	}
+	for _, o := range objects {
+		if _, err := ready.PolicyOf(o); err != nil {
+			return nil, err
+		}
+	}
+	w.criteria, err = readCriteria(call, objects)
+	return w, err
+}
+
+func (w *Wait) goal(change apply.Change) (wait.Goal, error) {
+	policy, err := ready.PolicyOf(change.Result)
+	if rules := w.criteria.of(change.Ref); rules != nil {
+		policy.Criteria, policy.Skip = rules, false
+	}
+	policy.Skip = policy.Skip || w.lenient && policy.Criteria == nil
+	return wait.Goal{Resource: change.Resource, Ref: change.Ref, Known: change.Result, IsNew: change.Action == apply.Create, Policy: policy}, err
+}
+
+func (w *Wait) goals(report apply.Report) (goals []wait.Goal, err error) {
+	goals = make([]wait.Goal, len(report))
+	for i, change := range report {
+		if goals[i], err = w.goal(change); err != nil {
+			return nil, err
+		}
+	}
+	return goals, nil
+}
+
+// Ready waits, if the call asks for that, and puts the objects as last seen in the report.
+func (w *Wait) Ready(ctx context.Context, c *cluster.Client, report apply.Report) error {
+	if !Waits(w.call) {
+		return nil
+	}
+	goals, err := w.goals(report)
+	if err != nil {
+		return err
+	}
+	if w.call.DryRun {
+		return w.preview(ctx, c, report, goals)
+	}
+	last, err := wait.For(ctx, c, goals, waitOptions(w.call))
+	for i := range report {
+		report[i].Result = last[i]
+	}
+	return err
+}
+
+// preview fails if an object that stays as it is would fail the wait at once.
+func (w *Wait) preview(ctx context.Context, c *cluster.Client, report apply.Report, goals []wait.Goal) error {
+	var unchanged []wait.Goal
+	for i, change := range report {
+		if change.Action == apply.Unchanged && change.Result != nil {
+			unchanged = append(unchanged, goals[i])
+		}
+	}
+	for i, status := range wait.Check(ctx, c, unchanged, waitOptions(w.call)) {
+		if status.IsFinal {
+			return fmt.Errorf("%s failed: %s", unchanged[i].Ref, status.Message)
+		}
+	}
+	return nil
+}
+
+// AwaitGone waits, if the call asks for that, for the objects whose deletion got a reply.
+func AwaitGone(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report) error {
+	if !Waits(call) || call.DryRun {
+		return nil
+	}
+	var goals []wait.Goal
+	for _, change := range report {
+		policy, _ := ready.PolicyOf(change.Live) // what is malformed in it is about readiness
+		if uid := cmp.Or(change.Result.UID(), change.Result.Text("details", "uid")); uid != "" && !policy.Skip {
+			goals = append(goals, wait.Goal{Resource: change.Resource, Ref: change.Ref, GoneUID: uid, Policy: ready.Policy{Timeout: policy.Timeout}})
+		}
+	}
+	_, err := wait.For(ctx, c, goals, waitOptions(call))
+	return err
+}

@@ -1,0 +1,40 @@
+package states
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+var objectReady = salt.Function{
+	Loader: salt.States,
+	Name:   "kubernetes.object_ready",
+	Doc: `Wait until an object, which need not exist yet, is ready. It changes nothing.
+
+With test=True an object that is not ready gives None, since an earlier state may see to it.`,
+	Example: `coredns:
+  kubernetes.object_ready:
+    - kind: Deployment
+    - namespace: kube-system`,
+	Params:   modules.ObjectReadyParams,
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		goal, status, err := modules.AwaitObject(ctx, call)
+		switch {
+		case call.DryRun && cluster.AsNotServed(err) != nil:
+			return salt.Outcome{Comment: "Not yet validated: " + err.Error(), Undecided: true}, nil
+		case err != nil:
+			return nil, err
+		case status.Verdict != wait.Ready:
+			return salt.Outcome{Comment: fmt.Sprintf("This would wait for %s: %s", goal.Ref, status.Message), Undecided: true}, nil
+		default:
+			return salt.Outcome{Comment: goal.Ref.String() + " is ready"}, nil
+		}
+	},
+}

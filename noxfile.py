@@ -89,7 +89,7 @@ def bench(session: nox.Session) -> None:
     """Measure speed."""
     install_groups(session, "test")
     install_wheel(session)
-    for name in session.posargs or ["templates", "resources"]:
+    for name in session.posargs or ["templates", "waiting", "resources"]:
         session.run("python", "-m", f"tests.benchmarks.{name}")
 
 

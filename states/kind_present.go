@@ -96,8 +96,9 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 		outcome.Changes["new"] = map[string]any{"metadata": map[string]any{"name": t.Ref.Name}}
 	}
 	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Unvalidated() + report.Autoscaled())
-	outcome.RestartMayCure = isRestartable(change)
-	_, err = t.AwaitReady(ctx, w, change)
+	if outcome, err = restartIfWatched(ctx, call, t.Client, report, outcome); err == nil {
+		_, err = t.AwaitReady(ctx, w, report[0])
+	}
 	return outcome, err
 }
 

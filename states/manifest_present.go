@@ -54,7 +54,9 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 		return outcome, err
 	}
 	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Autoscaled())
-	outcome.RestartMayCure = slices.ContainsFunc(report, isRestartable)
+	if outcome, err = restartIfWatched(ctx, call, run.Client, report, outcome); err != nil {
+		return outcome, err
+	}
 	if err = run.Wait.Ready(ctx, run.Client, report); modules.Waits(call) && !call.DryRun && len(report) > 0 {
 		outcome.Comment += "\nAll are ready"
 	}

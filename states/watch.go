@@ -1,8 +1,12 @@
 package states
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
@@ -22,10 +26,11 @@ var modWatch = salt.Function{
 	Doc: `Restart the Pods of a state's Deployments, StatefulSets and DaemonSets.
 
 Salt calls this for the watch and listen requisites. It waits if the state does.`,
-	Example: `web:
+	Example: `# Salt runs kubernetes.mod_watch for this.
+web:
   kubernetes.deployment_present:
     - source: salt://web.yaml
-    - watch:
+    - listen:
       - kubernetes: web-settings`,
 	Params: []salt.Param{stateName},
 	Effect: salt.Previewable,
@@ -66,7 +71,7 @@ func restartManifests(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return restart(ctx, call, run)
+	return restart(ctx, run)
 }
 
 func restartOne(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
@@ -76,39 +81,67 @@ func restartOne(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 		return nil, err
 	}
 	documents := []manifest.Document{manifest.FromObject(named)}
-	return restart(ctx, call, &modules.Run{Client: t.Client, Documents: documents, Options: modules.EngineOptions(call), Wait: w})
+	return restart(ctx, &modules.Run{Client: t.Client, Documents: documents, Options: modules.EngineOptions(call), Wait: w})
 }
 
-func restart(ctx context.Context, call *salt.Call, run *modules.Run) (any, error) {
+func restart(ctx context.Context, run *modules.Run) (any, error) {
 	report, err := apply.Find(ctx, run.Client, run.Documents, run.Options)
 	if err != nil {
 		return nil, err
 	}
-	outcome := salt.Outcome{Comment: nothingToRestart}
-	restarted := map[string]any{}
 	for i, change := range report {
-		if report[i].Result = change.Live; !isRestartable(change) {
-			continue
-		}
-		if report[i], err = restartWorkload(ctx, run.Client, change); err != nil {
-			return outcome, err
-		}
-		outcome = salt.Outcome{Comment: "Pods restarted", Changes: map[string]any{"restarted": restarted}}
-		restarted[change.Ref.Key()] = "restarted"
-		if call.DryRun {
-			outcome.Comment, restarted[change.Ref.Key()] = "Pods would be restarted", "would restart"
-		}
+		report[i].Result = change.Live
+	}
+	outcome, err := restartAll(ctx, run.Client, report, salt.Outcome{}, isRestartable)
+	if outcome.Comment = cmp.Or(outcome.Comment, nothingToRestart); err != nil {
+		return outcome, err
 	}
 	// A Job that its time to live has removed since the state ran would never come.
 	existing := slices.DeleteFunc(report, func(change apply.Change) bool { return change.Result == nil })
 	return outcome, run.Wait.Ready(ctx, run.Client, existing)
 }
 
-func restartWorkload(ctx context.Context, c *cluster.Client, change apply.Change) (_ apply.Change, err error) {
-	change.Action = apply.Update
-	// In a preview, the state that listens may not have made it yet.
-	if change.Live != nil || !c.IsDryRun() {
-		change.Result, err = workload.Restart(ctx, c, change.Ref)
+// restartIfWatched does within a state what its watch requisite asks for. Salt
+// calls mod_watch only after the state has waited for the Pods that need the
+// restart, and not at all if it has changed anything, such as a label.
+func restartIfWatched(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report, outcome salt.Outcome) (salt.Outcome, error) {
+	if !slices.ContainsFunc(report, keepsItsPods) {
+		return outcome, nil
 	}
-	return change, err
+	if fired, err := call.Ask("watch_has_fired"); err != nil || fired != true {
+		return outcome, err
+	}
+	return restartAll(ctx, c, report, outcome, keepsItsPods)
+}
+
+func keepsItsPods(change apply.Change) bool {
+	sameTemplate := reflect.DeepEqual(change.Live.Get("spec", "template"), change.Result.Get("spec", "template"))
+	return isRestartable(change) && change.Live != nil && change.Action != apply.Replace && sameTemplate
+}
+
+// restartAll restarts some of a report's workloads, and adds that to the report and to an outcome.
+func restartAll(ctx context.Context, c *cluster.Client, report apply.Report, outcome salt.Outcome, isDue func(apply.Change) bool) (salt.Outcome, error) {
+	verb, remark := "restarted", "Pods restarted"
+	if c.IsDryRun() {
+		verb, remark = "would restart", "Pods would be restarted"
+	}
+	restarted := map[string]any{}
+	var err error
+	for i, change := range report {
+		if err != nil || !isDue(change) {
+			continue
+		}
+		if !c.IsDryRun() {
+			report[i].Result, err = workload.Restart(ctx, c, change.Ref)
+		}
+		if report[i].Action = apply.Update; err == nil {
+			restarted[change.Ref.Key()] = verb
+		}
+	}
+	if len(restarted) == 0 {
+		return outcome, err
+	}
+	changes := map[string]any{"restarted": restarted}
+	maps.Copy(changes, outcome.Changes)
+	return salt.Outcome{Comment: strings.TrimSpace(outcome.Comment + "\n" + remark), Changes: changes}, err
 }

@@ -200,7 +200,7 @@ def test_live_deployment_is_switched_to_recreate_and_back(minion, cluster, ns, m
     assert present().changes
     assert cluster.get("deployment", "it", ns)["spec"]["strategy"] == {"type": "Recreate"}
     assert present().is_unchanged
-    manifest["spec"]["strategy"] = {"type": "RollingUpdate"}
+    del manifest["spec"]["strategy"]
     assert present().changes
     assert present().is_unchanged
 
@@ -232,15 +232,30 @@ def test_watch_restarts_pods_that_bad_settings_broke_and_waits(minion, cluster, 
             "web"
         ]
 
-    assert run("bad", 4).result is False
+    assert run("bad", 2).result is False
     key = f"apps/v1/Deployment/{ns}/web"
-    preview = run("good", 8, test=True)
+    preview = run("good", 60, test=True)
     assert (preview.result, preview.changes) == (None, {"restarted": {key: "would restart"}})
     result = run("good", 60)
     assert (result.result, result.changes) == (True, {"restarted": {key: "restarted"}})
     assert cluster.get("deployment", "web", ns)["status"]["availableReplicas"] == 1
     assert run("good", 60).is_unchanged
     minion.state("deployment_absent", name="web", namespace=ns)
+
+
+@pytest.mark.parametrize("watch", ["settings", {"kubernetes": "sett*"}, {"sls": "settings"}])
+def test_watch_restarts_what_the_state_itself_does_not_roll(minion, ns, watch):
+    def run(value):
+        rolled, labelled = (workload("Deployment", name, 0) for name in "ab")
+        container_of(rolled)["image"] = f"a:{value}"
+        labelled["metadata"]["labels"] = {"version": value}
+        arguments = {"manifest": [rolled, labelled], "watch": [watch]}
+        sls = json.loads(states(ns, value, app=("manifest_present", arguments)))
+        minion.write("settings.sls", {"settings": sls.pop("settings")})
+        return minion.sls(json.dumps(sls | {"include": ["settings"]}))["app"].changes
+
+    assert list(run("1")) == ["applied"]
+    assert run("2")["restarted"] == {f"apps/v1/Deployment/{ns}/b": "restarted"}
 
 
 def test_listen_restarts_a_manifests_workloads_and_other_kinds_do_nothing(minion, ns):

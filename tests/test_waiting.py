@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -249,10 +250,15 @@ def test_timeout_bounds_the_writing_too(minion, cluster, ns, fresh):
     minion.present(make(*kind, fresh, webhooks=[hook]))
     probe = ("create", "configmap", "probe", "-n", ns, "--dry-run=server")
     wait_until(lambda: _is_refused(cluster, *probe), "the webhook")
-    comment = minion.present(configmap(), namespace=ns, wait=True, timeout=1).comment
+    with cluster.requests() as requests:
+        comment = minion.present(configmap(), namespace=ns, wait=True, timeout=1).comment
     minion.absent(make(*kind, fresh))
-    assert comment.startswith("Timeout waiting for the server after 1s")
     assert "down.example.com" in comment
+    assert [verb for verb, _ in requests].count("patch") == 1
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        host = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        comment = minion.present(configmap(), namespace=ns, wait=True, timeout=1, host=host).comment
+    assert comment.startswith("Timeout waiting for the server after 1s")
 
 
 def _is_refused(cluster, *command):

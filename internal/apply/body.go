@@ -18,7 +18,6 @@ func (s *set) bodyOf(it *item, record owner.Record) (object.Object, owner.Record
 	if it.row.PodTemplate != nil {
 		mirrorAccount(object.Object(body.Map(it.row.PodTemplate...)).Map("spec"))
 	}
-	clearRollingUpdate(body, it.live, it.row.Strategy)
 	if s.SpareKeys {
 		var spared []owner.Dispute
 		record, spared = record.SpareKeys(body)
@@ -34,16 +33,6 @@ func (s *set) bodyOfNew(it *item) object.Object {
 	nothing, _ := s.Manager.Read(nil) // which has no managedFields to be malformed
 	body, _ := s.bodyOf(&item{Change: it.Change, row: it.row}, nothing)
 	return body
-}
-
-// clearRollingUpdate lets a workload change to a strategy that has none. The
-// server filled it in, so no apply would remove it by leaving it out.
-func clearRollingUpdate(body, live object.Object, key string) {
-	strategy := body.Map("spec", key)
-	kind, _ := strategy["type"].(string)
-	if kind != "" && kind != "RollingUpdate" && strategy["rollingUpdate"] == nil && live.Get("spec", key, "rollingUpdate") != nil {
-		strategy["rollingUpdate"] = nil
-	}
 }
 
 // dropIgnored takes the ignored fields out of body. One that the manager

@@ -61,7 +61,15 @@ func (s *set) compare(ctx context.Context, it *item) error {
 		it.Result = it.live
 		return nil
 	}
+	return s.askServer(ctx, it, body, before)
+}
+
+// askServer plans by dry runs.
+func (s *set) askServer(ctx context.Context, it *item, body object.Object, before owner.Record) error {
 	conflicts, err := s.preview(ctx, it, body)
+	if it.leavesRollingUpdate(body) {
+		before, err = s.previewSwitch(ctx, it, body, before, err)
+	}
 	if why := immutableFields(err); why != "" && it.live != nil {
 		return s.planImmutable(ctx, it, body, before, why)
 	}

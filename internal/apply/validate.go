@@ -31,7 +31,7 @@ func (s *set) validate(ctx context.Context, items []*item) error {
 		}
 		s.deferCurable(items)
 		items = filter(items, (*item).hasFailed)
-		hopeless := func(it *item) bool { return it.hasFailed() && pace.elapsed() >= it.patience() }
+		hopeless := func(it *item) bool { return it.hasFailed() && !pace.allows(ctx, it.patience()) }
 		if items == nil || slices.ContainsFunc(s.items, hopeless) {
 			return nil
 		}
@@ -79,6 +79,13 @@ type pace struct {
 func newPace() *pace { return &pace{time.Now(), 10 * time.Millisecond} }
 
 func (p *pace) elapsed() time.Duration { return time.Since(p.start) }
+
+// allows reports whether there is time for another try. The last must end
+// before ctx does, or a timeout would take the place of the server's reason.
+func (p *pace) allows(ctx context.Context, patience time.Duration) bool {
+	deadline, has := ctx.Deadline()
+	return p.elapsed() < patience && (!has || time.Until(deadline) > p.delay+time.Second)
+}
 
 func (p *pace) wait(ctx context.Context) error {
 	select {

@@ -24,7 +24,7 @@ func (s *set) sendPatiently(ctx context.Context, it *item) error {
 		switch {
 		case err == nil && it.row.GroupKind() == registry.CRD:
 			return s.establish(ctx, it)
-		case isWebhookDown(err) && pace.elapsed() < webhookPatience:
+		case isWebhookDown(err) && pace.allows(ctx, webhookPatience):
 			err = pace.wait(ctx)
 		case apierrors.IsConflict(err) && attempt < rereads:
 			if err = s.get(ctx, it); err == nil {

@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -32,7 +31,7 @@ func (c *Client) Track(ctx context.Context, r Resource, opts ListOptions, observ
 	observer.Listed(all)
 	for ctx.Err() == nil {
 		before := version
-		err := c.watch(ctx, r, opts, version, func(change watch.EventType, o object.Object) bool {
+		resumable := c.watch(ctx, r, opts, version, func(change watch.EventType, o object.Object) bool {
 			switch version = o.Version(); change {
 			case watch.Added, watch.Modified:
 				observer.Changed(o)
@@ -41,7 +40,7 @@ func (c *Client) Track(ctx context.Context, r Resource, opts ListOptions, observ
 			}
 			return true
 		})
-		if err != nil || version == before && !Pause(ctx) {
+		if !resumable || version == before && !Pause(ctx) {
 			break
 		}
 	}
@@ -64,7 +63,7 @@ func (c *Client) LastState(ctx context.Context, r Resource, known object.Object)
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	opts := ListOptions{Namespace: known.Ref().Namespace, FieldSelector: Named(known.Ref().Name)}
-	_ = c.watch(ctx, r, opts, known.Version(), func(change watch.EventType, o object.Object) bool { // an error leaves nil
+	c.watch(ctx, r, opts, known.Version(), func(change watch.EventType, o object.Object) bool {
 		if change == watch.Deleted {
 			last = o
 		}
@@ -73,14 +72,13 @@ func (c *Client) LastState(ctx context.Context, r Resource, known object.Object)
 	return last
 }
 
-var errWatchExpired = errors.New("the watch cannot go on from that version")
-
-// watch yields each change after a version. It returns nil if the stream was cut, and so can be resumed.
-func (c *Client) watch(ctx context.Context, r Resource, opts ListOptions, version string, yield func(watch.EventType, object.Object) bool) error {
+// watch yields each change after a version, and reports whether it was merely
+// cut. It has no error to give, since a new list tells the same or more.
+func (c *Client) watch(ctx context.Context, r Resource, opts ListOptions, version string, yield func(watch.EventType, object.Object) bool) (resumable bool) {
 	stream, err := c.narrowed(r, opts).
 		Param("watch", "true").Param("resourceVersion", version).Param("allowWatchBookmarks", "true").Stream(ctx)
 	if err != nil {
-		return err
+		return false
 	}
 	defer stream.Close() //nolint:errcheck // it is only read
 	for events := json.NewDecoder(stream); ; {
@@ -89,14 +87,14 @@ func (c *Client) watch(ctx context.Context, r Resource, opts ListOptions, versio
 			Object json.RawMessage
 		}
 		var changed map[string]any
-		if cut := events.Decode(&event) != nil; cut {
-			return nil
+		if events.Decode(&event) != nil {
+			return true
 		}
 		if event.Type == watch.Error || utiljson.Unmarshal(event.Object, &changed) != nil {
-			return errWatchExpired
+			return false
 		}
 		if !yield(event.Type, changed) {
-			return nil
+			return true
 		}
 	}
 }

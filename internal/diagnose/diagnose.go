@@ -84,7 +84,7 @@ func (d Doctor) NotReady(ctx context.Context, o object.Object, scene ready.Scene
 
 // Causes has a line for each of the first few causes, however many Pods share it.
 func Causes(faults []ready.Fault) (lines []string) {
-	for len(faults) > 0 && len(lines) < maxCauses {
+	for len(faults) > 0 && len(lines) < maxCauses && (lines == nil || faults[0].Outlook > ready.Passing) {
 		first, before := faults[0], len(faults)
 		faults = slices.DeleteFunc(slices.Clone(faults), func(f ready.Fault) bool { return f.Cause == first.Cause && f.Container == first.Container })
 		lines = append(lines, culprit(first, before-len(faults)-1)+": "+oneLine(first.Text))
@@ -106,14 +106,15 @@ func culprit(f ready.Fault, others int) string {
 	return text
 }
 
-// eventLines gives the latest of each message that has not been told.
+// eventLines gives the latest event of each reason that has not been told.
 func eventLines(events []object.Object, told string) (lines []string) {
 	for _, event := range slices.Backward(events) {
-		message := oneLine(event.Text("message"))
-		if strings.Contains(told, message) || len(lines) == maxEvents {
+		// The kubelet puts "Error: " before what it says in a container's status too.
+		message, reason := oneLine(event.Text("message")), " "+event.Text("reason")+":"
+		if strings.Contains(told, reason) || strings.Contains(told, strings.TrimPrefix(message, "Error: ")) || len(lines) == maxEvents {
 			continue
 		}
-		told += "\n" + message
+		told += reason
 		times := ""
 		if count, _ := event.Get("count").(int64); count > 1 {
 			times = fmt.Sprintf(" (%d times)", count)

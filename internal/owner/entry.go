@@ -44,11 +44,13 @@ type Record struct {
 	pristine object.Object
 	// spared are the maps that stay their owners' too, when the manager takes them.
 	spared *fieldpath.Set
+	// seized are taken whoever owns them.
+	seized *fieldpath.Set
 }
 
 // Read parses an object's managedFields. The object may be nil.
 func (m Manager) Read(o object.Object) (Record, error) {
-	record := Record{object: o, self: m, mine: entry{fields: fieldpath.NewSet()}, spared: fieldpath.NewSet()}
+	record := Record{object: o, self: m, mine: entry{fields: fieldpath.NewSet()}, spared: fieldpath.NewSet(), seized: fieldpath.NewSet()}
 	for _, item := range o.Items("metadata", "managedFields") {
 		e := entry{item, fieldpath.NewSet()}
 		data, err := json.Marshal(item["fieldsV1"])

@@ -21,7 +21,10 @@ func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error
 	if r.firstTouch() {
 		taken = after.mine.fields
 	}
-	if taken == nil || taken.Empty() || after.firstTouch() {
+	if taken == nil {
+		taken = fieldpath.NewSet()
+	}
+	if taken = taken.Union(r.seized); taken.Empty() || after.firstTouch() {
 		return nil, nil
 	}
 	heir := r.mine
@@ -32,9 +35,9 @@ func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error
 	if err != nil {
 		return nil, err
 	}
-	entries, moved := []any{mine}, r.isUnrecorded()
+	entries, moved := []any{mine}, r.isUnrecorded() || !r.seized.Empty()
 	for _, e := range r.others {
-		left := r.leftTo(e, taken).Union(e.fields.Intersection(r.spared))
+		left := r.leftTo(e, taken).Union(e.fields.Intersection(r.spared)).Difference(r.seized)
 		if moved = moved || !left.Equals(e.fields); left.Empty() {
 			continue
 		}
@@ -48,6 +51,19 @@ func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error
 		return nil, nil
 	}
 	return object.Object{"metadata": map[string]any{"resourceVersion": r.object.Version(), "managedFields": entries}}, nil
+}
+
+// Seizing has Handover take a map and its keys, from any owner or none, so that an apply without it removes it.
+func (r Record) Seizing(keys ...string) Record {
+	var path fieldpath.Path
+	for _, key := range keys {
+		path = append(path, fieldpath.PathElement{FieldName: &key})
+	}
+	r.seized = fieldpath.NewSet(path)
+	for key := range r.object.Map(keys...) {
+		r.seized.Insert(append(path.Copy(), fieldpath.PathElement{FieldName: &key}))
+	}
+	return r
 }
 
 // leftTo returns the fields that e keeps.

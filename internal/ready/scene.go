@@ -46,7 +46,10 @@ func (s Scene) Faults(o object.Object) []Fault {
 		faults = append(faults, f)
 	}
 	slices.SortStableFunc(faults, func(a, b Fault) int {
-		return cmp.Or(cmp.Compare(b.Outlook, a.Outlook), cmp.Compare(b.Count, a.Count), strings.Compare(createdAt(b.Pod), createdAt(a.Pod)))
+		return cmp.Or(
+			cmp.Compare(b.Outlook, a.Outlook), cmp.Compare(b.Count, a.Count),
+			strings.Compare(createdAt(b.Pod), createdAt(a.Pod)), strings.Compare(a.Pod.Ref().Name, b.Pod.Ref().Name),
+		)
 	})
 	return faults
 }

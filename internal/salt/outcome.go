@@ -9,8 +9,6 @@ type Outcome struct {
 	Changes map[string]any
 	// Undecided says that a preview cannot tell whether the state would succeed.
 	Undecided bool
-	// RestartMayCure lets mod_watch follow a failure.
-	RestartMayCure bool
 }
 
 // stateReturn builds the dict that Salt expects of a state. The result is
@@ -30,7 +28,7 @@ func stateReturn(name any, outcome Outcome, dryRun bool, err error, warnings []s
 		{"changes", secrets.ScrubValues(outcome.Changes)},
 	}
 	// Salt puts mod_watch's result in the place of any that has no changes, even a failure.
-	if len(outcome.Changes) == 0 && result != true && !outcome.RestartMayCure {
+	if len(outcome.Changes) == 0 && result != true {
 		ret = append(ret, Entry{"skip_watch", true})
 	}
 	if len(warnings) > 0 {

@@ -2,6 +2,7 @@ package wait
 
 import (
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -55,7 +56,8 @@ func (r *reporter) stop() {
 
 // offer sends what is new, unless it is too soon or the listener is busy.
 func (r *reporter) offer(w *waiter) {
-	if time.Since(r.last) < gap {
+	hasFailed := slices.ContainsFunc(w.goals, func(g *goal) bool { return g.failure != nil })
+	if hasFailed || time.Since(r.last) < gap {
 		return
 	}
 	progress := Progress{Pending: len(w.pending()), Elapsed: time.Since(w.Since)}

@@ -105,6 +105,7 @@ class Cluster:
             secure_port=0,
             root_ca_file=self.home / "ca.pem",
             service_account_private_key_file=signer,
+            horizontal_pod_autoscaler_sync_period="1s",
             kube_api_qps=200,
             kube_api_burst=400,
         )

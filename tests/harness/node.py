@@ -70,6 +70,9 @@ def _start_kubelet(cluster, socket):
         authentication={"x509": {"clientCAFile": str(cluster.home / "ca.pem")}},
         podLogsDir=str(cluster.home / "pod-logs"),
         resolvConf="",
+        clusterDNS=[
+            "10.233.0.10"
+        ],  # where nothing listens; without it each Pod gets Warning events
         # The machine is not the node's own: leave its cgroups, firewall and disk alone.
         cgroupsPerQOS=False,
         enforceNodeAllocatable=[],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import logging
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -24,11 +25,24 @@ class Host:
         getattr(log, level)("%s", message)
 
     def progress(self, lines: list[str], tag: str, data: dict[str, Any]) -> None:
+        opts = self._dunders["__opts__"]
         # salt-call's console shows nothing below a warning, unless it is told to.
-        is_watched = self._dunders["__opts__"].get("__cli") == "salt-call"
+        level = logging.WARNING if opts.get("__cli") == "salt-call" else logging.INFO
         for line in lines:
-            log.log(logging.WARNING if is_watched else logging.INFO, "%s", line)
-        self._dunders["__salt__"]["event.send"](tag, data)
+            log.log(level, "%s", line)
+        # With neither a master nor a daemon, Salt would look for a bus for a second.
+        if (
+            opts.get("file_client") != "local"
+            or opts.get("use_master_when_local")
+            or any(Path(opts["sock_dir"]).glob("*_pull.ipc"))
+        ):
+            self._dunders["__salt__"]["event.send"](tag, data)
+
+    def watch_has_fired(self) -> bool:
+        from saltext.k8s_bridge import requisites
+
+        low, running = (self._dunders.get(name) or {} for name in ("__low__", "__running__"))
+        return requisites.watch_has_fired(low, running)
 
     def pillar(self) -> Any:
         return self._dunders["__pillar__"].value()

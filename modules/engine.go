@@ -49,7 +49,7 @@ func NewDeletion(ctx context.Context, call *salt.Call, env string) (*Run, error)
 
 // EngineOptions returns the options that tie the engine to a call and its job.
 func EngineOptions(call *salt.Call) apply.Options {
-	opts := apply.Options{Secrets: &call.Job.Secrets, Warn: call.Warn}
+	opts := apply.Options{Secrets: &call.Job.Secrets, Warn: call.Warn, Outwait: Waits(call) && !call.DryRun}
 	if call.Subject != "" { // a lone function's dry run says nothing of what will happen
 		opts.Foresight = salt.Shared[apply.Foresight](call.Job)
 	}

@@ -84,6 +84,20 @@ func findObject(ctx context.Context, call *salt.Call, c *cluster.Client) (change
 	return change, cluster.Explain(change.Ref, "read", err)
 }
 
+// findOnceServed gives an operator until the timeout to install its CRD, unless the kind looks like a slip.
+func findOnceServed(ctx context.Context, call *salt.Call, c *cluster.Client) (apply.Change, error) {
+	patience, cancel := wait.Within(ctx, waitOptions(call).Timeout)
+	defer cancel()
+	for {
+		found, err := findObject(ctx, call, c)
+		missing := cluster.AsNotServed(err)
+		if missing == nil || missing.Other != nil || missing.Meant != "" || call.DryRun || !cluster.Pause(patience) {
+			return found, err
+		}
+		c.Forget()
+	}
+}
+
 // ObjectReadyParams are the parameters that AwaitObject reads.
 var ObjectReadyParams = []salt.Param{objectName, kind, waitNamespace, anyAPIVersion, WaitFor, setTimeout, failFast}
 
@@ -93,7 +107,7 @@ func AwaitObject(ctx context.Context, call *salt.Call) (wait.Goal, wait.Status, 
 	if err != nil {
 		return wait.Goal{}, wait.Status{}, err
 	}
-	found, err := findObject(ctx, call, c)
+	found, err := findOnceServed(ctx, call, c)
 	if err != nil {
 		return wait.Goal{}, wait.Status{}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
@@ -137,7 +138,9 @@ func (w *Wait) Ready(ctx context.Context, c *cluster.Client, report apply.Report
 	if w.call.DryRun {
 		return w.preview(ctx, c, report, goals)
 	}
-	last, err := wait.For(ctx, c, goals, waitOptions(w.call))
+	opts := waitOptions(w.call)
+	opts.AfterWrite = slices.ContainsFunc(report, func(change apply.Change) bool { return change.Action != apply.Unchanged })
+	last, err := wait.For(ctx, c, goals, opts)
 	for i := range report {
 		report[i].Result = last[i]
 	}

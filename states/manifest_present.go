@@ -57,7 +57,7 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if outcome, err = restartIfWatched(ctx, call, run.Client, report, outcome); err != nil {
 		return outcome, err
 	}
-	if err = run.Wait.Ready(ctx, run.Client, report); modules.Waits(call) && !call.DryRun && len(report) > 0 {
+	if err = run.Wait.Ready(ctx, run.Client, report); err == nil && modules.Waits(call) && !call.DryRun && len(report) > 0 {
 		outcome.Comment += "\nAll are ready"
 	}
 	return outcome, err

@@ -3,6 +3,7 @@ package states
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
@@ -37,7 +39,7 @@ web:
 	Choose: watcherOf,
 }
 
-const nothingToRestart = "There are no Pods to restart"
+const nothingToRestart = "No Pods were restarted"
 
 // watcherOf returns a function that has the watching state's parameters, and restarts its workloads.
 func watcherOf(given salt.Map) salt.Function {
@@ -71,7 +73,7 @@ func restartManifests(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return restart(ctx, run)
+	return restart(ctx, call, run)
 }
 
 func restartOne(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
@@ -81,10 +83,10 @@ func restartOne(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 		return nil, err
 	}
 	documents := []manifest.Document{manifest.FromObject(named)}
-	return restart(ctx, &modules.Run{Client: t.Client, Documents: documents, Options: modules.EngineOptions(call), Wait: w})
+	return restart(ctx, call, &modules.Run{Client: t.Client, Documents: documents, Options: modules.EngineOptions(call), Wait: w})
 }
 
-func restart(ctx context.Context, run *modules.Run) (any, error) {
+func restart(ctx context.Context, call *salt.Call, run *modules.Run) (any, error) {
 	report, err := apply.Find(ctx, run.Client, run.Documents, run.Options)
 	if err != nil {
 		return nil, err
@@ -92,7 +94,7 @@ func restart(ctx context.Context, run *modules.Run) (any, error) {
 	for i, change := range report {
 		report[i].Result = change.Live
 	}
-	outcome, err := restartAll(ctx, run.Client, report, salt.Outcome{}, isRestartable)
+	outcome, err := restartAll(ctx, call, run.Client, report, salt.Outcome{}, isRestartable)
 	if outcome.Comment = cmp.Or(outcome.Comment, nothingToRestart); err != nil {
 		return outcome, err
 	}
@@ -111,7 +113,7 @@ func restartIfWatched(ctx context.Context, call *salt.Call, c *cluster.Client, r
 	if fired, err := call.Ask("watch_has_fired"); err != nil || fired != true {
 		return outcome, err
 	}
-	return restartAll(ctx, c, report, outcome, keepsItsPods)
+	return restartAll(ctx, call, c, report, outcome, keepsItsPods)
 }
 
 func keepsItsPods(change apply.Change) bool {
@@ -120,7 +122,7 @@ func keepsItsPods(change apply.Change) bool {
 }
 
 // restartAll restarts some of a report's workloads, and adds that to the report and to an outcome.
-func restartAll(ctx context.Context, c *cluster.Client, report apply.Report, outcome salt.Outcome, isDue func(apply.Change) bool) (salt.Outcome, error) {
+func restartAll(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report, outcome salt.Outcome, isDue func(apply.Change) bool) (salt.Outcome, error) {
 	verb, remark := "restarted", "Pods restarted"
 	if c.IsDryRun() {
 		verb, remark = "would restart", "Pods would be restarted"
@@ -129,6 +131,10 @@ func restartAll(ctx context.Context, c *cluster.Client, report apply.Report, out
 	var err error
 	for i, change := range report {
 		if err != nil || !isDue(change) {
+			continue
+		}
+		if why := ready.WhyNoRollout(change.Result); why != "" {
+			call.Warn(fmt.Sprintf("%s is not restarted, since %s", change.Ref, why))
 			continue
 		}
 		if !c.IsDryRun() {

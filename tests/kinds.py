@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests import objects
 from tests.harness.node import IMAGE
-from tests.harness.processes import run
+from tests.harness.processes import run, wait_until
 
 # In a fixture, these stand for the value that tests vary, and for a word of the test's own.
 VALUE, WORD = "<value>", "<word>"
@@ -49,7 +49,9 @@ def install_gateway_api(cluster):
     for resource in ("gatewayclasses", "gateways", "httproutes", "referencegrants"):
         (file,) = Path(module["Dir"], "config/crd/standard").glob(f"*_{resource}.yaml")
         cluster.kubectl("apply", "--server-side", "-f", file)
-        cluster.kubectl("wait", "--for=condition=Established", "-f", file)
+        # kubectl fails if it looks before the CRD has any condition.
+        established = ("wait", "--for=condition=Established", "-f", file)
+        wait_until(lambda command=established: cluster.kubectl(*command), file.name)
 
 
 def _pod_spec(image=IMAGE):

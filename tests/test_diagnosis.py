@@ -12,6 +12,7 @@ PASSWORD = "in-the-cluster-4711"
 CRASH = {"command": ["sh", "-c", "seq 20; echo cannot log in with $PASSWORD; exit 3"]}
 SETUP = {"name": "setup", "image": IMAGE, **CRASH}
 FROM_SECRET = {"name": "PASSWORD", "valueFrom": {"secretKeyRef": {"name": "db", "key": "key"}}}
+TELLTALE = {"exec": {"command": ["sh", "-c", "echo no $PASSWORD; false"]}, "periodSeconds": 1}
 FROM_NOWHERE = {"envFrom": [{"configMapRef": {"name": "nowhere"}}]}
 
 
@@ -27,14 +28,14 @@ CASES = dict(
     [
         case("invalid", replicas=3, image="a/UPPER"),
         case("pull", "DaemonSet", image="localhost:1/missing:1"),
-        case("crash", replicas=2, env=[FROM_SECRET], **CRASH),
+        case("crash", replicas=2, env=[FROM_SECRET], readinessProbe=TELLTALE, **CRASH),
         case("init", "StatefulSet", pod_spec={"initContainers": [SETUP]}),
         case("env", **FROM_NOWHERE),
         case("volume", pod_spec=VOLUME, volumeMounts=MOUNT),
         case("node", pod_spec={"nodeSelector": {"gpu": "yes"}}),
         case("quota"),
         case("deadline", pod_spec={"nodeSelector": {"gpu": "yes"}}),
-        case("probe", readinessProbe={"exec": {"command": ["false"]}, "periodSeconds": 1}),
+        case("probe", readinessProbe=TELLTALE, env=[FROM_SECRET]),
         case("patient", **FROM_NOWHERE),
         ("job", job("echo no such table; exit 7", "job")),
         ("quota-job", job("true", "quota-job")),
@@ -42,6 +43,8 @@ CASES = dict(
     ]
 )
 CASES["deadline"]["spec"]["progressDeadlineSeconds"] = 2
+# With no probe it is ready between its crashes, and so when the Job beside it ends.
+CASES["relapse"] = [case("relapse", command=["sh", "-c", "sleep 2; exit 4"])[1], job("sleep 12")]
 ARGUMENTS = {
     "probe": {"timeout": 30},
     "patient": {"timeout": 35, "fail_fast": False},
@@ -81,6 +84,7 @@ def results(minion, cluster, needs_node):
             "crash",
             [" and 1 more, container main: ", "exit code 3", "| 20\n", "log in with <hidden>"],
         ),
+        ("relapse", ["exit code 4"]),
         ("init", ["Pod init-0, container setup: ", "exit code 3", "| cannot log in"]),
         ("env", ['CreateContainerConfigError: configmap "nowhere" not found']),
         ("volume", ["FailedMount", 'configmap "nowhere" not found']),
@@ -104,7 +108,7 @@ def test_failure_ends_the_wait_with_its_cause(results, name, fragments):
 @pytest.mark.parametrize(
     ("name", "fragments"),
     [
-        ("probe", ["after 30s: 0 of 1", "main: it runs, but is not ready", "Warning Unhealthy"]),
+        ("probe", ["after 30s: 0 of 1", "main: it runs, but is not ready", "failed: no <hidden>"]),
         ("patient", ["after 35s: 0 of 1", 'configmap "nowhere" not found']),
     ],
 )
@@ -142,13 +146,32 @@ def test_unchanged_failure_fails_again_and_in_a_preview(minion, results):
 
 
 def test_log_is_left_out_if_a_secret_in_it_could_not_be_hidden(minion, cluster, results):
-    rules = "--verb=get,list --resource=deployments,replicasets,pods,pods/log"
+    rules = "--verb=get,list --resource=deployments,replicasets,pods,pods/log,events"
     cluster.kubectl("create", "role", "looker", "-n", "sick", *rules.split())
     cluster.kubectl("create", "rolebinding", "looker", "-n", "sick", "--role=looker", "--user=eye")
-    kubeconfig = cluster.kubeconfig_for("eye")
-    said = str(minion.call("kubernetes.status", "deploy", "crash", "sick", kubeconfig=kubeconfig))
-    assert "the Secret db cannot be read" in said
-    assert PASSWORD not in said
+
+    def status(**arguments):
+        return str(minion.call("kubernetes.status", "deploy", "probe", "sick", **arguments))
+
+    unreadable = status(kubeconfig=cluster.kubeconfig_for("eye"))
+    minion.present(secret("db", key="rotated"), namespace="sick", force_conflicts=True)
+    rotated = status()
+    assert "the Secret db cannot be read" in unreadable
+    assert "the Secret db has changed since" in rotated
+    assert "Warning Unhealthy" in unreadable
+    assert PASSWORD not in unreadable + rotated
+
+
+def test_deadline_that_passed_before_a_repair_does_not_fail_it(minion, results):
+    _, manifest = case("late", envFrom=[{"configMapRef": {"name": "late"}}])
+    manifest["spec"]["progressDeadlineSeconds"] = 2
+    for _ in range(2):
+        late = minion.present(manifest, namespace="sick", wait=True, timeout=30)
+        assert "failed: ProgressDeadlineExceeded" in late.comment
+    repaired = minion.present(
+        [manifest, configmap("late")], namespace="sick", wait=True, timeout=60
+    )
+    assert repaired.result is True, repaired.comment
 
 
 def test_broken_pods_of_the_old_spec_do_not_fail_their_repair(minion, results):

@@ -16,6 +16,7 @@ from tests.objects import (
     make,
     pod,
     secret,
+    widget,
     workload,
     writes,
 )
@@ -112,6 +113,34 @@ def test_what_holds_data_is_never_replaced(minion, cluster, ns, fresh):
         assert "replace: true does not apply" in result.comment
 
 
+def test_replacement_takes_nothing_from_other_owners(minion, cluster, ns):
+    theirs = configmap(a="1", b="2") | {"immutable": True}
+    minion.present(theirs, namespace=ns, field_manager="other")
+    partial = minion.present(configmap(a="9"), namespace=ns, replace=True, force_conflicts=True)
+    assert "would be lost: b" in partial.comment
+    assert "conflict" in minion.present(configmap(a="9", b="2"), namespace=ns, replace=True).comment
+    minion.state("secret_present", namespace=ns, string_data={"a": "b"})
+    assert minion.state("secret_present", namespace=ns, secret_type="a.b/c", replace=True).changes
+    assert cluster.get("secret", "it", ns)["data"] == {"a": "Yg=="}
+
+
+def test_replaced_custom_resource_keeps_what_it_owned(minion, cluster, ns, fresh):
+    fixed = {
+        "x-kubernetes-validations": [{"rule": "self == oldSelf", "message": "it is immutable"}]
+    }
+    manifests = [crd(fresh, size={"type": "integer"} | fixed), widget(fresh, size=1)]
+    made = minion.call("kubernetes.apply", manifests, namespace=ns)[1]
+    owned = claim("ReadWriteOnce")
+    reference = {key: made[key] for key in ("apiVersion", "kind")}
+    reference |= {key: made["metadata"][key] for key in ("name", "uid")}
+    owned["metadata"]["ownerReferences"] = [reference]
+    minion.present(owned, namespace=ns)
+    assert "replaced" in str(
+        minion.present(widget(fresh, size=2), namespace=ns, replace=True).changes
+    )
+    assert "ownerReferences" not in cluster.get("pvc", "it", ns)["metadata"]
+
+
 def test_replacement_that_a_finalizer_holds_up_reports_the_deletion(minion, ns):
     minion.present(configmap("it", {"finalizers": ["a.b/c"]}) | {"immutable": True}, namespace=ns)
     result = minion.present(
@@ -163,8 +192,11 @@ def test_autoscaler_keeps_its_count(minion, cluster, ns, typed):
     container_of(manifest)["image"] = "other:1"
     assert "replicas" not in str(present().changes)
     assert replicas() == 3
+    manifest["spec"]["selector"]["matchLabels"]["new"] = "label"
+    assert "replaced" in str(present(replace=True))
+    assert (present().is_unchanged, replicas()) == (True, 3)
     cluster.kubectl("delete", "hpa/it", "-n", ns)
-    assert (present().result, replicas()) == ((True, 1) if typed else (False, 3))
+    assert (present().result, replicas()) == (True, 1)
 
 
 def test_count_that_is_dropped_for_an_autoscaler_stays(minion, cluster, ns):
@@ -287,3 +319,14 @@ def test_watch_does_not_hide_a_failure(minion, ns, function):
     invalid = (function, {"spec": {"no_such_field": 1}, "watch": ON_SETTINGS})
     result = minion.sls(states(ns, "1", it=invalid))["it"]
     assert (result.result, result.changes) == (False, {})
+
+
+def test_watch_does_not_claim_a_restart_that_cannot_happen(minion, ns):
+    spec = workload("StatefulSet", replicas=0)["spec"] | {"updateStrategy": {"type": "OnDelete"}}
+    watching = ("statefulset_present", {"spec": spec, "watch": ON_SETTINGS})
+    minion.sls(states(ns, "1", it=watching))
+    result = minion.sls(states(ns, "2", it=watching))["it"]
+    assert result.is_unchanged
+    assert result.warnings == [
+        f"StatefulSet {ns}/it is not restarted, since its strategy is OnDelete"
+    ]

@@ -158,6 +158,24 @@ def test_object_that_is_deleted_fails_its_wait(minion, cluster, ns):
         assert "it was deleted" in minion.present(BALANCER, namespace=ns, wait=True).comment
 
 
+def test_call_that_waits_outwaits_a_deletion(minion, cluster, ns):
+    minion.present(configmap("it", {"finalizers": ["a.b/c"]}), namespace=ns)
+    minion.absent(configmap("it"), namespace=ns)
+    start = (cluster.home / "audit.log").stat().st_size
+
+    def release():
+        wait_until(
+            lambda: [e["verb"] for e in cluster.audit_events(start)].count("get") > 4, "gets"
+        )
+        patch = ("--type=merge", '--patch={"metadata": {"finalizers": null}}')
+        cluster.kubectl("patch", "configmap/it", "-n", ns, *patch)
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(release)
+        result = minion.present(configmap("it"), namespace=ns, wait=True, timeout=30)
+    assert result.changes == {"applied": {f"v1/ConfigMap/{ns}/it": "created"}}
+
+
 def test_custom_resource_goes_by_conditions_about_its_current_spec(minion, cluster, ns, fresh):
     definition = crd(fresh)
     version = definition["spec"]["versions"][0]
@@ -284,3 +302,21 @@ def test_object_ready_waits_for_what_others_make(minion, cluster, ns):
     assert (
         minion.state("object_ready", wait_for="condition=A", timeout=1, **arguments).result is False
     )
+
+
+def test_object_ready_waits_for_its_crd(minion, cluster, ns, fresh):
+    start = (cluster.home / "audit.log").stat().st_size
+
+    def install():
+        wait_until(
+            lambda: any(fresh in e["requestURI"] for e in cluster.audit_events(start)), "Salt"
+        )
+        cluster.kubectl("create", "-f", "-", stdin=crd(fresh))
+        wait_until(
+            lambda: cluster.kubectl("create", "-n", ns, "-f", "-", stdin=widget(fresh)), "it"
+        )
+
+    arguments = {"name": "one", "kind": "Widget", "api_version": f"{fresh}.example.com/v1"}
+    with ThreadPoolExecutor() as pool:
+        pool.submit(install)
+        assert minion.state("object_ready", namespace=ns, timeout=30, **arguments).is_unchanged

@@ -35,6 +35,8 @@ type Options struct {
 	Force bool
 	// Replace deletes an object whose immutable fields have changed, and creates it anew.
 	Replace bool
+	// Outwait waits for an object that is being deleted to go, instead of failing.
+	Outwait bool
 	// Ignore selects fields that are left as they are.
 	Ignore []object.Path
 	// Complete, if set, adds to an object what depends on the live one, which may be nil.

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -18,7 +19,8 @@ func (s *set) leaveCount(ctx context.Context, it *item, body object.Object, reco
 	wasScaled := declared != nil && record.IsAutoscaled()
 	// Dropped by its only owner, the count would fall to 1.
 	isDropped := declared == nil && current != nil && body.Map("spec") != nil && record.View().Get("spec", "replicas") != nil
-	if it.Autoscaler = ""; !wasScaled && !isDropped {
+	mayBeScaled := declared != nil && current != nil && record.IsCountUnowned()
+	if it.Autoscaler = ""; !wasScaled && !mayBeScaled && !isDropped {
 		return nil
 	}
 	name, err := s.autoscalerOf(ctx, it.Ref)
@@ -35,6 +37,16 @@ func (s *set) leaveCount(ctx context.Context, it *item, body object.Object, reco
 	}
 	it.Autoscaler = name
 	return nil
+}
+
+// restoreCount gives a replacement the autoscaler's count, and leaves that unowned.
+func (s *set) restoreCount(ctx context.Context, it *item) error {
+	if it.Autoscaler == "" {
+		return nil
+	}
+	count := object.Object{"spec": map[string]any{"replicas": it.live.Get("spec", "replicas")}}
+	_, err := s.client.Patch(ctx, it.resource, it.Ref, cluster.Patch{Type: types.MergePatchType, Body: count, Manager: owner.Update, Subresource: "scale"})
+	return err
 }
 
 // autoscalerOf names the one that is aimed at a workload, or is empty. It lists once for each namespace.

@@ -55,7 +55,7 @@ func (s *set) compare(ctx context.Context, it *item) error {
 		return err
 	}
 	if it.isDueForRetry() {
-		return s.planReplacement(ctx, it, "it has failed")
+		return s.planReplacement(ctx, it, body, "it has failed")
 	}
 	if it.live != nil && before.Holds(body) && s.strays(it.live, body) == nil {
 		it.Result = it.live
@@ -71,7 +71,7 @@ func (s *set) askServer(ctx context.Context, it *item, body object.Object, befor
 		before, err = s.previewSwitch(ctx, it, body, before, err)
 	}
 	if why := immutableFields(err); why != "" && it.live != nil {
-		return s.planImmutable(ctx, it, body, before, why)
+		return s.planImmutable(ctx, it, body, before, why, conflicts)
 	}
 	if err != nil {
 		return err

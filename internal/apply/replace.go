@@ -62,20 +62,39 @@ func (it *item) isDueForRetry() bool {
 }
 
 // planImmutable plans a replacement if that is allowed, and otherwise says why the update cannot be.
-func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, before owner.Record, why string) error {
+func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, before owner.Record, why string, conflicts []string) error {
 	changes := s.declaredChanges(it, body, before)
+	_, lost := before.Settle(conflicts, body, body)
+	foreign := s.foreignKeys(it, body, before)
 	var remedy string
 	switch {
 	case it.row.HoldsData:
 		remedy = fmt.Sprintf("replace: true does not apply to a %s, since what it holds would be lost", it.Ref.Kind)
 	case it.live.Text("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete":
 		remedy = "replace: true does not apply while its claims would be deleted with it"
+	case foreign != nil:
+		remedy = "replace: true does not apply while it has keys that others set, and that would be lost: " + strings.Join(foreign, ", ")
 	case !s.Replace:
 		remedy = "set replace: true to delete the object and create it anew"
+	case lost != nil:
+		return conflictError(lost)
 	default:
-		return s.planReplacement(ctx, it, strings.TrimSpace(why+"\n"+changes))
+		return s.planReplacement(ctx, it, body, strings.TrimSpace(why+"\n"+changes))
 	}
 	return errors.New(strings.TrimSpace(why + ", so the object cannot be changed in place; " + remedy + "\n" + changes))
+}
+
+// foreignKeys returns those of a ConfigMap or Secret that an update would have kept, and that body lacks.
+func (s *set) foreignKeys(it *item, body object.Object, before owner.Record) (keys []string) {
+	for _, field := range []string{"data", "binaryData"} {
+		for key := range it.live.Map(field) {
+			if body.Get(field, key) == nil && before.View().Get(field, key) == nil && !slices.Contains(s.Exclusive, field) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 // declaredChanges stands in for the diff that the server refuses to make.
@@ -115,11 +134,8 @@ func partLike(whole, like any) any {
 }
 
 // planReplacement checks that the new object is valid, and that the old may be deleted.
-func (s *set) planReplacement(ctx context.Context, it *item, why string) error {
-	body, dry := s.bodyOfNew(it), s.client.DryRun()
-	if it.Autoscaler != "" {
-		body.Set(it.live.Get("spec", "replicas"), "spec", "replicas")
-	}
+func (s *set) planReplacement(ctx context.Context, it *item, body object.Object, why string) error {
+	dry := s.client.DryRun()
 	// The server looks for the name only after validation and admission have passed.
 	// So this checks the very object, where a temporary name could fail or pass by itself.
 	if _, err := dry.Create(ctx, it.resource, body, string(s.Manager)); err != nil && !apierrors.IsAlreadyExists(err) {
@@ -135,8 +151,11 @@ func (s *set) planReplacement(ctx context.Context, it *item, why string) error {
 // makeWay deletes the object that is to be replaced, and waits until it and its Pods are gone.
 func (s *set) makeWay(ctx context.Context, it *item) error {
 	var opts cluster.DeleteOptions
-	if it.row.PodTemplate != nil {
+	switch {
+	case it.row.PodTemplate != nil:
 		opts.Propagation = "Foreground"
+	case it.row.Kind == "": // a custom resource may own anything, claims included
+		opts.Propagation = "Orphan"
 	}
 	it.attempted = true
 	if _, err := s.client.Delete(ctx, it.resource, it.live, opts); err != nil {
@@ -160,7 +179,7 @@ func (s *set) replace(ctx context.Context, it *item) error {
 	}
 	switch {
 	case err == nil:
-		it.Action = Replace
+		it.Action, err = Replace, s.restoreCount(ctx, it)
 	case it.Done:
 		err = fmt.Errorf("it was deleted, but its replacement is not made: %w", err)
 	}

@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -31,7 +32,7 @@ func (s *set) validate(ctx context.Context, items []*item) error {
 		}
 		s.deferCurable(items)
 		items = filter(items, (*item).hasFailed)
-		hopeless := func(it *item) bool { return it.hasFailed() && !pace.allows(ctx, it.patience()) }
+		hopeless := func(it *item) bool { return it.hasFailed() && !pace.allows(ctx, s.patience(it)) }
 		if items == nil || slices.ContainsFunc(s.items, hopeless) {
 			return nil
 		}
@@ -54,8 +55,8 @@ func (s *set) check(ctx context.Context, items []*item) error {
 	return s.each(ctx, filter(items, isSound), s.plan)
 }
 
-// patience returns how long the item's rejection is worth retrying.
-func (it *item) patience() time.Duration {
+// patience returns how long an item's rejection is worth retrying.
+func (s *set) patience(it *item) time.Duration {
 	changedRules := slices.ContainsFunc(it.awaited, func(cure *item) bool {
 		return cure.row.Admission || cure.Action == Update && cure.Ref.GroupKind() == registry.CRD
 	})
@@ -63,6 +64,8 @@ func (it *item) patience() time.Duration {
 	switch {
 	case isWebhookDown(it.err):
 		return webhookPatience
+	case errors.Is(it.err, errTerminating) && s.Outwait:
+		return replaceTimeout
 	case changedRules || it.awaited != nil && notThereYet:
 		return cachePatience
 	default:

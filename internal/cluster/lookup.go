@@ -13,6 +13,11 @@ import (
 // Group returns the resource's API group, which is empty for the core one.
 func (r Resource) Group() string { return r.Ref("", "").GroupKind().Group }
 
+// IsCustom reports whether the kind is none of Kubernetes's own.
+func (r Resource) IsCustom() bool {
+	return strings.Contains(r.Group(), ".") && !strings.HasSuffix(r.Group(), ".k8s.io")
+}
+
 // Lookup returns the kinds that a word such as "FooBar", "foo_bar" or "foobars"
 // stands for, each in its preferred version. An empty group means any.
 func (c *Client) Lookup(ctx context.Context, word, group string) ([]Resource, error) {

@@ -69,15 +69,15 @@ func (d Doctor) Scene(ctx context.Context, o object.Object) (scene ready.Scene) 
 func (d Doctor) NotReady(ctx context.Context, o object.Object, scene ready.Scene, faults []ready.Fault) []string {
 	lines := Causes(faults)
 	var pod object.Object
-	var own podSecrets
+	own := podSecrets{job: d.Secrets}
 	if len(faults) > 0 {
 		pod = faults[0].Pod
-		own = d.learnSecrets(ctx, pod)
+		own = d.learnSecrets(ctx, faults[0])
 		lines = slices.Insert(lines, 1, d.log(ctx, faults[0], own)...)
 	}
-	lines = append(lines, eventLines(scene.WarningsOf(o, scene.Maker(o), pod), strings.Join(lines, "\n"))...)
+	lines = append(lines, own.eventLines(scene.WarningsOf(o, scene.Maker(o), pod), strings.Join(lines, "\n"))...)
 	for i, line := range lines {
-		lines[i] = shorten(own.hideShort(d.Secrets.Scrub(line)))
+		lines[i] = shorten(d.Secrets.Scrub(line))
 	}
 	return lines
 }
@@ -107,10 +107,10 @@ func culprit(f ready.Fault, others int) string {
 }
 
 // eventLines gives the latest event of each reason that has not been told.
-func eventLines(events []object.Object, told string) (lines []string) {
+func (s podSecrets) eventLines(events []object.Object, told string) (lines []string) {
 	for _, event := range slices.Backward(events) {
 		// The kubelet puts "Error: " before what it says in a container's status too.
-		message, reason := oneLine(event.Text("message")), " "+event.Text("reason")+":"
+		message, reason := s.messageOf(event), " "+event.Text("reason")+":"
 		if strings.Contains(told, reason) || strings.Contains(told, strings.TrimPrefix(message, "Error: ")) || len(lines) == maxEvents {
 			continue
 		}
@@ -126,11 +126,11 @@ func eventLines(events []object.Object, told string) (lines []string) {
 
 func oneLine(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\n", " ") }
 
-// shorten also drops what would move a terminal's cursor.
+// shorten keeps both ends, since an error has its cause last. It also drops what would move a terminal's cursor.
 func shorten(line string) string {
 	runes := slices.DeleteFunc([]rune(line), func(r rune) bool { return r < ' ' && r != '\t' })
 	if len(runes) > maxWidth {
-		return string(runes[:maxWidth]) + "..."
+		return string(runes[:maxWidth/2]) + " ... " + string(runes[len(runes)-maxWidth/2:])
 	}
 	return string(runes)
 }

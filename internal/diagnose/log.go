@@ -3,6 +3,7 @@ package diagnose
 import (
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,9 +20,10 @@ import (
 
 // podSecrets are the Secrets that a Pod could print.
 type podSecrets struct {
+	job  *mask.Secrets
 	read []object.Object
-	// unreadable names one whose values cannot be hidden.
-	unreadable string
+	// doubt, unless empty, says why some value cannot be hidden.
+	doubt string
 }
 
 // secretNames are where a Pod names Secrets.
@@ -32,17 +34,23 @@ var secretNames = []object.Path{
 	{"spec", "volumes", object.Every, "projected", "sources", object.Every, "secret", "name"},
 }
 
-func (d Doctor) learnSecrets(ctx context.Context, of object.Object) (own podSecrets) {
-	var names []string
+func (d Doctor) learnSecrets(ctx context.Context, f ready.Fault) (own podSecrets) {
+	own.job = d.Secrets
+	isRequired := map[string]bool{}
 	for _, path := range secretNames {
-		path.Visit(of, func(parent map[string]any, key string) { names = append(names, fmt.Sprint(parent[key])) })
+		path.Visit(f.Pod, func(parent map[string]any, key string) {
+			name := fmt.Sprint(parent[key])
+			isRequired[name] = isRequired[name] || parent["optional"] != true
+		})
 	}
-	slices.Sort(names)
 	secrets := cluster.ResourceOf(registry.For(registry.Secret))
-	for _, name := range slices.Compact(names) {
-		secret, err := d.Client.Get(ctx, secrets, secrets.Ref(of.Ref().Namespace, name))
-		if err != nil {
-			own.unreadable = name
+	for _, name := range slices.Sorted(maps.Keys(isRequired)) {
+		secret, err := d.Client.Get(ctx, secrets, secrets.Ref(f.Pod.Ref().Namespace, name))
+		switch {
+		case err != nil:
+			own.doubt = fmt.Sprintf("the Secret %s cannot be read", name)
+		case f.Started != "" && (secret == nil && isRequired[name] || changedAt(secret) > f.Started):
+			own.doubt = fmt.Sprintf("the Secret %s has changed since", name)
 		}
 		d.Secrets.Learn(secret)
 		own.read = append(own.read, secret)
@@ -50,27 +58,46 @@ func (d Doctor) learnSecrets(ctx context.Context, of object.Object) (own podSecr
 	return own
 }
 
-func (s podSecrets) hideShort(line string) string {
-	if !strings.HasPrefix(line, logMargin) {
-		return line
+func changedAt(o object.Object) string {
+	latest := o.Text("metadata", "creationTimestamp")
+	for _, entry := range o.Items("metadata", "managedFields") {
+		latest = max(latest, entry.Text("time"))
 	}
-	for _, secret := range s.read {
-		line = mask.ShortValues(secret, line)
-	}
-	return line
+	return latest
 }
 
-const logMargin = "  | "
+// clean hides what is too short for the job's Secrets, in text that a container wrote.
+func (s podSecrets) clean(text string) string {
+	text = s.job.Scrub(text) // first, or a short value could break up a longer one
+	for _, secret := range s.read {
+		text = mask.ShortValues(secret, text)
+	}
+	return text
+}
+
+// quotingReasons are those of the Events that quote a container's output or its command.
+var quotingReasons = []string{"Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook", "Failed"}
+
+func (s podSecrets) messageOf(event object.Object) string {
+	switch message := oneLine(event.Text("message")); {
+	case !slices.Contains(quotingReasons, event.Text("reason")):
+		return message
+	case s.doubt != "":
+		return mask.Hidden
+	default:
+		return s.clean(message)
+	}
+}
 
 var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
 // log returns the last that a container said, under a heading.
 func (d Doctor) log(ctx context.Context, f ready.Fault, own podSecrets) []string {
-	if !f.HasLog {
+	if f.Started == "" {
 		return nil
 	}
-	if own.unreadable != "" {
-		return []string{fmt.Sprintf("Its log is left out, since the Secret %s cannot be read in order to hide it", own.unreadable)}
+	if own.doubt != "" {
+		return []string{"Its log is left out, as it may hold values that cannot be hidden: " + own.doubt}
 	}
 	opts := corev1.PodLogOptions{Container: f.Container, Previous: f.Previous, TailLines: new(int64(maxLog))}
 	data, err := pod.Logs(ctx, d.Client, f.Pod.Ref(), opts)
@@ -88,7 +115,7 @@ func (d Doctor) log(ctx context.Context, f ready.Fault, own podSecrets) []string
 	}
 	all := slices.Collect(strings.Lines(colour.ReplaceAllString(text, "")))
 	for _, line := range all[max(len(all)-maxLog, 0):] {
-		lines = append(lines, logMargin+strings.TrimRight(line, "\r\n"))
+		lines = append(lines, "  | "+own.clean(strings.TrimRight(line, "\r\n")))
 	}
 	if len(all) == 0 {
 		return nil

@@ -92,3 +92,8 @@ func (r Record) IsAutoscaled() bool {
 		return e.Text("subresource") == "scale" && slices.Contains(autoscalers, e.manager())
 	})
 }
+
+// IsCountUnowned reports whether nobody owns the object's replicas. The server then records no scaling either.
+func (r Record) IsCountUnowned() bool {
+	return r.ownersOf(replicas) == nil && !r.mine.fields.Has(replicas)
+}

@@ -58,6 +58,9 @@ func HasField(path string, accept func(value any) bool) (Rule, error) {
 				if lack = path + " has another value"; accept(value.Interface()) {
 					return "", nil
 				}
+				if strings.HasPrefix(template, "{.status.") { // where no secret is
+					lack = fmt.Sprintf("%s is %.80s", path, Spell(value.Interface()))
+				}
 			}
 		}
 		return lack, nil
@@ -65,7 +68,7 @@ func HasField(path string, accept func(value any) bool) (Rule, error) {
 }
 
 // fieldTest splits a JSONPath, whose brackets may hold an equals sign, from the value after it.
-var fieldTest = regexp.MustCompile(`(?s)^'?(\{.*?\}|(?:\[.*?\]|[^=\[])+?)'?(?:=(.*))?$`)
+var fieldTest = regexp.MustCompile(`(?s)^'?(\{.*?\}|(?:\[.*?\]|[^=\[])+?)'?(=.*)?$`)
 
 // ParseCriterion reads what kubectl wait and Pulumi take: condition=TYPE[=STATUS] or jsonpath=PATH[=VALUE].
 func ParseCriterion(text string) (Rule, error) {
@@ -75,7 +78,7 @@ func ParseCriterion(text string) (Rule, error) {
 	case sort == "condition" && kind != "":
 		return HasCondition(kind, cmp.Or(status, "True")), nil
 	case sort == "jsonpath" && test != nil:
-		return HasField(test[1], func(found any) bool { return found != nil && (test[2] == "" || Spell(found) == test[2]) })
+		return HasField(test[1], func(found any) bool { return found != nil && (test[2] == "" || "="+Spell(found) == test[2]) })
 	default:
 		return nil, fmt.Errorf("'%s' is neither condition=TYPE[=STATUS] nor jsonpath=PATH[=VALUE]", text)
 	}

@@ -39,8 +39,9 @@ type Fault struct {
 	Cause, Text string
 	Outlook     Outlook
 	Count       int64
-	// HasLog says that the container has run, and Previous that it was in an earlier run that it failed.
-	HasLog, Previous bool
+	// Started is when the run that has a log began, if there is one. Previous says that it is not the latest.
+	Started  string
+	Previous bool
 	// LastWords is the termination message, which the container itself may have written.
 	LastWords string
 }
@@ -85,7 +86,7 @@ func containerFault(status object.Object) Fault {
 	case waiting != nil:
 		f.Cause, f.Text = cmp.Or(f.Cause, waiting.Text("reason")), withCause("", waiting)
 	default:
-		f = Fault{Cause: "running", Text: "it runs, but is not ready", HasLog: true}
+		f = Fault{Cause: "running", Text: "it runs, but is not ready", Started: status.Text("state", "running", "startedAt")}
 	}
 	f.Container = status.Text("name")
 	return f
@@ -93,7 +94,7 @@ func containerFault(status object.Object) Fault {
 
 func crash(status object.Object) Fault {
 	restarts := count(status, "restartCount")
-	f := Fault{Cause: Crash, Outlook: Recurring, Count: restarts, HasLog: true}
+	f := Fault{Cause: Crash, Outlook: Recurring, Count: restarts}
 	if status.Map("state", "running") == nil {
 		f.Count++ // the crash that it has not been restarted from
 	}
@@ -102,6 +103,7 @@ func crash(status object.Object) Fault {
 		end, f.Previous = status.Map("lastState", "terminated"), true
 	}
 	f.Text, f.LastWords = fmt.Sprintf("%s, exit code %d", end.Text("reason"), count(end, "exitCode")), end.Text("message")
+	f.Started = cmp.Or(end.Text("startedAt"), end.Text("finishedAt"))
 	if restarts > 0 {
 		f.Text = fmt.Sprintf("%s: %s, restarts: %d", cmp.Or(status.Text("state", "waiting", "reason"), "CrashLoopBackOff"), f.Text, restarts)
 	}

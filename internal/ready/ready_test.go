@@ -86,7 +86,7 @@ func TestCriteriaAreSpeltAsForKubectlOrPulumi(t *testing.T) {
 	for text, isMet := range map[string]bool{
 		"condition=Ready": false, "condition=ready=false": true,
 		"jsonpath={.status.phase}=Up": true, "jsonpath='{.status.phase}'=Up": true, "jsonpath=.status.phase=Down": false,
-		"jsonpath={.status.zero}": true, "jsonpath={.status.zero}=0": true, "jsonpath={.status.none}": false,
+		"jsonpath={.status.zero}": true, "jsonpath={.status.zero}=0": true, "jsonpath={.status.none}": false, "jsonpath={.status.phase}=": false,
 		"jsonpath={$.status.text}=a=b}":                                  true,
 		`jsonpath={.status.conditions[?(@.type=="Ready")].status}=False`: true,
 		`jsonpath=.status.conditions[?@.type=="Ready"].status=False`:     true,
@@ -126,6 +126,18 @@ func TestOnlyAPodOfTheCurrentSpecCanEndAWait(t *testing.T) {
 		web := testkit.Object(t, "{apiVersion: apps/v1, kind: Deployment, metadata: {uid: web}, spec: {template: {metadata: {labels: {}}, spec: {v: "+version+"}}}}")
 		if faults := scene.Faults(web); len(faults) != 1 || faults[0].Outlook != want {
 			t.Errorf("version %s has the faults %+v", version, faults)
+		}
+	}
+}
+
+func TestLackOfANodePassesWhileAnOldPodStops(t *testing.T) {
+	const owned = "ownerReferences: [{controller: true, uid: web}]"
+	web := testkit.Object(t, "{apiVersion: apps/v1, kind: ReplicaSet, metadata: {uid: web}}")
+	homeless := testkit.Object(t, "{metadata: {"+owned+"}, status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}}")
+	stopping := testkit.Object(t, "{metadata: {deletionTimestamp: now, "+owned+"}}")
+	for want, pods := range map[Outlook][]object.Object{Standing: {homeless}, Passing: {homeless, stopping}} {
+		if faults := (Scene{Pods: pods}).Faults(web); len(faults) != 1 || faults[0].Outlook != want {
+			t.Errorf("%d Pods have the faults %+v", len(pods), faults)
 		}
 	}
 }

@@ -40,10 +40,21 @@ func (s Scene) Faults(o object.Object) []Fault {
 		f := s.withMounts(podFault(pod))
 		// A Job has its own limit for retries, and a Pod that has ended is made up for.
 		isRetry := f.Cause == Crash && isJob || pod.Text("status", "phase") == "Failed"
-		if isRetry || !isCurrent(pod, o, maker) || awaitsVolume(f) {
+		isOld := !isCurrent(pod, o, maker)
+		if isRetry || isOld || awaitsVolume(f) {
 			f.Outlook = Passing
 		}
+		if isOld {
+			f.Cause, f.Text = "old "+f.Cause, "it has an earlier spec: "+f.Text
+		}
 		faults = append(faults, f)
+	}
+	// A Pod that is stopping may hold the very place, port or quota that a new one needs.
+	makesRoom := slices.ContainsFunc(pods, object.Object.Terminating)
+	for i, f := range faults {
+		if makesRoom && (f.Cause == NoNode || f.Pod == nil) {
+			faults[i].Outlook = Passing
+		}
 	}
 	slices.SortStableFunc(faults, func(a, b Fault) int {
 		return cmp.Or(

@@ -44,17 +44,46 @@ func (r rollout) lack() string {
 	}
 }
 
+// Overdue is a Deployment's passed deadline. Its controller may leave that standing after a repair.
+type Overdue struct {
+	Lack    string
+	seconds int64
+	since   string
+}
+
+func (o Overdue) Error() string {
+	return fmt.Sprintf("ProgressDeadlineExceeded after %ds: %s", o.seconds, o.Lack)
+}
+
+// StoodIn reports whether it had passed already in an earlier state of the Deployment.
+func (o Overdue) StoodIn(earlier object.Object) bool {
+	progress := Condition(earlier, "Progressing")
+	return progress.Text("status") == "False" && progress.Text("lastUpdateTime") == o.since
+}
+
 func deployment(o object.Object) (string, error) {
 	lack := rolloutOf(o).lack()
 	switch {
 	case lack == "":
 		return "", nil
 	case Condition(o, "Progressing").Text("reason") == "ProgressDeadlineExceeded":
-		return "", fmt.Errorf("ProgressDeadlineExceeded after %ds: %s", count(o, "spec", "progressDeadlineSeconds"), lack)
+		return "", Overdue{lack, count(o, "spec", "progressDeadlineSeconds"), Condition(o, "Progressing").Text("lastUpdateTime")}
 	case o.Get("spec", "paused") == true:
 		return "it is paused: " + lack, nil
 	default:
 		return lack, nil
+	}
+}
+
+// WhyNoRollout says why a change of its template would replace none of a workload's Pods, or is empty.
+func WhyNoRollout(o object.Object) string {
+	switch {
+	case o.Get("spec", "paused") == true:
+		return "it is paused"
+	case updatesOnDelete(o):
+		return "its strategy is OnDelete"
+	default:
+		return ""
 	}
 }
 

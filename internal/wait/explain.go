@@ -147,14 +147,14 @@ func (w *waiter) check(ctx context.Context, g *goal) Status {
 	}
 	message := strings.Join(append([]string{g.summary()}, w.diagnosis(ctx, g)...), "\n")
 	status := Status{Waiting, message, g.failure != nil || !g.IgnorePods && g.worst() == ready.Fatal}
-	if status.IsFinal || !g.IgnorePods && slices.ContainsFunc(g.faults, hasRepeated) {
+	if status.IsFinal || !g.IgnorePods && slices.ContainsFunc(g.faults, hasARecord) {
 		status.Verdict = Failed
 	}
 	return status
 }
 
-// hasRepeated goes by a fault's own record, for want of a wait's sightings.
-func hasRepeated(f ready.Fault) bool {
+// hasARecord goes by a fault's own record, for want of a wait's sightings.
+func hasARecord(f ready.Fault) bool {
 	made, _ := time.Parse(time.RFC3339, f.Pod.Text("metadata", "creationTimestamp"))
 	return f.Outlook == ready.Recurring && f.Count >= enough || f.Outlook == ready.Standing && f.Pod != nil && time.Since(made) > patience
 }

@@ -33,7 +33,10 @@ type feed struct {
 }
 
 func (w *waiter) subscribe(ctx context.Context) {
-	for _, g := range w.pending() {
+	for _, g := range w.goals {
+		if g.isSettled() && !g.mayRelapse() {
+			continue
+		}
 		own := w.feed(g.Resource, cluster.ListOptions{Namespace: g.Ref.Namespace, FieldSelector: cluster.Named(g.Ref.Name)})
 		own.goals = append(own.goals, g)
 		if g.GoneUID != "" || g.Only != nil || !ready.RunsPods(g.Ref) {

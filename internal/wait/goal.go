@@ -1,10 +1,10 @@
 package wait
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/fields"
@@ -16,36 +16,48 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// A goal is a Goal on its way. Once it is met or has failed it stays so.
+// A goal is a Goal on its way. It is met while it has neither a lack nor a failure.
 type goal struct {
 	Goal
 	timeout time.Duration
 	live    object.Object
 	lack    string
 	failure error
+	// readySince is when its rule was last newly met, and isOnProbation says that it is held back for a while yet.
+	readySince    time.Time
+	isOnProbation bool
 
 	faults    []ready.Fault
-	sightings map[string]sighting
+	sightings map[sightingKey]sighting
 }
 
-// statusGrace is how long a controller is given to say a first word of a new
-// custom resource. Many kinds never get a status, so it cannot be for ever.
-const statusGrace = 5 * time.Second
-
 const (
-	absent   = "it does not exist"
-	noStatus = "it has no status yet"
+	// statusGrace is how long a controller is given to say a first word of a new
+	// custom resource. Many kinds never get a status, so it cannot be for ever.
+	statusGrace = 5 * time.Second
+	// crashGrace is how long Pods that have crashed must stay up. One that has no
+	// probe counts as ready from each start to the next crash.
+	crashGrace = 10 * time.Second
 )
 
+const absent = "it does not exist"
+
 func (g *goal) isSettled() bool { return g.lack == "" || g.failure != nil }
+
+// mayRelapse reports that a goal is about Pods that are to keep running, and so is followed even while it is met.
+func (g *goal) mayRelapse() bool {
+	isPlain := g.GoneUID == "" && g.Only == nil && g.Criteria == nil && !g.Skip
+	return isPlain && ready.RunsPods(g.Ref) && g.Ref.GroupKind() != registry.Job && g.live.Text("status", "phase") != "Succeeded"
+}
 
 func (g *goal) isLate(since time.Time) bool { return g.timeout != 0 && time.Since(since) >= g.timeout }
 
 // see judges a goal by its object, which is nil if that does not exist.
 func (w *waiter) see(ctx context.Context, g *goal, live object.Object) {
-	if g.isSettled() {
+	if g.failure != nil || g.lack == "" && !g.mayRelapse() {
 		return
 	}
+	g.isOnProbation = false
 	w.Secrets.Learn(live)
 	switch {
 	case g.GoneUID != "" && live.UID() != g.GoneUID:
@@ -67,20 +79,39 @@ func (w *waiter) judge(ctx context.Context, g *goal) (string, error) {
 		return g.Only(g.live)
 	}
 	lack, err := g.Judge(g.live)
+	if overdue, is := errors.AsType[ready.Overdue](err); is && w.AfterWrite && overdue.StoodIn(g.Known) {
+		lack, err = cmp.Or(lack, overdue.Lack), nil
+	}
 	switch {
 	case err != nil || g.Skip || g.Criteria != nil:
-	case lack != "" && g.Ref.GroupKind() == registry.Claim && w.bindsLater(ctx, g.live):
+	case lack == "":
+		return g.probation(), nil
+	case g.Ref.GroupKind() == registry.Claim && w.bindsLater(ctx, g.live):
 		return "", nil
-	case lack == "" && g.mayGetStatus() && time.Since(w.began) < statusGrace:
-		return noStatus, nil
 	}
+	g.readySince = time.Time{}
 	return lack, err
 }
 
+// probation says why an object that looks ready is not believed yet, or is empty.
+func (g *goal) probation() (lack string) {
+	if g.readySince.IsZero() {
+		g.readySince = time.Now()
+	}
+	switch up := time.Since(g.readySince); {
+	case up < statusGrace && g.mayGetStatus():
+		lack = "it has no status yet"
+	case up < crashGrace && g.mayRelapse() && g.hasCrashed():
+		lack = "it is up, but has only just crashed"
+	}
+	g.isOnProbation = lack != ""
+	return lack
+}
+
 func (g *goal) mayGetStatus() bool {
-	group := g.Resource.Group()
-	isCustom := strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
-	return g.IsNew && isCustom && g.Resource.HasStatus && len(g.live.Map("status")) == 0
+	made, _ := time.Parse(time.RFC3339, g.live.Text("metadata", "creationTimestamp"))
+	isYoung := g.IsNew || time.Since(made) < statusGrace
+	return isYoung && g.Resource.IsCustom() && g.Resource.HasStatus && len(g.live.Map("status")) == 0
 }
 
 // bindsLater also holds if the class may not be read, or the wait could be for what only a later state does.
@@ -104,8 +135,8 @@ func (w *waiter) seeVanished(ctx context.Context, g *goal) {
 			g.lack = ""
 		}
 	}
-	if !g.isSettled() {
-		g.failure = errors.New("it was deleted before it was seen to be ready")
+	if !g.isSettled() || g.mayRelapse() {
+		g.failure = errors.New("it was deleted during the wait")
 	}
 }
 

@@ -3,6 +3,7 @@ package wait
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -17,40 +18,82 @@ const (
 	enough = 3
 )
 
+type sightingKey struct{ podUID, container, cause string }
+
 // A sighting is a fault as this wait has known it. What happened before does
 // not count, since the write that was just made may be the cure.
 type sighting struct {
 	since time.Time
-	// count is how often it had happened when patience ran out.
-	count int64
+	// tolerated is the fault's count as last seen within patience. It is 0 for one that has no count.
+	tolerated int64
 	// excused says that help is on its way.
 	excused bool
+}
+
+func (s sighting) hasRepeated(f ready.Fault) bool {
+	return time.Since(s.since) >= patience && (f.Outlook == ready.Standing || f.Count > s.tolerated && f.Count >= enough)
 }
 
 // examine looks at the Pods of the goals, and at what only time changes.
 func (w *waiter) examine(ctx context.Context) {
 	scenes := w.changedScenes()
-	pending := w.pending()
-	for _, g := range pending {
-		if g.lack == noStatus {
-			w.see(ctx, g, g.live)
-		}
+	for _, g := range w.goals {
 		if scene, changed := scenes[g.Ref.Namespace]; changed && g.GoneUID == "" {
 			g.faults = scene.Faults(g.live)
 		}
+		if g.noteFaults(); g.isOnProbation {
+			w.see(ctx, g, g.live)
+		}
 	}
 	// A program often crashes until the database or the migration beside it is there.
-	othersStart := slices.ContainsFunc(pending, func(g *goal) bool {
-		return ready.RunsPods(g.Ref) && g.GoneUID == "" && len(g.sightings) == 0 && g.worst() == ready.Passing
+	othersStart := slices.ContainsFunc(w.pending(), func(g *goal) bool {
+		return ready.RunsPods(g.Ref) && g.GoneUID == "" && len(g.sightings) == 0
 	})
-	for _, g := range pending {
-		if g.IgnorePods || g.Only != nil || g.isSettled() {
-			continue
-		}
-		if f := w.hopeless(ctx, g); f != nil && (f.Cause != ready.Crash || !othersStart) {
+	for _, g := range w.pending() {
+		isHopeless := func(f ready.Fault) bool { return w.isHopeless(ctx, g, f) && (f.Cause != ready.Crash || !othersStart) }
+		if g.failure == nil && !g.IgnorePods && g.Only == nil && slices.ContainsFunc(g.faults, isHopeless) {
 			g.failure = errors.New(g.lack)
 		}
 	}
+}
+
+func keyOf(f ready.Fault) sightingKey { return sightingKey{f.Pod.UID(), f.Container, f.Cause} }
+
+// noteFaults brings the sightings up to date. One that recurs is kept while it does not show.
+func (g *goal) noteFaults() {
+	earlier := g.sightings
+	g.sightings = maps.Clone(earlier)
+	maps.DeleteFunc(g.sightings, func(_ sightingKey, s sighting) bool { return s.tolerated == 0 })
+	for _, f := range g.faults {
+		s, known := earlier[keyOf(f)]
+		if !known {
+			s.since = time.Now()
+		}
+		if time.Since(s.since) < patience {
+			s.tolerated = f.Count
+		}
+		if f.Outlook > ready.Passing {
+			g.sightings[keyOf(f)] = s
+		}
+	}
+}
+
+func (w *waiter) isHopeless(ctx context.Context, g *goal, f ready.Fault) bool {
+	s, seen := g.sightings[keyOf(f)]
+	if f.Outlook == ready.Fatal || f.Outlook == ready.Passing {
+		return f.Outlook == ready.Fatal
+	}
+	if w.Patient || !seen || s.excused || !s.hasRepeated(f) {
+		return false
+	}
+	// These are how Cluster Autoscaler and Karpenter promise a node.
+	s.excused = f.Cause == ready.NoNode && w.hasEvent(ctx, f.Pod, "TriggeredScaleUp", "Nominated")
+	g.sightings[keyOf(f)] = s
+	return !s.excused
+}
+
+func (g *goal) hasCrashed() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(g.sightings)), func(key sightingKey) bool { return key.cause == ready.Crash })
 }
 
 func (g *goal) worst() ready.Outlook {
@@ -58,37 +101,4 @@ func (g *goal) worst() ready.Outlook {
 		return ready.Passing
 	}
 	return g.faults[0].Outlook
-}
-
-// hopeless returns a fault that is fatal or has clearly repeated, or nil.
-func (w *waiter) hopeless(ctx context.Context, g *goal) (found *ready.Fault) {
-	current := map[string]sighting{}
-	for key, s := range g.sightings {
-		if s.count > 0 { // a container that crashes may be ready in between
-			current[key] = s
-		}
-	}
-	for _, f := range g.faults {
-		if f.Outlook == ready.Passing {
-			break
-		}
-		key := f.Pod.UID() + "/" + f.Container + "/" + f.Cause
-		s, known := g.sightings[key]
-		switch {
-		case f.Outlook == ready.Fatal:
-			return &f
-		case !known:
-			s = sighting{since: time.Now(), count: f.Count}
-		case time.Since(s.since) < patience:
-			s.count = f.Count
-		case w.Patient || s.excused || found != nil:
-		case f.Cause == ready.NoNode && w.hasEvent(ctx, f.Pod, "TriggeredScaleUp", "Nominated"):
-			s.excused = true // by Cluster Autoscaler or Karpenter
-		case f.Outlook == ready.Standing || f.Count > s.count && f.Count >= enough:
-			found = &f
-		}
-		current[key] = s
-	}
-	g.sightings = current
-	return found
 }

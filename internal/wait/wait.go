@@ -38,6 +38,8 @@ type Options struct {
 	Since   time.Time
 	// IsDefault lets a goal's own timeout be longer.
 	IsDefault bool
+	// AfterWrite says that something was just changed, which may cure a deadline that had passed.
+	AfterWrite bool
 	// Patient waits out the faults that may heal.
 	Patient bool
 	// Secrets learns the secret values that the wait meets.
@@ -69,7 +71,6 @@ type waiter struct {
 	Options
 	client *cluster.Client
 	doctor diagnose.Doctor
-	began  time.Time
 	goals  []*goal
 	feeds  map[shelf]*feed
 	// updates are run by the one goroutine that touches goals and feeds.
@@ -81,11 +82,11 @@ func newWaiter(c *cluster.Client, goals []Goal, opts Options) *waiter {
 		opts.Since = time.Now()
 	}
 	w := &waiter{
-		Options: opts, client: c, began: time.Now(), doctor: diagnose.Doctor{Client: c, Secrets: opts.Secrets},
+		Options: opts, client: c, doctor: diagnose.Doctor{Client: c, Secrets: opts.Secrets},
 		feeds: map[shelf]*feed{}, updates: make(chan func()),
 	}
 	for _, each := range goals {
-		g := &goal{Goal: each, lack: "the server has not answered", timeout: opts.Timeout, sightings: map[string]sighting{}}
+		g := &goal{Goal: each, lack: "the server has not answered", timeout: opts.Timeout, sightings: map[sightingKey]sighting{}}
 		if own := each.Timeout; own != 0 && (opts.IsDefault || opts.Timeout == 0 || own < opts.Timeout) {
 			g.timeout = own
 		}

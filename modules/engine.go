@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
@@ -33,9 +34,13 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts.Manager = owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default)))
 	opts.Force, opts.Ignore = salt.Arg[bool](call.Args, ForceConflicts), ignore
 	opts.Replace = salt.Arg[bool](call.Args, Replace)
+	// A field_manager of the user's own is chosen in order to share an object.
+	if takes := given[bool](call.Args, takeOver); takes || opts.Manager == owner.Default {
+		opts.Admit = app.Guard(takes)
+	}
 	run, err := NewRun(ctx, call, env, opts)
 	if err == nil && Waits(call) {
-		run.Wait, err = NewWait(call, run.objects()...)
+		run.Wait, err = NewWait(call, objectsOf(run.Documents)...)
 	}
 	return run, err
 }
@@ -43,7 +48,7 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 // NewDeletion prepares a call that has the parameters of kubernetes.delete_manifest.
 func NewDeletion(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts := EngineOptions(call)
-	opts.Delete = DeleteOptions(call.Args)
+	opts.Delete, opts.Admit = DeleteOptions(call.Args), app.Guard(given[bool](call.Args, takeOver))
 	return NewRun(ctx, call, env, opts)
 }
 
@@ -64,31 +69,37 @@ func NewRun(ctx context.Context, call *salt.Call, env string, opts apply.Options
 	}
 	client, err := connection.Open(call)
 	opts.Namespace = salt.Arg[string](call.Args, Namespace)
-	return &Run{client, documents, opts, &Wait{call: call}}, err
+	return &Run{client, documents, opts, PlainWait(call)}, err
 }
 
-func (r *Run) objects() []object.Object {
-	objects := make([]object.Object, len(r.Documents))
-	for i, document := range r.Documents {
+func objectsOf(documents []manifest.Document) []object.Object {
+	objects := make([]object.Object, len(documents))
+	for i, document := range documents {
 		objects[i] = document.Object()
 	}
 	return objects
 }
 
+func (r *Run) ordered() apply.Options {
+	opts := r.Options
+	opts.Between = waiter{r.Wait, r.Client}
+	return opts
+}
+
 // Apply makes the objects present. It does not wait for them.
 func (r *Run) Apply(ctx context.Context) (apply.Report, error) {
-	return Bounded(ctx, r.Wait.call, func(ctx context.Context) (apply.Report, error) {
-		return apply.Present(ctx, r.Client, r.Documents, r.Options)
+	return r.Wait.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		return apply.Present(ctx, r.Client, r.Documents, r.ordered())
 	})
 }
 
 // Delete makes the objects absent and, if the call asks for that, waits until they are gone.
 func (r *Run) Delete(ctx context.Context) (apply.Report, error) {
-	report, err := Bounded(ctx, r.Wait.call, func(ctx context.Context) (apply.Report, error) {
-		return apply.Absent(ctx, r.Client, r.Documents, r.Options)
+	report, err := r.Wait.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		return apply.Absent(ctx, r.Client, r.Documents, r.ordered())
 	})
 	if err == nil {
-		err = AwaitGone(ctx, r.Wait.call, r.Client, report)
+		err = r.Wait.Gone(ctx, r.Client, report)
 	}
 	return report, err
 }

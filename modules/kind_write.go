@@ -167,6 +167,6 @@ Returns the server's reply, a Status or the object, or None if it did not exist.
 			return nil, cluster.Explain(t.Ref, "delete", err)
 		}
 		deleted := apply.Report{{Ref: t.Ref, Resource: resource, Result: reply}}
-		return typed.Output(mask.Redact(reply)), AwaitGone(ctx, call, t.Client, deleted)
+		return typed.Output(mask.Redact(reply)), PlainWait(call).Gone(ctx, t.Client, deleted)
 	},
 }

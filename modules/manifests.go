@@ -10,7 +10,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
 
-var rolloutParams = []salt.Param{Replace, waitFlag, setTimeout, WaitFor, failFast}
+var rolloutParams = []salt.Param{Replace, takeOver, waitFlag, setTimeout, WaitFor, failFast}
 
 // ApplyExtras are the keywords of apply that its form for resources has too.
 var ApplyExtras = append([]salt.Param{Defaults}, rolloutParams...)
@@ -18,7 +18,7 @@ var ApplyExtras = append([]salt.Param{Defaults}, rolloutParams...)
 // The keywords that the manifest functions share with their states.
 var (
 	ApplyKeywords  = slices.Concat([]salt.Param{SourceHash}, rolloutParams, TemplateKeywords)
-	DeleteKeywords = slices.Concat([]salt.Param{SourceHash, waitFlag, setTimeout}, TemplateKeywords)
+	DeleteKeywords = slices.Concat([]salt.Param{SourceHash, takeOver, waitFlag, setTimeout}, TemplateKeywords)
 )
 
 var applyFunction = salt.Function{

@@ -20,7 +20,7 @@ func Functions() []salt.Function {
 			execFunction, execAlias(), logs, copyTo, copyFrom, scale, restart, rollback,
 		},
 		list.ForEachKind(), show.ForEachKind(), create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
-		nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
+		appFunctions(), nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
 	)
 }
 

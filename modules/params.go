@@ -22,6 +22,8 @@ var (
 		Help: "Take fields that another manager owns, instead of failing."}
 	Replace = salt.Param{Name: "replace", Type: salt.Bool, Default: false,
 		Help: "If an immutable field has changed, delete the object and create it anew. Never a Namespace, CRD, volume or claim."}
+	takeOver = salt.Param{Name: "take_over", Type: salt.Bool, Default: false,
+		Help: "Take objects that belong to an app, instead of failing."}
 	IgnoreLabels = salt.Param{Name: "ignore_labels", Type: salt.TextList,
 		Help: "Keys of labels to leave as they are."}
 	IgnoreAnnotations = salt.Param{Name: "ignore_annotations", Type: salt.TextList,

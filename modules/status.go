@@ -8,6 +8,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
 )
@@ -41,16 +42,26 @@ func runStatus(ctx context.Context, call *salt.Call) (any, error) {
 	for i := range report {
 		report[i].Result = report[i].Live
 	}
-	goals, err := (&Wait{call: call}).goals(report)
+	return statusOf(ctx, call, c, report, func(object.Object) (salt.Map, error) { return nil, nil })
+}
+
+// statusOf judges each change's Result. details adds to what is said of one that exists.
+func statusOf(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report, details func(object.Object) (salt.Map, error)) (salt.Map, error) {
+	goals, err := PlainWait(call).goals(report)
 	if err != nil {
 		return nil, err
 	}
 	worst, objects := 0, salt.Map{}
 	for i, each := range wait.Check(ctx, c, goals, waitOptions(call)) {
 		worst = max(worst, slices.Index(verdicts, each.Verdict))
-		objects = append(objects, salt.Entry{Key: goals[i].Ref.Key(), Value: salt.Map{
-			{Key: "status", Value: string(each.Verdict)}, {Key: "message", Value: call.Job.Secrets.Scrub(each.Message)},
-		}})
+		said := salt.Map{{Key: "status", Value: string(each.Verdict)}, {Key: "message", Value: call.Job.Secrets.Scrub(each.Message)}}
+		if live := report[i].Result; live != nil {
+			more, err := details(live)
+			if said = append(said, more...); err != nil {
+				return nil, err
+			}
+		}
+		objects = append(objects, salt.Entry{Key: goals[i].Ref.Key(), Value: said})
 	}
 	return salt.Map{{Key: "ready", Value: worst == 0}, {Key: "status", Value: string(verdicts[worst])}, {Key: "objects", Value: objects}}, nil
 }

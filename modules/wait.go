@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
@@ -69,15 +70,15 @@ func announce(call *salt.Call, progress wait.Progress) {
 }
 
 // Bounded runs the engine within the timeout of a call that waits.
-func Bounded(ctx context.Context, call *salt.Call, run func(context.Context) (apply.Report, error)) (apply.Report, error) {
-	opts := waitOptions(call)
-	if !Waits(call) || opts.Timeout == 0 {
+func (w *Wait) Bounded(ctx context.Context, run func(context.Context) (apply.Report, error)) (apply.Report, error) {
+	opts := w.options()
+	if !Waits(w.call) || opts.Timeout == 0 {
 		return run(ctx)
 	}
 	ctx, cancel := context.WithDeadline(ctx, opts.Since.Add(opts.Timeout))
 	defer cancel()
 	report, err := run(ctx)
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && !w.hasExplained.Load() {
 		//nolint:staticcheck // as callers match it
 		err = fmt.Errorf("Timeout waiting for the server after %gs: %w", opts.Timeout.Seconds(), err)
 	}
@@ -90,6 +91,19 @@ type Wait struct {
 	criteria criteria
 	// lenient passes an object at once, unless there are criteria for it.
 	lenient bool
+	// since, unless zero, is when the timeout starts instead of with the call.
+	since time.Time
+	// hasExplained says that a wait within the engine has failed, and said why.
+	hasExplained atomic.Bool
+}
+
+// PlainWait returns the Wait of a call that has no criteria.
+func PlainWait(call *salt.Call) *Wait { return &Wait{call: call} }
+
+func (w *Wait) options() wait.Options {
+	opts := waitOptions(w.call)
+	opts.Since = cmp.Or(w.since, opts.Since)
+	return opts
 }
 
 // NewWait checks the criteria of a call, and the annotations of its objects, before anything is written.
@@ -109,6 +123,9 @@ func NewWait(call *salt.Call, objects ...object.Object) (w *Wait, err error) {
 
 func (w *Wait) goal(change apply.Change) (wait.Goal, error) {
 	policy, err := ready.PolicyOf(change.Result)
+	if change.Readiness != nil && policy.Criteria == nil {
+		policy.Criteria = []ready.Rule{change.Readiness}
+	}
 	if rules := w.criteria.of(change.Ref); rules != nil {
 		policy.Criteria, policy.Skip = rules, false
 	}
@@ -131,6 +148,10 @@ func (w *Wait) Ready(ctx context.Context, c *cluster.Client, report apply.Report
 	if !Waits(w.call) {
 		return nil
 	}
+	return w.untilReady(ctx, c, report)
+}
+
+func (w *Wait) untilReady(ctx context.Context, c *cluster.Client, report apply.Report) error {
 	goals, err := w.goals(report)
 	if err != nil {
 		return err
@@ -138,7 +159,7 @@ func (w *Wait) Ready(ctx context.Context, c *cluster.Client, report apply.Report
 	if w.call.DryRun {
 		return w.preview(ctx, c, report, goals)
 	}
-	opts := waitOptions(w.call)
+	opts := w.options()
 	opts.AfterWrite = slices.ContainsFunc(report, func(change apply.Change) bool { return change.Action != apply.Unchanged })
 	last, err := wait.For(ctx, c, goals, opts)
 	for i := range report {
@@ -155,7 +176,7 @@ func (w *Wait) preview(ctx context.Context, c *cluster.Client, report apply.Repo
 			unchanged = append(unchanged, goals[i])
 		}
 	}
-	for i, status := range wait.Check(ctx, c, unchanged, waitOptions(w.call)) {
+	for i, status := range wait.Check(ctx, c, unchanged, w.options()) {
 		if status.IsFinal {
 			return fmt.Errorf("%s failed: %s", unchanged[i].Ref, status.Message)
 		}
@@ -163,11 +184,15 @@ func (w *Wait) preview(ctx context.Context, c *cluster.Client, report apply.Repo
 	return nil
 }
 
-// AwaitGone waits, if the call asks for that, for the objects whose deletion got a reply.
-func AwaitGone(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report) error {
-	if !Waits(call) || call.DryRun {
+// Gone waits, if the call asks for that, for the objects whose deletion got a reply.
+func (w *Wait) Gone(ctx context.Context, c *cluster.Client, report apply.Report) error {
+	if !Waits(w.call) || w.call.DryRun {
 		return nil
 	}
+	return w.untilGone(ctx, c, report)
+}
+
+func (w *Wait) untilGone(ctx context.Context, c *cluster.Client, report apply.Report) error {
 	var goals []wait.Goal
 	for _, change := range report {
 		policy, _ := ready.PolicyOf(change.Live) // what is malformed in it is about readiness
@@ -175,6 +200,6 @@ func AwaitGone(ctx context.Context, call *salt.Call, c *cluster.Client, report a
 			goals = append(goals, wait.Goal{Resource: change.Resource, Ref: change.Ref, GoneUID: uid, Policy: ready.Policy{Timeout: policy.Timeout}})
 		}
 	}
-	_, err := wait.For(ctx, c, goals, waitOptions(call))
+	_, err := wait.For(ctx, c, goals, w.options())
 	return err
 }

@@ -27,7 +27,8 @@ var absent = modules.Verb{
 func runAbsent(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
 	opts := modules.EngineOptions(call)
 	opts.Delete = modules.DeleteOptions(call.Args)
-	report, err := modules.Bounded(ctx, call, func(ctx context.Context) (apply.Report, error) {
+	w := modules.PlainWait(call)
+	report, err := w.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
 		return apply.Absent(ctx, t.Client, []manifest.Document{manifest.FromObject(t.Ref.Object())}, opts)
 	})
 	change := report[0]
@@ -45,5 +46,5 @@ func runAbsent(ctx context.Context, call *salt.Call, t modules.Target) (any, err
 	default:
 		outcome = salt.Outcome{Comment: fmt.Sprintf("The %s does not exist", noun(t.Row))}
 	}
-	return outcome, modules.AwaitGone(ctx, call, t.Client, report)
+	return outcome, w.Gone(ctx, t.Client, report)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 // missing stands for the value of a key that one side of an update lacks, as in Salt's own differ.
@@ -34,7 +35,7 @@ func describePresent(row registry.Row, change apply.Change, predicted bool) salt
 	if change.Action == apply.Unchanged {
 		return salt.Outcome{Comment: fmt.Sprintf("The %s is already in the desired state", noun(row))}
 	}
-	verb := wording[change.Action].done
+	verb := modules.Participle(change.Action)
 	outcome := salt.Outcome{Comment: row.Kind + " " + verb}
 	if predicted {
 		outcome.Comment = fmt.Sprintf("The %s is going to be %s", noun(row), verb)

@@ -78,7 +78,7 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 	if err != nil {
 		return nil, err
 	}
-	report, err := modules.Bounded(ctx, call, func(ctx context.Context) (apply.Report, error) {
+	report, err := w.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
 		return apply.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)}, presentOptions(call, in, desired))
 	})
 	change := report[0]

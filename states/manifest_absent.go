@@ -33,9 +33,9 @@ func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
 		return nil, err
 	}
 	report, err := run.Delete(ctx)
-	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: done("deleted", report)}
+	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: modules.Done("deleted", report)}
 	if call.DryRun && err == nil {
-		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: predicted(report)}
+		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: modules.Predicted(report)}
 	}
 	switch {
 	case len(report) == 0:

@@ -39,10 +39,10 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err == nil {
 		salt.Shared[claims](call.Job).warnOfRivals(call, run, report)
 	}
-	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: done("applied", report)}
+	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: modules.Done("applied", report)}
 	if call.DryRun && err == nil {
 		comment := "Manifests would be applied (server-side dry run)\n" + report.Unvalidated()
-		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: predicted(report)}
+		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: modules.Predicted(report)}
 	}
 	switch {
 	case len(report) == 0:

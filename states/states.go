@@ -11,7 +11,7 @@ import (
 // Functions returns the state functions.
 func Functions() []salt.Function {
 	return slices.Concat(
-		[]salt.Function{manifestPresent, manifestAbsent, objectReady, modWatch, manifestAsSLS},
+		[]salt.Function{manifestPresent, manifestAbsent, appPresent, appAbsent, appGroupPresent, objectReady, modWatch, manifestAsSLS},
 		present.ForEachKind(), absent.ForEachKind(), nodeStates(),
 	)
 }

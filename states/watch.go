@@ -43,8 +43,8 @@ const nothingToRestart = "No Pods were restarted"
 
 // watcherOf returns a function that has the watching state's parameters, and restarts its workloads.
 func watcherOf(given salt.Map) salt.Function {
-	watchers := []salt.Function{manifestPresent}
-	watchers[0].Run = restartManifests
+	watchers := []salt.Function{manifestPresent, appPresent}
+	watchers[0].Run, watchers[1].Run = restartManifests, restartApp
 	restarting := present
 	restarting.Run = restartOne
 	for _, kind := range workload.Revisioned.Members {
@@ -94,13 +94,19 @@ func restart(ctx context.Context, call *salt.Call, run *modules.Run) (any, error
 	for i, change := range report {
 		report[i].Result = change.Live
 	}
-	outcome, err := restartAll(ctx, call, run.Client, report, salt.Outcome{}, isRestartable)
+	return restartFound(ctx, call, run.Client, report, func(ctx context.Context, existing apply.Report) error {
+		return run.Wait.Ready(ctx, run.Client, existing)
+	})
+}
+
+func restartFound(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report, await func(context.Context, apply.Report) error) (any, error) {
+	outcome, err := restartAll(ctx, call, c, report, salt.Outcome{}, isRestartable)
 	if outcome.Comment = cmp.Or(outcome.Comment, nothingToRestart); err != nil {
 		return outcome, err
 	}
 	// A Job that its time to live has removed since the state ran would never come.
 	existing := slices.DeleteFunc(report, func(change apply.Change) bool { return change.Result == nil })
-	return outcome, run.Wait.Ready(ctx, run.Client, existing)
+	return outcome, await(ctx, existing)
 }
 
 // restartIfWatched does within a state what its watch requisite asks for. Salt

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import salt._logging
 
+from tests.apps import App
 from tests.harness import cluster as clusters
 from tests.harness.minion import Minion
 from tests.harness.site import is_connection_variable
@@ -78,3 +79,8 @@ def shop(cluster, needs_node):
     cluster.kubectl("create", "namespace", "shop")
     run_pods(cluster, "shop", "x", "y")
     return "shop"
+
+
+@pytest.fixture
+def app(minion, cluster, ns):
+    return App(minion, cluster, ns)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // Absent deletes the documents' objects, in the reverse order of Present. It
@@ -67,6 +66,9 @@ func (s *set) planDeletion(ctx context.Context) error {
 	if err := s.find(ctx); err != nil {
 		return err
 	}
+	if err := s.orderDeletions(); err != nil {
+		return err
+	}
 	for _, it := range s.sound() {
 		if earlier := s.foreseen[it.Ref.Identity()]; it.live == nil && earlier != nil && earlier.Action == Create {
 			it.Action = Delete
@@ -74,6 +76,9 @@ func (s *set) planDeletion(ctx context.Context) error {
 	}
 	existing := filter(s.sound(), func(it *item) bool { return it.live != nil })
 	return s.each(ctx, existing, func(ctx context.Context, it *item) error {
+		if err := s.admit(it); err != nil {
+			return err
+		}
 		// Deleting again helps only to cut a grace period short.
 		if it.live.Terminating() && s.Delete.GracePeriod == nil {
 			it.Result = it.live
@@ -85,14 +90,15 @@ func (s *set) planDeletion(ctx context.Context) error {
 
 func (s *set) deleteInStages(ctx context.Context, doomed []*item) error {
 	defer s.client.Forget()
-	for stage := registry.Interceptors; stage >= registry.Foundations && !s.failed(); stage-- {
-		err := s.each(ctx, inStage(doomed, stage), func(ctx context.Context, it *item) error {
+	for doomed != nil && !s.failed() {
+		err := s.takeTurn(ctx, earliest(doomed), Waiter.UntilGone, func(ctx context.Context, it *item) error {
 			it.attempted = true
 			return s.delete(ctx, s.client, it)
 		})
 		if err != nil {
 			return err
 		}
+		doomed = filter(doomed, func(it *item) bool { return !it.attempted })
 	}
 	return nil
 }

@@ -6,16 +6,14 @@ package apply
 
 import (
 	"context"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 )
 
 // concurrency bounds the requests in flight.
@@ -50,71 +48,36 @@ type Options struct {
 	// Foresight, if set, carries predictions from one dry run to the next.
 	Foresight *Foresight
 
+	// Between, if set, makes the objects' own rules of order count.
+	Between Waiter
+	// Gate, if set, is asked before each stage of writes, and its error ends the run.
+	Gate func(ctx context.Context) error
+	// Admit, if set, may refuse an object that exists, or say how it is to be taken.
+	Admit func(live object.Object, h *Handling) error
+	// Handling holds what is special about single objects, by their identity.
+	Handling map[object.Ref]Handling
+	// Known are objects that have just been read, with nil for the absent ones.
+	Known map[object.Ref]object.Object
+	// Readiness, if set, may give an object a rule of its own. forOthers asks for
+	// the one which lets the objects that come after it go ahead.
+	Readiness func(o object.Object, forOthers bool) ready.Rule
+
 	Delete cluster.DeleteOptions
 }
 
-// Present makes the cluster hold the documents' objects. The report says what
-// was done even when there is an error.
-func Present(ctx context.Context, c *cluster.Client, documents []manifest.Document, opts Options) (Report, error) {
-	s := newSet(c, documents, opts)
-	err := s.present(ctx)
-	return s.report("applied", err)
-}
-
-func (s *set) present(ctx context.Context) error {
-	if err := s.resolve(ctx, s.sound()); err != nil {
-		return err
-	}
-	s.address()
-	s.prepare()
-	s.dropRepeats(true)
-	if err := s.validate(ctx, s.filter((*item).isAddressed)); err != nil || s.failed() {
-		return err
-	}
-	if !s.client.IsDryRun() {
-		return s.writeInStages(ctx)
-	}
-	err := s.rehearse(ctx)
-	if err == nil && !s.failed() {
-		s.Foresight.add(s.client, s.filter((*item).isPending))
-	}
-	return err
-}
-
-func (s *set) writeInStages(ctx context.Context) (err error) {
-	for err == nil && !s.failed() {
-		// What has just become checkable is checked before anything else is written.
-		if cured := s.filter((*item).isCured); cured != nil {
-			err = s.validate(ctx, cured)
-		} else if stage := s.nextStage(); stage != nil {
-			err = s.each(ctx, stage, s.write)
-		} else {
-			s.giveUpOnDeferred()
-			break
-		}
-	}
-	return err
-}
-
-// nextStage returns the earliest objects that are validated but not yet written.
-func (s *set) nextStage() []*item {
-	due := s.filter(func(it *item) bool { return it.isPending() && it.awaits == nil })
-	if due == nil {
-		return nil
-	}
-	first := slices.MinFunc(due, func(a, b *item) int { return int(a.row.Stage - b.row.Stage) }).row.Stage
-	return inStage(due, first)
-}
-
-func inStage(items []*item, stage registry.Stage) []*item {
-	return slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.row.Stage != stage })
-}
-
-// giveUpOnDeferred fails the objects that wait only for each other.
-func (s *set) giveUpOnDeferred() {
-	for _, it := range s.filter(func(it *item) bool { return it.awaits != nil }) {
-		it.awaits = nil
-	}
+// A Handling sets one object apart from the rest of a run.
+type Handling struct {
+	// Leave neither writes the object nor minds its absence.
+	Leave bool
+	// Expect waits for others to make the object.
+	Expect bool
+	// Force, Replace and Unwanted add to the Options of those names.
+	Force, Replace bool
+	Unwanted       [][]string
+	// ReplaceOnChange, unless empty, is why any update is to be a replacement.
+	ReplaceOnChange string
+	// Retry replaces a Job that has failed.
+	Retry bool
 }
 
 // each runs a step on items, concurrently, and records its error in the item.

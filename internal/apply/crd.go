@@ -1,9 +1,11 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -27,15 +29,16 @@ func (s *set) definitions() map[schema.GroupKind]*item {
 	return crds
 }
 
-// servedResources returns what the server offers once it has a CRD.
+// servedResources returns what the server offers once it has a CRD, of which an expected one is only an outline.
 func servedResources(crd object.Object) []cluster.Resource {
+	plural, _, _ := strings.Cut(crd.Ref().Name, ".")
 	var resources []cluster.Resource
 	for _, version := range crd.Items("spec", "versions") {
-		if version.Get("served") == true {
+		if version.Get("served") != false {
 			resources = append(resources, cluster.Resource{
 				APIVersion: crd.Text("spec", "group") + "/" + version.Text("name"),
 				Kind:       crd.Text("spec", "names", "kind"),
-				Plural:     crd.Text("spec", "names", "plural"),
+				Plural:     cmp.Or(crd.Text("spec", "names", "plural"), plural),
 				Namespaced: crd.Text("spec", "scope") == "Namespaced",
 				HasStatus:  version.Get("subresources", "status") != nil,
 			})

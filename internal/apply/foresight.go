@@ -75,3 +75,9 @@ func (p predictions) creationFor(it *item) *item {
 	}
 	return nil
 }
+
+// Creates reports whether an earlier dry run has predicted the creation of an object.
+func (f *Foresight) Creates(c *cluster.Client, ref object.Ref) bool {
+	earlier := f.of(c)[ref.Identity()]
+	return earlier != nil && earlier.Action == Create
+}

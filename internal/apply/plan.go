@@ -43,6 +43,15 @@ func (s *set) plan(ctx context.Context, it *item) error {
 }
 
 func (s *set) compare(ctx context.Context, it *item) error {
+	if it.handling.Leave || it.handling.Expect {
+		if it.Result = it.live; it.live == nil && it.handling.Expect {
+			it.body = it.Desired
+		}
+		return nil
+	}
+	if err := s.admit(it); err != nil {
+		return err
+	}
 	if it.live.Terminating() {
 		return errTerminating
 	}
@@ -57,7 +66,7 @@ func (s *set) compare(ctx context.Context, it *item) error {
 	if it.isDueForRetry() {
 		return s.planReplacement(ctx, it, body, "it has failed")
 	}
-	if it.live != nil && before.Holds(body) && s.strays(it.live, body) == nil {
+	if it.live != nil && before.Holds(body) && s.strays(it, it.live, body) == nil {
 		it.Result = it.live
 		return nil
 	}
@@ -86,7 +95,13 @@ func (s *set) askServer(ctx context.Context, it *item, body object.Object, befor
 	if before.InheritsFromUpdate() {
 		before = before.WithDefaultsOf(s.pristine(ctx, it, body))
 	}
-	return s.planUpdate(it, body, before, conflicts)
+	if err := s.planUpdate(it, body, before, conflicts); err != nil || it.Action != Update || it.handling.ReplaceOnChange == "" {
+		return err
+	}
+	if s.whyIrreplaceable(it, body, before) != "" {
+		return nil
+	}
+	return s.planReplacement(ctx, it, body, it.handling.ReplaceOnChange+"\n"+it.Diff)
 }
 
 // pristine returns body with the server's defaults and nothing else. It is nil
@@ -138,7 +153,7 @@ func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conf
 
 func (s *set) applyOptions(it *item) cluster.ApplyOptions {
 	patchForce := it.Desired.Text("metadata", "annotations", "pulumi.com/patchForce")
-	return cluster.ApplyOptions{Manager: string(s.Manager), Force: s.Force || strings.EqualFold(patchForce, "true")}
+	return cluster.ApplyOptions{Manager: string(s.Manager), Force: s.Force || it.handling.Force || strings.EqualFold(patchForce, "true")}
 }
 
 // content returns the part of an object that an apply can change.

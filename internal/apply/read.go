@@ -26,11 +26,14 @@ func (s *set) read(ctx context.Context, items []*item) error {
 	shelves := map[shelf][]*item{}
 	var firsts []*item
 	for _, it := range items {
-		it.live, it.isRead = nil, false
+		if it.live, it.isRead = s.Known[it.Ref]; it.isRead {
+			continue
+		}
 		if shelves[it.shelf()] = append(shelves[it.shelf()], it); len(shelves[it.shelf()]) == listFrom {
 			firsts = append(firsts, it)
 		}
 	}
+	s.Known = nil // a second read is for news
 	err := s.each(ctx, firsts, func(ctx context.Context, it *item) error { return s.list(ctx, shelves[it.shelf()]) })
 	if err != nil {
 		return err

@@ -58,23 +58,18 @@ func (it *item) isDueForRetry() bool {
 		return false
 	}
 	_, failure := ready.Judge(it.live)
-	return failure != nil && strings.EqualFold(it.Desired.Text("metadata", "annotations", "pulumi.com/replaceUnready"), "true")
+	isAsked := it.handling.Retry || strings.EqualFold(it.Desired.Text("metadata", "annotations", "pulumi.com/replaceUnready"), "true")
+	return failure != nil && isAsked
 }
 
 // planImmutable plans a replacement if that is allowed, and otherwise says why the update cannot be.
 func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, before owner.Record, why string, conflicts []string) error {
 	changes := s.declaredChanges(it, body, before)
 	_, lost := before.Settle(conflicts, body, body)
-	foreign := s.foreignKeys(it, body, before)
-	var remedy string
+	remedy := s.whyIrreplaceable(it, body, before)
 	switch {
-	case it.row.HoldsData:
-		remedy = fmt.Sprintf("replace: true does not apply to a %s, since what it holds would be lost", it.Ref.Kind)
-	case it.live.Text("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete":
-		remedy = "replace: true does not apply while its claims would be deleted with it"
-	case foreign != nil:
-		remedy = "replace: true does not apply while it has keys that others set, and that would be lost: " + strings.Join(foreign, ", ")
-	case !s.Replace:
+	case remedy != "":
+	case !s.Replace && !it.handling.Replace:
 		remedy = "set replace: true to delete the object and create it anew"
 	case lost != nil:
 		return conflictError(lost)
@@ -82,6 +77,20 @@ func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, b
 		return s.planReplacement(ctx, it, body, strings.TrimSpace(why+"\n"+changes))
 	}
 	return errors.New(strings.TrimSpace(why + ", so the object cannot be changed in place; " + remedy + "\n" + changes))
+}
+
+// whyIrreplaceable says what a replacement would destroy, or is empty.
+func (s *set) whyIrreplaceable(it *item, body object.Object, before owner.Record) string {
+	switch foreign := s.foreignKeys(it, body, before); {
+	case it.row.HoldsData:
+		return fmt.Sprintf("replace: true does not apply to a %s, since what it holds would be lost", it.Ref.Kind)
+	case registry.DeletesClaims(it.live):
+		return "replace: true does not apply while its claims would be deleted with it"
+	case foreign != nil:
+		return "replace: true does not apply while it has keys that others set, and that would be lost: " + strings.Join(foreign, ", ")
+	default:
+		return ""
+	}
 }
 
 // foreignKeys returns those of a ConfigMap or Secret that an update would have kept, and that body lacks.
@@ -144,7 +153,7 @@ func (s *set) planReplacement(ctx context.Context, it *item, body object.Object,
 	if _, err := dry.Delete(ctx, it.resource, it.live, cluster.DeleteOptions{}); err != nil {
 		return err
 	}
-	it.Action, it.Diff, it.body, it.Result = Replace, why, body, nil
+	it.Action, it.Diff, it.body, it.handover, it.Result = Replace, why, body, nil, nil
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 )
 
 // fewNames is how many objects a remark names before it counts the rest.
@@ -29,7 +30,8 @@ const (
 
 // A Change is what a run did to one object, or would do.
 type Change struct {
-	Ref object.Ref
+	Ref    object.Ref
+	Origin string
 	// Resource is empty if the kind is not served.
 	Resource cluster.Resource
 	Action   Action
@@ -49,6 +51,8 @@ type Change struct {
 	Awaits []object.Ref
 	// Autoscaler names the one that the replicas are left to, if any.
 	Autoscaler string
+	// Readiness, if set, takes the place of the kind's rule.
+	Readiness ready.Rule
 	// Err is why the object failed. The run's own error words it for people.
 	Err error
 }
@@ -56,17 +60,25 @@ type Change struct {
 // A Report has a Change for each object, in the order of the documents.
 type Report []Change
 
-// report sums a run up. verb is what was to be done to the objects.
-func (s *set) report(verb string, outage error) (Report, error) {
-	report := make(Report, len(s.items))
-	for i, it := range s.items {
+func (s *set) changesOf(items []*item, forOthers bool) Report {
+	report := make(Report, len(items))
+	for i, it := range items {
 		report[i] = it.Change
 		report[i].Resource, report[i].Live, report[i].Awaits = it.resource, it.live, refsOf(it.awaits)
 		if it.hasFailed() {
 			report[i].Err = it.err
 		}
+		if s.Readiness != nil {
+			report[i].Readiness = s.Readiness(it.Desired, forOthers)
+		}
 	}
-	started := slices.ContainsFunc(s.items, func(it *item) bool { return it.attempted })
+	return report
+}
+
+// report sums a run up. verb is what was to be done to the objects.
+func (s *set) report(verb string, outage error) (Report, error) {
+	report := s.changesOf(s.items, false)
+	started := slices.ContainsFunc(s.items, func(it *item) bool { return it.attempted || it.isAwaited })
 	switch {
 	case outage != nil && !started:
 		return report, outage
@@ -112,9 +124,9 @@ var goValue = regexp.MustCompile(`expected string, got &value\.valueUnstructured
 func (it *item) describeError() string {
 	cause := mask.ShortValues(it.Desired, goValue.ReplaceAllString(it.err.Error(), "must be text; put $1 in quotes"))
 	if it.Ref.Kind == "" || it.Ref.Name == "" {
-		return fmt.Sprintf("%s: %s", it.origin, cause)
+		return fmt.Sprintf("%s: %s", it.Origin, cause)
 	}
-	return fmt.Sprintf("%s (%s): %s", it.Ref, it.origin, cause)
+	return fmt.Sprintf("%s (%s): %s", it.Ref, it.Origin, cause)
 }
 
 func names(items []*item) string {

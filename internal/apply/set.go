@@ -34,7 +34,6 @@ type set struct {
 // An item is one object on its way through the engine.
 type item struct {
 	Change
-	origin  string
 	manager owner.Manager
 	row     registry.Row
 	// resource is empty until the kind is known, from the server or from a CRD of the set.
@@ -50,6 +49,12 @@ type item struct {
 	// malformed marks an error that the document alone shows, and nothing can cure.
 	malformed bool
 
+	handling Handling
+	turn     turn
+	// after are those that must be ready, or gone, first. isAwaited says that this one has been.
+	after     []*item
+	isAwaited bool
+
 	// body and handover are what to send. body is nil if nothing needs writing.
 	body, handover object.Object
 	// attempted says that a real write was sent, whatever came of it.
@@ -60,7 +65,7 @@ func newSet(c *cluster.Client, documents []manifest.Document, opts Options) *set
 	s := &set{Options: opts, client: c, foreseen: opts.Foresight.of(c)}
 	for _, document := range documents {
 		desired := document.Object()
-		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired}, origin: document.Origin, manager: opts.Manager}
+		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired, Origin: document.Origin}, manager: opts.Manager}
 		it.row = registry.For(it.Ref.GroupKind())
 		it.refuse(manifest.Check(desired))
 		s.items = append(s.items, it)
@@ -105,6 +110,13 @@ func (s *set) warn(it *item, message string) {
 	s.Warn(fmt.Sprintf("%s: %s", it.Ref, mask.ShortValues(it.Desired, message)))
 }
 
+func (s *set) admit(it *item) error {
+	if s.Admit == nil || it.live == nil {
+		return nil
+	}
+	return s.Admit(it.live, &it.handling)
+}
+
 // resolve finds the items' resources, with one lookup for each kind.
 func (s *set) resolve(ctx context.Context, items []*item) error {
 	byVersion := map[string]map[string][]*item{}
@@ -146,6 +158,7 @@ func (s *set) address() {
 		} else {
 			it.refuse(it.place(s.Namespace))
 		}
+		it.handling = s.Handling[it.Ref.Identity()]
 		s.Secrets.Learn(it.Desired)
 	}
 }
@@ -174,7 +187,7 @@ func (s *set) dropRepeats(mustAgree bool) {
 		case first == nil:
 			seen[it.Ref.Identity()] = it
 		case mustAgree && !reflect.DeepEqual(first.Desired, it.Desired):
-			it.refuse(fmt.Errorf("also defined, differently, at %s", first.origin))
+			it.refuse(fmt.Errorf("also defined, differently, at %s", first.Origin))
 		default:
 			return true
 		}

@@ -8,8 +8,8 @@ import (
 )
 
 // strays returns the chains of keys that o has, body lacks, and Exclusive or Unwanted rules out.
-func (s *set) strays(o, body object.Object) (strays [][]string) {
-	candidates := slices.Clone(s.Unwanted)
+func (s *set) strays(it *item, o, body object.Object) (strays [][]string) {
+	candidates := slices.Concat(s.Unwanted, it.handling.Unwanted)
 	for _, field := range s.Exclusive {
 		for key := range o.Map(field) {
 			candidates = append(candidates, []string{field, key})
@@ -46,7 +46,7 @@ func remove(m map[string]any, keys []string) {
 // previewSweep takes the strays out of the item's predicted result, if the
 // server would let them go.
 func (s *set) previewSweep(ctx context.Context, it *item, body object.Object) error {
-	strays := s.strays(it.Result, body)
+	strays := s.strays(it, it.Result, body)
 	if strays == nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (s *set) previewSweep(ctx context.Context, it *item, body object.Object) er
 // sweep removes the strays from an object that has just been applied. An apply
 // cannot, since it removes only what its manager alone owns.
 func (s *set) sweep(ctx context.Context, it *item) error {
-	strays := s.strays(it.Result, it.body)
+	strays := s.strays(it, it.Result, it.body)
 	if strays == nil {
 		return nil
 	}

@@ -11,10 +11,14 @@ import (
 
 // write carries out an item's plan.
 func (s *set) write(ctx context.Context, it *item) error {
-	if it.Action == Replace {
+	switch {
+	case it.handling.Expect:
+		return s.expect(ctx, it)
+	case it.Action == Replace:
 		return s.replace(ctx, it)
+	default:
+		return s.sendPatiently(ctx, it)
 	}
-	return s.sendPatiently(ctx, it)
 }
 
 // sendPatiently waits for a webhook that is down, and plans again if another writer got in between.

@@ -26,23 +26,14 @@ type podSecrets struct {
 	doubt string
 }
 
-// secretNames are where a Pod names Secrets.
-var secretNames = []object.Path{
-	{"spec", object.Every, object.Every, "env", object.Every, "valueFrom", "secretKeyRef", "name"},
-	{"spec", object.Every, object.Every, "envFrom", object.Every, "secretRef", "name"},
-	{"spec", "volumes", object.Every, "secret", "secretName"},
-	{"spec", "volumes", object.Every, "projected", "sources", object.Every, "secret", "name"},
-}
-
 func (d Doctor) learnSecrets(ctx context.Context, f ready.Fault) (own podSecrets) {
 	own.job = d.Secrets
 	isRequired := map[string]bool{}
-	for _, path := range secretNames {
-		path.Visit(f.Pod, func(parent map[string]any, key string) {
-			name := fmt.Sprint(parent[key])
-			isRequired[name] = isRequired[name] || parent["optional"] != true
-		})
-	}
+	registry.VisitUses(f.Pod, func(used object.Ref, parent map[string]any, _ string) {
+		if used.GroupKind() == registry.Secret {
+			isRequired[used.Name] = isRequired[used.Name] || parent["optional"] != true
+		}
+	})
 	secrets := cluster.ResourceOf(registry.For(registry.Secret))
 	for _, name := range slices.Sorted(maps.Keys(isRequired)) {
 		secret, err := d.Client.Get(ctx, secrets, secrets.Ref(f.Pod.Ref().Namespace, name))
@@ -73,6 +64,16 @@ func (s podSecrets) clean(text string) string {
 		text = mask.ShortValues(secret, text)
 	}
 	return text
+}
+
+// Cleaner returns what hides a Pod's Secrets in the lines of a container that
+// started at a time. It is nil if that cannot be done, and doubt says why.
+func (d Doctor) Cleaner(ctx context.Context, pod object.Object, started string) (clean func(line string) string, doubt string) {
+	own := d.learnSecrets(ctx, ready.Fault{Pod: pod, Started: started})
+	if own.doubt != "" {
+		return nil, own.doubt
+	}
+	return func(line string) string { return shorten(own.clean(colour.ReplaceAllString(line, ""))) }, ""
 }
 
 // quotingReasons are those of the Events that quote a container's output or its command.

@@ -19,7 +19,7 @@ import (
 // when the objects are equal.
 func Objects(before, after object.Object, secrets *mask.Secrets) string {
 	d := &differ{secrets: secrets}
-	d.compare(place{hidden: mask.Fields(after)}, map[string]any(before), map[string]any(after))
+	d.compare(place{hidden: slices.Concat(secrets.Fields(before), secrets.Fields(after))}, map[string]any(before), map[string]any(after))
 	return strings.Join(d.lines, "\n")
 }
 

@@ -2,6 +2,7 @@ package mask
 
 import (
 	"encoding/base64"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -9,8 +10,25 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
+// HideAlso makes more fields secret, in the objects that the set meets from now on.
+func (s *Secrets) HideAlso(fields func(o object.Object) []object.Path) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rules = append(s.rules, fields)
+}
+
 // Fields returns the paths to the fields of o that must never be shown.
-func Fields(o object.Object) []object.Path {
+func (s *Secrets) Fields(o object.Object) []object.Path {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	paths := fieldsOfKind(o)
+	for _, rule := range s.rules {
+		paths = append(paths, rule(o)...)
+	}
+	return paths
+}
+
+func fieldsOfKind(o object.Object) []object.Path {
 	paths := registry.For(o.Ref().GroupKind()).Secret
 	if paths == nil {
 		return nil
@@ -24,14 +42,14 @@ func Fields(o object.Object) []object.Path {
 
 // Learn adds the secret values of o, if it has any, to the set.
 func (s *Secrets) Learn(o object.Object) {
-	for _, value := range valuesOf(o) {
+	for _, value := range valuesOf(o, s.Fields(o)) {
 		s.Add(value)
 	}
 }
 
 // Redact returns o with its secret fields hidden. It does not change o.
 func Redact(o object.Object) object.Object {
-	paths := Fields(o)
+	paths := fieldsOfKind(o)
 	if paths != nil {
 		o = o.Copy()
 	}
@@ -44,7 +62,7 @@ func Redact(o object.Object) object.Object {
 // ShortValues hides, in a message about o, those of its secret values that are
 // too short for a Secrets set, where they stand as whole words.
 func ShortValues(o object.Object, message string) string {
-	for _, value := range valuesOf(o) {
+	for _, value := range valuesOf(o, fieldsOfKind(o)) {
 		if value == "" || len(value) >= minLength {
 			continue
 		}
@@ -56,24 +74,36 @@ func ShortValues(o object.Object, message string) string {
 	return message
 }
 
-// valuesOf returns the secret values of o as they are written and, for those
-// that are base64, decoded.
-func valuesOf(o object.Object) []string {
+// valuesOf returns the texts in and below some fields of o, as they are written
+// and, for those that are base64, decoded.
+func valuesOf(o object.Object, fields []object.Path) []string {
 	var values []string
 	// A value that repeats the object's address is public, and hiding it would
 	// blank out that address in every message.
 	isPublic := func(value string) bool { return value == o.Ref().Namespace || value == o.Ref().Name }
-	for _, path := range Fields(o) {
+	for _, path := range fields {
 		path.Visit(o, func(parent map[string]any, key string) {
-			text, _ := parent[key].(string)
-			if isPublic(text) {
-				return
-			}
-			values = append(values, text)
-			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && !isPublic(string(decoded)) {
-				values = append(values, string(decoded))
+			for _, text := range slices.DeleteFunc(textsIn(parent[key]), isPublic) {
+				values = append(values, text)
+				if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && !isPublic(string(decoded)) {
+					values = append(values, string(decoded))
+				}
 			}
 		})
 	}
 	return values
+}
+
+func textsIn(tree any) (texts []string) {
+	switch v := tree.(type) {
+	case string:
+		return []string{v}
+	case map[string]any:
+		return textsIn(slices.Collect(maps.Values(v)))
+	case []any:
+		for _, item := range v {
+			texts = append(texts, textsIn(item)...)
+		}
+	}
+	return texts
 }

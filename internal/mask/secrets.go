@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
 // Hidden stands where a secret value would.
@@ -28,6 +30,7 @@ type Secrets struct {
 	mu        sync.Mutex
 	spellings map[string]bool
 	replacer  *strings.Replacer
+	rules     []func(object.Object) []object.Path
 }
 
 // Add puts a value into the set.

@@ -50,7 +50,11 @@ func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error
 	if !moved {
 		return nil, nil
 	}
-	return object.Object{"metadata": map[string]any{"resourceVersion": r.object.Version(), "managedFields": entries}}, nil
+	return r.patchOf(entries), nil
+}
+
+func (r Record) patchOf(entries []any) object.Object {
+	return object.Object{"metadata": map[string]any{"resourceVersion": r.object.Version(), "managedFields": entries}}
 }
 
 // Seizing has Handover take a map and its keys, from any owner or none, so that an apply without it removes it.

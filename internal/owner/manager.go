@@ -65,9 +65,9 @@ func (m Manager) wrote(e entry) bool {
 }
 
 // overrules reports whether m wins a conflict with e at any time. Salt's own
-// commands must never lock out a state.
+// commands must never lock out a state, nor kapp the app that has taken its place.
 func (m Manager) overrules(e entry) bool {
-	return e.manager() == Update || e.manager() == oldExtension
+	return e.manager() == Update || e.manager() == oldExtension || m.isApp() && e.manager() == kapp
 }
 
 // succeeds reports whether m, on first touching an object, takes the fields

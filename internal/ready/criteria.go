@@ -20,11 +20,11 @@ func HasCondition(kind, status string) Rule {
 		condition := Condition(o, kind)
 		switch {
 		case isStale(o, o.Map("status")) || isStale(o, condition):
-			return unobserved, nil
+			return Unobserved, nil
 		case condition == nil:
 			return "it has no condition " + kind, nil
 		case !strings.EqualFold(condition.Text("status"), status):
-			return describe(condition), nil
+			return Describe(condition), nil
 		default:
 			return "", nil
 		}
@@ -48,7 +48,7 @@ func HasField(path string, accept func(value any) bool) (Rule, error) {
 	}
 	return func(o object.Object) (string, error) {
 		if strings.Contains(path, "status") && isStale(o, o.Map("status")) {
-			return unobserved, nil
+			return Unobserved, nil
 		}
 		// An error, such as an index past a list's end, is a value that is not there yet.
 		results, _ := query.FindResults(map[string]any(o))

@@ -37,7 +37,8 @@ var rules = map[schema.GroupKind]Rule{
 	registry.Secret:                secret,
 }
 
-const unobserved = "its controller has not seen the latest change"
+// Unobserved is the lack of an object whose status is about an earlier spec.
+const Unobserved = "its controller has not seen the latest change"
 
 // Judge is the Rule for any object.
 func Judge(o object.Object) (lack string, err error) {
@@ -47,7 +48,7 @@ func Judge(o object.Object) (lack string, err error) {
 		rule = byConditions
 	}
 	if isStale(o, o.Map("status")) {
-		return unobserved, nil
+		return Unobserved, nil
 	}
 	lack, err = rule(o)
 	// A Job's outcome stands, though its time to live is over.
@@ -82,7 +83,7 @@ func byConditions(o object.Object) (string, error) {
 	case verdict.Status != status.CurrentStatus && Condition(o, "Ready") == nil:
 		return cmp.Or(verdict.Message, "it is in progress"), nil
 	case IsTrue(o, "Reconciling"):
-		return describe(Condition(o, "Reconciling")), nil
+		return Describe(Condition(o, "Reconciling")), nil
 	}
 	for _, kind := range verdicts {
 		if Condition(o, kind) != nil {
@@ -90,7 +91,7 @@ func byConditions(o object.Object) (string, error) {
 		}
 	}
 	if IsTrue(o, "Failed") {
-		return "", errors.New(describe(Condition(o, "Failed")))
+		return "", errors.New(Describe(Condition(o, "Failed")))
 	}
 	return "", nil
 }
@@ -108,7 +109,8 @@ func Condition(o object.Object, kind string) object.Object {
 // IsTrue reports whether an object has a condition with that status.
 func IsTrue(o object.Object, kind string) bool { return Condition(o, kind).Text("status") == "True" }
 
-func describe(condition object.Object) string {
+// Describe words a condition.
+func Describe(condition object.Object) string {
 	return withCause(fmt.Sprintf("%s is %s", condition.Text("type"), condition.Text("status")), condition)
 }
 

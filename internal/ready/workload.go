@@ -11,7 +11,7 @@ import (
 func observed(rule Rule) Rule {
 	return func(o object.Object) (string, error) {
 		if count(o, "status", "observedGeneration") < count(o, "metadata", "generation") {
-			return unobserved, nil
+			return Unobserved, nil
 		}
 		return rule(o)
 	}

@@ -51,6 +51,8 @@ type Row struct {
 	Secret []object.Path
 	// CABundles are fields that a certificate injector may fill in.
 	CABundles []object.Path
+	// UsedAt is where a Pod's spec names one, in order to give it to containers.
+	UsedAt []object.Path
 	// PodTemplate is where a kind that makes Pods describes them.
 	PodTemplate object.Path
 	// Strategy is the key in spec under which only one type may have a rollingUpdate.

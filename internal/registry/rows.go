@@ -38,6 +38,7 @@ var (
 	ClusterRoleBinding    = schema.GroupKind{Group: rbac, Kind: "ClusterRoleBinding"}
 	CRD                   = schema.GroupKind{Group: extensions, Kind: "CustomResourceDefinition"}
 	Claim                 = schema.GroupKind{Kind: "PersistentVolumeClaim"}
+	ConfigMap             = schema.GroupKind{Kind: "ConfigMap"}
 	CronJob               = schema.GroupKind{Group: "batch", Kind: "CronJob"}
 	DaemonSet             = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
 	Deployment            = schema.GroupKind{Group: "apps", Kind: "Deployment"}
@@ -138,11 +139,13 @@ var rows = []Row{
 		Type: reflect.TypeFor[corev1.ConfigMap](), Stage: Configuration, Discovered: true,
 		Text:        []object.Path{{"data", object.Every}, {"binaryData", object.Every}},
 		Stringified: []object.Path{{"data", object.Every}},
+		UsedAt:      usedAs("configMap", "name"),
 	},
 	{
 		Version: "v1", Kind: "Secret", Name: "secret",
 		Type: reflect.TypeFor[corev1.Secret](), Stage: Configuration, Discovered: true, Text: secretValues, Secret: secretValues,
 		Stringified: secretValues,
+		UsedAt:      usedAs("secret", "secretName"),
 		Defaults:    []Default{{Field: object.Path{"type"}, Value: func(any) any { return "Opaque" }}},
 	},
 	{

@@ -21,7 +21,11 @@ const (
 )
 
 // A file is a manifest that is on the minion's disk.
-type file struct{ location, path string }
+type file struct {
+	location, path string
+	// relative is its path in the directory that was asked for, if one was.
+	relative string
+}
 
 // name is the file's location without the credentials that a URL may hold.
 func (f file) name() string {
@@ -75,7 +79,7 @@ func ReadFile(call *salt.Call, where, saltenv string) ([]byte, error) {
 func (l *loader) fetch(where string) ([]file, error) {
 	switch path := strings.TrimPrefix(where, "file://"); {
 	case filepath.IsAbs(path):
-		return localFiles(path)
+		return l.localFiles(path)
 	case strings.HasPrefix(where, saltScheme):
 		return l.saltFiles(where)
 	default:
@@ -83,9 +87,9 @@ func (l *loader) fetch(where string) ([]file, error) {
 	}
 }
 
-func localFiles(root string) ([]file, error) {
+func (l *loader) localFiles(root string) ([]file, error) {
 	if !isDirectory(root) {
-		return []file{{root, root}}, nil
+		return []file{{location: root, path: root}}, nil
 	}
 	var files []file
 	err := fs.WalkDir(os.DirFS(root), ".", func(relative string, entry fs.DirEntry, err error) error {
@@ -98,12 +102,12 @@ func localFiles(root string) ([]file, error) {
 		case entry.Type() == fs.ModeSymlink && !hiddenName.MatchString(relative) && isDirectory(path):
 			return fmt.Errorf("%s is a link to a directory, which is not followed; list it as a source of its own", path)
 		case !entry.IsDir() && isManifest(relative):
-			files = append(files, file{path, path})
+			files = append(files, file{path, path, relative})
 		}
 		return nil
 	})
 	if err == nil && files == nil {
-		err = noManifests(root)
+		err = l.noManifests(root)
 	}
 	return files, err
 }
@@ -113,7 +117,10 @@ func isDirectory(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func noManifests(directory string) error {
+func (l *loader) noManifests(directory string) error {
+	if l.AllowEmpty {
+		return nil
+	}
 	return fmt.Errorf("directory '%s' has no .yaml, .yml or .json file", directory)
 }
 
@@ -125,9 +132,14 @@ func (l *loader) saltFiles(where string) ([]file, error) {
 		return l.cache(where)
 	}
 	directory := strings.TrimLeft(strings.TrimRight(strings.TrimPrefix(address, saltScheme), "/")+"/", "/")
-	paths, err := l.listMaster(directory, saltenv)
+	paths, err := l.listMaster("cp.list_master", directory, saltenv)
 	if err != nil {
 		return nil, err
+	}
+	if paths == nil && l.AllowEmpty {
+		if directories, err := l.listMaster("cp.list_master_dirs", strings.TrimSuffix(directory, "/"), saltenv); err != nil || slices.Contains(directories, strings.TrimSuffix(directory, "/")) {
+			return nil, err
+		}
 	}
 	if paths == nil {
 		return l.cache(where)
@@ -141,16 +153,17 @@ func (l *loader) saltFiles(where string) ([]file, error) {
 		if err != nil {
 			return nil, err
 		}
+		fetched[0].relative = strings.TrimPrefix(path, directory)
 		files = append(files, fetched...)
 	}
 	if files == nil {
-		return nil, noManifests(where)
+		return nil, l.noManifests(where)
 	}
 	return files, nil
 }
 
-func (l *loader) listMaster(directory, saltenv string) ([]string, error) {
-	listed, err := l.call.Salt("cp.list_master", map[string]any{"saltenv": saltenv, "prefix": directory})
+func (l *loader) listMaster(function, directory, saltenv string) ([]string, error) {
+	listed, err := l.call.Salt(function, map[string]any{"saltenv": saltenv, "prefix": directory})
 	if err != nil {
 		return nil, fmt.Errorf("list %s%s: %w", saltScheme, directory, err)
 	}

@@ -28,6 +28,8 @@ type Request struct {
 	Variables []salt.Param
 	// Saltenv may be empty, for the minion's default.
 	Saltenv string
+	// AllowEmpty lets a directory have no manifests. It must exist all the same.
+	AllowEmpty bool
 	// AsSalt gives values the types that Salt's YAML would, not those of Kubernetes.
 	AsSalt bool
 }
@@ -113,7 +115,7 @@ func (l *loader) add(name string, value any) error {
 		return nil
 	case string:
 		if trimmed := strings.TrimSpace(v); location.MatchString(trimmed) {
-			return l.addLocation(trimmed)
+			return l.eachFile(trimmed, l.addFile)
 		}
 		return l.add(name, []byte(v))
 	case []byte:
@@ -139,17 +141,15 @@ func (l *loader) addText(name, text string) error {
 	return l.addRendered("the SLS file", text, "state.show_sls")
 }
 
-func (l *loader) addLocation(where string) error {
-	return l.eachFile(where, func(f file, text string) error {
-		if l.Template == "" {
-			return l.keep(l.parse(f.name(), text))
-		}
-		rendered, err := l.render(f, text)
-		if err != nil {
-			return err
-		}
-		return l.addRendered(f.name(), rendered.Text, "kubernetes.render")
-	})
+func (l *loader) addFile(f file, text string) error {
+	if l.Template == "" {
+		return l.keep(l.parse(f.name(), text))
+	}
+	rendered, err := l.render(f, text)
+	if err != nil {
+		return err
+	}
+	return l.addRendered(f.name(), rendered.Text, "kubernetes.render")
 }
 
 // addRendered adds text whose lines are not those of a file. shownBy is the function that prints it.

@@ -9,7 +9,7 @@ from tests.harness.processes import wait_until
 from tests.harness.servers import serving
 
 
-def configuration(cluster, namespace, port):
+def configuration(cluster, namespace, port, operations=("CREATE", "UPDATE")):
     """Return a webhook configuration for the ConfigMaps and Secrets of one namespace."""
     return {
         "apiVersion": "admissionregistration.k8s.io/v1",
@@ -20,6 +20,7 @@ def configuration(cluster, namespace, port):
                 "name": "test.example.com",
                 "admissionReviewVersions": ["v1"],
                 "sideEffects": "None",
+                "timeoutSeconds": 30,
                 "clientConfig": {
                     "url": f"https://{cluster.box.host_address}:{port}",
                     "caBundle": cluster.ca_bundle,
@@ -29,7 +30,7 @@ def configuration(cluster, namespace, port):
                     {
                         "apiGroups": [""],
                         "apiVersions": ["v1"],
-                        "operations": ["CREATE", "UPDATE"],
+                        "operations": list(operations),
                         "resources": ["configmaps", "secrets"],
                     }
                 ],
@@ -39,7 +40,7 @@ def configuration(cluster, namespace, port):
 
 
 @contextlib.contextmanager
-def installed(cluster, namespace, judge):
+def installed(cluster, namespace, judge, **options):
     """judge takes an AdmissionRequest, and returns why it is denied, or None.
 
     If it raises ConnectionError, the call fails as it does while a webhook starts.
@@ -66,7 +67,7 @@ def installed(cluster, namespace, judge):
         return probed.is_set()
 
     with serving(Handler, cluster.box.host_address, cluster.ca) as port:
-        hook = configuration(cluster, namespace, port)
+        hook = configuration(cluster, namespace, port, **options)
         cluster.kubectl("apply", "-f", "-", stdin=hook)
         try:
             wait_until(is_called, "the webhook")

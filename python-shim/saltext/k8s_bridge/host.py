@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import logging
+import traceback
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,15 @@ class Host:
             or any(Path(opts["sock_dir"]).glob("*_pull.ipc"))
         ):
             self._dunders["__salt__"]["event.send"](tag, data)
+
+    def job(self) -> dict[str, Any]:
+        """Salt tells only a job's own function who has asked, so this looks up the stack."""
+        opts, published = self._dunders["__opts__"], {}
+        for frame, _ in traceback.walk_stack(None):
+            if isinstance(kwargs := frame.f_locals.get("kwargs"), dict) and "__pub_jid" in kwargs:
+                published = kwargs
+        user = published.get("__pub_user", opts.get("user"))
+        return {"minion": opts["id"], "user": user, "jid": str(published.get("__pub_jid", ""))}
 
     def watch_has_fired(self) -> bool:
         from saltext.k8s_bridge import requisites

@@ -1,0 +1,156 @@
+// Package app deploys a set of objects as one thing. It adds to the engine an
+// inventory and a history, both kept in the cluster. It knows nothing of Salt.
+package app
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/tail"
+)
+
+// maxName leaves room for what the names of an app's Secrets add.
+const maxName = 200
+
+// An ID names an app. Namespace is that of its record.
+type ID struct{ Namespace, Name string }
+
+func (id ID) String() string { return id.Namespace + "/" + id.Name }
+
+// Check refuses an ID that cannot be part of a Secret's name.
+func (id ID) Check() error {
+	if len(id.Name) > maxName || validation.IsDNS1123Subdomain(id.Name) != nil {
+		return fmt.Errorf("'%.80s' cannot name an app or a group: use up to %d lower-case letters, digits, '-' and '.', with a letter or digit at each end", id.Name, maxName)
+	}
+	if validation.IsDNS1123Label(id.Namespace) != nil {
+		return fmt.Errorf("'%.80s' is not the name of a namespace", id.Namespace)
+	}
+	return nil
+}
+
+// label is the ID of the app's ApplySet, which the convention derives from its parent.
+func (id ID) label() string {
+	parent := id.recordRef()
+	sum := sha256.Sum256([]byte(strings.Join([]string{parent.Name, parent.Namespace, parent.Kind, ""}, ".")))
+	return "applyset-" + base64.RawURLEncoding.EncodeToString(sum[:]) + "-v1"
+}
+
+func (id ID) manager() owner.Manager { return owner.OfApp(id.Namespace, id.Name) }
+
+func (id ID) owns(o object.Object) bool { return setOf(o) == id.label() }
+
+func setOf(o object.Object) string { return o.Text("metadata", "labels", owner.PartOf) }
+
+// A Waiter holds a call's wishes about waiting, and its timeout.
+type Waiter interface {
+	apply.Waiter
+	// Bounded runs the engine within the timeout.
+	Bounded(ctx context.Context, run func(context.Context) (apply.Report, error)) (apply.Report, error)
+	// Ready and Gone wait only if the call asks for that.
+	Ready(ctx context.Context, report apply.Report) error
+	Gone(ctx context.Context, report apply.Report) error
+	// Left is what remains of the timeout, or 0 if there is none.
+	Left() time.Duration
+	// Afresh returns the waiter of a rollback: it has the whole timeout, and none of the call's criteria.
+	Afresh() Waiter
+}
+
+// An Actor is who runs a call.
+type Actor struct {
+	Minion string `json:"minion"`
+	User   string `json:"user,omitempty"`
+	Job    string `json:"job,omitempty"`
+}
+
+// An App is one call's handle on an app, which need not exist.
+type App struct {
+	ID
+	Client *cluster.Client
+	// Engine has the options that tie the engine to the call.
+	Engine apply.Options
+	Waiter Waiter
+	Actor  Actor
+	// PruneData lets Namespaces, CRDs, volumes and claims be deleted.
+	PruneData bool
+	// Waiting is told whose Lease is being waited for.
+	Waiting func(holder string)
+	// Logs is given what the Pods say that ask for that.
+	Logs func(tail.Lines)
+
+	// lease is nil unless it is held.
+	lease *lease.Lease
+}
+
+// A Result says what a call did to an app, or would do.
+type Result struct {
+	// Revision is the app's latest, or 0.
+	Revision int
+	Applied  apply.Report
+	Deleted  apply.Report
+	// Released are objects that stay in the cluster, but are no longer the app's.
+	Released []object.Ref
+	// Remarks say what stays or is awaited, and why.
+	Remarks []string
+	// IsRemoved says that the app is deleted, even if none of its objects is.
+	IsRemoved bool
+	// IsUndecided says that a preview cannot tell whether an awaited object will come.
+	IsUndecided bool
+	// Rollback is what was done after a failure, or nil.
+	Rollback *Result
+}
+
+// ErrAbsent is in the error for an app that does not exist.
+var ErrAbsent = errors.New("not found")
+
+// exclusively runs write while it holds the app's Lease.
+func (a App) exclusively(ctx context.Context, write func(context.Context, App) error) error {
+	held, l, err := lease.Acquire(ctx, a.Client, lease.Resource.Ref(a.Namespace, a.recordRef().Name), lease.Options{
+		Holder: strings.TrimSpace(a.Actor.Minion + " " + a.Actor.Job), Patience: a.Waiter.Left(), Waiting: a.Waiting,
+	})
+	if err != nil {
+		return err
+	}
+	a.lease = l
+	err = write(held, a)
+	if loss := context.Cause(held); err != nil && errors.Is(loss, lease.ErrLost) && !errors.Is(err, lease.ErrLost) {
+		err = explainLoss(loss, err)
+	}
+	parent, failed := a.Client.Get(ctx, secrets, a.recordRef())
+	l.Release(parent == nil && failed == nil)
+	return err
+}
+
+// explainLoss keeps the engine's account of what was written, without its word that a context has ended.
+func explainLoss(loss, err error) error {
+	if _, account, has := strings.Cut(err.Error(), "\n"); has {
+		return fmt.Errorf("%w\n%s", loss, account)
+	}
+	return loss
+}
+
+// gate passes while the Lease is held.
+func (a App) gate(ctx context.Context) error {
+	if a.lease == nil {
+		return nil
+	}
+	return a.lease.Check(ctx)
+}
+
+// engine returns the options that all of an app's runs of the engine share.
+func (a App) engine() apply.Options {
+	opts := a.Engine
+	opts.Namespace, opts.Manager, opts.Between = a.Namespace, a.manager(), a.Waiter
+	return opts
+}

@@ -1,0 +1,151 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/tail"
+)
+
+// maxReason bounds what the record keeps of a failure.
+const maxReason = 4000
+
+// carry writes a plan as a new revision. The Lease is held.
+func (p *plan) carry(ctx context.Context) (result Result, err error) {
+	if !p.hasWork() && p.isLatest() && p.record.Latest().Outcome == Succeeded {
+		return p.look(ctx)
+	}
+	if err := p.begin(ctx); err != nil {
+		return result, err
+	}
+	result.Revision = p.record.Latest().Number
+	result.Applied, err = p.rollOut(ctx)
+	p.noteResults(result.Applied, err == nil)
+	mustRollBack := err != nil && p.wouldRollBack()
+	if err == nil {
+		err = p.prune(ctx, &result)
+	}
+	if ctx.Err() != nil { // the Lease may be another's, and so the record
+		return result, errors.Join(err, context.Cause(ctx))
+	}
+	if failed := p.end(ctx, err, mustRollBack); failed != nil {
+		return result, errors.Join(err, failed)
+	}
+	if mustRollBack {
+		err = p.rollBackAfter(ctx, p.Request, &result, err)
+	}
+	return result, err
+}
+
+// begin widens the record to all that may be written, so that a run that is killed leaves nothing untracked.
+func (p *plan) begin(ctx context.Context) error {
+	r, inSet := p.record, map[object.Ref]bool{}
+	var members []Member
+	for i, e := range p.entries {
+		change := p.forecast[i]
+		if e.member.UID = change.Live.UID(); change.Action == apply.Replace || change.Awaits != nil {
+			e.member.UID = ""
+		}
+		if inSet[e.ref().Identity()] = true; p.isMember(e) {
+			members = append(members, e.member)
+		}
+	}
+	r.forget(inSet)
+	r.Members, r.Group, r.Deleted = append(members, r.Members...), p.group(r), false
+	if r.Latest().Outcome == Deploying {
+		r.Revisions[len(r.Revisions)-1].Outcome = Interrupted
+	}
+	number := r.Latest().Number + 1
+	revision := Revision{
+		Number: number, Time: time.Now().UTC().Truncate(time.Second), Outcome: Deploying, Actor: p.Actor,
+		Restores: p.restores, Objects: len(p.entries), Digest: p.digest,
+	}
+	r.Revisions = append(r.Revisions, revision)
+	if err := p.save(ctx, r); err != nil {
+		return err
+	}
+	if err := p.storeSet(ctx, number, p.source); err != nil {
+		return errors.Join(err, p.end(ctx, err, false))
+	}
+	return nil
+}
+
+func (p *plan) rollOut(ctx context.Context) (apply.Report, error) {
+	desired := make([]object.Object, len(p.entries))
+	for i, e := range p.entries {
+		desired[i] = e.desired
+	}
+	defer tail.Start(ctx, p.Client, desired, tail.Options{Secrets: p.Engine.Secrets, Warn: p.Engine.Warn, Show: p.Logs})()
+	report, err := p.Waiter.Bounded(ctx, p.writes.Carry)
+	if err != nil {
+		return report, err
+	}
+	awaited := p.awaited(report)
+	err = p.Waiter.Ready(ctx, awaited)
+	for _, last := range awaited {
+		if last.Result != nil {
+			report[slices.IndexFunc(report, func(c apply.Change) bool { return c.Ref == last.Ref })].Result = last.Result
+		}
+	}
+	return report, err
+}
+
+// noteResults tells the record which objects the app has made, and which Jobs have run.
+func (p *plan) noteResults(report apply.Report, hasSucceeded bool) {
+	changes := map[object.Ref]apply.Change{}
+	for _, change := range report {
+		changes[change.Ref.Identity()] = change
+	}
+	for i, m := range p.record.Members {
+		change := changes[m.ref().Identity()]
+		// Any other Result is that of a dry run, with a UID of its own.
+		if change.Result != nil && (change.Done || change.Action == apply.Unchanged) {
+			m.UID = change.Result.UID()
+		}
+		m.Run = runOf(change, m.Run, hasSucceeded)
+		p.record.Members[i] = m
+	}
+}
+
+// prune judges the leavers anew, since the rollout may have taken minutes.
+func (p *plan) prune(ctx context.Context, result *Result) error {
+	leavers, err := p.findLeavers(ctx)
+	if err != nil {
+		return err
+	}
+	result.Remarks = slices.Concat(leavers.remarks, leavers.strangers)
+	if result.Deleted, result.Released, err = p.sweepAway(ctx, leavers); err == nil {
+		p.record.forget(leavers.leaving)
+	}
+	return err
+}
+
+func (p *plan) end(ctx context.Context, failure error, isRejected bool) error {
+	r := p.record
+	revision := &r.Revisions[len(r.Revisions)-1]
+	if revision.Outcome = Succeeded; failure != nil {
+		revision.Outcome, revision.Reason = Failed, fmt.Sprintf("%.*s", maxReason, p.Engine.Secrets.Scrub(failure.Error()))
+	}
+	switch {
+	case isRejected:
+		r.Rejected = new(*revision)
+	case failure == nil && (p.restores == 0 || r.Rejected != nil && r.Rejected.Digest == p.digest):
+		r.Rejected = nil
+	}
+	revision.Reason, _, _ = strings.Cut(revision.Reason, "\n")
+	r.trim(p.HistoryLimit)
+	if err := p.save(ctx, r); err != nil {
+		return err
+	}
+	// What is left over does no harm, and goes with the next revision.
+	if err := p.dropSets(ctx, r.Revisions); err != nil {
+		p.Engine.Warn(err.Error())
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+)
+
+// Delete deletes an app or, with a filter, some of its objects. What holds data
+// and stays is left in the record, so that a later call can still delete it.
+func (a App) Delete(ctx context.Context, filter Filter) (Result, error) {
+	return a.remove(ctx, filter, nil)
+}
+
+// A removal is a deletion that has been worked out, and has written nothing.
+type removal struct {
+	App
+	record  *Record
+	isWhole bool
+	sweep
+}
+
+func (a App) remove(ctx context.Context, filter Filter, others *siblings) (result Result, err error) {
+	r, err := a.planRemoval(ctx, filter, others)
+	if err != nil {
+		return result, err
+	}
+	result.Remarks = r.remarks
+	isDue := r.isWhole && r.record.parent != nil && !r.record.Deleted
+	switch isLeftOver := r.isWhole && r.record.parent != nil && len(r.leaving) == len(r.record.Members); {
+	case !isDue && !isLeftOver && !r.hasWork():
+		return result, nil
+	case a.Client.IsDryRun():
+		if result.Deleted, result.Released, err = a.sweepAway(ctx, r.sweep); err == nil {
+			result.IsRemoved, err = isDue, a.rehearse(ctx, r.record)
+		}
+		return result, err
+	}
+	var home apply.Report
+	err = a.exclusively(ctx, func(ctx context.Context, a App) (err error) {
+		if r, err = a.planRemoval(ctx, filter, others); err == nil && r.record.parent != nil {
+			home, err = r.carry(ctx, &result)
+		}
+		return err
+	})
+	if result.Deleted = append(result.Deleted, home...); err == nil {
+		result.IsRemoved, err = isDue, a.Waiter.Gone(ctx, home)
+	}
+	return result, err
+}
+
+func (a App) planRemoval(ctx context.Context, filter Filter, others *siblings) (*removal, error) {
+	record, err := a.loadSettled(ctx)
+	r := &removal{App: a, record: record, isWhole: filter.isEmpty()}
+	if err != nil || record.parent == nil {
+		return r, err
+	}
+	stay := staying{refs: map[object.Ref]bool{}}
+	if !r.isWhole {
+		stay.home = a.Namespace
+	} else if err := r.enlistOffspring(ctx); err != nil {
+		return nil, err
+	}
+	chosen, err := a.choose(ctx, record.Members, filter)
+	if err != nil {
+		return nil, err
+	}
+	isChosen := map[object.Ref]bool{}
+	for _, change := range chosen {
+		isChosen[change.Ref.Identity()] = !others.want(change.Ref.Identity())
+	}
+	members := slices.DeleteFunc(slices.Clone(record.Members), func(m Member) bool {
+		if identity := m.ref().Identity(); !isChosen[identity] && !others.want(identity) {
+			stay.refs[identity] = true
+		}
+		return !isChosen[m.ref().Identity()]
+	})
+	r.sweep, err = a.judge(ctx, members, stay, others)
+	for _, m := range record.Members {
+		if others.want(m.ref().Identity()) {
+			r.leaving[m.ref().Identity()] = true
+		}
+	}
+	return r, err
+}
+
+// enlistOffspring makes members of them, since nothing would lead to them once their makers are gone.
+func (r *removal) enlistOffspring(ctx context.Context) error {
+	found, err := r.offspring(ctx, r.record.Members)
+	known := r.record.byIdentity()
+	for _, o := range found {
+		if _, isKnown := known[o.Ref().Identity()]; !isKnown {
+			m := Member{UID: o.UID(), Made: true}.at(o.Ref())
+			r.record.Members, known[o.Ref().Identity()] = append(r.record.Members, m), m
+		}
+	}
+	return err
+}
+
+// carry deletes the app's own Namespace only when all else is gone, since the record goes with it.
+func (r *removal) carry(ctx context.Context, result *Result) (home apply.Report, err error) {
+	var last []apply.Change
+	if i := slices.IndexFunc(r.doomed, func(change apply.Change) bool { return change.Ref == r.home() }); i >= 0 {
+		last, r.doomed = []apply.Change{r.doomed[i]}, slices.Delete(r.doomed, i, i+1)
+		delete(r.leaving, r.home().Identity())
+	}
+	if err := r.save(ctx, r.record); err != nil {
+		return nil, err
+	}
+	result.Remarks = slices.Concat(r.remarks, r.strangers)
+	if result.Deleted, result.Released, err = r.sweepAway(ctx, r.sweep); err != nil {
+		return nil, err
+	}
+	if r.record.forget(r.leaving); r.isWhole {
+		r.record.Deleted, r.record.Revisions, r.record.Rejected = true, nil, nil
+	}
+	if err := r.save(ctx, r.record); err != nil || !r.isWhole {
+		return nil, err
+	}
+	if err := r.dropSets(ctx, nil); err != nil {
+		return nil, err
+	}
+	if home, err = r.delete(ctx, last); err != nil || last == nil && len(r.record.Members) > 0 {
+		return home, err
+	}
+	// The Lease may have gone with the Namespace already.
+	_, err = r.Client.Delete(context.WithoutCancel(ctx), secrets, r.record.parent, cluster.DeleteOptions{})
+	return home, cluster.Explain(r.recordRef(), "delete", err)
+}

@@ -1,0 +1,193 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// A Request is a set to deploy.
+type Request struct {
+	Documents []manifest.Document
+	Settings
+	AllowEmpty, TakeOver           bool
+	RollbackOnFailure, RetryFailed bool
+	// HistoryLimit is 1 or more.
+	HistoryLimit int
+
+	// restores is the revision whose set this is, or 0.
+	restores int
+	// siblings is nil outside a group.
+	siblings *siblings
+}
+
+// group returns the one that the app is to be in.
+func (r Request) group(record *Record) string {
+	switch {
+	case r.restores != 0:
+		return record.Group
+	case r.siblings != nil:
+		return r.siblings.group
+	default:
+		return ""
+	}
+}
+
+// Deploy makes the cluster hold a set, and prunes what has left it. The result
+// says what was done even when there is an error.
+func (a App) Deploy(ctx context.Context, request Request) (result Result, err error) {
+	p, err := a.plan(ctx, request)
+	switch {
+	case a.Client.IsDryRun() && err == nil:
+		return p.preview(ctx)
+	case err != nil && !a.isBusy(ctx):
+		return result, err
+	case err == nil && !p.hasWork() && p.isLatest():
+		// Only good news about a revision that had failed is worth a write.
+		result, err = p.look(ctx)
+		if p.record.Latest().Outcome == Succeeded || err != nil && !p.wouldRollBack() {
+			return result, err
+		}
+	}
+	home, err := p.makeHome(ctx)
+	if err != nil {
+		return Result{Applied: home}, err
+	}
+	err = a.exclusively(ctx, func(ctx context.Context, a App) (err error) {
+		if home != nil || !p.isCurrent(ctx) {
+			if p, err = a.plan(ctx, request); err != nil {
+				return a.finishRollback(ctx, request, &result, err)
+			}
+		}
+		p.App = a
+		result, err = p.carry(ctx)
+		return err
+	})
+	result.Applied = withHome(result.Applied, home)
+	return result, err
+}
+
+// plan returns nil with an error.
+func (a App) plan(ctx context.Context, request Request) (*plan, error) {
+	p, err := a.survey(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if rejected := p.record.Rejected; rejected != nil && rejected.Digest == p.digest && !request.RetryFailed && request.restores == 0 {
+		return nil, rejection{*rejected}
+	}
+	if other := p.record.Group; other != "" && request.siblings != nil && other != request.siblings.group && !request.TakeOver {
+		return nil, belongsTo("the group " + other)
+	}
+	if err := p.complete(ctx); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// isBusy reports that a deploy is under way, or was killed. A failure to plan
+// may then be only that one's doing, and is worth the wait for its Lease.
+func (a App) isBusy(ctx context.Context) bool {
+	record, err := a.loadSettled(ctx)
+	return err == nil && !a.Client.IsDryRun() && (record.Latest().Outcome == Deploying || record.owesRollback())
+}
+
+// isCurrent reports that no other deploy has come since the plan, as each starts by writing the record.
+func (p *plan) isCurrent(ctx context.Context) bool {
+	if p == nil {
+		return false
+	}
+	record, err := p.load(ctx)
+	return err == nil && record.parent.Version() == p.record.parent.Version()
+}
+
+// isLatest reports that a plan with no work is what the latest revision had in mind.
+func (p *plan) isLatest() bool {
+	latest := p.record.Latest()
+	return latest.Outcome == Succeeded && p.restores == 0 || latest.Digest == p.digest && (latest.Outcome == Succeeded || latest.Outcome == Failed)
+}
+
+// look is a deploy that has nothing to write.
+func (p *plan) look(ctx context.Context) (Result, error) {
+	result := Result{Revision: p.record.Latest().Number, Applied: p.forecast, Remarks: p.leavers.remarks}
+	return result, p.Waiter.Ready(ctx, p.awaited(p.forecast))
+}
+
+// awaited returns the changes of the objects that exist, and are the app's to wait for.
+func (p *plan) awaited(report apply.Report) (changes apply.Report) {
+	for i, change := range report {
+		if e := p.entries[i]; !e.isLeftAlone() && (!e.handling.Leave || change.Result != nil && !change.Result.Terminating()) {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+func (p *plan) preview(ctx context.Context) (Result, error) {
+	result, err := p.look(ctx)
+	if err != nil || !p.hasWork() && p.isLatest() {
+		return result, err
+	}
+	for i, e := range p.entries {
+		if e.handling.Expect && p.forecast[i].Result == nil {
+			result.IsUndecided, result.Remarks = true, append(result.Remarks, fmt.Sprintf("This would wait for %s to exist", e.ref()))
+		}
+	}
+	if result.Deleted, result.Released, err = p.sweepAway(ctx, p.leavers); err != nil {
+		return result, err
+	}
+	if p.homeToMake() == nil && !p.Engine.Foresight.Creates(p.Client, p.home()) {
+		err = p.rehearse(ctx, p.record)
+	}
+	return result, err
+}
+
+func (id ID) home() object.Ref {
+	return object.Ref{APIVersion: "v1", Kind: registry.Namespace.Kind, Name: id.Namespace}
+}
+
+// homeToMake returns the app's own Namespace, if that is in the set and does not exist.
+func (p *plan) homeToMake() *entry {
+	for i, e := range p.entries {
+		if e.ref() == p.home() && p.forecast[i].Action == apply.Create {
+			return e
+		}
+	}
+	return nil
+}
+
+// makeHome creates the Namespace that the Lease and the record need. It returns nil if there is no need.
+func (p *plan) makeHome(ctx context.Context) (apply.Report, error) {
+	if p == nil || p.homeToMake() == nil {
+		return nil, nil
+	}
+	document, opts := manifest.FromObject(p.homeToMake().desired), p.engine()
+	document.Origin, opts.Between, opts.Admit = p.homeToMake().origin, nil, p.admit
+	return p.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		return apply.Present(ctx, p.Client, []manifest.Document{document}, opts)
+	})
+}
+
+func withHome(report, home apply.Report) apply.Report {
+	if home == nil {
+		return report
+	}
+	return append(home, slices.DeleteFunc(report, func(change apply.Change) bool { return change.Ref == home[0].Ref })...)
+}
+
+// A rejection is the error for a set that has been rolled back from.
+type rejection struct{ Revision }
+
+func (r rejection) Error() string {
+	return fmt.Sprintf("This set failed as revision %d, and was rolled back. Change it, or set retry_failed: true to try it again. It failed thus:\n%s",
+		r.Number, strings.TrimSpace(r.Reason))
+}
+
+func isRejection(err error) bool { return errors.As(err, &rejection{}) }

@@ -1,0 +1,218 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/order"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+)
+
+// A plan is a deploy that has been checked, and has written nothing.
+type plan struct {
+	App
+	Request
+	record *Record
+	// known are the record's members, by identity.
+	known  map[object.Ref]Member
+	config kapp.Config
+	// source is the set as it was given, and digest tells it from others.
+	source snapshot
+	digest string
+
+	entries []*entry
+	// retained are the earlier versions that are not due to go.
+	retained map[object.Ref]bool
+	writes   apply.Plan
+	forecast apply.Report
+	// leavers is what would become of the members that have left the source.
+	leavers sweep
+}
+
+// An entry is an object of the set, on its way from the source to the engine.
+type entry struct {
+	origin        string
+	desired, live object.Object
+	isRead        bool
+	handling      apply.Handling
+	member        Member
+}
+
+func (e *entry) ref() object.Ref { return e.desired.Ref() }
+
+// isLeftAlone reports an object that the source names, but that is not the app's to write.
+func (e *entry) isLeftAlone() bool { return kapp.Exists.In(e.desired) || kapp.Noop.In(e.desired) }
+
+func (e *entry) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s (%s): %w", e.ref(), e.origin, err)
+}
+
+// survey reads the record and the objects, which is enough to tell which set this is.
+func (a App) survey(ctx context.Context, request Request) (*plan, error) {
+	record, err := a.loadSettled(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{App: a, Request: request, record: record, known: record.byIdentity(), retained: map[object.Ref]bool{}}
+	p.source.Settings = request.Settings
+	documents, err := p.readConfigs()
+	if err != nil {
+		return nil, err
+	}
+	report, err := a.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		return apply.Survey(ctx, a.Client, documents, a.engine())
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range report {
+		p.entries = append(p.entries, &entry{origin: change.Origin, desired: change.Desired.Copy(), live: change.Live, isRead: change.Err == nil})
+		p.source.Objects = append(p.source.Objects, change.Desired)
+	}
+	hashes := make([]string, len(p.source.Objects))
+	for i, o := range p.source.Objects {
+		hashes[i] = record.hash(o)
+	}
+	p.digest = record.hash(slices.Sorted(slices.Values(hashes)))
+	return p, nil
+}
+
+// readConfigs returns the documents that are for the cluster.
+func (p *plan) readConfigs() (documents []manifest.Document, err error) {
+	for _, document := range p.Documents {
+		o := document.Object()
+		if err := p.config.Read(o, func(message string) { p.Engine.Warn(document.Origin + ": " + message) }); err != nil {
+			return nil, fmt.Errorf("%s: %w", document.Origin, err)
+		}
+		if kapp.IsConfig(o) {
+			p.source.Objects = append(p.source.Objects, o)
+		} else {
+			documents = append(documents, document)
+		}
+	}
+	if documents == nil && !p.AllowEmpty {
+		return nil, errors.New("the source holds no objects, and to deploy it would delete all of the app's; set allow_empty: true if that is meant")
+	}
+	if p.config.DiffMaskRules != nil {
+		p.Engine.Secrets.HideAlso(p.config.Masked)
+	}
+	return documents, nil
+}
+
+// complete works out every write, and has the server check it.
+func (p *plan) complete(ctx context.Context) error {
+	_, err := p.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		err := p.shape(ctx)
+		if err == nil {
+			err = p.validate(ctx)
+		}
+		if err == nil {
+			p.leavers, err = p.findLeavers(ctx)
+		}
+		return nil, err
+	})
+	return err
+}
+
+// shape turns the source's objects into those that are applied. Hashes are taken
+// before anything is copied from the live objects, so that they speak of the source.
+func (p *plan) shape(ctx context.Context) error {
+	now := time.Now()
+	for _, e := range p.entries {
+		if isReserved(e.ref()) {
+			return e.explain(errors.New("that name is kept for the records of apps"))
+		}
+		if err := kapp.Check(e.desired); err != nil {
+			return e.explain(err)
+		}
+		delete(e.desired.Map("metadata", "labels"), owner.PartOf)
+		p.config.Label(e.desired)
+	}
+	if err := p.nameVersions(ctx, now); err != nil {
+		return err
+	}
+	var desired, lives []object.Object
+	for _, e := range p.entries {
+		e.member = p.known[e.ref().Identity()].at(e.ref())
+		e.member.Made = false
+		if err := p.chooseHandling(e); err != nil {
+			return e.explain(err)
+		}
+		p.config.Rebase(e.desired, e.live)
+		e.desired.Set(p.label(), "metadata", "labels", owner.PartOf)
+		desired, lives = append(desired, e.desired), append(lives, e.live)
+	}
+	kapp.KeepLabels(desired, lives)
+	p.markConfiguration()
+	// The rules of deletion are checked now, while the source can still mend them.
+	_, err := order.Deleting(desired, func(int) bool { return false })
+	return err
+}
+
+func (p *plan) validate(ctx context.Context) (err error) {
+	opts := p.engine()
+	opts.Force, opts.Replace, opts.Ignore = p.Force, p.Replace, p.Ignore
+	opts.Handling, opts.Known = map[object.Ref]apply.Handling{}, map[object.Ref]object.Object{}
+	opts.Admit, opts.Readiness = p.admit, p.config.Readiness
+	// The Lease is acquired only once there is a plan.
+	opts.Gate = func(ctx context.Context) error { return p.gate(ctx) }
+	// Whatever is ignored, an object without the label could never be pruned.
+	opts.Complete = func(o, _ object.Object) { o.Set(p.label(), "metadata", "labels", owner.PartOf) }
+	documents := make([]manifest.Document, len(p.entries))
+	for i, e := range p.entries {
+		if _, isTaken := opts.Handling[e.ref().Identity()]; isTaken {
+			return e.explain(errors.New("that is also the name of a version of another object"))
+		}
+		documents[i] = manifest.FromObject(e.desired)
+		documents[i].Origin = e.origin
+		if opts.Handling[e.ref().Identity()] = e.handling; e.isRead {
+			opts.Known[e.ref()] = e.live
+		}
+	}
+	p.writes, p.forecast, err = apply.NewPlan(ctx, p.Client, documents, opts)
+	return err
+}
+
+// findLeavers judges the members that are not in the set, as they are now.
+func (p *plan) findLeavers(ctx context.Context) (sweep, error) {
+	staying := staying{refs: map[object.Ref]bool{}, uids: map[string]bool{}, home: p.Namespace}
+	for _, e := range p.entries {
+		staying.refs[e.ref().Identity()], staying.uids[e.live.UID()] = true, true
+	}
+	var leavers []Member
+	for _, m := range p.record.Members {
+		switch identity := m.ref().Identity(); {
+		case staying.refs[identity]:
+		case m.Made || p.retained[identity] || p.siblings.want(identity):
+			staying.refs[identity] = true
+		default:
+			leavers = append(leavers, m)
+		}
+	}
+	return p.judge(ctx, leavers, staying, p.siblings)
+}
+
+// isMember reports whether an entry is the app's, or is about to be.
+func (p *plan) isMember(e *entry) bool {
+	return !e.handling.Leave && !e.handling.Expect || p.owns(e.live) || e.member.Run != nil
+}
+
+// hasWork reports whether anything but the history is to be written.
+func (p *plan) hasWork() bool {
+	isUnrecorded := func(e *entry) bool {
+		m, isKnown := p.known[e.ref().Identity()]
+		return p.owns(e.live) && (!isKnown || m.UID != e.live.UID() || m.Keep != e.isLeftAlone())
+	}
+	return p.writes.HasWork() || p.leavers.hasWork() || slices.ContainsFunc(p.entries, isUnrecorded) ||
+		p.group(p.record) != p.record.Group
+}

@@ -1,0 +1,135 @@
+package app
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+)
+
+// format is the version of a Record, and of the sets in its history. Clusters
+// hold these, so a change of meaning needs a new number and a migration.
+const format = 1
+
+// A Record is all that is known of an app.
+type Record struct {
+	Format int    `json:"format"`
+	Group  string `json:"group,omitempty"`
+	// Key makes the hashes useless to anyone who cannot read the record.
+	Key       []byte     `json:"key"`
+	Members   []Member   `json:"members"`
+	Revisions []Revision `json:"revisions"`
+	// Rejected is the latest revision that was rolled back from.
+	Rejected *Revision `json:"rejected,omitempty"`
+	// Deleted marks an app of which only the objects that hold data are left.
+	Deleted bool `json:"deleted,omitempty"`
+	// Renaming has the old and the new name, in both records, until that is done.
+	Renaming []string `json:"renaming,omitempty"`
+
+	// parent is the Secret as it was last read or written, or nil.
+	parent object.Object
+}
+
+// A Member is an object that the app has written, or may have.
+type Member struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+	// UID is empty while the object may be about to be made.
+	UID string `json:"uid,omitempty"`
+	// Keep marks one that the source says to leave alone.
+	Keep bool `json:"keep,omitempty"`
+	// Made marks one that a controller made, and that goes with the app although it may lack the label.
+	Made   bool           `json:"made,omitempty"`
+	Run    *run           `json:"run,omitempty"`
+	Config *configuration `json:"config,omitempty"`
+}
+
+func (m Member) ref() object.Ref {
+	return object.Ref{APIVersion: m.APIVersion, Kind: m.Kind, Namespace: m.Namespace, Name: m.Name}
+}
+
+func (m Member) at(ref object.Ref) Member {
+	m.APIVersion, m.Kind, m.Namespace, m.Name = ref.APIVersion, ref.Kind, ref.Namespace, ref.Name
+	return m
+}
+
+// An Outcome is how a revision ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Deploying Outcome = "deploying"
+	Succeeded Outcome = "succeeded"
+	Failed    Outcome = "failed"
+	// Interrupted is what the next deploy makes of one that is still Deploying.
+	Interrupted Outcome = "interrupted"
+)
+
+// A Revision is one deploy that wrote.
+type Revision struct {
+	Number  int       `json:"number"`
+	Time    time.Time `json:"time"`
+	Outcome Outcome   `json:"outcome"`
+	Actor
+	// Reason is why it failed, with secrets hidden.
+	Reason string `json:"reason,omitempty"`
+	// Restores is the revision that it rolled back to, or 0.
+	Restores int `json:"restores,omitempty"`
+	Objects  int `json:"objects"`
+	// Digest tells its set from others.
+	Digest string `json:"digest"`
+}
+
+func newRecord() *Record {
+	key := make([]byte, sha256.Size)
+	_, _ = rand.Read(key) // which never fails
+	return &Record{Format: format, Key: key}
+}
+
+// hash is keyed, so that nobody can test a guess at a Secret against it.
+func (r *Record) hash(value any) string {
+	mac := hmac.New(sha256.New, r.Key)
+	_ = json.NewEncoder(mac).Encode(value) // it came from a manifest or a server
+	return hex.EncodeToString(mac.Sum(nil)[:16])
+}
+
+// Latest returns the newest revision, which is the zero one if there is none.
+func (r *Record) Latest() Revision { return r.newest(func(Revision) bool { return true }) }
+
+func (r *Record) lastGood() Revision {
+	return r.newest(func(each Revision) bool { return each.Outcome == Succeeded })
+}
+
+func (r *Record) newest(isWanted func(Revision) bool) Revision {
+	for _, each := range slices.Backward(r.Revisions) {
+		if isWanted(each) {
+			return each
+		}
+	}
+	return Revision{}
+}
+
+// trim keeps the last few revisions, and the last good one.
+func (r *Record) trim(limit int) {
+	good, oldest := r.lastGood().Number, r.Revisions[max(len(r.Revisions)-limit, 0)].Number
+	r.Revisions = slices.DeleteFunc(r.Revisions, func(each Revision) bool { return each.Number < oldest && each.Number != good })
+}
+
+func (r *Record) byIdentity() map[object.Ref]Member {
+	members := make(map[object.Ref]Member, len(r.Members))
+	for _, m := range r.Members {
+		members[m.ref().Identity()] = m
+	}
+	return members
+}
+
+func (r *Record) forget(refs map[object.Ref]bool) {
+	r.Members = slices.DeleteFunc(r.Members, func(m Member) bool { return refs[m.ref().Identity()] })
+}

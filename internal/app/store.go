@@ -1,0 +1,198 @@
+package app
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// These are stored in clusters, and so can never change.
+const (
+	domain       = "salt-k8s-bridge/"
+	recordPrefix = "salt-app."
+	recordType   = domain + "app"
+	setPrefix    = "salt-app-set."
+	setType      = domain + "app-set"
+	// historyOf labels the Secrets of an app's sets with the ID of its ApplySet.
+	historyOf = domain + "history-of"
+
+	applySet = "applyset.kubernetes.io/"
+)
+
+var secrets = cluster.ResourceOf(registry.For(registry.Secret))
+
+func (id ID) recordRef() object.Ref { return secrets.Ref(id.Namespace, recordPrefix+id.Name) }
+
+// isReserved reports an address at which some app may keep its records.
+func isReserved(ref object.Ref) bool {
+	isOurKind := ref.GroupKind() == registry.Secret || ref.GroupKind() == lease.Resource.Ref("", "").GroupKind()
+	return isOurKind && (strings.HasPrefix(ref.Name, recordPrefix) || strings.HasPrefix(ref.Name, setPrefix))
+}
+
+func isRecord(o object.Object) bool {
+	return o.Ref().GroupKind() == registry.Secret && (o["type"] == recordType || o["type"] == setType)
+}
+
+func pack(value any) []byte {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_ = json.NewEncoder(w).Encode(value) // it came from a manifest, and goes to memory
+	_ = w.Close()
+	return packed.Bytes()
+}
+
+// maxUnpacked keeps a forged Secret from exhausting the bridge.
+const maxUnpacked = 1 << 30
+
+func unpack(into any, key string, parts ...object.Object) error {
+	readers := make([]io.Reader, len(parts))
+	for i, part := range parts {
+		readers[i] = base64.NewDecoder(base64.StdEncoding, strings.NewReader(part.Text("data", key)))
+	}
+	r, err := gzip.NewReader(io.MultiReader(readers...))
+	if err != nil {
+		return err
+	}
+	data, err := io.ReadAll(io.LimitReader(r, maxUnpacked))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
+func decodeRecord(parent object.Object) (*Record, error) {
+	if parent["type"] != recordType {
+		return nil, fmt.Errorf("%s is not an app's record, but stands in the place of one", parent.Ref())
+	}
+	r := &Record{parent: parent}
+	switch err := unpack(r, "record", parent); {
+	case r.Format > format:
+		return nil, fmt.Errorf("%s is of format %d, which a later release wrote; upgrade this minion", parent.Ref(), r.Format)
+	case err != nil || len(r.Key) == 0:
+		return nil, fmt.Errorf("%s is damaged; delete it, and the next deploy adopts the objects that are in the source", parent.Ref())
+	}
+	return r, nil
+}
+
+// load returns a new record if the app has none.
+func (a App) load(ctx context.Context) (*Record, error) {
+	parent, err := a.Client.Get(ctx, secrets, a.recordRef())
+	if err != nil {
+		return nil, cluster.Explain(a.recordRef(), "read the app's record", err)
+	}
+	if parent == nil {
+		return newRecord(), nil
+	}
+	return decodeRecord(parent)
+}
+
+// loadSettled refuses an app that is between two names.
+func (a App) loadSettled(ctx context.Context) (*Record, error) {
+	r, err := a.load(ctx)
+	if err == nil && r.Renaming != nil {
+		return nil, fmt.Errorf("the app is being renamed (%s); if that was interrupted, run rename_app again", strings.Join(r.Renaming, " to "))
+	}
+	return r, err
+}
+
+// Read returns the record of an app that exists.
+func (a App) Read(ctx context.Context) (*Record, error) {
+	r, err := a.load(ctx)
+	if err == nil && r.parent == nil {
+		return nil, fmt.Errorf("app %s %w", a.ID, ErrAbsent)
+	}
+	return r, err
+}
+
+// parentOf returns the record as the parent of an ApplySet.
+func (a App) parentOf(r *Record) object.Object {
+	kinds, namespaces := map[string]bool{}, map[string]bool{}
+	for _, m := range r.Members {
+		if kinds[m.ref().GroupKind().String()] = true; m.Namespace != "" && m.Namespace != a.Namespace {
+			namespaces[m.Namespace] = true
+		}
+	}
+	parent := a.recordRef().Object()
+	if r.parent != nil { // with its version, so that no other writer's record is overwritten
+		parent = r.parent.Copy()
+	}
+	parent["type"], parent["data"] = recordType, map[string]any{"record": base64.StdEncoding.EncodeToString(pack(r))}
+	parent.Set(a.label(), "metadata", "labels", applySet+"id")
+	for key, value := range map[string]string{
+		"tooling":               domain + "v1",
+		"contains-group-kinds":  strings.Join(slices.Sorted(maps.Keys(kinds)), ","),
+		"additional-namespaces": strings.Join(slices.Sorted(maps.Keys(namespaces)), ","),
+	} {
+		parent.Set(value, "metadata", "annotations", applySet+key)
+	}
+	if len(namespaces) == 0 {
+		delete(parent.Map("metadata", "annotations"), applySet+"additional-namespaces")
+	}
+	return parent
+}
+
+func (a App) save(ctx context.Context, r *Record) error {
+	write := a.Client.Replace
+	if r.parent == nil {
+		write = a.Client.Create
+	}
+	if err := a.gate(ctx); err != nil {
+		return err
+	}
+	parent, err := write(ctx, secrets, a.parentOf(r), owner.Update)
+	if err == nil {
+		r.parent = parent
+	}
+	return cluster.Explain(a.recordRef(), "write the app's record", err)
+}
+
+// rehearse finds out whether the Lease and the record could be written.
+func (a App) rehearse(ctx context.Context, r *Record) error {
+	ref := lease.Resource.Ref(a.Namespace, a.recordRef().Name)
+	if _, err := a.Client.Create(ctx, lease.Resource, ref.Object(), owner.Update); err != nil && !apierrors.IsAlreadyExists(err) {
+		return cluster.Explain(ref, "acquire", err)
+	}
+	if err := a.save(ctx, r); !apierrors.IsConflict(err) {
+		return err
+	}
+	return nil
+}
+
+// A Listing is an app and its record.
+type Listing struct {
+	ID
+	*Record
+}
+
+// List returns the apps of a namespace, or with "" of all, the deleted ones too.
+// warn hears of the records that cannot be read.
+func List(ctx context.Context, c *cluster.Client, namespace string, warn func(message string)) ([]Listing, error) {
+	parents, err := c.List(ctx, secrets, cluster.ListOptions{Namespace: namespace, FieldSelector: "type=" + recordType})
+	if err != nil {
+		return nil, fmt.Errorf("list the apps: %w", err)
+	}
+	var all []Listing
+	for _, parent := range parents {
+		if r, err := decodeRecord(parent); err != nil {
+			warn(err.Error())
+		} else {
+			all = append(all, Listing{ID{parent.Ref().Namespace, strings.TrimPrefix(parent.Ref().Name, recordPrefix)}, r})
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,145 @@
+// Package lease lets one process at a time hold a Lease. It knows nothing of
+// Salt, or of what the Lease guards.
+package lease
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/leaderelection"
+	"k8s.io/client-go/tools/leaderelection/resourcelock"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+)
+
+const (
+	// duration is how long a holder that was killed keeps the others out.
+	duration = 15 * time.Second
+	// renewDeadline is when a holder that cannot renew gives up, well before another may start.
+	renewDeadline = 10 * time.Second
+	retryPeriod   = 500 * time.Millisecond
+	// releaseTime is short, since a Lease that is not released runs out anyway.
+	releaseTime = 3 * time.Second
+)
+
+// Resource is that of Leases.
+var Resource = cluster.Resource{APIVersion: "coordination.k8s.io/v1", Kind: "Lease", Plural: "leases", Namespaced: true}
+
+// ErrLost is the cause with which a Lease's context ends when it cannot be kept.
+var ErrLost = errors.New("was lost, so the writes were stopped")
+
+// Options say who wants a Lease.
+type Options struct {
+	Holder string
+	// Patience is how long to wait for another holder. 0 is no limit.
+	Patience time.Duration
+	// Waiting is told of each holder that is waited for.
+	Waiting func(holder string)
+}
+
+// A Lease is held until Release.
+type Lease struct {
+	ref      object.Ref
+	client   *cluster.Client
+	identity string
+	end      context.CancelCauseFunc
+	// stopRenewing returns once no renewal is under way.
+	stopRenewing func()
+}
+
+// Acquire waits for a Lease. The context that it returns ends if that is lost.
+func Acquire(ctx context.Context, c *cluster.Client, ref object.Ref, opts Options) (context.Context, *Lease, error) {
+	held, end := context.WithCancelCause(ctx)
+	l := &Lease{ref: ref, client: c, identity: opts.Holder + " " + rand.Text()[:6], end: end}
+	elector, acquired, err := l.newElector(opts.Waiting)
+	if err != nil {
+		end(err)
+		return nil, nil, err
+	}
+	var running sync.WaitGroup
+	running.Go(func() { elector.Run(logr.NewContext(held, logr.Discard())) })
+	l.stopRenewing = func() { end(nil); running.Wait() }
+	var timeout <-chan time.Time
+	if opts.Patience != 0 {
+		timeout = time.After(opts.Patience)
+	}
+	select {
+	case <-acquired:
+		return held, l, nil
+	case <-held.Done():
+		err = context.Cause(held)
+	case <-timeout:
+		err = fmt.Errorf("Timeout waiting for %s, which is held by '%s'", ref, elector.GetLeader()) //nolint:staticcheck // as callers match it
+	}
+	l.Release(false)
+	return nil, nil, err
+}
+
+func (l *Lease) newElector(waiting func(string)) (*leaderelection.LeaderElector, chan struct{}, error) {
+	clientset, err := l.client.Clientset(owner.Update)
+	if err != nil {
+		return nil, nil, err
+	}
+	acquired := make(chan struct{})
+	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
+		Lock: &lock{lease: l, waiting: waiting, LeaseLock: resourcelock.LeaseLock{
+			LeaseMeta:  metav1.ObjectMeta{Namespace: l.ref.Namespace, Name: l.ref.Name},
+			Client:     clientset.CoordinationV1(),
+			LockConfig: resourcelock.ResourceLockConfig{Identity: l.identity},
+		}},
+		LeaseDuration: duration, RenewDeadline: renewDeadline, RetryPeriod: retryPeriod,
+		Callbacks: leaderelection.LeaderCallbacks{
+			OnStartedLeading: func(context.Context) { close(acquired) },
+			OnStoppedLeading: func() { l.end(fmt.Errorf("%s could not be renewed, and %w", l.ref, ErrLost)) },
+		},
+	})
+	return elector, acquired, err
+}
+
+func (l *Lease) lostTo(holder string) error {
+	err := fmt.Errorf("%s %w", l.ref, ErrLost)
+	if holder != "" {
+		err = fmt.Errorf("%w; it is held by '%s'", err, holder)
+	}
+	l.end(err)
+	return err
+}
+
+// Check asks the server whether the Lease is still held. A process that was
+// suspended would otherwise write before its next renewal told it.
+func (l *Lease) Check(ctx context.Context) error {
+	live, err := l.client.Get(ctx, Resource, l.ref)
+	if holder := live.Text("spec", "holderIdentity"); err == nil && holder != l.identity {
+		return l.lostTo(holder)
+	}
+	return cluster.Explain(l.ref, "read", err)
+}
+
+// Release frees the Lease, or deletes it, unless another holds it by now.
+func (l *Lease) Release(andDelete bool) {
+	l.stopRenewing()
+	ctx, cancel := context.WithTimeout(context.Background(), releaseTime)
+	defer cancel()
+	// A renewal that was cut off may still land, and cause a conflict.
+	for isDue := true; isDue; {
+		live, err := l.client.Get(ctx, Resource, l.ref)
+		switch {
+		case err != nil || live.Text("spec", "holderIdentity") != l.identity:
+		case andDelete:
+			_, err = l.client.Delete(ctx, Resource, live, cluster.DeleteOptions{})
+		default:
+			live.Set("", "spec", "holderIdentity")
+			_, err = l.client.Replace(ctx, Resource, live, owner.Update)
+		}
+		isDue = apierrors.IsConflict(err)
+	}
+}

@@ -1,0 +1,63 @@
+package lease
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/leaderelection/resourcelock"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+)
+
+// A lock ends an election that client-go would go on with in silence: one that
+// the server refuses, or that another has won since.
+type lock struct {
+	resourcelock.LeaseLock
+	lease   *Lease
+	waiting func(holder string)
+	// wasHeld and awaited are touched by the election's goroutine alone.
+	wasHeld bool
+	awaited string
+}
+
+func (k *lock) Get(ctx context.Context) (*resourcelock.LeaderElectionRecord, []byte, error) {
+	record, raw, err := k.LeaseLock.Get(ctx)
+	switch {
+	case apierrors.IsNotFound(err) && k.wasHeld:
+		return nil, nil, k.lease.lostTo("")
+	case apierrors.IsNotFound(err):
+	case err != nil:
+		k.giveUpOn(err)
+	case record.HolderIdentity == k.Identity():
+	case k.wasHeld:
+		return nil, nil, k.lease.lostTo(record.HolderIdentity)
+	case record.HolderIdentity != k.awaited && record.HolderIdentity != "":
+		k.awaited = record.HolderIdentity
+		k.waiting(k.awaited)
+	}
+	return record, raw, err
+}
+
+func (k *lock) Create(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
+	return k.note(k.LeaseLock.Create(ctx, record))
+}
+
+func (k *lock) Update(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
+	return k.note(k.LeaseLock.Update(ctx, record))
+}
+
+func (k *lock) note(err error) error {
+	if err == nil {
+		k.wasHeld = true
+	} else if !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
+		k.giveUpOn(err)
+	}
+	return err
+}
+
+// giveUpOn leaves a holder's errors to its deadline, since an outage may end before that.
+func (k *lock) giveUpOn(err error) {
+	if !k.wasHeld {
+		k.lease.end(cluster.Explain(k.lease.ref, "acquire", err))
+	}
+}

@@ -1,0 +1,189 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
+)
+
+// None is refused, since a pillar value that is missing must not widen a deletion.
+var (
+	filterKind = salt.Param{Name: "filter_kind", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Only objects of this kind, or of these."}
+	filterName = salt.Param{Name: "filter_name", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Only objects whose name matches this glob, or one of these."}
+	filterAge  = salt.Param{Name: "filter_age", Type: salt.Text, None: salt.NoneIsRefused, Help: "Only objects that are older, as in `2h+`, or newer, as in `10m-`."}
+
+	filterParams = []salt.Param{filterKind, filterName, filterAge}
+)
+
+var ageTest = regexp.MustCompile(`^(?:(\d{1,5})d)?(\d.*)?([+-])$`)
+
+func readFilter(call *salt.Call) (app.Filter, error) {
+	f := app.Filter{Kinds: salt.Arg[[]string](call.Args, filterKind), Names: salt.Arg[[]string](call.Args, filterName)}
+	err := f.Check()
+	if call.Has(filterAge) && err == nil {
+		f.OlderThan, f.NewerThan, err = readAge(salt.Arg[string](call.Args, filterAge))
+	}
+	if err != nil {
+		return f, salt.Invalid(err)
+	}
+	return f, nil
+}
+
+func readAge(text string) (olderThan, newerThan time.Duration, err error) {
+	malformed := errors.New("'filter_age' must be a duration and then + for older or - for newer, as in 7d+ or 1h30m-")
+	parts := ageTest.FindStringSubmatch(text)
+	if parts == nil {
+		return 0, 0, malformed
+	}
+	days, _ := strconv.Atoi(parts[1]) // 0 if there are none
+	rest, err := time.ParseDuration(cmp.Or(parts[2], "0"))
+	switch age := time.Duration(days)*24*time.Hour + rest; {
+	case err != nil || age <= 0:
+		return 0, 0, malformed
+	case parts[3] == "+":
+		return age, 0, nil
+	default:
+		return 0, age, nil
+	}
+}
+
+var showApp = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.show_app",
+	Doc: `Return an app's latest revision, and each object with its readiness and its Pods.
+
+The statuses are those of kubernetes.status.`,
+	Example:  "salt deployer kubernetes.show_app shop namespace=shop filter_kind=Deployment",
+	Params:   []salt.Param{AppName, AppNamespace},
+	Keywords: slices.Concat(filterParams, connection.Keywords),
+	Effect:   salt.ReadOnly,
+	Run:      withApp(runShowApp),
+}
+
+func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
+	filter, err := readFilter(call)
+	if err != nil {
+		return nil, err
+	}
+	record, err := a.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report, err := a.Objects(ctx, record, filter)
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := statusOf(ctx, call, a.Client, report, func(live object.Object) (salt.Map, error) {
+		details := salt.Map{{Key: "age", Value: duration.HumanDuration(app.Age(live))}}
+		if !ready.RunsPods(live.Ref()) || live.Ref().GroupKind() == registry.Pod {
+			return details, nil
+		}
+		pods, err := workload.Pods(ctx, a.Client, live)
+		if apierrors.IsForbidden(err) {
+			call.Warn(err.Error())
+			return details, nil
+		}
+		return append(details, salt.Entry{Key: "pods", Value: describePods(pods)}), err
+	})
+	return slices.Concat(summarise(app.Listing{ID: a.ID, Record: record}), verdict), err
+}
+
+func describePods(pods []object.Object) map[string]any {
+	described := map[string]any{}
+	for _, pod := range pods {
+		state := pod.Text("status", "phase")
+		if pod.Terminating() {
+			state = "Terminating"
+		} else if state == "Running" && !ready.IsTrue(pod, "Ready") {
+			state = "Running, not ready"
+		}
+		described[pod.Ref().Name] = state
+	}
+	return described
+}
+
+func summarise(each app.Listing) salt.Map {
+	latest := each.Latest()
+	summary := salt.Map{{Key: "name", Value: each.Name}, {Key: "namespace", Value: each.Namespace}}
+	if each.Group != "" {
+		summary = append(summary, salt.Entry{Key: "group", Value: each.Group})
+	}
+	if each.Deleted {
+		return append(summary, salt.Entry{Key: "outcome", Value: "deleted"})
+	}
+	return append(summary, salt.Map{
+		{Key: "revision", Value: latest.Number}, {Key: "outcome", Value: string(latest.Outcome)}, {Key: "time", Value: latest.Time.Format(time.RFC3339)},
+	}...)
+}
+
+var appHistory = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.app_history",
+	Doc:      "Return an app's revisions, the oldest first: who deployed each, when, in which job, and how it ended.",
+	Example:  "salt deployer kubernetes.app_history shop namespace=shop",
+	Params:   []salt.Param{AppName, AppNamespace},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: withApp(func(ctx context.Context, _ *salt.Call, a app.App) (any, error) {
+		record, err := a.Read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		revisions := make([]any, len(record.Revisions))
+		for i, r := range record.Revisions {
+			revisions[i] = slices.DeleteFunc(salt.Map{
+				{Key: "revision", Value: r.Number}, {Key: "outcome", Value: string(r.Outcome)}, {Key: "time", Value: r.Time.Format(time.RFC3339)},
+				{Key: "minion", Value: r.Minion}, {Key: "user", Value: r.User}, {Key: "jid", Value: r.Job}, {Key: "objects", Value: r.Objects},
+				{Key: "restores", Value: r.Restores}, {Key: "reason", Value: r.Reason},
+			}, func(e salt.Entry) bool {
+				return e.Key == "restores" && r.Restores == 0 || e.Key == "reason" && r.Reason == ""
+			})
+		}
+		return revisions, nil
+	}),
+}
+
+var (
+	appsNamespace = salt.Param{Name: "namespace", Type: salt.Name, Help: "Only the apps of this namespace; by default, those of all."}
+	everyApp      = salt.Param{Name: "all_namespaces", Type: salt.Bool, Default: false, Help: "List the apps of all namespaces, even if one is given."}
+)
+
+var listApps = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.apps",
+	Doc:      "List the apps, each with its latest revision and how that ended.",
+	Example:  "salt deployer kubernetes.apps namespace=shop",
+	Params:   []salt.Param{appsNamespace, everyApp},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		namespace := salt.Arg[string](call.Args, appsNamespace)
+		if salt.Arg[bool](call.Args, everyApp) {
+			namespace = ""
+		}
+		listed, err := app.List(ctx, c, namespace, call.Warn)
+		summaries := []any{}
+		for _, each := range listed {
+			if !each.Deleted {
+				summaries = append(summaries, append(summarise(each), salt.Entry{Key: "objects", Value: len(each.Members)}))
+			}
+		}
+		return summaries, err
+	}),
+}

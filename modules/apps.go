@@ -1,0 +1,123 @@
+package modules
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+func appFunctions() []salt.Function {
+	return []salt.Function{deployApp, deleteApp, rollbackApp, renameApp, showApp, appHistory, listApps}
+}
+
+var deployApp = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.deploy_app",
+	Doc: `Deploy manifests as one app, wait for them, and prune what has left them.
+
+Returns {revision, changes, remarks}. The changes are as in kubernetes.app_present.`,
+	Example:  "salt deployer kubernetes.deploy_app shop source=salt://shop/manifests namespace=shop",
+	Params:   slices.Concat([]salt.Param{AppName}, DeployParams, []salt.Param{saltenv}),
+	Keywords: DeployKeywords,
+	Effect:   salt.Previewable,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		a, request, err := NewDeploy(ctx, call, salt.Arg[string](call.Args, saltenv))
+		if err != nil {
+			return nil, err
+		}
+		result, err := a.Deploy(ctx, request)
+		return appReply(call, result), err
+	},
+}
+
+var deleteApp = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.delete_app",
+	Doc: `Delete an app or, with a filter, some of its objects.
+
+Returns {changes, remarks}. The remarks say what stays, and why.`,
+	Example:  "salt deployer kubernetes.delete_app shop namespace=shop filter_kind=Job filter_age=24h+",
+	Params:   RemovalParams,
+	Keywords: slices.Concat(filterParams, connection.Keywords),
+	Effect:   salt.Previewable,
+	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
+		// A filter that is misspelt, and so ignored, would delete everything.
+		if call.Unknown != nil {
+			return nil, salt.Invalid(fmt.Errorf("delete_app has no argument '%s'; its filters are filter_kind, filter_name and filter_age", call.Unknown[0]))
+		}
+		filter, err := readFilter(call)
+		if err != nil {
+			return nil, err
+		}
+		result, err := a.Delete(ctx, filter)
+		return appReply(call, result), err
+	}),
+}
+
+var appRevision = salt.Param{Name: "revision", Type: salt.Count,
+	Help: "The one to return to; by default the last good one whose set is not the latest."}
+
+var rollbackApp = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.rollback_app",
+	Doc: `Deploy the set of an earlier revision again, as a new revision.
+
+Returns what kubernetes.deploy_app does. The next deploy applies its source again.`,
+	Example:  "salt deployer kubernetes.rollback_app shop namespace=shop",
+	Params:   []salt.Param{AppName, AppNamespace, appRevision},
+	Keywords: slices.Concat([]salt.Param{pruneData, takeOver, historyLimit, appWait, setTimeout, failFast}, connection.Keywords),
+	Effect:   salt.Previewable,
+	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
+		request := app.Request{TakeOver: salt.Arg[bool](call.Args, takeOver), HistoryLimit: revisionsToKeep(call)}
+		result, err := a.Rollback(ctx, int(salt.Arg[int64](call.Args, appRevision)), request)
+		return appReply(call, result), err
+	}),
+}
+
+var newName = salt.Param{Name: "new_name", Type: salt.Name, Required: true, Help: "The name that it is to have."}
+
+var renameApp = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.rename_app",
+	Doc: `Give an app, with its objects and its history, another name. No Pod restarts.
+
+If it is interrupted, run it again.`,
+	Example:  "salt deployer kubernetes.rename_app shop store namespace=shop",
+	Params:   []salt.Param{AppName, newName, AppNamespace},
+	Keywords: connection.Keywords,
+	Effect:   salt.Previewable,
+	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
+		renamed := app.ID{Namespace: a.Namespace, Name: salt.Arg[string](call.Args, newName)}
+		if err := renamed.Check(); err != nil {
+			return nil, salt.Invalid(err)
+		}
+		return salt.Map{{Key: "old", Value: a.Name}, {Key: "new", Value: renamed.Name}}, a.Rename(ctx, renamed.Name)
+	}),
+}
+
+func withApp(run func(context.Context, *salt.Call, app.App) (any, error)) handler {
+	return func(ctx context.Context, call *salt.Call) (any, error) {
+		a, err := OpenApp(call)
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, call, a)
+	}
+}
+
+func appReply(call *salt.Call, result app.Result) salt.Map {
+	hide := call.Job.Secrets.ScrubValues
+	remarks := []any{}
+	for _, remark := range AppRemarks(call, result) {
+		remarks = append(remarks, remark)
+	}
+	reply := salt.Map{{Key: "changes", Value: hide(AppChanges(result, call.DryRun))}, {Key: "remarks", Value: hide(remarks)}}
+	if result.Revision != 0 {
+		reply = append(salt.Map{{Key: "revision", Value: result.Revision}}, reply...)
+	}
+	return reply
+}

@@ -1,0 +1,93 @@
+package modules
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// wording is how each action appears in a state's changes.
+var wording = map[apply.Action]struct {
+	done         string
+	old, planned any
+}{
+	apply.Create:  {"created", nil, "would create"},
+	apply.Update:  {"updated", "present", "would update"},
+	apply.Replace: {"replaced", "present", "would replace"},
+	apply.Delete:  {"deleted", "present", "absent"},
+}
+
+// Participle says what an action has done to an object.
+func Participle(action apply.Action) string { return wording[action].done }
+
+// Done returns the changes of a real run, under one key.
+func Done(key string, report apply.Report) map[string]any {
+	objects := map[string]any{}
+	for _, change := range report {
+		if change.Done && change.Action != apply.Unchanged {
+			objects[change.Ref.Key()] = strings.TrimSuffix(wording[change.Action].done+"\n"+change.Diff, "\n")
+		}
+	}
+	if len(objects) == 0 {
+		return nil
+	}
+	return map[string]any{key: objects}
+}
+
+// Predicted returns the changes of a run in test mode.
+func Predicted(report apply.Report) map[string]any {
+	objects := map[string]any{}
+	for _, change := range report {
+		words, changed := wording[change.Action]
+		if !changed {
+			continue
+		}
+		prediction := map[string]any{"old": words.old, "new": words.planned}
+		if change.Diff != "" {
+			prediction["diff"] = change.Diff
+		}
+		objects[change.Ref.Key()] = prediction
+	}
+	return objects
+}
+
+// AppChanges returns those of an app's result. They are never nil.
+func AppChanges(result app.Result, isPreview bool) map[string]any {
+	changes, released := map[string]any{}, map[string]any{}
+	for _, ref := range result.Released {
+		if released[ref.Key()] = "released"; isPreview {
+			changes[ref.Key()] = map[string]any{"old": "present", "new": "would release"}
+		}
+	}
+	if isPreview {
+		maps.Copy(changes, Predicted(slices.Concat(result.Applied, result.Deleted)))
+	} else {
+		maps.Copy(changes, Done("applied", result.Applied))
+		maps.Copy(changes, Done("deleted", result.Deleted))
+		if len(released) > 0 {
+			changes["released"] = released
+		}
+	}
+	if result.Rollback != nil {
+		if undone := AppChanges(*result.Rollback, false); len(undone) > 0 {
+			changes["rollback"] = undone
+		}
+	}
+	if result.IsRemoved && len(changes) == 0 {
+		changes["old"], changes["new"] = "present", "absent"
+	}
+	return changes
+}
+
+// AppRemarks returns the lines that go with an app's changes.
+func AppRemarks(call *salt.Call, result app.Result) []string {
+	remarks := slices.Concat([]string{result.Applied.Unvalidated(), result.Applied.Autoscaled()}, result.Remarks)
+	if lingering := result.Deleted.Lingering(); lingering != "" && (call.DryRun || !Waits(call)) {
+		remarks = append(remarks, "Still terminating: "+lingering)
+	}
+	return slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
+}

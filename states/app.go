@@ -1,0 +1,157 @@
+package states
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+var appPresent = salt.Function{
+	Loader: salt.States,
+	Name:   "kubernetes.app_present",
+	Doc: `Ensure that the cluster holds the objects of manifests as one app, and none that has left them.
+
+It waits until they are ready, prunes only after that, and keeps a history.`,
+	Example: `shop:
+  kubernetes.app_present:
+    - source: salt://shop/manifests
+    - namespace: shop`,
+	Params:   slices.Concat([]salt.Param{modules.AppName}, modules.DeployParams),
+	Keywords: modules.DeployKeywords,
+	Effect:   salt.Previewable,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		a, request, err := modules.NewDeploy(ctx, call, call.Saltenv)
+		if err != nil {
+			return nil, err
+		}
+		watch := &watching{Waiter: a.Waiter, call: call, app: a}
+		a.Waiter = watch
+		result, err := a.Deploy(ctx, request)
+		outcome := describeApp(call, a.ID, result, false)
+		maps.Copy(outcome.Changes, watch.outcome.Changes)
+		outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + watch.outcome.Comment)
+		return outcome, err
+	},
+}
+
+// watching restarts an app's workloads for its watch requisite, between the writes and the wait.
+type watching struct {
+	app.Waiter
+	call    *salt.Call
+	app     app.App
+	outcome salt.Outcome
+}
+
+func (w *watching) Ready(ctx context.Context, report apply.Report) (err error) {
+	if w.outcome.Changes == nil {
+		if w.outcome, err = restartIfWatched(ctx, w.call, w.app.Client, report, w.outcome); err != nil {
+			return err
+		}
+	}
+	return w.Waiter.Ready(ctx, report)
+}
+
+func restartApp(ctx context.Context, call *salt.Call) (any, error) {
+	a, err := modules.OpenApp(call)
+	if err != nil {
+		return nil, err
+	}
+	record, err := a.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report, err := a.Objects(ctx, record, app.Filter{})
+	if err != nil {
+		return nil, err
+	}
+	return restartFound(ctx, call, a.Client, report, a.Waiter.Ready)
+}
+
+var appAbsent = salt.Function{
+	Loader: salt.States,
+	Name:   "kubernetes.app_absent",
+	Doc: `Ensure that an app's objects, and its history, are deleted.
+
+The comment says what stays, and why.`,
+	Example: `shop:
+  kubernetes.app_absent:
+    - namespace: shop`,
+	Params:   modules.RemovalParams,
+	Keywords: connection.Keywords,
+	Effect:   salt.Previewable,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		a, err := modules.OpenApp(call)
+		if err != nil {
+			return nil, err
+		}
+		result, err := a.Delete(ctx, app.Filter{})
+		return describeApp(call, a.ID, result, true), err
+	},
+}
+
+var appGroupPresent = salt.Function{
+	Loader: salt.States,
+	Name:   "kubernetes.app_group_present",
+	Doc: `Ensure that each subdirectory of a source is an app, named GROUP-SUBDIRECTORY.
+
+They are deployed in the order of their names. If all succeed, the group's apps
+whose subdirectories are gone are deleted. The other arguments are for each app.`,
+	Example: `platform:
+  kubernetes.app_group_present:
+    - source: salt://platform
+    - namespace: platform`,
+	Params: slices.Concat([]salt.Param{
+		{Name: modules.AppName.Name, Type: salt.Name, Required: true, Help: "The group's name."},
+		{Name: modules.Source.Name, Type: salt.Any, Required: true, Help: "A directory, by `salt://` address or absolute path."},
+	}, without(modules.DeployParams, modules.Source, modules.Manifest)),
+	Keywords: without(modules.DeployKeywords, modules.SourceHash),
+	Effect:   salt.Previewable,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		results, err := modules.DeployGroup(ctx, call, call.Saltenv)
+		outcome, comments := salt.Outcome{Changes: map[string]any{}}, []string{}
+		for _, each := range results {
+			one := describeApp(call, each.ID, each.Result, each.IsGone)
+			if comments = append(comments, one.Comment); len(one.Changes) > 0 {
+				outcome.Changes[each.Name] = one.Changes
+			}
+			outcome.Undecided = outcome.Undecided || one.Undecided
+		}
+		outcome.Comment = cmp.Or(strings.Join(comments, "\n"), "The group has no apps")
+		return outcome, err
+	},
+}
+
+func without(params []salt.Param, unwanted ...salt.Param) []salt.Param {
+	return slices.DeleteFunc(slices.Clone(params), func(p salt.Param) bool { return salt.Includes(unwanted, p) })
+}
+
+func describeApp(call *salt.Call, id app.ID, result app.Result, isRemoval bool) salt.Outcome {
+	outcome := salt.Outcome{Changes: modules.AppChanges(result, call.DryRun), Undecided: result.IsUndecided}
+	verb := "deployed"
+	if isRemoval {
+		verb = "deleted"
+	}
+	switch isChanged := len(outcome.Changes) > 0; {
+	case call.DryRun && (isChanged || outcome.Undecided):
+		outcome.Comment = fmt.Sprintf("App %s would be %s", id, verb)
+	case isRemoval && isChanged:
+		outcome.Comment = fmt.Sprintf("App %s deleted", id)
+	case isRemoval:
+		outcome.Comment = fmt.Sprintf("App %s is already absent", id)
+	case isChanged:
+		outcome.Comment = fmt.Sprintf("App %s deployed as revision %d", id, result.Revision)
+	default:
+		outcome.Comment = fmt.Sprintf("App %s is up to date", id)
+	}
+	outcome.Comment = strings.Join(append([]string{outcome.Comment}, modules.AppRemarks(call, result)...), "\n")
+	return outcome
+}

@@ -1,0 +1,73 @@
+"""One app, as a test drives and inspects it."""
+
+import json
+
+from tests.objects import annotated, make
+
+PART_OF = "applyset.kubernetes.io/part-of"
+
+
+def kapp(manifest, **annotations):
+    """Add kapp's annotations, each named with _ for -."""
+    named = {f"kapp.k14s.io/{key.replace('_', '-')}": text for key, text in annotations.items()}
+    return annotated(manifest, manifest["metadata"].get("annotations", {}) | named)
+
+
+def kapp_config(**keys):
+    return {"apiVersion": "kapp.k14s.io/v1alpha1", "kind": "Config", **keys}
+
+
+def claim(name="data"):
+    spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Mi"}}}
+    return kapp(make("v1", "PersistentVolumeClaim", name, spec=spec), disable_wait="")
+
+
+class App:
+    def __init__(self, minion, cluster, ns, name="shop", **arguments):
+        self.minion, self.cluster, self.ns, self.name = minion, cluster, ns, name
+        self._address = {"name": name, "namespace": ns}
+        self._arguments = {"timeout": 60, **self._address, **arguments}
+
+    def other(self, name):
+        return App(self.minion, self.cluster, self.ns, name)
+
+    def attempt(self, *objects, **arguments):
+        given = {} if "source" in self._arguments | arguments else {"manifest": list(objects)}
+        return self.minion.state("app_present", **self._arguments | given | arguments)
+
+    def deploy(self, *objects, **arguments):
+        result = self.attempt(*objects, **arguments)
+        assert result.result is not False, result.comment
+        return result
+
+    def refusal(self, *objects, **arguments):
+        result = self.attempt(*objects, **arguments)
+        assert result.result is False, result.comment
+        return result.comment
+
+    def remove(self, **arguments):
+        result = self.minion.state("app_absent", **{"timeout": 60} | self._address | arguments)
+        assert result.result is not False, result.comment
+        return result
+
+    def call(self, function, **arguments):
+        return self.minion.call(f"kubernetes.{function}", **self._address | arguments)
+
+    def outcomes(self):
+        return {each["revision"]: each["outcome"] for each in self.call("app_history")}
+
+    def get(self, kind, name):
+        return self.cluster.get(kind, name, self.ns)
+
+    def names(self, kind="configmaps"):
+        listed = json.loads(self.cluster.kubectl("get", kind, "-n", self.ns, "-o", "json"))
+        return {each["metadata"]["name"] for each in listed["items"]} - {"kube-root-ca.crt"}
+
+    def key(self, name, kind="v1/ConfigMap"):
+        return f"{kind}/{self.ns}/{name}"
+
+    def kubectl(self, *arguments, **options):
+        return self.cluster.kubectl("-n", self.ns, *arguments, **options)
+
+    def patch(self, kind, name, *flags, **fields):
+        self.kubectl("patch", kind, name, "--type=merge", "-p", json.dumps(fields), *flags)

@@ -1,0 +1,156 @@
+"""Revisions, rollbacks, renaming, and looking at apps."""
+
+import base64
+import json
+import random
+
+import pytest
+from salt.exceptions import CommandExecutionError, SaltInvocationError
+
+from tests.objects import configmap, deployment, secret, workload, writes
+
+GOOD, BROKEN = workload("Deployment"), workload("Deployment", image="a/UPPER")
+
+
+def test_history_says_who_deployed_in_which_job(app, minion):
+    source = minion.write("who.json", configmap())
+    arguments = [{"source": source}, {"namespace": app.ns}]
+    minion.write("who.sls", {"shop": {"kubernetes.app_present": arguments}})
+    assert minion.salt_call("state.apply", "who").returncode == 0
+    (revision,) = app.call("app_history")
+    assert revision.keys() == {"revision", "outcome", "time", "minion", "user", "jid", "objects"}
+    assert (revision["minion"], revision["objects"], len(revision["jid"])) == ("local", 1, 20)
+    assert revision["user"]
+
+
+def test_history_keeps_its_limit_and_the_last_good_revision(app):
+    app.deploy(configmap(key="good"))
+    never = {"wait_for": "jsonpath={.data.key}=good", "timeout": 0.5, "history_limit": 2}
+    for value in "abc":
+        app.refusal(configmap(key=value), **never)
+    assert app.outcomes() == {1: "succeeded", 3: "failed", 4: "failed"}
+    assert app.names("secrets") == {"salt-app.shop"} | {f"salt-app-set.shop.{n}.1" for n in "134"}
+    assert app.call("rollback_app")["revision"] == 5
+    assert app.get("configmap", "one")["data"] == {"key": "good"}
+    with pytest.raises(CommandExecutionError, match="has no revision 2"):
+        app.call("rollback_app", revision=2)
+
+
+def test_rollback_restores_a_large_set_with_its_settings(app):
+    noise = base64.b64encode(random.Random(1).randbytes(700_000)).decode()
+    large = [configmap("a", key=noise), secret(key=noise[::-1], big="9007199254740993")]
+    app.deploy(*large, deployment(replicas=7), ignore_fields="spec.replicas", wait=False)
+    assert "salt-app-set.shop.1.2" in app.names("secrets")
+    with pytest.raises(CommandExecutionError, match="no earlier good revision"):
+        app.call("rollback_app")
+    app.deploy(configmap("b"))
+    assert len(app.call("rollback_app", test=True)["changes"]) == 4
+    assert app.names() == {"b"}
+    app.call("rollback_app", revision=1, wait=False)
+    assert app.names() == {"a"}
+    assert app.get("configmap", "a")["data"] == {"key": noise}
+    assert app.get("deployment", "web")["spec"]["replicas"] == 1
+    assert app.call("app_history")[-1]["restores"] == 1
+    app.remove()
+
+
+def test_failure_is_rolled_back_and_not_tried_again(app, cluster, needs_node):
+    app.deploy(GOOD, configmap("old"))
+    (pod,) = app.names("pods")
+    broken = (BROKEN, configmap("new"))
+    failed = app.attempt(*broken, rollback_on_failure=True)
+    assert failed.result is False
+    assert "InvalidImageName" in failed.comment
+    assert failed.comment.endswith("Rolled back to revision 1")
+    assert failed.changes["rollback"]["deleted"] == {app.key("new"): "deleted"}
+    assert app.outcomes() == {1: "succeeded", 2: "failed", 3: "succeeded"}
+    assert app.names() == {"old"}
+    assert pod in app.names("pods")
+
+    with cluster.requests() as requests:
+        for test in (True, False):
+            again = app.refusal(*broken, rollback_on_failure=True, test=test)
+            assert "retry_failed" in again
+            assert "InvalidImageName" in again
+        assert app.deploy(GOOD, configmap("old")).is_unchanged
+    assert writes(requests) == []
+    assert "Rolled back" not in app.refusal(*broken, retry_failed=True)
+    assert app.names() == {"old", "new"}
+    app.remove(wait=False)
+
+
+def test_failed_app_that_has_not_changed_fails_again_with_no_write(app, cluster):
+    never = {"wait_for": "jsonpath={.data.key}=other", "timeout": 0.5, "rollback_on_failure": True}
+    assert "Rolled back" not in app.refusal(configmap(), **never)
+    with cluster.requests() as requests:
+        assert "Timeout" in app.refusal(configmap(), **never)
+    assert writes(requests) == []
+
+
+def test_rename_keeps_objects_history_and_ownership(app, cluster):
+    web = deployment(envFrom=[{"configMapRef": {"name": "one"}}])
+    app.deploy(configmap(key="1"), web)
+    app.deploy(configmap(key="2", dropped="later"), web)
+    before, store = app.get("deployment", "web")["spec"], app.other("store")
+    app.other("taken").deploy(configmap("taken"))
+    with pytest.raises(CommandExecutionError, match="already exists"):
+        app.call("rename_app", new_name="taken")
+    app.call("rename_app", new_name="store")
+    assert [each["name"] for each in app.minion.call("kubernetes.apps", app.ns)] == [
+        "store",
+        "taken",
+    ]
+    assert not [name for name in app.names("secrets,leases") if "shop" in name]
+    with cluster.requests() as requests:
+        assert store.deploy(configmap(key="2", dropped="later"), web).is_unchanged
+    assert writes(requests) == []
+    assert app.get("deployment", "web")["spec"] == before
+    store.call("rollback_app")
+    assert app.get("configmap", "one")["data"] == {"key": "1"}
+
+
+def test_show_app_and_filters(app, needs_node):
+    app.deploy(GOOD, configmap("a1"), configmap("a2"), secret("a3", key="hidden-4711"))
+    shown = app.call("show_app")
+    assert (shown["revision"], shown["ready"], len(shown["objects"])) == (1, True, 4)
+    pods = shown["objects"][app.key("web", "apps/v1/Deployment")]["pods"]
+    assert pods == dict.fromkeys(app.names("pods"), "Running")
+    assert "4711" not in json.dumps(shown)
+    assert (app.ns, 4) in [
+        (e["namespace"], e["objects"]) for e in app.minion.call("kubernetes.apps")
+    ]
+
+    def names(**filters):
+        return {key.split("/")[-1] for key in app.call("show_app", **filters)["objects"]}
+
+    assert names(filter_kind=["cm", "secrets"]) == names(filter_name="a?") == {"a1", "a2", "a3"}
+    assert names(filter_age="1d12h+") == set()
+    assert names(filter_age="1h-", filter_kind="Deployment") == {"web"}
+    assert app.call("delete_app", filter_kind="ConfigMap", filter_name="*2")["changes"] == {
+        "deleted": {app.key("a2"): "deleted"}
+    }
+    app.kubectl("delete", "configmap", "a1")
+    assert names() == {"a1", "a3", "web"}
+    assert app.call("show_app")["status"] == "absent"
+    app.call("delete_app", wait=False)
+    with pytest.raises(CommandExecutionError, match="not found"):
+        app.call("show_app")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"kind": "Job"},
+        {"filter_kind": None},
+        {"filter_kind": []},
+        {"filter_name": ""},
+        {"filter_name": "["},
+        {"filter_age": "5m"},
+        {"filter_age": "0s+"},
+        {"name": "My_Shop"},
+        {"namespace": None},
+    ],
+)
+def test_deletion_that_may_not_be_meant_is_refused(minion, arguments):
+    with pytest.raises(SaltInvocationError):
+        minion.call("kubernetes.delete_app", **{"name": "shop"} | arguments)

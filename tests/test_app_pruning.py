@@ -42,7 +42,13 @@ def test_what_leaves_the_source_is_previewed_and_then_deleted(app, cluster):
     assert app.remove().is_unchanged
 
 
-def test_record_is_an_applyset_that_kubectl_knows_for_another_tools(app):
+def test_record_is_an_applyset_that_kubectl_would_name_alike(app, monkeypatch):
+    monkeypatch.setenv("KUBECTL_APPLYSET", "true")
+    as_set = ("apply", "--prune", "--applyset=salt-app.shop", "-f", "-")
+    app.kubectl(*as_set, stdin=A)
+    assert "is not an app's record" in app.refusal(A)
+    assert "belongs to another ApplySet" in app.other("rival").refusal(A)
+    app.kubectl("delete", "secret", "salt-app.shop")
     app.deploy(A, deployment(), configmap(app.ns, {"namespace": "default"}))
     metadata = app.get("secret", "salt-app.shop")["metadata"]
     assert metadata["annotations"] == {
@@ -53,6 +59,8 @@ def test_record_is_an_applyset_that_kubectl_knows_for_another_tools(app):
     web = app.get("deployment", "web")
     assert web["metadata"]["labels"] == {PART_OF: metadata["labels"]["applyset.kubernetes.io/id"]}
     assert web["spec"]["template"]["metadata"] == {"labels": {"app": "web"}}
+    with pytest.raises(RuntimeError, match='managed by tooling "salt-k8s-bridge"'):
+        app.kubectl(*as_set, stdin=A)
     app.remove()
 
 

@@ -104,7 +104,8 @@ func (r *removal) enlistOffspring(ctx context.Context) error {
 func (r *removal) carry(ctx context.Context, result *Result) (home apply.Report, err error) {
 	var last []apply.Change
 	if i := slices.IndexFunc(r.doomed, func(change apply.Change) bool { return change.Ref == r.home() }); i >= 0 {
-		last, r.doomed = []apply.Change{r.doomed[i]}, slices.Delete(r.doomed, i, i+1)
+		last = append(last, r.doomed[i])
+		r.doomed = slices.Delete(r.doomed, i, i+1)
 		delete(r.leaving, r.home().Identity())
 	}
 	if err := r.save(ctx, r.record); err != nil {

@@ -90,7 +90,7 @@ func (p *plan) chooseVersion(ctx context.Context, e *entry, shelves map[shelf][]
 func (p *plan) latestVersion(ctx context.Context, base object.Ref, shelves map[shelf][]object.Object) (latest object.Object, number int, err error) {
 	resource, err := p.Client.Resource(ctx, base.APIVersion, base.Kind)
 	if cluster.AsNotServed(err) != nil {
-		return nil, 0, nil
+		return nil, 0, nil //nolint:nilerr // its CRD is still to come, so it has no versions
 	}
 	at := shelf{base.GroupKind().String(), base.Namespace}
 	if _, isListed := shelves[at]; !isListed && err == nil {

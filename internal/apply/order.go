@@ -102,7 +102,7 @@ func predecessors(items ...*item) (all []*item) {
 func (s *set) nextStage() []*item {
 	hasDeferred := slices.ContainsFunc(s.items, func(it *item) bool { return it.awaits != nil })
 	return earliest(s.filter(func(it *item) bool {
-		return it.isPending() && it.awaits == nil && !(hasDeferred && slices.ContainsFunc(predecessors(it), (*item).isPending))
+		return it.isPending() && it.awaits == nil && (!hasDeferred || !slices.ContainsFunc(predecessors(it), (*item).isPending))
 	}))
 }
 

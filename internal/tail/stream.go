@@ -63,7 +63,7 @@ func (f *follower) read(stream io.Reader, lines chan<- string) {
 	reader := bufio.NewReaderSize(stream, maxLine)
 	for range maxLines {
 		line, err := reader.ReadSlice('\n')
-		if err == nil || err == io.EOF && len(line) > 0 { //nolint:errorlint // as io documents it
+		if err == nil || err == io.EOF && len(line) > 0 {
 			lines <- string(line)
 		}
 		if err != nil {

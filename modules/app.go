@@ -136,10 +136,6 @@ func readRequest(call *salt.Call) (app.Request, error) {
 	return app.Request{
 		Settings:   app.Settings{Force: is(ForceConflicts), Replace: is(Replace), Ignore: ignore, NoRestart: !is(restartOnConfig)},
 		AllowEmpty: is(allowEmpty), TakeOver: is(takeOver), RollbackOnFailure: is(rollbackOnFailure), RetryFailed: is(retryFailed),
-		HistoryLimit: revisionsToKeep(call),
+		HistoryLimit: int(max(salt.Arg[int64](call.Args, historyLimit), 1)),
 	}, err
-}
-
-func revisionsToKeep(call *salt.Call) int {
-	return int(max(salt.Arg[int64](call.Args, historyLimit), 1))
 }

@@ -159,22 +159,19 @@ var appHistory = salt.Function{
 	}),
 }
 
-var (
-	appsNamespace = salt.Param{Name: "namespace", Type: salt.Name, Help: "Only the apps of this namespace; by default, those of all."}
-	everyApp      = salt.Param{Name: "all_namespaces", Type: salt.Bool, Default: false, Help: "List the apps of all namespaces, even if one is given."}
-)
+var appsNamespace = salt.Param{Name: "namespace", Type: salt.Name, Help: "Only the apps of this namespace; by default, those of all."}
 
 var listApps = salt.Function{
 	Loader:   salt.Modules,
 	Name:     "kubernetes.apps",
 	Doc:      "List the apps, each with its latest revision and how that ended.",
 	Example:  "salt deployer kubernetes.apps namespace=shop",
-	Params:   []salt.Param{appsNamespace, everyApp},
+	Params:   []salt.Param{appsNamespace, everyNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		namespace := salt.Arg[string](call.Args, appsNamespace)
-		if salt.Arg[bool](call.Args, everyApp) {
+		if salt.Arg[bool](call.Args, everyNamespace) {
 			namespace = ""
 		}
 		listed, err := app.List(ctx, c, namespace, call.Warn)

@@ -2,7 +2,7 @@ package modules
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
@@ -43,12 +43,9 @@ Returns {changes, remarks}. The remarks say what stays, and why.`,
 	Example:  "salt deployer kubernetes.delete_app shop namespace=shop filter_kind=Job filter_age=24h+",
 	Params:   RemovalParams,
 	Keywords: slices.Concat(filterParams, connection.Keywords),
+	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
-		// A filter that is misspelt, and so ignored, would delete everything.
-		if call.Unknown != nil {
-			return nil, salt.Invalid(fmt.Errorf("delete_app has no argument '%s'; its filters are filter_kind, filter_name and filter_age", call.Unknown[0]))
-		}
 		filter, err := readFilter(call)
 		if err != nil {
 			return nil, err
@@ -69,10 +66,13 @@ var rollbackApp = salt.Function{
 Returns what kubernetes.deploy_app does. The next deploy applies its source again.`,
 	Example:  "salt deployer kubernetes.rollback_app shop namespace=shop",
 	Params:   []salt.Param{AppName, AppNamespace, appRevision},
-	Keywords: slices.Concat([]salt.Param{pruneData, takeOver, historyLimit, appWait, setTimeout, failFast}, connection.Keywords),
+	Keywords: slices.Concat([]salt.Param{pruneData, takeOver, appWait, setTimeout, failFast}, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
-		request := app.Request{TakeOver: salt.Arg[bool](call.Args, takeOver), HistoryLimit: revisionsToKeep(call)}
+		if call.Has(appRevision) && salt.Arg[int64](call.Args, appRevision) == 0 {
+			return nil, salt.Invalid(errors.New("revisions count from 1"))
+		}
+		request := app.Request{TakeOver: salt.Arg[bool](call.Args, takeOver)}
 		result, err := a.Rollback(ctx, int(salt.Arg[int64](call.Args, appRevision)), request)
 		return appReply(call, result), err
 	}),

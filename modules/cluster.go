@@ -2,6 +2,7 @@ package modules
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
@@ -49,4 +50,36 @@ var listClusters = salt.Function{
 	Strict:  true,
 	Effect:  salt.ReadOnly,
 	Run:     func(_ context.Context, call *salt.Call) (any, error) { return connection.Aliases(call) },
+}
+
+var (
+	apiGroup       = salt.Param{Name: "api_group", Type: salt.Text, Help: "Only those of this group; the core one is empty text."}
+	withNamespaces = salt.Param{Name: "namespaced", Type: salt.Bool, Help: "Only those that have namespaces, or only the others."}
+)
+
+var apiResources = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.api_resources",
+	Doc:      "List the kinds that the cluster serves, each in its preferred version.",
+	Example:  "salt '*' kubernetes.api_resources api_group=apps",
+	Params:   []salt.Param{apiGroup, withNamespaces},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		kinds, broken, err := c.Kinds(ctx)
+		for version, cause := range broken {
+			call.Warn(fmt.Sprintf("the kinds of %s are left out: %v", version, cause))
+		}
+		group, namespaced, listed := salt.Optional[string](call.Args, apiGroup), salt.Optional[bool](call.Args, withNamespaces), []any{}
+		for _, k := range kinds {
+			if (group == nil || *group == k.Group()) && (namespaced == nil || *namespaced == k.Namespaced) {
+				listed = append(listed, salt.Map{
+					{Key: "name", Value: k.Plural}, {Key: "kind", Value: k.Kind}, {Key: "api_version", Value: k.APIVersion},
+					{Key: "namespaced", Value: k.Namespaced}, {Key: "short_names", Value: append([]string{}, k.ShortNames...)},
+					{Key: "verbs", Value: append([]string{}, k.Verbs...)},
+				})
+			}
+		}
+		return listed, err
+	}),
 }

@@ -16,6 +16,7 @@ func Functions() []salt.Function {
 	return slices.Concat(
 		[]salt.Function{
 			applyFunction, deleteManifest, normaliseManifestInput, render, getObject, patchObject, waitFor, statusFunction,
+			listObjects, exists, createToken, canI, events, apiResources, diffFunction, exportFunction,
 			ping, clusterInfo, listClusters,
 			execFunction, execAlias(), logs, copyTo, copyFrom, scale, restart, rollback,
 		},

@@ -14,14 +14,13 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
 
 var (
 	apiVersion      = salt.Param{Name: "api_version", Type: salt.Text, Required: true, Help: "The object's API version, such as `apps/v1`."}
-	anyAPIVersion   = salt.Param{Name: "api_version", Type: salt.Text, Help: "The API version, which only a custom kind needs."}
+	anyAPIVersion   = salt.Param{Name: "api_version", Type: salt.Text, Help: "The API version, if the kind is ambiguous."}
 	kind            = salt.Param{Name: "kind", Type: salt.Text, Required: true, Help: "The object's kind, such as `Deployment`."}
 	objectName      = salt.Param{Name: "name", Type: salt.Text, Required: true, Help: "Its name."}
 	objectNamespace = salt.Param{Name: "namespace", Type: salt.Text, Help: "Its namespace, if the kind has them."}
@@ -29,18 +28,7 @@ var (
 
 // locate finds the object that a call names by kind. namespace stands in for one that is left out.
 func locate(ctx context.Context, args salt.Args, c *cluster.Client, namespace string) (r cluster.Resource, ref object.Ref, err error) {
-	version, word := salt.Arg[string](args, apiVersion), salt.Arg[string](args, kind)
-	row := registry.Find(word)
-	switch {
-	case version == "" && row.Kind == "":
-		//nolint:staticcheck // callers match this text
-		return r, ref, fmt.Errorf("Unsupported resource type '%s'; for a custom kind, give its api_version", word)
-	case version == "":
-		version, word = row.APIVersion(), row.Kind
-	case version == row.APIVersion():
-		word = row.Kind
-	}
-	if r, err = c.Resource(ctx, version, word); err != nil {
+	if r, err = c.FindKind(ctx, salt.Arg[string](args, kind), salt.Arg[string](args, apiVersion)); err != nil {
 		return r, ref, err
 	}
 	ref = r.Ref(cmp.Or(salt.Arg[string](args, objectNamespace), namespace), salt.Arg[string](args, objectName))
@@ -48,30 +36,6 @@ func locate(ctx context.Context, args salt.Args, c *cluster.Client, namespace st
 		err = fmt.Errorf("Namespaced kind %s requires 'namespace'", ref.Kind) //nolint:staticcheck // callers match this text
 	}
 	return r, ref, err
-}
-
-var getObject = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.get_object",
-	Doc: `Return an object of any kind, or None if it does not exist.
-
-A Secret's values are shown, in base64.`,
-	Example:  "salt '*' kubernetes.get_object apps/v1 Deployment web namespace=shop",
-	Params:   []salt.Param{apiVersion, kind, objectName, objectNamespace},
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
-	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-		resource, ref, err := locate(ctx, call.Args, c, "")
-		if err != nil {
-			return nil, err
-		}
-		live, err := c.Get(ctx, resource, ref)
-		if live == nil {
-			return nil, cluster.Explain(ref, "read", err)
-		}
-		call.Job.Secrets.Learn(live)
-		return map[string]any(live), nil
-	}),
 }
 
 var patchTypes = map[string]types.PatchType{

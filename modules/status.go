@@ -101,8 +101,7 @@ func findOnceServed(ctx context.Context, call *salt.Call, c *cluster.Client) (ap
 	defer cancel()
 	for {
 		found, err := findObject(ctx, call, c)
-		missing := cluster.AsNotServed(err)
-		if missing == nil || missing.Other != nil || missing.Meant != "" || call.DryRun || !cluster.Pause(patience) {
+		if !cluster.MayYetBeServed(err) || call.DryRun || !cluster.Pause(patience) {
 			return found, err
 		}
 		c.Forget()

@@ -30,6 +30,9 @@ var (
 		Help: "End a wait once a fault that may heal, such as a crash loop, has clearly repeated."}
 )
 
+// WaitKeywords are those of a call that can wait, but has no criteria.
+var WaitKeywords = []salt.Param{waitFlag, setTimeout, failFast}
+
 // WaitParams returns the parameters of a typed call that NewWait reads.
 func WaitParams(row registry.Row) []salt.Param {
 	if row.GroupKind() == registry.Job {

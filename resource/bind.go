@@ -83,6 +83,12 @@ func (b binding) params() []salt.Param {
 		isRefusedAnyway := b.function.Effect == salt.Irreversible && salt.AsksForPreview(p)
 		return isRefusedAnyway || salt.Includes(modules.TemplateKeywords, p)
 	})
+	// In a signature, None cannot be told from an argument that is left out.
+	for i, p := range params {
+		if p.None == salt.NoneIsAValue {
+			params[i].None = salt.NoneIsLeftOut
+		}
+	}
 	if salt.Includes(params, modules.Template) {
 		params = append(params, modules.Defaults) // last, after every position that callers know
 	}

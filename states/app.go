@@ -87,6 +87,7 @@ The comment says what stays, and why.`,
     - namespace: shop`,
 	Params:   modules.RemovalParams,
 	Keywords: connection.Keywords,
+	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		a, err := modules.OpenApp(call)

@@ -11,8 +11,8 @@ import (
 // Functions returns the state functions.
 func Functions() []salt.Function {
 	return slices.Concat(
-		[]salt.Function{manifestPresent, manifestAbsent, appPresent, appAbsent, appGroupPresent, objectReady, modWatch, manifestAsSLS},
-		present.ForEachKind(), absent.ForEachKind(), nodeStates(),
+		[]salt.Function{manifestPresent, manifestAbsent, appPresent, appAbsent, appGroupPresent, secretGenerated, objectReady, modWatch, manifestAsSLS},
+		present.ForEachKind(), absent.ForEachKind(), nodeStates(), partialStates(),
 	)
 }
 

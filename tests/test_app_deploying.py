@@ -138,3 +138,12 @@ def test_cycle_is_spelt_out(app, operation):
         f"the order has a cycle: {a} comes after {b}, which comes after {a}"
     )
     assert app.names("configmaps,secrets,leases") == set()
+
+
+def test_failure_of_a_job_that_was_not_awaited_is_remembered(app, needs_node):
+    failing, dependent = migration("exit 1", ttlSecondsAfterFinished=3600)
+    app.deploy(failing, wait=False)
+    app.kubectl("wait", "--for=condition=Failed", "job/once")
+    app.refusal(failing)
+    app.kubectl("delete", "job", "once")
+    assert "it failed" in app.refusal(failing, dependent)

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from tests.apps import claim
-from tests.objects import configmap, writes
+from tests.apps import claim, kapp
+from tests.objects import configmap, crd, deployment, job, widget, writes
 
 
 @pytest.fixture
@@ -86,3 +86,45 @@ def test_group_that_fails_removes_nothing(group, name, content, fragment):
     group.write(name, content)
     assert fragment in group.run().comment
     assert group.apps() == ["team-a"]
+
+
+def test_renamed_subdirectory_carries_on_where_the_old_one_stood(app, group):
+    web = deployment(envFrom=[{"configMapRef": {"name": "one"}}])
+    rest = [web, job("true", ttlSecondsAfterFinished=3600, suspend=True)]
+    for number in "12":
+        versioned = kapp(configmap("v", key=number), versioned="")
+        group.write("a/all.json", [configmap(kept="1", dropped="1"), versioned, *rest])
+        assert group.run(wait=False).result is True
+    app.kubectl("delete", "job", "once")
+    shutil.rmtree(group.folder / "a")
+    group.write("b/all.json", [configmap(kept="1"), versioned, *rest])
+    assert "- data.dropped" in group.run(test=True).changes["team-b"][app.key("one")]["diff"]
+    assert group.run().result is True
+    moved = app.get("configmap", "one")
+    assert moved["data"] == {"kept": "1"}
+    assert [each["manager"] for each in moved["metadata"]["managedFields"]] == [
+        f"salt/app/{app.ns}/team-b"
+    ]
+    assert app.get("deployment", "web")["spec"]["template"]["metadata"]["annotations"]
+    assert app.names("configmaps,jobs") == {"one", "v-ver-2"}
+    assert group.run().is_unchanged
+
+
+def test_app_joins_or_leaves_a_group_only_with_take_over(app, group):
+    alone = app.other("team-a")
+    alone.deploy(configmap("precious"))
+    group.write("a/one.json", configmap())
+    assert "belongs to no group; set take_over" in group.run().comment
+    assert group.run(take_over=True).result is True
+    assert "belongs to the group team" in alone.refusal(configmap("precious"))
+
+
+def test_preview_counts_on_the_deletions_before_it(group, fresh):
+    group.write("10-crd/one.json", crd(fresh))
+    group.write("20-user/one.json", widget(fresh))
+    assert group.run().result is True
+    for name in ("10-crd", "20-user"):
+        shutil.rmtree(group.folder / name)
+    options = {"allow_empty": True, "prune_data": True}
+    predicted = group.run(test=True, **options).changes["team-10-crd"]
+    assert predicted.keys() == group.run(**options).changes["team-10-crd"]["deleted"].keys()

@@ -7,6 +7,7 @@ import random
 import pytest
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
+from tests.apps import claim, kapp, kapp_config
 from tests.objects import configmap, deployment, secret, workload, writes
 
 GOOD, BROKEN = workload("Deployment"), workload("Deployment", image="a/UPPER")
@@ -154,3 +155,46 @@ def test_show_app_and_filters(app, needs_node):
 def test_deletion_that_may_not_be_meant_is_refused(minion, arguments):
     with pytest.raises(SaltInvocationError):
         minion.call("kubernetes.delete_app", **{"name": "shop"} | arguments)
+
+
+NEVER = {"wait_for": {"name": "new", "jsonpath": ".data.never"}, "timeout": 0.5}
+
+
+def test_rollback_deletes_nothing_that_was_there_before(app):
+    app.deploy(configmap())
+    app.kubectl("create", "-f", "-", stdin=configmap("found"))
+    app.other("other").deploy(configmap("taken"))
+    more = [configmap(name) for name in ("one", "found", "taken", "new")]
+    rash = {"rollback_on_failure": True, "take_over": True, "prune_data": True}
+    undone = app.attempt(*more, claim(), **rash, **NEVER).changes["rollback"]
+    assert undone["released"].keys() == {app.key("found"), app.key("taken")}
+    assert app.names("configmaps,pvc") == {"one", "found", "taken", "data"}
+
+
+def test_rollback_leaves_what_is_another_apps_by_now(app):
+    app.deploy(configmap(key="old"))
+    app.other("heir").deploy(configmap(key="new"), take_over=True)
+    failed = app.attempt(configmap("new"), rollback_on_failure=True, **NEVER)
+    assert failed.comment.endswith("Rolled back to revision 1")
+    assert "is not rolled back, since it belongs to" in failed.warnings[0]
+    assert app.get("configmap", "one")["data"] == {"key": "new"}
+
+
+def test_rollback_returns_to_the_very_version(app):
+    web = deployment(envFrom=[{"configMapRef": {"name": "one"}}])
+    first, second = (kapp(configmap(key=key), versioned="") for key in "12")
+    app.deploy(first, web)
+    before = app.get("deployment", "web")["spec"]
+    app.deploy(second, web)
+    app.call("rollback_app")
+    assert (app.get("deployment", "web")["spec"], app.names()) == (before, {"one-ver-1"})
+    assert app.deploy(first, web).is_unchanged
+    assert "belongs to the app" in app.other("rival").refusal(second)
+
+
+def test_rollback_keeps_the_masks_and_the_limit_of_the_app(app):
+    rule = {"path": ["data"], "resourceMatchers": [{"allMatcher": {}}]}
+    app.deploy(configmap(key="none"))
+    app.deploy(configmap(key="token-4711"), kapp_config(diffMaskRules=[rule]), history_limit=2)
+    assert "4711" not in json.dumps(app.call("rollback_app"))
+    assert app.outcomes().keys() == {2, 3}

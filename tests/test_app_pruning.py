@@ -120,6 +120,8 @@ def test_data_stays_until_prune_data(app, cluster):
     retaining = workload("StatefulSet", replicas=0)
     retaining["spec"]["persistentVolumeClaimRetentionPolicy"] = {"whenDeleted": "Delete"}
     app.deploy(A, claim("one"), claim("two"), retaining)
+    app.deploy(A, claim("two"))
+    assert app.call("app_history")[-1]["objects"] == 2
     with cluster.requests() as requests:
         held = app.deploy(A, claim("two"))
     assert (held.is_unchanged, writes(requests)) == (True, [])
@@ -250,3 +252,21 @@ def test_preview_fails_without_the_right_to_the_lease(app, cluster):
         comment = app.refusal(A, test=test, kubeconfig=cluster.kubeconfig_for(app.ns))
         assert f"Lease {app.ns}/salt-app.shop: acquire" in comment
     assert app.names() == set()
+
+
+def test_keep_counts_on_an_object_that_is_never_updated(app):
+    app.deploy(kapp(A, update_strategy="skip"))
+    app.deploy(kapp(A, update_strategy="skip", delete_strategy="orphan"))
+    assert app.remove().changes == {"released": {app.key("a"): "released"}}
+
+
+def test_app_absent_takes_no_filter_for_none(app):
+    app.deploy(A)
+    result = app.minion.state("app_absent", name="shop", namespace=app.ns, filter_kind="Job")
+    assert (result.result, app.names()) == (False, {"a"})
+    assert app.call("delete_app", filter_kind="Job")["remarks"] != []
+
+
+def test_namespace_of_the_record_must_exist(minion, cluster, fresh):
+    for test in (True, False):
+        assert "must exist" in App(minion, cluster, "nowhere").refusal(namespace(fresh), test=test)

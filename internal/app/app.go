@@ -11,10 +11,12 @@ import (
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -120,7 +122,7 @@ func (a App) exclusively(ctx context.Context, write func(context.Context, App) e
 		Holder: strings.TrimSpace(a.Actor.Minion + " " + a.Actor.Job), Patience: a.Waiter.Left(), Waiting: a.Waiting,
 	})
 	if err != nil {
-		return err
+		return a.explainHome(err)
 	}
 	a.lease = l
 	err = write(held, a)
@@ -129,6 +131,14 @@ func (a App) exclusively(ctx context.Context, write func(context.Context, App) e
 	}
 	parent, failed := a.Client.Get(ctx, secrets, a.recordRef())
 	l.Release(parent == nil && failed == nil)
+	return err
+}
+
+// explainHome words a failure to create the Lease.
+func (a App) explainHome(err error) error {
+	if apierrors.IsNotFound(err) {
+		return fmt.Errorf("the namespace '%s' is not found; an app keeps its record there, so it must exist or be in the source", a.Namespace)
+	}
 	return err
 }
 
@@ -153,4 +163,10 @@ func (a App) engine() apply.Options {
 	opts := a.Engine
 	opts.Namespace, opts.Manager, opts.Between = a.Namespace, a.manager(), a.Waiter
 	return opts
+}
+
+func (a App) hide(masks kapp.Masks) {
+	if masks != nil {
+		a.Engine.Secrets.HideAlso(masks.Fields)
+	}
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ func (p *plan) carry(ctx context.Context) (result Result, err error) {
 	if !p.hasWork() && p.isLatest() && p.record.Latest().Outcome == Succeeded {
 		return p.look(ctx)
 	}
+	result.Remarks = p.interruption()
 	if err := p.begin(ctx); err != nil {
 		return result, err
 	}
@@ -43,14 +45,27 @@ func (p *plan) carry(ctx context.Context) (result Result, err error) {
 	return result, err
 }
 
+func (p *plan) interruption() []string {
+	if latest := p.record.Latest(); latest.Outcome == Deploying {
+		return []string{fmt.Sprintf("Revision %d did not end, so a new one takes its place", latest.Number)}
+	}
+	return nil
+}
+
 // begin widens the record to all that may be written, so that a run that is killed leaves nothing untracked.
 func (p *plan) begin(ctx context.Context) error {
 	r, inSet := p.record, map[object.Ref]bool{}
+	number := r.Latest().Number + 1
 	var members []Member
 	for i, e := range p.entries {
 		change := p.forecast[i]
 		if e.member.UID = change.Live.UID(); change.Action == apply.Replace || change.Awaits != nil {
 			e.member.UID = ""
+		}
+		if change.Live == nil {
+			e.member.Adopted = 0
+		} else if !p.owns(change.Live) {
+			e.member.Adopted = number
 		}
 		if inSet[e.ref().Identity()] = true; p.isMember(e) {
 			members = append(members, e.member)
@@ -61,7 +76,7 @@ func (p *plan) begin(ctx context.Context) error {
 	if r.Latest().Outcome == Deploying {
 		r.Revisions[len(r.Revisions)-1].Outcome = Interrupted
 	}
-	number := r.Latest().Number + 1
+	r.Limit, r.Masks = cmp.Or(p.HistoryLimit, r.Limit), r.Masks.With(p.config.DiffMaskRules)
 	revision := Revision{
 		Number: number, Time: time.Now().UTC().Truncate(time.Second), Outcome: Deploying, Actor: p.Actor,
 		Restores: p.restores, Objects: len(p.entries), Digest: p.digest,
@@ -119,7 +134,7 @@ func (p *plan) prune(ctx context.Context, result *Result) error {
 	if err != nil {
 		return err
 	}
-	result.Remarks = slices.Concat(leavers.remarks, leavers.strangers)
+	result.Remarks = slices.Concat(result.Remarks, leavers.remarks, leavers.strangers)
 	if result.Deleted, result.Released, err = p.sweepAway(ctx, leavers); err == nil {
 		p.record.forget(leavers.leaving)
 	}
@@ -132,6 +147,9 @@ func (p *plan) end(ctx context.Context, failure error, isRejected bool) error {
 	if revision.Outcome = Succeeded; failure != nil {
 		revision.Outcome, revision.Reason = Failed, fmt.Sprintf("%.*s", maxReason, p.Engine.Secrets.Scrub(failure.Error()))
 	}
+	if failure == nil {
+		r.Masks = p.config.DiffMaskRules
+	}
 	switch {
 	case isRejected:
 		r.Rejected = new(*revision)
@@ -139,7 +157,7 @@ func (p *plan) end(ctx context.Context, failure error, isRejected bool) error {
 		r.Rejected = nil
 	}
 	revision.Reason, _, _ = strings.Cut(revision.Reason, "\n")
-	r.trim(p.HistoryLimit)
+	r.trim()
 	if err := p.save(ctx, r); err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (a App) whyNeeded(ctx context.Context, container object.Object, stay stayin
 	}
 	for _, o := range contents {
 		isOthers := setOf(o) != "" && !a.owns(o) || isReserved(o.Ref()) && o.Get("metadata", "labels", applySet+"id") != nil && o.Ref() != a.recordRef()
-		if o.Controller() == nil && (isOthers || keepAnnotation(o) != "") {
+		if o.Controller() == nil && !a.Engine.Foresight.Deletes(a.Client, o.Ref()) && (isOthers || keepAnnotation(o) != "") {
 			return fmt.Sprintf("%s would go with it", o.Ref()), nil
 		}
 	}

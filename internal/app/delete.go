@@ -6,6 +6,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
@@ -30,13 +31,12 @@ func (a App) remove(ctx context.Context, filter Filter, others *siblings) (resul
 	}
 	result.Remarks = r.remarks
 	isDue := r.isWhole && r.record.parent != nil && !r.record.Deleted
-	switch isLeftOver := r.isWhole && r.record.parent != nil && len(r.leaving) == len(r.record.Members); {
-	case !isDue && !isLeftOver && !r.hasWork():
+	switch {
+	case !isDue && !r.isEmptied() && !r.hasWork():
 		return result, nil
 	case a.Client.IsDryRun():
-		if result.Deleted, result.Released, err = a.sweepAway(ctx, r.sweep); err == nil {
-			result.IsRemoved, err = isDue, a.rehearse(ctx, r.record)
-		}
+		result.IsRemoved = isDue
+		err = r.preview(ctx, &result)
 		return result, err
 	}
 	var home apply.Report
@@ -70,21 +70,53 @@ func (a App) planRemoval(ctx context.Context, filter Filter, others *siblings) (
 	}
 	isChosen := map[object.Ref]bool{}
 	for _, change := range chosen {
-		isChosen[change.Ref.Identity()] = !others.want(change.Ref.Identity())
+		isChosen[change.Ref.Identity()] = true
 	}
-	members := slices.DeleteFunc(slices.Clone(record.Members), func(m Member) bool {
-		if identity := m.ref().Identity(); !isChosen[identity] && !others.want(identity) {
-			stay.refs[identity] = true
-		}
-		return !isChosen[m.ref().Identity()]
-	})
-	r.sweep, err = a.judge(ctx, members, stay, others)
+	var members, moved []Member
 	for _, m := range record.Members {
-		if others.want(m.ref().Identity()) {
-			r.leaving[m.ref().Identity()] = true
+		switch identity := m.ref().Identity(); {
+		case !isChosen[identity]:
+			stay.refs[identity] = true
+		case !others.want(identity) || record.hasLaterVersion(identity):
+			members = append(members, m)
+		case a.Client.IsDryRun(): // in which it has not changed hands
+			moved = append(moved, m)
+		default:
+			m.spared = "another app of the group names it"
+			members = append(members, m)
 		}
+	}
+	r.sweep, err = a.judge(ctx, members, stay, others)
+	for _, m := range moved {
+		r.leaving[m.ref().Identity()] = true
+	}
+	if len(chosen) == 0 && !r.isWhole {
+		r.remarks = []string{"No object of the app passes the filters"}
 	}
 	return r, err
+}
+
+func (r *Record) hasLaterVersion(identity object.Ref) bool {
+	base, number := kapp.SplitVersion(identity)
+	return number > 0 && slices.ContainsFunc(r.Members, func(m Member) bool {
+		of, n := kapp.SplitVersion(m.ref().Identity())
+		return of == base && n > number
+	})
+}
+
+// preview also lets later previews know whether the record would go.
+func (r *removal) preview(ctx context.Context, result *Result) (err error) {
+	if result.Deleted, result.Released, err = r.sweepAway(ctx, r.sweep); err != nil {
+		return err
+	}
+	if err = r.rehearse(ctx, r.record); err == nil && r.isEmptied() {
+		_, err = apply.Absent(ctx, r.Client, documentsOf([]object.Object{r.recordRef().Object()}), r.engine())
+	}
+	return err
+}
+
+func (r *removal) isEmptied() bool {
+	return r.isWhole && r.record.parent != nil && len(r.leaving) == len(r.record.Members)
 }
 
 // enlistOffspring makes members of them, since nothing would lead to them once their makers are gone.

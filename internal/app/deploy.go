@@ -19,7 +19,7 @@ type Request struct {
 	Settings
 	AllowEmpty, TakeOver           bool
 	RollbackOnFailure, RetryFailed bool
-	// HistoryLimit is 1 or more.
+	// HistoryLimit is 0 to keep the app's.
 	HistoryLimit int
 
 	// restores is the revision whose set this is, or 0.
@@ -83,8 +83,11 @@ func (a App) plan(ctx context.Context, request Request) (*plan, error) {
 	if rejected := p.record.Rejected; rejected != nil && rejected.Digest == p.digest && !request.RetryFailed && request.restores == 0 {
 		return nil, rejection{*rejected}
 	}
-	if other := p.record.Group; other != "" && request.siblings != nil && other != request.siblings.group && !request.TakeOver {
-		return nil, belongsTo("the group " + other)
+	if r := p.record; r.parent != nil && !r.Deleted && r.Group != request.group(r) && !request.TakeOver {
+		if r.Group == "" {
+			return nil, belongsTo("no group")
+		}
+		return nil, belongsTo("the group " + r.Group)
 	}
 	if err := p.complete(ctx); err != nil {
 		return nil, err
@@ -135,6 +138,7 @@ func (p *plan) preview(ctx context.Context) (Result, error) {
 	if err != nil || !p.hasWork() && p.isLatest() {
 		return result, err
 	}
+	result.Remarks = append(p.interruption(), result.Remarks...)
 	for i, e := range p.entries {
 		if e.handling.Expect && p.forecast[i].Result == nil {
 			result.IsUndecided, result.Remarks = true, append(result.Remarks, fmt.Sprintf("This would wait for %s to exist", e.ref()))
@@ -186,7 +190,7 @@ func withHome(report, home apply.Report) apply.Report {
 type rejection struct{ Revision }
 
 func (r rejection) Error() string {
-	return fmt.Sprintf("This set failed as revision %d, and was rolled back. Change it, or set retry_failed: true to try it again. It failed thus:\n%s",
+	return fmt.Sprintf("This set failed as revision %d, which led to a rollback. Change it, or set retry_failed: true to try it again. It failed thus:\n%s",
 		r.Number, strings.TrimSpace(r.Reason))
 }
 

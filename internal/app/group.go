@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -24,7 +25,21 @@ type siblings struct {
 	labels map[string]bool
 	// declarers has the apps whose sources name each identity.
 	declarers map[object.Ref][]ID
+	// key is shared, so that an object's members can move with it. members are those of the records that have this key.
+	key     []byte
+	members map[object.Ref]Member
 }
+
+// memberAt returns what another app of the group knows of an object's Job or Pods.
+func (s *siblings) memberAt(identity object.Ref, key []byte) Member {
+	if s == nil || !bytes.Equal(s.key, key) {
+		return Member{}
+	}
+	return Member{Run: s.members[identity].Run, Config: s.members[identity].Config}
+}
+
+// has reports an object that belongs to an app of the group.
+func (s *siblings) has(live object.Object) bool { return s != nil && s.labels[setOf(live)] }
 
 // want reports whether another app of the group declares an object, or the one that it is a version of.
 func (s *siblings) want(identity object.Ref) bool {
@@ -44,7 +59,7 @@ func (s *siblings) wanted() []object.Ref {
 
 // hasGivenUp reports an object that belongs to an app of the group, which no longer declares it.
 func (s *siblings) hasGivenUp(live object.Object) bool {
-	return s != nil && s.labels[setOf(live)] && !s.want(live.Ref().Identity())
+	return s.has(live) && !s.want(live.Ref().Identity())
 }
 
 // declare notes an app's objects. A custom kind's scope is not known yet, so both are noted.
@@ -115,7 +130,7 @@ func (id ID) ofPart(part Part) ID { return ID{id.Namespace, id.Name + "-" + part
 
 // surveyGroup also returns the apps whose parts are gone, the last first.
 func (a App) surveyGroup(ctx context.Context, parts []Part) (all siblings, gone []ID, err error) {
-	all = siblings{group: a.Name, labels: map[string]bool{}, declarers: map[object.Ref][]ID{}}
+	all = siblings{group: a.Name, labels: map[string]bool{}, declarers: map[object.Ref][]ID{}, members: map[object.Ref]Member{}}
 	for _, part := range parts {
 		if err := a.ofPart(part).Check(); err != nil {
 			return all, nil, fmt.Errorf("the subdirectory '%s': %w", part.Name, err)
@@ -124,9 +139,19 @@ func (a App) surveyGroup(ctx context.Context, parts []Part) (all siblings, gone 
 	}
 	listed, err := List(ctx, a.Client, a.Namespace, a.Engine.Warn)
 	for _, each := range slices.Backward(listed) {
-		if each.Group == a.Name && !all.labels[each.label()] {
+		if each.Group != a.Name {
+			continue
+		}
+		if !all.labels[each.label()] {
 			all.labels[each.label()], gone = true, append(gone, each.ID)
 		}
+		if all.key == nil || bytes.Equal(all.key, each.Key) {
+			all.key = each.Key
+			maps.Copy(all.members, each.byIdentity())
+		}
+	}
+	if all.key == nil {
+		all.key = newRecord().Key
 	}
 	return all, gone, err
 }

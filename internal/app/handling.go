@@ -26,12 +26,16 @@ func hashOf(o object.Object) string { return o.Text("metadata", "annotations", m
 // chooseHandling follows kapp's strategies. Adoption alone is never a reason to replace.
 func (p *plan) chooseHandling(e *entry) error {
 	strategy := kapp.UpdateStrategy.Of(e.desired)
-	e.member.Keep = e.isLeftAlone()
+	if other := owner.AppOf(e.live); p.restores != 0 && !p.TakeOver && other != "" && !p.owns(e.live) {
+		p.Engine.Warn(fmt.Sprintf("%s is not rolled back, since it belongs to the app %s by now", e.ref(), other))
+		e.isLost = true
+	}
 	e.handling = apply.Handling{
 		Expect:  kapp.Exists.In(e.desired),
-		Leave:   kapp.Noop.In(e.desired) && !kapp.Exists.In(e.desired) || strategy == kapp.Skip && e.live != nil,
+		Leave:   kapp.Noop.In(e.desired) && !kapp.Exists.In(e.desired) || strategy == kapp.Skip && e.live != nil || e.isLost,
 		Replace: strategy == kapp.FallbackOnReplace || strategy == kapp.AlwaysReplace,
 	}
+	e.member.Keep = e.isLeftAlone() || e.handling.Leave && keepAnnotation(e.desired) != ""
 	if strategy == kapp.AlwaysReplace && p.owns(e.live) {
 		e.handling.ReplaceOnChange = "its update-strategy is " + strategy
 	}
@@ -86,9 +90,21 @@ func runOf(change apply.Change, earlier *run, hasSucceeded bool) *run {
 	return earlier
 }
 
+// hasFailedSince reports a Job that a deploy did not wait for, and whose failure its time to live would erase.
+func hasFailedSince(earlier *run, live object.Object) bool {
+	if earlier == nil || earlier.Failed || earlier.Hash != hashOf(live) || live.Get("spec", "ttlSecondsAfterFinished") == nil {
+		return false
+	}
+	_, failure := ready.Judge(live)
+	return failure != nil
+}
+
 // admit refuses an object of another app, or of another tool's ApplySet.
 func (p *plan) admit(live object.Object, h *apply.Handling) error {
+	h.Predecessor = ""
 	switch other := owner.AppOf(live); {
+	case p.siblings.hasGivenUp(live) && other != "" && owner.OfLabel(live) != p.manager():
+		h.Force, h.Predecessor = true, owner.OfLabel(live)
 	case setOf(live) == "" || p.owns(live):
 	case p.TakeOver || p.siblings.hasGivenUp(live):
 		h.Force = true

@@ -41,14 +41,18 @@ type entry struct {
 	origin        string
 	desired, live object.Object
 	isRead        bool
-	handling      apply.Handling
-	member        Member
+	// isLost marks one that a rollback finds to be another app's by now.
+	isLost   bool
+	handling apply.Handling
+	member   Member
 }
 
 func (e *entry) ref() object.Ref { return e.desired.Ref() }
 
 // isLeftAlone reports an object that the source names, but that is not the app's to write.
-func (e *entry) isLeftAlone() bool { return kapp.Exists.In(e.desired) || kapp.Noop.In(e.desired) }
+func (e *entry) isLeftAlone() bool {
+	return kapp.Exists.In(e.desired) || kapp.Noop.In(e.desired) || e.isLost
+}
 
 func (e *entry) explain(err error) error {
 	if err == nil {
@@ -62,6 +66,9 @@ func (a App) survey(ctx context.Context, request Request) (*plan, error) {
 	record, err := a.loadSettled(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if request.siblings != nil && record.parent == nil {
+		record.Key = request.siblings.key
 	}
 	p := &plan{App: a, Request: request, record: record, known: record.byIdentity(), retained: map[object.Ref]bool{}}
 	p.source.Settings = request.Settings
@@ -103,9 +110,7 @@ func (p *plan) readConfigs() (documents []manifest.Document, err error) {
 	if documents == nil && !p.AllowEmpty {
 		return nil, errors.New("the source holds no objects, and to deploy it would delete all of the app's; set allow_empty: true if that is meant")
 	}
-	if p.config.DiffMaskRules != nil {
-		p.Engine.Secrets.HideAlso(p.config.Masked)
-	}
+	p.hide(p.record.Masks.With(p.config.DiffMaskRules))
 	return documents, nil
 }
 
@@ -143,7 +148,11 @@ func (p *plan) shape(ctx context.Context) error {
 	}
 	var desired, lives []object.Object
 	for _, e := range p.entries {
-		e.member = p.known[e.ref().Identity()].at(e.ref())
+		known, isKnown := p.known[e.ref().Identity()]
+		if !isKnown {
+			known = p.siblings.memberAt(e.ref().Identity(), p.record.Key)
+		}
+		e.member = known.at(e.ref())
 		e.member.Made = false
 		if err := p.chooseHandling(e); err != nil {
 			return e.explain(err)
@@ -195,6 +204,9 @@ func (p *plan) findLeavers(ctx context.Context) (sweep, error) {
 		case staying.refs[identity]:
 		case m.Made || p.retained[identity] || p.siblings.want(identity):
 			staying.refs[identity] = true
+		case p.restores != 0 && m.Adopted > p.restores:
+			m.spared = fmt.Sprintf("it was there before revision %d adopted it", m.Adopted)
+			fallthrough
 		default:
 			leavers = append(leavers, m)
 		}
@@ -207,12 +219,18 @@ func (p *plan) isMember(e *entry) bool {
 	return !e.handling.Leave && !e.handling.Expect || p.owns(e.live) || e.member.Run != nil
 }
 
-// hasWork reports whether anything but the history is to be written.
+// hasWork reports whether there is anything to write, if only to the record.
 func (p *plan) hasWork() bool {
-	isUnrecorded := func(e *entry) bool {
-		m, isKnown := p.known[e.ref().Identity()]
-		return p.owns(e.live) && (!isKnown || m.UID != e.live.UID() || m.Keep != e.isLeftAlone())
+	r := p.record
+	return p.writes.HasWork() || p.leavers.hasWork() || slices.ContainsFunc(p.entries, p.isNews) ||
+		p.group(r) != r.Group || len(p.entries) != r.Latest().Objects || len(r.Masks.With(p.config.DiffMaskRules)) != len(r.Masks)
+}
+
+// isNews reports an entry of which the record has a wrong idea.
+func (p *plan) isNews(e *entry) bool {
+	m, isKnown := p.known[e.ref().Identity()]
+	if !p.owns(e.live) {
+		return !isKnown && e.member.Run != nil
 	}
-	return p.writes.HasWork() || p.leavers.hasWork() || slices.ContainsFunc(p.entries, isUnrecorded) ||
-		p.group(p.record) != p.record.Group
+	return !isKnown || m.UID != e.live.UID() || m.Keep != e.member.Keep || hasFailedSince(m.Run, e.live)
 }

@@ -68,13 +68,16 @@ func (a App) judge(ctx context.Context, members []Member, stay staying, others *
 		return s, err
 	}
 	var containers []apply.Change
-	for i, change := range found {
-		m, live := members[i], change.Live
+	known := (&Record{Members: members}).byIdentity()
+	for _, change := range found {
+		m, isKnown := known[change.Ref.Identity()] // unless its kind has changed its scope
+		live := change.Live
 		switch s.leaving[m.ref().Identity()] = true; {
-		case live == nil || stay.uids[live.UID()]:
+		case !isKnown || live == nil || stay.uids[live.UID()]:
 		case !a.owns(live) && (!m.Made || setOf(live) != ""):
-			s.strangers = append(s.strangers, fmt.Sprintf("%s stays: it is not this app's", change.Ref))
-			stay.refs[m.ref().Identity()] = true
+			if stay.refs[m.ref().Identity()] = true; !others.has(live) {
+				s.strangers = append(s.strangers, fmt.Sprintf("%s stays: it is not this app's", change.Ref))
+			}
 		case whyKept(m, live) != "":
 			s.released = append(s.released, change)
 			s.spare(change, stay, whyKept(m, live))
@@ -119,10 +122,12 @@ func whyKept(m Member, live object.Object) string {
 	switch {
 	case m.UID != "" && m.UID != live.UID():
 		return "it is another object than the one that the app made"
-	case m.Keep:
-		return "its manifest said to leave it alone"
 	case keepAnnotation(live) != "":
 		return "it has the annotation " + keepAnnotation(live)
+	case m.Keep:
+		return "its manifest said so"
+	case m.spared != "":
+		return m.spared
 	case live.Controller() != nil && !kapp.OwnedForDeletion.In(live):
 		return fmt.Sprintf("it is controlled by %s %s", live.Controller().Text("kind"), live.Controller().Text("name"))
 	case live.Ref().GroupKind() == registry.Namespace && slices.Contains(protected, live.Ref().Name):

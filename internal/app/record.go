@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
@@ -24,6 +25,10 @@ type Record struct {
 	Key       []byte     `json:"key"`
 	Members   []Member   `json:"members"`
 	Revisions []Revision `json:"revisions"`
+	// Limit is how many revisions to keep.
+	Limit int `json:"limit"`
+	// Masks are those of the objects as they are now, which a later set may lack.
+	Masks kapp.Masks `json:"masks,omitempty"`
 	// Rejected is the latest revision that was rolled back from.
 	Rejected *Revision `json:"rejected,omitempty"`
 	// Deleted marks an app of which only the objects that hold data are left.
@@ -43,12 +48,17 @@ type Member struct {
 	Name       string `json:"name"`
 	// UID is empty while the object may be about to be made.
 	UID string `json:"uid,omitempty"`
-	// Keep marks one that the source says to leave alone.
+	// Adopted is the revision that found it there, or 0 if the app made it.
+	Adopted int `json:"adopted,omitempty"`
+	// Keep marks one that is not written, and that the source says not to delete.
 	Keep bool `json:"keep,omitempty"`
 	// Made marks one that a controller made, and that goes with the app although it may lack the label.
 	Made   bool           `json:"made,omitempty"`
 	Run    *run           `json:"run,omitempty"`
 	Config *configuration `json:"config,omitempty"`
+
+	// spared, unless empty, is why this call is to release it.
+	spared string
 }
 
 func (m Member) ref() object.Ref {
@@ -117,8 +127,8 @@ func (r *Record) newest(isWanted func(Revision) bool) Revision {
 }
 
 // trim keeps the last few revisions, and the last good one.
-func (r *Record) trim(limit int) {
-	good, oldest := r.lastGood().Number, r.Revisions[max(len(r.Revisions)-limit, 0)].Number
+func (r *Record) trim() {
+	good, oldest := r.lastGood().Number, r.Revisions[max(len(r.Revisions)-max(r.Limit, 1), 0)].Number
 	r.Revisions = slices.DeleteFunc(r.Revisions, func(each Revision) bool { return each.Number < oldest && each.Number != good })
 }
 

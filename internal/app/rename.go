@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/client-go/util/retry"
+	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
@@ -63,9 +61,10 @@ func (a App) handOver(ctx context.Context, heir App, old, renamed *Record) (*Rec
 	if err := a.save(ctx, old); err != nil {
 		return nil, err
 	}
-	// A group would delete an app that it has no directory for.
 	copied := *old
-	copied.parent, copied.Group = renamed.parent, ""
+	if copied.parent = renamed.parent; !strings.HasPrefix(heir.Name, old.Group+"-") {
+		copied.Group = ""
+	}
 	if err := heir.save(ctx, &copied); err != nil {
 		return nil, err
 	}
@@ -96,19 +95,8 @@ func (a App) handOver(ctx context.Context, heir App, old, renamed *Record) (*Rec
 // bequeath takes two writes, since the server gives a changed label to whoever changed it.
 func (a App) bequeath(ctx context.Context, heir App, change apply.Change) error {
 	relabel := object.Object{"metadata": map[string]any{"uid": change.Live.UID(), "labels": map[string]any{owner.PartOf: heir.label()}}}
-	return retry.OnError(retry.DefaultRetry, apierrors.IsConflict, func() error {
-		live, err := a.Client.Merge(ctx, change.Resource, change.Live.Ref(), relabel, owner.Update)
-		if err != nil {
-			return err
-		}
-		owners, err := a.manager().Read(live)
-		if err != nil {
-			return err
-		}
-		patch, err := owners.Bequeath(heir.manager())
-		if patch != nil {
-			_, err = a.Client.Merge(ctx, change.Resource, live.Ref(), patch, owner.Update)
-		}
+	if _, err := a.Client.Merge(ctx, change.Resource, change.Live.Ref(), relabel, owner.Update); err != nil {
 		return err
-	})
+	}
+	return apply.Bequeath(ctx, a.Client, change.Resource, change.Live.Ref(), a.manager(), heir.manager())
 }

@@ -50,8 +50,9 @@ func (a App) rollBackAfter(ctx context.Context, failed Request, result *Result, 
 		return errors.Join(failure, err)
 	}
 	good := record.lastGood()
-	a.Waiter = a.Waiter.Afresh()
-	request, err := a.restoring(ctx, good, Request{HistoryLimit: failed.HistoryLimit, siblings: failed.siblings})
+	// Nobody has seen what this deletes.
+	a.Waiter, a.PruneData = a.Waiter.Afresh(), false
+	request, err := a.restoring(ctx, good, Request{siblings: failed.siblings})
 	var p *plan
 	if err == nil {
 		p, err = a.plan(ctx, request)

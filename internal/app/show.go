@@ -74,6 +74,7 @@ func (a App) Objects(ctx context.Context, record *Record, filter Filter) (apply.
 		run := members[change.Ref.Identity()].Run
 		return change.Live == nil && run != nil && !run.Failed || setOf(change.Live) != "" && !a.owns(change.Live)
 	})
+	a.hide(record.Masks)
 	config := a.configOf(ctx, record.Latest())
 	for i, change := range found {
 		found[i].Result, found[i].Readiness = change.Live, config.Readiness(change.Live, false)
@@ -87,6 +88,5 @@ func (a App) configOf(ctx context.Context, revision Revision) (config kapp.Confi
 	for _, o := range set.Objects {
 		_ = config.Read(o, func(string) {}) // it was checked when it was deployed
 	}
-	a.Engine.Secrets.HideAlso(config.Masked)
 	return config
 }

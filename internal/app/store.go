@@ -165,7 +165,7 @@ func (a App) save(ctx context.Context, r *Record) error {
 func (a App) rehearse(ctx context.Context, r *Record) error {
 	ref := lease.Resource.Ref(a.Namespace, a.recordRef().Name)
 	if _, err := a.Client.Create(ctx, lease.Resource, ref.Object(), owner.Update); err != nil && !apierrors.IsAlreadyExists(err) {
-		return cluster.Explain(ref, "acquire", err)
+		return a.explainHome(cluster.Explain(ref, "acquire", err))
 	}
 	if err := a.save(ctx, r); !apierrors.IsConflict(err) {
 		return err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -16,6 +17,8 @@ import (
 
 // A shelf is a kind in a namespace.
 type shelf struct{ kind, namespace string }
+
+func shelfOf(ref object.Ref) shelf { return shelf{ref.GroupKind().String(), ref.Namespace} }
 
 // nameVersions gives each versioned object the name of its latest version, or of
 // the next if it has changed, and makes all objects refer to those.
@@ -64,8 +67,21 @@ func (p *plan) chooseVersion(ctx context.Context, e *entry, shelves map[shelf][]
 	if err != nil {
 		return err
 	}
+	if latest != nil && p.restores == 0 {
+		if err := p.admit(latest, &apply.Handling{}); err != nil {
+			return fmt.Errorf("%s: %w", latest.Ref(), err)
+		}
+	}
 	kapp.Stamp(e.desired, latest, now)
 	hash := p.hashManifest(e.desired)
+	// A rollback returns to the very version, or it would restart the Pods that still run on that.
+	for _, o := range shelves[shelfOf(base)] {
+		if of, n := kapp.SplitVersion(o.Ref()); p.restores != 0 && of == base && n > 0 && p.owns(o) && hashOf(o) == hash {
+			found, err := p.find(ctx, []Member{Member{}.at(o.Ref())})
+			p.nameVersion(e, n, hash, found[0].Live)
+			return err
+		}
+	}
 	// A Job that its time to live has removed is still the latest version.
 	for _, m := range p.record.Members {
 		if of, n := kapp.SplitVersion(m.ref()); of.Identity() == base.Identity() && n > number && m.Run != nil {
@@ -77,13 +93,17 @@ func (p *plan) chooseVersion(ctx context.Context, e *entry, shelves map[shelf][]
 	if latest == nil || latest.Terminating() || isOurs && hashOf(latest) != hash || !isOurs && !hasContentOf(latest, e.desired) {
 		latest, number = nil, number+1
 	}
-	e.desired.Set(kapp.VersionName(base.Name, number), "metadata", "name")
+	p.nameVersion(e, number, hash, latest)
+	return nil
+}
+
+func (p *plan) nameVersion(e *entry, number int, hash string, live object.Object) {
+	p.retainEarlier(e.ref(), number, kapp.VersionsToKeep(e.desired)-1)
+	e.desired.Set(kapp.VersionName(e.ref().Name, number), "metadata", "name")
 	e.desired.Set(hash, "metadata", "annotations", manifestHash)
-	if e.live, e.isRead = latest, latest.UID() != ""; !e.isRead {
+	if e.live, e.isRead = live, live.UID() != ""; !e.isRead {
 		e.live = nil
 	}
-	p.retainEarlier(base, number, kapp.VersionsToKeep(e.desired)-1)
-	return nil
 }
 
 // latestVersion asks the cluster and not the record, since kapp may have made it.
@@ -92,7 +112,7 @@ func (p *plan) latestVersion(ctx context.Context, base object.Ref, shelves map[s
 	if cluster.AsNotServed(err) != nil {
 		return nil, 0, nil //nolint:nilerr // its CRD is still to come, so it has no versions
 	}
-	at := shelf{base.GroupKind().String(), base.Namespace}
+	at := shelfOf(base)
 	if _, isListed := shelves[at]; !isListed && err == nil {
 		shelves[at], err = p.Client.List(ctx, resource, cluster.ListOptions{Namespace: base.Namespace, MetadataOnly: true})
 	}
@@ -115,7 +135,7 @@ func (p *plan) retainEarlier(base object.Ref, current, count int) {
 	var earlier []object.Ref
 	numberOf := func(ref object.Ref) int { _, n := kapp.SplitVersion(ref); return n }
 	for identity := range p.known {
-		if of, n := kapp.SplitVersion(identity); of == base.Identity() && n > 0 && n != current {
+		if of, n := kapp.SplitVersion(identity); of == base.Identity() && n > 0 && n < current {
 			earlier = append(earlier, identity)
 		}
 	}

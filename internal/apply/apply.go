@@ -29,6 +29,8 @@ type Options struct {
 	Warn func(message string)
 
 	Manager owner.Manager
+	// Part, if set, makes each object just some fields of one that must exist.
+	Part *owner.Part
 	// Force takes conflicting fields from any owner.
 	Force bool
 	// Replace deletes an object whose immutable fields have changed, and creates it anew.
@@ -76,6 +78,9 @@ type Handling struct {
 	Unwanted       [][]string
 	// ReplaceOnChange, unless empty, is why any update is to be a replacement.
 	ReplaceOnChange string
+	// Predecessor, if set, is an app's manager in whose name the object is applied, so
+	// that what it no longer declares goes. Its fields then pass to the run's manager.
+	Predecessor owner.Manager
 	// Retry replaces a Job that has failed.
 	Retry bool
 }

@@ -16,7 +16,7 @@ import (
 
 // deferCurable lets rejected items wait for the pending changes that could cure them.
 func (s *set) deferCurable(items []*item) {
-	rejected := filter(items, func(it *item) bool { return it.err != nil })
+	rejected := filter(items, func(it *item) bool { return it.err != nil && !errors.Is(it.err, cluster.ErrAbsent) })
 	if rejected == nil {
 		return
 	}

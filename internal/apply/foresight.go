@@ -78,6 +78,27 @@ func (p predictions) creationFor(it *item) *item {
 
 // Creates reports whether an earlier dry run has predicted the creation of an object.
 func (f *Foresight) Creates(c *cluster.Client, ref object.Ref) bool {
-	earlier := f.of(c)[ref.Identity()]
-	return earlier != nil && earlier.Action == Create
+	return f.actionOn(c, ref) == Create
+}
+
+// Changes reports whether an earlier dry run has predicted that an object is created or updated.
+func (f *Foresight) Changes(c *cluster.Client, ref object.Ref) bool {
+	return slices.Contains([]Action{Create, Update, Replace}, f.actionOn(c, ref))
+}
+
+// Deletes reports whether an earlier dry run has predicted the deletion of an object.
+func (f *Foresight) Deletes(c *cluster.Client, ref object.Ref) bool {
+	return f.actionOn(c, ref) == Delete
+}
+
+func (f *Foresight) actionOn(c *cluster.Client, ref object.Ref) Action {
+	if f == nil || !c.IsDryRun() {
+		return Unchanged
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if earlier := f.byServer[c.Server()][ref.Identity()]; earlier != nil {
+		return earlier.Action
+	}
+	return Unchanged
 }

@@ -26,7 +26,9 @@ var errTerminating = errors.New("it is being deleted, and cannot be applied unti
 // would be reported as ours.
 func (s *set) plan(ctx context.Context, it *item) error {
 	if it.live != nil && s.foreseen.deletionOf(it) != nil {
-		it.live = nil
+		if it.live = nil; s.Part != nil {
+			return fmt.Errorf("%w, as %w", cluster.ErrAbsent, errDeletedFirst)
+		}
 		return errDeletedFirst
 	}
 	for attempt := 1; ; attempt++ {
@@ -52,21 +54,24 @@ func (s *set) compare(ctx context.Context, it *item) error {
 	if err := s.admit(it); err != nil {
 		return err
 	}
-	if it.live.Terminating() {
+	if it.live == nil && s.Part != nil {
+		return cluster.ErrAbsent
+	}
+	if it.live.Terminating() && s.Part == nil {
 		return errTerminating
 	}
-	before, err := s.Manager.Read(it.live)
+	before, err := it.writer().Read(it.live)
 	if err != nil {
 		return err
 	}
-	body, before := s.bodyOf(it, before)
+	body, before := s.bodyOf(it, before.AsPart(s.Part))
 	if err := s.leaveCount(ctx, it, body, before); err != nil {
 		return err
 	}
-	if it.isDueForRetry() {
+	if it.isDueForRetry() && s.Part == nil {
 		return s.planReplacement(ctx, it, body, "it has failed")
 	}
-	if it.live != nil && before.Holds(body) && s.strays(it, it.live, body) == nil {
+	if it.live != nil && it.writer() == s.Manager && before.Holds(body) && s.strays(it, it.live, body) == nil {
 		it.Result = it.live
 		return nil
 	}
@@ -129,39 +134,46 @@ func (s *set) preview(ctx context.Context, it *item, body object.Object) (confli
 func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conflicts []string) error {
 	won, lost := before.Settle(conflicts, body, it.Result)
 	if lost != nil {
-		return conflictError(lost)
+		return s.ConflictError(lost)
 	}
-	after, err := s.Manager.Read(it.Result)
+	after, err := it.writer().Read(it.Result)
 	if err != nil {
 		return err
 	}
 	if it.handover, err = before.Handover(after, won); err != nil {
 		return err
 	}
-	if it.Diff = diff.Objects(it.content(it.live), it.content(it.Result), s.Secrets); it.Diff != "" {
+	if it.Diff = s.describe(it, it.Result); it.Diff != "" {
 		it.Action = Update
 	}
 	// A change of ownership alone is written too, but is no change to report.
-	if it.Action == Update || !before.OwnsSameAs(after) {
+	if it.Action == Update || !before.OwnsSameAs(after) || it.writer() != s.Manager {
 		it.body = body
 	}
 	for _, kept := range before.KeptAlive(after) {
-		s.warn(it, kept.String()+" too, so it stays although the manifest has dropped it")
+		s.warn(it, kept.String()+" too, so it stays although it is no longer declared")
 	}
 	return nil
 }
 
 func (s *set) applyOptions(it *item) cluster.ApplyOptions {
 	patchForce := it.Desired.Text("metadata", "annotations", "pulumi.com/patchForce")
-	return cluster.ApplyOptions{Manager: string(s.Manager), Force: s.Force || it.handling.Force || strings.EqualFold(patchForce, "true")}
+	return cluster.ApplyOptions{Manager: string(it.writer()), Force: s.Force || it.handling.Force || strings.EqualFold(patchForce, "true")}
 }
 
-// content returns the part of an object that an apply can change.
-func (it *item) content(o object.Object) object.Object {
+func (s *set) describe(it *item, result object.Object) string {
+	return diff.Objects(contentOf(it.resource, it.live), contentOf(it.resource, result), s.Secrets)
+}
+
+// contentOf returns the part of an object that an apply can change.
+func contentOf(resource cluster.Resource, o object.Object) object.Object {
+	if o == nil {
+		return nil
+	}
 	o = maps.Clone(o)
 	o["metadata"] = maps.Clone(o.Map("metadata"))
 	o.DropServerFields()
-	if it.resource.HasStatus {
+	if resource.HasStatus {
 		delete(o, "status")
 	}
 	return o
@@ -179,10 +191,15 @@ func conflictsIn(err error) (fields []string) {
 	return slices.Compact(fields)
 }
 
-func conflictError(lost []owner.Dispute) error {
+// ConflictError names the owners, and what can be done.
+func (o Options) ConflictError(lost []owner.Dispute) error {
 	fields := make([]string, len(lost))
 	for i, dispute := range lost {
 		fields[i] = dispute.String()
 	}
-	return fmt.Errorf("conflict: %s; set force_conflicts: true to take it, or list it in ignore_fields", strings.Join(fields, ", "))
+	text := fmt.Sprintf("conflict: %s; set force_conflicts: true to take it", strings.Join(fields, ", "))
+	if o.Part == nil {
+		text += ", or list it in ignore_fields"
+	}
+	return errors.New(text)
 }

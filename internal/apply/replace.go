@@ -64,6 +64,9 @@ func (it *item) isDueForRetry() bool {
 
 // planImmutable plans a replacement if that is allowed, and otherwise says why the update cannot be.
 func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, before owner.Record, why string, conflicts []string) error {
+	if s.Part != nil {
+		return errors.New(why)
+	}
 	changes := s.declaredChanges(it, body, before)
 	_, lost := before.Settle(conflicts, body, body)
 	remedy := s.whyIrreplaceable(it, body, before)
@@ -72,7 +75,7 @@ func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, b
 	case !s.Replace && !it.handling.Replace:
 		remedy = "set replace: true to delete the object and create it anew"
 	case lost != nil:
-		return conflictError(lost)
+		return s.ConflictError(lost)
 	default:
 		return s.planReplacement(ctx, it, body, strings.TrimSpace(why+"\n"+changes))
 	}

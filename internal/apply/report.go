@@ -121,8 +121,30 @@ func (s *set) failure(verb string, outage error) error {
 // goValue is how the server prints a value of the wrong type.
 var goValue = regexp.MustCompile(`expected string, got &value\.valueUnstructured\{Value:([^{}]*)\}`)
 
+// Cause words Err.
+func (c Change) Cause() string { return causeOf(c.Desired, c.Err) }
+
+func causeOf(desired object.Object, err error) string {
+	return mask.ShortValues(desired, goValue.ReplaceAllString(err.Error(), "must be text; put $1 in quotes"))
+}
+
+// Sides returns the object before and after a predicted change, secrets included, or nil where there is none.
+// Where the server could not predict it, after is only what is declared.
+func (c Change) Sides() (before, after object.Object) {
+	switch {
+	case c.Action == Delete:
+		return contentOf(c.Resource, c.Live), nil
+	case c.Action == Create:
+		return nil, c.Desired
+	case c.Result != nil || c.Live == nil:
+		return contentOf(c.Resource, c.Live), contentOf(c.Resource, c.Result)
+	default:
+		return contentOf(c.Resource, c.Live), c.Desired
+	}
+}
+
 func (it *item) describeError() string {
-	cause := mask.ShortValues(it.Desired, goValue.ReplaceAllString(it.err.Error(), "must be text; put $1 in quotes"))
+	cause := causeOf(it.Desired, it.err)
 	if it.Ref.Kind == "" || it.Ref.Name == "" {
 		return fmt.Sprintf("%s: %s", it.Origin, cause)
 	}

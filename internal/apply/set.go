@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,6 +79,8 @@ func (it *item) refuse(err error) {
 		it.err, it.malformed = err, true
 	}
 }
+
+func (it *item) writer() owner.Manager { return cmp.Or(it.handling.Predecessor, it.manager) }
 
 func (it *item) isAddressed() bool { return !it.malformed }
 

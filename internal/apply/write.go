@@ -6,6 +6,11 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"k8s.io/client-go/util/retry"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
@@ -48,11 +53,18 @@ func (s *set) sendPatiently(ctx context.Context, it *item) error {
 }
 
 func (s *set) send(ctx context.Context, it *item) error {
+	seen := it.live
 	if it.handover != nil {
-		if _, err := s.client.Merge(ctx, it.resource, it.Ref, it.handover, string(s.Manager)); err != nil {
+		var err error
+		if seen, err = s.client.Merge(ctx, it.resource, it.Ref, it.handover, string(s.Manager)); err != nil {
 			return err
 		}
 		it.handover = nil
+	}
+	// Without these an apply would make an object, or a container, that has just gone.
+	if s.Part != nil {
+		it.body.Set(seen.UID(), "metadata", "uid")
+		it.body.Set(seen.Version(), "metadata", "resourceVersion")
 	}
 	it.attempted = true
 	result, err := s.client.Apply(ctx, it.resource, it.body, s.applyOptions(it))
@@ -60,5 +72,29 @@ func (s *set) send(ctx context.Context, it *item) error {
 		return err
 	}
 	it.Result, it.Done = result, true
+	if it.writer() != s.Manager {
+		if err := Bequeath(ctx, s.client, it.resource, it.Ref, it.writer(), s.Manager); err != nil {
+			return err
+		}
+	}
 	return s.sweep(ctx, it)
+}
+
+// Bequeath gives all that one app's manager owns in an object to another's.
+func Bequeath(ctx context.Context, c *cluster.Client, r cluster.Resource, ref object.Ref, from, heir owner.Manager) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		live, err := c.Get(ctx, r, ref)
+		if err != nil {
+			return err
+		}
+		owners, err := from.Read(live)
+		if err != nil {
+			return err
+		}
+		patch, err := owners.Bequeath(heir)
+		if patch != nil {
+			_, err = c.Merge(ctx, r, ref, patch, owner.Update)
+		}
+		return err
+	})
 }

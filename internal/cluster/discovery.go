@@ -46,6 +46,12 @@ var (
 	Pods  = ResourceOf(registry.For(registry.Pod))
 )
 
+// Group returns the resource's API group, which is empty for the core one.
+func (r Resource) Group() string { return r.Ref("", "").GroupKind().Group }
+
+// IsCustom reports whether the kind is none of Kubernetes's own.
+func (r Resource) IsCustom() bool { return r.Ref("", "").IsCustom() }
+
 // Ref addresses one of the resource's objects.
 func (r Resource) Ref(namespace, name string) object.Ref {
 	if !r.Namespaced {

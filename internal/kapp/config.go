@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
@@ -16,13 +17,16 @@ import (
 type Config struct {
 	RebaseRules      []rebaseRule
 	WaitRules        []waitRule
-	DiffMaskRules    []maskRule
+	DiffMaskRules    Masks
 	AdditionalLabels map[string]string
 }
 
+// Masks say which fields are not to be shown.
+type Masks []maskRule
+
 type maskRule struct {
-	ResourceMatchers matchers
-	Path             path
+	ResourceMatchers matchers `json:"resourceMatchers"`
+	Path             path     `json:"path"`
 }
 
 // understood are the keys of a Config that are followed, or that say nothing of what is deployed.
@@ -102,9 +106,19 @@ func (c *Config) Label(o object.Object) {
 	}
 }
 
-// Masked returns the fields of o that are not to be shown.
-func (c *Config) Masked(o object.Object) (paths []object.Path) {
-	for _, rule := range c.DiffMaskRules {
+// With returns the rules of both, each once.
+func (m Masks) With(more Masks) Masks {
+	for _, rule := range more {
+		if !slices.ContainsFunc(m, func(known maskRule) bool { return reflect.DeepEqual(known, rule) }) {
+			m = append(slices.Clip(m), rule)
+		}
+	}
+	return m
+}
+
+// Fields returns those of o.
+func (m Masks) Fields(o object.Object) (paths []object.Path) {
+	for _, rule := range m {
 		if rule.ResourceMatchers.match(o) {
 			paths = append(paths, object.Path(rule.Path))
 		}

@@ -28,7 +28,7 @@ func TestMatchers(t *testing.T) {
 		"andMatcher: {matchers: [{customResourceMatcher: {}}, {allMatcher: {}}]}":  false,
 	} {
 		c, err := configOf(t, "diffMaskRules: [{path: [spec], resourceMatchers: [{"+matcher+"}]}]")
-		if testkit.Must(t, err); (c.Masked(web) != nil) != want {
+		if testkit.Must(t, err); (c.DiffMaskRules.Fields(web) != nil) != want {
 			t.Errorf("%s: want %v", matcher, want)
 		}
 	}

@@ -39,15 +39,17 @@ func (p *path) UnmarshalJSON(data []byte) error {
 type matchers []matcher
 
 type matcher struct {
-	AllMatcher, CustomResourceMatcher *struct{}
-	AnyMatcher, AndMatcher            *struct{ Matchers matchers }
-	NotMatcher                        *struct{ Matcher matcher }
-	APIGroupKindMatcher               *struct{ APIGroup, Kind string }
-	APIVersionKindMatcher             *struct{ APIVersion, Kind string }
-	KindNamespaceNameMatcher          *struct{ Kind, Namespace, Name string }
-	HasAnnotationMatcher              *struct{ Keys []string }
-	HasNamespaceMatcher               *struct{ Names []string }
-	EmptyFieldMatcher                 *struct{ Path path }
+	AllMatcher               *struct{}                               `json:",omitempty"`
+	CustomResourceMatcher    *struct{}                               `json:",omitempty"`
+	AnyMatcher               *struct{ Matchers matchers }            `json:",omitempty"`
+	AndMatcher               *struct{ Matchers matchers }            `json:",omitempty"`
+	NotMatcher               *struct{ Matcher matcher }              `json:",omitempty"`
+	APIGroupKindMatcher      *struct{ APIGroup, Kind string }        `json:",omitempty"`
+	APIVersionKindMatcher    *struct{ APIVersion, Kind string }      `json:",omitempty"`
+	KindNamespaceNameMatcher *struct{ Kind, Namespace, Name string } `json:",omitempty"`
+	HasAnnotationMatcher     *struct{ Keys []string }                `json:",omitempty"`
+	HasNamespaceMatcher      *struct{ Names []string }               `json:",omitempty"`
+	EmptyFieldMatcher        *struct{ Path path }                    `json:",omitempty"`
 }
 
 func (all matchers) match(o object.Object) bool {

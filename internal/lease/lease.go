@@ -26,7 +26,7 @@ const (
 	duration = 15 * time.Second
 	// renewDeadline is when a holder that cannot renew gives up, well before another may start.
 	renewDeadline = 10 * time.Second
-	retryPeriod   = 500 * time.Millisecond
+	retryPeriod   = time.Second
 	// releaseTime is short, since a Lease that is not released runs out anyway.
 	releaseTime = 3 * time.Second
 )

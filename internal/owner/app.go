@@ -24,20 +24,23 @@ func OfApp(namespace, name string) Manager { return Named(appPrefix + namespace 
 
 func (m Manager) isApp() bool { return strings.HasPrefix(string(m), appPrefix) }
 
-// AppOf returns the app that has labelled an object, as "namespace/name", or "".
-// The label alone would not tell, as controllers and exports copy it.
-func AppOf(o object.Object) string {
+// OfLabel returns the manager of the app that has labelled an object, or "". The
+// label alone would not tell, as controllers and exports copy it.
+func OfLabel(o object.Object) Manager {
 	if o.Get("metadata", "labels", PartOf) == nil {
 		return ""
 	}
 	record, _ := Manager("").Read(o) // as far as it can be read
 	for _, e := range record.ownersOf(partOfLabel) {
-		if app, found := strings.CutPrefix(e.manager(), appPrefix); found {
-			return app
+		if m := Manager(e.manager()); m.isApp() {
+			return m
 		}
 	}
 	return ""
 }
+
+// AppOf names that app in a message, as "namespace/name", or is empty.
+func AppOf(o object.Object) string { return strings.TrimPrefix(string(OfLabel(o)), appPrefix) }
 
 // Bequeath returns a merge patch that gives all of an app's fields to heir, and the
 // label whoever has it now. It fails if the object has changed. It is nil if the app owns nothing.

@@ -71,10 +71,13 @@ func (r Record) KeptAlive(after Record) []Dispute {
 }
 
 func (r Record) yields(e entry) bool {
+	if r.part != nil {
+		return r.self.overrules(e) || r.firstTouch() && r.isFormerSelf(e)
+	}
 	return r.self.overrules(e) || r.firstTouch() && r.self.succeeds(e)
 }
 
-func (r Record) isUnrecorded() bool { return r.firstTouch() && r.others == nil }
+func (r Record) isUnrecorded() bool { return r.firstTouch() && r.others == nil && r.part == nil }
 
 // pathsByName indexes the others' fields by the names that the server prints.
 func (r Record) pathsByName() map[string]fieldpath.Path {

@@ -46,6 +46,8 @@ type Record struct {
 	spared *fieldpath.Set
 	// seized are taken whoever owns them.
 	seized *fieldpath.Set
+	// part is nil for a manager of whole objects.
+	part *Part
 }
 
 // Read parses an object's managedFields. The object may be nil.

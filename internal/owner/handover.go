@@ -17,12 +17,12 @@ import (
 // The patch goes ahead of the apply, which then needs no force and so cannot
 // take a field from anyone else by accident. It fails if the object has changed.
 func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error) {
+	if won == nil {
+		won = fieldpath.NewSet()
+	}
 	taken := won
 	if r.firstTouch() {
 		taken = after.mine.fields
-	}
-	if taken == nil {
-		taken = fieldpath.NewSet()
 	}
 	if taken = taken.Union(r.seized); taken.Empty() || after.firstTouch() {
 		return nil, nil
@@ -37,7 +37,7 @@ func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error
 	}
 	entries, moved := []any{mine}, r.isUnrecorded() || !r.seized.Empty()
 	for _, e := range r.others {
-		left := r.leftTo(e, taken).Union(e.fields.Intersection(r.spared)).Difference(r.seized)
+		left := r.leftTo(e, taken, won).Union(e.fields.Intersection(r.spared)).Difference(r.seized)
 		if moved = moved || !left.Equals(e.fields); left.Empty() {
 			continue
 		}
@@ -71,12 +71,16 @@ func (r Record) Seizing(keys ...string) Record {
 }
 
 // leftTo returns the fields that e keeps.
-func (r Record) leftTo(e entry, taken *fieldpath.Set) *fieldpath.Set {
+func (r Record) leftTo(e entry, taken, won *fieldpath.Set) *fieldpath.Set {
 	switch {
 	case !r.yields(e):
 		return e.fields
 	case !r.firstTouch():
 		return e.fields.Difference(taken)
+	case r.part != nil && r.self.overrules(e):
+		return e.fields.Difference(won)
+	case r.part != nil:
+		return leftByPart(e, taken)
 	}
 	// An update also owns the maps above what it set, and the defaults that the
 	// server filled in. Left with e, they would keep the husk of a probe or a
@@ -95,7 +99,7 @@ func (r Record) leftTo(e entry, taken *fieldpath.Set) *fieldpath.Set {
 // InheritsFromUpdate reports whether this is the manager's first touch of an
 // object whose spec one of Salt's commands, or saltext-kubernetes, wrote.
 func (r Record) InheritsFromUpdate() bool {
-	return r.firstTouch() && r.object["spec"] != nil && slices.ContainsFunc(r.others, r.self.overrules)
+	return r.part == nil && r.firstTouch() && r.object["spec"] != nil && slices.ContainsFunc(r.others, r.self.overrules)
 }
 
 // WithDefaultsOf lets Handover tell what such a writer chose from what the

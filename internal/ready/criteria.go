@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"strings"
 
-	"k8s.io/client-go/util/jsonpath"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
@@ -31,36 +29,24 @@ func HasCondition(kind, status string) Rule {
 	}
 }
 
-// bareFilter is RFC 9535's spelling, which client-go takes only with parentheses.
-var bareFilter = regexp.MustCompile(`\[\?\s*(@[^\]]*)\]`)
-
 // HasField is met when a JSONPath, with or without its braces, finds a value
 // that accept takes.
 func HasField(path string, accept func(value any) bool) (Rule, error) {
-	template := strings.TrimSpace(path)
-	if !strings.HasPrefix(template, "{") {
-		template = "{." + strings.TrimLeft(template, "$.") + "}"
-	}
-	template = bareFilter.ReplaceAllString(template, "[?($1)]")
-	query := jsonpath.New("").AllowMissingKeys(true)
-	if err := query.Parse(template); err != nil {
-		return nil, fmt.Errorf("'jsonpath' is malformed: %w", err)
+	query, err := object.ParseQuery(path)
+	if err != nil {
+		return nil, err
 	}
 	return func(o object.Object) (string, error) {
 		if strings.Contains(path, "status") && isStale(o, o.Map("status")) {
 			return Unobserved, nil
 		}
-		// An error, such as an index past a list's end, is a value that is not there yet.
-		results, _ := query.FindResults(map[string]any(o))
 		lack := "it has no " + path
-		for _, found := range results {
-			for _, value := range found {
-				if lack = path + " has another value"; accept(value.Interface()) {
-					return "", nil
-				}
-				if strings.HasPrefix(template, "{.status.") { // where no secret is
-					lack = fmt.Sprintf("%s is %.80s", path, Spell(value.Interface()))
-				}
+		for _, value := range query.Matches(o) {
+			if lack = path + " has another value"; accept(value) {
+				return "", nil
+			}
+			if strings.HasPrefix(query.Template, "{.status.") { // where no secret is
+				lack = fmt.Sprintf("%s is %.80s", path, Spell(value))
 			}
 		}
 		return lack, nil

@@ -54,6 +54,8 @@ func (p Param) convert(given Map) (any, error) {
 		return p.Type(value)
 	case p.None == NoneIsRefused && given.Has(p.Name):
 		return nil, errors.New("must not be None")
+	case p.None == NoneIsAValue && given.Has(p.Name):
+		return None{}, nil
 	case p.Default != nil:
 		return p.Type(p.Default)
 	case p.Required && p.None != NoneIsAllowed:

@@ -70,7 +70,11 @@ func (f Function) bind(call *Call, given Map) (err error) {
 		if slices.Contains(previewWords, fold(name)) {
 			return fmt.Errorf("%s: argument '%s' is unknown; did you mean 'dry_run'?", f.Name, name)
 		}
-		if !slices.Contains(saltsOwn, name) {
+		switch {
+		case slices.Contains(saltsOwn, name):
+		case f.Exact:
+			return fmt.Errorf("%s has no argument '%s', and does not guess; nothing was done", f.Name, name)
+		default:
 			call.Warn(fmt.Sprintf("%s has no argument '%s', and ignores it", f.Name, name))
 		}
 	}

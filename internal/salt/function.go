@@ -54,6 +54,8 @@ type Function struct {
 	Keywords []Param
 	// Strict leaves **kwargs out, so that Salt refuses any other keyword.
 	Strict bool
+	// Exact refuses an unknown keyword, where to ignore one could widen what is done.
+	Exact  bool
 	Effect Effect
 	// Family, if set, gives functions that differ only in their kind one section of the reference.
 	Family Family
@@ -88,7 +90,18 @@ const (
 	NoneIsAllowed
 	// NoneIsRefused is for a default that a missing pillar value must not select.
 	NoneIsRefused
+	// NoneIsAValue gives None{}, for a keyword to which None means something.
+	NoneIsAValue
 )
+
+// None is the argument of a parameter with NoneIsAValue.
+type None struct{}
+
+// AsUnlisted returns the parameter without its place in the help.
+func (p Param) AsUnlisted() Param {
+	p.Unlisted = true
+	return p
+}
 
 // WithDefault returns the parameter with another default.
 func (p Param) WithDefault(value any) Param {

@@ -48,6 +48,12 @@ class Host:
         user = published.get("__pub_user", opts.get("user"))
         return {"minion": opts["id"], "user": user, "jid": str(published.get("__pub_jid", ""))}
 
+    def states_of_run(self) -> list[list[str]]:
+        """The function and the ID of each state that has this one's module."""
+        module = self._dunders.get("__low__", {}).get("state")
+        chunks = self._dunders.get("__lowstate__") or []
+        return [[low["fun"], str(low["__id__"])] for low in chunks if low["state"] == module]
+
     def watch_has_fired(self) -> bool:
         from saltext.k8s_bridge import requisites
 

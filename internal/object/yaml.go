@@ -1,0 +1,48 @@
+package object
+
+import (
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// YAML spells an object, or a part of one, with its keys sorted.
+func YAML(value any) string {
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	encoder.CompactSeqIndent()
+	_ = encoder.Encode(quoteRisky(value)) // it came from JSON
+	return text.String()
+}
+
+// quoted is text that the encoder must put in double quotes.
+type quoted string
+
+func (q quoted) MarshalYAML() (any, error) {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: string(q)}, nil
+}
+
+// quoteRisky marks the texts that the encoder would garble, or that Salt's YAML would refuse.
+func quoteRisky(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		marked := make(map[any]any, len(v))
+		for key, item := range v {
+			marked[quoteRisky(key)] = quoteRisky(item)
+		}
+		return marked
+	case []any:
+		marked := make([]any, len(v))
+		for i, item := range v {
+			marked[i] = quoteRisky(item)
+		}
+		return marked
+	case string:
+		if v == "=" || v == "<<" || strings.TrimLeftFunc(v, unicode.IsSpace) != v || strings.ContainsAny(v, "\u2028\u2029") {
+			return quoted(v)
+		}
+	}
+	return value
+}

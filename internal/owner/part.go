@@ -1,0 +1,70 @@
+package owner
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
+)
+
+// partialFunctions are the states whose managers own just a part of an object.
+var partialFunctions = []string{
+	"labels_present", "annotations_present", "env_present", "configmap_data_present", "secret_data_present", "fields_present",
+}
+
+func isPartial(name string) bool {
+	return slices.ContainsFunc(partialFunctions, func(function string) bool { return strings.HasPrefix(name, saltPrefix+function+"/") })
+}
+
+// A Part says that a manager applies only some fields of an object that is another's.
+type Part struct {
+	// Peers are managers that are still in use. Any other partial state's may be this one's under an earlier name.
+	Peers []Manager
+}
+
+// AsPart returns the record as such a manager sees it. With nil it changes nothing.
+func (r Record) AsPart(part *Part) Record {
+	r.part = part
+	return r
+}
+
+func (r Record) isFormerSelf(e entry) bool {
+	return isPartial(string(r.self)) && isPartial(e.manager()) && !slices.Contains(r.part.Peers, Manager(e.manager()))
+}
+
+// leftByPart returns the fields that e keeps. Both need the items and maps that lead to their own values.
+func leftByPart(e entry, taken *fieldpath.Set) *fieldpath.Set {
+	kept := fieldpath.NewSet()
+	for path := range e.fields.Leaves().Difference(taken).All() {
+		kept.Insert(path)
+	}
+	needed := withParents(kept)
+	for path := range withParents(kept).All() {
+		if key := path[len(path)-1].Key; key != nil {
+			for _, field := range []value.Field(*key) {
+				needed.Insert(append(path.Copy(), fieldpath.PathElement{FieldName: &field.Name}))
+			}
+		}
+	}
+	return e.fields.Difference(taken.Difference(needed))
+}
+
+// Rivals returns the others that own a field or anything below it, and those of them that a part may not overrule.
+// The field is spelt as the server prints it.
+func (r Record) Rivals(field string) (isShared bool, lost []Dispute) {
+	paths := r.pathsByName()
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		if name == field || strings.HasPrefix(name, field+".") {
+			isShared = true
+			if owners := slices.DeleteFunc(r.ownersOf(paths[name]), r.yields); len(owners) > 0 {
+				return true, []Dispute{dispute(field, owners)}
+			}
+		}
+	}
+	return isShared, nil
+}
+
+// OwnsAny reports whether the manager has a field in the object.
+func (r Record) OwnsAny() bool { return !r.firstTouch() }

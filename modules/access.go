@@ -1,0 +1,138 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var (
+	accountName = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The ServiceAccount's name."}
+	audiences   = salt.Param{Name: "audiences", Type: salt.TextList, Help: "Who the token is for; by default the API server."}
+	lifetime    = salt.Param{Name: "lifetime", Type: secondsOrDuration, Default: int64(3600), Help: "Seconds, or such as `24h`; at least 600 seconds."}
+	expiration  = salt.Param{Name: "expiration_seconds", Type: salt.Seconds, Help: "The API's name for `lifetime`."}
+)
+
+func secondsOrDuration(value any) (any, error) {
+	if period, err := time.ParseDuration(fmt.Sprint(value)); err == nil {
+		return period, nil
+	}
+	return salt.Seconds(value)
+}
+
+var createToken = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.create_token",
+	Doc: `Return a new token of a ServiceAccount, as text.
+
+Salt keeps it in its job cache like any return.`,
+	Example:  "salt deployer kubernetes.create_token ci namespace=shop lifetime=1h",
+	Params:   []salt.Param{accountName, listNamespace, audiences, lifetime},
+	Keywords: slices.Concat([]salt.Param{expiration}, connection.Keywords),
+	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		period := salt.Arg[time.Duration](call.Args, lifetime)
+		if call.Has(expiration) {
+			period = salt.Arg[time.Duration](call.Args, expiration)
+		}
+		spec := map[string]any{"audiences": salt.Arg[[]string](call.Args, audiences), "expirationSeconds": int64(period.Seconds())}
+		reply, err := c.RequestToken(ctx, salt.Arg[string](call.Args, listNamespace), salt.Arg[string](call.Args, accountName), spec)
+		if err != nil {
+			return nil, err
+		}
+		if granted := reply.Get("spec", "expirationSeconds"); granted != spec["expirationSeconds"] {
+			call.Warn(fmt.Sprintf("the server has made the token's lifetime %v seconds", granted))
+		}
+		call.Job.Secrets.Add(reply.Text("status", "token"))
+		return reply.Text("status", "token"), nil
+	}),
+}
+
+var (
+	accessVerb     = salt.Param{Name: "verb", Type: salt.Name, Required: true, Help: "Such as `get`, `list`, `create`, `patch` or `*`."}
+	accessKind     = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "A kind as kubectl names it, with a subresource as in `pods/log`; `*`; or a URL such as `/healthz`."}
+	accessName     = salt.Param{Name: "name", Type: salt.Name, Help: "One object; by default any."}
+	subresource    = salt.Param{Name: "subresource", Type: salt.Name, Help: "Such as `scale`."}
+	asUser         = salt.Param{Name: "as_user", Type: salt.Name, None: salt.NoneIsRefused, Help: "Ask for this user, and not for the minion."}
+	asGroups       = salt.Param{Name: "as_groups", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Ask for a member of these groups."}
+	serviceAccount = salt.Param{Name: "service_account", Type: salt.Name, None: salt.NoneIsRefused, Help: "Ask for this one, as `NAME` or `NAMESPACE/NAME`."}
+)
+
+var canI = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.can_i",
+	Doc:      "Return whether the server would allow a request.",
+	Example:  "salt deployer kubernetes.can_i create deployments namespace=shop",
+	Params:   []salt.Param{accessVerb, accessKind, accessName, listNamespace, everyNamespace, subresource, anyAPIVersion},
+	Keywords: slices.Concat([]salt.Param{asUser, asGroups, serviceAccount}, connection.Keywords),
+	Exact:    true,
+	Effect:   salt.ReadOnly,
+	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		spec, err := subjectOf(call)
+		if err == nil {
+			err = describeRequest(ctx, call, c, spec)
+		}
+		if err != nil {
+			return nil, err
+		}
+		status, err := c.Review(ctx, spec)
+		return status["allowed"] == true, err
+	}),
+}
+
+// subjectOf adds the groups that the server would, when it authenticates.
+func subjectOf(call *salt.Call) (map[string]any, error) {
+	user, groups := salt.Arg[string](call.Args, asUser), salt.Arg[[]string](call.Args, asGroups)
+	if account := salt.Arg[string](call.Args, serviceAccount); account != "" {
+		if user != "" {
+			return nil, salt.Invalid(errors.New("give either 'as_user' or 'service_account'"))
+		}
+		if !strings.Contains(account, "/") {
+			account = salt.Arg[string](call.Args, listNamespace) + "/" + account
+		}
+		user = "system:serviceaccount:" + strings.Replace(account, "/", ":", 1)
+	}
+	if account, isAccount := strings.CutPrefix(user, "system:serviceaccount:"); isAccount {
+		namespace, _, _ := strings.Cut(account, ":")
+		groups = append(groups, "system:serviceaccounts", "system:serviceaccounts:"+namespace)
+	}
+	switch {
+	case user == "" && groups == nil:
+		return map[string]any{}, nil
+	case user == "system:anonymous":
+		return map[string]any{"user": user, "groups": append(groups, "system:unauthenticated")}, nil
+	default:
+		return map[string]any{"user": user, "groups": append(groups, "system:authenticated")}, nil
+	}
+}
+
+func describeRequest(ctx context.Context, call *salt.Call, c *cluster.Client, spec map[string]any) (err error) {
+	verb, target := strings.ToLower(salt.Arg[string](call.Args, accessVerb)), salt.Arg[string](call.Args, accessKind)
+	if strings.HasPrefix(target, "/") {
+		spec["nonResourceAttributes"] = map[string]any{"verb": verb, "path": target}
+		return nil
+	}
+	word, below, _ := strings.Cut(target, "/")
+	resource := cluster.Resource{APIVersion: "*/*", Plural: "*", Namespaced: true}
+	if word != "*" {
+		resource, err = c.FindKind(ctx, word, salt.Arg[string](call.Args, anyAPIVersion))
+	}
+	ref := resource.Ref(scopeOf(call), salt.Arg[string](call.Args, accessName))
+	// A request about one Namespace counts as being in it.
+	if ref.GroupKind() == registry.Namespace {
+		ref.Namespace = ref.Name
+	}
+	spec["resourceAttributes"] = map[string]any{
+		"verb": verb, "group": resource.Group(), "resource": resource.Plural, "name": ref.Name, "namespace": ref.Namespace,
+		"subresource": cmp.Or(salt.Arg[string](call.Args, subresource), below),
+	}
+	return err
+}

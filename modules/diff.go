@@ -1,0 +1,99 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// driftStatus is apart from the 1 of an error.
+const driftStatus = 2
+
+var (
+	exitCode = salt.Param{Name: "exit_code", Type: salt.Bool, Default: false, Help: "Fail the job, with the status 2, if there is a difference."}
+	diffApp  = salt.Param{Name: "app", Type: salt.Name, None: salt.NoneIsRefused, Help: "Compare as `app_present` of this name would, with what it would prune."}
+)
+
+var diffFunction = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.diff",
+	Doc: `Return a unified diff from the cluster to what manifests would make of it, or empty text.
+
+Fields that others own are compared too. Secrets are hidden, but their changes show.`,
+	Example:  "salt deployer kubernetes.diff source=salt://shop/manifests namespace=shop exit_code=True",
+	Params:   []salt.Param{Source, Manifest, Namespace, FieldManager, Template, TemplateContext, saltenv, exitCode},
+	Keywords: slices.Concat([]salt.Param{diffApp, pruneData, IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash}, TemplateKeywords),
+	Effect:   salt.ReadOnly,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		call.DryRun = true
+		preview := previewManifests
+		if call.Has(diffApp) {
+			preview = previewApp
+		}
+		report, err := preview(ctx, call)
+		if err != nil {
+			return nil, err
+		}
+		if remark := report.Unvalidated(); remark != "" {
+			call.Warn(remark)
+		}
+		var text strings.Builder
+		for _, change := range report {
+			if change.Action != apply.Unchanged {
+				before, after := change.Sides()
+				text.WriteString(diff.Unified(change.Ref.Key(), before, after, &call.Job.Secrets))
+			}
+		}
+		if text.Len() > 0 && salt.Arg[bool](call.Args, exitCode) {
+			call.Retcode = driftStatus
+		}
+		return text.String(), nil
+	},
+}
+
+func previewManifests(ctx context.Context, call *salt.Call) (report apply.Report, err error) {
+	opts := EngineOptions(call)
+	opts.Manager, opts.Force, opts.Replace = owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default))), true, true
+	if opts.Ignore, err = ignoredPaths(call.Args); err != nil {
+		return nil, err
+	}
+	opts.Admit = func(live object.Object, _ *apply.Handling) error {
+		if name := owner.AppOf(live); name != "" {
+			call.Warn(fmt.Sprintf("the app %s has some of these objects; give 'app' to see all that it would change", name))
+		}
+		return nil
+	}
+	run, err := NewRun(ctx, call, salt.Arg[string](call.Args, saltenv), opts)
+	if err != nil {
+		return nil, err
+	}
+	if len(run.Documents) == 0 {
+		call.Warn(NoObjects)
+	}
+	return apply.Present(ctx, run.Client, run.Documents, run.Options)
+}
+
+func previewApp(ctx context.Context, call *salt.Call) (report apply.Report, err error) {
+	call.Args, err = call.With(slices.Concat([]salt.Param{AppName}, DeployParams, DeployKeywords), salt.Map{
+		{Key: AppName.Name, Value: salt.Arg[string](call.Args, diffApp)},
+		{Key: AppNamespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, Namespace), "default")},
+		{Key: appWait.Name, Value: false}, {Key: Replace.Name, Value: true}, {Key: retryFailed.Name, Value: true},
+	})
+	if err != nil {
+		return nil, err
+	}
+	a, request, err := NewDeploy(ctx, call, salt.Arg[string](call.Args, saltenv))
+	if err != nil {
+		return nil, err
+	}
+	result, err := a.Deploy(ctx, request)
+	return slices.Concat(result.Applied, result.Deleted), err
+}

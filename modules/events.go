@@ -1,0 +1,75 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/fields"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diagnose"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var (
+	eventKind = salt.Param{Name: "kind", Type: salt.Name, Help: "Only those about objects of this kind."}
+	eventName = salt.Param{Name: "name", Type: salt.Name, Help: "Only those about objects of this name."}
+	eventType = salt.Param{Name: "type", Type: salt.OneOf("Normal", "Warning"), Help: "Only the `Normal` or the `Warning` ones."}
+)
+
+var events = salt.Function{
+	Loader:   salt.Modules,
+	Name:     "kubernetes.events",
+	Doc:      "Return the Events of an object or a namespace, the oldest first.",
+	Example:  "salt '*' kubernetes.events pod web-0 namespace=shop",
+	Params:   []salt.Param{eventKind, eventName, listNamespace, everyNamespace, eventType, anyAPIVersion},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run:      connected(runEvents),
+}
+
+func runEvents(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	opts := cluster.ListOptions{Namespace: scopeOf(call)}
+	terms := fields.Set{"involvedObject.name": salt.Arg[string](call.Args, eventName), "type": salt.Arg[string](call.Args, eventType)}
+	var resource cluster.Resource
+	if call.Has(eventKind) {
+		var err error
+		if resource, err = c.FindKind(ctx, salt.Arg[string](call.Args, eventKind), salt.Arg[string](call.Args, anyAPIVersion)); err != nil {
+			return nil, err
+		}
+		terms["involvedObject.kind"], opts.Namespace = resource.Kind, resource.Ref(opts.Namespace, "").Namespace
+	}
+	maps.DeleteFunc(terms, func(_, value string) bool { return value == "" })
+	opts.FieldSelector = fields.SelectorFromSet(terms).String()
+	all, err := c.List(ctx, diagnose.Events, opts)
+	if err != nil {
+		return nil, fmt.Errorf("list events: %w", cluster.WithStatus(err))
+	}
+	slices.SortStableFunc(all, func(a, b object.Object) int { return lastSeen(a).Compare(lastSeen(b)) })
+	doctor, described := diagnose.Doctor{Client: c, Secrets: &call.Job.Secrets}, []any{}
+	messages := doctor.Messages(ctx, all)
+	for i, event := range all {
+		about := diagnose.Subject(event)
+		if call.Has(eventKind) && about.APIVersion != "" && about.GroupKind().Group != resource.Group() {
+			continue
+		}
+		described = append(described, salt.Map{
+			{Key: "time", Value: lastSeen(event).UTC().Format(time.RFC3339)}, {Key: "type", Value: event.Text("type")},
+			{Key: "reason", Value: event.Text("reason")}, {Key: "object", Value: about.String()}, {Key: "message", Value: messages[i]},
+			{Key: "count", Value: cmp.Or(event.Get("series", "count"), event["count"], any(int64(1)))},
+		})
+	}
+	return described, nil
+}
+
+func lastSeen(event object.Object) time.Time {
+	text := cmp.Or(event.Text("series", "lastObservedTime"), event.Text("lastTimestamp"), event.Text("eventTime"), event.Text("metadata", "creationTimestamp"))
+	seen, _ := time.Parse(time.RFC3339, text) // the server has checked it
+	return seen
+}

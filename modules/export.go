@@ -1,0 +1,112 @@
+package modules
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/export"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var (
+	exportKinds    = salt.Param{Name: "kind", Type: salt.TextList, Help: "A kind as kubectl names it, or several; by default all that have namespaces."}
+	exportName     = salt.Param{Name: "name", Type: salt.Name, Help: "One object of that kind."}
+	includeSecrets = salt.Param{Name: "include_secrets", Type: salt.Bool, Default: false, Help: "Export Secrets too, with their values."}
+)
+
+var exportFunction = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.export",
+	Doc: `Return live objects as YAML that applies with no change.
+
+It leaves out status, what the cluster has filled in and, unless they are named, the objects that controllers make.`,
+	Example:  "salt-call --out=newline_values_only kubernetes.export namespace=shop",
+	Params:   []salt.Param{exportKinds, exportName, listNamespace, everyNamespace, byLabels, includeSecrets, anyAPIVersion},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run:      connected(runExport),
+}
+
+func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	resources, err := kindsToExport(ctx, call, c)
+	if err != nil {
+		return nil, err
+	}
+	var documents []string
+	for _, resource := range resources {
+		objects, err := objectsToExport(ctx, call, c, resource)
+		if err != nil {
+			return nil, err
+		}
+		for _, live := range objects {
+			clean, err := export.Clean(live, resource.HasStatus)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", live.Ref(), err)
+			}
+			documents = append(documents, object.YAML(map[string]any(clean)))
+		}
+	}
+	return strings.Join(documents, "---\n"), nil
+}
+
+func kindsToExport(ctx context.Context, call *salt.Call, c *cluster.Client) (resources []cluster.Resource, err error) {
+	words := strings.FieldsFunc(strings.Join(salt.Arg[[]string](call.Args, exportKinds), ","), func(r rune) bool { return r == ',' || r == ' ' })
+	if call.Has(exportName) && (len(words) != 1 || salt.Arg[bool](call.Args, everyNamespace)) {
+		return nil, salt.Invalid(errors.New("'name' needs one 'kind', and one namespace"))
+	}
+	for _, word := range words {
+		resource, err := c.FindKind(ctx, word, salt.Arg[string](call.Args, anyAPIVersion))
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(resources, resource) {
+			resources = append(resources, resource)
+		}
+	}
+	if !call.Has(exportKinds) {
+		if resources, err = everyKindToExport(ctx, c); err != nil {
+			return nil, err
+		}
+	}
+	isWithheld := func(r cluster.Resource) bool {
+		return registry.For(r.Ref("", "").GroupKind()).Secret != nil && !salt.Arg[bool](call.Args, includeSecrets)
+	}
+	if slices.ContainsFunc(resources, isWithheld) {
+		call.Warn("Secrets are left out; include_secrets=True exports them, with their values")
+	}
+	return slices.DeleteFunc(resources, isWithheld), nil
+}
+
+func everyKindToExport(ctx context.Context, c *cluster.Client) ([]cluster.Resource, error) {
+	all, err := c.Deletable(ctx)
+	all = slices.DeleteFunc(all, func(r cluster.Resource) bool { return export.IsPassing(r.Ref("", "").GroupKind()) })
+	for i := 0; i < len(all) && err == nil; i++ {
+		all[i], err = c.Resource(ctx, all[i].APIVersion, all[i].Kind) // which knows whether it has a status
+	}
+	return all, err
+}
+
+func objectsToExport(ctx context.Context, call *salt.Call, c *cluster.Client, resource cluster.Resource) ([]object.Object, error) {
+	if call.Has(exportName) {
+		live, err := c.Require(ctx, resource, resource.Ref(scopeOf(call), salt.Arg[string](call.Args, exportName)))
+		return []object.Object{live}, err
+	}
+	ctx = cluster.WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
+	objects, err := c.List(ctx, resource, cluster.ListOptions{Namespace: scopeOf(call), LabelSelector: salt.Arg[string](call.Args, byLabels)})
+	switch {
+	case apierrors.IsForbidden(err) && !call.Has(exportKinds):
+		call.Warn(fmt.Sprintf("%s are left out, as they may not be listed", resource.Plural))
+	case err != nil:
+		return nil, fmt.Errorf("list %s: %w", resource.Plural, cluster.WithStatus(err))
+	}
+	return slices.DeleteFunc(objects, func(o object.Object) bool { return export.IsDerived(o) || o.Terminating() }), nil
+}

@@ -1,0 +1,198 @@
+package modules
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var (
+	anyKind        = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "The kind, as kubectl names it: `deploy`, `Deployment` or `deployments.apps`."}
+	listNamespace  = salt.Param{Name: "namespace", Type: salt.Name, Default: "default", Help: "The namespace, if the kind has them."}
+	everyNamespace = salt.Param{Name: allNamespaces.Name, Type: salt.Bool, Default: false, Help: "Look in all namespaces instead."}
+	byLabels       = salt.Param{Name: "label_selector", Type: selectorText, Help: "Such as `app=web,tier!=db`, or a map of labels."}
+
+	pickPath    = salt.Param{Name: "jsonpath", Type: salt.Name, Help: "Return only what this finds, such as `.spec.clusterIP`. To find nothing is an error."}
+	pickDefault = salt.Param{Name: "default", Type: salt.Any, None: salt.NoneIsAValue, Help: "What to return instead of that error."}
+	pickDecoded = salt.Param{Name: "decode", Type: salt.Bool, Default: false, Help: "Decode what `jsonpath` finds from base64, as for a Secret's value."}
+	pickParams  = []salt.Param{pickPath, pickDefault, pickDecoded}
+)
+
+// selectorText gives a string, from one or from a map of labels.
+func selectorText(value any) (any, error) {
+	if _, isMap := value.(salt.Map); !isMap {
+		return salt.Text(value)
+	}
+	set, err := salt.TextMap(value)
+	if err != nil {
+		return nil, err
+	}
+	selector, err := labels.ValidatedSelectorFromSet(set.(map[string]string))
+	if err != nil {
+		return nil, fmt.Errorf("is malformed: %w", err)
+	}
+	return selector.String(), nil
+}
+
+func scopeOf(call *salt.Call) string {
+	if salt.Arg[bool](call.Args, everyNamespace) {
+		return ""
+	}
+	return salt.Arg[string](call.Args, listNamespace)
+}
+
+// pick returns what the call's jsonpath makes of something. subject is that in a message.
+func pick(call *salt.Call, subject string, find func(object.Query) (any, bool)) (any, error) {
+	path := salt.Arg[string](call.Args, pickPath)
+	query, err := object.ParseQuery(path)
+	if err != nil {
+		return nil, salt.Invalid(err)
+	}
+	switch value, isFound := find(query); {
+	case isFound && salt.Arg[bool](call.Args, pickDecoded):
+		return decoded(value)
+	case isFound:
+		return value, nil
+	case call.Has(pickDefault):
+		return fallback(call), nil
+	default:
+		return nil, fmt.Errorf("%s matches nothing in %s; give a 'default' if that is to be expected", path, subject)
+	}
+}
+
+func fallback(call *salt.Call) any {
+	if value := salt.Arg[any](call.Args, pickDefault); value != (salt.None{}) {
+		return value
+	}
+	return nil
+}
+
+func decoded(value any) (result any, err error) {
+	if values, isList := value.([]any); isList {
+		results := make([]any, len(values))
+		for i := 0; i < len(values) && err == nil; i++ {
+			results[i], err = decoded(values[i])
+		}
+		return results, err
+	}
+	text, isText := value.(string)
+	switch data, err := base64.StdEncoding.DecodeString(text); {
+	case err != nil || !isText:
+		return nil, errors.New("'decode' is set, but what 'jsonpath' finds is not base64")
+	case utf8.Valid(data):
+		return string(data), nil
+	default:
+		return data, nil
+	}
+}
+
+var getObject = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.get_object",
+	Doc: `Return an object of any kind, or None if it does not exist; or with jsonpath a part of it.
+
+A Secret's values are shown, in base64.`,
+	Example:  "salt '*' kubernetes.get_object v1 Service web namespace=shop jsonpath=.spec.clusterIP",
+	Params:   []salt.Param{apiVersion, kind, objectName, objectNamespace},
+	Keywords: slices.Concat(pickParams, connection.Keywords),
+	Effect:   salt.ReadOnly,
+	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		resource, ref, err := locate(ctx, call.Args, c, "")
+		var live object.Object
+		if err == nil {
+			live, err = c.Require(ctx, resource, ref)
+		}
+		call.Job.Secrets.Learn(live)
+		switch isAbsent := errors.Is(err, cluster.ErrAbsent); {
+		case call.Has(pickDefault) && (isAbsent || cluster.MayYetBeServed(err)):
+			return fallback(call), nil
+		case isAbsent && !call.Has(pickPath):
+			return nil, nil
+		case err != nil || !call.Has(pickPath):
+			return map[string]any(live), err
+		}
+		return pick(call, ref.String(), func(q object.Query) (any, bool) { return q.Select(live) })
+	}),
+}
+
+// overItems matches a JSONPath that is written for kubectl's List.
+var overItems = regexp.MustCompile(`\{(range\s+)?$?\.items\b`)
+
+var listObjects = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.list_objects",
+	Doc: `Return the whole objects of any kind, with their status.
+
+A jsonpath gives a list of what it finds in each, unless it starts with .items,
+as for kubectl. A Secret's values are shown, in base64.`,
+	Example:  "salt '*' kubernetes.list_objects pods namespace=shop label_selector=app=web jsonpath=.status.podIP",
+	Params:   []salt.Param{anyKind, listNamespace, everyNamespace, byLabels, fieldSelector, anyAPIVersion},
+	Keywords: slices.Concat(pickParams, connection.Keywords),
+	Effect:   salt.ReadOnly,
+	Run:      connected(runListObjects),
+}
+
+func runListObjects(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	resource, err := c.FindKind(ctx, salt.Arg[string](call.Args, anyKind), salt.Arg[string](call.Args, anyAPIVersion))
+	if cluster.MayYetBeServed(err) && call.Has(pickDefault) {
+		return fallback(call), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	objects, err := c.List(ctx, resource, cluster.ListOptions{
+		Namespace: scopeOf(call), LabelSelector: salt.Arg[string](call.Args, byLabels), FieldSelector: salt.Arg[string](call.Args, fieldSelector),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list %s: %w", resource.Plural, cluster.WithStatus(err))
+	}
+	items := make([]any, len(objects))
+	for i, o := range objects {
+		call.Job.Secrets.Learn(o)
+		items[i] = map[string]any(o)
+	}
+	if !call.Has(pickPath) {
+		return items, nil
+	}
+	return pick(call, fmt.Sprintf("the %d %s", len(items), resource.Plural), func(q object.Query) (any, bool) {
+		if overItems.MatchString(q.Template) {
+			return q.Select(object.Object{"items": items})
+		}
+		var values []any
+		for _, o := range objects {
+			values = append(values, q.Each(o)...)
+		}
+		return values, values != nil
+	})
+}
+
+var exists = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.exists",
+	Doc: `Return whether an object exists, as for unless and onlyif.
+
+A kind that the cluster lacks gives False. Any other trouble is an error.`,
+	Example:  "salt '*' kubernetes.exists secret db namespace=shop",
+	Params:   []salt.Param{anyKind, objectName, listNamespace, anyAPIVersion},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		found, err := findObject(ctx, call, c)
+		if cluster.MayYetBeServed(err) {
+			call.Warn(err.Error())
+			return false, nil
+		}
+		return found.Live != nil, err
+	}),
+}

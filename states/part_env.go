@@ -1,0 +1,112 @@
+package states
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/part"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var (
+	container     = salt.Param{Name: "container", Type: salt.Name, Help: "The container's name, unless there is only one."}
+	initContainer = salt.Param{Name: "init_container", Type: salt.Name, Help: "Instead, an init container's name."}
+)
+
+var envPart = partial{
+	stem: "env", noun: "environment variables", extras: []salt.Param{container, initContainer},
+	content: salt.Param{Name: "env", Type: variables, Required: true, Help: "A map of names to text, or to a map with `valueFrom`."},
+	example: "\n    - kind: Deployment\n    - object: web\n    - env:\n        LOG_LEVEL: debug",
+	declare: func(t *partTarget, body object.Object) error {
+		c, err := t.container(t.live)
+		if err == nil {
+			c.Declare(body, t.contents.([]object.Object))
+		}
+		return err
+	},
+	displace: displaceSources,
+	remove: func(t *partTarget, names any, o object.Object) error {
+		c, err := t.container(o)
+		if err == nil {
+			c.Remove(names.([]string))
+		}
+		return err
+	},
+}
+
+func (t *partTarget) container(o object.Object) (part.Container, error) {
+	name, initName := salt.Arg[string](t.call.Args, container), salt.Arg[string](t.call.Args, initContainer)
+	if name != "" && initName != "" {
+		return part.Container{}, errors.New("give either 'container' or 'init_container'")
+	}
+	return part.FindContainer(o, cmp.Or(name, initName), initName != "")
+}
+
+// displaceSources is for a value that is to replace another manager's valueFrom, or the
+// reverse. An apply would leave the variable with both, which the server refuses.
+func displaceSources(t *partTarget) (edit func(object.Object) error, err error) {
+	declared := t.contents.([]object.Object)
+	c, err := t.container(t.live)
+	if err != nil {
+		return nil, err
+	}
+	owners, err := t.opts.Manager.Read(t.live)
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range c.Displaced(declared) {
+		isShared, lost := owners.AsPart(t.opts.Part).Rivals(field)
+		if lost != nil && !t.opts.Force {
+			return nil, t.opts.ConflictError(lost)
+		}
+		if isShared {
+			edit = func(o object.Object) error {
+				c, err := t.container(o)
+				if err == nil {
+					c.Overwrite(declared)
+				}
+				return err
+			}
+		}
+	}
+	return edit, nil
+}
+
+// variables gives a []object.Object, each as in a container's env.
+func variables(value any) (any, error) {
+	m, err := salt.Mapping(value)
+	if err != nil {
+		return nil, err
+	}
+	all := []object.Object{}
+	for name, item := range m.(salt.Map).All() {
+		variable, err := readVariable(item)
+		if err != nil {
+			return nil, fmt.Errorf("key %s %w", name, err)
+		}
+		variable["name"], all = name, append(all, variable)
+	}
+	return all, nil
+}
+
+func readVariable(value any) (object.Object, error) {
+	source, isMap := value.(salt.Map)
+	switch {
+	case !isMap:
+		text, err := salt.Text(value)
+		return object.Object{"value": text}, err
+	case len(source) != 1:
+		return nil, errors.New("must be text, or a map with the one key valueFrom")
+	case source.Has("value"):
+		return readVariable(source.Get("value"))
+	case !source.Has("valueFrom"):
+		source = salt.Map{{Key: "valueFrom", Value: source}}
+	}
+	fields, err := readFields(object.Ref{}, source)
+	if err == nil && len(fields.Map("valueFrom")) == 0 {
+		err = errors.New("has a valueFrom that names no source")
+	}
+	return object.Object{"valueFrom": fields["valueFrom"]}, err
+}

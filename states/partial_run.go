@@ -1,0 +1,196 @@
+package states
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+// A partTarget is the object of one call.
+type partTarget struct {
+	call     *salt.Call
+	client   *cluster.Client
+	wait     *modules.Wait
+	opts     apply.Options
+	resource cluster.Resource
+	ref      object.Ref
+	live     object.Object
+	contents any
+}
+
+// open reads the object. If that is missing, the error is an absence.
+func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err error) {
+	t = &partTarget{call: call, wait: modules.PlainWait(call), opts: modules.EngineOptions(call)}
+	t.opts.Manager = p.managerOf(call, call.Subject)
+	t.opts.Force = salt.Arg[bool](call.Args, modules.ForceConflicts)
+	if t.opts.Part, err = partOfRun(call); err != nil {
+		return t, err
+	}
+	if t.client, err = connection.Open(call); err != nil {
+		return t, err
+	}
+	t.resource = cluster.ResourceOf(registry.For(p.kind))
+	if p.kind.Empty() {
+		if t.resource, err = t.client.FindKind(ctx, salt.Arg[string](call.Args, partKind), salt.Arg[string](call.Args, partVersion)); err != nil {
+			return t, err
+		}
+	}
+	name := cmp.Or(salt.Arg[string](call.Args, partObject), salt.Arg[string](call.Args, partName))
+	t.ref = t.resource.Ref(salt.Arg[string](call.Args, partSpace), name)
+	t.live, err = t.client.Require(ctx, t.resource, t.ref)
+	call.Job.Secrets.Learn(t.live)
+	t.opts.Known = map[object.Ref]object.Object{t.ref: t.live}
+	return t, err
+}
+
+func isAbsence(err error) bool {
+	return errors.Is(err, cluster.ErrAbsent) || cluster.MayYetBeServed(err)
+}
+
+func (p partial) managerOf(call *salt.Call, id string) owner.Manager {
+	if name := salt.Arg[string](call.Args, partManager); name != "" {
+		return owner.Named(name)
+	}
+	return owner.OfState(p.stem+"_present", id)
+}
+
+// partOfRun tells a state that was renamed from one that has a rival in the same run.
+func partOfRun(call *salt.Call) (*owner.Part, error) {
+	answer, err := call.Ask("states_of_run")
+	states, _ := answer.([]any)
+	part := &owner.Part{}
+	for _, each := range states {
+		if pair, _ := each.([]any); len(pair) == 2 {
+			part.Peers = append(part.Peers, owner.OfState(fmt.Sprint(pair[0]), fmt.Sprint(pair[1])))
+		}
+	}
+	return part, err
+}
+
+func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
+	t, err := p.open(ctx, call)
+	if err != nil {
+		return undecidedIf(call.DryRun && isAbsence(err), err)
+	}
+	t.contents = salt.Arg[any](call.Args, p.content)
+	body := t.ref.Object()
+	if err := p.declare(t, body); err != nil {
+		return undecidedIf(t.opts.Foresight.Changes(t.client, t.ref), fmt.Errorf("%s: %w", t.ref, err))
+	}
+	report, err := p.set(ctx, t, body)
+	if len(report) > 0 && call.DryRun && errors.Is(report[0].Err, cluster.ErrAbsent) {
+		return undecidedIf(true, t.explain(report, err))
+	}
+	return t.conclude(ctx, report, err, fmt.Sprintf("%s already has these %s", t.ref, p.noun))
+}
+
+// undecidedIf makes a preview's result None, as an earlier state may supply what is missing.
+func undecidedIf(isUndecided bool, err error) (any, error) {
+	if isUndecided {
+		return salt.Outcome{Comment: "Not yet validated: " + err.Error(), Undecided: true}, nil
+	}
+	return nil, err
+}
+
+func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (apply.Report, error) {
+	var edit func(object.Object) error
+	if p.displace != nil {
+		var err error
+		if edit, err = p.displace(t); err != nil {
+			return nil, fmt.Errorf("%s: %w", t.ref, err)
+		}
+	}
+	if edit == nil {
+		return t.apply(ctx, body)
+	}
+	edited, err := t.edit(ctx, edit)
+	if err != nil || t.call.DryRun {
+		return edited, err
+	}
+	applied, err := t.apply(ctx, body)
+	if err == nil {
+		edited[0].Result, edited[0].Diff = applied[0].Result, strings.TrimSpace(edited[0].Diff+"\n"+applied[0].Diff)
+	}
+	return edited, err
+}
+
+func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
+	t, err := p.open(ctx, call)
+	switch {
+	case isAbsence(err) && t.client != nil && t.opts.Foresight.Changes(t.client, t.ref):
+		return undecidedIf(true, err)
+	case isAbsence(err):
+		return salt.Outcome{Comment: fmt.Sprintf("%v, so there is nothing to remove", err)}, nil
+	case err != nil:
+		return nil, err
+	}
+	lists := slices.DeleteFunc([]any{salt.Arg[any](call.Args, p.content), salt.Arg[any](call.Args, partKeys)}, func(list any) bool { return list == nil })
+	if len(lists) == 0 {
+		return p.giveUp(ctx, t)
+	}
+	report, err := t.edit(ctx, func(o object.Object) (err error) {
+		for _, keys := range lists {
+			err = errors.Join(err, p.remove(t, keys, o))
+		}
+		return err
+	})
+	return t.conclude(ctx, report, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
+}
+
+// giveUp goes by the state's name if its ID has set nothing, so that a state of another ID can name it.
+func (p partial) giveUp(ctx context.Context, t *partTarget) (any, error) {
+	if owned, err := t.opts.Manager.Read(t.live); err == nil && !owned.OwnsAny() {
+		t.opts.Manager = p.managerOf(t.call, salt.Arg[string](t.call.Args, partName))
+	}
+	report, err := t.apply(ctx, t.ref.Object())
+	return t.conclude(ctx, report, err, fmt.Sprintf("%s has nothing that %s alone has set", t.ref, t.opts.Manager))
+}
+
+func (t *partTarget) apply(ctx context.Context, body object.Object) (apply.Report, error) {
+	return t.wait.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		return apply.Present(ctx, t.client, []manifest.Document{manifest.FromObject(body)}, t.opts)
+	})
+}
+
+func (t *partTarget) edit(ctx context.Context, edit func(object.Object) error) (apply.Report, error) {
+	opts := t.opts
+	opts.Manager, t.opts.Known = owner.Update, nil
+	return t.wait.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		return apply.Edit(ctx, t.client, t.ref, edit, opts)
+	})
+}
+
+func (t *partTarget) explain(report apply.Report, err error) error {
+	if len(report) == 0 || report[0].Err == nil {
+		return err
+	}
+	return fmt.Errorf("%s: %s", t.ref, report[0].Cause())
+}
+
+func (t *partTarget) conclude(ctx context.Context, report apply.Report, err error, ifUnchanged string) (any, error) {
+	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: modules.Done("applied", report)}
+	if err != nil {
+		return outcome, t.explain(report, err)
+	}
+	if t.call.DryRun {
+		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: modules.Predicted(report)}
+	}
+	if len(outcome.Changes) == 0 {
+		outcome.Comment = ifUnchanged
+	}
+	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Unvalidated() + report.Autoscaled())
+	return outcome, t.wait.Ready(ctx, t.client, report)
+}

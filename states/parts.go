@@ -1,0 +1,169 @@
+package states
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/part"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+func partialStates() (all []salt.Function) {
+	for _, p := range []partial{
+		metadataPart("labels", "team: shop"), metadataPart("annotations", "example.com/owner: shop"), envPart, fieldsPart,
+		dataPart("configmap", registry.ConfigMap, salt.TextMap, "coredns\n    - namespace: kube-system", "example.server: 'example.com { forward . 10.0.0.2 }'"),
+		dataPart("secret", registry.Secret, inBase64, "db\n    - namespace: shop", "user: shop"),
+	} {
+		all = append(all, p.states()...)
+	}
+	return all
+}
+
+// keyList gives a []string, from what salt.TextList takes or from a map's keys.
+func keyList(value any) (any, error) {
+	if m, isMap := value.(salt.Map); isMap {
+		keys := make([]any, len(m))
+		for i, entry := range m {
+			keys[i] = entry.Key
+		}
+		value = keys
+	}
+	return salt.TextList(value)
+}
+
+// inMap completes a part whose keys are those of one map. Its contents are a map[string]string.
+func inMap(p partial, where func(t *partTarget) (object.Path, error)) partial {
+	p.declare = func(t *partTarget, body object.Object) error {
+		path, err := where(t)
+		for key, value := range t.contents.(map[string]string) {
+			body.Set(value, append(slices.Clone(path), key)...)
+		}
+		return err
+	}
+	p.remove = func(t *partTarget, keys any, o object.Object) error {
+		path, err := where(t)
+		if err == nil {
+			maps.DeleteFunc(o.Map(path...), func(key string, _ any) bool { return slices.Contains(keys.([]string), key) })
+		}
+		return err
+	}
+	return p
+}
+
+var podTemplate = salt.Param{Name: "pod_template", Type: salt.Bool, Default: false, Help: "Those of the Pod template, whose change restarts the Pods."}
+
+func metadataPart(field, example string) partial {
+	return inMap(partial{
+		stem: field, noun: field, extras: []salt.Param{podTemplate},
+		content: salt.Param{Name: field, Type: salt.TextMap, Required: true, Help: "A map of them."},
+		example: "\n    - kind: Namespace\n    - object: shop\n    - " + field + ":\n        " + example,
+	}, func(t *partTarget) (object.Path, error) {
+		return part.Metadata(t.ref, field, salt.Arg[bool](t.call.Args, podTemplate))
+	})
+}
+
+func dataPart(name string, kind schema.GroupKind, values salt.Type, address, example string) partial {
+	p := inMap(partial{
+		stem: name + "_data", noun: "keys", kind: kind,
+		content: salt.Param{Name: "data", Type: values, Required: true, Help: "A map of keys to plain text."},
+		example: "\n    - object: " + address + "\n    - data:\n        " + example,
+	}, func(*partTarget) (object.Path, error) { return object.Path{"data"}, nil })
+	fromData := p.remove
+	p.remove = func(t *partTarget, keys any, o object.Object) error {
+		maps.DeleteFunc(o.Map("binaryData"), func(key string, _ any) bool { return slices.Contains(keys.([]string), key) })
+		return fromData(t, keys, o)
+	}
+	return p
+}
+
+// inBase64 gives a map[string]string, from a map of text or bytes.
+func inBase64(value any) (any, error) {
+	m, err := salt.Mapping(value)
+	if err != nil {
+		return nil, err
+	}
+	encoded := map[string]string{}
+	for key, item := range m.(salt.Map).All() {
+		data, err := salt.Bytes(item)
+		if err != nil {
+			return nil, fmt.Errorf("key %s %w", key, err)
+		}
+		encoded[key] = base64.StdEncoding.EncodeToString(data.([]byte))
+	}
+	return encoded, nil
+}
+
+var fieldsPart = partial{
+	stem: "fields", noun: "fields", removable: fieldPaths,
+	content: salt.Param{Name: "fields", Type: salt.Mapping, Required: true, Help: "A part of the object, as in a manifest."},
+	example: "\n    - kind: Deployment\n    - object: web\n    - fields:\n        spec:\n          minReadySeconds: 10",
+	declare: func(t *partTarget, body object.Object) error {
+		fields, err := readFields(t.ref, t.contents.(salt.Map))
+		if err != nil {
+			return err
+		}
+		maps.Copy(body, fields)
+		body["metadata"] = t.ref.Object()["metadata"]
+		maps.Copy(body.Map("metadata"), fields.Map("metadata"))
+		switch {
+		case body.Ref() != t.ref:
+			return errors.New("'fields' must not change its apiVersion, kind, name or namespace")
+		case body["status"] != nil && t.resource.HasStatus:
+			return errors.New("its status is its controller's, and cannot be set")
+		}
+		return nil
+	},
+	remove: func(_ *partTarget, paths any, o object.Object) error {
+		ref := o.Ref()
+		if o.Overlay(nil, paths.([]object.Path)); o.Ref() != ref {
+			return errors.New("its apiVersion, kind, name and namespace cannot be removed")
+		}
+		return nil
+	},
+}
+
+// readFields gives them the meaning that they would have in the object's manifest.
+func readFields(ref object.Ref, fields salt.Map) (object.Object, error) {
+	for key, value := range map[string]string{"apiVersion": ref.APIVersion, "kind": ref.Kind} {
+		if !fields.Has(key) {
+			fields = append(slices.Clone(fields), salt.Entry{Key: key, Value: value})
+		}
+	}
+	documents, err := manifest.FromSalt("fields", fields)
+	if err == nil && len(documents) != 1 {
+		err = errors.New("'fields' must be a part of one object")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return documents[0].Object(), nil
+}
+
+// fieldPaths gives a []object.Path, from paths or from a part of an object.
+func fieldPaths(value any) (any, error) {
+	if m, isMap := value.(salt.Map); isMap {
+		fields, err := readFields(object.Ref{}, m)
+		delete(fields, "apiVersion")
+		delete(fields, "kind")
+		return append([]object.Path{}, part.Leaves(fields)...), err
+	}
+	texts, err := salt.TextList(value)
+	if err != nil {
+		return nil, err
+	}
+	paths := make([]object.Path, len(texts.([]string)))
+	for i, text := range texts.([]string) {
+		if paths[i], err = object.ParsePath(text); err != nil {
+			return nil, fmt.Errorf("must list paths: %w", err)
+		}
+	}
+	return paths, nil
+}

@@ -1,0 +1,117 @@
+package states
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+const (
+	minLength, maxLength = 8, 4096
+	// alphabet needs no quoting in a URL, a shell or a file of settings.
+	alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+)
+
+var (
+	generatedKeys = salt.Param{Name: "keys", Type: salt.TextList, Required: true, Help: "The keys that must have a value."}
+	secretLength  = salt.Param{Name: "length", Type: salt.Count, Default: int64(32), Help: "How many letters and digits a new value has: 8 to 4096."}
+)
+
+var secretGenerated = salt.Function{
+	Loader: salt.States,
+	Name:   "kubernetes.secret_generated",
+	Doc: `Ensure that a Secret has some keys, with random values for those that it lacks.
+
+It makes the Secret if need be. It never changes, removes or shows a value.`,
+	Example: `db:
+  kubernetes.secret_generated:
+    - namespace: shop
+    - keys: [password]`,
+	Params:   []salt.Param{partName, generatedKeys, partSpace, secretLength},
+	Keywords: slices.Concat([]salt.Param{partObject}, connection.Keywords),
+	Effect:   salt.Previewable,
+	Run:      runSecretGenerated,
+}
+
+// A generator fills in the keys that a Secret lacks.
+type generator struct {
+	call *salt.Call
+	// added are those that the latest fill found missing.
+	added []string
+}
+
+func (g *generator) fill(secret object.Object) error {
+	g.added = nil
+	for _, key := range salt.Arg[[]string](g.call.Args, generatedKeys) {
+		if _, has := secret.Map("data")[key]; has {
+			continue
+		}
+		value, err := g.newValue()
+		if err != nil {
+			return err
+		}
+		secret.Set(base64.StdEncoding.EncodeToString(value), "data", key)
+		g.added = append(g.added, key)
+	}
+	g.call.Job.Secrets.Learn(secret)
+	return nil
+}
+
+// newValue gives a preview a stand-in.
+func (g *generator) newValue() ([]byte, error) {
+	value := bytes.Repeat([]byte("x"), int(salt.Arg[int64](g.call.Args, secretLength)))
+	for i := 0; i < len(value) && !g.call.DryRun; i++ {
+		n, err := rand.Int(rand.Reader, big.NewInt(int64(len(alphabet))))
+		if err != nil {
+			return nil, err
+		}
+		value[i] = alphabet[n.Int64()]
+	}
+	return value, nil
+}
+
+func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
+	if length := salt.Arg[int64](call.Args, secretLength); length < minLength || length > maxLength {
+		return nil, fmt.Errorf("'length' must be from %d to %d", minLength, maxLength)
+	}
+	if len(salt.Arg[[]string](call.Args, generatedKeys)) == 0 {
+		return nil, errors.New("'keys' must not be empty")
+	}
+	c, err := connection.Open(call)
+	if err != nil {
+		return nil, err
+	}
+	name := cmp.Or(salt.Arg[string](call.Args, partObject), salt.Arg[string](call.Args, partName))
+	ref := cluster.ResourceOf(registry.For(registry.Secret)).Ref(salt.Arg[string](call.Args, partSpace), name)
+	g, opts := &generator{call: call}, modules.EngineOptions(call)
+	opts.Manager = owner.OfState("secret_generated", call.Subject)
+	report, err := apply.EditOrCreate(ctx, c, ref, g.fill, opts)
+	switch change := report[0]; {
+	case err != nil && change.Err != nil:
+		return nil, fmt.Errorf("%s: %s", ref, change.Cause())
+	case err != nil:
+		return nil, err
+	case change.Action == apply.Unchanged:
+		return salt.Outcome{Comment: ref.String() + " already has these keys"}, nil
+	case call.DryRun:
+		return salt.Outcome{Comment: "Values would be generated for " + strings.Join(g.added, ", "), Changes: modules.Predicted(report)}, nil
+	default:
+		return salt.Outcome{Comment: "Values generated for " + strings.Join(g.added, ", "), Changes: modules.Done("applied", report)}, nil
+	}
+}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/spelling"
 )
 
 // A kind is one as pillar names it: a row, or else a word and perhaps a group
@@ -50,7 +50,7 @@ func (k kind) unknown() error {
 	for _, row := range registry.Named() {
 		names = append(names, row.Name)
 	}
-	if meant := salt.Suggest(k.word, names); meant != "" {
+	if meant := spelling.Suggest(k.word, names); meant != "" {
 		return spellingError{fmt.Errorf("the kind '%s' is unknown; did you mean '%s'?", k.word, meant)}
 	}
 	return spellingError{fmt.Errorf("the kind '%s' is unknown; give a custom kind with its group, as in widget.example.com", k.word)}

@@ -116,7 +116,7 @@ func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (ap
 	if edit == nil {
 		return t.apply(ctx, body)
 	}
-	edited, err := t.edit(ctx, edit)
+	edited, err := t.edit(ctx, t.opts.Manager, edit)
 	if err != nil || t.call.DryRun {
 		return edited, err
 	}
@@ -141,7 +141,7 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	if len(lists) == 0 {
 		return p.giveUp(ctx, t)
 	}
-	report, err := t.edit(ctx, func(o object.Object) (err error) {
+	report, err := t.edit(ctx, owner.Update, func(o object.Object) (err error) {
 		for _, keys := range lists {
 			err = errors.Join(err, p.remove(t, keys, o))
 		}
@@ -165,9 +165,9 @@ func (t *partTarget) apply(ctx context.Context, body object.Object) (apply.Repor
 	})
 }
 
-func (t *partTarget) edit(ctx context.Context, edit func(object.Object) error) (apply.Report, error) {
+func (t *partTarget) edit(ctx context.Context, manager owner.Manager, edit func(object.Object) error) (apply.Report, error) {
 	opts := t.opts
-	opts.Manager, t.opts.Known = owner.Update, nil
+	opts.Manager, t.opts.Known = manager, nil
 	return t.wait.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
 		return apply.Edit(ctx, t.client, t.ref, edit, opts)
 	})

@@ -170,13 +170,14 @@ def test_part_of_what_salts_own_command_made_is_given_up_without_harm(vendor, mi
 
 def test_data_of_a_configmap_and_a_secret(vendor):
     vendor.ships(configmap(theirs="1"))
-    vendor.ships(secret(theirs="theirs-4711"))
+    vendor.ships(make("v1", "Secret", "one", data={"theirs": "dGhlaXJzLTQ3MTE="}))
     vendor.change("configmap_data_present", data={"app.conf": "a\nb\n", "port": 80})
     assert vendor.get("cm", "one")["data"] == {"theirs": "1", "app.conf": "a\nb\n", "port": "80"}
     vendor.change("configmap_data_absent", keys=["app.conf"])
     results = [vendor.change("secret_data_present", data={"mine": "dGV4dA==-4711"})]
     assert base64.b64decode(vendor.get("secret", "one")["data"]["mine"]) == b"dGV4dA==-4711"
     results.append(vendor.state("secret_data_present", data={"theirs": "mine-4711"}))
+    assert results[-1].result is False
     results.append(vendor.change("secret_data_absent", data="theirs"))
     results.append(vendor.change("secret_data_absent"))
     assert "4711" not in str(results)

@@ -91,7 +91,7 @@ def test_values_reach_jinja_slots_and_conditions(minion, cluster, ns):
         slot:
           test.configurable_test_state:
             - comment: >-
-                __slot__:salt:kubernetes.get_object(v1, Service, web, {ns}, jsonpath=.spec.clusterIP)
+                __slot__:salt:kubernetes.get_object(v1, svc, web, {ns}, jsonpath=.spec.clusterIP)
         skipped:
           test.fail_without_changes:
             - unless:

@@ -12,9 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/spelling"
 )
 
 // A Kind is a Resource in its preferred version, with the rest of what discovery says.
@@ -45,8 +44,10 @@ func (c *Client) Kinds(ctx context.Context) (kinds []Kind, broken map[schema.Gro
 	return kinds, broken, nil
 }
 
-// fold makes FooBar and foo_bar one word.
-func fold(word string) string { return strings.ToLower(strings.ReplaceAll(word, "_", "")) }
+func (k Kind) isCalled(word string) bool {
+	names := append([]string{k.Kind, k.Plural, k.Singular}, k.ShortNames...)
+	return word != "" && slices.ContainsFunc(names, func(name string) bool { return spelling.Fold(name) == spelling.Fold(word) })
+}
 
 // Lookup returns the kinds that a word such as "FooBar", "foo_bar" or "foobars"
 // stands for, each in its preferred version. An empty group means any.
@@ -58,7 +59,7 @@ func (c *Client) Lookup(ctx context.Context, word, group string) (found []Resour
 		}
 	}
 	for _, k := range kinds {
-		if (group == "" || group == k.Group()) && slices.Contains([]string{fold(k.Kind), k.Plural}, fold(word)) {
+		if (group == "" || group == k.Group()) && slices.Contains([]string{spelling.Fold(k.Kind), spelling.Fold(k.Plural)}, spelling.Fold(word)) {
 			found = append(found, k.Resource)
 		}
 	}
@@ -140,13 +141,13 @@ func (c *Client) searchKinds(ctx context.Context, word, apiVersion string) (Reso
 	var found []Resource
 	unknown := &UnknownKindError{Word: word}
 	for _, k := range kinds {
-		switch names := append([]string{fold(k.Kind), k.Plural, k.Singular}, k.ShortNames...); {
-		case isIn(k.Group()) && name != "" && slices.Contains(names, fold(name)):
+		switch {
+		case isIn(k.Group()) && k.isCalled(name):
 			if isVersioned && k.Group() == afterVersion {
 				k.APIVersion = schema.GroupVersion{Group: afterVersion, Version: version}.String()
 			}
 			found = append(found, k.Resource)
-		case isSlipFor(fold(name), k) && !k.IsCustom() && !strings.Contains(suffix, "."):
+		case !k.IsCustom() && !strings.Contains(suffix, ".") && spelling.Suggest(name, []string{k.Kind, k.Plural}) != "":
 			unknown.Meant = k.Kind
 		}
 	}
@@ -159,11 +160,6 @@ func (c *Client) searchKinds(ctx context.Context, word, apiVersion string) (Reso
 }
 
 var versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
-
-func isSlipFor(word string, k Kind) bool {
-	distance := min(levenshtein.ComputeDistance(word, fold(k.Kind)), levenshtein.ComputeDistance(word, k.Plural))
-	return distance <= 1 || distance == 2 && len(word) > 7
-}
 
 // choose prefers the core group, where Events are too.
 func choose(found []Resource, unknown *UnknownKindError) (Resource, error) {

@@ -72,7 +72,7 @@ func (r Record) KeptAlive(after Record) []Dispute {
 
 func (r Record) yields(e entry) bool {
 	if r.part != nil {
-		return r.self.overrules(e) || r.firstTouch() && r.isFormerSelf(e)
+		return r.self.overrules(e) || r.isOwnEdit(e) || r.firstTouch() && r.isFormerSelf(e)
 	}
 	return r.self.overrules(e) || r.firstTouch() && r.self.succeeds(e)
 }

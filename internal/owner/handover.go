@@ -21,7 +21,7 @@ func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error
 		won = fieldpath.NewSet()
 	}
 	taken := won
-	if r.firstTouch() {
+	if r.firstTouch() || slices.ContainsFunc(r.others, r.isOwnEdit) {
 		taken = after.mine.fields
 	}
 	if taken = taken.Union(r.seized); taken.Empty() || after.firstTouch() {
@@ -75,12 +75,12 @@ func (r Record) leftTo(e entry, taken, won *fieldpath.Set) *fieldpath.Set {
 	switch {
 	case !r.yields(e):
 		return e.fields
-	case !r.firstTouch():
-		return e.fields.Difference(taken)
 	case r.part != nil && r.self.overrules(e):
 		return e.fields.Difference(won)
 	case r.part != nil:
 		return leftByPart(e, taken)
+	case !r.firstTouch():
+		return e.fields.Difference(taken)
 	}
 	// An update also owns the maps above what it set, and the defaults that the
 	// server filled in. Left with e, they would keep the husk of a probe or a

@@ -34,6 +34,11 @@ func (r Record) isFormerSelf(e entry) bool {
 	return isPartial(string(r.self)) && isPartial(e.manager()) && !slices.Contains(r.part.Peers, Manager(e.manager()))
 }
 
+// isOwnEdit reports the entry of an update that a part has made ahead of its apply.
+func (r Record) isOwnEdit(e entry) bool {
+	return r.part != nil && e.manager() == string(r.self) && e.Text("subresource") == ""
+}
+
 // leftByPart returns the fields that e keeps. Both need the items and maps that lead to their own values.
 func leftByPart(e entry, taken *fieldpath.Set) *fieldpath.Set {
 	kept := fieldpath.NewSet()
@@ -48,7 +53,7 @@ func leftByPart(e entry, taken *fieldpath.Set) *fieldpath.Set {
 			}
 		}
 	}
-	return e.fields.Difference(taken.Difference(needed))
+	return e.fields.Difference(withParents(taken).Difference(needed))
 }
 
 // Rivals returns the others that own a field or anything below it, and those of them that a part may not overrule.

@@ -27,7 +27,7 @@ func FindContainer(o object.Object, name string, isInit bool) (Container, error)
 	if isInit {
 		field, noun = "initContainers", "init container"
 	}
-	list := append(spec, field)
+	list := slices.Concat(spec, object.Path{field})
 	var names []string
 	for _, each := range o.Items(list...) {
 		if names = append(names, each.Text("name")); each.Text("name") == name || name == "" && len(o.Items(list...)) == 1 {

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/spelling"
 )
 
 // Args are arguments that Bind has checked and converted.
@@ -29,7 +28,7 @@ func Bind(params []Param, given Map) (Args, error) {
 		if slices.Contains(names, name) {
 			continue
 		}
-		if meant := Suggest(name, names); meant != "" {
+		if meant := spelling.Suggest(name, names); meant != "" {
 			return args, fmt.Errorf("'%s' is unknown; did you mean '%s'?", name, meant)
 		}
 		args.Unknown = append(args.Unknown, name)
@@ -113,31 +112,4 @@ func (a Args) lookup(p Param) any {
 		panic(fmt.Sprintf("parameter %q is not declared", p.Name))
 	}
 	return value
-}
-
-// Suggest returns the name that word is a near miss of, or "".
-func Suggest(word string, names []string) string {
-	best, bestDistance := "", 0
-	for _, name := range names {
-		a, b := fold(word), fold(name)
-		distance := levenshtein.ComputeDistance(a, b)
-		// Two edits turn most short words into others, so there only a swap counts.
-		near := distance <= 1 || distance == 2 && (len(b) > 7 || sameLetters(a, b))
-		if near && (best == "" || distance < bestDistance) {
-			best, bestDistance = name, distance
-		}
-	}
-	return best
-}
-
-// fold makes dryRun, dry-run and dry_run one word.
-func fold(word string) string {
-	return strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(word))
-}
-
-func sameLetters(a, b string) bool {
-	x, y := []byte(a), []byte(b)
-	slices.Sort(x)
-	slices.Sort(y)
-	return slices.Equal(x, y)
 }

@@ -8,19 +8,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
-func TestOnlyANearMissGetsASuggestion(t *testing.T) {
-	names := []string{"name", "namespace", "cluster", "dry_run", "test", "context", "timeout"}
-	for word, want := range map[string]string{
-		"namespce": "namespace", "nmaespace": "namespace", "Namespace": "namespace", "clustr": "cluster",
-		"dryRun": "dry_run", "dry-run": "dry_run", "tset": "test",
-		"wait": "", "host": "", "labels": "", "time": "",
-	} {
-		if got := Suggest(word, names); got != want {
-			t.Errorf("%s: got %q, want %q", word, got, want)
-		}
-	}
-}
-
 func TestNoneMeansTheDefault(t *testing.T) {
 	namespace := Param{Name: "namespace", Type: Text, Default: "default"}
 	args, err := Bind([]Param{namespace}, Map{{"namespace", nil}, {"colour", "red"}})

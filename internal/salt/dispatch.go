@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/spelling"
 )
 
 // saltsOwn are keywords that Salt reads from an SLS file and passes on as well.
@@ -67,7 +68,7 @@ func (f Function) bind(call *Call, given Map) (err error) {
 		return fmt.Errorf("%s: argument %w", f.Name, err)
 	}
 	for _, name := range call.Unknown {
-		if slices.Contains(previewWords, fold(name)) {
+		if slices.Contains(previewWords, spelling.Fold(name)) {
 			return fmt.Errorf("%s: argument '%s' is unknown; did you mean 'dry_run'?", f.Name, name)
 		}
 		switch {

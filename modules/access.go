@@ -26,7 +26,10 @@ func secondsOrDuration(value any) (any, error) {
 	if period, err := time.ParseDuration(fmt.Sprint(value)); err == nil {
 		return period, nil
 	}
-	return salt.Seconds(value)
+	if period, err := salt.Seconds(value); err == nil {
+		return period, nil
+	}
+	return nil, errors.New("must be a number of seconds, or of hours and minutes as in 168h or 1h30m")
 }
 
 var createToken = salt.Function{
@@ -124,6 +127,11 @@ func describeRequest(ctx context.Context, call *salt.Call, c *cluster.Client, sp
 	resource := cluster.Resource{APIVersion: "*/*", Plural: "*", Namespaced: true}
 	if word != "*" {
 		resource, err = c.FindKind(ctx, word, salt.Arg[string](call.Args, anyAPIVersion))
+	}
+	// Rights may be about what is no kind, such as users, or is none yet.
+	if plural, group, _ := strings.Cut(word, "."); cluster.MayYetBeServed(err) {
+		call.Warn(fmt.Sprintf("the cluster has no kind '%s', so that is taken as RBAC spells it", word))
+		resource, err = cluster.Resource{APIVersion: group + "/*", Plural: plural, Namespaced: true}, nil
 	}
 	ref := resource.Ref(scopeOf(call), salt.Arg[string](call.Args, accessName))
 	// A request about one Namespace counts as being in it.

@@ -3,6 +3,7 @@ package modules
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,7 +77,7 @@ func previewManifests(ctx context.Context, call *salt.Call) (report apply.Report
 		return nil, err
 	}
 	if len(run.Documents) == 0 {
-		call.Warn(NoObjects)
+		return nil, errors.New("the manifests hold no objects, so there is nothing to compare")
 	}
 	return apply.Present(ctx, run.Client, run.Documents, run.Options)
 }

@@ -42,6 +42,7 @@ func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 		return nil, err
 	}
 	var documents []string
+	namespaces := cluster.ResourceOf(registry.For(registry.Namespace))
 	for _, resource := range resources {
 		objects, err := objectsToExport(ctx, call, c, resource)
 		if err != nil {
@@ -53,6 +54,11 @@ func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 				return nil, fmt.Errorf("%s: %w", live.Ref(), err)
 			}
 			documents = append(documents, object.YAML(map[string]any(clean)))
+		}
+	}
+	if home := namespaces.Ref("", scopeOf(call)); documents == nil && home.Name != "" {
+		if _, err := c.Require(ctx, namespaces, home); errors.Is(err, cluster.ErrAbsent) {
+			return nil, err
 		}
 	}
 	return strings.Join(documents, "---\n"), nil

@@ -53,9 +53,12 @@ func scopeOf(call *salt.Call) string {
 }
 
 // pick returns what the call's jsonpath makes of something. subject is that in a message.
-func pick(call *salt.Call, subject string, find func(object.Query) (any, bool)) (any, error) {
+func pick(call *salt.Call, subject string, objects []object.Object, find func(object.Query) (any, bool)) (any, error) {
 	path := salt.Arg[string](call.Args, pickPath)
 	query, err := object.ParseQuery(path)
+	for i := 0; i < len(objects) && err == nil; i++ {
+		err = query.Check(objects[i])
+	}
 	if err != nil {
 		return nil, salt.Invalid(err)
 	}
@@ -122,7 +125,7 @@ A Secret's values are shown, in base64.`,
 		case err != nil || !call.Has(pickPath):
 			return map[string]any(live), err
 		}
-		return pick(call, ref.String(), func(q object.Query) (any, bool) { return q.Select(live) })
+		return pick(call, ref.String(), []object.Object{live}, func(q object.Query) (any, bool) { return q.Select(live) })
 	}),
 }
 
@@ -165,9 +168,10 @@ func runListObjects(ctx context.Context, call *salt.Call, c *cluster.Client) (an
 	if !call.Has(pickPath) {
 		return items, nil
 	}
-	return pick(call, fmt.Sprintf("the %d %s", len(items), resource.Plural), func(q object.Query) (any, bool) {
+	list := object.Object{"items": items}
+	return pick(call, fmt.Sprintf("the %d %s", len(items), resource.Plural), append([]object.Object{list}, objects...), func(q object.Query) (any, bool) {
 		if overItems.MatchString(q.Template) {
-			return q.Select(object.Object{"items": items})
+			return q.Select(list)
 		}
 		var values []any
 		for _, o := range objects {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
@@ -14,6 +15,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/part"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
@@ -71,13 +73,13 @@ func (p partial) managerOf(call *salt.Call, id string) owner.Manager {
 func partOfRun(call *salt.Call) (*owner.Part, error) {
 	answer, err := call.Ask("states_of_run")
 	states, _ := answer.([]any)
-	part := &owner.Part{}
+	ofRun := &owner.Part{}
 	for _, each := range states {
 		if pair, _ := each.([]any); len(pair) == 2 {
-			part.Peers = append(part.Peers, owner.OfState(fmt.Sprint(pair[0]), fmt.Sprint(pair[1])))
+			ofRun.Peers = append(ofRun.Peers, owner.OfState(fmt.Sprint(pair[0]), fmt.Sprint(pair[1])))
 		}
 	}
-	return part, err
+	return ofRun, err
 }
 
 func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
@@ -90,6 +92,10 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err := p.declare(t, body); err != nil {
 		return undecidedIf(t.opts.Foresight.Changes(t.client, t.ref), fmt.Errorf("%s: %w", t.ref, err))
 	}
+	if err := t.claim(p.stem + "_present"); err != nil {
+		return nil, err
+	}
+	part.KeepOrder(body, t.live)
 	report, err := p.set(ctx, t, body)
 	if len(report) > 0 && call.DryRun && errors.Is(report[0].Err, cluster.ErrAbsent) {
 		return undecidedIf(true, t.explain(report, err))
@@ -150,13 +156,30 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	return t.conclude(ctx, report, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
 }
 
-// giveUp goes by the state's name if its ID has set nothing, so that a state of another ID can name it.
+// giveUp takes the state's name for another's ID only if that is not the object's name, and not a state still in the run.
 func (p partial) giveUp(ctx context.Context, t *partTarget) (any, error) {
-	if owned, err := t.opts.Manager.Read(t.live); err == nil && !owned.OwnsAny() {
-		t.opts.Manager = p.managerOf(t.call, salt.Arg[string](t.call.Args, partName))
+	named := p.managerOf(t.call, salt.Arg[string](t.call.Args, partName))
+	if owned, err := t.opts.Manager.Read(t.live); err == nil && !owned.OwnsAny() && t.call.Has(partObject) && !slices.Contains(t.opts.Part.Peers, named) {
+		t.opts.Manager = named
+	}
+	if err := t.claim(p.stem + "_absent"); err != nil {
+		return nil, err
 	}
 	report, err := t.apply(ctx, t.ref.Object())
 	return t.conclude(ctx, report, err, fmt.Sprintf("%s has nothing that %s alone has set", t.ref, t.opts.Manager))
+}
+
+// partClaims has the first state of a run to use each manager on each object.
+type partClaims struct{ first sync.Map }
+
+// claim refuses a second one, since each apply of a manager removes what its last one set.
+func (t *partTarget) claim(function string) error {
+	self := fmt.Sprintf("%s '%s' (named '%s')", function, t.call.Subject, salt.Arg[string](t.call.Args, partName))
+	first, _ := salt.Shared[partClaims](t.call.Job).first.LoadOrStore(subject{t.client.Server(), t.opts.Manager, t.ref.Identity()}, self)
+	if first != self {
+		return fmt.Errorf("%s: %s has the field manager '%s' too, so each would erase the other; give them different IDs, or different field_managers", t.ref, first, t.opts.Manager)
+	}
+	return nil
 }
 
 func (t *partTarget) apply(ctx context.Context, body object.Object) (apply.Report, error) {

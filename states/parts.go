@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -35,6 +36,9 @@ func keyList(value any) (any, error) {
 			keys[i] = entry.Key
 		}
 		value = keys
+	}
+	if text, _ := value.(string); strings.Contains(text, ",") {
+		return nil, errors.New("must be a list, and not text with commas")
 	}
 	return salt.TextList(value)
 }
@@ -121,13 +125,31 @@ var fieldsPart = partial{
 		}
 		return nil
 	},
-	remove: func(_ *partTarget, paths any, o object.Object) error {
-		ref := o.Ref()
-		if o.Overlay(nil, paths.([]object.Path)); o.Ref() != ref {
-			return errors.New("its apiVersion, kind, name and namespace cannot be removed")
+	remove: removeFields,
+}
+
+// removeFields takes paths, or fields as they are declared.
+func removeFields(t *partTarget, unwanted any, o object.Object) error {
+	// A Secret has no stringData once it is stored.
+	if t.ref.GroupKind() == registry.Secret {
+		o["stringData"] = o["data"]
+		defer delete(o, "stringData")
+	}
+	if given, isMap := unwanted.(salt.Map); isMap {
+		fields, err := readFields(t.ref, given)
+		if err != nil {
+			return err
 		}
-		return nil
-	},
+		delete(fields, "apiVersion")
+		delete(fields, "kind")
+		part.Subtract(o, fields)
+	} else {
+		o.Overlay(nil, unwanted.([]object.Path))
+	}
+	if o.Ref() != t.ref {
+		return errors.New("its apiVersion, kind, name and namespace cannot be removed")
+	}
+	return nil
 }
 
 // readFields gives them the meaning that they would have in the object's manifest.
@@ -147,13 +169,10 @@ func readFields(ref object.Ref, fields salt.Map) (object.Object, error) {
 	return documents[0].Object(), nil
 }
 
-// fieldPaths gives a []object.Path, from paths or from a part of an object.
+// fieldPaths gives a []object.Path, or leaves a map as it is.
 func fieldPaths(value any) (any, error) {
-	if m, isMap := value.(salt.Map); isMap {
-		fields, err := readFields(object.Ref{}, m)
-		delete(fields, "apiVersion")
-		delete(fields, "kind")
-		return append([]object.Path{}, part.Leaves(fields)...), err
+	if _, isMap := value.(salt.Map); isMap {
+		return value, nil
 	}
 	texts, err := salt.TextList(value)
 	if err != nil {

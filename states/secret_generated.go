@@ -101,12 +101,15 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 	ref := cluster.ResourceOf(registry.For(registry.Secret)).Ref(salt.Arg[string](call.Args, partSpace), name)
 	g, opts := &generator{call: call}, modules.EngineOptions(call)
 	opts.Manager = owner.OfState("secret_generated", call.Subject)
+	mayLoseKeys := opts.Foresight.Changes(c, ref) || opts.Foresight.Deletes(c, ref)
 	report, err := apply.EditOrCreate(ctx, c, ref, g.fill, opts)
 	switch change := report[0]; {
 	case err != nil && change.Err != nil:
 		return nil, fmt.Errorf("%s: %s", ref, change.Cause())
 	case err != nil:
 		return nil, err
+	case change.Action == apply.Unchanged && mayLoseKeys:
+		return salt.Outcome{Comment: ref.String() + " has these keys, unless an earlier state removes one", Undecided: true}, nil
 	case change.Action == apply.Unchanged:
 		return salt.Outcome{Comment: ref.String() + " already has these keys"}, nil
 	case call.DryRun:

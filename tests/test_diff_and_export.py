@@ -2,7 +2,9 @@
 
 import json
 
+import pytest
 import yaml
+from salt.exceptions import CommandExecutionError
 
 from tests.apps import claim
 from tests.objects import configmap, deployment, job, make, secret, workload, writes
@@ -107,3 +109,10 @@ def test_export_applies_with_no_change_here_and_cleanly_elsewhere(minion, cluste
     assert "last-applied" not in json.dumps(asked)
     assert minion.present(asked).is_unchanged
     assert minion.present(minion.call("kubernetes.export", "ns", ns)).is_unchanged
+
+
+def test_nothing_to_compare_or_export_is_no_success(minion):
+    with pytest.raises(CommandExecutionError, match="nothing to compare"):
+        minion.call("kubernetes.diff", minion.write("hollow.yaml", "# nothing"))
+    with pytest.raises(CommandExecutionError, match="Namespace nowhere not found"):
+        minion.call("kubernetes.export", namespace="nowhere")

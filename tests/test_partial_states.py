@@ -91,6 +91,8 @@ def test_label_on_a_namespace_by_the_states_name(vendor):
     assert vendor.minion.sls(sls)[vendor.ns].changes
     assert vendor.get("namespace", vendor.ns)["metadata"]["labels"]["team"] == "x"
     sls = {"undo": {"kubernetes.labels_absent": [{"kind": "Namespace"}, {"name": vendor.ns}]}}
+    assert vendor.minion.sls(sls)["undo"].is_unchanged
+    sls["undo"]["kubernetes.labels_absent"].append({"object": vendor.ns})
     assert vendor.minion.sls(sls)["undo"].changes
 
 
@@ -107,7 +109,8 @@ def test_variables_keep_their_order_and_shared_ones_outlast_the_state(vendor):
     assert vendor.state("env_present", env={"A": "a", "B": "b"}).is_unchanged
     vendor.change("env_present", env={"N": {"valueFrom": FROM_SECRET}, "A": "a", "EMPTY": ""})
     assert [each["name"] for each in vendor.env()] == ["B", "A", "N", "EMPTY"]
-    assert 'is owned by "vendor" too' in str(vendor.change("env_absent").warnings)
+    (warning,) = vendor.change("env_absent").warnings
+    assert '[name="A"].value is owned by "vendor" too' in warning
     assert vendor.get()["spec"] == before
     vendor.change("env_absent", env=["B"])
     assert vendor.env() == [{"name": "A", "value": "a"}]
@@ -210,6 +213,7 @@ def test_any_fields(vendor, fresh):
         ("labels_present", {"labels": {"version": 1.10}}, "put it in quotes"),
         ("labels_present", {"labels": {}, "kind": "deploymnt"}, "did you mean Deployment"),
         ("labels_present", {"labels": {}, "object": None}, "must not be None"),
+        ("labels_absent", {"labels": "a,b"}, "must be a list"),
         ("labels_absent", {"labels": None}, "must not be None"),
         ("labels_absent", {"which": ["a"]}, "no argument 'which'"),
         ("env_present", {"env": {"A": {"valueFrom": {}}}}, "names no source"),
@@ -257,6 +261,10 @@ def test_generated_values_are_made_once_and_never_shown(vendor, cluster, fresh):
     assert values() == first | {"c": values()["c"][:12]}
     assert not [value for value in values().values() if value.decode() in str(results)]
 
+    rotation = {"old": vendor.declare("secret_data_absent", keys="b")}
+    rotation["new"] = vendor.declare("secret_generated", keys="b")
+    assert vendor.minion.sls(rotation, test=True)["new"].result is None
+
     sls = {
         fresh: {"kubernetes.manifest_present": [{"manifest": make("v1", "Namespace", fresh)}]},
         "db": vendor.declare("secret_generated", keys="a", namespace=fresh),
@@ -275,3 +283,40 @@ def test_value_that_a_rival_generates_meanwhile_stays(vendor, cluster, ns):
     with webhook.installed(cluster, ns, race):
         assert vendor.state("secret_generated", keys=["key"]).is_unchanged
     assert base64.b64decode(vendor.get("secret", "one")["data"]["key"]) == b"the-rivals"
+
+
+def test_fields_absent_takes_back_what_fields_present_gave_and_no_more(vendor):
+    web = deployment(ports=[{"containerPort": 80}], env=[{"name": n, "value": n} for n in "BA"])
+    web["metadata"]["finalizers"] = ["example.com/vendor"]
+    vendor.ships(web)
+    before = vendor.get()["spec"]
+
+    def in_main(**fields):
+        return {"spec": {"template": {"spec": {"containers": [{"name": "main", **fields}]}}}}
+
+    reordered = in_main(env=[{"name": n, "value": n} for n in "AB"])
+    assert vendor.state("fields_present", state_id="same", fields=reordered).is_unchanged
+    part = in_main(ports=[{"containerPort": 9090}], env=[{"name": "X", "value": "1"}])
+    part["metadata"] = {"finalizers": ["example.com/mine"]}
+    vendor.change("fields_present", fields=part)
+    vendor.change("fields_absent", fields=part)
+    assert vendor.get()["spec"] == before
+    assert vendor.get()["metadata"]["finalizers"] == ["example.com/vendor"]
+
+    vendor.ships(secret(theirs="1"))
+    part = {"kind": "secret", "object": "one", "fields": {"stringData": {"mine": "2"}}}
+    vendor.change("fields_present", **part)
+    vendor.change("fields_absent", **part)
+    assert vendor.get("secret", "one")["data"].keys() == {"theirs"}
+
+
+def test_states_of_a_run_never_erase_each_other(vendor):
+    sls = {
+        "web": vendor.declare("env_present", env={"KEEP": 1}),
+        "debug": vendor.declare("env_absent", name="web"),
+        "label": vendor.declare("labels_present", labels={"a": "b"}, field_manager="shared"),
+        "second": vendor.declare("env_present", env={"X": 1}, field_manager="shared"),
+    }
+    assert "each would erase the other" in vendor.minion.sls(sls)["second"].comment
+    assert not any(each.changes for each in vendor.minion.sls(sls).values())
+    assert vendor.env()[2:] == [{"name": "KEEP", "value": "1"}]

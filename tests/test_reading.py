@@ -73,6 +73,8 @@ def test_jsonpath_gives_one_value_or_an_error(minion, ask, ns):
         pick(".spec.type", "missing")
     with pytest.raises(SaltInvocationError, match="malformed"):
         pick("{.spec[")
+    with pytest.raises(SaltInvocationError, match="none around a number"):
+        pick(".spec.ports[?(@.port=='80')].name", default="")
     assert ask("get_object", "v1", "Secret", "one", jsonpath=".data.key", decode=True) == "pässword"
 
 
@@ -110,6 +112,8 @@ def test_exists_never_takes_trouble_for_absence(ask, cluster, ns):
     assert ask("exists", "gadgets.example.com", "one") is False
     with pytest.raises(CommandExecutionError, match="did you mean Secret"):
         ask("exists", "secert", "one")
+    with pytest.raises(CommandExecutionError, match="did you mean Deployment"):
+        ask("exists", "depoy", "one")
     with pytest.raises(CommandExecutionError, match="forbidden"):
         ask("exists", "secret", "one", kubeconfig=cluster.kubeconfig_for(ns))
 
@@ -140,6 +144,7 @@ def test_can_i(ask, cluster, ns):
     assert [ask("can_i", *request, **own) for request in denied] == [False] * 3
     assert ask("can_i", "get", "deploy", all_namespaces=True, **own) is False
     assert ask("can_i", "get", "deploy", service_account="any") is True
+    assert ask("can_i", "impersonate", "users") is True
     assert ask("can_i", "get", "deploy", as_user="nobody") is False
     with pytest.raises(SaltInvocationError, match="no argument 'whom'"):
         ask("can_i", "get", "deploy", whom="nobody")

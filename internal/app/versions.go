@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 	"time"
 
@@ -148,28 +147,9 @@ func (p *plan) retainEarlier(base object.Ref, current, count int) {
 // hasContentOf compares a version that has no hash of ours with the manifest.
 func hasContentOf(live, desired object.Object) bool {
 	for key, value := range desired {
-		if key != "metadata" && !includes(live[key], value) {
+		if key != "metadata" && !object.Includes(live[key], value) {
 			return false
 		}
 	}
 	return len(live.Map("data")) == len(desired.Map("data")) && len(live.Map("binaryData")) == len(desired.Map("binaryData"))
-}
-
-// includes reports whether whole is part, but for the keys that a server may have added.
-func includes(whole, part any) bool {
-	switch p := part.(type) {
-	case map[string]any:
-		w, _ := whole.(map[string]any)
-		for key, value := range p {
-			if !includes(w[key], value) {
-				return false
-			}
-		}
-		return true
-	case []any:
-		w, _ := whole.([]any)
-		return slices.EqualFunc(w, p, includes)
-	default:
-		return reflect.DeepEqual(whole, part)
-	}
 }

@@ -56,7 +56,7 @@ func editWith(ctx context.Context, c *cluster.Client, ref object.Ref, opts Optio
 		})
 	}
 	if c.IsDryRun() {
-		s.Foresight.add(c, s.filter(func(it *item) bool { return it.Action == Create }))
+		s.Foresight.add(c, s.filter(func(it *item) bool { return it.Action != Unchanged }))
 	}
 	return s.report("applied", err)
 }

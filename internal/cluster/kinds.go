@@ -147,7 +147,7 @@ func (c *Client) searchKinds(ctx context.Context, word, apiVersion string) (Reso
 				k.APIVersion = schema.GroupVersion{Group: afterVersion, Version: version}.String()
 			}
 			found = append(found, k.Resource)
-		case !k.IsCustom() && !strings.Contains(suffix, ".") && spelling.Suggest(name, []string{k.Kind, k.Plural}) != "":
+		case !k.IsCustom() && !strings.Contains(suffix, ".") && spelling.Suggest(name, append([]string{k.Kind, k.Plural}, k.ShortNames...)) != "":
 			unknown.Meant = k.Kind
 		}
 	}

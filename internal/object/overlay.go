@@ -1,6 +1,9 @@
 package object
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // Overlay makes o agree with other on the fields that paths select: each takes
 // other's value, or is removed where other, which may be nil, has none.
@@ -89,4 +92,23 @@ func PathsBelow(paths []Path, key string) []Path {
 		}
 	}
 	return below
+}
+
+// Includes reports whether whole is part, but for the keys that a server may have added.
+func Includes(whole, part any) bool {
+	switch p := part.(type) {
+	case map[string]any:
+		w, _ := whole.(map[string]any)
+		for key, value := range p {
+			if !Includes(w[key], value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		w, _ := whole.([]any)
+		return slices.EqualFunc(w, p, Includes)
+	default:
+		return reflect.DeepEqual(whole, part)
+	}
 }

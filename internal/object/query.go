@@ -20,6 +20,9 @@ type Query struct {
 // bareFilter is RFC 9535's spelling, which client-go takes only with parentheses.
 var bareFilter = regexp.MustCompile(`\[\?\s*(@[^\]]*)\]`)
 
+// quotedKey is one with dots, which client-go would take for several steps.
+var quotedKey = regexp.MustCompile(`\['[\w/-]*\.[\w./-]*'\]|\["[\w./-]+"\]`)
+
 // hasParts matches a query that has its own braces, as in http://{.spec.clusterIP}.
 var hasParts = regexp.MustCompile(`^[^\[]*\{`)
 
@@ -30,6 +33,9 @@ func ParseQuery(path string) (Query, error) {
 		template = "{." + strings.TrimPrefix(strings.TrimPrefix(template, "$"), ".") + "}"
 	}
 	template = bareFilter.ReplaceAllString(template, "[?($1)]")
+	template = quotedKey.ReplaceAllStringFunc(template, func(step string) string {
+		return "." + strings.ReplaceAll(step[2:len(step)-2], ".", `\.`)
+	})
 	parsed, err := jsonpath.Parse("", template)
 	if err != nil {
 		return Query{}, fmt.Errorf("'jsonpath' is malformed: %w", err)
@@ -47,6 +53,16 @@ func (q Query) Matches(o Object) (values []any) {
 		}
 	}
 	return values
+}
+
+// Check reports a query that cannot apply to an object, as when it compares a number with text.
+func (q Query) Check(o Object) error {
+	fresh, _ := ParseQuery(q.Template)
+	// client-go's errors have no types.
+	if _, err := fresh.FindResults(map[string]any(o)); err != nil && strings.Contains(err.Error(), "for comparison") {
+		return fmt.Errorf("'jsonpath' has %w; put quotes around text, and none around a number", err)
+	}
+	return nil
 }
 
 // Select returns what a query makes of an object, and whether all its parts match. That is a list if it has a wildcard,

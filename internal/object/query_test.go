@@ -19,6 +19,7 @@ func TestShapeOfASelectionFollowsFromItsPath(t *testing.T) {
 		".two[?@.n==2].n":               "2",
 		".two[?(@.k=='a')].n":           "[1 2]",
 		`.labels.a\.b/c`:                "d",
+		".labels['a.b/c']":              "d",
 		".none":                         "[]",
 		".off":                          "false",
 		"{range .two[*]}{.n},{end}":     "1,2,",

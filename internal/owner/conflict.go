@@ -63,7 +63,7 @@ func (r Record) Settle(fields []string, desired, forced object.Object) (won *fie
 func (r Record) KeptAlive(after Record) []Dispute {
 	var kept []Dispute
 	for path := range r.mine.fields.Leaves().Difference(withParents(after.mine.fields)).All() {
-		if owners := after.ownersOf(path); owners != nil {
+		if owners := after.ownersOf(path); owners != nil && (r.part == nil || !isItemKey(path)) {
 			kept = append(kept, dispute(path.String(), owners))
 		}
 	}

@@ -73,3 +73,11 @@ func (r Record) Rivals(field string) (isShared bool, lost []Dispute) {
 
 // OwnsAny reports whether the manager has a field in the object.
 func (r Record) OwnsAny() bool { return !r.firstTouch() }
+
+// isItemKey reports a field, such as a container's name, that only says which item of a list is meant.
+func isItemKey(path fieldpath.Path) bool {
+	if len(path) < 2 || path[len(path)-2].Key == nil || path[len(path)-1].FieldName == nil {
+		return false
+	}
+	return slices.ContainsFunc(*path[len(path)-2].Key, func(key value.Field) bool { return key.Name == *path[len(path)-1].FieldName })
+}

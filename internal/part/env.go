@@ -1,7 +1,6 @@
 package part
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -48,12 +47,10 @@ func (c Container) indexOf(variable object.Object) int {
 	return slices.IndexFunc(c.live.Items("env"), func(each object.Object) bool { return each.Text("name") == variable.Text("name") })
 }
 
-// Declare adds variables to an apply's body. Those that exist keep their order,
-// since an apply would impose its own, and so restart the Pods for nothing.
+// Declare adds variables to an apply's body.
 func (c Container) Declare(body object.Object, variables []object.Object) {
-	position := func(variable object.Object) uint { return uint(c.indexOf(variable)) } // a new one's -1 sorts last
 	var env []any
-	for _, variable := range slices.SortedStableFunc(slices.Values(variables), func(a, b object.Object) int { return cmp.Compare(position(a), position(b)) }) {
+	for _, variable := range variables {
 		env = append(env, map[string]any(variable))
 	}
 	if env != nil {

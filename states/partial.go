@@ -21,6 +21,7 @@ var (
 	partSpace   = salt.Param{Name: "namespace", Type: salt.Name, Default: "default", None: salt.NoneIsRefused, Help: "Its namespace, if the kind has them."}
 	partManager = salt.Param{Name: "field_manager", Type: salt.Name, Help: "The name under which the fields are owned; by default one of this state's own."}
 	partKeys    = salt.Param{Name: "keys", Type: keyList, None: salt.NoneIsRefused}
+	partNoForce = salt.Param{Name: modules.ForceConflicts.Name, Type: salt.Bool, Default: false, Help: "Has no effect, and may stay when a present state is turned into this one."}
 )
 
 // A partial is one sort of part, with a state to set it and one to remove it.
@@ -77,7 +78,7 @@ What leaves the state is removed. The object is never created.`, p.noun),
 If none are listed, it gives up all that the %s_present of the same ID has set.`, p.noun, p.stem),
 		Example:  fmt.Sprintf("mine:\n  kubernetes.%s_absent:%s", p.stem, address),
 		Params:   params,
-		Keywords: slices.Concat([]salt.Param{listed, alias, modules.ForceConflicts.AsUnlisted()}, keywords),
+		Keywords: slices.Concat([]salt.Param{listed, alias, partNoForce}, keywords),
 		Effect:   salt.Previewable,
 		Exact:    true,
 		Run:      p.runAbsent,

@@ -97,12 +97,6 @@ const (
 // None is the argument of a parameter with NoneIsAValue.
 type None struct{}
 
-// AsUnlisted returns the parameter without its place in the help.
-func (p Param) AsUnlisted() Param {
-	p.Unlisted = true
-	return p
-}
-
 // WithDefault returns the parameter with another default.
 func (p Param) WithDefault(value any) Param {
 	p.Default = value

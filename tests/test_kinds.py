@@ -43,6 +43,7 @@ def live(kind, cluster, word):
 
 def test_every_kind_has_a_fixture(minion):
     shows = minion.call("sys.list_functions", "kubernetes.show_*")
+    shows.remove("kubernetes.show_app")  # not a kind
     assert sorted(shows) == sorted(f"kubernetes.show_{kind.name}" for kind in KINDS)
 
 

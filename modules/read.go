@@ -130,7 +130,7 @@ A Secret's values are shown, in base64.`,
 }
 
 // overItems matches a JSONPath that is written for kubectl's List.
-var overItems = regexp.MustCompile(`\{(range\s+)?$?\.items\b`)
+var overItems = regexp.MustCompile(`\{(range\s+)?\$?\.items\b`)
 
 var listObjects = salt.Function{
 	Loader: salt.Modules,

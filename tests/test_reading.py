@@ -50,6 +50,7 @@ def test_selectors(minion, ask, ns):
     assert ask("list_objects", "cm", field_selector="metadata.name=b", **name) == ["b"]
     everywhere = {"all_namespaces": True, "namespace": "default", "label_selector": f"x={ns}"}
     assert ask("list_objects", "cm", **everywhere, jsonpath="{.items[0].metadata.name}") == "a"
+    assert ask("list_objects", "cm", **everywhere, jsonpath="{$.items[0].metadata.name}") == "a"
     assert ask("list_objects", "cm", label_selector="x=none") == []
     with pytest.raises(CommandExecutionError, match="matches nothing in the 0 configmaps"):
         ask("list_objects", "cm", label_selector="x=none", **name)

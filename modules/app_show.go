@@ -90,7 +90,7 @@ func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		return nil, err
 	}
 	verdict, err := statusOf(ctx, call, a.Client, report, func(live object.Object) (salt.Map, error) {
-		details := salt.Map{{Key: "age", Value: duration.HumanDuration(app.Age(live))}}
+		details := salt.Map{{Key: "age", Value: duration.HumanDuration(live.Age())}}
 		if !ready.RunsPods(live.Ref()) || live.Ref().GroupKind() == registry.Pod {
 			return details, nil
 		}
@@ -170,11 +170,7 @@ var listApps = salt.Function{
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-		namespace := salt.Arg[string](call.Args, appsNamespace)
-		if salt.Arg[bool](call.Args, everyNamespace) {
-			namespace = ""
-		}
-		listed, err := app.List(ctx, c, namespace, call.Warn)
+		listed, err := app.List(ctx, c, scopeOf(call), call.Warn)
 		summaries := []any{}
 		for _, each := range listed {
 			if !each.Deleted {

@@ -62,7 +62,7 @@ Fields that others own are compared too. Secrets are hidden, but their changes s
 
 func previewManifests(ctx context.Context, call *salt.Call) (report apply.Report, err error) {
 	opts := EngineOptions(call)
-	opts.Manager, opts.Force, opts.Replace = owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default))), true, true
+	opts.Manager, opts.Force, opts.Replace = managerOf(call), true, true
 	if opts.Ignore, err = ignoredPaths(call.Args); err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 		return nil, err
 	}
 	opts := EngineOptions(call)
-	opts.Manager = owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default)))
+	opts.Manager = managerOf(call)
 	opts.Force, opts.Ignore = salt.Arg[bool](call.Args, ForceConflicts), ignore
 	opts.Replace = salt.Arg[bool](call.Args, Replace)
 	// A field_manager of the user's own is chosen in order to share an object.
@@ -43,6 +43,10 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 		run.Wait, err = NewWait(call, objectsOf(run.Documents)...)
 	}
 	return run, err
+}
+
+func managerOf(call *salt.Call) owner.Manager {
+	return owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default)))
 }
 
 // NewDeletion prepares a call that has the parameters of kubernetes.delete_manifest.

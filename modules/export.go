@@ -42,7 +42,6 @@ func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 		return nil, err
 	}
 	var documents []string
-	namespaces := cluster.ResourceOf(registry.For(registry.Namespace))
 	for _, resource := range resources {
 		objects, err := objectsToExport(ctx, call, c, resource)
 		if err != nil {
@@ -56,8 +55,8 @@ func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 			documents = append(documents, object.YAML(map[string]any(clean)))
 		}
 	}
-	if home := namespaces.Ref("", scopeOf(call)); documents == nil && home.Name != "" {
-		if _, err := c.Require(ctx, namespaces, home); errors.Is(err, cluster.ErrAbsent) {
+	if home := cluster.Namespaces.Ref("", scopeOf(call)); documents == nil && home.Name != "" {
+		if _, err := c.Require(ctx, cluster.Namespaces, home); errors.Is(err, cluster.ErrAbsent) {
 			return nil, err
 		}
 	}
@@ -84,7 +83,7 @@ func kindsToExport(ctx context.Context, call *salt.Call, c *cluster.Client) (res
 		}
 	}
 	isWithheld := func(r cluster.Resource) bool {
-		return registry.For(r.Ref("", "").GroupKind()).Secret != nil && !salt.Arg[bool](call.Args, includeSecrets)
+		return registry.For(r.GroupKind()).Secret != nil && !salt.Arg[bool](call.Args, includeSecrets)
 	}
 	if slices.ContainsFunc(resources, isWithheld) {
 		call.Warn("Secrets are left out; include_secrets=True exports them, with their values")
@@ -94,7 +93,7 @@ func kindsToExport(ctx context.Context, call *salt.Call, c *cluster.Client) (res
 
 func everyKindToExport(ctx context.Context, c *cluster.Client) ([]cluster.Resource, error) {
 	all, err := c.Deletable(ctx)
-	all = slices.DeleteFunc(all, func(r cluster.Resource) bool { return export.IsPassing(r.Ref("", "").GroupKind()) })
+	all = slices.DeleteFunc(all, func(r cluster.Resource) bool { return export.IsPassing(r.GroupKind()) })
 	for i := 0; i < len(all) && err == nil; i++ {
 		all[i], err = c.Resource(ctx, all[i].APIVersion, all[i].Kind) // which knows whether it has a status
 	}

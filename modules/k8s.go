@@ -12,7 +12,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -123,10 +122,8 @@ func unlabelled(what, name string, changed bool) map[string]any {
 	return likeAState(name, true, what+" "+name+" already absent", nil)
 }
 
-var namespaces = cluster.ResourceOf(registry.For(registry.Namespace))
-
 func k8sGetNamespaces(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	return oneOrAll(ctx, c, namespaces, namespaces.Ref("", salt.Arg[string](call.Args, anyNamespace)), func(o object.Object) any { return map[string]any(o) })
+	return oneOrAll(ctx, c, cluster.Namespaces, cluster.Namespaces.Ref("", salt.Arg[string](call.Args, anyNamespace)), func(o object.Object) any { return map[string]any(o) })
 }
 
 // oneOrAll returns an object, None if it does not exist, or without a name the API's list.
@@ -156,8 +153,8 @@ func k8sCreateNamespace(ctx context.Context, call *salt.Call, c *cluster.Client)
 }
 
 func ensureNamespace(ctx context.Context, c *cluster.Client, name string) (created bool, err error) {
-	ref := namespaces.Ref("", name)
-	if _, err = c.Create(ctx, namespaces, ref.Object(), owner.Update); apierrors.IsAlreadyExists(err) {
+	ref := cluster.Namespaces.Ref("", name)
+	if _, err = c.Create(ctx, cluster.Namespaces, ref.Object(), owner.Update); apierrors.IsAlreadyExists(err) {
 		return false, nil
 	}
 	return err == nil, cluster.Explain(ref, "create", err)

@@ -11,7 +11,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
@@ -29,8 +28,6 @@ var (
 	makeSecret      = salt.Param{Name: "force", Type: salt.Bool, Default: true, Help: "Create the Secret, and its Namespace, if need be."}
 	tolerateMissing = salt.Param{Name: "force", Type: salt.Bool, Default: true, Help: "Count a Secret that does not exist as a success."}
 )
-
-var secrets = cluster.ResourceOf(registry.For(registry.Secret))
 
 func k8sSecretFunctions() []salt.Function {
 	const example = "shop tls salt://tls.key"
@@ -65,11 +62,11 @@ func filesByKey(value any) (any, error) {
 }
 
 func secretOf(call *salt.Call) object.Ref {
-	return secrets.Ref(salt.Arg[string](call.Args, secretNamespace), salt.Arg[string](call.Args, Name))
+	return cluster.Secrets.Ref(salt.Arg[string](call.Args, secretNamespace), salt.Arg[string](call.Args, Name))
 }
 
 func k8sGetSecrets(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	return oneOrAll(ctx, c, secrets, secretOf(call), func(secret object.Object) any {
+	return oneOrAll(ctx, c, cluster.Secrets, secretOf(call), func(secret object.Object) any {
 		if salt.Arg[bool](call.Args, decode) {
 			decodeData(secret)
 		}
@@ -90,7 +87,7 @@ func k8sUpdateSecret(ctx context.Context, call *salt.Call, c *cluster.Client) (a
 
 func storeFiles(ctx context.Context, call *salt.Call, c *cluster.Client, mayCreate, mayUpdate bool) (any, error) {
 	ref := secretOf(call)
-	secret, err := c.Get(ctx, secrets, ref)
+	secret, err := c.Get(ctx, cluster.Secrets, ref)
 	write, verb := c.Replace, "updated"
 	switch {
 	case err != nil:
@@ -109,7 +106,7 @@ func storeFiles(ctx context.Context, call *salt.Call, c *cluster.Client, mayCrea
 	if err != nil {
 		return nil, err
 	}
-	_, err = write(ctx, secrets, secret, owner.Update)
+	_, err = write(ctx, cluster.Secrets, secret, owner.Update)
 	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), typed.Explain(secret, "write", err)
 }
 
@@ -130,7 +127,7 @@ func loadFiles(call *salt.Call, secret object.Object) ([]string, error) {
 
 func k8sDeleteSecret(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 	ref := secretOf(call)
-	reply, err := c.Delete(ctx, secrets, ref.Object(), cluster.DeleteOptions{})
+	reply, err := c.Delete(ctx, cluster.Secrets, ref.Object(), cluster.DeleteOptions{})
 	if reply == nil {
 		return likeAState(ref.Name, salt.Arg[bool](call.Args, tolerateMissing), "Secret "+ref.Name+" does not exist", nil), cluster.Explain(ref, "delete", err)
 	}

@@ -27,10 +27,8 @@ With test=True an object that is not ready gives None, since an earlier state ma
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		goal, status, err := modules.AwaitObject(ctx, call)
 		switch {
-		case call.DryRun && (cluster.AsNotServed(err) != nil || cluster.MayYetBeServed(err)):
-			return salt.Outcome{Comment: "Not yet validated: " + err.Error(), Undecided: true}, nil
 		case err != nil:
-			return nil, err
+			return undecidedIf(call.DryRun && (cluster.AsNotServed(err) != nil || cluster.MayYetBeServed(err)), err)
 		case status.Verdict != wait.Ready:
 			return salt.Outcome{Comment: fmt.Sprintf("This would wait for %s: %s", goal.Ref, status.Message), Undecided: true}, nil
 		default:

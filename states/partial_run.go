@@ -50,12 +50,16 @@ func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err 
 			return t, err
 		}
 	}
-	name := cmp.Or(salt.Arg[string](call.Args, partObject), salt.Arg[string](call.Args, partName))
-	t.ref = t.resource.Ref(salt.Arg[string](call.Args, partSpace), name)
+	t.ref = targetOf(call, t.resource)
 	t.live, err = t.client.Require(ctx, t.resource, t.ref)
 	call.Job.Secrets.Learn(t.live)
 	t.opts.Known = map[object.Ref]object.Object{t.ref: t.live}
 	return t, err
+}
+
+func targetOf(call *salt.Call, resource cluster.Resource) object.Ref {
+	name := cmp.Or(salt.Arg[string](call.Args, partObject), salt.Arg[string](call.Args, partName))
+	return resource.Ref(salt.Arg[string](call.Args, partSpace), name)
 }
 
 func isAbsence(err error) bool {
@@ -98,7 +102,7 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	part.KeepOrder(body, t.live)
 	report, err := p.set(ctx, t, body)
 	if len(report) > 0 && call.DryRun && errors.Is(report[0].Err, cluster.ErrAbsent) {
-		return undecidedIf(true, t.explain(report, err))
+		return undecidedIf(true, explainOne(t.ref, report, err))
 	}
 	return t.conclude(ctx, report, err, fmt.Sprintf("%s already has these %s", t.ref, p.noun))
 }
@@ -196,17 +200,18 @@ func (t *partTarget) edit(ctx context.Context, manager owner.Manager, edit func(
 	})
 }
 
-func (t *partTarget) explain(report apply.Report, err error) error {
+// explainOne words the failure of a run on one object.
+func explainOne(ref object.Ref, report apply.Report, err error) error {
 	if len(report) == 0 || report[0].Err == nil {
 		return err
 	}
-	return fmt.Errorf("%s: %s", t.ref, report[0].Cause())
+	return fmt.Errorf("%s: %s", ref, report[0].Cause())
 }
 
 func (t *partTarget) conclude(ctx context.Context, report apply.Report, err error, ifUnchanged string) (any, error) {
 	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: modules.Done("applied", report)}
 	if err != nil {
-		return outcome, t.explain(report, err)
+		return outcome, explainOne(t.ref, report, err)
 	}
 	if t.call.DryRun {
 		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: modules.Predicted(report)}

@@ -2,7 +2,6 @@ package states
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -17,7 +16,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
@@ -97,17 +95,14 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := cmp.Or(salt.Arg[string](call.Args, partObject), salt.Arg[string](call.Args, partName))
-	ref := cluster.ResourceOf(registry.For(registry.Secret)).Ref(salt.Arg[string](call.Args, partSpace), name)
+	ref := targetOf(call, cluster.Secrets)
 	g, opts := &generator{call: call}, modules.EngineOptions(call)
 	opts.Manager = owner.OfState("secret_generated", call.Subject)
 	mayLoseKeys := opts.Foresight.Changes(c, ref) || opts.Foresight.Deletes(c, ref)
 	report, err := apply.EditOrCreate(ctx, c, ref, g.fill, opts)
 	switch change := report[0]; {
-	case err != nil && change.Err != nil:
-		return nil, fmt.Errorf("%s: %s", ref, change.Cause())
 	case err != nil:
-		return nil, err
+		return nil, explainOne(ref, report, err)
 	case change.Action == apply.Unchanged && mayLoseKeys:
 		return salt.Outcome{Comment: ref.String() + " has these keys, unless an earlier state removes one", Undecided: true}, nil
 	case change.Action == apply.Unchanged:

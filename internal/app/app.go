@@ -118,7 +118,7 @@ var ErrAbsent = errors.New("not found")
 
 // exclusively runs write while it holds the app's Lease.
 func (a App) exclusively(ctx context.Context, write func(context.Context, App) error) error {
-	held, l, err := lease.Acquire(ctx, a.Client, lease.Resource.Ref(a.Namespace, a.recordRef().Name), lease.Options{
+	held, l, err := lease.Acquire(ctx, a.Client, a.leaseRef(), lease.Options{
 		Holder: strings.TrimSpace(a.Actor.Minion + " " + a.Actor.Job), Patience: a.Waiter.Left(), Waiting: a.Waiting,
 	})
 	if err != nil {
@@ -129,7 +129,7 @@ func (a App) exclusively(ctx context.Context, write func(context.Context, App) e
 	if loss := context.Cause(held); err != nil && errors.Is(loss, lease.ErrLost) && !errors.Is(err, lease.ErrLost) {
 		err = explainLoss(loss, err)
 	}
-	parent, failed := a.Client.Get(ctx, secrets, a.recordRef())
+	parent, failed := a.Client.Get(ctx, cluster.Secrets, a.recordRef())
 	l.Release(parent == nil && failed == nil)
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
@@ -92,7 +93,7 @@ func (a App) offspring(ctx context.Context, members []Member) (found []object.Ob
 	}
 	delete(namespaces, "")
 	for _, namespace := range slices.Sorted(maps.Keys(namespaces)) {
-		labelled, err := a.listAll(ctx, kinds, cluster.ListOptions{Namespace: namespace, LabelSelector: applySet + "part-of=" + a.label()})
+		labelled, err := a.listAll(ctx, kinds, cluster.ListOptions{Namespace: namespace, LabelSelector: owner.PartOf + "=" + a.label()})
 		if err != nil && !apierrors.IsForbidden(err) {
 			return nil, err
 		}

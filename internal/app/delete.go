@@ -160,6 +160,6 @@ func (r *removal) carry(ctx context.Context, result *Result) (home apply.Report,
 		return home, err
 	}
 	// The Lease may have gone with the Namespace already.
-	_, err = r.Client.Delete(context.WithoutCancel(ctx), secrets, r.record.parent, cluster.DeleteOptions{})
+	_, err = r.Client.Delete(context.WithoutCancel(ctx), cluster.Secrets, r.record.parent, cluster.DeleteOptions{})
 	return home, cluster.Explain(r.recordRef(), "delete", err)
 }

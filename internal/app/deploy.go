@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // A Request is a set to deploy.
@@ -153,9 +153,7 @@ func (p *plan) preview(ctx context.Context) (Result, error) {
 	return result, err
 }
 
-func (id ID) home() object.Ref {
-	return object.Ref{APIVersion: "v1", Kind: registry.Namespace.Kind, Name: id.Namespace}
-}
+func (id ID) home() object.Ref { return cluster.Namespaces.Ref("", id.Namespace) }
 
 // homeToMake returns the app's own Namespace, if that is in the set and does not exist.
 func (p *plan) homeToMake() *entry {

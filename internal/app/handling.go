@@ -39,7 +39,7 @@ func (p *plan) chooseHandling(e *entry) error {
 	if strategy == kapp.AlwaysReplace && p.owns(e.live) {
 		e.handling.ReplaceOnChange = "its update-strategy is " + strategy
 	}
-	if e.ref().GroupKind() == registry.Job && !e.handling.Leave && !e.handling.Expect {
+	if e.ref().GroupKind() == registry.Job && e.handling.Writes() {
 		return p.handleJob(e)
 	}
 	return nil

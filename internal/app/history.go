@@ -42,7 +42,7 @@ func (s snapshot) documents(origin string) []manifest.Document {
 }
 
 func (id ID) partRef(set, part int) object.Ref {
-	return secrets.Ref(id.Namespace, fmt.Sprintf("%s%s.%d.%d", setPrefix, id.Name, set, part))
+	return cluster.Secrets.Ref(id.Namespace, fmt.Sprintf("%s%s.%d.%d", setPrefix, id.Name, set, part))
 }
 
 func (a App) storeSet(ctx context.Context, set int, s snapshot) error {
@@ -52,7 +52,7 @@ func (a App) storeSet(ctx context.Context, set int, s snapshot) error {
 		part.Set(a.label(), "metadata", "labels", historyOf)
 		part.Set(strconv.Itoa(len(chunks)), "metadata", "annotations", domain+"parts")
 		part["type"], part["data"] = setType, map[string]any{"set": base64.StdEncoding.EncodeToString(chunk)}
-		if _, err := a.Client.Apply(ctx, secrets, part, cluster.ApplyOptions{Manager: owner.Update, Force: true}); err != nil {
+		if _, err := a.Client.Apply(ctx, cluster.Secrets, part, cluster.ApplyOptions{Manager: owner.Update, Force: true}); err != nil {
 			return cluster.Explain(part.Ref(), "write the app's history", err)
 		}
 	}
@@ -62,7 +62,7 @@ func (a App) storeSet(ctx context.Context, set int, s snapshot) error {
 func (a App) loadSet(ctx context.Context, set int) (s snapshot, err error) {
 	var parts []object.Object
 	for count := 1; len(parts) < count; {
-		part, err := a.Client.Require(ctx, secrets, a.partRef(set, len(parts)+1))
+		part, err := a.Client.Require(ctx, cluster.Secrets, a.partRef(set, len(parts)+1))
 		if err != nil {
 			return s, fmt.Errorf("read the set of revision %d: %w", set, err)
 		}
@@ -77,7 +77,7 @@ func (a App) loadSet(ctx context.Context, set int) (s snapshot, err error) {
 
 // dropSets deletes the stored sets that none of revisions has.
 func (a App) dropSets(ctx context.Context, revisions []Revision) error {
-	parts, err := a.Client.List(ctx, secrets, cluster.ListOptions{
+	parts, err := a.Client.List(ctx, cluster.Secrets, cluster.ListOptions{
 		Namespace: a.Namespace, LabelSelector: historyOf + "=" + a.label(), MetadataOnly: true,
 	})
 	if err != nil {
@@ -87,7 +87,7 @@ func (a App) dropSets(ctx context.Context, revisions []Revision) error {
 		numbers, isPart := strings.CutPrefix(part.Ref().Name, setPrefix+a.Name+".")
 		isUsed := func(r Revision) bool { return strings.HasPrefix(numbers, strconv.Itoa(r.Number)+".") }
 		if isPart && !slices.ContainsFunc(revisions, isUsed) {
-			if _, err := a.Client.Delete(ctx, secrets, part, cluster.DeleteOptions{}); err != nil {
+			if _, err := a.Client.Delete(ctx, cluster.Secrets, part, cluster.DeleteOptions{}); err != nil {
 				return cluster.Explain(part.Ref(), "delete", err)
 			}
 		}

@@ -216,7 +216,7 @@ func (p *plan) findLeavers(ctx context.Context) (sweep, error) {
 
 // isMember reports whether an entry is the app's, or is about to be.
 func (p *plan) isMember(e *entry) bool {
-	return !e.handling.Leave && !e.handling.Expect || p.owns(e.live) || e.member.Run != nil
+	return e.handling.Writes() || p.owns(e.live) || e.member.Run != nil
 }
 
 // hasWork reports whether there is anything to write, if only to the record.

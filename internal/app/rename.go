@@ -87,7 +87,7 @@ func (a App) handOver(ctx context.Context, heir App, old, renamed *Record) (*Rec
 		err = a.dropSets(ctx, nil)
 	}
 	if err == nil {
-		_, err = a.Client.Delete(ctx, secrets, old.parent, cluster.DeleteOptions{})
+		_, err = a.Client.Delete(ctx, cluster.Secrets, old.parent, cluster.DeleteOptions{})
 	}
 	return &copied, err
 }

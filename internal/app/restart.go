@@ -26,13 +26,13 @@ type configuration struct {
 func (p *plan) markConfiguration() {
 	sources := map[object.Ref]*entry{}
 	for _, e := range p.entries {
-		if registry.For(e.ref().GroupKind()).UsedAt != nil && !e.handling.Leave && !e.handling.Expect && !p.NoRestart {
+		if registry.For(e.ref().GroupKind()).UsedAt != nil && e.handling.Writes() && !p.NoRestart {
 			sources[e.ref().Identity()] = e
 		}
 	}
 	at := []string{"spec", "template", "metadata", "annotations", configHash}
 	for _, e := range p.entries {
-		if !slices.Contains(workload.Revisioned.Members, e.ref().GroupKind()) || e.handling.Leave || e.handling.Expect {
+		if !slices.Contains(workload.Revisioned.Members, e.ref().GroupKind()) || !e.handling.Writes() {
 			continue
 		}
 		earlier := cmp.Or(e.member.Config, &configuration{Found: e.live.Text(at...)})

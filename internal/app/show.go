@@ -10,7 +10,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
@@ -40,12 +39,6 @@ func (f Filter) Check() error {
 	return nil
 }
 
-// Age is how long ago an object was made.
-func Age(o object.Object) time.Duration {
-	made, _ := time.Parse(time.RFC3339, o.Text("metadata", "creationTimestamp"))
-	return time.Since(made)
-}
-
 func (f Filter) passes(change apply.Change) bool {
 	ref := change.Ref
 	isKind := func(word string) bool {
@@ -53,8 +46,8 @@ func (f Filter) passes(change apply.Change) bool {
 	}
 	isName := func(glob string) bool { matches, _ := path.Match(glob, ref.Name); return matches }
 	return (f.Kinds == nil || slices.ContainsFunc(f.Kinds, isKind)) && (f.Names == nil || slices.ContainsFunc(f.Names, isName)) &&
-		(f.OlderThan == 0 || change.Live != nil && Age(change.Live) > f.OlderThan) &&
-		(f.NewerThan == 0 || change.Live != nil && Age(change.Live) < f.NewerThan)
+		(f.OlderThan == 0 || change.Live != nil && change.Live.Age() > f.OlderThan) &&
+		(f.NewerThan == 0 || change.Live != nil && change.Live.Age() < f.NewerThan)
 }
 
 func (a App) choose(ctx context.Context, members []Member, filter Filter) (apply.Report, error) {

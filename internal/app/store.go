@@ -34,13 +34,13 @@ const (
 	applySet = "applyset.kubernetes.io/"
 )
 
-var secrets = cluster.ResourceOf(registry.For(registry.Secret))
+func (id ID) recordRef() object.Ref { return cluster.Secrets.Ref(id.Namespace, recordPrefix+id.Name) }
 
-func (id ID) recordRef() object.Ref { return secrets.Ref(id.Namespace, recordPrefix+id.Name) }
+func (id ID) leaseRef() object.Ref { return lease.Resource.Ref(id.Namespace, id.recordRef().Name) }
 
 // isReserved reports an address at which some app may keep its records.
 func isReserved(ref object.Ref) bool {
-	isOurKind := ref.GroupKind() == registry.Secret || ref.GroupKind() == lease.Resource.Ref("", "").GroupKind()
+	isOurKind := ref.GroupKind() == registry.Secret || ref.GroupKind() == lease.Resource.GroupKind()
 	return isOurKind && (strings.HasPrefix(ref.Name, recordPrefix) || strings.HasPrefix(ref.Name, setPrefix))
 }
 
@@ -91,7 +91,7 @@ func decodeRecord(parent object.Object) (*Record, error) {
 
 // load returns a new record if the app has none.
 func (a App) load(ctx context.Context) (*Record, error) {
-	parent, err := a.Client.Get(ctx, secrets, a.recordRef())
+	parent, err := a.Client.Get(ctx, cluster.Secrets, a.recordRef())
 	if err != nil {
 		return nil, cluster.Explain(a.recordRef(), "read the app's record", err)
 	}
@@ -154,7 +154,7 @@ func (a App) save(ctx context.Context, r *Record) error {
 	if err := a.gate(ctx); err != nil {
 		return err
 	}
-	parent, err := write(ctx, secrets, a.parentOf(r), owner.Update)
+	parent, err := write(ctx, cluster.Secrets, a.parentOf(r), owner.Update)
 	if err == nil {
 		r.parent = parent
 	}
@@ -163,7 +163,7 @@ func (a App) save(ctx context.Context, r *Record) error {
 
 // rehearse finds out whether the Lease and the record could be written.
 func (a App) rehearse(ctx context.Context, r *Record) error {
-	ref := lease.Resource.Ref(a.Namespace, a.recordRef().Name)
+	ref := a.leaseRef()
 	if _, err := a.Client.Create(ctx, lease.Resource, ref.Object(), owner.Update); err != nil && !apierrors.IsAlreadyExists(err) {
 		return a.explainHome(cluster.Explain(ref, "acquire", err))
 	}
@@ -182,7 +182,7 @@ type Listing struct {
 // List returns the apps of a namespace, or with "" of all, the deleted ones too.
 // warn hears of the records that cannot be read.
 func List(ctx context.Context, c *cluster.Client, namespace string, warn func(message string)) ([]Listing, error) {
-	parents, err := c.List(ctx, secrets, cluster.ListOptions{Namespace: namespace, FieldSelector: "type=" + recordType})
+	parents, err := c.List(ctx, cluster.Secrets, cluster.ListOptions{Namespace: namespace, FieldSelector: "type=" + recordType})
 	if err != nil {
 		return nil, fmt.Errorf("list the apps: %w", err)
 	}

@@ -85,6 +85,9 @@ type Handling struct {
 	Retry bool
 }
 
+// Writes reports whether the object is the run's to write.
+func (h Handling) Writes() bool { return !h.Leave && !h.Expect }
+
 // each runs a step on items, concurrently, and records its error in the item.
 // An error that is not about one object, such as an outage, also ends the run.
 func (s *set) each(ctx context.Context, items []*item, step func(context.Context, *item) error) error {

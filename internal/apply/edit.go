@@ -9,7 +9,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // Edit is for what an apply cannot do, such as removing a field of another manager. edit changes
@@ -30,7 +29,7 @@ func EditOrCreate(ctx context.Context, c *cluster.Client, ref object.Ref, edit f
 			return err
 		}
 		it.Result, err = c.Create(ctx, it.resource, body, string(s.Manager))
-		home := object.Ref{APIVersion: "v1", Kind: registry.Namespace.Kind, Name: ref.Namespace}
+		home := cluster.Namespaces.Ref("", ref.Namespace)
 		if err != nil && (!apierrors.IsNotFound(err) || !s.Foresight.Creates(c, home)) {
 			return err
 		}

@@ -45,7 +45,7 @@ func (s *set) plan(ctx context.Context, it *item) error {
 }
 
 func (s *set) compare(ctx context.Context, it *item) error {
-	if it.handling.Leave || it.handling.Expect {
+	if !it.handling.Writes() {
 		if it.Result = it.live; it.live == nil && it.handling.Expect {
 			it.body = it.Desired
 		}

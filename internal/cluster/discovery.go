@@ -42,12 +42,17 @@ func (c *Client) ResourceFor(ctx context.Context, row registry.Row) (Resource, e
 
 // The resources that operations work on.
 var (
-	Nodes = ResourceOf(registry.For(registry.Node))
-	Pods  = ResourceOf(registry.For(registry.Pod))
+	Namespaces = ResourceOf(registry.For(registry.Namespace))
+	Nodes      = ResourceOf(registry.For(registry.Node))
+	Pods       = ResourceOf(registry.For(registry.Pod))
+	Secrets    = ResourceOf(registry.For(registry.Secret))
 )
 
+// GroupKind is the resource's kind, in any version.
+func (r Resource) GroupKind() schema.GroupKind { return r.Ref("", "").GroupKind() }
+
 // Group returns the resource's API group, which is empty for the core one.
-func (r Resource) Group() string { return r.Ref("", "").GroupKind().Group }
+func (r Resource) Group() string { return r.GroupKind().Group }
 
 // IsCustom reports whether the kind is none of Kubernetes's own.
 func (r Resource) IsCustom() bool { return r.Ref("", "").IsCustom() }

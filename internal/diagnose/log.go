@@ -34,9 +34,8 @@ func (d Doctor) learnSecrets(ctx context.Context, f ready.Fault) (own podSecrets
 			isRequired[used.Name] = isRequired[used.Name] || parent["optional"] != true
 		}
 	})
-	secrets := cluster.ResourceOf(registry.For(registry.Secret))
 	for _, name := range slices.Sorted(maps.Keys(isRequired)) {
-		secret, err := d.Client.Get(ctx, secrets, secrets.Ref(f.Pod.Ref().Namespace, name))
+		secret, err := d.Client.Get(ctx, cluster.Secrets, cluster.Secrets.Ref(f.Pod.Ref().Namespace, name))
 		switch {
 		case err != nil:
 			own.doubt = fmt.Sprintf("the Secret %s cannot be read", name)

@@ -4,6 +4,7 @@ package object
 
 import (
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -63,6 +64,12 @@ func (o Object) Version() string { return o.Text("metadata", "resourceVersion") 
 
 // UID tells the object from an earlier or later one of the same name.
 func (o Object) UID() string { return o.Text("metadata", "uid") }
+
+// Age is how long ago the object was made.
+func (o Object) Age() time.Duration {
+	made, _ := time.Parse(time.RFC3339, o.Text("metadata", "creationTimestamp"))
+	return time.Since(made)
+}
 
 // Controller returns the reference to the owner that manages the object, or nil.
 func (o Object) Controller() Object {

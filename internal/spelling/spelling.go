@@ -23,10 +23,10 @@ func Suggest(word string, names []string) string {
 	return best
 }
 
+var separators = strings.NewReplacer("_", "", "-", "")
+
 // Fold makes dryRun, dry-run and dry_run one word.
-func Fold(word string) string {
-	return strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(word))
-}
+func Fold(word string) string { return separators.Replace(strings.ToLower(word)) }
 
 func sameLetters(a, b string) bool {
 	x, y := []byte(a), []byte(b)

@@ -155,6 +155,5 @@ func (w *waiter) check(ctx context.Context, g *goal) Status {
 
 // hasARecord goes by a fault's own record, for want of a wait's sightings.
 func hasARecord(f ready.Fault) bool {
-	made, _ := time.Parse(time.RFC3339, f.Pod.Text("metadata", "creationTimestamp"))
-	return f.Outlook == ready.Recurring && f.Count >= enough || f.Outlook == ready.Standing && f.Pod != nil && time.Since(made) > patience
+	return f.Outlook == ready.Recurring && f.Count >= enough || f.Outlook == ready.Standing && f.Pod != nil && f.Pod.Age() > patience
 }

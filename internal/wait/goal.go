@@ -109,8 +109,7 @@ func (g *goal) probation() (lack string) {
 }
 
 func (g *goal) mayGetStatus() bool {
-	made, _ := time.Parse(time.RFC3339, g.live.Text("metadata", "creationTimestamp"))
-	isYoung := g.IsNew || time.Since(made) < statusGrace
+	isYoung := g.IsNew || g.live.Age() < statusGrace
 	return isYoung && g.Resource.IsCustom() && g.Resource.HasStatus && len(g.live.Map("status")) == 0
 }
 

@@ -1,6 +1,8 @@
 # Everything that is installed goes into .work, except the node's Debian packages.
 KUBERNETES := 1.34.3
 ETCD := 3.4.16
+HELM_3 := 3.19.0
+HELM_4 := 4.2.0
 GOLANGCI_LINT := 2.12.2
 NODE_PACKAGES := busybox-static containerd containernetworking-plugins iproute2 iptables runc
 
@@ -10,20 +12,21 @@ CONDA_CREATE = $(if $(shell command -v micromamba),,$(error micromamba is not on
 # With the wheel's build settings, the dependencies are compiled once for both.
 AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 
-.PHONY: demo test older compare bench generate setup node clean
+.PHONY: demo test older compare bench generate setup helm node clean
 
 demo: setup
 	$(NOX) --session demo
 
-test: setup .work/lint/installed
+test: setup helm .work/lint/installed
 	$(NOX) --sessions lint
 	$(AS_THE_WHEEL) .work/lint/bin/golangci-lint run
 	$(NOX) --sessions go tests
 
+older: helm
 older compare bench: setup
 	$(NOX) --session $@
 
-# Writes the wire's Go and Python code, and docs/reference.
+# Writes the wires' Go and Python code, and docs/reference.
 generate: $(NOX)
 	$(NOX) --session protoc
 	rm -rf docs/reference
@@ -37,6 +40,13 @@ $(NOX):
 
 .work/kubernetes/installed: Makefile
 	$(CONDA_CREATE) etcd=$(ETCD) $(foreach part,client node server,kubernetes-$(part)=$(KUBERNETES))
+	touch $@
+
+# Only the tests use the helm program, to compare with it.
+helm: .work/helm3/installed .work/helm4/installed
+
+.work/helm%/installed: Makefile
+	$(CONDA_CREATE) kubernetes-helm=$(HELM_$*)
 	touch $@
 
 .work/lint/installed: Makefile

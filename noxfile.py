@@ -103,14 +103,20 @@ def demo(session: nox.Session) -> None:
 
 @nox.session
 def protoc(session: nox.Session) -> None:
-    """Generate both sides of the wire."""
+    """Generate both sides of the shim's wire, and of the plugins'."""
     install_groups(session, "protoc")
-    plugin = Path(session.create_tmp(), "protoc-gen-go")
-    source = "google.golang.org/protobuf/cmd/protoc-gen-go"
-    session.run("go", "build", "-o", plugin, source, external=True)
-    shim = "python-shim/saltext/k8s_bridge"
-    session.run(
-        *("python", "-m", "grpc_tools.protoc", "--proto_path=internal/rpc", f"--plugin={plugin}"),
-        "--go_out=paths=source_relative:internal/rpc",
-        *(f"--python_out={shim}", f"--pyi_out={shim}", "k8s_bridge.proto"),
-    )
+    for generator in (
+        "google.golang.org/protobuf/cmd/protoc-gen-go",
+        "google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.5.1",
+    ):
+        into = {"GOBIN": str(Path(session.bin).absolute())}
+        session.run("go", "install", generator, env=into, external=True)
+    shim, plugins = "python-shim/saltext/k8s_bridge", "internal/pluginwire"
+    for proto, others in {
+        Path("internal/rpc/k8s_bridge.proto"): [f"--python_out={shim}", f"--pyi_out={shim}"],
+        Path(plugins, "source_plugin.proto"): [f"--go-grpc_out=paths=source_relative:{plugins}"],
+    }.items():
+        session.run(
+            *("python", "-m", "grpc_tools.protoc", f"--proto_path={proto.parent}"),
+            *(f"--go_out=paths=source_relative:{proto.parent}", *others, proto.name),
+        )

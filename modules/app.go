@@ -8,7 +8,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -40,11 +39,11 @@ var (
 	// DeployParams and DeployKeywords follow the name of an app or a group.
 	DeployParams   = []salt.Param{Source, Manifest, AppNamespace, appManager, ForceConflicts.WithDefault(true), Template, TemplateContext}
 	DeployKeywords = slices.Concat([]salt.Param{
-		pruneData, allowEmpty, takeOver, restartOnConfig, historyLimit, rollbackOnFailure, retryFailed,
+		pruneData, allowEmpty, takeOver, restartOnConfig, historyLimit, rollbackOnFailure, retryFailed, skipHooks,
 		IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash, Replace, appWait, setTimeout, WaitFor, failFast,
-	}, TemplateKeywords)
+	}, PluginKeywords, TemplateKeywords)
 	// RemovalParams are those of an app's deletion.
-	RemovalParams = []salt.Param{AppName, AppNamespace, pruneData, appWait, setTimeout}
+	RemovalParams = []salt.Param{AppName, AppNamespace, pruneData, appWait, setTimeout, skipHooks}
 )
 
 const logTag = "salt/kubernetes/log"
@@ -63,6 +62,7 @@ func OpenApp(call *salt.Call, objects ...object.Object) (a app.App, err error) {
 		return a, err
 	}
 	a.Engine, a.Waiter, a.PruneData = EngineOptions(call), waiter{w, a.Client}, given[bool](call.Args, pruneData)
+	a.SkipHooks = given[bool](call.Args, skipHooks)
 	// Neither a log nor a bus that is down must fail a deploy.
 	a.Waiting = func(holder string) {
 		line := fmt.Sprintf("app %s: waiting for '%s', which holds its Lease", a.ID, holder)
@@ -89,9 +89,11 @@ func NewDeploy(ctx context.Context, call *salt.Call, env string) (a app.App, req
 	if request, err = readRequest(call); err != nil {
 		return a, request, err
 	}
-	if request.Documents, err = source.Load(ctx, call, appSource(call, env)); err != nil {
+	set, err := source.Load(ctx, call, appSource(ctx, call, env))
+	if err != nil {
 		return a, request, err
 	}
+	request.Documents, request.Hooks = set.Documents, set.Set
 	a, err = OpenApp(call, objectsOf(request.Documents)...)
 	return a, request, err
 }
@@ -108,8 +110,9 @@ func DeployGroup(ctx context.Context, call *salt.Call, env string) ([]app.GroupR
 	}
 	var parts []app.Part
 	var objects []object.Object
-	err = source.LoadSubdirectories(ctx, call, directory, appSource(call, env), func(name string, documents []manifest.Document) {
-		parts, objects = append(parts, app.Part{Name: name, Documents: documents}), append(objects, objectsOf(documents)...)
+	err = source.LoadSubdirectories(ctx, call, directory, appSource(ctx, call, env), func(name string, set source.Set) {
+		parts = append(parts, app.Part{Name: name, Documents: set.Documents, Hooks: set.Set})
+		objects = append(objects, objectsOf(set.Documents)...)
 	})
 	if err != nil {
 		return nil, err
@@ -121,9 +124,9 @@ func DeployGroup(ctx context.Context, call *salt.Call, env string) ([]app.GroupR
 	return group.DeployGroup(ctx, parts, request)
 }
 
-func appSource(call *salt.Call, env string) source.Request {
-	request := sourceRequest(call.Args, env)
-	request.AllowEmpty = salt.Arg[bool](call.Args, allowEmpty)
+func appSource(ctx context.Context, call *salt.Call, env string) source.Request {
+	request := sourceForCluster(ctx, call, env)
+	request.AllowEmpty, request.App = salt.Arg[bool](call.Args, allowEmpty), salt.Arg[string](call.Args, AppName)
 	return request
 }
 

@@ -66,16 +66,24 @@ var rollbackApp = salt.Function{
 Returns what kubernetes.deploy_app does. The next deploy applies its source again.`,
 	Example:  "salt deployer kubernetes.rollback_app shop namespace=shop",
 	Params:   []salt.Param{AppName, AppNamespace, appRevision},
-	Keywords: slices.Concat([]salt.Param{pruneData, takeOver, appWait, setTimeout, failFast}, connection.Keywords),
+	Keywords: slices.Concat([]salt.Param{pruneData, takeOver, skipHooks, appWait, setTimeout, failFast}, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
-		if call.Has(appRevision) && salt.Arg[int64](call.Args, appRevision) == 0 {
-			return nil, salt.Invalid(errors.New("revisions count from 1"))
+		number, err := revisionIn(call, appRevision)
+		if err != nil {
+			return nil, err
 		}
-		request := app.Request{TakeOver: salt.Arg[bool](call.Args, takeOver)}
-		result, err := a.Rollback(ctx, int(salt.Arg[int64](call.Args, appRevision)), request)
+		result, err := a.Rollback(ctx, number, app.Request{TakeOver: salt.Arg[bool](call.Args, takeOver)})
 		return appReply(call, result), err
 	}),
+}
+
+// revisionIn returns 0 if the call names none.
+func revisionIn(call *salt.Call, p salt.Param) (int, error) {
+	if call.Has(p) && salt.Arg[int64](call.Args, p) == 0 {
+		return 0, salt.Invalid(errors.New("revisions count from 1"))
+	}
+	return int(salt.Arg[int64](call.Args, p)), nil
 }
 
 var newName = salt.Param{Name: "new_name", Type: salt.Name, Required: true, Help: "The name that it is to have."}
@@ -110,12 +118,16 @@ func withApp(run func(context.Context, *salt.Call, app.App) (any, error)) handle
 }
 
 func appReply(call *salt.Call, result app.Result) salt.Map {
+	return revisionReply(call, result, AppChanges(result, call.DryRun))
+}
+
+func revisionReply(call *salt.Call, result app.Result, changes map[string]any) salt.Map {
 	hide := call.Job.Secrets.ScrubValues
 	remarks := []any{}
 	for _, remark := range AppRemarks(call, result) {
 		remarks = append(remarks, remark)
 	}
-	reply := salt.Map{{Key: "changes", Value: hide(AppChanges(result, call.DryRun))}, {Key: "remarks", Value: hide(remarks)}}
+	reply := salt.Map{{Key: "changes", Value: hide(changes)}, {Key: "remarks", Value: hide(remarks)}}
 	if result.Revision != 0 {
 		reply = append(salt.Map{{Key: "revision", Value: result.Revision}}, reply...)
 	}

@@ -72,6 +72,9 @@ func AppChanges(result app.Result, isPreview bool) map[string]any {
 			changes["released"] = released
 		}
 	}
+	if result.Hooks != nil {
+		changes["hooks"] = result.Hooks
+	}
 	if result.Rollback != nil {
 		if undone := AppChanges(*result.Rollback, false); len(undone) > 0 {
 			changes["rollback"] = undone

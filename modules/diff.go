@@ -31,7 +31,7 @@ var diffFunction = salt.Function{
 Fields that others own are compared too. Secrets are hidden, but their changes show.`,
 	Example:  "salt deployer kubernetes.diff source=salt://shop/manifests namespace=shop exit_code=True",
 	Params:   []salt.Param{Source, Manifest, Namespace, FieldManager, Template, TemplateContext, saltenv, exitCode},
-	Keywords: slices.Concat([]salt.Param{diffApp, pruneData, IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash}, TemplateKeywords),
+	Keywords: slices.Concat([]salt.Param{diffApp, pruneData, IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash}, PluginKeywords, TemplateKeywords),
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		call.DryRun = true
@@ -72,7 +72,7 @@ func previewManifests(ctx context.Context, call *salt.Call) (report apply.Report
 		}
 		return nil
 	}
-	run, err := NewRun(ctx, call, salt.Arg[string](call.Args, saltenv), opts)
+	run, err := newRun(ctx, call, sourceForCluster(ctx, call, salt.Arg[string](call.Args, saltenv)), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -96,5 +96,8 @@ func previewApp(ctx context.Context, call *salt.Call) (report apply.Report, err 
 		return nil, err
 	}
 	result, err := a.Deploy(ctx, request)
+	if result.Hooks != nil {
+		call.Warn("a deploy would also run these hooks: " + strings.Join(result.Hooks, ", "))
+	}
 	return slices.Concat(result.Applied, result.Deleted), err
 }

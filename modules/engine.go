@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -22,6 +24,8 @@ type Run struct {
 	Documents []manifest.Document
 	Options   apply.Options
 	Wait      *Wait
+	// hooks are those of a chart, which only an app or a release runs.
+	hooks []object.Object
 }
 
 // NewApply prepares a call that has the parameters of kubernetes.apply.
@@ -38,7 +42,7 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	if takes := given[bool](call.Args, takeOver); takes || opts.Manager == owner.Default {
 		opts.Admit = app.Guard(takes)
 	}
-	run, err := NewRun(ctx, call, env, opts)
+	run, err := newRun(ctx, call, sourceForCluster(ctx, call, env), opts)
 	if err == nil && Waits(call) {
 		run.Wait, err = NewWait(call, objectsOf(run.Documents)...)
 	}
@@ -53,7 +57,14 @@ func managerOf(call *salt.Call) owner.Manager {
 func NewDeletion(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts := EngineOptions(call)
 	opts.Delete, opts.Admit = DeleteOptions(call.Args), app.Guard(given[bool](call.Args, takeOver))
-	return NewRun(ctx, call, env, opts)
+	return newNaming(ctx, call, env, opts)
+}
+
+// newNaming is newRun for a call that needs only the names of the objects.
+func newNaming(ctx context.Context, call *salt.Call, env string, opts apply.Options) (*Run, error) {
+	request := sourceForCluster(ctx, call, env)
+	request.Randomness = source.Accept
+	return newRun(ctx, call, request, opts)
 }
 
 // EngineOptions returns the options that tie the engine to a call and its job.
@@ -65,15 +76,27 @@ func EngineOptions(call *salt.Call) apply.Options {
 	return opts
 }
 
-// NewRun loads the manifests of a call, and connects.
-func NewRun(ctx context.Context, call *salt.Call, env string, opts apply.Options) (*Run, error) {
-	documents, err := source.Load(ctx, call, sourceRequest(call.Args, env))
+// newRun loads the manifests of a call, and connects.
+func newRun(ctx context.Context, call *salt.Call, request source.Request, opts apply.Options) (*Run, error) {
+	set, err := source.Load(ctx, call, request)
 	if err != nil {
 		return nil, err
 	}
 	client, err := connection.Open(call)
 	opts.Namespace = salt.Arg[string](call.Args, Namespace)
-	return &Run{client, documents, opts, PlainWait(call)}, err
+	return &Run{client, set.Documents, opts, PlainWait(call), set.Hooks}, err
+}
+
+// LeftOut says which hooks the run leaves out, or is empty.
+func (r *Run) LeftOut() string {
+	if r.hooks == nil {
+		return ""
+	}
+	names := make([]string, len(r.hooks))
+	for i, o := range r.hooks {
+		names[i] = hook.Name(o)
+	}
+	return "Hooks are left out, as only app_present and helm_release_present run them: " + strings.Join(names, ", ")
 }
 
 func objectsOf(documents []manifest.Document) []object.Object {

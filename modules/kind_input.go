@@ -63,14 +63,14 @@ func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.I
 	}
 	request := sourceRequest(call.Args, env)
 	request.AsSalt = true
-	documents, err := source.Load(ctx, call, request)
+	set, err := source.Load(ctx, call, request)
 	if err != nil {
 		return in, err
 	}
-	if len(documents) != 1 {
+	if len(set.Documents) != 1 {
 		//nolint:staticcheck // callers match this text
-		return in, fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind, len(documents))
+		return in, fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind, len(set.Documents))
 	}
-	in.Document = documents[0].Fields()
+	in.Document = set.Documents[0].Fields()
 	return in, nil
 }

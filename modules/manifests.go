@@ -13,12 +13,12 @@ import (
 var rolloutParams = []salt.Param{Replace, takeOver, waitFlag, setTimeout, WaitFor, failFast}
 
 // ApplyExtras are the keywords of apply that its form for resources has too.
-var ApplyExtras = append([]salt.Param{Defaults}, rolloutParams...)
+var ApplyExtras = slices.Concat([]salt.Param{Defaults}, rolloutParams, PluginKeywords)
 
 // The keywords that the manifest functions share with their states.
 var (
-	ApplyKeywords  = slices.Concat([]salt.Param{SourceHash}, rolloutParams, TemplateKeywords)
-	DeleteKeywords = slices.Concat([]salt.Param{SourceHash, takeOver, waitFlag, setTimeout}, TemplateKeywords)
+	ApplyKeywords  = slices.Concat([]salt.Param{SourceHash}, rolloutParams, PluginKeywords, TemplateKeywords)
+	DeleteKeywords = slices.Concat([]salt.Param{SourceHash, takeOver, waitFlag, setTimeout}, PluginKeywords, TemplateKeywords)
 )
 
 var applyFunction = salt.Function{
@@ -45,7 +45,7 @@ server holds it, or a list if there are several. A Secret's values are hidden.`,
 		if err != nil {
 			return nil, err
 		}
-		for _, remark := range []string{report.Unvalidated(), report.Autoscaled()} {
+		for _, remark := range []string{report.Unvalidated(), report.Autoscaled(), run.LeftOut()} {
 			if remark != "" {
 				call.Warn(remark)
 			}
@@ -89,9 +89,9 @@ A Secret's values are shown.`,
 	Strict:  true,
 	Effect:  salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		documents, err := source.Load(ctx, call, sourceRequest(call.Args, salt.Arg[string](call.Args, saltenv)))
-		objects := make([]any, len(documents))
-		for i, document := range documents {
+		set, err := source.Load(ctx, call, sourceRequest(call.Args, salt.Arg[string](call.Args, saltenv)))
+		objects := make([]any, len(set.Documents))
+		for i, document := range set.Documents {
 			objects[i] = document.Fields()
 		}
 		return objects, err

@@ -21,7 +21,7 @@ func Functions() []salt.Function {
 			execFunction, execAlias(), logs, copyTo, copyFrom, scale, restart, rollback,
 		},
 		list.ForEachKind(), show.ForEachKind(), create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
-		appFunctions(), nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
+		appFunctions(), releaseFunctions(), nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
 	)
 }
 

@@ -1,6 +1,8 @@
 package modules
 
 import (
+	"slices"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -10,7 +12,7 @@ var (
 	Manifest = salt.Param{Name: "manifest", Type: salt.Any,
 		Help: "An object, YAML or JSON text, or a list of these. A location, as for `source`, is understood too."}
 	Source = salt.Param{Name: "source", Type: salt.Any,
-		Help: "A file or a directory, by `salt://` address or absolute path; a file's URL; or a list of these."}
+		Help: "A file or a directory, by `salt://` address or absolute path; a file's URL; a chart or a kustomization; or a list of these."}
 	SourceHash = salt.Param{Name: "source_hash", Type: salt.Text,
 		Help: "The hash that a single source file must have, as for `file.managed`."}
 	Namespace = salt.Param{Name: "namespace", Type: salt.Text,
@@ -38,3 +40,8 @@ var (
 )
 
 var saltenv = salt.Param{Name: "saltenv", Type: salt.Text, Help: "The Salt environment of `salt://` files."}
+
+// Without returns params less some.
+func Without(params []salt.Param, unwanted ...salt.Param) []salt.Param {
+	return slices.DeleteFunc(slices.Clone(params), func(p salt.Param) bool { return salt.Includes(unwanted, p) })
+}

@@ -26,7 +26,7 @@ A status is ready, waiting, absent or failed; the one at the top is the worst.`,
 		{Name: Namespace.Name, Type: salt.Text, Help: "Its namespace, by default `default`; or that of the manifests' objects that name none."},
 		anyAPIVersion, Source, Manifest, Template, TemplateContext, saltenv,
 	},
-	Keywords: slices.Concat([]salt.Param{SourceHash}, TemplateKeywords),
+	Keywords: slices.Concat([]salt.Param{SourceHash}, PluginKeywords, TemplateKeywords),
 	Effect:   salt.ReadOnly,
 	Run:      runStatus,
 }
@@ -72,7 +72,7 @@ func findSubjects(ctx context.Context, call *salt.Call) (*cluster.Client, apply.
 		return nil, nil, salt.Invalid(errors.New("status takes either 'kind' and 'name', or 'source' or 'manifest'"))
 	}
 	if byManifest {
-		run, err := NewRun(ctx, call, salt.Arg[string](call.Args, saltenv), EngineOptions(call))
+		run, err := newNaming(ctx, call, salt.Arg[string](call.Args, saltenv), EngineOptions(call))
 		if err != nil {
 			return nil, nil, err
 		}

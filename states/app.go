@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
@@ -33,31 +31,11 @@ It waits until they are ready, prunes only after that, and keeps a history.`,
 		if err != nil {
 			return nil, err
 		}
-		watch := &watching{Waiter: a.Waiter, call: call, app: a}
+		watch := &watching{Waiter: a.Waiter, call: call, client: a.Client}
 		a.Waiter = watch
 		result, err := a.Deploy(ctx, request)
-		outcome := describeApp(call, a.ID, result, false)
-		maps.Copy(outcome.Changes, watch.outcome.Changes)
-		outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + watch.outcome.Comment)
-		return outcome, err
+		return watch.added(describeApp(call, a.ID, result, false)), err
 	},
-}
-
-// watching restarts an app's workloads for its watch requisite, between the writes and the wait.
-type watching struct {
-	app.Waiter
-	call    *salt.Call
-	app     app.App
-	outcome salt.Outcome
-}
-
-func (w *watching) Ready(ctx context.Context, report apply.Report) (err error) {
-	if w.outcome.Changes == nil {
-		if w.outcome, err = restartIfWatched(ctx, w.call, w.app.Client, report, w.outcome); err != nil {
-			return err
-		}
-	}
-	return w.Waiter.Ready(ctx, report)
 }
 
 func restartApp(ctx context.Context, call *salt.Call) (any, error) {
@@ -113,8 +91,8 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
 	Params: slices.Concat([]salt.Param{
 		{Name: modules.AppName.Name, Type: salt.Name, Required: true, Help: "The group's name."},
 		{Name: modules.Source.Name, Type: salt.Any, Required: true, Help: "A directory, by `salt://` address or absolute path."},
-	}, without(modules.DeployParams, modules.Source, modules.Manifest)),
-	Keywords: without(modules.DeployKeywords, modules.SourceHash),
+	}, modules.Without(modules.DeployParams, modules.Source, modules.Manifest)),
+	Keywords: modules.Without(modules.DeployKeywords, append(slices.Clone(modules.PluginKeywords), modules.SourceHash)...),
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		results, err := modules.DeployGroup(ctx, call, call.Saltenv)
@@ -129,10 +107,6 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
 		outcome.Comment = cmp.Or(strings.Join(comments, "\n"), "The group has no apps")
 		return outcome, err
 	},
-}
-
-func without(params []salt.Param, unwanted ...salt.Param) []salt.Param {
-	return slices.DeleteFunc(slices.Clone(params), func(p salt.Param) bool { return salt.Includes(unwanted, p) })
 }
 
 func describeApp(call *salt.Call, id app.ID, result app.Result, isRemoval bool) salt.Outcome {

@@ -53,7 +53,9 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return outcome, err
 	}
-	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Autoscaled())
+	for _, remark := range []string{report.Autoscaled(), run.LeftOut()} {
+		outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + remark)
+	}
 	if outcome, err = restartIfWatched(ctx, call, run.Client, report, outcome); err != nil {
 		return outcome, err
 	}

@@ -81,6 +81,6 @@ func readOptions(words []string) (salt.Map, error) {
 func optionParams() []salt.Param {
 	content := []string{stateName.Name, "source", "source_hash", "manifest", "template", "template_context", "defaults"}
 	return slices.DeleteFunc(slices.Concat(manifestPresent.Params, manifestPresent.Keywords), func(p salt.Param) bool {
-		return slices.Contains(content, p.Name)
+		return slices.Contains(content, p.Name) || salt.Includes(modules.PluginKeywords, p)
 	})
 }

@@ -11,7 +11,7 @@ import (
 // Functions returns the state functions.
 func Functions() []salt.Function {
 	return slices.Concat(
-		[]salt.Function{manifestPresent, manifestAbsent, appPresent, appAbsent, appGroupPresent, secretGenerated, objectReady, modWatch, manifestAsSLS},
+		[]salt.Function{manifestPresent, manifestAbsent, appPresent, appAbsent, appGroupPresent, releasePresent, releaseAbsent, secretGenerated, objectReady, modWatch, manifestAsSLS},
 		present.ForEachKind(), absent.ForEachKind(), nodeStates(), partialStates(),
 	)
 }

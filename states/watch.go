@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
@@ -43,8 +44,8 @@ const nothingToRestart = "No Pods were restarted"
 
 // watcherOf returns a function that has the watching state's parameters, and restarts its workloads.
 func watcherOf(given salt.Map) salt.Function {
-	watchers := []salt.Function{manifestPresent, appPresent}
-	watchers[0].Run, watchers[1].Run = restartManifests, restartApp
+	watchers := []salt.Function{manifestPresent, appPresent, releasePresent}
+	watchers[0].Run, watchers[1].Run, watchers[2].Run = restartManifests, restartApp, restartRelease
 	restarting := present
 	restarting.Run = restartOne
 	for _, kind := range workload.Revisioned.Members {
@@ -52,7 +53,7 @@ func watcherOf(given salt.Map) salt.Function {
 	}
 	for _, f := range watchers {
 		if name, _ := given.Get(watchedFunction.Name).(string); f.Name == "kubernetes."+name {
-			f.Keywords = slices.Concat(f.Keywords, []salt.Param{watchedFunction})
+			f.Keywords, f.Exact = slices.Concat(f.Keywords, []salt.Param{watchedFunction}), false
 			return f
 		}
 	}
@@ -156,4 +157,28 @@ func restartAll(ctx context.Context, call *salt.Call, c *cluster.Client, report 
 	changes := map[string]any{"restarted": restarted}
 	maps.Copy(changes, outcome.Changes)
 	return salt.Outcome{Comment: strings.TrimSpace(outcome.Comment + "\n" + remark), Changes: changes}, err
+}
+
+// watching restarts the workloads of an app or a release for its watch requisite, between the writes and the wait.
+type watching struct {
+	app.Waiter
+	call    *salt.Call
+	client  *cluster.Client
+	outcome salt.Outcome
+}
+
+func (w *watching) Ready(ctx context.Context, report apply.Report) (err error) {
+	if w.outcome.Changes == nil {
+		if w.outcome, err = restartIfWatched(ctx, w.call, w.client, report, w.outcome); err != nil {
+			return err
+		}
+	}
+	return w.Waiter.Ready(ctx, report)
+}
+
+// added returns an outcome with the restarts in it.
+func (w *watching) added(outcome salt.Outcome) salt.Outcome {
+	maps.Copy(outcome.Changes, w.outcome.Changes)
+	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + w.outcome.Comment)
+	return outcome
 }

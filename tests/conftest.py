@@ -7,6 +7,7 @@ import salt._logging
 
 from tests.apps import App
 from tests.harness import cluster as clusters
+from tests.harness import shelf as shelves
 from tests.harness.minion import Minion
 from tests.harness.site import is_connection_variable
 from tests.targets import run_pods
@@ -79,6 +80,12 @@ def shop(cluster, needs_node):
     cluster.kubectl("create", "namespace", "shop")
     run_pods(cluster, "shop", "x", "y")
     return "shop"
+
+
+@pytest.fixture(scope="session")
+def shelf(tmp_path_factory):
+    with shelves.start(tmp_path_factory.mktemp("shelf")) as started:
+        yield started
 
 
 @pytest.fixture

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +15,11 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/generate"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin/helm"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin/kustomize"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/resource"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/states"
 )
@@ -23,6 +29,7 @@ var version = "unreleased"
 
 const usage = `usage: salt-k8s-bridge COMMAND
   serve                   answer the shim on stdin and stdout
+  plugin helm|kustomize   be a source plugin, for the bridge itself
   generate python DIR     write the shim's Salt modules
   generate reference DIR  write the manual's reference pages
   version                 print the version`
@@ -32,7 +39,11 @@ var generators = map[string]func([]salt.Function) (generate.Files, error){
 	"reference": generate.Reference,
 }
 
+var plugins = map[string]plugin.Renderer{source.Helm: helm.Render, source.Kustomize: kustomize.Render}
+
 func main() {
+	// Helm and kustomize log values, and the shim shows the first line of standard error after a crash.
+	log.SetOutput(io.Discard)
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -46,6 +57,9 @@ func run(args []string) error {
 	case slices.Equal(args, []string{"version"}):
 		_, err := fmt.Println(version)
 		return err
+	case len(args) == 2 && args[0] == "plugin" && plugins[args[1]] != nil:
+		plugin.Serve(plugins[args[1]])
+		return nil
 	case len(args) == 3 && args[0] == "generate" && generators[args[1]] != nil:
 		files, err := generators[args[1]](functions())
 		if err != nil {

@@ -86,6 +86,8 @@ type App struct {
 	Actor  Actor
 	// PruneData lets Namespaces, CRDs, volumes and claims be deleted.
 	PruneData bool
+	// SkipHooks runs none.
+	SkipHooks bool
 	// Waiting is told whose Lease is being waited for.
 	Waiting func(holder string)
 	// Logs is given what the Pods say that ask for that.
@@ -103,6 +105,8 @@ type Result struct {
 	Deleted  apply.Report
 	// Released are objects that stay in the cluster, but are no longer the app's.
 	Released []object.Ref
+	// Hooks lists those that were run, in order.
+	Hooks []string
 	// Remarks say what stays or is awaited, and why.
 	Remarks []string
 	// IsRemoved says that the app is deleted, even if none of its objects is.

@@ -27,7 +27,7 @@ func (p *plan) carry(ctx context.Context) (result Result, err error) {
 		return result, err
 	}
 	result.Revision = p.record.Latest().Number
-	result.Applied, err = p.rollOut(ctx)
+	err = p.rollOutAmidHooks(ctx, &result)
 	p.noteResults(result.Applied, err == nil)
 	mustRollBack := err != nil && p.wouldRollBack()
 	if err == nil {
@@ -72,14 +72,14 @@ func (p *plan) begin(ctx context.Context) error {
 		}
 	}
 	r.forget(inSet)
-	r.Members, r.Group, r.Deleted = append(members, r.Members...), p.group(r), false
+	r.Members, r.Group, r.Deleting, r.Deleted = append(members, r.Members...), p.group(r), false, false
 	if r.Latest().Outcome == Deploying {
 		r.Revisions[len(r.Revisions)-1].Outcome = Interrupted
 	}
 	r.Limit, r.Masks = cmp.Or(p.HistoryLimit, r.Limit), r.Masks.With(p.config.DiffMaskRules)
 	revision := Revision{
 		Number: number, Time: time.Now().UTC().Truncate(time.Second), Outcome: Deploying, Actor: p.Actor,
-		Restores: p.restores, Objects: len(p.entries), Digest: p.digest,
+		Restores: p.restores, Objects: len(p.entries), Hooks: len(p.Hooks.Steady), Digest: p.digest,
 	}
 	r.Revisions = append(r.Revisions, revision)
 	if err := p.save(ctx, r); err != nil {

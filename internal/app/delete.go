@@ -6,6 +6,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
@@ -21,6 +22,7 @@ type removal struct {
 	App
 	record  *Record
 	isWhole bool
+	hooks   *hook.Runner
 	sweep
 }
 
@@ -54,9 +56,12 @@ func (a App) remove(ctx context.Context, filter Filter, others *siblings) (resul
 
 func (a App) planRemoval(ctx context.Context, filter Filter, others *siblings) (*removal, error) {
 	record, err := a.loadSettled(ctx)
-	r := &removal{App: a, record: record, isWhole: filter.isEmpty()}
+	r := &removal{App: a, record: record, isWhole: filter.isEmpty(), hooks: a.hookRunner(nil)}
 	if err != nil || record.parent == nil {
 		return r, err
+	}
+	if err := r.loadHooks(ctx); err != nil {
+		return nil, err
 	}
 	stay := staying{refs: map[object.Ref]bool{}}
 	if !r.isWhole {
@@ -106,6 +111,7 @@ func (r *Record) hasLaterVersion(identity object.Ref) bool {
 
 // preview also lets later previews know whether the record would go.
 func (r *removal) preview(ctx context.Context, result *Result) (err error) {
+	result.Hooks = hook.Planned(r.hooks.Hooks, hook.Delete)
 	if result.Deleted, result.Released, err = r.sweepAway(ctx, r.sweep); err != nil {
 		return err
 	}
@@ -140,15 +146,12 @@ func (r *removal) carry(ctx context.Context, result *Result) (home apply.Report,
 		r.doomed = slices.Delete(r.doomed, i, i+1)
 		delete(r.leaving, r.home().Identity())
 	}
-	if err := r.save(ctx, r.record); err != nil {
-		return nil, err
-	}
 	result.Remarks = slices.Concat(r.remarks, r.strangers)
-	if result.Deleted, result.Released, err = r.sweepAway(ctx, r.sweep); err != nil {
+	if err := r.sweepAmidHooks(ctx, result); err != nil {
 		return nil, err
 	}
 	if r.record.forget(r.leaving); r.isWhole {
-		r.record.Deleted, r.record.Revisions, r.record.Rejected = true, nil, nil
+		r.record.Deleted, r.record.Deleting, r.record.Revisions, r.record.Rejected = true, false, nil, nil
 	}
 	if err := r.save(ctx, r.record); err != nil || !r.isWhole {
 		return nil, err

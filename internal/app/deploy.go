@@ -9,6 +9,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
@@ -16,6 +17,7 @@ import (
 // A Request is a set to deploy.
 type Request struct {
 	Documents []manifest.Document
+	Hooks     hook.Set
 	Settings
 	AllowEmpty, TakeOver           bool
 	RollbackOnFailure, RetryFailed bool
@@ -70,7 +72,7 @@ func (a App) Deploy(ctx context.Context, request Request) (result Result, err er
 		result, err = p.carry(ctx)
 		return err
 	})
-	result.Applied = withHome(result.Applied, home)
+	result.Applied = result.Applied.After(home)
 	return result, err
 }
 
@@ -139,6 +141,7 @@ func (p *plan) preview(ctx context.Context) (Result, error) {
 		return result, err
 	}
 	result.Remarks = append(p.interruption(), result.Remarks...)
+	result.Hooks = hook.Planned(p.dueHooks(), p.operation)
 	for i, e := range p.entries {
 		if e.handling.Expect && p.forecast[i].Result == nil {
 			result.IsUndecided, result.Remarks = true, append(result.Remarks, fmt.Sprintf("This would wait for %s to exist", e.ref()))
@@ -147,7 +150,7 @@ func (p *plan) preview(ctx context.Context) (Result, error) {
 	if result.Deleted, result.Released, err = p.sweepAway(ctx, p.leavers); err != nil {
 		return result, err
 	}
-	if p.homeToMake() == nil && !p.Engine.Foresight.Creates(p.Client, p.home()) {
+	if !p.wouldMakeHome() && !p.Engine.Foresight.Creates(p.Client, p.home()) {
 		err = p.rehearse(ctx, p.record)
 	}
 	return result, err
@@ -155,33 +158,35 @@ func (p *plan) preview(ctx context.Context) (Result, error) {
 
 func (id ID) home() object.Ref { return cluster.Namespaces.Ref("", id.Namespace) }
 
-// homeToMake returns the app's own Namespace, if that is in the set and does not exist.
-func (p *plan) homeToMake() *entry {
-	for i, e := range p.entries {
-		if e.ref() == p.home() && p.forecast[i].Action == apply.Create {
-			return e
-		}
-	}
-	return nil
+// wouldMakeHome reports that the app's own Namespace is in the set, and does not exist.
+func (p *plan) wouldMakeHome() bool {
+	return slices.ContainsFunc(p.forecast, func(change apply.Change) bool { return change.Ref == p.home() && change.Action == apply.Create })
 }
 
 // makeHome creates the Namespace that the Lease and the record need. It returns nil if there is no need.
 func (p *plan) makeHome(ctx context.Context) (apply.Report, error) {
-	if p == nil || p.homeToMake() == nil {
+	if p == nil {
 		return nil, nil
 	}
-	document, opts := manifest.FromObject(p.homeToMake().desired), p.engine()
-	document.Origin, opts.Between, opts.Admit = p.homeToMake().origin, nil, p.admit
-	return p.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
-		return apply.Present(ctx, p.Client, []manifest.Document{document}, opts)
-	})
+	return p.createAhead(ctx, func(e *entry) bool { return e.ref() == p.home() })
 }
 
-func withHome(report, home apply.Report) apply.Report {
-	if home == nil {
-		return report
+// createAhead creates some of the set's new objects before the rest. It returns nil if there are none.
+func (p *plan) createAhead(ctx context.Context, isChosen func(*entry) bool) (apply.Report, error) {
+	var documents []manifest.Document
+	for i, e := range p.entries {
+		if isChosen(e) && p.forecast[i].Action == apply.Create {
+			documents = append(documents, manifest.FromObject(e.desired).From(e.origin))
+		}
 	}
-	return append(home, slices.DeleteFunc(report, func(change apply.Change) bool { return change.Ref == home[0].Ref })...)
+	if documents == nil {
+		return nil, nil
+	}
+	opts := p.engine()
+	opts.Between, opts.Admit = nil, p.admit
+	return p.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		return apply.Present(ctx, p.Client, documents, opts)
+	})
 }
 
 // A rejection is the error for a set that has been rolled back from.

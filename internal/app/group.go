@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -86,6 +87,7 @@ func (s siblings) as(id ID) *siblings {
 type Part struct {
 	Name      string
 	Documents []manifest.Document
+	Hooks     hook.Set
 }
 
 // A GroupResult is what was done to one app of a group.
@@ -109,7 +111,7 @@ func (a App) DeployGroup(ctx context.Context, parts []Part, base Request) (resul
 	for _, part := range parts {
 		member, request := a, base
 		member.ID = a.ofPart(part)
-		request.Documents, request.siblings = part.Documents, all.as(member.ID)
+		request.Documents, request.Hooks, request.siblings = part.Documents, part.Hooks, all.as(member.ID)
 		result, err := member.Deploy(ctx, request)
 		if results = append(results, GroupResult{member.ID, false, result}); err != nil {
 			return results, fmt.Errorf("app %s: %w", member.ID, err)

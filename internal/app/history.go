@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -30,13 +31,13 @@ type Settings struct {
 type snapshot struct {
 	Settings
 	Objects []object.Object `json:"objects"`
+	hook.Set
 }
 
 func (s snapshot) documents(origin string) []manifest.Document {
 	documents := make([]manifest.Document, len(s.Objects))
 	for i, o := range s.Objects {
-		documents[i] = manifest.FromObject(o)
-		documents[i].Origin = origin
+		documents[i] = manifest.FromObject(o).From(origin)
 	}
 	return documents
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -26,6 +27,8 @@ type plan struct {
 	// source is the set as it was given, and digest tells it from others.
 	source snapshot
 	digest string
+	// operation says which of its hooks are due. It is empty if none is.
+	operation hook.Operation
 
 	entries []*entry
 	// retained are the earlier versions that are not due to go.
@@ -71,7 +74,7 @@ func (a App) survey(ctx context.Context, request Request) (*plan, error) {
 		record.Key = request.siblings.key
 	}
 	p := &plan{App: a, Request: request, record: record, known: record.byIdentity(), retained: map[object.Ref]bool{}}
-	p.source.Settings = request.Settings
+	p.source.Settings, p.source.Set = request.Settings, request.Hooks
 	documents, err := p.readConfigs()
 	if err != nil {
 		return nil, err
@@ -86,11 +89,12 @@ func (a App) survey(ctx context.Context, request Request) (*plan, error) {
 		p.entries = append(p.entries, &entry{origin: change.Origin, desired: change.Desired.Copy(), live: change.Live, isRead: change.Err == nil})
 		p.source.Objects = append(p.source.Objects, change.Desired)
 	}
-	hashes := make([]string, len(p.source.Objects))
-	for i, o := range p.source.Objects {
-		hashes[i] = record.hash(o)
+	hashes := []string{}
+	for _, o := range slices.Concat(p.source.Objects, p.source.Steady) {
+		hashes = append(hashes, record.hash(o))
 	}
 	p.digest = record.hash(slices.Sorted(slices.Values(hashes)))
+	p.operation = p.chooseOperation()
 	return p, nil
 }
 
@@ -120,6 +124,9 @@ func (p *plan) complete(ctx context.Context) error {
 		err := p.shape(ctx)
 		if err == nil {
 			err = p.validate(ctx)
+		}
+		if err == nil {
+			err = p.hookRunner(p.dueHooks()).Check(ctx, p.operation)
 		}
 		if err == nil {
 			p.leavers, err = p.findLeavers(ctx)
@@ -182,8 +189,7 @@ func (p *plan) validate(ctx context.Context) (err error) {
 		if _, isTaken := opts.Handling[e.ref().Identity()]; isTaken {
 			return e.explain(errors.New("that is also the name of a version of another object"))
 		}
-		documents[i] = manifest.FromObject(e.desired)
-		documents[i].Origin = e.origin
+		documents[i] = manifest.FromObject(e.desired).From(e.origin)
 		if opts.Handling[e.ref().Identity()] = e.handling; e.isRead {
 			opts.Known[e.ref()] = e.live
 		}
@@ -222,7 +228,7 @@ func (p *plan) isMember(e *entry) bool {
 // hasWork reports whether there is anything to write, if only to the record.
 func (p *plan) hasWork() bool {
 	r := p.record
-	return p.writes.HasWork() || p.leavers.hasWork() || slices.ContainsFunc(p.entries, p.isNews) ||
+	return p.writes.HasWork() || p.leavers.hasWork() || p.operation != "" || slices.ContainsFunc(p.entries, p.isNews) ||
 		p.group(r) != r.Group || len(p.entries) != r.Latest().Objects || len(r.Masks.With(p.config.DiffMaskRules)) != len(r.Masks)
 }
 

@@ -31,6 +31,8 @@ type Record struct {
 	Masks kapp.Masks `json:"masks,omitempty"`
 	// Rejected is the latest revision that was rolled back from.
 	Rejected *Revision `json:"rejected,omitempty"`
+	// Deleting says that the pre-delete hooks have succeeded. They may need what has gone since.
+	Deleting bool `json:"deleting,omitempty"`
 	// Deleted marks an app of which only the objects that hold data are left.
 	Deleted bool `json:"deleted,omitempty"`
 	// Renaming has the old and the new name, in both records, until that is done.
@@ -93,6 +95,8 @@ type Revision struct {
 	// Restores is the revision that it rolled back to, or 0.
 	Restores int `json:"restores,omitempty"`
 	Objects  int `json:"objects"`
+	// Hooks counts those of its set that can run.
+	Hooks int `json:"hooks,omitempty"`
 	// Digest tells its set from others.
 	Digest string `json:"digest"`
 }

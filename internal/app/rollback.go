@@ -33,6 +33,7 @@ func (a App) Rollback(ctx context.Context, number int, base Request) (Result, er
 func (a App) restoring(ctx context.Context, target Revision, base Request) (Request, error) {
 	set, err := a.loadSet(ctx, target.Number)
 	base.Documents, base.Settings = set.documents(fmt.Sprintf("revision %d", target.Number)), set.Settings
+	base.Hooks = set.Set
 	base.restores, base.AllowEmpty, base.RollbackOnFailure = target.Number, true, false
 	return base, err
 }

@@ -156,3 +156,8 @@ func isByAdmission(err error) bool {
 		return false
 	}
 }
+
+// MayBeCured reports a rejection that need not be the object's fault: another object, which is yet to come, may put an end to it.
+func MayBeCured(rejection error) bool {
+	return cluster.AsNotServed(rejection) != nil || apierrors.IsNotFound(rejection) || apierrors.IsForbidden(rejection) || isWebhookDown(rejection)
+}

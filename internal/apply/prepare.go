@@ -22,7 +22,7 @@ func (s *set) prepare() {
 		dropEmptyMetadata(o)
 		switch it.Ref.GroupKind() {
 		case registry.Secret:
-			foldStringData(o)
+			FoldStringData(o)
 		case registry.ClusterRole:
 			// A controller writes the rules of an aggregated role.
 			if o.Get("aggregationRule") != nil {
@@ -41,9 +41,9 @@ func dropEmptyMetadata(o object.Object) {
 	}
 }
 
-// foldStringData moves stringData into data. The server would do the same, but
+// FoldStringData moves stringData into data. The server would do the same, but
 // without recording an owner, so that a dropped key would stay for ever.
-func foldStringData(secret object.Object) {
+func FoldStringData(secret object.Object) {
 	data := map[string]any{}
 	maps.Copy(data, secret.Map("data"))
 	for key := range secret.Map("stringData") {

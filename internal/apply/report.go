@@ -162,6 +162,14 @@ func refsOf(items []*item) (refs []object.Ref) {
 	return refs
 }
 
+// After returns the report with that of an earlier run in front, which has the say on its own objects.
+func (r Report) After(earlier Report) Report {
+	isEarlier := func(change Change) bool {
+		return slices.ContainsFunc(earlier, func(other Change) bool { return other.Ref == change.Ref })
+	}
+	return slices.Concat(earlier, slices.DeleteFunc(slices.Clone(r), isEarlier))
+}
+
 // Unvalidated says which objects a dry run could not validate, and why, or is empty.
 func (r Report) Unvalidated() string {
 	var waiting, awaited []object.Ref

@@ -82,17 +82,22 @@ func (s *set) send(ctx context.Context, it *item) error {
 
 // Bequeath gives all that one app's manager owns in an object to another's.
 func Bequeath(ctx context.Context, c *cluster.Client, r cluster.Resource, ref object.Ref, from, heir owner.Manager) error {
+	return EditOwners(ctx, c, r, ref, from, func(owners owner.Record) (object.Object, error) { return owners.Bequeath(heir) })
+}
+
+// EditOwners sends the merge patch, if any, that edit makes of a manager's view of an object.
+func EditOwners(ctx context.Context, c *cluster.Client, r cluster.Resource, ref object.Ref, m owner.Manager, edit func(owner.Record) (object.Object, error)) error {
 	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		live, err := c.Get(ctx, r, ref)
 		if err != nil {
 			return err
 		}
-		owners, err := from.Read(live)
+		owners, err := m.Read(live)
 		if err != nil {
 			return err
 		}
-		patch, err := owners.Bequeath(heir)
-		if patch != nil {
+		patch, err := edit(owners)
+		if err == nil && patch != nil {
 			_, err = c.Merge(ctx, r, ref, patch, owner.Update)
 		}
 		return err

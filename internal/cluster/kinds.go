@@ -175,3 +175,31 @@ func choose(found []Resource, unknown *UnknownKindError) (Resource, error) {
 	}
 	return Resource{}, fmt.Errorf("the kind '%s' is ambiguous; set api_version to %s", unknown.Word, strings.Join(versions, " or "))
 }
+
+// Served returns the server's version, and all that it serves, both as "apps/v1" and as "apps/v1/Deployment".
+func (c *Client) Served(ctx context.Context) (version string, apiVersions []string, err error) {
+	build, err := c.Version(ctx)
+	if err != nil {
+		return "", nil, fmt.Errorf("ask %s for its version: %w", c.Server(), err)
+	}
+	client, err := discovery.NewDiscoveryClientForConfigAndClient(c.config, c.api.Client)
+	if err != nil {
+		return "", nil, err
+	}
+	_, lists, err := discovery.ServerGroupsAndResourcesWithContext(ctx, client)
+	broken, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
+	if err != nil && !isPartial {
+		return "", nil, fmt.Errorf("discover the kinds of %s: %w", c.Server(), err)
+	}
+	for groupVersion := range broken { // which is only down, not gone
+		apiVersions = append(apiVersions, groupVersion.String())
+	}
+	for _, list := range lists {
+		apiVersions = append(apiVersions, list.GroupVersion)
+		for _, r := range list.APIResources {
+			apiVersions = append(apiVersions, list.GroupVersion+"/"+r.Kind)
+		}
+	}
+	slices.Sort(apiVersions)
+	return build.Text("gitVersion"), slices.Compact(apiVersions), nil
+}

@@ -18,14 +18,15 @@ import (
 // "+" if it is added, "-" if removed and "~" if changed. It is empty exactly
 // when the objects are equal.
 func Objects(before, after object.Object, secrets *mask.Secrets) string {
-	d := &differ{secrets: secrets}
+	w := &writer{secrets: secrets}
+	d := differ{report: w.report}
 	d.compare(place{hidden: slices.Concat(secrets.Fields(before), secrets.Fields(after))}, map[string]any(before), map[string]any(after))
-	return strings.Join(d.lines, "\n")
+	return strings.Join(w.lines, "\n")
 }
 
+// A differ reports each field that differs.
 type differ struct {
-	secrets *mask.Secrets
-	lines   []string
+	report func(field string, before, after any)
 }
 
 // A place is a field, and the paths from there to secret ones.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"sigs.k8s.io/yaml"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 )
 
 const (
@@ -25,43 +27,49 @@ const (
 
 // report adds one difference. Values are scrubbed first, while they are whole:
 // a secret that has been split into lines or cut short could not be found.
-func (d *differ) report(field string, before, after any) {
-	before, after = d.secrets.ScrubValues(before), d.secrets.ScrubValues(after)
+// A writer words differences.
+type writer struct {
+	secrets *mask.Secrets
+	lines   []string
+}
+
+func (w *writer) report(field string, before, after any) {
+	before, after = w.secrets.ScrubValues(before), w.secrets.ScrubValues(after)
 	oldText, oldFits := inline(before)
 	newText, newFits := inline(after)
 	switch {
 	case before == absent{}:
-		d.addValue("+ "+field, after)
+		w.addValue("+ "+field, after)
 	case after == absent{}:
-		d.addValue("- "+field, before)
+		w.addValue("- "+field, before)
 	case reflect.DeepEqual(before, after):
-		d.lines = append(d.lines, fmt.Sprintf("~ %s: changed (value hidden)", field))
+		w.lines = append(w.lines, fmt.Sprintf("~ %s: changed (value hidden)", field))
 	case oldFits && newFits:
-		d.lines = append(d.lines, fmt.Sprintf("~ %s: %s -> %s", field, oldText, newText))
+		w.lines = append(w.lines, fmt.Sprintf("~ %s: %s -> %s", field, oldText, newText))
 	default:
-		d.addBlock("~ "+field, lineDiff(block(before), block(after)))
+		w.addBlock("~ "+field, lineDiff(block(before), block(after)))
 	}
 }
 
-func (d *differ) addValue(heading string, value any) {
+func (w *writer) addValue(heading string, value any) {
 	if text, fits := inline(value); fits {
-		d.lines = append(d.lines, heading+": "+text)
+		w.lines = append(w.lines, heading+": "+text)
 	} else {
-		d.addBlock(heading, block(value))
+		w.addBlock(heading, block(value))
 	}
 }
 
-func (d *differ) addBlock(heading, text string) {
-	d.lines = append(d.lines, heading+":")
+func (w *writer) addBlock(heading, text string) {
+	w.lines = append(w.lines, heading+":")
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	for _, line := range lines[:min(len(lines), blockLines)] {
 		if runes := []rune(line); len(runes) > lineWidth {
 			line = string(runes[:lineWidth]) + "..."
 		}
-		d.lines = append(d.lines, indent+line)
+		w.lines = append(w.lines, indent+line)
 	}
 	if len(lines) > blockLines {
-		d.lines = append(d.lines, fmt.Sprintf("%s... and %d more lines", indent, len(lines)-blockLines))
+		w.lines = append(w.lines, fmt.Sprintf("%s... and %d more lines", indent, len(lines)-blockLines))
 	}
 }
 

@@ -26,6 +26,12 @@ type Document struct {
 	fields salt.Map
 }
 
+// From returns the document with another origin.
+func (d Document) From(origin string) Document {
+	d.Origin = origin
+	return d
+}
+
 // Fields returns the object with its keys in the manifest's order.
 func (d Document) Fields() salt.Map { return d.fields }
 
@@ -91,6 +97,11 @@ func (l *loader) parse(text string) ([]Document, error) {
 
 // FromSalt reads the objects in a map that Salt has parsed already.
 func FromSalt(name string, value salt.Map) ([]Document, error) {
+	return (&loader{name: name}).load([]*yaml.Node{saltNode(value)})
+}
+
+// FromPlain is FromSalt for an object that has come as JSON.
+func FromPlain(name string, value map[string]any) ([]Document, error) {
 	return (&loader{name: name}).load([]*yaml.Node{saltNode(value)})
 }
 

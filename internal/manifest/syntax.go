@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/big"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -135,6 +137,11 @@ func saltNode(value any) *yaml.Node {
 		node.Kind = yaml.MappingNode
 		for _, e := range v {
 			node.Content = append(node.Content, saltNode(e.Key), saltNode(e.Value))
+		}
+	case map[string]any:
+		node.Kind = yaml.MappingNode
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			node.Content = append(node.Content, saltNode(key), saltNode(v[key]))
 		}
 	case []any:
 		node.Kind = yaml.SequenceNode

@@ -13,6 +13,8 @@ type Call struct {
 	Args
 	// DryRun is set by dry_run=True, test=True and a state's test mode.
 	DryRun bool
+	// IsState tells a state from a function.
+	IsState bool
 	// Saltenv is the environment of a state's SLS file.
 	Saltenv string
 	// Subject is a state's ID, or the address of the resource which the job is aimed at.

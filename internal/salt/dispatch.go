@@ -32,9 +32,9 @@ func NewHandler(functions []Function) rpc.Handler {
 		}
 		given, _ := decoded.(Map)
 		call := &Call{DryRun: request.GetTest(), Saltenv: request.GetSaltenv(), Subject: request.GetSubject(), Job: job, ask: ask}
-		call.Started = time.Now()
+		call.Started, call.IsState = time.Now(), functions[i].Loader == States
 		value, err := functions[i].invoke(ctx, call, given)
-		if functions[i].Loader == States {
+		if call.IsState {
 			outcome, _ := value.(Outcome)
 			ret := stateReturn(given.Get("name"), outcome, call.DryRun, err, call.takeWarnings(), &job.Secrets)
 			return &rpc.Result{Value: Encode(ret)}, nil

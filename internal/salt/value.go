@@ -70,3 +70,25 @@ func Describe(value any) string {
 		return "a map"
 	}
 }
+
+// Plain returns a value as encoding/json takes it: with text for keys, dates and bytes.
+func Plain(value any) any {
+	switch v := value.(type) {
+	case Map:
+		m := make(map[string]any, len(v))
+		for key, item := range v.All() {
+			m[key] = Plain(item)
+		}
+		return m
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = Plain(item)
+		}
+		return list
+	case []byte, Date, DateTime:
+		return fmt.Sprintf("%s", v)
+	default:
+		return value
+	}
+}

@@ -132,7 +132,7 @@ func (l *loader) saltFiles(where string) ([]file, error) {
 		return l.cache(where)
 	}
 	directory := strings.TrimLeft(strings.TrimRight(strings.TrimPrefix(address, saltScheme), "/")+"/", "/")
-	paths, err := l.listMaster("cp.list_master", directory, saltenv)
+	paths, err := l.filesOnMaster(directory, saltenv)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,6 @@
 // Package source turns the manifest and source arguments into documents: it
-// fetches files through Salt, renders templates, and hands the text to package
-// manifest. It knows nothing of the cluster.
+// fetches files through Salt, and hands them to a template engine and package
+// manifest, or to a plugin. It knows nothing of the cluster.
 package source
 
 import (
@@ -11,8 +11,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
 // A Request says what to load.
@@ -32,14 +34,34 @@ type Request struct {
 	AllowEmpty bool
 	// AsSalt gives values the types that Salt's YAML would, not those of Kubernetes.
 	AsSalt bool
+
+	// Plugin, if set, names the one that renders Source.
+	Plugin        string
+	PluginOptions salt.Map
+	Chart         ChartArguments
+	// App and Namespace tell a plugin what the objects are for, and Cluster, which may be nil, where they go.
+	App, Namespace string
+	Cluster        func() (plugin.Cluster, error)
+	Randomness     Randomness
+}
+
+// A Set is what a request comes to.
+type Set struct {
+	Documents []manifest.Document
+	// Only a plugin gives hooks: in a plain file, Helm's annotation means nothing.
+	hook.Set
 }
 
 // Load returns the request's documents, in order.
-func Load(ctx context.Context, call *salt.Call, request Request) ([]manifest.Document, error) {
+func Load(ctx context.Context, call *salt.Call, request Request) (Set, error) {
 	name, value := "source", request.Source
 	switch {
+	case request.Plugin != "" && request.Manifest != nil:
+		return Set{}, errors.New("a plugin takes 'source', not 'manifest'")
+	case request.Plugin != "" && isBlank(request.Source):
+		value = ""
 	case isBlank(request.Source) && request.Manifest == nil:
-		return nil, errors.New("Either 'manifest' or 'source' must be provided") //nolint:staticcheck // callers match this text
+		return Set{}, errors.New("Either 'manifest' or 'source' must be provided") //nolint:staticcheck // callers match this text
 	case isBlank(request.Source):
 		name, value = "manifest", request.Manifest
 	case request.Manifest != nil:
@@ -47,35 +69,55 @@ func Load(ctx context.Context, call *salt.Call, request Request) ([]manifest.Doc
 	}
 	l := newLoader(ctx, call, request)
 	if err := l.add(name, value); err != nil {
-		return nil, err
+		return Set{}, err
+	}
+	if l.files == 0 && request.Plugin != "" {
+		return Set{}, errors.New("a plugin's 'source' must be a salt:// address, a URL or an absolute path")
 	}
 	if l.files == 0 && request.Hash != "" {
-		return nil, errHashNeedsOneFile
+		return Set{}, errHashNeedsOneFile
 	}
 	if l.files == 0 && request.Template != "" {
 		call.Warn("'template' renders files only, so the inline manifest is used as it is")
 	}
-	return l.documents, nil
+	if l.used[Kustomize] && request.Template != "" {
+		call.Warn("'template' does not render the files of a kustomization")
+	}
+	l.warnOfUnused()
+	return l.Set, nil
 }
 
-// Render returns the text that the request's template engine makes of each file at the locations.
+// Render returns the text that the request's template engine makes of each file at the locations, or a plugin of all.
 func Render(ctx context.Context, call *salt.Call, locations []string, request Request) ([]Rendered, error) {
 	l := newLoader(ctx, call, request)
 	var all []Rendered
 	for _, where := range locations {
-		if where = strings.TrimSpace(where); !location.MatchString(where) {
-			return nil, errors.New("'source' must be a salt:// address, a URL or an absolute path; only files are rendered")
-		}
-		err := l.eachFile(where, func(f file, text string) error {
-			rendered, err := l.render(f, text)
-			all = append(all, rendered)
-			return err
-		})
+		rendered, err := l.renderAll(strings.TrimSpace(where))
 		if err != nil {
 			return nil, err
 		}
+		all = append(all, rendered...)
 	}
+	l.warnOfUnused()
 	return all, nil
+}
+
+func (l *loader) renderAll(where string) (all []Rendered, err error) {
+	switch out, err := l.generate(where); {
+	case err != nil:
+		return nil, err
+	case out != nil:
+		text, err := out.text()
+		return []Rendered{{Source: out.source, Engine: out.plugin, Text: text}}, err
+	case !location.MatchString(where):
+		return nil, errors.New("'source' must be a salt:// address, a URL or an absolute path; only files are rendered")
+	}
+	err = l.eachFile(where, func(f file, text string) error {
+		rendered, err := l.render(f, text)
+		all = append(all, rendered)
+		return err
+	})
+	return all, err
 }
 
 func isBlank(value any) bool { return value == nil || value == "" }
@@ -85,13 +127,21 @@ type loader struct {
 	ctx  context.Context
 	call *salt.Call
 	// settings returns a jinja.HandOver if the minion's rule pongo2 out.
-	settings  func() error
-	documents []manifest.Document
-	files     int
+	settings func() error
+	// listed has the master's files, by their top directory and environment.
+	listed map[[2]string][]string
+
+	Set
+	files int
+	// used has the plugins that have run.
+	used map[string]bool
 }
 
 func newLoader(ctx context.Context, call *salt.Call, request Request) *loader {
-	return &loader{Request: request, ctx: ctx, call: call, settings: sync.OnceValue(func() error { return readSettings(call) })}
+	return &loader{
+		Request: request, ctx: ctx, call: call, listed: map[[2]string][]string{}, used: map[string]bool{},
+		settings: sync.OnceValue(func() error { return readSettings(call) }),
+	}
 }
 
 // slsLine matches the first line of an SLS file that is a manifest, and the renderers before ours.
@@ -114,8 +164,8 @@ func (l *loader) add(name string, value any) error {
 		}
 		return nil
 	case string:
-		if trimmed := strings.TrimSpace(v); location.MatchString(trimmed) {
-			return l.eachFile(trimmed, l.addFile)
+		if where := strings.TrimSpace(v); location.MatchString(where) || l.isChartName(where) || where == "" && l.Plugin != "" {
+			return l.addLocation(where)
 		}
 		return l.add(name, []byte(v))
 	case []byte:
@@ -126,6 +176,17 @@ func (l *loader) add(name string, value any) error {
 		return l.addText(name, text)
 	default:
 		return fmt.Errorf("%s must be an object, YAML or JSON text, a location, or a list of these, not %s", name, salt.Describe(value))
+	}
+}
+
+func (l *loader) addLocation(where string) error {
+	switch out, err := l.generate(where); {
+	case err != nil:
+		return err
+	case out != nil:
+		return l.addOutput(out)
+	default:
+		return l.eachFile(where, l.addFile)
 	}
 }
 
@@ -142,6 +203,9 @@ func (l *loader) addText(name, text string) error {
 }
 
 func (l *loader) addFile(f file, text string) error {
+	if err := refuseNested(f, text); err != nil {
+		return err
+	}
 	if l.Template == "" {
 		return l.keep(l.parse(f.name(), text))
 	}
@@ -201,6 +265,6 @@ func (l *loader) parse(name, text string) ([]manifest.Document, error) {
 }
 
 func (l *loader) keep(documents []manifest.Document, err error) error {
-	l.documents = append(l.documents, documents...)
+	l.Documents = append(l.Documents, documents...)
 	return err
 }

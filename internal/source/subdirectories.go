@@ -5,37 +5,67 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// LoadSubdirectories loads all manifests below a directory, and then gives visit
-// the documents of each subdirectory, in the order of their names.
-func LoadSubdirectories(ctx context.Context, call *salt.Call, where string, request Request, visit func(name string, documents []manifest.Document)) error {
-	where = strings.TrimSpace(where)
-	if !strings.HasPrefix(where, saltScheme) && !filepath.IsAbs(strings.TrimPrefix(where, "file://")) {
+// LoadSubdirectories loads all that is below a directory, and then gives visit the set of each
+// subdirectory, in the order of their names. The request's App is the group.
+func LoadSubdirectories(ctx context.Context, call *salt.Call, where string, request Request, visit func(name string, set Set)) error {
+	l, where := newLoader(ctx, call, request), strings.TrimSpace(where)
+	at := l.placeAt(where)
+	if at == nil {
 		return errors.New("'source' must be a directory, by salt:// address or absolute path")
 	}
-	l, bySubdirectory := newLoader(ctx, call, request), map[string][]manifest.Document{}
-	err := l.eachFile(where, func(f file, text string) error {
+	generated, err := l.generateBelow(where, at)
+	if err != nil {
+		return err
+	}
+	sets := maps.Clone(generated)
+	err = l.eachFile(where, func(f file, text string) error {
 		name, _, isBelow := strings.Cut(f.relative, "/")
 		if !isBelow {
 			return fmt.Errorf("%s is in no subdirectory of a group, and so in no app", f.name())
 		}
-		l.documents = bySubdirectory[name]
+		if _, isGenerated := generated[name]; isGenerated {
+			return nil
+		}
+		l.Set = sets[name]
 		err := l.addFile(f, text)
-		bySubdirectory[name] = l.documents
+		sets[name] = l.Set
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(bySubdirectory)) {
-		visit(name, bySubdirectory[name])
+	for _, name := range slices.Sorted(maps.Keys(sets)) {
+		visit(name, sets[name])
 	}
+	l.warnOfUnused()
 	return nil
+}
+
+// generateBelow returns the sets of those subdirectories that are charts or kustomizations.
+func (l *loader) generateBelow(where string, at *place) (map[string]Set, error) {
+	entries, err := at.list(at.path)
+	sets, group := map[string]Set{}, l.App
+	address, _ := l.splitSaltenv(where)
+	for _, entry := range entries {
+		name, isDirectory := strings.CutSuffix(entry, "/")
+		if !isDirectory || hiddenName.MatchString(name) {
+			continue
+		}
+		l.Set, l.App = Set{}, group+"-"+name
+		out, err := l.generate(strings.TrimSuffix(address, "/") + "/" + name + strings.TrimPrefix(where, address))
+		if err == nil && out != nil {
+			err = l.addOutput(out)
+			sets[name] = l.Set
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return sets, err
 }

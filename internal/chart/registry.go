@@ -1,0 +1,77 @@
+package chart
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/registry"
+	"oras.land/oras-go/v2/errdef"
+	"oras.land/oras-go/v2/registry/remote/auth"
+	"oras.land/oras-go/v2/registry/remote/errcode"
+)
+
+// An inRegistry is a chart in an OCI registry.
+type inRegistry struct {
+	client *registry.Client
+	// path is as in "example.com/charts/web".
+	path string
+}
+
+// openRegistry keeps ctx, since Helm's client takes none.
+func openRegistry(ctx context.Context, ref Reference, r Repository, transport http.RoundTripper) (shelf, error) {
+	path := strings.TrimRight(strings.TrimPrefix(ref.Repo, ociScheme), "/") + "/" + ref.Name
+	host, _, _ := strings.Cut(path, "/")
+	client := &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
+		return transport.RoundTrip(request.WithContext(ctx))
+	})}
+	// Credentials that `helm` or `docker` has stored are not used: a plugin could not see them, and a release must not differ.
+	options := []registry.ClientOption{
+		registry.ClientOptCredentialsFile("/nonexistent/config.json"),
+		registry.ClientOptAuthorizer(auth.Client{
+			Client: client, Cache: auth.NewCache(), Credential: auth.StaticCredential(host, auth.Credential{Username: r.Username, Password: r.Password}),
+		}),
+	}
+	if r.PlainHTTP {
+		options = append(options, registry.ClientOptPlainHTTP())
+	}
+	opened, err := registry.NewClient(options...)
+	return inRegistry{opened, path}, err
+}
+
+func (r inRegistry) choose(_ context.Context, versions string) (string, error) {
+	tags, err := r.client.Tags(r.path)
+	if err != nil {
+		return "", explainRegistry(err)
+	}
+	return chooseFrom(tags, versions)
+}
+
+func (r inRegistry) download(_ context.Context, ref Reference) (p parcel, err error) {
+	address := r.path + ":" + ref.Version
+	if ref.Digest != "" {
+		address = r.path + "@" + ref.Digest
+	}
+	result, err := r.client.Pull(address, registry.PullOptWithProv(ref.Keyring != ""))
+	switch {
+	case errors.Is(err, errdef.ErrNotFound) && ref.Digest == "":
+		return p, noVersion(ref.Version)
+	case err != nil:
+		return p, explainRegistry(err)
+	}
+	return parcel{result.Chart.Data, result.Prov.Data}, nil
+}
+
+func explainRegistry(err error) error {
+	switch refusal, isRefusal := errors.AsType[*errcode.ErrorResponse](err); {
+	case errors.Is(err, auth.ErrBasicCredentialNotFound), isRefusal && (refusal.StatusCode == http.StatusUnauthorized || refusal.StatusCode == http.StatusForbidden):
+		return errUnauthorized
+	case errors.Is(err, errdef.ErrNotFound), isRefusal && refusal.StatusCode == http.StatusNotFound:
+		return errors.New("not found")
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return errors.New("it does not speak TLS; set the repository's plain_http if that is meant")
+	default:
+		return explain(err)
+	}
+}

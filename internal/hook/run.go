@@ -1,0 +1,162 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// A Runner runs the hooks of one set. It waits for them whether or not the call waits for the rest.
+type Runner struct {
+	Hooks  []object.Object
+	Client *cluster.Client
+	// Namespace is for those that name none.
+	Namespace string
+	Manager   owner.Manager
+	Secrets   *mask.Secrets
+	Waiter    apply.Waiter
+	// Owns reports an object of the set itself, which a later version may turn into a hook.
+	Owns func(live object.Object) bool
+	// Observe, if set, is told how each has ended.
+	Observe func(hook object.Object, started time.Time, err error)
+
+	// Ran lists those that have been started, as Planned does.
+	Ran []string
+}
+
+// Check has the server validate the hooks of an operation, as far as it can before they run.
+func (r *Runner) Check(ctx context.Context, operation Operation) error {
+	for _, event := range []Event{operation.Pre(), operation.Post()} {
+		for _, o := range Of(r.Hooks, event) {
+			change, err := r.address(ctx, o)
+			if err == nil {
+				_, err = r.Client.DryRun().Create(ctx, change.Resource, change.Desired, string(r.Manager))
+			}
+			// What is missing or forbidden, an earlier hook or the set itself may cure.
+			if err != nil && !apierrors.IsAlreadyExists(err) && !apply.MayBeCured(err) {
+				return failure(o, event, err)
+			}
+		}
+	}
+	return nil
+}
+
+// Run runs the hooks of an event one after another, and stops at the first that fails.
+func (r *Runner) Run(ctx context.Context, event Event) (err error) {
+	var succeeded []apply.Change
+	for _, o := range Of(r.Hooks, event) {
+		started := time.Now()
+		change, failed := r.run(ctx, o, event)
+		if r.Observe != nil {
+			r.Observe(o, started, failed)
+		}
+		if failed == nil {
+			succeeded = append(succeeded, change)
+			continue
+		}
+		err = errors.Join(failure(o, event, failed), r.deleteOn(ctx, change, onFailure))
+		break
+	}
+	// Not before now, since a later hook may need an earlier one's ServiceAccount.
+	for _, change := range slices.Backward(succeeded) {
+		err = errors.Join(err, r.deleteOn(ctx, change, onSuccess))
+	}
+	return err
+}
+
+func failure(o object.Object, event Event, err error) error {
+	return fmt.Errorf("the %s hook %s: %s", event, Name(o), mask.ShortValues(o, err.Error()))
+}
+
+func (r *Runner) address(ctx context.Context, o object.Object) (change apply.Change, err error) {
+	r.Secrets.Learn(o)
+	if change.Resource, err = r.Client.Resource(ctx, o.Ref().APIVersion, o.Ref().Kind); err != nil {
+		return change, err
+	}
+	change.Desired = o.Copy()
+	if delete(change.Desired.Map("metadata"), "namespace"); change.Resource.Namespaced {
+		change.Desired.Set(cmp.Or(o.Ref().Namespace, r.Namespace), "metadata", "namespace")
+	}
+	change.Ref, change.Action = change.Desired.Ref(), apply.Create
+	return change, nil
+}
+
+func (r *Runner) run(ctx context.Context, o object.Object, event Event) (apply.Change, error) {
+	change, err := r.address(ctx, o)
+	if err == nil && change.Ref.Name != "" {
+		err = r.makeWay(ctx, change)
+	}
+	if err != nil {
+		return change, err
+	}
+	r.Ran = append(r.Ran, describe(o, event))
+	if change.Ref.Name == "" {
+		change.Result, err = r.Client.Create(ctx, change.Resource, change.Desired, string(r.Manager))
+	} else {
+		change.Result, err = r.Client.Apply(ctx, change.Resource, change.Desired, cluster.ApplyOptions{Manager: string(r.Manager), Force: true})
+	}
+	if err != nil {
+		return change, err
+	}
+	switch change.Ref = change.Result.Ref(); change.Ref.GroupKind() {
+	case registry.Pod:
+		change.Readiness = hasEnded
+	case registry.Job, registry.CRD:
+	default:
+		return change, nil
+	}
+	return change, r.Waiter.UntilReady(ctx, apply.Report{change})
+}
+
+func hasEnded(pod object.Object) (lack string, err error) {
+	if pod.Text("status", "phase") == "Succeeded" {
+		return "", nil
+	}
+	lack, err = ready.Judge(pod)
+	return cmp.Or(lack, "it is still running"), err
+}
+
+// makeWay deletes what an earlier run has left of a hook, but never an object that only has its name.
+func (r *Runner) makeWay(ctx context.Context, change apply.Change) (err error) {
+	if change.Result, err = r.Client.Get(ctx, change.Resource, change.Ref); err != nil || change.Result == nil {
+		return err
+	}
+	kind := change.Ref.GroupKind()
+	switch {
+	case registry.For(kind).HoldsData:
+		return nil
+	case !Is(change.Result) && !r.Owns(change.Result):
+		return errors.New("an object of that name exists, and is no hook")
+	case !isDeletedOn(change.Desired, beforeCreation) && (kind == registry.Job || kind == registry.Pod):
+		return fmt.Errorf("it is left from an earlier run, and would not run again; delete it, or add %s to its %s", beforeCreation, policyKey)
+	}
+	return r.deleteOn(ctx, change, beforeCreation)
+}
+
+// deleteOn deletes change.Result if the hook's policy names the occasion. What holds data always stays.
+func (r *Runner) deleteOn(ctx context.Context, change apply.Change, occasion string) (err error) {
+	if change.Result == nil || !isDeletedOn(change.Desired, occasion) || registry.For(change.Ref.GroupKind()).HoldsData {
+		return nil
+	}
+	change.Live = change.Result
+	if change.Result, err = r.Client.Delete(ctx, change.Resource, change.Live, cluster.DeleteOptions{}); err != nil {
+		return cluster.Explain(change.Ref, "delete", err)
+	}
+	if occasion != beforeCreation {
+		return nil
+	}
+	return r.Waiter.UntilGone(ctx, apply.Report{change})
+}

@@ -1,0 +1,43 @@
+package release
+
+import (
+	"reflect"
+	"time"
+
+	helm "helm.sh/helm/v4/pkg/release/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+)
+
+// hookRunner returns one that notes in the revision how each hook has ended, for `helm status`.
+func (r Release) hookRunner(revision *Revision) (*hook.Runner, error) {
+	runner := &hook.Runner{Client: r.Client, Namespace: r.Namespace, Manager: owner.Helm, Secrets: r.Engine.Secrets, Waiter: r.Waiter, Owns: r.owns}
+	if r.SkipHooks {
+		return runner, nil
+	}
+	var records []*helm.Hook
+	for _, record := range revision.Hooks {
+		documents, err := documentsOf(chart.HookObjects([]*helm.Hook{record}))
+		if err != nil {
+			return nil, err
+		}
+		for _, document := range documents {
+			runner.Hooks, records = append(runner.Hooks, document.Object()), append(records, record)
+		}
+	}
+	runner.Observe = func(o object.Object, started time.Time, err error) {
+		run := helm.HookExecution{StartedAt: started, CompletedAt: time.Now(), Phase: helm.HookPhaseSucceeded}
+		if err != nil {
+			run.Phase = helm.HookPhaseFailed
+		}
+		for i, each := range runner.Hooks {
+			if reflect.DeepEqual(each, o) {
+				records[i].LastRun = run
+			}
+		}
+	}
+	return runner, nil
+}

@@ -1,0 +1,185 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	stored "helm.sh/helm/v4/pkg/release"
+	"helm.sh/helm/v4/pkg/release/common"
+	"helm.sh/helm/v4/pkg/storage"
+	"helm.sh/helm/v4/pkg/storage/driver"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	typed "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+)
+
+// A History is the revisions of a release, the oldest first.
+type History []*Revision
+
+// Latest returns nil if there is none.
+func (h History) Latest() *Revision { return h.newest(func(*Revision) bool { return true }) }
+
+func (h History) newest(isWanted func(*Revision) bool) *Revision {
+	for _, each := range slices.Backward(h) {
+		if isWanted(each) {
+			return each
+		}
+	}
+	return nil
+}
+
+func hasSucceeded(r *Revision) bool {
+	return r.Info.Status == common.StatusDeployed || r.Info.Status == common.StatusSuperseded
+}
+
+func isUninstalled(r *Revision) bool { return r.Info.Status == common.StatusUninstalled }
+
+// inForce returns the revisions whose objects may exist, the newest first: back to the last that is deployed.
+func (h History) inForce() (revisions History) {
+	for _, each := range slices.Backward(h) {
+		if isUninstalled(each) {
+			break
+		}
+		if revisions = append(revisions, each); each.Info.Status == common.StatusDeployed {
+			break
+		}
+	}
+	return revisions
+}
+
+// lastGood returns the revision to go back to, or nil.
+func (h History) lastGood() *Revision {
+	good := h.newest(func(r *Revision) bool { return hasSucceeded(r) || isUninstalled(r) })
+	if good == nil || isUninstalled(good) {
+		return nil
+	}
+	return good
+}
+
+// secrets gives Helm's driver the call's context for its lists, and counts what it gets, as it passes over a record that it cannot decode.
+type secrets struct {
+	typed.SecretInterface
+	ctx    context.Context
+	listed int
+}
+
+func (s *secrets) List(_ context.Context, opts metav1.ListOptions) (*corev1.SecretList, error) {
+	list, err := s.SecretInterface.List(s.ctx, opts)
+	if err == nil {
+		s.listed = len(list.Items)
+	}
+	return list, err
+}
+
+func openStorage(ctx context.Context, c *cluster.Client, namespace string) (*storage.Storage, *secrets, error) {
+	clientset, err := c.Clientset(string(owner.Helm))
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &secrets{SecretInterface: clientset.CoreV1().Secrets(namespace), ctx: ctx}
+	return storage.Init(driver.NewSecrets(s)), s, nil
+}
+
+func revisionsIn(found []stored.Releaser) (history History) {
+	for _, each := range found {
+		if r, is := each.(*Revision); is && r.Info != nil && r.Chart != nil && r.Chart.Metadata != nil {
+			history = append(history, r)
+		}
+	}
+	slices.SortFunc(history, func(a, b *Revision) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Version, b.Version))
+	})
+	return history
+}
+
+func (r Release) history(ctx context.Context) (History, error) {
+	store, secrets, err := openStorage(ctx, r.Client, r.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	found, err := store.History(r.Name)
+	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+		return nil, fmt.Errorf("read the history of release %s: %w", r, cmp.Or(errors.Unwrap(err), err))
+	}
+	history := revisionsIn(found)
+	if len(history) < secrets.listed {
+		return nil, fmt.Errorf("one of the Secrets sh.helm.release.v1.%s.v* in %s is damaged; delete it", r.Name, r.Namespace)
+	}
+	for _, revision := range history {
+		r.Engine.Secrets.LearnValues(revision.Config)
+	}
+	return history, nil
+}
+
+// List returns the latest revision of each release in a namespace or, with "", in all.
+func List(ctx context.Context, c *cluster.Client, namespace string) (latest []*Revision, err error) {
+	store, _, err := openStorage(ctx, c, namespace)
+	if err != nil {
+		return nil, err
+	}
+	found, err := store.ListReleases()
+	if err != nil {
+		return nil, fmt.Errorf("list the releases: %w", cmp.Or(errors.Unwrap(err), err))
+	}
+	all := revisionsIn(found)
+	for i, each := range all {
+		isLatest := i+1 == len(all) || all[i+1].Name != each.Name || all[i+1].Namespace != each.Namespace
+		if isLatest && !isUninstalled(each) {
+			latest = append(latest, each)
+		}
+	}
+	return latest, nil
+}
+
+// begin stores a pending revision. That is Helm's lock: of two writers, one finds the number taken.
+func (r Release) begin(ctx context.Context, next *Revision) error {
+	return r.write(ctx, next, func(store *storage.Storage) error {
+		store.MaxHistory = r.HistoryLimit
+		err := store.Create(next)
+		if errors.Is(err, driver.ErrReleaseExists) {
+			return errors.New("another run has just made it")
+		}
+		return err
+	})
+}
+
+// mark stores a revision's new status. description may be empty, to keep the old one.
+func (r Release) mark(ctx context.Context, revision *Revision, status common.Status, description string) error {
+	revision.SetStatus(status, cmp.Or(description, revision.Info.Description))
+	if status == common.StatusUninstalling {
+		revision.Info.Deleted = time.Now()
+	}
+	return r.write(ctx, revision, func(store *storage.Storage) error { return store.Update(revision) })
+}
+
+// purge removes the latest revision last, so that the next run can finish.
+func (r Release) purge(ctx context.Context, history History) error {
+	for _, revision := range history {
+		err := r.write(ctx, revision, func(store *storage.Storage) error {
+			_, err := store.Delete(r.Name, revision.Version)
+			return err
+		})
+		if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r Release) write(ctx context.Context, revision *Revision, change func(*storage.Storage) error) error {
+	store, _, err := openStorage(ctx, r.Client, r.Namespace)
+	if err == nil {
+		err = change(store)
+	}
+	if err != nil {
+		return fmt.Errorf("store revision %d of release %s: %w", revision.Version, r, err)
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package source
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// ChartArguments are those that only a chart has a use for.
+type ChartArguments struct {
+	Values      salt.Map
+	ValuesFiles []string
+	// Keyring is a location.
+	Repo, Version, Keyring, ReleaseName string
+	SkipCRDs                            bool
+	Credentials                         Credentials
+}
+
+func (a ChartArguments) given() (names []string) {
+	for name, isGiven := range map[string]bool{
+		"values": a.Values != nil, "values_files": a.ValuesFiles != nil, "repo": a.Repo != "", "version": a.Version != "",
+		"keyring": a.Keyring != "", "release_name": a.ReleaseName != "", "skip_crds": a.SkipCRDs,
+	} {
+		if isGiven {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// LoadChart returns the chart of a release, which is rendered by the bridge itself, and its values.
+func LoadChart(ctx context.Context, call *salt.Call, where string, request Request) (*chart.Chart, map[string]any, error) {
+	l, where := newLoader(ctx, call, request), strings.TrimSpace(where)
+	name, at, err := l.recognise(where)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case name == "" && at == nil:
+		return nil, nil, errors.New("'chart' must be a directory, a .tgz archive, an oci:// address or, with 'repo', a name")
+	}
+	if at, err = l.pin(where, at); err != nil {
+		return nil, nil, err
+	}
+	o, err := l.chartOptions(where)
+	if err != nil {
+		return nil, nil, err
+	}
+	limit, err := minionSetting[time.Duration](call, timeoutSetting)
+	if err != nil {
+		return nil, nil, err
+	}
+	if limit != 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	o.Path = at.path
+	loaded, err := chart.Loader{Access: o.Access, Files: at.files(), Root: at.root}.Load(ctx, o.Reference)
+	return loaded, o.Values, err
+}
+
+func (l *loader) chartOptions(where string) (o chart.Options, err error) {
+	o.ReleaseName, o.SkipCRDs = l.Chart.ReleaseName, l.Chart.SkipCRDs
+	switch {
+	case l.isChartName(where):
+		o.Reference = chart.Reference{Repo: strings.TrimSpace(l.Chart.Repo), Name: where, Version: l.Chart.Version}
+	case l.Chart.Repo != "":
+		err = errors.New("with 'repo', give the chart by its name alone")
+	case chart.IsOCI(where):
+		o.Reference, err = chart.ParseOCI(where, l.Chart.Version)
+	case l.Chart.Version != "":
+		err = errors.New("'version' chooses a chart in a repository or a registry; a directory or an archive has but one")
+	}
+	if err == nil && l.Chart.Keyring != "" {
+		var cached []file
+		if cached, err = l.cache(l.Chart.Keyring); err == nil {
+			o.Keyring = cached[0].path
+		}
+	}
+	if err == nil {
+		o.Access, err = l.access(o.Repo)
+	}
+	if err == nil {
+		o.Values, err = l.values()
+	}
+	return o, err
+}
+
+// values merges the files in their order, and then the argument.
+func (l *loader) values() (values map[string]any, err error) {
+	for _, where := range l.Chart.ValuesFiles {
+		if values, err = l.mergeFile(values, strings.TrimSpace(where)); err != nil {
+			return nil, err
+		}
+	}
+	// By way of text, its numbers get the type that they would have in a file.
+	inline, err := json.Marshal(salt.Plain(l.Chart.Values))
+	if err != nil {
+		return nil, errors.New("'values' holds a number that JSON cannot write")
+	}
+	values, err = chart.MergeValues(values, string(inline))
+	l.call.Job.Secrets.LearnValues(values)
+	return values, err
+}
+
+func (l *loader) mergeFile(values map[string]any, where string) (map[string]any, error) {
+	if !location.MatchString(where) {
+		return nil, errors.New("each of 'values_files' must be a salt:// address, a URL or an absolute path")
+	}
+	cached, err := l.cache(where)
+	if err != nil {
+		return nil, err
+	}
+	f, name := cached[0], cached[0].name()
+	data, err := f.read()
+	if err != nil {
+		return nil, err
+	}
+	var rendered Rendered
+	if rendered.Text, err = manifest.Text(name, data); err == nil && l.Template != "" {
+		rendered, err = l.render(f, rendered.Text)
+		name += " (rendered)"
+	}
+	if err != nil {
+		return nil, err
+	}
+	if values, err = chart.MergeValues(values, rendered.Text); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return values, nil
+}

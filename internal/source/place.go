@@ -1,0 +1,117 @@
+package source
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/tree"
+)
+
+// A place is a path in a whole tree of files: a Salt environment, or the minion's disk.
+type place struct {
+	// root is how the top of the tree is written.
+	root, path string
+	// list returns nil for what is no directory. The name of a subdirectory ends in a slash.
+	list func(name string) ([]string, error)
+	read func(name string) ([]byte, error)
+}
+
+// placeAt returns nil for a URL.
+func (l *loader) placeAt(where string) *place {
+	address, saltenv := l.splitSaltenv(where)
+	if name, isOnMaster := strings.CutPrefix(address, saltScheme); isOnMaster {
+		return l.onMaster(saltenv).at(name)
+	}
+	if name := strings.TrimPrefix(where, "file://"); filepath.IsAbs(name) {
+		return onDisk.at(name)
+	}
+	return nil
+}
+
+func (p place) at(name string) *place {
+	p.path = path.Join(".", path.Clean("/"+name))
+	return &p
+}
+
+func (p place) String() string { return p.root + p.path }
+
+func (p place) files() *tree.FS {
+	return tree.New(func(name string) (node tree.Node, err error) {
+		if node.Entries, err = p.list(name); err != nil || node.Entries != nil {
+			node.IsDirectory = true
+			return node, err
+		}
+		node.Content, err = p.read(name)
+		return node, err
+	})
+}
+
+var onDisk = place{
+	root: "/",
+	list: func(name string) ([]string, error) {
+		if !isDirectory("/" + name) {
+			return nil, nil
+		}
+		entries, err := os.ReadDir("/" + name)
+		names := make([]string, len(entries))
+		for i, entry := range entries {
+			if names[i] = entry.Name(); entry.IsDir() || entry.Type() == fs.ModeSymlink && isDirectory(path.Join("/", name, entry.Name())) {
+				names[i] += "/"
+			}
+		}
+		return names, err
+	},
+	read: func(name string) ([]byte, error) {
+		if _, err := os.Stat("/" + name); err != nil {
+			return nil, err
+		}
+		return file{location: "/" + name, path: "/" + name}.read()
+	},
+}
+
+func (l *loader) onMaster(saltenv string) place {
+	return place{
+		root: saltScheme,
+		list: func(name string) (entries []string, err error) {
+			directory := strings.TrimPrefix(name+"/", "./")
+			paths, err := l.filesOnMaster(directory, saltenv)
+			for _, each := range paths {
+				entries = append(entries, strings.SplitAfter(strings.TrimPrefix(each, directory), "/")[0])
+			}
+			return slices.Compact(entries), err
+		},
+		read: func(name string) ([]byte, error) {
+			if paths, err := l.filesOnMaster(name, saltenv); err != nil {
+				return nil, err
+			} else if !slices.Contains(paths, name) {
+				return nil, fs.ErrNotExist
+			}
+			return ReadFile(l.call, saltScheme+name, saltenv)
+		},
+	}
+}
+
+// filesOnMaster returns the paths with a prefix. It asks once for each directory at the top.
+func (l *loader) filesOnMaster(prefix, saltenv string) (paths []string, err error) {
+	top, _, _ := strings.Cut(prefix, "/")
+	key := [2]string{top, saltenv}
+	all, isKnown := l.listed[key]
+	if !isKnown {
+		if all, err = l.listMaster("cp.list_master", top, saltenv); err != nil {
+			return nil, err
+		}
+		l.listed[key] = all
+	}
+	first, _ := slices.BinarySearch(all, prefix)
+	for _, each := range all[first:] {
+		if !strings.HasPrefix(each, prefix) {
+			break
+		}
+		paths = append(paths, each)
+	}
+	return paths, nil
+}

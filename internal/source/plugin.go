@@ -1,0 +1,160 @@
+package source
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
+)
+
+// An output is what a plugin has made of a source.
+type output struct {
+	plugin.Response
+	plugin, source string
+}
+
+func (l *loader) hasOthersPlugin() bool {
+	return l.Plugin != "" && l.Plugin != Helm && l.Plugin != Kustomize
+}
+
+// generate returns nil if a source is not for a plugin.
+func (l *loader) generate(where string) (*output, error) {
+	name, at, err := l.Plugin, l.placeAt(where), error(nil)
+	if !l.hasOthersPlugin() {
+		name, at, err = l.recognise(where)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case l.Plugin != "" && name != l.Plugin:
+		return nil, fmt.Errorf("%s is not a source for %s", file{location: where}.name(), l.Plugin)
+	case name == "":
+		return nil, nil
+	}
+	out := &output{plugin: name, source: file{location: where}.name()}
+	if l.used[name], l.files = true, l.files+1; l.files > 1 && l.Hash != "" {
+		return nil, errHashNeedsOneFile
+	}
+	if at, err = l.pin(where, at); err != nil {
+		return nil, err
+	}
+	out.Response, err = l.runPlugin(name, where, at)
+	for _, warning := range out.Warnings {
+		l.call.Warn(warning)
+	}
+	return out, err
+}
+
+// pin puts a file at a URL on the disk, and checks source_hash. A source that is no file gets a place without a path.
+func (l *loader) pin(where string, at *place) (*place, error) {
+	if at == nil && (!location.MatchString(where) || chart.IsOCI(where)) {
+		if l.Hash != "" {
+			return nil, errHashNeedsOneFile
+		}
+		return new(l.onMaster(l.Saltenv)), nil
+	}
+	if at == nil {
+		cached, err := l.cache(where)
+		if err == nil && l.Chart.Keyring != "" {
+			_, err = l.cache(where + ".prov") // which Salt puts beside it
+		}
+		if err != nil {
+			return nil, err
+		}
+		at = onDisk.at(cached[0].path)
+	}
+	if l.Hash == "" {
+		return at, nil
+	}
+	node, err := at.files().Node(at.path)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", at, err)
+	case node.IsDirectory:
+		return nil, errHashNeedsOneFile
+	}
+	// The plugin must get the very bytes that were checked.
+	read := at.read
+	at.read = func(name string) ([]byte, error) {
+		if name == at.path {
+			return node.Content, nil
+		}
+		return read(name)
+	}
+	return at, l.checkHash(file{location: where}, node.Content)
+}
+
+func (l *loader) runPlugin(name, where string, at *place) (response plugin.Response, err error) {
+	program, err := l.program(name)
+	if err != nil {
+		return response, err
+	}
+	request := plugin.Request{Root: at.root, Path: at.path, Name: l.App, Namespace: l.Namespace}
+	options, values, err := l.optionsOf(name, where)
+	if err != nil {
+		return response, err
+	}
+	if request.Options, err = json.Marshal(options); err != nil {
+		return response, errors.New("'plugin_options' holds a number that JSON cannot write")
+	}
+	if l.Cluster != nil && name != Kustomize {
+		if request.Cluster, err = l.Cluster(); err != nil {
+			return response, err
+		}
+	}
+	if response, err = program.Render(l.ctx, request, at.files()); err != nil && l.ctx.Err() == nil {
+		err = errors.New(mask.WithoutValues(values, err.Error()))
+	}
+	return response, err
+}
+
+// optionsOf also returns the part of them that may hold secrets.
+func (l *loader) optionsOf(name, where string) (options any, values map[string]any, err error) {
+	if l.hasOthersPlugin() {
+		values = salt.Plain(l.PluginOptions).(map[string]any)
+		l.call.Job.Secrets.LearnValues(values)
+		return values, values, nil
+	}
+	if l.PluginOptions != nil {
+		return nil, nil, errors.New("'plugin_options' is for a plugin of the minion's config; a chart takes 'values'")
+	}
+	var o chart.Options
+	if name == Helm {
+		o, err = l.chartOptions(where)
+	} else {
+		o.Access, err = l.access("")
+	}
+	return o, o.Values, err
+}
+
+// text returns the objects as YAML.
+func (o *output) text() (string, error) {
+	documents := make([]string, len(o.Objects))
+	for i, each := range o.Objects {
+		data, err := yaml.Marshal(each.Fields)
+		if err != nil {
+			return "", err
+		}
+		if documents[i] = string(data); o.plugin == Helm {
+			documents[i] = "# Source: " + each.Origin + "\n" + documents[i]
+		}
+	}
+	return strings.Join(documents, "---\n"), nil
+}
+
+// warnOfUnused names the arguments that no source has had a use for.
+func (l *loader) warnOfUnused() {
+	if given := l.Chart.given(); given != nil && !l.used[Helm] {
+		l.call.Warn(fmt.Sprintf("the source is not a chart, so '%s' is ignored", strings.Join(given, "' and '")))
+	}
+	if l.PluginOptions != nil && l.Plugin == "" {
+		l.call.Warn("'plugin' is not given, so 'plugin_options' is ignored")
+	}
+}

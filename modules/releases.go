@@ -1,0 +1,141 @@
+package modules
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+func releaseFunctions() []salt.Function {
+	return []salt.Function{listReleases, showRelease, releaseHistory, rollbackRelease}
+}
+
+var releasesNamespace = salt.Param{Name: "namespace", Type: salt.Name, Help: "The namespace to look in; by default all."}
+
+var listReleases = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.helm_releases",
+	Doc: `List Helm releases, whoever has installed them.
+
+Each is {name, namespace, revision, status, chart, app_version, updated}.`,
+	Example:  "salt deployer kubernetes.helm_releases namespace=shop",
+	Params:   []salt.Param{releasesNamespace},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		latest, err := release.List(ctx, c, salt.Arg[string](call.Args, releasesNamespace))
+		rows := make([]any, len(latest))
+		for i, revision := range latest {
+			rows[i] = namedRevision(revision)
+		}
+		return rows, err
+	}),
+}
+
+var showValues = salt.Param{Name: "show_values", Type: salt.Bool, Default: false, Help: "Show the values, and the chart's notes. Both may hold secrets."}
+
+var showRelease = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.show_helm_release",
+	Doc: `Return the latest revision of a Helm release, or None if there is none.
+
+It has what kubernetes.helm_releases gives, its description, the values that it
+was given, which are hidden, and its objects, each as present or missing.`,
+	Example:  "salt deployer kubernetes.show_helm_release web namespace=shop",
+	Params:   []salt.Param{helmName, helmNamespace, showValues},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
+		history, err := r.Read(ctx)
+		if errors.Is(err, release.ErrAbsent) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		latest, objects := history.Latest(), map[string]any{}
+		found, err := r.Objects(ctx, latest)
+		for _, change := range found {
+			if objects[change.Ref.Key()] = "present"; change.Live == nil {
+				objects[change.Ref.Key()] = "missing"
+			}
+		}
+		shown := append(namedRevision(latest), salt.Entry{Key: "description", Value: r.Describe(latest)}, salt.Entry{Key: "objects", Value: objects})
+		if salt.Arg[bool](call.Args, showValues) {
+			return append(shown, salt.Entry{Key: "values", Value: release.ValuesOf(latest)}, salt.Entry{Key: "notes", Value: latest.Info.Notes}), err
+		}
+		return append(shown, salt.Entry{Key: "values", Value: mask.Leaves(release.ValuesOf(latest))}), err
+	}),
+}
+
+var releaseHistory = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.helm_history",
+	Doc: `List the revisions of a Helm release, the oldest first.
+
+Each is {revision, status, chart, app_version, updated, description}.`,
+	Example:  "salt deployer kubernetes.helm_history web namespace=shop",
+	Params:   []salt.Param{helmName, helmNamespace},
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run: withRelease(func(ctx context.Context, _ *salt.Call, r release.Release) (any, error) {
+		history, err := r.Read(ctx)
+		rows := make([]any, len(history))
+		for i, revision := range history {
+			rows[i] = append(revisionRow(revision), salt.Entry{Key: "description", Value: r.Describe(revision)})
+		}
+		return rows, err
+	}),
+}
+
+var helmRevision = salt.Param{Name: "revision", Type: salt.Count, Help: "The one to return to; by default the last good one before the latest."}
+
+var rollbackRelease = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.helm_rollback",
+	Doc: `Make a new revision of a Helm release from an earlier one.
+
+Returns {revision, changes, remarks}. It also frees a release that a killed run
+has left pending. The next helm_release_present upgrades to its chart again.`,
+	Example:  "salt deployer kubernetes.helm_rollback web revision=3 namespace=shop",
+	Params:   []salt.Param{helmName, helmRevision, helmNamespace},
+	Keywords: slices.Concat([]salt.Param{helmWait, setTimeout, failFast, skipHooks, helmHistory, helmTakeOver, Replace}, connection.Keywords),
+	Exact:    true,
+	Effect:   salt.Previewable,
+	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
+		number, err := revisionIn(call, helmRevision)
+		if err != nil {
+			return nil, err
+		}
+		result, err := r.Rollback(ctx, number)
+		return revisionReply(call, result.Result, ReleaseChanges(result, call.DryRun)), err
+	}),
+}
+
+func withRelease(run func(context.Context, *salt.Call, release.Release) (any, error)) handler {
+	return func(ctx context.Context, call *salt.Call) (any, error) {
+		r, err := OpenRelease(call)
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, call, r)
+	}
+}
+
+func namedRevision(revision *release.Revision) salt.Map {
+	return append(salt.Map{{Key: "name", Value: revision.Name}, {Key: "namespace", Value: revision.Namespace}}, revisionRow(revision)...)
+}
+
+func revisionRow(revision *release.Revision) salt.Map {
+	return salt.Map{
+		{Key: "revision", Value: revision.Version}, {Key: "status", Value: revision.Info.Status.String()},
+		{Key: "chart", Value: release.ChartOf(revision)}, {Key: "app_version", Value: revision.Chart.AppVersion()},
+		{Key: "updated", Value: revision.Info.LastDeployed.UTC().Format(time.RFC3339)},
+	}
+}

@@ -1,0 +1,48 @@
+// Package kustomize is the built-in source plugin for kustomizations. Its
+// options are the bridge's own business, and may change.
+package kustomize
+
+import (
+	"context"
+	"encoding/json"
+	"path"
+
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
+)
+
+// Render is a plugin.Renderer. It gives what `kubectl kustomize --enable-helm` would.
+func Render(ctx context.Context, request plugin.Request) (response plugin.Response, err error) {
+	var options chart.Options
+	if err := json.Unmarshal(request.Options, &options); err != nil {
+		return response, err
+	}
+	files := &files{FileSystem: filesys.MakeFsOnDisk(), request: request, read: map[string][]byte{}}
+	files.charts = &charts{ctx: ctx, access: options.Access, files: files, rendered: map[string][2][]byte{}}
+	if response.Objects, err = build(files); err == nil && files.charts.vary() {
+		// A patch may well have put a fixed value in the place of a random one.
+		files.charts.turn = 1
+		response.Again, err = build(files)
+	}
+	return response, files.explain(err)
+}
+
+func build(files *files) (objects []plugin.Object, err error) {
+	options := krusty.MakeDefaultOptions()
+	options.Reorder = krusty.ReorderOptionUnspecified // as kubectl has it
+	built, err := krusty.MakeKustomizer(options).Run(files, path.Join(mount, files.request.Path))
+	if err != nil {
+		return nil, err
+	}
+	for _, resource := range built.Resources() {
+		fields, err := resource.Map()
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, plugin.Object{Origin: files.request.Root + files.request.Path, Fields: fields})
+	}
+	return objects, nil
+}

@@ -1,0 +1,100 @@
+package states
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
+)
+
+var releasePresent = salt.Function{
+	Loader: salt.States,
+	Name:   "kubernetes.helm_release_present",
+	Doc: `Ensure that a Helm release has a chart and its values, and that its objects are as it says.
+
+Only another chart or other values make a new revision. The helm program can
+take turns with it. With test=True it shows each object's diff, and runs no hook.`,
+	Example: `web:
+  kubernetes.helm_release_present:
+    - chart: salt://charts/web
+    - namespace: shop
+    - values:
+        replicas: 3`,
+	Params:   modules.ReleaseParams,
+	Keywords: modules.ReleaseKeywords,
+	Exact:    true,
+	Effect:   salt.Previewable,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		r, request, err := modules.NewRelease(ctx, call)
+		if err != nil {
+			return nil, err
+		}
+		watch := &watching{Waiter: r.Waiter, call: call, client: r.Client}
+		r.Waiter = watch
+		result, err := r.Deploy(ctx, request)
+		return watch.added(describeRelease(call, r, result, "is up to date")), err
+	},
+}
+
+var releaseAbsent = salt.Function{
+	Loader: salt.States,
+	Name:   "kubernetes.helm_release_absent",
+	Doc: `Ensure that a Helm release is uninstalled, with its history.
+
+As with Helm, that deletes its claims too. The comment says what stays, and why.`,
+	Example: `web:
+  kubernetes.helm_release_absent:
+    - namespace: shop`,
+	Params:   modules.UninstallParams,
+	Keywords: connection.Keywords,
+	Exact:    true,
+	Effect:   salt.Previewable,
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+		r, err := modules.OpenRelease(call)
+		if err != nil {
+			return nil, err
+		}
+		result, err := r.Uninstall(ctx)
+		return describeRelease(call, r, result, "is already absent"), err
+	},
+}
+
+func restartRelease(ctx context.Context, call *salt.Call) (any, error) {
+	r, err := modules.OpenRelease(call)
+	if err != nil {
+		return nil, err
+	}
+	history, err := r.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report, err := r.Objects(ctx, history.Latest())
+	if err != nil {
+		return nil, err
+	}
+	return restartFound(ctx, call, r.Client, report, r.Waiter.Ready)
+}
+
+var releaseVerbs = map[hook.Operation]string{hook.Install: "installed", hook.Upgrade: "upgraded", hook.Delete: "uninstalled", "": "mended"}
+
+// describeRelease says idle of one that has no changes.
+func describeRelease(call *salt.Call, r release.Release, result release.Result, idle string) salt.Outcome {
+	changes, news := modules.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
+	switch {
+	case len(changes) == 0:
+		news = idle
+	case call.DryRun:
+		news = "would be " + news
+	case result.After != nil:
+		news += fmt.Sprintf(" as revision %d", result.Revision)
+	case result.Operation == "":
+		news += fmt.Sprintf(": objects had drifted from revision %d", result.Revision)
+	}
+	lines := append([]string{fmt.Sprintf("Release %s %s", r, news)}, modules.AppRemarks(call, result.Result)...)
+	return salt.Outcome{Changes: changes, Comment: strings.Join(lines, "\n")}
+}

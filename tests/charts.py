@@ -91,7 +91,7 @@ def failing_hook(events):
 
 
 def order_of_writes(requests, *names):
-    """Return the names of the objects that were written or deleted, in order, with - before the latter."""
+    """Return the names that were written or deleted, in order, with - before the latter."""
     steps = []
     for verb, uri in requests:
         name = uri.split("?")[0].rsplit("/")[-1]

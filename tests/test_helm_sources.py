@@ -45,9 +45,9 @@ def refusal(minion, source, **arguments):
 
 
 def test_helms_own_starter_chart_renders_as_in_helm_and_converges(minion, ns, tmp_path):
-    helm(tmp_path, "create", minion.files / "starter")
     values = {"replicaCount": 0, "ingress": {"enabled": True}, "podLabels": {"tier": "front"}}
     file = path_of(minion, minion.write("starter-values.json", values))
+    helm(tmp_path, "create", minion.files / "starter")
 
     expected = helm(tmp_path, "template", "shop", minion.files / "starter", "-n", ns, "-f", file)
     arguments = {"namespace": ns, "release_name": "shop", "values": values}

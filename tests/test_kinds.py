@@ -43,7 +43,8 @@ def live(kind, cluster, word):
 
 def test_every_kind_has_a_fixture(minion):
     shows = minion.call("sys.list_functions", "kubernetes.show_*")
-    shows.remove("kubernetes.show_app")  # not a kind
+    for not_a_kind in ("app", "helm_release"):
+        shows.remove(f"kubernetes.show_{not_a_kind}")
     assert sorted(shows) == sorted(f"kubernetes.show_{kind.name}" for kind in KINDS)
 
 

@@ -125,13 +125,18 @@ NAMELESS = {"apiVersion": "v1", "kind": "Secret", "stringData": {"pin": "very-se
     ("kustomization", "files", "message"),
     [
         ({"resources": ["absent.yaml"]}, {}, "TOP/absent.yaml"),
-        ({"resources": ["../../../../etc"]}, {}, "etc"),
+        ({"resources": ["../../../../etc"]}, {}, "outside the file tree"),
         ({"resources": ["../other.yaml"]}, {"../other.yaml": configmap()}, "is not in or below"),
+        (
+            {"resources": ["base"]},
+            {"base/kustomization.yaml": {"resources": ["a.yaml"]}},
+            "TOP: accumulating resources from 'a.yaml': find TOP/base/a.yaml: file does not exist",
+        ),
         ({"resourcez": []}, {}, 'unknown field "resourcez"'),
         ({"resources": ["a.yaml"]}, {"a.yaml": "a: 1\nb: very-secret: 2"}, "line 2"),
         ({"resources": ["a.yaml"]}, {"a.yaml": NAMELESS}, "missing metadata.name"),
         ({"secretGenerator": [{"name": "a", "literals": ["very-secret"]}]}, {}, "literal"),
-        ({"secretGenerator": [{"name": "a", "envs": ["e"]}]}, {"e": b"A=very-secret\xff"}, "utf8"),
+        ({"secretGenerator": [{"name": "a", "envs": ["e"]}]}, {"e": b"A=very-secret\xff"}, "not UTF-8"),
         ({"patches": [{"path": "a.yaml"}]}, {"a.yaml": secret(pin="very-secret")}, "no matches"),
         ({"patches": [{"patch": "pin: very-secret"}]}, {}, "patch"),
         ({"helmCharts": [{"name": "absent"}]}, {}, "TOP/charts/absent: not found"),
@@ -142,10 +147,10 @@ def test_a_fault_is_named_and_shows_no_secret(minion, ns, fresh, kustomization, 
 
     result = minion.present(source=source, namespace=ns)
 
-    print(result.comment)
     assert result.result is False
     assert message.replace("TOP", source) in result.comment
     assert "very-secret" not in result.comment
+    assert " ".join(map(str, b"secret")) not in result.comment
     assert "/_/" not in result.comment
 
 

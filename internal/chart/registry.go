@@ -2,6 +2,7 @@ package chart
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"net/http"
 	"strings"
@@ -69,7 +70,7 @@ func explainRegistry(err error) error {
 		return errUnauthorized
 	case errors.Is(err, errdef.ErrNotFound), isRefusal && refusal.StatusCode == http.StatusNotFound:
 		return errors.New("not found")
-	case errors.Is(err, http.ErrSchemeMismatch):
+	case errors.As(err, &tls.RecordHeaderError{}):
 		return errors.New("it does not speak TLS; set the repository's plain_http if that is meant")
 	default:
 		return explain(err)

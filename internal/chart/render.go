@@ -34,6 +34,8 @@ type Scene struct {
 	Lookup Lookup
 	// Later makes `now` differ in every part from the true time.
 	Later bool
+	// WithNulls leaves nulls among the values, as Helm 3 does with some.
+	WithNulls bool
 }
 
 // FirstInstall returns the scene of `helm template`.
@@ -77,6 +79,11 @@ func (c Configured) Render(ctx context.Context, scene Scene) (r Rendering, err e
 	values, err := util.ToRenderValuesWithSchemaValidation(c.Chart, c.Given, scene.Release, capabilities, false)
 	if err != nil {
 		return r, locateInSchemas(c.Chart, err)
+	}
+	if scene.WithNulls {
+		if values["Values"], err = util.MergeValues(c.Chart, c.Given); err != nil {
+			return r, err
+		}
 	}
 	files, err := engine.Engine{CustomTemplateFuncs: scene.functions()}.RenderWithContext(ctx, c.Chart, values)
 	if err != nil {

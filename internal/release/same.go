@@ -106,11 +106,14 @@ func versionsIn(c *chart.Chart) map[string]string {
 	for _, dependency := range c.Metadata.Dependencies {
 		versions[dependency.Name] = dependency.Version
 	}
+	if c.Lock != nil {
+		versions["Chart.lock"] = c.Lock.Digest
+	}
 	return versions
 }
 
 // hasSameDependencies judges them by their output, which is all that another writer's revision has
-// of them. It passes over the fields that are random, tell the time, or depend on `lookup`.
+// of them. It passes over the fields that are random, tell the time, or depend on `lookup` or on nulls.
 func (w *wish) hasSameDependencies(ctx context.Context, revision *Revision) (bool, error) {
 	stored, err := outputOf(chart.Rendering{Manifest: revision.Manifest, Hooks: revision.Hooks})
 	if err != nil || len(w.Chart.Dependencies()) == 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(stored)), isOfDependency) {
@@ -137,9 +140,9 @@ func (w *wish) sample(ctx context.Context, number int, operation hook.Operation)
 	if err != nil {
 		return nil, err
 	}
-	later, blind := live, live
-	later.Later, later.Release.Revision, blind.Lookup = true, number+1, nil
-	for _, scene := range []chart.Scene{live, later, blind} {
+	later, blind, older := live, live, live
+	later.Later, later.Release.Revision, blind.Lookup, older.WithNulls = true, number+1, nil, true
+	for _, scene := range []chart.Scene{live, later, blind, older} {
 		var lookupFailure error
 		if lookup := scene.Lookup; lookup != nil {
 			scene.Lookup = func(apiVersion, kind, namespace, name string) (found map[string]any, _ error) {

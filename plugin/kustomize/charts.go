@@ -19,6 +19,8 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
@@ -95,6 +97,9 @@ func (c *charts) render(directory string, globals *types.HelmGlobals, entry type
 	cluster := plugin.Cluster{Version: entry.KubeVersion, APIVersions: slices.Concat(common.DefaultVersionSet, entry.ApiVersions)}
 	name := cmp.Or(entry.ReleaseName, entry.NameTemplate, "release-name")
 	first, again, err := configured.Twice(c.ctx, chart.FirstInstall(name, cmp.Or(entry.Namespace, "default"), cluster))
+	if err != nil {
+		return pair, errors.New(mask.WithoutValues(values, err.Error()))
+	}
 	for i, objects := range [][]plugin.Object{first, again} {
 		for _, o := range slices.Concat(crds, objects) {
 			if !(entry.SkipHooks && hook.Is(o.Fields) || entry.SkipTests && hook.IsTest(o.Fields)) {
@@ -103,7 +108,7 @@ func (c *charts) render(directory string, globals *types.HelmGlobals, entry type
 			}
 		}
 	}
-	return pair, err
+	return pair, nil
 }
 
 // load prefers a copy in the chart home, where kustomize would have unpacked it.
@@ -127,16 +132,16 @@ func (c *charts) load(home string, entry types.HelmChart) (*chart.Chart, error) 
 
 // values merges as kustomize does: valuesInline with valuesFile by its own rules, and the rest by Helm's.
 func (c *charts) values(directory string, entry types.HelmChart, loaded *chart.Chart) (values map[string]any, err error) {
-	var base []byte
+	var base string
 	if i := slices.IndexFunc(loaded.Raw, func(f *common.File) bool { return f.Name == "values.yaml" }); i >= 0 {
-		base = loaded.Raw[i].Data
+		base = string(loaded.Raw[i].Data)
 	}
 	if entry.ValuesFile != "" {
 		if base, err = c.readValues(directory, entry.ValuesFile); err != nil {
 			return nil, err
 		}
 	}
-	text, err := withInline(string(base), entry)
+	text, err := withInline(base, entry)
 	if err == nil {
 		values, err = chart.MergeValues(nil, text)
 	}
@@ -144,22 +149,26 @@ func (c *charts) values(directory string, entry types.HelmChart, loaded *chart.C
 		return nil, fmt.Errorf("%s: %w", cmp.Or(entry.ValuesFile, "valuesInline"), err)
 	}
 	for _, name := range entry.AdditionalValuesFiles {
-		data, err := c.readValues(directory, name)
+		text, err := c.readValues(directory, name)
 		if err != nil {
 			return nil, err
 		}
-		if values, err = chart.MergeValues(values, string(data)); err != nil {
+		if values, err = chart.MergeValues(values, text); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return values, nil
 }
 
-func (c *charts) readValues(directory, name string) ([]byte, error) {
+func (c *charts) readValues(directory, name string) (string, error) {
 	if strings.Contains(name, "://") || path.IsAbs(name) || !fs.ValidPath(path.Clean(name)) {
-		return nil, fmt.Errorf("the values file %s is not in or below the kustomization's directory", name)
+		return "", fmt.Errorf("the values file %s is not in or below the kustomization's directory", name)
 	}
-	return c.files.ReadFile(path.Join(directory, name))
+	data, err := c.files.ReadFile(path.Join(directory, name))
+	if err != nil {
+		return "", err
+	}
+	return manifest.Text(name, data)
 }
 
 func withInline(base string, entry types.HelmChart) (string, error) {

@@ -13,29 +13,36 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 )
 
-var (
-	// quotations are where kustomize prints a whole object, a patch, or a generator's input, any of which may hold a secret.
-	quotations = regexp.MustCompile(`(?s)(in object|literal sources?|\[?patch:|parse SM or JSON patch from) .*|map\[.*|\{".*`)
-	// wrappings are what it adds for each kustomization on the way to the fault.
-	wrappings = regexp.MustCompile(`accumulating (resources|components): |accumulation err='accumulating resources from '[^']*': (read|'[^']*' must resolve)[^\n]*?': |recursed accumulation of path '[^']*': `)
-)
+// rewordings are made in this order.
+var rewordings = []struct {
+	pattern     *regexp.Regexp
+	replacement string
+}{
+	// What kustomize adds for each kustomization on the way to the fault, and for trying a file as a directory and the reverse.
+	{regexp.MustCompile(`accumulation err='accumulating resources from '[^']*': read [^']*': |': must build at directory: .*`), ""},
+	{regexp.MustCompile(`accumulation err='accumulating resources from '[^']*': '[^']*' must resolve to a file': `), ""},
+	{regexp.MustCompile(`accumulating (resources|components): |accumulation err='|recursed accumulation of path '[^']*': `), ""},
+	// Where it prints a whole object, a patch or a generator's input, any of which may hold a secret.
+	{regexp.MustCompile(`(?s)(in object|patch:|JSON patch from) .*`), "$1 " + mask.Hidden},
+	{regexp.MustCompile(`(?s)(map\[|\{").*`), mask.Hidden},
+	{regexp.MustCompile(`(?s)literal sources? .*`), "each of a generator's literals must be KEY=VALUE"},
+	{regexp.MustCompile(`(?s)line \[.*invalid utf8.*`), "not UTF-8; save the file as UTF-8"},
+}
 
 // explain words an error of kustomize for the user, without the secrets of the files that it has read.
 func (f *files) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	text := wrappings.ReplaceAllString(cmp.Or(f.fault, err).Error(), "")
-	text = quotations.ReplaceAllString(text, "$1 "+mask.Hidden)
-	text = strings.NewReplacer(mount+"/", f.request.Root, mount, f.request.Root).Replace(text)
-	text = aboveMount.ReplaceAllString(text, f.request.Root+"..")
-	if f.fault == nil {
+	text := cmp.Or(f.fault, err).Error()
+	for _, each := range rewordings {
+		text = each.pattern.ReplaceAllString(text, each.replacement)
+	}
+	if text = strings.NewReplacer(mount+"/", f.request.Root, mount, f.request.Root).Replace(text); f.fault == nil {
 		text = f.request.Root + f.request.Path + ": " + text
 	}
 	return errors.New(f.secrets().Scrub(text))
 }
-
-var aboveMount = regexp.MustCompile(`/source(/_)+`)
 
 // secrets returns the values of Secrets, of charts, and of the literals and variables from which Secrets are generated.
 func (f *files) secrets() *mask.Secrets {

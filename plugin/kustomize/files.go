@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -13,8 +14,10 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
+const aboveMount = "/source/_"
+
 // mount is where kustomize sees the request's files. It is deep, so that no run of "../" leads from there to a real directory.
-var mount = "/source" + strings.Repeat("/_", 32)
+var mount = aboveMount + strings.Repeat("/_", 32)
 
 // files is the disk, onto which kustomize clones remote bases, with the request's files mounted in it.
 type files struct {
@@ -37,8 +40,11 @@ func (f *files) locate(absolute string) (tree fs.FS, root, name string) {
 
 func (f *files) CleanedAbs(absolute string) (filesys.ConfirmedDir, string, error) {
 	if absolute = path.Clean(absolute); !f.charts.has(absolute) {
-		if !strings.HasPrefix(absolute, mount) {
+		switch {
+		case !strings.HasPrefix(absolute, aboveMount):
 			return f.FileSystem.CleanedAbs(absolute)
+		case !strings.HasPrefix(absolute, mount):
+			return "", "", errors.New("it is outside the file tree")
 		}
 		tree, _, name := f.locate(absolute)
 		switch info, err := fs.Stat(tree, name); {

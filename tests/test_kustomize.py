@@ -136,7 +136,11 @@ NAMELESS = {"apiVersion": "v1", "kind": "Secret", "stringData": {"pin": "very-se
         ({"resources": ["a.yaml"]}, {"a.yaml": "a: 1\nb: very-secret: 2"}, "line 2"),
         ({"resources": ["a.yaml"]}, {"a.yaml": NAMELESS}, "missing metadata.name"),
         ({"secretGenerator": [{"name": "a", "literals": ["very-secret"]}]}, {}, "literal"),
-        ({"secretGenerator": [{"name": "a", "envs": ["e"]}]}, {"e": b"A=very-secret\xff"}, "not UTF-8"),
+        (
+            {"secretGenerator": [{"name": "a", "envs": ["e"]}]},
+            {"e": b"A=very-secret\xff"},
+            "not UTF-8",
+        ),
         ({"patches": [{"path": "a.yaml"}]}, {"a.yaml": secret(pin="very-secret")}, "no matches"),
         ({"patches": [{"patch": "pin: very-secret"}]}, {}, "patch"),
         ({"helmCharts": [{"name": "absent"}]}, {}, "TOP/charts/absent: not found"),

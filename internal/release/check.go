@@ -105,7 +105,7 @@ func (t *transition) forecastWrites(ctx context.Context) error {
 		}
 	}
 	plan, forecast, err := apply.NewPlan(ctx, t.Client, documents, t.options)
-	if t.forecast = append(forecast, patched...); err == nil && patched == nil {
+	if t.forecast = slices.Concat(forecast, patched); err == nil && patched == nil {
 		t.plan = &plan
 	}
 	if err != nil && t.leaveToHooks() {

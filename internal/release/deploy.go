@@ -100,7 +100,7 @@ func (r Release) refuseBusy(history History) error {
 	} else if good := history.lastGood(); good != nil {
 		wayOut = fmt.Sprintf("run: kubernetes.helm_rollback %s revision=%d namespace=%s", r.Name, good.Version, r.Namespace)
 	}
-	return fmt.Errorf("Release %s has been %s since %s, as revision %d. Either another run is at work on it, or one was killed.\nIf none is at work, %s", //nolint:staticcheck // whole sentences
+	return fmt.Errorf("Release %s has been %s since %s, as revision %d. Either another run is at work on it, or one was killed.\nIf none is at work, %s",
 		r, latest.Info.Status, since.UTC().Format(time.RFC3339), latest.Version, wayOut)
 }
 

@@ -82,10 +82,10 @@ func (w *wish) render(ctx context.Context, next *Revision, operation hook.Operat
 func (r Release) lookup(ctx context.Context, apiVersion, kind, namespace, name string) (map[string]any, error) {
 	resource, err := r.Client.Resource(ctx, apiVersion, kind)
 	switch {
-	case cluster.AsNotServed(err) != nil, err == nil && resource.Namespaced && namespace == "" && name != "":
-		return map[string]any{}, nil
-	case err != nil:
+	case err != nil && cluster.AsNotServed(err) == nil:
 		return nil, err
+	case resource.Plural == "", resource.Namespaced && namespace == "" && name != "":
+		return map[string]any{}, nil
 	case name == "":
 		found, err := r.Client.List(ctx, resource, cluster.ListOptions{Namespace: namespace})
 		items := make([]any, len(found))

@@ -102,7 +102,7 @@ func (c *charts) render(directory string, globals *types.HelmGlobals, entry type
 	}
 	for i, objects := range [][]plugin.Object{first, again} {
 		for _, o := range slices.Concat(crds, objects) {
-			if !(entry.SkipHooks && hook.Is(o.Fields) || entry.SkipTests && hook.IsTest(o.Fields)) {
+			if isSkipped := entry.SkipHooks && hook.Is(o.Fields) || entry.SkipTests && hook.IsTest(o.Fields); !isSkipped {
 				text, _ := yaml.Marshal(o.Fields) // it came from YAML
 				pair[i] = append(append(pair[i], "---\n"...), text...)
 			}

@@ -1,10 +1,12 @@
 """Kustomizations as a source, held against `kubectl kustomize`."""
 
+import json
 import shutil
 
 import pytest
 
 from tests.charts import PASSWORD, marker, objects_in, path_of, rendered, write_chart
+from tests.harness.processes import run
 from tests.harness.programs import kustomize
 from tests.objects import configmap, crd, deployment, make, secret
 
@@ -66,6 +68,21 @@ def test_an_app_prunes_what_a_generator_has_renamed(minion, app, fresh):
 
     assert list(result.changes["deleted"]) == [app.key(old)]
     assert len(app.names()) == 1
+
+
+def test_a_base_may_be_in_git_and_a_resource_at_a_url(minion, shelf, fresh, tmp_path):
+    repository = path_of(minion, write_tree(minion, f"{fresh}-git", SITE))
+    git = ("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com")
+    for command in ("init --initial-branch=main", "add .", "commit --message=all"):
+        run(*git, *command.split())
+    (shelf.folder / f"{fresh}.yaml").write_text(json.dumps(configmap("far")))
+    resources = [f"file://{repository}//live/prod?ref=main", f"{shelf.open_repo}/{fresh}.yaml"]
+    source = write_tree(minion, fresh, {"kustomization.yaml": {"resources": resources}})
+
+    (ours,) = minion.call("kubernetes.render", source)
+
+    assert ours["text"] == kustomize(tmp_path, path_of(minion, source))
+    assert len(objects_in(ours["text"])) == 4
 
 
 @pytest.mark.parametrize("merge", ["override", "merge", "replace"])

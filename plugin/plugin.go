@@ -52,6 +52,8 @@ type Response struct {
 	// Again is a second rendering, for a language that can make random values. A
 	// state refuses objects that differ from the first, as it could never converge.
 	Again []Object
+	// Secrets are texts to hide in all that the job reports. The values in Secret objects need not be listed.
+	Secrets []string
 	// Warnings are shown to the user.
 	Warnings []string
 }

@@ -56,7 +56,7 @@ func (s server) Render(stream pluginwire.Source_RenderServer) error {
 		Root:  r.GetRoot(), Path: r.GetPath(), Options: r.GetOptions(), Name: r.GetName(), Namespace: r.GetNamespace(),
 		Cluster: Cluster{Version: r.GetKubeVersion(), APIVersions: r.GetApiVersions()},
 	})
-	reply := &pluginwire.Response{Warnings: response.Warnings}
+	reply := &pluginwire.Response{Warnings: response.Warnings, Secrets: response.Secrets}
 	if err == nil {
 		reply.Objects, err = encode(response.Objects)
 	}

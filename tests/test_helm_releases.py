@@ -25,6 +25,7 @@ from tests.objects import (
     crd,
     deployment,
     job,
+    namespace,
     secret,
     widget,
     writes,
@@ -390,3 +391,81 @@ def test_watch_restarts_the_workloads(release, minion):
     restarted = {"restarted": {release.key("web", DEPLOYMENT): "restarted"}}
     assert results["shop"].changes == results["listener_again"].changes == restarted
     assert results["again"].is_unchanged
+
+
+@pytest.mark.parametrize("major", [3, 4])
+def test_what_random_fields_and_lookups_could_hide_is_seen(release, minion, major):
+    url = secret("url", url="db://{{ randAlphaNum 9 }}@{{ .Values.host }}")
+    once = '{{ if not (lookup "v1" "Secret" .Release.Namespace "once") }}\n%s\n{{ end }}'
+
+    def write(host, user):
+        wrapped = once % json.dumps(secret("once", user=user, word="{{ randAlphaNum 9 }}"))
+        write_chart(minion, f"{release.ns}/charts/db", "db", url=url, once=wrapped)
+        release.write(values={"db": {"host": host}})
+
+    write("old", "old")
+    release.helm("install", major=major)
+    assert release.deploy().is_unchanged
+    for change in (("new", "old"), ("old", "new")):
+        write(*change)
+        assert release.deploy(test=True).result is None
+
+
+def test_an_upgrade_from_helm_3_keeps_the_servers_defaults_as_previewed(release):
+    def write(image):
+        web = deployment(image=image)
+        container_of(web).pop("imagePullPolicy", None)
+        release.write(web=web)
+
+    write("web:latest")
+    release.helm("install", major=3)
+    write("web:2")
+
+    key = release.key("web", DEPLOYMENT)
+    diff = release.deploy(test=True).changes[key]["diff"]
+    assert release.deploy().changes["applied"] == {key: f"updated\n{diff}"}
+    assert release.deploy().is_unchanged
+
+
+def test_a_second_try_at_an_install_keeps_what_a_hook_has_generated(release, app):
+    never = job("true", suspend=True)
+    for target, arguments in ((release, {}), (app, {"source": release.chart, "release_name": "b"})):
+        name = f"dice-{len(arguments)}"
+        dice = hook(configmap(name, roll="{{ randAlphaNum 20 }}"), "pre-install")
+        release.write(dice=dice, last=hook(never, "post-install"))
+        assert "Timeout" in target.refusal(timeout=1.5, **arguments)
+        roll = release.get("configmap", name)["data"]
+
+        release.write(last=marker("last", "post-install"))
+        assert target.deploy(**arguments).changes["hooks"] == ["post-install: ConfigMap last"]
+        assert release.get("configmap", name)["data"] == roll
+
+
+def test_a_preview_knows_what_hooks_will_meet(release):
+    release.write(a=configmap("a"))
+    release.deploy()
+    release.kubectl("create", "configmap", "taken")
+    release.write(a=marker("taken", "post-upgrade"))
+    assert "exists, and is no hook" in release.refusal(test=True)
+
+    release.write(a=marker("a", "pre-upgrade"))
+    assert (
+        set(release.deploy(test=True).changes)
+        == set(release.deploy().changes)
+        == {"hooks", "release"}
+    )
+
+
+def test_a_release_never_deletes_its_own_namespace(release, cluster, fresh):
+    release.write(home=namespace(fresh))
+    release.deploy(namespace=fresh)
+    release.write(home=None)
+
+    assert "stays: the release itself is in it" in release.deploy(namespace=fresh).comment
+    assert cluster.get("namespace", fresh)["status"]["phase"] == "Active"
+
+
+def test_a_template_that_never_ends_is_given_up(release):
+    release.write(loop="{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}")
+
+    assert "did not end in time" in release.refusal(timeout=1)

@@ -249,7 +249,9 @@ SCHEMA = """\
             {"values": {"pin": "very-secret", "name": "templates"}},
             "web/templates/bad.yaml:2:3): refused: <hidden>",
         ),
-        ({"bad": "a: 1\n b: 2"}, {}, "web/templates/bad.yaml"),
+        ({"bad": "a: 1\n b: 2"}, {}, "web/templates/bad.yaml gives bad YAML: line 2"),
+        ({"bad": "a: {{ .Values.a }}"}, {"values": {"a": "*very-secret"}}, "may need `| quote`"),
+        ({"bad": '{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}'}, {}, "\n...\n"),
         (
             {"files": {"values.schema.json": SCHEMA}},
             {"values": {"token": "very-secret"}},
@@ -303,9 +305,41 @@ def test_values_that_are_named_as_secrets_stay_out_of_diffs(minion, ns, fresh):
     values = {"db": {"password": "second-password"}, "pin": "second-pin-code", "greeting": "howdy!"}
     changes = str(minion.present(source=chart, namespace=ns, values=values, test=True).changes)
 
-    assert "hello -> " in changes
-    assert "howdy!" in changes
+    assert "hello -> howdy!" in changes.replace('"', "")
     assert "second-" not in changes
+    assert "first-" not in changes
+
+
+def test_a_password_is_hidden_however_the_chart_has_it(minion, ns, fresh):
+    uses = {
+        "url": "db://{{ .Values.password | urlquery }}@host",
+        "pin": "{{ .Values.pin.token | int }}",
+        "admin": "{{ .Values.passwords.admin }}",
+    }
+
+    def write(n):
+        values = {"password": f"p@ss/word{n}", "pin": {"token": 7654320 + n}}
+        values["passwords"] = {"admin": f"my-word{n}"}
+        return write_chart(minion, fresh, values=values, settings=configmap(**uses))
+
+    minion.present(source=write(1), namespace=ns)
+
+    (change,) = minion.present(source=write(2), namespace=ns, test=True).changes.values()
+    assert change["diff"].count("changed (value hidden)") == 3
+    unified = minion.call("kubernetes.diff", write(2), namespace=ns)
+    assert ("word" in unified, "765432" in unified) == (False, False)
+
+
+def test_one_dependency_may_come_in_two_versions(minion, shelf, published, fresh):
+    dependencies = [
+        {"name": "shelved", "version": version, "repository": shelf.open_repo, "alias": alias}
+        for alias, version in (("one", "1.0.0"), ("two", "1.1.0"))
+    ]
+
+    objects = rendered(minion, write_chart(minion, fresh, about={"dependencies": dependencies}))
+
+    versions = [objects[f"ConfigMap/web-{alias}"]["data"]["version"] for alias in ("one", "two")]
+    assert versions == ["1.0.0", "1.1.0"]
 
 
 def test_chart_arguments_without_a_chart_are_pointed_out(minion, ns):

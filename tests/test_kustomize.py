@@ -135,6 +135,18 @@ def test_a_patch_can_fix_what_a_chart_makes_at_random(minion, ns, fresh):
     assert minion.present(source=source, namespace=ns).is_unchanged
 
 
+def test_a_charts_inline_password_is_hidden_and_the_label_is_valid(minion, ns, fresh):
+    write_chart(minion, f"{fresh}/charts/web")
+
+    def apply(word):
+        charts = [{"name": "web", "valuesInline": {"dbPassword": word}}]
+        tree = {"kustomization.yaml": {"helmCharts": charts, "buildMetadata": ["managedByLabel"]}}
+        return minion.present(source=write_tree(minion, fresh, tree), namespace=ns).changes
+
+    assert apply("inline-one")
+    assert "changed (value hidden)" in str(apply("inline-two"))
+
+
 NAMELESS = {"apiVersion": "v1", "kind": "Secret", "stringData": {"pin": "very-secret"}}
 
 
@@ -159,7 +171,7 @@ NAMELESS = {"apiVersion": "v1", "kind": "Secret", "stringData": {"pin": "very-se
             "not UTF-8",
         ),
         ({"patches": [{"path": "a.yaml"}]}, {"a.yaml": secret(pin="very-secret")}, "no matches"),
-        ({"patches": [{"patch": "pin: very-secret"}]}, {}, "patch"),
+        ({"patches": [{"patch": "pin: very-secret"}]}, {}, "unable to parse SM or JSON patch"),
         ({"helmCharts": [{"name": "absent"}]}, {}, "TOP/charts/absent: not found"),
     ],
 )

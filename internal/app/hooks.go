@@ -37,10 +37,18 @@ func (p *plan) chooseOperation() hook.Operation {
 }
 
 func (p *plan) dueHooks() []object.Object {
-	if p.SkipHooks || p.operation == "" {
+	switch {
+	case p.SkipHooks || p.operation == "":
 		return nil
+	case p.operation == hook.Install && slices.ContainsFunc(p.entries, func(e *entry) bool { return p.owns(e.live) && !isFoundation(e) }):
+		return hook.Resuming(p.Hooks.Hooks)
+	default:
+		return p.Hooks.Hooks
 	}
-	return p.Hooks.Hooks
+}
+
+func isFoundation(e *entry) bool {
+	return registry.For(e.ref().GroupKind()).Stage == registry.Foundations
 }
 
 func (p *plan) rollOutAmidHooks(ctx context.Context, result *Result) (err error) {
@@ -48,7 +56,7 @@ func (p *plan) rollOutAmidHooks(ctx context.Context, result *Result) (err error)
 	defer func() { result.Hooks = runner.Ran }()
 	if hook.Of(runner.Hooks, p.operation.Pre()) != nil {
 		// A hook may be in a new Namespace, or of a new kind.
-		result.Applied, err = p.createAhead(ctx, func(e *entry) bool { return registry.For(e.ref().GroupKind()).Stage == registry.Foundations })
+		result.Applied, err = p.createAhead(ctx, isFoundation)
 		if err == nil {
 			err = runner.Run(ctx, p.operation.Pre())
 		}

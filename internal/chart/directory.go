@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,10 +44,14 @@ func (l Loader) loadDirectory(ctx context.Context, directory string, dependents 
 	if err != nil {
 		return nil, err
 	}
-	for missing := missingDependencies(c); missing != nil; missing = missingDependencies(c) {
-		dependency, err := l.loadDependency(ctx, c, missing[0], append(dependents, directory))
+	for _, wanted := range missingDependencies(c) {
+		// Another alias may have brought it.
+		if slices.ContainsFunc(c.Dependencies(), func(held *Chart) bool { return fits(wanted, held.Name(), held.Metadata.Version) }) {
+			continue
+		}
+		dependency, err := l.loadDependency(ctx, c, wanted, append(dependents, directory))
 		if err != nil {
-			return nil, fmt.Errorf("its dependency '%s': %w", missing[0].Name, err)
+			return nil, fmt.Errorf("its dependency '%s': %w", wanted.Name, err)
 		}
 		c.AddDependency(dependency)
 	}
@@ -121,22 +126,26 @@ func (l Loader) loadDependency(ctx context.Context, c *Chart, wanted *helm.Depen
 	if err != nil {
 		return nil, err
 	}
-	for _, each := range c.Metadata.Dependencies {
-		// Helm would leave out, without a word, an alias whose version does not fit.
-		if each.Name == wanted.Name && (found.Name() != each.Name || each.Version != "" && !chartutil.IsCompatibleRange(each.Version, found.Metadata.Version)) {
-			return nil, fmt.Errorf("Chart.yaml asks for %s, and this is %s %s; run `helm dependency update`", each.Version, found.Name(), found.Metadata.Version) //nolint:staticcheck // a file's name
-		}
+	// Helm would leave out, without a word, an alias whose version does not fit.
+	if !fits(wanted, found.Name(), found.Metadata.Version) {
+		return nil, fmt.Errorf("%s is wanted, and this is %s %s; run `helm dependency update`", wanted.Version, found.Name(), found.Metadata.Version)
 	}
 	return found, nil
 }
 
+func fits(wanted *helm.Dependency, name, version string) bool {
+	return name == wanted.Name && (wanted.Version == "" || chartutil.IsCompatibleRange(wanted.Version, version))
+}
+
+// lockedVersion gives one that does not fit only if the lock is out of date.
 func lockedVersion(c *Chart, wanted *helm.Dependency) string {
-	if c.Lock != nil {
-		for _, locked := range c.Lock.Dependencies {
-			if locked != nil && locked.Name == wanted.Name {
-				return locked.Version
+	version := wanted.Version
+	for _, locked := range cmp.Or(c.Lock, &helm.Lock{}).Dependencies {
+		if locked != nil && locked.Name == wanted.Name {
+			if version = locked.Version; fits(wanted, locked.Name, version) {
+				break
 			}
 		}
 	}
-	return wanted.Version
+	return version
 }

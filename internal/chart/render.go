@@ -17,6 +17,7 @@ import (
 	release "helm.sh/helm/v4/pkg/release/v1"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
@@ -67,11 +68,33 @@ type Rendering struct {
 	Notes    string
 }
 
-// Render runs the templates.
-func (c Configured) Render(ctx context.Context, scene Scene) (r Rendering, err error) {
+// Secrets returns the values, given or by default, whose keys say that they are secret.
+func (c Configured) Secrets() []string {
+	return slices.Concat(mask.InValues(c.Given), mask.InValues(c.Values))
+}
+
+// Render runs the templates. Its error shows no value. A template cannot be
+// stopped, so one that outlasts ctx is left running until the process ends.
+func (c Configured) Render(ctx context.Context, scene Scene) (Rendering, error) {
 	if err := CheckName(scene.Release.Name); err != nil {
-		return r, err
+		return Rendering{}, err
 	}
+	var rendering Rendering
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		rendering, err = c.render(ctx, scene)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return Rendering{}, fmt.Errorf("the templates of %s did not end in time: %w", c.Name(), ctx.Err())
+	case err := <-done:
+		return rendering, c.explain(err)
+	}
+}
+
+func (c Configured) render(ctx context.Context, scene Scene) (r Rendering, err error) {
 	capabilities, err := c.capabilities(scene.Cluster)
 	if err != nil {
 		return r, err
@@ -93,7 +116,7 @@ func (c Configured) Render(ctx context.Context, scene Scene) (r Rendering, err e
 	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasSuffix(name, "NOTES.txt") })
 	hooks, manifests, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
 	if err != nil {
-		return r, fmt.Errorf("%w; lines are counted in the rendered object", err)
+		return r, withoutQuotation(err)
 	}
 	var text strings.Builder
 	for _, each := range manifests {

@@ -34,7 +34,7 @@ type writer struct {
 }
 
 func (w *writer) report(field string, before, after any) {
-	before, after = w.secrets.ScrubValues(before), w.secrets.ScrubValues(after)
+	before, after = scrubbed(before, after, w.secrets)
 	oldText, oldFits := inline(before)
 	newText, newFits := inline(after)
 	switch {
@@ -124,4 +124,14 @@ func longLineDiff(before, after []rune) string {
 		return fmt.Sprintf("-%s\n+%s", string(before), string(after))
 	}
 	return fmt.Sprintf("-...%s\n+...%s", string(before[same-lead:]), string(after[same-lead:]))
+}
+
+// scrubbed hides both sides whole if the new one has more secrets, since the old one may have their forerunners, which nothing names any more.
+func scrubbed(before, after any, secrets *mask.Secrets) (was, now any) {
+	was, now = secrets.ScrubValues(before), secrets.ScrubValues(after)
+	count := func(value any) int { return strings.Count(fmt.Sprint(value), mask.Hidden) }
+	if before != (absent{}) && count(now) > count(was) {
+		return mask.Hidden, mask.Hidden
+	}
+	return was, now
 }

@@ -37,7 +37,7 @@ func conceal(at place, before, after any, secrets *mask.Secrets) (any, any) {
 		}
 		return present(was, before), present(now, after)
 	}
-	was, now := secrets.ScrubValues(before), secrets.ScrubValues(after)
+	was, now := scrubbed(before, after, secrets)
 	if at.hidden != nil {
 		was, now = hide(before), hide(after)
 	}

@@ -80,6 +80,14 @@ func Of(hooks []object.Object, event Event) []object.Object {
 	return due
 }
 
+// Resuming returns the hooks of an install that has already got as far as its objects. Those that are for
+// before an install alone do not run again: one may have made a password that the objects now depend on.
+func Resuming(hooks []object.Object) []object.Object {
+	return slices.DeleteFunc(slices.Clone(hooks), func(o object.Object) bool {
+		return runsOn(o, Install.Pre()) && !runsOn(o, Upgrade.Pre()) && !runsOn(o, Install.Post())
+	})
+}
+
 // Name names a hook in a message. It may have no name but a generateName.
 func Name(o object.Object) string {
 	return o.Ref().Kind + " " + cmp.Or(o.Ref().Name, o.Text("metadata", "generateName"))

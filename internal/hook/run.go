@@ -45,8 +45,11 @@ func (r *Runner) Check(ctx context.Context, operation Operation) error {
 			if err == nil {
 				_, err = r.Client.DryRun().Create(ctx, change.Resource, change.Desired, string(r.Manager))
 			}
+			if apierrors.IsAlreadyExists(err) {
+				_, err = r.findEarlier(ctx, change)
+			}
 			// What is missing or forbidden, an earlier hook or the set itself may cure.
-			if err != nil && !apierrors.IsAlreadyExists(err) && !apply.MayBeCured(err) {
+			if err != nil && !apply.MayBeCured(err) {
 				return failure(o, event, err)
 			}
 		}
@@ -67,12 +70,14 @@ func (r *Runner) Run(ctx context.Context, event Event) (err error) {
 			succeeded = append(succeeded, change)
 			continue
 		}
-		err = errors.Join(failure(o, event, failed), r.deleteOn(ctx, change, onFailure))
+		_, undeleted := r.deleteOn(ctx, change, onFailure)
+		err = errors.Join(failure(o, event, failed), undeleted)
 		break
 	}
 	// Not before now, since a later hook may need an earlier one's ServiceAccount.
 	for _, change := range slices.Backward(succeeded) {
-		err = errors.Join(err, r.deleteOn(ctx, change, onSuccess))
+		_, undeleted := r.deleteOn(ctx, change, onSuccess)
+		err = errors.Join(err, undeleted)
 	}
 	return err
 }
@@ -129,34 +134,34 @@ func hasEnded(pod object.Object) (lack string, err error) {
 	return cmp.Or(lack, "it is still running"), err
 }
 
-// makeWay deletes what an earlier run has left of a hook, but never an object that only has its name.
-func (r *Runner) makeWay(ctx context.Context, change apply.Change) (err error) {
-	if change.Result, err = r.Client.Get(ctx, change.Resource, change.Ref); err != nil || change.Result == nil {
-		return err
+// findEarlier returns what an earlier run has left of a hook, or nil. It refuses an object that only has its name.
+func (r *Runner) findEarlier(ctx context.Context, change apply.Change) (object.Object, error) {
+	live, err := r.Client.Get(ctx, change.Resource, change.Ref)
+	switch kind := change.Ref.GroupKind(); {
+	case live == nil || registry.For(kind).HoldsData:
+	case !Is(live) && !r.Owns(live):
+		err = errors.New("an object of that name exists, and is no hook")
+	case !isDeletedOn(change.Desired, beforeCreation) && (kind == registry.Job || kind == registry.Pod) && !live.Terminating():
+		err = fmt.Errorf("it is left from an earlier run, and would not run again; delete it, or add %s to its %s", beforeCreation, policyKey)
 	}
-	kind := change.Ref.GroupKind()
-	switch {
-	case registry.For(kind).HoldsData:
-		return nil
-	case !Is(change.Result) && !r.Owns(change.Result):
-		return errors.New("an object of that name exists, and is no hook")
-	case !isDeletedOn(change.Desired, beforeCreation) && (kind == registry.Job || kind == registry.Pod):
-		return fmt.Errorf("it is left from an earlier run, and would not run again; delete it, or add %s to its %s", beforeCreation, policyKey)
-	}
-	return r.deleteOn(ctx, change, beforeCreation)
+	return live, err
 }
 
-// deleteOn deletes change.Result if the hook's policy names the occasion. What holds data always stays.
-func (r *Runner) deleteOn(ctx context.Context, change apply.Change, occasion string) (err error) {
-	if change.Result == nil || !isDeletedOn(change.Desired, occasion) || registry.For(change.Ref.GroupKind()).HoldsData {
-		return nil
+func (r *Runner) makeWay(ctx context.Context, change apply.Change) (err error) {
+	if change.Result, err = r.findEarlier(ctx, change); err == nil && !change.Result.Terminating() {
+		change.Result, err = r.deleteOn(ctx, change, beforeCreation)
 	}
-	change.Live = change.Result
-	if change.Result, err = r.Client.Delete(ctx, change.Resource, change.Live, cluster.DeleteOptions{}); err != nil {
-		return cluster.Explain(change.Ref, "delete", err)
-	}
-	if occasion != beforeCreation {
-		return nil
+	if err != nil || change.Result == nil {
+		return err
 	}
 	return r.Waiter.UntilGone(ctx, apply.Report{change})
+}
+
+// deleteOn deletes change.Result if the hook's policy names the occasion, and returns the server's reply. What holds data always stays.
+func (r *Runner) deleteOn(ctx context.Context, change apply.Change, occasion string) (object.Object, error) {
+	if change.Result == nil || !isDeletedOn(change.Desired, occasion) || registry.For(change.Ref.GroupKind()).HoldsData {
+		return nil, nil
+	}
+	reply, err := r.Client.Delete(ctx, change.Resource, change.Result, cluster.DeleteOptions{})
+	return reply, cluster.Explain(change.Ref, "delete", err)
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,7 +59,7 @@ func spellings(value string) []string {
 	for _, plain := range []string{value, strings.TrimSpace(value)} {
 		inGo := strconv.Quote(plain)
 		inJSON, _ := json.Marshal(plain) // a string cannot fail
-		forms = append(forms, plain, inGo[1:len(inGo)-1], string(inJSON[1:len(inJSON)-1]), inPython(plain))
+		forms = append(forms, plain, inGo[1:len(inGo)-1], string(inJSON[1:len(inJSON)-1]), inPython(plain), url.QueryEscape(plain))
 	}
 	return forms
 }

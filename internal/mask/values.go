@@ -1,37 +1,53 @@
 package mask
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 )
 
-// secretKey matches the keys under which charts take credentials.
-var secretKey = regexp.MustCompile(`(?i)(pass(word|wd|phrase)?|secret|token|credentials?|dsn|(api|access|private|secret|license|encryption|signing)[_-]?key)s?$`)
+// secretKey matches the ends of the dotted paths under which charts take credentials.
+var secretKey = regexp.MustCompile(`((pass(word|wd|phrase)?|secret|token|credential|dsn|(api|access|private|secret|license|encryption|signing|tls)[._-]?key)s?|(passwords|tokens)\.[^.]+)$`)
 
-// isSecretKey passes over those, such as existingSecret, that name a Secret.
-func isSecretKey(key string) bool {
-	key = strings.ToLower(key)
-	return secretKey.MatchString(key) && !strings.HasPrefix(key, "existing") && !strings.Contains(key, "pullsecret")
-}
+// namesASecret matches keys such as existingSecret, whose values are no secrets themselves.
+var namesASecret = regexp.MustCompile(`(existing|pullsecret)[^.]*$`)
 
-// LearnValues adds those of a chart's values whose keys say that they are
+// InValues returns those of a chart's values whose keys say that they are
 // secret. A chart may put them anywhere, not only in a Secret.
-func (s *Secrets) LearnValues(tree any) {
+func InValues(values map[string]any) []string { return secretsAt("", values) }
+
+func secretsAt(path string, tree any) (found []string) {
+	isSecret := secretKey.MatchString(path) && !namesASecret.MatchString(path)
 	switch v := tree.(type) {
 	case map[string]any:
 		for key, value := range v {
-			if name, _ := v["name"].(string); key == "value" { // a variable
+			if name, isVariable := v["name"].(string); isVariable && key == "value" {
 				key = name
 			}
-			if text, isText := value.(string); isText && isSecretKey(key) {
-				s.Add(text)
-			}
-			s.LearnValues(value)
+			found = append(found, secretsAt(path+"."+strings.ToLower(key), value)...)
 		}
 	case []any:
 		for _, item := range v {
-			s.LearnValues(item)
+			found = append(found, secretsAt(path, item)...)
 		}
+	case string:
+		if isSecret || strings.Contains(v, "PRIVATE KEY-----") {
+			return []string{v}
+		}
+	case float64:
+		if isSecret { // a template may print it either way
+			return []string{fmt.Sprint(v), strconv.FormatFloat(v, 'f', -1, 64)}
+		}
+	}
+	return found
+}
+
+// LearnValues adds what InValues finds.
+func (s *Secrets) LearnValues(values map[string]any) {
+	for _, value := range InValues(values) {
+		s.Add(value)
 	}
 }
 
@@ -55,7 +71,7 @@ func Leaves(tree any) any {
 // The Secret that one was meant for was never rendered, so any may be secret.
 func WithoutValues(values map[string]any, message string) string {
 	var secrets Secrets
-	for _, text := range textsIn(values) {
+	for _, text := range slices.Concat(textsIn(values), InValues(values)) {
 		secrets.Add(text)
 	}
 	// The place of the fault stays, although a value may repeat the chart's name.

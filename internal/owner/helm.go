@@ -30,19 +30,24 @@ func isFormerHelm(e entry) bool {
 func (r Record) HasFormerHelm() bool { return slices.ContainsFunc(r.others, isFormerHelm) }
 
 // SucceedHelm returns a merge patch that cures that, or nil if there is no need. It fails if the object has changed.
-func (r Record) SucceedHelm() (object.Object, error) {
+// The owners are then as if declared had been applied: an update also owns the server's defaults, and those lose their owner.
+func (r Record) SucceedHelm(declared object.Object) (object.Object, error) {
 	if !r.HasFormerHelm() {
 		return nil, nil
 	}
-	fields, entries := r.mine.fields, []any{}
+	fields, entries := fieldpath.NewSet(), []any{}
 	for _, e := range r.others {
-		if isFormerHelm(e) {
-			fields = fields.Union(e.fields)
-		} else {
+		if !isFormerHelm(e) {
 			entries = append(entries, e.Object)
+			continue
+		}
+		for path := range e.fields.All() {
+			if _, isDeclared := lookup(declared, path); isDeclared {
+				fields.Insert(path)
+			}
 		}
 	}
-	mine, err := r.others[slices.IndexFunc(r.others, isFormerHelm)].with(fields)
+	mine, err := r.others[slices.IndexFunc(r.others, isFormerHelm)].with(fields.Union(r.mine.fields))
 	mine["manager"], mine["operation"] = string(r.self), string(metav1.ManagedFieldsOperationApply)
 	return r.patchOf(append(entries, mine)), err
 }

@@ -114,6 +114,8 @@ func decode(response *pluginwire.Response) (plugin.Response, error) {
 		}
 		return objects
 	}
-	decoded := plugin.Response{Objects: objectsOf(response.GetObjects()), Again: objectsOf(response.GetAgain()), Warnings: response.GetWarnings()}
+	decoded := plugin.Response{
+		Objects: objectsOf(response.GetObjects()), Again: objectsOf(response.GetAgain()), Secrets: response.GetSecrets(), Warnings: response.GetWarnings(),
+	}
 	return decoded, err
 }

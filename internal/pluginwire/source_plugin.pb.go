@@ -380,6 +380,7 @@ type Response struct {
 	Objects       []*Object              `protobuf:"bytes,1,rep,name=objects,proto3" json:"objects,omitempty"`
 	Again         []*Object              `protobuf:"bytes,2,rep,name=again,proto3" json:"again,omitempty"`
 	Warnings      []string               `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Secrets       []string               `protobuf:"bytes,4,rep,name=secrets,proto3" json:"secrets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -431,6 +432,13 @@ func (x *Response) GetAgain() []*Object {
 func (x *Response) GetWarnings() []string {
 	if x != nil {
 		return x.Warnings
+	}
+	return nil
+}
+
+func (x *Response) GetSecrets() []string {
+	if x != nil {
+		return x.Secrets
 	}
 	return nil
 }
@@ -517,11 +525,12 @@ const file_source_plugin_proto_rawDesc = "" +
 	"\afailure\x18\x02 \x01(\tR\afailure\x12!\n" +
 	"\fis_directory\x18\x03 \x01(\bR\visDirectory\x12\x18\n" +
 	"\acontent\x18\x04 \x01(\fR\acontent\x12\x18\n" +
-	"\aentries\x18\x05 \x03(\tR\aentries\"\x92\x01\n" +
+	"\aentries\x18\x05 \x03(\tR\aentries\"\xac\x01\n" +
 	"\bResponse\x126\n" +
 	"\aobjects\x18\x01 \x03(\v2\x1c.saltk8sbridge.plugin.ObjectR\aobjects\x122\n" +
 	"\x05again\x18\x02 \x03(\v2\x1c.saltk8sbridge.plugin.ObjectR\x05again\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"8\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12\x18\n" +
+	"\asecrets\x18\x04 \x03(\tR\asecrets\"8\n" +
 	"\x06Object\x12\x16\n" +
 	"\x06origin\x18\x01 \x01(\tR\x06origin\x12\x16\n" +
 	"\x06fields\x18\x02 \x01(\fR\x06fields2X\n" +

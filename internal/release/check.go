@@ -27,6 +27,11 @@ func (t *transition) check(ctx context.Context) (err error) {
 	if err := t.findFormer(ctx); err != nil {
 		return err
 	}
+	for _, change := range t.former {
+		if t.operation == hook.Install && t.owns(change.Live) && change.Ref != t.home() {
+			t.hooks.Hooks = hook.Resuming(t.hooks.Hooks)
+		}
+	}
 	if err := t.findHome(ctx); err != nil {
 		return err
 	}
@@ -69,7 +74,7 @@ func (t *transition) formerOf(o object.Object) apply.Change {
 
 // findHome adds the release's own Namespace to the foundations if it is missing, since the revision is stored there.
 func (t *transition) findHome(ctx context.Context) error {
-	ref := cluster.Namespaces.Ref("", t.Namespace)
+	ref := t.home()
 	if t.past != nil || t.Engine.Foresight.Creates(t.Client, ref) {
 		return nil
 	}

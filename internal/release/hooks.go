@@ -28,12 +28,13 @@ func (r Release) hookRunner(revision *Revision) (*hook.Runner, error) {
 			runner.Hooks, records = append(runner.Hooks, document.Object()), append(records, record)
 		}
 	}
+	all := runner.Hooks
 	runner.Observe = func(o object.Object, started time.Time, err error) {
 		run := helm.HookExecution{StartedAt: started, CompletedAt: time.Now(), Phase: helm.HookPhaseSucceeded}
 		if err != nil {
 			run.Phase = helm.HookPhaseFailed
 		}
-		for i, each := range runner.Hooks {
+		for i, each := range all {
 			if reflect.DeepEqual(each, o) {
 				records[i].LastRun = run
 			}

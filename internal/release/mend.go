@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	helm "helm.sh/helm/v4/pkg/release/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
@@ -38,6 +39,9 @@ func (r Release) mend(ctx context.Context, latest *Revision, foundations []manif
 	result.Applied, err = r.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
 		return r.mendDrifted(ctx, latest, documents, opts)
 	})
+	if slices.ContainsFunc(result.Applied, func(change apply.Change) bool { return change.Live != nil && apierrors.IsInvalid(change.Err) }) {
+		err = fmt.Errorf("%w\nThat object has been edited in a way that an apply cannot undo. Undo the edit, or delete the object and run this again", err)
+	}
 	if err != nil {
 		return result, err
 	}

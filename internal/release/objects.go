@@ -8,6 +8,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -62,6 +63,8 @@ func releaseOf(o object.Object) string {
 
 func (r Release) owns(o object.Object) bool { return releaseOf(o) == r.String() }
 
+func (r Release) home() object.Ref { return cluster.Namespaces.Ref("", r.Namespace) }
+
 // Objects returns the objects of revisions, each as its Live and Result, or with neither if it is missing.
 func (r Release) Objects(ctx context.Context, revisions ...*Revision) (apply.Report, error) {
 	documents, err := r.documents(revisions...)
@@ -98,6 +101,8 @@ func (r Release) judge(found apply.Report) (doomed []manifest.Document, remarks 
 		case live == nil:
 		case live.Text("metadata", "annotations", resourcePolicy) == "keep" || change.Desired.Text("metadata", "annotations", resourcePolicy) == "keep":
 			remarks = append(remarks, fmt.Sprintf("%s stays: it has the annotation %s", change.Ref, resourcePolicy))
+		case change.Ref == r.home():
+			remarks = append(remarks, fmt.Sprintf("%s stays: the release itself is in it", change.Ref))
 		case !r.owns(live) || owner.AppOf(live) != "":
 			remarks = append(remarks, fmt.Sprintf("%s stays: it is not this release's", change.Ref))
 		default:

@@ -41,17 +41,17 @@ func hasSucceeded(r *Revision) bool {
 
 func isUninstalled(r *Revision) bool { return r.Info.Status == common.StatusUninstalled }
 
-// inForce returns the revisions whose objects may exist, the newest first: back to the last that is deployed.
-func (h History) inForce() (revisions History) {
-	for _, each := range slices.Backward(h) {
+// inForce returns the revisions whose objects may exist: the last that is deployed, and all since.
+func (h History) inForce() History {
+	for i, each := range slices.Backward(h) {
 		if isUninstalled(each) {
-			break
+			return h[i+1:]
 		}
-		if revisions = append(revisions, each); each.Info.Status == common.StatusDeployed {
-			break
+		if each.Info.Status == common.StatusDeployed {
+			return h[i:]
 		}
 	}
-	return revisions
+	return h
 }
 
 // lastGood returns the revision to go back to, or nil.
@@ -114,6 +114,7 @@ func (r Release) history(ctx context.Context) (History, error) {
 	}
 	for _, revision := range history {
 		r.Engine.Secrets.LearnValues(revision.Config)
+		r.Engine.Secrets.LearnValues(revision.Chart.Values)
 	}
 	return history, nil
 }

@@ -101,7 +101,8 @@ func (t *transition) succeedFormerHelms(ctx context.Context) error {
 		if !needsSuccession(former, document.Object()) {
 			continue
 		}
-		if err := apply.EditOwners(ctx, t.Client, former.Resource, former.Ref, owner.Helm, owner.Record.SucceedHelm); err != nil {
+		succeed := func(owners owner.Record) (object.Object, error) { return owners.SucceedHelm(former.Desired) }
+		if err := apply.EditOwners(ctx, t.Client, former.Resource, former.Ref, owner.Helm, succeed); err != nil {
 			return cluster.Explain(former.Ref, "take over from Helm 3", err)
 		}
 	}

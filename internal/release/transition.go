@@ -130,6 +130,9 @@ func (t *transition) prune(ctx context.Context, result *Result) (err error) {
 	for _, change := range t.forecast {
 		staying[change.Ref.Identity()], staying[change.Live.UID()] = true, true // which may be reached by another API group
 	}
+	for _, o := range slices.Concat(hook.Of(t.hooks.Hooks, t.operation.Pre()), hook.Of(t.hooks.Hooks, t.operation.Post())) {
+		staying[t.formerOf(o).Ref.Identity()] = true // it has become a hook
+	}
 	var leavers []manifest.Document
 	for identity, change := range t.former {
 		if change.Live != nil && !staying[identity] && !staying[change.Live.UID()] {

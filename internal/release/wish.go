@@ -2,7 +2,6 @@ package release
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
@@ -10,7 +9,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
@@ -32,7 +31,10 @@ func (r Release) newWish(ctx context.Context, request Request) (w *wish, err err
 		c.Version, c.APIVersions, err = r.Client.Served(ctx)
 		return chart.WithKindsOf(w.crds, c), err
 	})
-	if w.configured, err = chart.Configure(request.Chart, request.Values); err == nil && !request.SkipCRDs {
+	if w.configured, err = chart.Configure(request.Chart, request.Values); err != nil {
+		return nil, err
+	}
+	if r.Engine.Secrets.LearnValues(w.Chart.Values); !request.SkipCRDs {
 		w.crds, err = w.configured.CRDs()
 	}
 	return w, err
@@ -69,13 +71,19 @@ func (w *wish) render(ctx context.Context, next *Revision, operation hook.Operat
 	if err != nil {
 		return nil, err
 	}
-	rendering, err := w.configured.Render(ctx, scene)
+	rendering, err := w.renderInTime(ctx, scene)
 	if err != nil {
-		return nil, errors.New(mask.WithoutValues(w.Values, err.Error()))
+		return nil, err
 	}
 	next.Chart, next.Config, next.Manifest, next.Hooks, next.Info.Notes = w.Chart, w.Values, rendering.Manifest, rendering.Hooks, rendering.Notes
 	next.Labels[digestLabel] = sealOf(next) + w.digest
 	return next, nil
+}
+
+func (w *wish) renderInTime(ctx context.Context, scene chart.Scene) (chart.Rendering, error) {
+	ctx, cancel := wait.Within(ctx, w.Waiter.Left())
+	defer cancel()
+	return w.configured.Render(ctx, scene)
 }
 
 // lookup is the template function. It gives an empty map for what does not exist, and a list for an empty name.

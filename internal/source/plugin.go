@@ -46,6 +46,9 @@ func (l *loader) generate(where string) (*output, error) {
 		return nil, err
 	}
 	out.Response, err = l.runPlugin(name, where, at)
+	for _, secret := range out.Secrets {
+		l.call.Job.Secrets.Add(secret)
+	}
 	for _, warning := range out.Warnings {
 		l.call.Warn(warning)
 	}

@@ -35,5 +35,5 @@ func Render(ctx context.Context, request plugin.Request) (response plugin.Respon
 	}
 	name, namespace := cmp.Or(options.ReleaseName, request.Name, c.Name()), cmp.Or(request.Namespace, "default")
 	first, again, err := c.Twice(ctx, chart.FirstInstall(name, namespace, chart.WithKindsOf(crds, request.Cluster)))
-	return plugin.Response{Objects: slices.Concat(crds, first), Again: slices.Concat(crds, again)}, err
+	return plugin.Response{Objects: slices.Concat(crds, first), Again: slices.Concat(crds, again), Secrets: c.Secrets()}, err
 }

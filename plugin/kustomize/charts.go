@@ -20,7 +20,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
@@ -33,6 +32,8 @@ type charts struct {
 	// rendered has two renderings for each such file, and turn says which to give.
 	rendered map[string][2][]byte
 	turn     int
+	// secrets are those among the charts' values.
+	secrets []string
 }
 
 func (c *charts) has(file string) bool {
@@ -88,6 +89,7 @@ func (c *charts) render(directory string, globals *types.HelmGlobals, entry type
 	if err != nil {
 		return pair, err
 	}
+	c.secrets = append(c.secrets, configured.Secrets()...)
 	var crds []plugin.Object
 	if entry.IncludeCRDs {
 		if crds, err = configured.CRDs(); err != nil {
@@ -97,9 +99,6 @@ func (c *charts) render(directory string, globals *types.HelmGlobals, entry type
 	cluster := plugin.Cluster{Version: entry.KubeVersion, APIVersions: slices.Concat(common.DefaultVersionSet, entry.ApiVersions)}
 	name := cmp.Or(entry.ReleaseName, entry.NameTemplate, "release-name")
 	first, again, err := configured.Twice(c.ctx, chart.FirstInstall(name, cmp.Or(entry.Namespace, "default"), cluster))
-	if err != nil {
-		return pair, errors.New(mask.WithoutValues(values, err.Error()))
-	}
 	for i, objects := range [][]plugin.Object{first, again} {
 		for _, o := range slices.Concat(crds, objects) {
 			if isSkipped := entry.SkipHooks && hook.Is(o.Fields) || entry.SkipTests && hook.IsTest(o.Fields); !isSkipped {
@@ -108,7 +107,7 @@ func (c *charts) render(directory string, globals *types.HelmGlobals, entry type
 			}
 		}
 	}
-	return pair, nil
+	return pair, err
 }
 
 // load prefers a copy in the chart home, where kustomize would have unpacked it.

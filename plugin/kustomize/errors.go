@@ -23,6 +23,7 @@ var rewordings = []struct {
 	{regexp.MustCompile(`accumulation err='accumulating resources from '[^']*': '[^']*' must resolve to a file': `), ""},
 	{regexp.MustCompile(`accumulating (resources|components): |accumulation err='|recursed accumulation of path '[^']*': `), ""},
 	// Where it prints a whole object, a patch or a generator's input, any of which may hold a secret.
+	{regexp.MustCompile("(?s) with config: `.*?\\n`"), ""},
 	{regexp.MustCompile(`(?s)(in object|patch:|JSON patch from) .*`), "$1 " + mask.Hidden},
 	{regexp.MustCompile(`(?s)(map\[|\{").*`), mask.Hidden},
 	{regexp.MustCompile(`(?s)literal sources? .*`), "each of a generator's literals must be KEY=VALUE"},
@@ -51,7 +52,7 @@ func (f *files) secrets() *mask.Secrets {
 		documents, _ := manifest.Parse(name, string(data)) // none, if it is no manifest
 		for _, document := range documents {
 			secrets.Learn(document.Object())
-			secrets.LearnValues(map[string]any(document.Object()))
+			secrets.LearnValues(document.Object())
 		}
 		var k types.Kustomization
 		_ = k.Unmarshal(data) // likewise

@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"path"
 
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
@@ -27,6 +29,7 @@ func Render(ctx context.Context, request plugin.Request) (response plugin.Respon
 		files.charts.turn = 1
 		response.Again, err = build(files)
 	}
+	response.Secrets = files.charts.secrets
 	return response, files.explain(err)
 }
 
@@ -41,6 +44,10 @@ func build(files *files) (objects []plugin.Object, err error) {
 		fields, err := resource.Map()
 		if err != nil {
 			return nil, err
+		}
+		// As a library kustomize has no version, and what it puts in the place of one is no valid label.
+		if labels := object.Object(fields).Map("metadata", "labels"); labels[konfig.ManagedbyLabelKey] == "kustomize-(devel)" {
+			labels[konfig.ManagedbyLabelKey] = "kustomize"
 		}
 		objects = append(objects, plugin.Object{Origin: files.request.Root + files.request.Path, Fields: fields})
 	}

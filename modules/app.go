@@ -63,25 +63,33 @@ func OpenApp(call *salt.Call, objects ...object.Object) (a app.App, err error) {
 	}
 	a.Engine, a.Waiter, a.PruneData = EngineOptions(call), waiter{w, a.Client}, given[bool](call.Args, pruneData)
 	a.SkipHooks = given[bool](call.Args, skipHooks)
-	// Neither a log nor a bus that is down must fail a deploy.
-	a.Waiting = func(holder string) {
-		line := fmt.Sprintf("app %s: waiting for '%s', which holds its Lease", a.ID, holder)
-		_, _ = call.Ask("progress", []string{line}, progressTag, map[string]any{"state": call.Subject, "holder": holder})
-	}
+	a.Waiting = waitingFor(call, "app "+a.String())
 	a.Logs = func(lines tail.Lines) {
 		labelled := make([]string, len(lines.Text))
 		for i, line := range lines.Text {
 			labelled[i] = fmt.Sprintf("%s, %s | %s", lines.Pod, lines.Container, line)
 		}
 		data := map[string]any{"state": call.Subject, "pod": lines.Pod.QualifiedName(), "container": lines.Container, "lines": lines.Text}
-		_, _ = call.Ask("progress", labelled, logTag, data)
+		_, _ = call.Ask("progress", labelled, logTag, data) // a bus that is down must not fail a deploy
 	}
+	a.Actor, err = actorOf(call)
+	return a, err
+}
+
+func waitingFor(call *salt.Call, subject string) func(holder string) {
+	return func(holder string) {
+		line := fmt.Sprintf("%s: waiting for '%s', which holds its Lease", subject, holder)
+		_, _ = call.Ask("progress", []string{line}, progressTag, map[string]any{"state": call.Subject, "holder": holder}) // likewise
+	}
+}
+
+func actorOf(call *salt.Call) (actor app.Actor, err error) {
 	answer, err := call.Ask("job")
 	job, _ := answer.(salt.Map)
-	for key, field := range map[string]*string{"minion": &a.Actor.Minion, "user": &a.Actor.User, "jid": &a.Actor.Job} {
+	for key, field := range map[string]*string{"minion": &actor.Minion, "user": &actor.User, "jid": &actor.Job} {
 		*field, _ = job.Get(key).(string)
 	}
-	return a, err
+	return actor, err
 }
 
 // NewDeploy prepares a call that has DeployParams.

@@ -13,7 +13,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -166,7 +165,8 @@ Returns the server's reply, a Status or the object, or None if it did not exist.
 		if err != nil {
 			return nil, cluster.Explain(t.Ref, "delete", err)
 		}
+		call.Job.Secrets.Learn(reply)
 		deleted := apply.Report{{Ref: t.Ref, Resource: resource, Result: reply}}
-		return typed.Output(mask.Redact(reply)), PlainWait(call).Gone(ctx, t.Client, deleted)
+		return typed.Output(call.Job.Secrets.Redact(reply)), PlainWait(call).Gone(ctx, t.Client, deleted)
 	},
 }

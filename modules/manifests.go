@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
@@ -104,9 +103,9 @@ func results(call *salt.Call, run *Run, report apply.Report) any {
 	for i, change := range report {
 		switch {
 		case change.Awaits != nil, change.Action == apply.Replace && call.DryRun:
-			values[i] = map[string]any(mask.Redact(change.Desired))
+			values[i] = map[string]any(call.Job.Secrets.Redact(change.Desired))
 		case change.Result != nil:
-			values[i] = map[string]any(mask.Redact(change.Result))
+			values[i] = map[string]any(call.Job.Secrets.Redact(change.Result))
 		}
 	}
 	switch len(run.Documents) {

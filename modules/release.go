@@ -7,6 +7,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
@@ -46,7 +47,9 @@ func OpenRelease(call *salt.Call) (r release.Release, err error) {
 	r.Engine, r.Waiter = EngineOptions(call), waiter{PlainWait(call), r.Client}
 	r.Engine.Replace, r.TakeOver = given[bool](call.Args, Replace), given[bool](call.Args, helmTakeOver)
 	r.HistoryLimit, r.SkipHooks = int(given[int64](call.Args, helmHistory)), given[bool](call.Args, skipHooks)
-	return r, nil
+	actor, err := actorOf(call)
+	r.Lease = lease.Options{Holder: actor.Holder(), Waiting: waitingFor(call, "release "+r.String())}
+	return r, err
 }
 
 // NewRelease prepares a call that has ReleaseParams.

@@ -25,7 +25,7 @@ var (
 	waitFlag          = salt.Param{Name: "wait", Type: salt.Bool, Default: false, Help: "Wait until the object is ready or, after a deletion, gone."}
 	waitForCompletion = salt.Param{Name: "wait_for_completion", Type: salt.Bool, Default: false, Help: "For a Job, the same as `wait`."}
 	waitTimeout       = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait; 0 waits for ever."}
-	setTimeout        = salt.Param{Name: "timeout", Type: salt.Seconds, Help: "Seconds for all of a call that waits: by default 300, and with 0 no limit."}
+	setTimeout        = salt.Param{Name: "timeout", Type: salt.Seconds, Help: "Seconds for the whole call: by default 300 for one that waits, and with 0 no limit."}
 	failFast          = salt.Param{Name: "fail_fast", Type: salt.Bool, Default: true,
 		Help: "End a wait once a fault that may heal, such as a crash loop, has clearly repeated."}
 )

@@ -8,6 +8,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 )
 
 // A waiter is a Wait on one cluster, as the engine and apps use it.
@@ -56,5 +57,7 @@ func (w waiter) Left() time.Duration {
 }
 
 func (w waiter) Afresh() app.Waiter {
-	return waiter{&Wait{call: w.call, since: time.Now()}, w.client}
+	now := time.Now()
+	connection.Bound(w.call, w.client, now)
+	return waiter{&Wait{call: w.call, since: now}, w.client}
 }

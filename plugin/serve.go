@@ -13,6 +13,7 @@ import (
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/draft"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pluginwire"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/tree"
 )
@@ -31,10 +32,14 @@ func Serve(render Renderer) {
 	})
 }
 
-// endWithParent is for a bridge that is killed, and so cannot end the process group that it has made for the plugin.
+// endWithParent is for a bridge that is killed, and so cannot remove the directory and the process group that it has made for the plugin.
 func endWithParent(parent int) {
+	home := os.Getenv("HOME")
 	for os.Getppid() == parent {
 		time.Sleep(200 * time.Millisecond)
+	}
+	if draft.Is(home) {
+		_ = os.RemoveAll(home) // or else a later bridge does
 	}
 	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL) // which fails if it leads no group
 	os.Exit(1)

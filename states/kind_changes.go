@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -31,7 +32,8 @@ func noun(row registry.Row) string {
 	return row.Kind
 }
 
-func describePresent(row registry.Row, change apply.Change, predicted bool) salt.Outcome {
+func describePresent(call *salt.Call, row registry.Row, change apply.Change) salt.Outcome {
+	predicted, secrets := call.DryRun, &call.Job.Secrets
 	if change.Action == apply.Unchanged {
 		return salt.Outcome{Comment: fmt.Sprintf("The %s is already in the desired state", noun(row))}
 	}
@@ -40,14 +42,14 @@ func describePresent(row registry.Row, change apply.Change, predicted bool) salt
 	if predicted {
 		outcome.Comment = fmt.Sprintf("The %s is going to be %s", noun(row), verb)
 	}
-	before, after := shown(change.Live), shown(change.Result)
+	before, after := shown(change.Live, secrets), shown(change.Result, secrets)
 	switch {
 	case change.Action == apply.Delete: // for a replacement that then failed
 		after = map[string]any{}
 	case change.Action == apply.Replace && predicted:
-		after, outcome.Comment = shown(change.Desired), "This would replace the "+noun(row)
+		after, outcome.Comment = shown(change.Desired, secrets), "This would replace the "+noun(row)
 	case change.Result == nil: // the server could not be asked
-		before, after = map[string]any{}, shown(change.Desired)
+		before, after = map[string]any{}, shown(change.Desired, secrets)
 	}
 	old, current := before, after
 	if change.Action == apply.Update {
@@ -56,7 +58,7 @@ func describePresent(row registry.Row, change apply.Change, predicted bool) salt
 	if row.GroupKind() == registry.Secret {
 		old, current = summarise(before, old, change.Action), summarise(after, current, change.Action)
 	}
-	if row.GroupKind() == registry.Secret || change.Action == apply.Replace {
+	if row.GroupKind() == registry.Secret || change.Action == apply.Replace || strings.Contains(change.Diff, diff.ChangedUnseen) {
 		outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + change.Diff)
 	}
 	outcome.Changes = map[string]any{"old": old, "new": current}
@@ -64,11 +66,11 @@ func describePresent(row registry.Row, change apply.Change, predicted bool) salt
 }
 
 // shown returns an object as changes show it.
-func shown(o object.Object) map[string]any {
+func shown(o object.Object, secrets *mask.Secrets) map[string]any {
 	if o == nil {
 		return map[string]any{}
 	}
-	fields := object.Object(typed.Output(mask.Redact(o)).(map[string]any))
+	fields := object.Object(typed.Output(secrets.WithoutFields(o)).(map[string]any))
 	delete(fields, "status")
 	delete(fields.Map("metadata"), "managedFields")
 	return fields

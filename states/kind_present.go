@@ -82,7 +82,7 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 		return apply.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)}, presentOptions(call, in, desired))
 	})
 	change := report[0]
-	outcome := describePresent(t.Row, change, call.DryRun)
+	outcome := describePresent(call, t.Row, change)
 	if err != nil {
 		if !change.Done {
 			outcome.Changes = nil

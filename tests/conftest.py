@@ -7,6 +7,7 @@ import salt._logging
 
 from tests.apps import App
 from tests.harness import cluster as clusters
+from tests.harness import faults
 from tests.harness import shelf as shelves
 from tests.harness.minion import Minion
 from tests.harness.site import is_connection_variable
@@ -91,3 +92,9 @@ def shelf(tmp_path_factory):
 @pytest.fixture
 def app(minion, cluster, ns):
     return App(minion, cluster, ns)
+
+
+@pytest.fixture
+def proxy(cluster):
+    with faults.proxy_to(cluster) as started:
+        yield started

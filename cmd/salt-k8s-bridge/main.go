@@ -11,6 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
+	"syscall"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/generate"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
@@ -81,7 +84,21 @@ func serve() error {
 	if err != nil {
 		return err
 	}
+	defer endChildren()
 	return rpc.Serve(context.Background(), in, out, version, salt.NewHandler(functions()))
+}
+
+// endChildren is for a credential plugin that hangs, of which client-go gives no handle.
+func endChildren() {
+	lists, _ := filepath.Glob("/proc/self/task/*/children") // the pattern is sound
+	for _, list := range lists {
+		children, _ := os.ReadFile(list) // its thread may have ended
+		for child := range strings.FieldsSeq(string(children)) {
+			if pid, err := strconv.Atoi(child); err == nil {
+				_ = syscall.Kill(pid, syscall.SIGKILL)
+			}
+		}
+	}
 }
 
 func write(dir string, files generate.Files) error {

@@ -76,6 +76,9 @@ type Actor struct {
 	Job    string `json:"job,omitempty"`
 }
 
+// Holder names the actor in a Lease.
+func (a Actor) Holder() string { return strings.TrimSpace(a.Minion + " " + a.Job) }
+
 // An App is one call's handle on an app, which need not exist.
 type App struct {
 	ID
@@ -122,17 +125,12 @@ var ErrAbsent = errors.New("not found")
 
 // exclusively runs write while it holds the app's Lease.
 func (a App) exclusively(ctx context.Context, write func(context.Context, App) error) error {
-	held, l, err := lease.Acquire(ctx, a.Client, a.leaseRef(), lease.Options{
-		Holder: strings.TrimSpace(a.Actor.Minion + " " + a.Actor.Job), Patience: a.Waiter.Left(), Waiting: a.Waiting,
-	})
+	held, l, err := lease.Acquire(ctx, a.Client, a.leaseRef(), lease.Options{Holder: a.Actor.Holder(), Patience: a.Waiter.Left(), Waiting: a.Waiting})
 	if err != nil {
 		return a.explainHome(err)
 	}
 	a.lease = l
-	err = write(held, a)
-	if loss := context.Cause(held); err != nil && errors.Is(loss, lease.ErrLost) && !errors.Is(err, lease.ErrLost) {
-		err = explainLoss(loss, err)
-	}
+	err = lease.Explain(held, write(held, a))
 	parent, failed := a.Client.Get(ctx, cluster.Secrets, a.recordRef())
 	l.Release(parent == nil && failed == nil)
 	return err
@@ -140,18 +138,10 @@ func (a App) exclusively(ctx context.Context, write func(context.Context, App) e
 
 // explainHome words a failure to create the Lease.
 func (a App) explainHome(err error) error {
-	if apierrors.IsNotFound(err) {
+	if apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) {
 		return fmt.Errorf("the namespace '%s' is not found; an app keeps its record there, so it must exist or be in the source", a.Namespace)
 	}
 	return err
-}
-
-// explainLoss keeps the engine's account of what was written, without its word that a context has ended.
-func explainLoss(loss, err error) error {
-	if _, account, has := strings.Cut(err.Error(), "\n"); has {
-		return fmt.Errorf("%w\n%s", loss, account)
-	}
-	return loss
 }
 
 // gate passes while the Lease is held.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
@@ -68,7 +69,10 @@ func (a App) Objects(ctx context.Context, record *Record, filter Filter) (apply.
 		return change.Live == nil && run != nil && !run.Failed || setOf(change.Live) != "" && !a.owns(change.Live)
 	})
 	a.hide(record.Masks)
-	config := a.configOf(ctx, record.Latest())
+	config, err := a.configOf(ctx, record.Latest())
+	if err != nil {
+		return nil, err
+	}
 	for i, change := range found {
 		found[i].Result, found[i].Readiness = change.Live, config.Readiness(change.Live, false)
 	}
@@ -76,10 +80,13 @@ func (a App) Objects(ctx context.Context, record *Record, filter Filter) (apply.
 }
 
 // configOf returns an empty Config if a killed run never stored its set.
-func (a App) configOf(ctx context.Context, revision Revision) (config kapp.Config) {
-	set, _ := a.loadSet(ctx, revision.Number)
+func (a App) configOf(ctx context.Context, revision Revision) (config kapp.Config, err error) {
+	set, err := a.loadSet(ctx, revision.Number)
+	if _, isRefusal := cluster.Status(err); isRefusal || cluster.IsOutage(err) {
+		return config, err
+	}
 	for _, o := range set.Objects {
 		_ = config.Read(o, func(string) {}) // it was checked when it was deployed
 	}
-	return config
+	return config, nil
 }

@@ -100,7 +100,7 @@ func (s *set) each(ctx context.Context, items []*item, step func(context.Context
 				return err
 			}
 			warn := func(message string) { s.warn(it, message) }
-			if it.err = step(cluster.WithWarnings(ctx, warn), it); isOutage(it.err) {
+			if it.err = step(cluster.WithWarnings(ctx, warn), it); cluster.IsOutage(it.err) {
 				return it.err
 			}
 			return nil

@@ -66,12 +66,12 @@ func (s *set) establish(ctx context.Context, it *item) error {
 		switch {
 		case err != nil:
 			return err
-		case lack == "" && (s.isDiscovered(ctx, crd) || pace.elapsed() > cachePatience):
+		case lack == "" && (s.isDiscovered(ctx, crd) || pace.Elapsed() > cachePatience):
 			return nil
-		case pace.elapsed() > establishTimeout:
+		case pace.Elapsed() > establishTimeout:
 			return fmt.Errorf("it was written, but is not established after %s", establishTimeout)
 		}
-		if err := pace.wait(ctx); err != nil {
+		if err := pace.Wait(ctx); err != nil {
 			return err
 		}
 		if crd, err = s.client.Get(ctx, it.resource, it.Ref); err != nil {

@@ -75,7 +75,7 @@ func (p pending) cures(it *item) []*item {
 		cures = slices.Concat(cures, p.newNamespace(it), p.roleOf(it))
 	case apierrors.IsForbidden(it.err):
 		cures = slices.Concat(cures, p.roleOf(it), p.needsOf(it), p.limitsOn(it), p.rightsFor(it))
-	case isWebhookDown(it.err):
+	case cluster.IsWebhookDown(it.err):
 		cures = append(cures, p.backends...)
 	}
 	if isByAdmission(it.err) {
@@ -134,19 +134,13 @@ func (p pending) rightsFor(it *item) []*item {
 	return p.in(registry.RoleBinding, it.Ref.Namespace)
 }
 
-// isWebhookDown matches the status that the server gives when it cannot call a webhook.
-func isWebhookDown(err error) bool {
-	status, _ := cluster.Status(err)
-	return status.Reason == metav1.StatusReasonInternalError
-}
-
 // isByAdmission reports whether a webhook or a policy may be behind err. The
 // server's own validation names a field, and its schema errors are bare 500s.
 func isByAdmission(err error) bool {
 	status, isRefusal := cluster.Status(err)
 	switch status.Reason {
 	case metav1.StatusReasonInternalError:
-		return true
+		return cluster.IsWebhookDown(err)
 	case metav1.StatusReasonUnknown:
 		return isRefusal && status.Code < http.StatusInternalServerError
 	case metav1.StatusReasonInvalid, metav1.StatusReasonForbidden:
@@ -159,5 +153,5 @@ func isByAdmission(err error) bool {
 
 // MayBeCured reports a rejection that need not be the object's fault: another object, which is yet to come, may put an end to it.
 func MayBeCured(rejection error) bool {
-	return cluster.AsNotServed(rejection) != nil || apierrors.IsNotFound(rejection) || apierrors.IsForbidden(rejection) || isWebhookDown(rejection)
+	return cluster.AsNotServed(rejection) != nil || apierrors.IsNotFound(rejection) || apierrors.IsForbidden(rejection) || cluster.IsWebhookDown(rejection)
 }

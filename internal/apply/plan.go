@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
@@ -123,7 +120,7 @@ func (s *set) pristine(ctx context.Context, it *item, body object.Object) object
 func (s *set) preview(ctx context.Context, it *item, body object.Object) (conflicts []string, err error) {
 	dry, opts := s.client.DryRun(), s.applyOptions(it)
 	it.Result, err = dry.Apply(ctx, it.resource, body, opts)
-	if conflicts = conflictsIn(err); conflicts == nil {
+	if conflicts = cluster.Conflicts(err); conflicts == nil {
 		return nil, err
 	}
 	opts.Force = true
@@ -177,18 +174,6 @@ func contentOf(resource cluster.Resource, o object.Object) object.Object {
 		delete(o, "status")
 	}
 	return o
-}
-
-func conflictsIn(err error) (fields []string) {
-	if status, _ := cluster.Status(err); status.Details != nil {
-		for _, cause := range status.Details.Causes {
-			if cause.Type == metav1.CauseTypeFieldManagerConflict {
-				fields = append(fields, cause.Field)
-			}
-		}
-	}
-	slices.Sort(fields)
-	return slices.Compact(fields)
 }
 
 // ConflictError names the owners, and what can be done.

@@ -48,7 +48,7 @@ func (it *item) shelf() shelf { return shelf{it.resource, it.Ref.Namespace} }
 func (s *set) list(ctx context.Context, items []*item) error {
 	at := items[0].shelf()
 	page, complete, err := s.client.FirstPage(ctx, at.resource, at.namespace, listFactor*len(items)+listSlack)
-	if isOutage(err) {
+	if cluster.IsOutage(err) {
 		return err
 	}
 	byName := make(map[string]object.Object, len(page))

@@ -7,6 +7,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
@@ -18,11 +19,11 @@ func (s *set) rehearse(ctx context.Context) error {
 	homeless := s.filter(func(it *item) bool {
 		return it.awaits != nil && it.live == nil && it.resource.Namespaced && !slices.ContainsFunc(it.awaits, isOtherKind)
 	})
-	return s.each(ctx, homeless, func(ctx context.Context, it *item) error {
+	return s.each(cluster.MindingWebhooks(ctx), homeless, func(ctx context.Context, it *item) error {
 		body := s.bodyOfNew(it)
 		body.Set(metav1.NamespaceDefault, "metadata", "namespace")
 		_, err := s.client.DryRun().Create(ctx, it.resource, body, string(s.Manager))
-		if isOutage(err) || (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) && !isByAdmission(err) {
+		if cluster.IsOutage(err) || (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) && !isByAdmission(err) {
 			it.awaits = nil
 			return err
 		}

@@ -94,11 +94,11 @@ func (s *set) failure(verb string, outage error) error {
 	if outage != nil {
 		lines = append(lines, outage.Error())
 	}
-	for _, it := range s.filter(func(it *item) bool { return it.hasFailed() && !isOutage(it.err) }) {
+	for _, it := range s.filter(func(it *item) bool { return it.hasFailed() && !cluster.IsOutage(it.err) }) {
 		lines = append(lines, it.describeError())
 	}
 	done := s.filter(func(it *item) bool { return it.Done && it.Action != Unchanged })
-	unknown := s.filter(func(it *item) bool { return it.attempted && !it.Done && isOutage(it.err) })
+	unknown := s.filter(func(it *item) bool { return !it.Done && errors.Is(it.err, cluster.ErrInDoubt) })
 	left := s.filter(func(it *item) bool { return !it.Done && it.Action != Unchanged && !slices.Contains(unknown, it) })
 	halfway := filter(done, func(it *item) bool { return it.Action == Delete && it.err != nil })
 	if done == nil && unknown == nil {

@@ -3,15 +3,12 @@ package apply
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/url"
 	"reflect"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
@@ -136,7 +133,7 @@ func (s *set) resolve(ctx context.Context, items []*item) error {
 		group.Go(func() error {
 			for kind, items := range byKind {
 				resource, err := s.client.Resource(ctx, apiVersion, kind)
-				if isOutage(err) {
+				if cluster.IsOutage(err) {
 					return err
 				}
 				for _, it := range items {
@@ -196,11 +193,4 @@ func (s *set) dropRepeats(mustAgree bool) {
 		}
 		return false
 	})
-}
-
-// isOutage tells an error that would befall any request from one about an object.
-func isOutage(err error) bool {
-	var transport *url.Error
-	return errors.As(err, &transport) || apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled) ||
-		errors.Is(err, context.DeadlineExceeded)
 }

@@ -26,15 +26,13 @@ func (s *set) write(ctx context.Context, it *item) error {
 	}
 }
 
-// sendPatiently waits for a webhook that is down, and plans again if another writer got in between.
+// sendPatiently plans again if another writer got in between.
 func (s *set) sendPatiently(ctx context.Context, it *item) error {
-	for pace, attempt := newPace(), 1; it.body != nil; attempt++ {
+	for attempt := 1; it.body != nil; attempt++ {
 		err := s.send(ctx, it)
 		switch {
 		case err == nil && it.row.GroupKind() == registry.CRD:
 			return s.establish(ctx, it)
-		case isWebhookDown(err) && pace.allows(ctx, webhookPatience):
-			err = pace.wait(ctx)
 		case apierrors.IsConflict(err) && attempt < rereads:
 			if err = s.get(ctx, it); err == nil {
 				err = s.plan(ctx, it)

@@ -2,13 +2,14 @@ package bench
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/draft"
 )
 
 // A Cache is a report in a file that several jobs may share.
@@ -52,16 +53,7 @@ func (c Cache) write(report Report) error {
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(c.Path), ".kube-bench-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name()) //nolint:errcheck // it is usually gone
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Chmod(0o644), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), c.Path)
+	return draft.WriteFile(c.Path, data, 0o644)
 }
 
 // Read returns the cached report.

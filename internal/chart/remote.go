@@ -14,6 +14,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 	"helm.sh/helm/v4/pkg/registry"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/draft"
 )
 
 const ociScheme = "oci://"
@@ -113,9 +115,7 @@ func (p parcel) store(path string) {
 	if p.provenance != nil {
 		_ = os.WriteFile(path+".prov", p.provenance, 0o600)
 	}
-	if partial := fmt.Sprintf("%s.%d", path, os.Getpid()); os.WriteFile(partial, p.archive, 0o600) != nil || os.Rename(partial, path) != nil {
-		_ = os.Remove(partial)
-	}
+	_ = draft.WriteFile(path, p.archive, 0o600)
 }
 
 func noVersion(versions string) error {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/rest"
@@ -13,13 +14,38 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
-// A Client talks to one API server. It is safe for concurrent use.
+// A Client talks to one API server, for one call. It is safe for concurrent use.
 type Client struct {
-	config    *rest.Config
+	*link
+	transport *transport
 	api       *rest.RESTClient
-	catalogue *catalogue
-	timeout   time.Duration
 	dryRun    bool
+}
+
+// EndBy keeps a silent or failing server from holding the call up beyond a deadline. One that answers is not cut off.
+func (c *Client) EndBy(deadline time.Time) {
+	c.transport.mu.Lock()
+	defer c.transport.mu.Unlock()
+	c.transport.deadline, c.transport.overdue = deadline, nil
+}
+
+// Patience is how long a fault that may pass is worth retrying.
+func (c *Client) Patience() time.Duration {
+	_, patience, _ := c.transport.allowance()
+	return patience
+}
+
+// Trouble returns the outage that the latest attempt at a request met, or nil.
+func (c *Client) Trouble() *Outage {
+	c.transport.mu.Lock()
+	defer c.transport.mu.Unlock()
+	return c.transport.trouble
+}
+
+// IsUnreachable reports that no connection has come about, for this call or an earlier one of the job.
+func (c *Client) IsUnreachable() bool {
+	trouble := c.Trouble()
+	return trouble != nil && trouble.isUnreachable && !c.hasConnected.Load()
 }
 
 // DryRun returns a client whose writes are checked and answered by the server,
@@ -57,14 +83,14 @@ func (c *Client) Version(ctx context.Context) (object.Object, error) {
 func (c *Client) Health(ctx context.Context) string {
 	body, err := c.request(http.MethodGet).AbsPath("/healthz").DoRaw(ctx)
 	if len(body) == 0 && err != nil {
-		return err.Error()
+		return Plain(err).Error()
 	}
 	return string(body)
 }
 
 // request starts every request, so that none can forget the dry run.
 func (c *Client) request(method string) *rest.Request {
-	request := c.api.Verb(method).Timeout(c.timeout)
+	request := c.api.Verb(method).Param("timeout", c.limit.String())
 	if c.dryRun && method != http.MethodGet {
 		request.Param("dryRun", metav1.DryRunAll)
 	}
@@ -86,8 +112,10 @@ func (c *Client) member(method string, r Resource, ref object.Ref) *rest.Request
 
 func fetch(ctx context.Context, request *rest.Request, into any) error {
 	result := request.Do(ctx)
-	if err := result.Error(); err != nil {
-		return err
+	if err := result.Error(); apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err) {
+		return pageNotFound{request.URL(), err}
+	} else if err != nil {
+		return Plain(err)
 	}
 	body, _ := result.Raw()
 	if err := json.Unmarshal(body, into); err != nil {

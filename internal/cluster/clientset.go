@@ -1,7 +1,9 @@
 package cluster
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"net/http"
 
 	"k8s.io/client-go/kubernetes"
@@ -20,7 +22,16 @@ func (c *Client) Clientset(manager string) (kubernetes.Interface, error) {
 		}
 		request = request.Clone(request.Context())
 		request.Header.Set("User-Agent", manager)
-		return c.api.Client.Transport.RoundTrip(request)
+		response, err := c.transport.RoundTrip(request)
+		if err != nil || response.StatusCode != http.StatusNotFound {
+			return response, err
+		}
+		// The libraries take any 404 to mean that the object is gone.
+		body, _ := io.ReadAll(response.Body) // it is in memory
+		if response.Body = io.NopCloser(bytes.NewReader(body)); statusIn(body) == nil {
+			return nil, stranger(c.Server(), response, body)
+		}
+		return response, nil
 	})
-	return kubernetes.NewForConfigAndClient(config, &http.Client{Transport: guarded, Timeout: c.timeout})
+	return kubernetes.NewForConfigAndClient(config, &http.Client{Transport: guarded})
 }

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -19,23 +20,34 @@ import (
 // defaultTimeout is the API server's own limit for a request.
 const defaultTimeout = time.Minute
 
-// A Pool keeps one client, and so one connection, for each way of connecting.
-// The zero value is ready for use.
-type Pool struct{ clients, catalogues sync.Map }
+// A Pool keeps one connection for each way of connecting. The zero value is ready for use.
+type Pool struct{ links, catalogues sync.Map }
 
 // Connect reads the files that the settings name afresh, since an earlier state
 // may have rewritten them.
 func (p *Pool) Connect(settings Settings) (*Client, error) {
-	config, err := settings.restConfig()
+	l, err := p.link(settings)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", settings.origin(), err)
+	}
+	c := &Client{link: l, transport: &transport{link: l}}
+	if c.api, err = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(l.config), &http.Client{Transport: c.transport}); err != nil {
+		return nil, fmt.Errorf("%s: %w", settings.origin(), err)
+	}
+	return c, nil
+}
+
+func (p *Pool) link(settings Settings) (*link, error) {
+	config, err := settings.restConfig()
+	if err != nil {
+		return nil, err
 	}
 	key, err := fingerprint(settings, config)
 	if err != nil {
 		return nil, err
 	}
-	if known, ok := p.clients.Load(key); ok {
-		return known.(*Client), nil
+	if known, ok := p.links.Load(key); ok {
+		return known.(*link), nil
 	}
 	config.UserAgent = "salt-k8s-bridge"
 	config.WarningHandlerWithContext = warningHandler{}
@@ -43,14 +55,14 @@ func (p *Pool) Connect(settings Settings) (*Client, error) {
 	if settings.QPS > 0 {
 		config.RateLimiter = flowcontrol.NewTokenBucketRateLimiter(float32(settings.QPS), cmp.Or(settings.Burst, rest.DefaultBurst))
 	}
-	api, err := rest.UnversionedRESTClientFor(dynamic.ConfigFor(config))
+	next, err := rest.TransportFor(config)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", settings.origin(), err)
+		return nil, err
 	}
 	known, _ := p.catalogues.LoadOrStore(config.Host, &catalogue{})
-	client := &Client{config: config, api: api, catalogue: known.(*catalogue), timeout: cmp.Or(settings.RequestTimeout, defaultTimeout)}
-	p.clients.Store(key, client)
-	return client, nil
+	l := &link{config: config, next: next, catalogue: known.(*catalogue), limit: cmp.Or(settings.RequestTimeout, defaultTimeout)}
+	p.links.Store(key, l)
+	return l, nil
 }
 
 // fingerprint is equal for two connections only if one can stand in for the other.

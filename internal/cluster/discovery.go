@@ -175,7 +175,7 @@ func (c *Client) versionsOf(ctx context.Context, group string) ([]string, error)
 func (c *Client) Groups(ctx context.Context) ([]metav1.APIGroup, error) {
 	var list metav1.APIGroupList
 	if err := fetch(ctx, c.request(http.MethodGet).AbsPath("/apis"), &list); err != nil {
-		return nil, fmt.Errorf("discover the API groups of %s: %w", c.Server(), err)
+		return nil, fmt.Errorf("discover the API groups: %w", err)
 	}
 	if len(list.Groups) == 0 {
 		return nil, fmt.Errorf("%s is not a Kubernetes API server", c.Server())

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,6 +32,32 @@ func isAbsent(err error, ref object.Ref) bool {
 		status.Details != nil && status.Details.Name == ref.Name
 }
 
+// pageNotFound is a 404 that does not come with a Status. The API server gives
+// those for a path that it does not serve, but so may anything that stands before it.
+type pageNotFound struct {
+	url   *url.URL
+	cause error
+}
+
+func (e pageNotFound) Unwrap() error { return e.cause }
+
+func (e pageNotFound) Error() string {
+	return fmt.Sprintf("%s://%s has no page %s, which is not the API server's word on an object; %s", e.url.Scheme, e.url.Host, e.url.Path, checkAddress)
+}
+
+// Conflicts returns the fields that an apply could not take from their owners.
+func Conflicts(err error) (fields []string) {
+	if status, _ := Status(err); status.Details != nil {
+		for _, cause := range status.Details.Causes {
+			if cause.Type == metav1.CauseTypeFieldManagerConflict {
+				fields = append(fields, cause.Field)
+			}
+		}
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
 // ErrAbsent is in the error that Explain gives for an object that does not exist.
 var ErrAbsent = errors.New("not found")
 
@@ -53,6 +81,8 @@ func Explain(ref object.Ref, step string, err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, ErrInDoubt):
+		return fmt.Errorf("%s: %s: %w", ref, step, err)
 	case isAbsent(err, ref):
 		return fmt.Errorf("%s %w", ref, ErrAbsent)
 	case apierrors.IsAlreadyExists(err):
@@ -64,8 +94,8 @@ func Explain(ref object.Ref, step string, err error) error {
 
 // WithStatus adds the HTTP status to a refusal, since callers of saltext-kubernetes match on that.
 func WithStatus(err error) error {
-	if status, isRefusal := Status(err); isRefusal && status.Code < http.StatusInternalServerError {
-		return fmt.Errorf("%w (%d %s)", err, status.Code, http.StatusText(int(status.Code)))
+	if status, isRefusal := Status(err); isRefusal && status.Code < http.StatusInternalServerError && !IsOutage(err) {
+		return fmt.Errorf("%w (%s)", err, statusLine(int(status.Code)))
 	}
-	return err
+	return Plain(err)
 }

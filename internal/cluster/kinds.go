@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 
@@ -31,8 +33,8 @@ func (c *Client) Kinds(ctx context.Context) (kinds []Kind, broken map[schema.Gro
 	}
 	lists, err := discovery.ServerPreferredResourcesWithContext(ctx, client)
 	broken, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
-	if err != nil && !isPartial {
-		return nil, nil, fmt.Errorf("discover the kinds of %s: %w", c.Server(), err)
+	if err != nil && !isPartial || !hasCore(lists) {
+		return nil, nil, c.undiscovered(err)
 	}
 	for _, list := range lists {
 		for _, r := range list.APIResources {
@@ -42,6 +44,18 @@ func (c *Client) Kinds(ctx context.Context) (kinds []Kind, broken map[schema.Gro
 	}
 	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Or(cmp.Compare(a.Group(), b.Group()), cmp.Compare(a.Plural, b.Plural)) })
 	return kinds, broken, nil
+}
+
+// hasCore holds for any API server. client-go would take a 404 to mean that there are no kinds.
+func hasCore(lists []*metav1.APIResourceList) bool {
+	return slices.ContainsFunc(lists, func(list *metav1.APIResourceList) bool { return list.GroupVersion == "v1" })
+}
+
+func (c *Client) undiscovered(err error) error {
+	if err == nil || apierrors.IsNotFound(err) {
+		return fmt.Errorf("%s does not list its kinds as a Kubernetes API server does; %s", c.Server(), checkAddress)
+	}
+	return fmt.Errorf("discover the kinds: %w", Plain(err))
 }
 
 func (k Kind) isCalled(word string) bool {
@@ -180,7 +194,7 @@ func choose(found []Resource, unknown *UnknownKindError) (Resource, error) {
 func (c *Client) Served(ctx context.Context) (version string, apiVersions []string, err error) {
 	build, err := c.Version(ctx)
 	if err != nil {
-		return "", nil, fmt.Errorf("ask %s for its version: %w", c.Server(), err)
+		return "", nil, fmt.Errorf("ask for the server's version: %w", err)
 	}
 	client, err := discovery.NewDiscoveryClientForConfigAndClient(c.config, c.api.Client)
 	if err != nil {
@@ -188,8 +202,8 @@ func (c *Client) Served(ctx context.Context) (version string, apiVersions []stri
 	}
 	_, lists, err := discovery.ServerGroupsAndResourcesWithContext(ctx, client)
 	broken, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
-	if err != nil && !isPartial {
-		return "", nil, fmt.Errorf("discover the kinds of %s: %w", c.Server(), err)
+	if err != nil && !isPartial || !hasCore(lists) {
+		return "", nil, c.undiscovered(err)
 	}
 	for groupVersion := range broken { // which is only down, not gone
 		apiVersions = append(apiVersions, groupVersion.String())

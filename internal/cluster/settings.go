@@ -1,12 +1,15 @@
 package cluster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -120,6 +123,10 @@ func (s Settings) server() (*rest.Config, error) {
 }
 
 func (s Settings) fromKubeconfig(file *api.Config, access clientcmd.ConfigAccess) (*rest.Config, error) {
+	if name := cmp.Or(s.Context, file.CurrentContext); name != "" && file.Contexts[name] == nil {
+		known := strings.Join(slices.Sorted(maps.Keys(file.Contexts)), ", ")
+		return nil, fmt.Errorf("context %q does not exist; set 'context' to one that does: %s", name, cmp.Or(known, "there is none"))
+	}
 	// The non-interactive loader falls back neither to localhost nor to the
 	// Pod's own account, either of which would be another cluster.
 	overrides := &clientcmd.ConfigOverrides{CurrentContext: s.Context}

@@ -3,13 +3,18 @@ package cluster
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 
 	corev1 "k8s.io/api/core/v1"
+	protocols "k8s.io/apimachinery/pkg/util/remotecommand"
 	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/remotecommand"
+	"k8s.io/client-go/transport/spdy"
 	"k8s.io/streaming/pkg/httpstream"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -33,15 +38,44 @@ func (c *Client) Executor(pod object.Ref, query url.Values) (remotecommand.Execu
 	}
 	address := request.URL()
 	address.RawQuery = query.Encode()
-	webSocket, err := remotecommand.NewWebSocketExecutor(c.config, http.MethodGet, address.String())
-	if err != nil {
-		return nil, err
-	}
-	spdy, err := remotecommand.NewSPDYExecutor(c.config, http.MethodPost, address)
-	if err != nil {
-		return nil, err
-	}
-	return remotecommand.NewFallbackExecutor(webSocket, spdy, func(err error) bool {
-		return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err)
+	config := rest.CopyConfig(c.config)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(request *http.Request) (*http.Response, error) { return c.upgrade(next, request) })
 	})
+	webSocket, err := remotecommand.NewWebSocketExecutor(config, http.MethodGet, address.String())
+	if err != nil {
+		return nil, err
+	}
+	transport, upgrader, err := spdy.RoundTripperFor(config)
+	if err != nil {
+		return nil, err
+	}
+	older, err := remotecommand.NewSPDYExecutorForProtocols(transport, strictUpgrader{upgrader}, http.MethodPost, address, protocols.StreamProtocolV4Name)
+	if err != nil {
+		return nil, err
+	}
+	return remotecommand.NewFallbackExecutor(webSocket, older, func(err error) bool {
+		return httpstream.IsUpgradeFailure(err) && !mayHaveRun(err) || httpstream.IsHTTPSProxyError(err)
+	})
+}
+
+// upgrade bounds the time until a command starts.
+func (c *Client) upgrade(next http.RoundTripper, request *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithTimeout(request.Context(), c.limit)
+	defer cancel()
+	response, err := await(next, request.WithContext(ctx))
+	if err != nil && ctx.Err() != nil && request.Context().Err() == nil {
+		return nil, fmt.Errorf("%s has not answered after %gs; %s", c.Server(), c.limit.Seconds(), checkHealth)
+	}
+	return response, err
+}
+
+// serverFault matches the status in client-go's error for a refusal that has no Status.
+var serverFault = regexp.MustCompile(`bad handshake \(5\d\d`)
+
+// mayHaveRun reports a failed upgrade that a proxy may have passed on all the same.
+func mayHaveRun(err error) bool {
+	failure, _ := errors.AsType[*httpstream.UpgradeFailureError](err)
+	status, _ := Status(failure.Cause)
+	return status.Code >= http.StatusInternalServerError || serverFault.MatchString(err.Error())
 }

@@ -75,6 +75,9 @@ func (c *Client) LastState(ctx context.Context, r Resource, known object.Object)
 // watch yields each change after a version, and reports whether it was merely
 // cut. It has no error to give, since a new list tells the same or more.
 func (c *Client) watch(ctx context.Context, r Resource, opts ListOptions, version string, yield func(watch.EventType, object.Object) bool) (resumable bool) {
+	// The server ends it by then too, unless the connection has died in silence.
+	ctx, cancel := context.WithTimeout(ctx, c.limit+grace)
+	defer cancel()
 	stream, err := c.narrowed(r, opts).
 		Param("watch", "true").Param("resourceVersion", version).Param("allowWatchBookmarks", "true").Stream(ctx)
 	if err != nil {

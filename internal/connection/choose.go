@@ -15,13 +15,16 @@ var errUnconfigured = errors.New(`no cluster is configured; pass kubeconfig=, or
   kubernetes.kubeconfig: /path/to/kubeconfig
   kubernetes.context: name`)
 
-func (s sources) settings() (cluster.Settings, error) {
-	all := slices.Concat(s.chosen, s.ambient)
-	// An alias with a server of its own must never reach another one, or as someone else.
-	own := all
+// own returns the layers that are about the chosen server. An alias with one of its own must never reach another, or as someone else.
+func (s sources) own() layers {
 	if s.isolated {
-		own = s.chosen
+		return s.chosen
 	}
+	return slices.Concat(s.chosen, s.ambient)
+}
+
+func (s sources) settings() (cluster.Settings, error) {
+	all, own := slices.Concat(s.chosen, s.ambient), s.own()
 	settings, err := s.server(own)
 	if err != nil {
 		return settings, err

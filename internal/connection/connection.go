@@ -7,9 +7,11 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -70,16 +72,35 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*cluster.Client, erro
 		return nil, err
 	}
 	sources.isolated = sources.isolated || isolated
-	sources.learnCredentials(&call.Job.Secrets)
+	sources.learnSecrets(&call.Job.Secrets)
 	settings, err := sources.settings()
 	if err != nil {
 		return nil, err
 	}
 	client, err := salt.Shared[cluster.Pool](call.Job).Connect(settings)
-	if err == nil && call.DryRun {
-		client = client.DryRun()
+	if err != nil {
+		return nil, err
 	}
-	return client, err
+	Bound(call, client, call.Started)
+	if find[bool](sources.own(), skipUnreachable) {
+		call.Excuse = func() string {
+			if !client.IsUnreachable() {
+				return ""
+			}
+			return "Skipped, as skip_unreachable is set: " + client.Trouble().Error()
+		}
+	}
+	if call.DryRun {
+		return client.DryRun(), nil
+	}
+	return client, nil
+}
+
+// Bound holds a client to the call's timeout, if that has one.
+func Bound(call *salt.Call, c *cluster.Client, since time.Time) {
+	if timeout := (salt.Param{Name: "timeout"}); call.Declares(timeout) && salt.Arg[time.Duration](call.Args, timeout) != 0 {
+		c.EndBy(since.Add(salt.Arg[time.Duration](call.Args, timeout)))
+	}
 }
 
 func configuration(call *salt.Call) (salt.Map, error) {
@@ -91,8 +112,11 @@ func configuration(call *salt.Call) (salt.Map, error) {
 	return configured, nil
 }
 
-func (s sources) learnCredentials(secrets *mask.Secrets) {
+func (s sources) learnSecrets(secrets *mask.Secrets) {
 	all := slices.Concat(s.chosen, s.ambient)
+	for _, layer := range all {
+		secrets.HidePaths(find[[]object.Path](layers{layer}, maskFields))
+	}
 	secrets.Add(find[string](all, apiKey))
 	secrets.Add(find[string](all, password))
 	for _, value := range find[map[string]string](all, proxyHeaders) {

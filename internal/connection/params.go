@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -41,6 +42,9 @@ var (
 	burst          = unlisted("burst", salt.Count)
 	requestTimeout = unlisted("request_timeout", salt.Seconds)
 	persistConfig  = unlisted("persist_config", salt.Bool)
+
+	skipUnreachable = unlisted("skip_unreachable", salt.Bool)
+	maskFields      = unlisted("mask_fields", fieldPaths)
 )
 
 var (
@@ -56,6 +60,7 @@ var settings = []salt.Param{
 	kubeconfig, context, kubeconfigData, dataArgument, host, inCluster,
 	apiKey, apiKeyPrefix, username, password, clientCert, clientKey, plugin, caCert, verifySSL,
 	impersonate, impersonateGroups, proxy, noProxy, proxyHeaders, qps, burst, requestTimeout, persistConfig,
+	skipUnreachable, maskFields,
 }
 
 // Keywords are the arguments of every function that talks to a cluster.
@@ -122,6 +127,22 @@ func inBase64(value any) (any, error) {
 		return nil, errors.New("must be a kubeconfig file in base64")
 	}
 	return data, nil
+}
+
+func fieldPaths(value any) (any, error) {
+	texts, err := salt.TextList(value)
+	if err != nil {
+		return nil, err
+	}
+	var paths []object.Path
+	for _, text := range texts.([]string) {
+		path, err := object.ParsePath(text)
+		if err != nil {
+			return nil, fmt.Errorf("has a malformed path: %w", err)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
 }
 
 var (

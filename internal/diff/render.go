@@ -25,14 +25,17 @@ const (
 	indent       = "    "
 )
 
-// report adds one difference. Values are scrubbed first, while they are whole:
-// a secret that has been split into lines or cut short could not be found.
+// ChangedUnseen is what a diff says of a field whose two sides look the same once they are hidden.
+const ChangedUnseen = "changed (value hidden)"
+
 // A writer words differences.
 type writer struct {
 	secrets *mask.Secrets
 	lines   []string
 }
 
+// report adds one difference. Values are scrubbed first, while they are whole:
+// a secret that has been split into lines or cut short could not be found.
 func (w *writer) report(field string, before, after any) {
 	before, after = scrubbed(before, after, w.secrets)
 	oldText, oldFits := inline(before)
@@ -43,7 +46,7 @@ func (w *writer) report(field string, before, after any) {
 	case after == absent{}:
 		w.addValue("- "+field, before)
 	case reflect.DeepEqual(before, after):
-		w.lines = append(w.lines, fmt.Sprintf("~ %s: changed (value hidden)", field))
+		w.lines = append(w.lines, fmt.Sprintf("~ %s: %s", field, ChangedUnseen))
 	case oldFits && newFits:
 		w.lines = append(w.lines, fmt.Sprintf("~ %s: %s -> %s", field, oldText, newText))
 	default:

@@ -43,7 +43,7 @@ func (r *Runner) Check(ctx context.Context, operation Operation) error {
 		for _, o := range Of(r.Hooks, event) {
 			change, err := r.address(ctx, o)
 			if err == nil {
-				_, err = r.Client.DryRun().Create(ctx, change.Resource, change.Desired, string(r.Manager))
+				_, err = r.Client.DryRun().Create(cluster.MindingWebhooks(ctx), change.Resource, change.Desired, string(r.Manager))
 			}
 			if apierrors.IsAlreadyExists(err) {
 				_, err = r.findEarlier(ctx, change)

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -112,6 +113,19 @@ func (l *Lease) lostTo(holder string) error {
 	}
 	l.end(err)
 	return err
+}
+
+// Explain blames the error of some work on the loss of its Lease, if held has ended for that.
+// It keeps the lines after the first, which are the engine's account of what was written.
+func Explain(held context.Context, err error) error {
+	loss := context.Cause(held)
+	if err == nil || !errors.Is(loss, ErrLost) || errors.Is(err, ErrLost) {
+		return err
+	}
+	if _, account, has := strings.Cut(err.Error(), "\n"); has {
+		return fmt.Errorf("%w\n%s", loss, account)
+	}
+	return loss
 }
 
 // Check asks the server whether the Lease is still held. A process that was

@@ -12,15 +12,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-const (
-	// maxDepth is about five times the depth of the deepest CRDs in use.
-	maxDepth = 200
-	// maxAliased bounds, in bytes, what the aliases of one file expand to.
-	maxAliased = 64 << 20
-	// nodeSize is roughly what a value costs besides its text.
-	nodeSize = 64
-)
-
 // metadataText are the fields of any object that can only be text.
 var metadataText = []object.Path{
 	{"metadata", "name"}, {"metadata", "namespace"},
@@ -75,6 +66,9 @@ func (l *loader) document(node *yaml.Node, implied object.Ref, depth int) error 
 			ref.APIVersion = ""
 		}
 		return l.document(top.get("items"), ref, depth+1)
+	}
+	if err := CheckCount(l.name, len(l.documents)+1); err != nil {
+		return err
 	}
 	fields, err := l.mapping(top, slices.Concat(metadataText, registry.For(ref.GroupKind()).Text), depth)
 	if implied.Kind != "" && top.get("kind") == nil && top.get("apiVersion") == nil {

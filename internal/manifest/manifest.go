@@ -86,13 +86,22 @@ func ParseAsSalt(name, text string, warn func(message string)) ([]Document, erro
 func (l *loader) parse(text string) ([]Document, error) {
 	// Files that were joined leave their byte order marks at the starts of lines.
 	text = strings.ReplaceAll(text, "\n\uFEFF", "\n")
+	if err := new(Tally).Add(l.name, text); err != nil {
+		return nil, err
+	}
 	roots, err := parseJSON(text)
-	if err != nil {
-		if roots, err = parseYAML(l.name, text); err != nil {
+	if err == nil {
+		return l.load(roots)
+	}
+	for root, err := range parseYAML(l.name, text) {
+		if err == nil {
+			err = l.document(root, object.Ref{}, 0)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	return l.load(roots)
+	return l.documents, nil
 }
 
 // FromSalt reads the objects in a map that Salt has parsed already.

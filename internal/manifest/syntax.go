@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"math/big"
 	"regexp"
@@ -25,18 +26,21 @@ var (
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
 )
 
-func parseYAML(name, text string) ([]*yaml.Node, error) {
-	var roots []*yaml.Node
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		var document yaml.Node
-		err := decoder.Decode(&document)
-		if errors.Is(err, io.EOF) {
-			return roots, nil
+// parseYAML yields one document at a time, as nodes take many times the room of their text.
+func parseYAML(name, text string) iter.Seq2[*yaml.Node, error] {
+	return func(yield func(*yaml.Node, error) bool) {
+		for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+			var document yaml.Node
+			switch err := decoder.Decode(&document); {
+			case errors.Is(err, io.EOF):
+				return
+			case err != nil:
+				yield(nil, syntaxError(name, text, strings.TrimPrefix(err.Error(), "yaml: ")))
+				return
+			case !yield(document.Content[0], nil):
+				return
+			}
 		}
-		if err != nil {
-			return nil, syntaxError(name, text, strings.TrimPrefix(err.Error(), "yaml: "))
-		}
-		roots = append(roots, document.Content...)
 	}
 }
 

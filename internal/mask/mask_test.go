@@ -55,7 +55,7 @@ func TestShortValueIsHiddenOnlyInMessagesAboutItsSecret(t *testing.T) {
 
 func TestRedactHidesValuesAndCopiesButKeepsKeys(t *testing.T) {
 	secret := testkit.Object(t, shopSecret)
-	redacted := Redact(secret)
+	redacted := new(Secrets).Redact(secret)
 	got := fmt.Sprint(redacted["data"], redacted["stringData"], redacted.Get("metadata", "annotations"))
 	if want := "map[password:<hidden>] map[name:<hidden> pin:<hidden>] map[kapp.k14s.io/original:<hidden> team:web]"; got != want {
 		t.Errorf("got %s", got)

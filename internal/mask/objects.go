@@ -17,11 +17,22 @@ func (s *Secrets) HideAlso(fields func(o object.Object) []object.Path) {
 	s.rules = append(s.rules, fields)
 }
 
+// HidePaths is HideAlso for fields of any kind of object.
+func (s *Secrets) HidePaths(paths []object.Path) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, path := range paths {
+		if !slices.ContainsFunc(s.paths, func(known object.Path) bool { return slices.Equal(known, path) }) {
+			s.paths = append(s.paths, path)
+		}
+	}
+}
+
 // Fields returns the paths to the fields of o that must never be shown.
 func (s *Secrets) Fields(o object.Object) []object.Path {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	paths := fieldsOfKind(o)
+	paths := append(fieldsOfKind(o), s.paths...)
 	for _, rule := range s.rules {
 		paths = append(paths, rule(o)...)
 	}
@@ -47,16 +58,38 @@ func (s *Secrets) Learn(o object.Object) {
 	}
 }
 
-// Redact returns o with its secret fields hidden. It does not change o.
-func Redact(o object.Object) object.Object {
-	paths := fieldsOfKind(o)
-	if paths != nil {
-		o = o.Copy()
-	}
-	for _, path := range paths {
-		path.Visit(o, func(parent map[string]any, key string) { parent[key] = Hidden })
-	}
+// WithoutFields returns a copy of o with its secret fields hidden.
+func (s *Secrets) WithoutFields(o object.Object) object.Object {
+	o = o.Copy()
+	visitFields(o, s.Fields(o), func(parent map[string]any, key string) { parent[key] = Hidden })
 	return o
+}
+
+// Redact is WithoutFields, and also hides the set's values wherever else they are, but in the object's address.
+func (s *Secrets) Redact(o object.Object) object.Object {
+	if o == nil {
+		return nil
+	}
+	shown := object.Object(s.ScrubValues(map[string]any(s.WithoutFields(o))).(map[string]any))
+	for _, keys := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "namespace"}, {"metadata", "name"}} {
+		if value := o.Get(keys...); value != nil {
+			shown.Set(value, keys...)
+		}
+	}
+	return shown
+}
+
+// visitFields takes a whole list where a path ends at one of its items.
+func visitFields(o object.Object, fields []object.Path, visit func(parent map[string]any, key string)) {
+	for _, path := range fields {
+		if path.Visit(o, visit); len(path) > 1 {
+			path[:len(path)-1].Visit(o, func(parent map[string]any, key string) {
+				if _, isList := parent[key].([]any); isList {
+					visit(parent, key)
+				}
+			})
+		}
+	}
 }
 
 // ShortValues hides, in a message about o, those of its secret values that are
@@ -81,16 +114,14 @@ func valuesOf(o object.Object, fields []object.Path) []string {
 	// A value that repeats the object's address is public, and hiding it would
 	// blank out that address in every message.
 	isPublic := func(value string) bool { return value == o.Ref().Namespace || value == o.Ref().Name }
-	for _, path := range fields {
-		path.Visit(o, func(parent map[string]any, key string) {
-			for _, text := range slices.DeleteFunc(textsIn(parent[key]), isPublic) {
-				values = append(values, text)
-				if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && !isPublic(string(decoded)) {
-					values = append(values, string(decoded))
-				}
+	visitFields(o, fields, func(parent map[string]any, key string) {
+		for _, text := range slices.DeleteFunc(textsIn(parent[key]), isPublic) {
+			values = append(values, text)
+			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && !isPublic(string(decoded)) {
+				values = append(values, string(decoded))
 			}
-		})
-	}
+		}
+	})
 	return values
 }
 

@@ -31,6 +31,7 @@ type Secrets struct {
 	mu        sync.Mutex
 	spellings map[string]bool
 	replacer  *strings.Replacer
+	paths     []object.Path
 	rules     []func(object.Object) []object.Path
 }
 
@@ -51,7 +52,7 @@ func (s *Secrets) Add(value string) {
 
 // spellings returns the forms in which a message may quote a value.
 func spellings(value string) []string {
-	forms := []string{base64.StdEncoding.EncodeToString([]byte(value))}
+	forms := append(withinBase64(value), base64.StdEncoding.EncodeToString([]byte(value)))
 	// A text that is pasted into another is indented anew, so each line counts too.
 	for line := range strings.Lines(value) {
 		forms = append(forms, strings.TrimSpace(line))
@@ -60,6 +61,17 @@ func spellings(value string) []string {
 		inGo := strconv.Quote(plain)
 		inJSON, _ := json.Marshal(plain) // a string cannot fail
 		forms = append(forms, plain, inGo[1:len(inGo)-1], string(inJSON[1:len(inJSON)-1]), inPython(plain), url.QueryEscape(plain))
+	}
+	return forms
+}
+
+// withinBase64 returns what is certain of a value in the base64 of a longer text, such as "user:password", for each way in which it can fall.
+func withinBase64(value string) (forms []string) {
+	const longest = 256 // a longer one is no part of another text
+	for skipped := range 3 {
+		if whole := (len(value) - skipped) / 3 * 3; whole >= minLength && len(value) <= longest {
+			forms = append(forms, base64.StdEncoding.EncodeToString([]byte(value[skipped:skipped+whole])))
+		}
 	}
 	return forms
 }

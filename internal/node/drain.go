@@ -87,6 +87,9 @@ func newHelper(ctx context.Context, c *cluster.Client, opts DrainOptions) (drain
 
 func doomedPods(helper drain.Helper, name string) ([]corev1.Pod, error) {
 	list, refusals := helper.GetPodsForDeletion(name)
+	if len(refusals) == 1 && cluster.IsOutage(refusals[0]) {
+		return nil, cluster.Plain(refusals[0])
+	}
 	if refusals != nil {
 		return nil, errors.New(asArguments.Replace(errors.Join(refusals...).Error()))
 	}
@@ -111,7 +114,7 @@ func evict(ctx context.Context, helper drain.Helper, pods []corev1.Pod) error {
 		switch name := pod.Namespace + "/" + pod.Name; {
 		case apierrors.IsNotFound(err) || err == nil && live.UID != pod.UID:
 		case err != nil:
-			causes = append(causes, fmt.Errorf("%s may remain: %w", name, err))
+			causes = append(causes, fmt.Errorf("%s may remain: %w", name, cluster.Plain(err)))
 		case live.DeletionTimestamp != nil:
 			causes = append(causes, fmt.Errorf("%s remains, and is still terminating", name))
 		default:

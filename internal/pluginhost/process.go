@@ -20,6 +20,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/draft"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pluginwire"
 )
 
@@ -34,8 +35,8 @@ func (p Program) run(ctx context.Context, talk func(pluginwire.SourceClient) err
 	if _, err := exec.LookPath(p.Path); err != nil {
 		return fmt.Errorf("cannot be run: %w", errors.Unwrap(err))
 	}
-	home, err := os.MkdirTemp("", "salt-plugin")
-	if err != nil {
+	home := draft.In(os.TempDir())
+	if err := os.Mkdir(home, 0o700); err != nil {
 		return fmt.Errorf("has no directory to run in: %w", err)
 	}
 	defer os.RemoveAll(home) //nolint:errcheck // nothing more can be done

@@ -2,7 +2,6 @@ package pod
 
 import (
 	"archive/tar"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +11,28 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/draft"
 )
+
+// The limits of one copy, which keep a Pod from filling the minion's disk without end.
+const (
+	maxCopyBytes = 64 << 30
+	maxCopyFiles = 1_000_000
+)
+
+type tally struct{ bytes, files int64 }
+
+func (t *tally) add(size int64) error {
+	if t.files++; t.files > maxCopyFiles {
+		return fmt.Errorf("the copy has more than the limit of %d files", maxCopyFiles)
+	}
+	if size > maxCopyBytes-t.bytes {
+		return fmt.Errorf("the copy is larger than the limit of %d GiB", maxCopyBytes>>30)
+	}
+	t.bytes += size
+	return nil
+}
 
 // pack writes a tar archive of a file or a directory. A link is followed only if it is the source itself.
 func pack(w io.Writer, source string, warn func(string)) error {
@@ -20,8 +40,11 @@ func pack(w io.Writer, source string, warn func(string)) error {
 	if err != nil {
 		return err
 	}
-	archive := tar.NewWriter(w)
+	archive, total := tar.NewWriter(w), tally{}
 	err = filepath.Walk(actual, func(file string, info fs.FileInfo, err error) error {
+		if err == nil {
+			err = total.add(info.Size())
+		}
 		if err != nil {
 			return err
 		}
@@ -72,10 +95,15 @@ type unpacker struct {
 }
 
 func (u unpacker) unpack(r io.Reader) error {
+	draft.Sweep(u.root, ".")
+	var total tally
 	for archive := tar.NewReader(r); ; {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			return nil
+		}
+		if err == nil {
+			err = total.add(header.Size)
 		}
 		if err == nil {
 			err = u.extract(header, archive)
@@ -92,16 +120,17 @@ func (u unpacker) extract(header *tar.Header, content io.Reader) error {
 	case !u.holds(name) || kind == tar.TypeLink && !u.holds(path.Clean(header.Linkname)):
 		return fmt.Errorf("the Pod sent %q, which is outside of what was asked for", header.Name)
 	case kind == tar.TypeDir:
+		draft.Sweep(u.root, name)
 		return u.root.MkdirAll(name, mode|0o700)
 	case kind == tar.TypeReg:
-		return u.place(name, func(draft string) error { return u.write(draft, mode, content) })
+		return u.place(name, func(temporary string) error { return u.write(temporary, mode, content) })
 	case kind == tar.TypeLink:
-		return u.place(name, func(draft string) error { return u.root.Link(path.Clean(header.Linkname), draft) })
+		return u.place(name, func(temporary string) error { return u.root.Link(path.Clean(header.Linkname), temporary) })
 	case kind == tar.TypeSymlink && name == u.top:
 		return errTopIsLink
 	// A link that only ever leads down cannot escape, even by way of others.
 	case kind == tar.TypeSymlink && !path.IsAbs(header.Linkname) && !slices.Contains(strings.Split(header.Linkname, "/"), ".."):
-		return u.place(name, func(draft string) error { return u.root.Symlink(header.Linkname, draft) })
+		return u.place(name, func(temporary string) error { return u.root.Symlink(header.Linkname, temporary) })
 	default:
 		u.warn(fmt.Sprintf("%q is a device, a pipe or a link that could lead outside, and is not copied", name))
 		return nil
@@ -113,13 +142,13 @@ func (u unpacker) holds(name string) bool {
 }
 
 // place makes a file under another name first, so that a copy which is cut off replaces nothing.
-func (u unpacker) place(name string, create func(draft string) error) error {
-	draft := path.Join(path.Dir(name), ".copy-"+rand.Text())
-	defer u.root.Remove(draft) //nolint:errcheck // it is usually gone
-	if err := create(draft); err != nil {
+func (u unpacker) place(name string, create func(temporary string) error) error {
+	temporary := path.Join(path.Dir(name), draft.Name())
+	defer u.root.Remove(temporary) //nolint:errcheck // it is usually gone
+	if err := create(temporary); err != nil {
 		return err
 	}
-	return u.root.Rename(draft, name)
+	return u.root.Rename(temporary, name)
 }
 
 func (u unpacker) write(name string, mode fs.FileMode, content io.Reader) error {

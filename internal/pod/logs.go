@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 // Logs returns a container's log.
 func Logs(ctx context.Context, c *cluster.Client, pod object.Ref, opts corev1.PodLogOptions) ([]byte, error) {
+	opts.LimitBytes = cmp.Or(opts.LimitBytes, new(int64(maxOutput+1)))
 	stream, err := c.Logs(ctx, pod, &opts)
 	if err != nil {
 		return nil, cluster.Explain(pod, "logs", err)

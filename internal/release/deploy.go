@@ -27,13 +27,25 @@ type Request struct {
 // Deploy installs or upgrades a release or, if it has this chart and these values
 // already, mends its objects. The result says what was done even when there is an error.
 func (r Release) Deploy(ctx context.Context, request Request) (Result, error) {
-	history, err := r.history(ctx)
-	if err == nil {
-		err = r.refuseBusy(history)
+	for {
+		history, remarks, err := r.settledHistory(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		result, err := r.deploy(ctx, history, request)
+		if !errors.Is(err, errOvertaken) || r.hasNothingNewer(ctx, history) {
+			result.Remarks = append(remarks, result.Remarks...)
+			return result, err
+		}
 	}
-	if err != nil {
-		return Result{}, err
-	}
+}
+
+func (r Release) hasNothingNewer(ctx context.Context, known History) bool {
+	history, _ := r.history(ctx) // if it cannot be read, the first error stands
+	return history == nil || known != nil && history.Latest().Version <= known.Latest().Version
+}
+
+func (r Release) deploy(ctx context.Context, history History, request Request) (Result, error) {
 	w, err := r.newWish(ctx, request)
 	if err != nil {
 		return Result{}, err
@@ -86,22 +98,6 @@ func ownLabels(revision *Revision) map[string]string {
 	maps.Copy(labels, revision.Labels)
 	maps.DeleteFunc(labels, func(key, _ string) bool { return slices.Contains(driver.GetSystemLabels(), key) })
 	return labels
-}
-
-// refuseBusy cannot tell a run that is under way from one that was killed: Helm keeps no Lease.
-func (r Release) refuseBusy(history History) error {
-	latest := history.Latest()
-	if latest == nil || !latest.Info.Status.IsPending() && latest.Info.Status != common.StatusUninstalling {
-		return nil
-	}
-	wayOut, since := "remove it with the state kubernetes.helm_release_absent", latest.Info.LastDeployed
-	if !latest.Info.Status.IsPending() {
-		since = latest.Info.Deleted
-	} else if good := history.lastGood(); good != nil {
-		wayOut = fmt.Sprintf("run: kubernetes.helm_rollback %s revision=%d namespace=%s", r.Name, good.Version, r.Namespace)
-	}
-	return fmt.Errorf("Release %s has been %s since %s, as revision %d. Either another run is at work on it, or one was killed.\nIf none is at work, %s",
-		r, latest.Info.Status, since.UTC().Format(time.RFC3339), latest.Version, wayOut)
 }
 
 // refuseRejected keeps each run from failing and rolling back in the same way.

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ func documentsOf(objects []plugin.Object, err error) (documents []manifest.Docum
 		}
 		documents = append(documents, found...)
 	}
-	return documents, err
+	return documents, cmp.Or(err, manifest.CheckCount("the chart", len(documents)))
 }
 
 // documents returns the objects of revisions, marked as Helm marks them.

@@ -18,6 +18,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 )
@@ -29,6 +30,7 @@ type Release struct {
 	// Engine has the options that tie the engine to the call.
 	Engine apply.Options
 	Waiter app.Waiter
+	Lease  lease.Options
 	// HistoryLimit is 0 to keep all revisions.
 	HistoryLimit        int
 	SkipHooks, TakeOver bool

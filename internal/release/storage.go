@@ -12,12 +12,8 @@ import (
 	"helm.sh/helm/v4/pkg/release/common"
 	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	typed "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 )
 
 // A History is the revisions of a release, the oldest first.
@@ -63,30 +59,6 @@ func (h History) lastGood() *Revision {
 	return good
 }
 
-// secrets gives Helm's driver the call's context for its lists, and counts what it gets, as it passes over a record that it cannot decode.
-type secrets struct {
-	typed.SecretInterface
-	ctx    context.Context
-	listed int
-}
-
-func (s *secrets) List(_ context.Context, opts metav1.ListOptions) (*corev1.SecretList, error) {
-	list, err := s.SecretInterface.List(s.ctx, opts)
-	if err == nil {
-		s.listed = len(list.Items)
-	}
-	return list, err
-}
-
-func openStorage(ctx context.Context, c *cluster.Client, namespace string) (*storage.Storage, *secrets, error) {
-	clientset, err := c.Clientset(string(owner.Helm))
-	if err != nil {
-		return nil, nil, err
-	}
-	s := &secrets{SecretInterface: clientset.CoreV1().Secrets(namespace), ctx: ctx}
-	return storage.Init(driver.NewSecrets(s)), s, nil
-}
-
 func revisionsIn(found []stored.Releaser) (history History) {
 	for _, each := range found {
 		if r, is := each.(*Revision); is && r.Info != nil && r.Chart != nil && r.Chart.Metadata != nil {
@@ -106,7 +78,7 @@ func (r Release) history(ctx context.Context) (History, error) {
 	}
 	found, err := store.History(r.Name)
 	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
-		return nil, fmt.Errorf("read the history of release %s: %w", r, cmp.Or(errors.Unwrap(err), err))
+		return nil, fmt.Errorf("read the history of release %s: %w", r, cluster.Plain(cmp.Or(errors.Unwrap(err), err)))
 	}
 	history := revisionsIn(found)
 	if len(history) < secrets.listed {
@@ -127,7 +99,7 @@ func List(ctx context.Context, c *cluster.Client, namespace string) (latest []*R
 	}
 	found, err := store.ListReleases()
 	if err != nil {
-		return nil, fmt.Errorf("list the releases: %w", cmp.Or(errors.Unwrap(err), err))
+		return nil, fmt.Errorf("list the releases: %w", cluster.Plain(cmp.Or(errors.Unwrap(err), err)))
 	}
 	all := revisionsIn(found)
 	for i, each := range all {
@@ -145,7 +117,7 @@ func (r Release) begin(ctx context.Context, next *Revision) error {
 		store.MaxHistory = r.HistoryLimit
 		err := store.Create(next)
 		if errors.Is(err, driver.ErrReleaseExists) {
-			return errors.New("another run has just made it")
+			return errOvertaken
 		}
 		return err
 	})
@@ -153,6 +125,7 @@ func (r Release) begin(ctx context.Context, next *Revision) error {
 
 // mark stores a revision's new status. description may be empty, to keep the old one.
 func (r Release) mark(ctx context.Context, revision *Revision, status common.Status, description string) error {
+	delete(revision.Labels, leased)
 	revision.SetStatus(status, cmp.Or(description, revision.Info.Description))
 	if status == common.StatusUninstalling {
 		revision.Info.Deleted = time.Now()

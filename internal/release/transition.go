@@ -70,6 +70,15 @@ func (t *transition) carry(ctx context.Context, result *Result) (err error) {
 	if result.Applied, err = t.present(ctx, t.foundations); err != nil {
 		return err
 	}
+	return t.exclusively(ctx, func(ctx context.Context, isHeld bool) error {
+		if delete(t.next.Labels, leased); isHeld {
+			t.next.Labels[leased] = "true"
+		}
+		return t.revise(ctx, result)
+	})
+}
+
+func (t *transition) revise(ctx context.Context, result *Result) (err error) {
 	words := wordings[t.operation]
 	if t.operation == hook.Rollback {
 		words.under = fmt.Sprintf("Rollback to %d", t.next.Info.RollbackRevision)
@@ -159,7 +168,7 @@ func (t *transition) retireEarlier(ctx context.Context) error {
 		case status == common.StatusDeployed || status == common.StatusUninstalling:
 			err = t.mark(ctx, revision, common.StatusSuperseded, "")
 		case status.IsPending():
-			err = t.mark(ctx, revision, common.StatusFailed, "It did not end")
+			err = t.mark(ctx, revision, common.StatusFailed, unfinished)
 		}
 	}
 	return err

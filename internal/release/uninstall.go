@@ -17,9 +17,24 @@ func (r Release) Uninstall(ctx context.Context) (Result, error) { return r.unins
 // uninstall leaves the objects whose identities are spared.
 func (r Release) uninstall(ctx context.Context, spared map[object.Ref]bool) (result Result, err error) {
 	history, err := r.history(ctx)
-	if err != nil || history == nil || isUninstalled(history.Latest()) {
+	switch {
+	case err != nil || !history.isInstalled():
 		return result, err
+	case r.Client.IsDryRun():
+		return r.remove(ctx, history, spared)
 	}
+	err = r.exclusively(ctx, func(ctx context.Context, _ bool) (err error) {
+		if history, err = r.history(ctx); history.isInstalled() {
+			result, err = r.remove(ctx, history, spared)
+		}
+		return err
+	})
+	return result, err
+}
+
+func (h History) isInstalled() bool { return h != nil && !isUninstalled(h.Latest()) }
+
+func (r Release) remove(ctx context.Context, history History, spared map[object.Ref]bool) (result Result, err error) {
 	hooks, err := r.hookRunner(history.Latest())
 	if err != nil {
 		return result, err

@@ -25,7 +25,9 @@ type Call struct {
 	Variables Map
 	// Retcode, if a handler sets it, becomes the job's exit status.
 	Retcode int
-	Job     *Job
+	// Excuse, if set, is asked when a state fails. A reason that it gives makes the state pass, with that as a warning.
+	Excuse func() (reason string)
+	Job    *Job
 
 	ask      rpc.Asker
 	mu       sync.Mutex

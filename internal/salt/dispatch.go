@@ -36,6 +36,10 @@ func NewHandler(functions []Function) rpc.Handler {
 		value, err := functions[i].invoke(ctx, call, given)
 		if call.IsState {
 			outcome, _ := value.(Outcome)
+			if err != nil && call.Excuse != nil && call.Excuse() != "" {
+				call.Warn(call.Excuse())
+				outcome, err = Outcome{Comment: "Skipped: nothing was checked or changed"}, nil
+			}
 			ret := stateReturn(given.Get("name"), outcome, call.DryRun, err, call.takeWarnings(), &job.Secrets)
 			return &rpc.Result{Value: Encode(ret)}, nil
 		}

@@ -11,14 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-const (
-	saltScheme = "salt://"
-	// maxFile is ten times the largest release manifests in use.
-	maxFile = 64 << 20
-)
+const saltScheme = "salt://"
 
 // A file is a manifest that is on the minion's disk.
 type file struct {
@@ -50,8 +47,8 @@ func (f file) read() ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", f.name())
-	case info.Size() > maxFile:
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", f.name(), maxFile>>20)
+	case info.Size() > manifest.MaxText:
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", f.name(), manifest.MaxText>>20)
 	}
 	return os.ReadFile(f.path)
 }

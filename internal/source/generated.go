@@ -37,7 +37,10 @@ func (l *loader) addOutput(out *output) error {
 			return err
 		}
 	}
-	l.Documents, l.Hooks = append(l.Documents, documents...), append(l.Hooks, hooks...)
+	if err := l.keep(documents, nil); err != nil {
+		return err
+	}
+	l.Hooks = append(l.Hooks, hooks...)
 	for i, each := range hooks {
 		if i < len(hooksAgain) && hook.Runs(each) {
 			l.Steady = append(l.Steady, diff.Common(each, hooksAgain[i]))

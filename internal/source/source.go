@@ -4,6 +4,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -133,6 +134,7 @@ type loader struct {
 
 	Set
 	files int
+	texts manifest.Tally
 	// used has the plugins that have run.
 	used map[string]bool
 }
@@ -258,6 +260,9 @@ func (l *loader) readText(f file) (string, error) {
 }
 
 func (l *loader) parse(name, text string) ([]manifest.Document, error) {
+	if err := l.texts.Add("the source, with "+name+",", text); err != nil {
+		return nil, err
+	}
 	if l.AsSalt {
 		return manifest.ParseAsSalt(name, text, l.call.Warn)
 	}
@@ -266,5 +271,5 @@ func (l *loader) parse(name, text string) ([]manifest.Document, error) {
 
 func (l *loader) keep(documents []manifest.Document, err error) error {
 	l.Documents = append(l.Documents, documents...)
-	return err
+	return cmp.Or(err, manifest.CheckCount("the source", len(l.Documents)))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/jinja"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -129,8 +130,8 @@ func (l *loader) renderInSalt(f file, text, saltenv string, layers []any) (strin
 	switch {
 	case !isText:
 		return "", fmt.Errorf("the template gave %s, not text", salt.Describe(rendered))
-	case len(output) > maxFile:
-		return "", fmt.Errorf("the output is larger than the limit of %d MiB", maxFile>>20)
+	case len(output) > manifest.MaxText:
+		return "", fmt.Errorf("the output is larger than the limit of %d MiB", manifest.MaxText>>20)
 	}
 	return output, nil
 }

@@ -63,8 +63,11 @@ func (w *waiter) headline(g *goal) string {
 		what = g.Ref.String() + " to be deleted"
 	}
 	text := fmt.Sprintf("Timeout waiting for %s after %gs: %s", cmp.Or(g.Text, what), g.timeout.Seconds(), g.lack)
-	if f := w.feeds[shelf{g.Resource.APIVersion, g.Resource.Kind, g.Ref.Namespace}]; f != nil && f.trouble != nil {
-		text += fmt.Sprintf("\n  That may be out of date: %v", f.trouble)
+	const stale = "\n  That may be out of date: "
+	if outage := w.client.Trouble(); outage != nil {
+		text += stale + outage.Error()
+	} else if f := w.feeds[shelf{g.Resource.APIVersion, g.Resource.Kind, g.Ref.Namespace}]; f != nil && f.trouble != nil {
+		text += stale + f.trouble.Error()
 	}
 	return text
 }

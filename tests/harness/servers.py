@@ -8,10 +8,14 @@ import ssl
 import threading
 
 
+class _Server(http.server.ThreadingHTTPServer):
+    request_queue_size = 128
+
+
 @contextlib.contextmanager
 def serving(handler, address="127.0.0.1", ca=None):
     """Yield the port of an HTTP server. With a certificate authority it speaks TLS."""
-    with http.server.ThreadingHTTPServer((address, 0), handler) as server:
+    with _Server((address, 0), handler) as server:
         if ca:
             tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
             ca.issue_cert(address).configure_cert(tls)
@@ -38,13 +42,14 @@ def proxy_to(cluster, patience=None):
             with socket.create_connection((cluster.box.address, cluster.port)) as server:
                 self.send_response(200)
                 self.end_headers()
-                _splice(self.connection, server, patience)
+                splice(self.connection, server, patience)
 
     with serving(Handler) as port:
         yield f"http://127.0.0.1:{port}", seen
 
 
-def _splice(one, other, patience):
+def splice(one, other, patience=None):
+    """Copy in both directions, until one side closes or both are idle for patience seconds."""
     with contextlib.suppress(ConnectionError):
         while readable := select.select([one, other], [], [], patience)[0]:
             ready = readable[0]

@@ -48,6 +48,8 @@ class Bridge:
             encoded = values.encode(arguments)
         except (TypeError, ValueError, RecursionError) as error:
             raise SaltInvocationError(f"an argument is not plain data: {error}") from None
+        except OverflowError as error:
+            raise SaltInvocationError(f"the arguments are refused: {error}") from None
         number = next(self._ids)
         self._send(id=number, call=self._wire.Call(function=function, arguments=encoded, **job))
         try:

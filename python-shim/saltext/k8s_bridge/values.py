@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 _TAG = "\x00"
+_MAX_MIB = 255  # which leaves the rest of a frame room below the binary's limit
 
 _READERS: dict[str, Callable[[Any], Any]] = {
     "bytes": base64.b64decode,
@@ -24,8 +25,11 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 
 def encode(value: Any) -> bytes:
-    """Raise TypeError or ValueError, without showing the value, if it cannot cross."""
-    return json.dumps(_plain(value), ensure_ascii=False).encode()
+    """Raise TypeError, ValueError or OverflowError, without the value, if it cannot cross."""
+    data = json.dumps(_plain(value), ensure_ascii=False).encode()
+    if len(data) > _MAX_MIB << 20:
+        raise OverflowError(f"the data is larger than the limit of {_MAX_MIB} MiB")
+    return data
 
 
 def decode(data: bytes) -> Any:

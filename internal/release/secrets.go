@@ -1,0 +1,66 @@
+package release
+
+import (
+	"context"
+
+	"helm.sh/helm/v4/pkg/storage"
+	"helm.sh/helm/v4/pkg/storage/driver"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	typed "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+)
+
+// secrets is what Helm's driver keeps its records in. Writes go through the
+// client, which sees to lost replies, and outlast the call's context, so that a revision is still ended.
+type secrets struct {
+	typed.SecretInterface
+	ctx       context.Context
+	client    *cluster.Client
+	namespace string
+	// listed counts what the driver has got, as it passes over a record that it cannot decode.
+	listed int
+}
+
+func openStorage(ctx context.Context, c *cluster.Client, namespace string) (*storage.Storage, *secrets, error) {
+	clientset, err := c.Clientset(string(owner.Helm))
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &secrets{SecretInterface: clientset.CoreV1().Secrets(namespace), ctx: ctx, client: c, namespace: namespace}
+	return storage.Init(driver.NewSecrets(s)), s, nil
+}
+
+func (s *secrets) List(_ context.Context, opts metav1.ListOptions) (*corev1.SecretList, error) {
+	list, err := s.SecretInterface.List(s.ctx, opts)
+	if err == nil {
+		s.listed = len(list.Items)
+	}
+	return list, err
+}
+
+func (s *secrets) Create(ctx context.Context, secret *corev1.Secret, _ metav1.CreateOptions) (*corev1.Secret, error) {
+	return secret, s.write(ctx, secret, s.client.Create)
+}
+
+func (s *secrets) Update(ctx context.Context, secret *corev1.Secret, _ metav1.UpdateOptions) (*corev1.Secret, error) {
+	return secret, s.write(ctx, secret, s.client.Replace)
+}
+
+func (s *secrets) Delete(ctx context.Context, name string, _ metav1.DeleteOptions) error {
+	_, err := s.client.Delete(ctx, cluster.Secrets, cluster.Secrets.Ref(s.namespace, name).Object(), cluster.DeleteOptions{})
+	return err
+}
+
+func (s *secrets) write(ctx context.Context, secret *corev1.Secret, send func(context.Context, cluster.Resource, object.Object, string) (object.Object, error)) error {
+	secret.APIVersion, secret.Kind, secret.Namespace = cluster.Secrets.APIVersion, cluster.Secrets.Kind, s.namespace
+	o, err := runtime.DefaultUnstructuredConverter.ToUnstructured(secret)
+	if err == nil {
+		_, err = send(ctx, cluster.Secrets, o, string(owner.Helm))
+	}
+	return err
+}

@@ -27,3 +27,15 @@ func TestObjectsShareNoNameAndEachHasOneThatFitsTheRegistry(t *testing.T) {
 		}
 	})
 }
+
+func FuzzNameThatIsAcceptedIsPlainTextInATarget(f *testing.F) {
+	f.Add("shop", "web-0")
+	f.Add("", "system:node/*")
+	f.Add("shop", "a\n")
+	f.Fuzz(func(t *testing.T, namespace, name string) {
+		n, fits := namesOf("", entry{kind{word: "role"}, namespace, name})
+		if fits && (strings.ContainsAny(n.id, "/*?[],~ \n\x00") || len(n.id) > fileLimit || len(n.standIn) > registryLimit) {
+			t.Fatalf("the names are %+v", n)
+		}
+	})
+}

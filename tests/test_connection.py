@@ -10,11 +10,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
+import trustme
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
 from tests.harness import servers
 from tests.harness.minion import Minion
-from tests.harness.processes import free_port, run
+from tests.harness.processes import free_port, run, wait_until
 from tests.objects import configmap
 
 ACCOUNT = "system:serviceaccount:default:default"
@@ -154,7 +155,7 @@ def test_streams_take_the_proxy_too(minion, cluster, shop):
 def test_request_timeout(minion):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        with pytest.raises(CommandExecutionError, match="deadline exceeded"):
+        with pytest.raises(CommandExecutionError, match=f"{url} has not answered after 0.2s"):
             minion.call("kubernetes.ping", host=url, request_timeout=0.2)
 
 
@@ -224,3 +225,38 @@ def test_alias_keeps_to_its_own_server(cluster, host, token, unreachable, tmp_pa
     manifest = configmap("through-alias", {"namespace": "default"})
     assert minion.present(manifest, cluster="up").changes
     assert minion.present(manifest, cluster="up", test=True).is_unchanged
+
+
+def test_each_way_of_failing_to_connect_has_one_line_with_a_remedy(minion, cluster, host, tmp_path):
+    server, closed = host["host"], f"https://127.0.0.1:{free_port()}"
+    stranger = trustme.CA()
+    stranger.cert_pem.write_to_path(other_ca := tmp_path / "ca.pem")
+    past = {"not_before": datetime(2020, 1, 1), "not_after": datetime(2020, 1, 2)}
+
+    def certificate(name, ca, **validity):
+        issued = ca.issue_cert(name, common_name=name, **validity)
+        issued.private_key_and_cert_chain_pem.write_to_path(path := tmp_path / name)
+        return {"client_cert": str(path), "client_key": str(path)}
+
+    credentials = f"{server} does not accept the credentials, .*; renew or correct the token"
+    for settings, message in [
+        (host | {"api_key": "wrong-token"}, credentials),
+        (host | certificate("expired", cluster.ca, **past), credentials),
+        (host | certificate("foreign", stranger), credentials),
+        (host | {"ca_cert": str(other_ca)}, f"{server} has a .* unknown authority; set ca_cert"),
+        (host | {"exec": {"command": "false"}}, f"{server} was not asked: .*; check the cred"),
+        ({"host": server.replace("https", "http")}, "HTTP request to an HTTPS server.*; check"),
+        ({"host": closed}, f"cannot reach {closed}: connection refused; check the address"),
+        ({"context": "prod"}, 'context "prod" does not exist; set .* one that does: test$'),
+    ]:
+        comment = minion.state("configmap_absent", **settings).comment
+        assert re.search(message, comment)
+        assert "\n" not in comment
+
+
+def test_credential_plugin_that_hangs_is_given_up_on_and_ended(minion, host, tmp_path):
+    plugin = {"command": "sh", "args": ["-c", f"echo $$ > {tmp_path / 'pid'}; exec sleep 600"]}
+    with pytest.raises(CommandExecutionError, match=r"credential plugin for .* has not ended"):
+        minion.call("kubernetes.ping", **host, exec=plugin, request_timeout=0.5)
+    status = Path("/proc", (tmp_path / "pid").read_text().strip(), "cmdline")
+    wait_until(lambda: not status.exists() or not status.read_bytes(), "its end", seconds=8)

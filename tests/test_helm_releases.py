@@ -1,6 +1,7 @@
 """Helm releases, on which Salt and the real helm 3 and 4 take turns."""
 
 import base64
+import concurrent.futures
 import json
 import subprocess
 
@@ -18,6 +19,7 @@ from tests.charts import (
     write_chart,
 )
 from tests.harness.processes import wait_until
+from tests.harness.site import bridges_of
 from tests.objects import (
     annotated,
     configmap,
@@ -315,15 +317,34 @@ def test_a_failed_install_is_removed_but_for_what_it_adopted(release):
     assert release.call("show_helm_release") is None
 
 
-def test_a_killed_run_is_reported_with_the_way_out(release, minion):
+def test_a_run_that_is_at_work_is_waited_for_and_one_that_is_killed_is_finished(release, minion):
     release.deploy()
     release.write(never=hook(job("true", suspend=True), "pre-upgrade"))
     arguments = ("name=shop", f"chart={release.chart}", f"namespace={release.ns}")
     command = minion.command("state.single", "kubernetes.helm_release_present", *arguments)
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
         wait_until(lambda: release.get("job", "once"), "the hook")
-        (bridge,) = [each for each in psutil.Process(run.pid).children() if "bridge" in each.name()]
+        assert "which is held by 'local" in release.refusal(timeout=0.5)
+        (bridge,) = bridges_of(run.pid)
         bridge.kill()
+
+    release.write(never=None)
+    soon = json.dumps({"spec": {"leaseDurationSeconds": 1}})
+    release.kubectl("patch", "lease", "salt-helm.shop", "--type=merge", "-p", soon)
+    for result in (release.deploy(test=True), release.deploy()):
+        assert "Revision 2 did not end, so a new one takes its place" in result.comment
+    assert release.statuses() == ["superseded", "failed", "deployed"]
+    assert release.kubectl("get", "leases", "-oname") == ""
+
+
+def test_a_killed_helm_program_is_reported_with_the_way_out(release):
+    release.deploy()
+    release.write(never=hook(job("true", suspend=True), "pre-upgrade"))
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        pool.submit(release.helm, "upgrade")
+        wait_until(lambda: release.get("job", "once"), "the hook")
+        (program,) = [each for each in psutil.Process().children() if each.name() == "helm"]
+        program.kill()
 
     for comment in (release.refusal(), release.refusal(test=True)):
         assert "has been pending-upgrade since" in comment

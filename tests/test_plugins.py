@@ -144,9 +144,12 @@ def test_a_plugin_ends_with_a_bridge_that_is_killed(minion, tmp_path):
     command = minion.command("kubernetes.apply", "plugin=unruly", f"plugin_options={options}")
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
         started = wait_until(lambda: pids.exists() and pids.read_text(), "the plugin")
-        psutil.Process(int(started.split()[0])).parent().kill()
+        plugin = psutil.Process(int(started.split()[0]))
+        directory = Path(plugin.cwd())
+        plugin.parent().kill()
 
     assert_gone(started)
+    assert not directory.exists()
 
 
 def test_a_hang_ends_at_the_time_limit(cluster, plugins, tmp_path):

@@ -191,7 +191,7 @@ def test_broken_api_service_harms_only_its_own_group(minion, cluster, ns, fresh)
         wait_until(lambda: group in cluster.kubectl("get", "--raw", "/apis"), "the group")
         assert minion.present([configmap(), deployment()], namespace=ns).result is True
         assert minion.absent(widget("never-defined"), namespace=ns).is_unchanged
-        assert minion.absent(widget(fresh), namespace=ns).result is False
+        assert minion.absent(widget(fresh), namespace=ns, request_timeout=0.5).result is False
     finally:
         minion.absent(broken)
 

@@ -26,7 +26,8 @@ var applyFunction = salt.Function{
 	Doc: `Apply manifests, with a server-side apply.
 
 Every object is checked before the first is written. Returns the object as the
-server holds it, or a list if there are several. A Secret's values are hidden.`,
+server holds it, or a list if there are several. A Secret's values are hidden,
+also where they are in another object.`,
 	Example: "salt '*' kubernetes.apply source=salt://app.yaml template=jinja namespace=shop",
 	Params: []salt.Param{
 		Manifest, Source, Namespace, FieldManager, ForceConflicts, salt.DryRun, Template, saltenv,

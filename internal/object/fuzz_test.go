@@ -38,7 +38,8 @@ func FuzzQueryLeavesItsObjectAlone(f *testing.F) {
 			return
 		}
 		o := sample()
-		if _, _ = query.Find(o); !reflect.DeepEqual(o, sample()) {
+		query.Select(o)
+		if _ = query.Check(o); !reflect.DeepEqual(o, sample()) {
 			t.Fatalf("%q has made it %v", text, o)
 		}
 	})

@@ -85,7 +85,7 @@ func (b binding) params() []salt.Param {
 	})
 	// In a signature, None cannot be told from an argument that is left out.
 	for i, p := range params {
-		if p.None == salt.NoneIsAValue {
+		if p.None == salt.NoneIsAValue || p.None == salt.NoneIsRefused && p.Default == nil && !p.Required {
 			params[i].None = salt.NoneIsLeftOut
 		}
 	}

@@ -103,7 +103,10 @@ def test_release_killed_after_each_write_converges(minion, cluster, proxy, ns, t
             assert release.kubectl("get", "secrets,leases", "-oname") == ""
             assert release.get("configmap", "shop-web") is None
         else:
-            assert (release.settings["greeting"], release.statuses()[-1]) == (str(point), "deployed")
+            assert (release.settings["greeting"], release.statuses()[-1]) == (
+                str(point),
+                "deployed",
+            )
         if not proxy.faulted:
             break
     assert point > 4

@@ -63,7 +63,7 @@ def states_with_secrets(minion, ns, prefix):
         "release": ("helm_release_present", {"chart": chart} | helm),
         "generated": ("secret_generated", {"keys": ["password"]}),
         "bad-value": ("manifest_present", source("value", secret("v", key=VALUE), stray)),
-        "bad-data": ("secret_present", source("data", make("v1", "Secret", "d", data={"k": URL}))),
+        "bad-data": ("secret_present", source("data", secret("d", **{"bad key": VALUE}))),
         "bad-yaml": ("manifest_present", source("yaml") | {"source": "salt://bad.yaml"}),
         "bad-template": ("app_present", source("jinja", secret(key="{{ pillar[pillar.secret] }}"))),
         "bad-chart": ("helm_release_present", {"chart": broken} | helm),

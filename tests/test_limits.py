@@ -29,8 +29,9 @@ FILES = {
 def capped(minion):
     """The functions of a job whose bridge, with its plugins, is killed past 1 GiB or 20 s."""
     with minion.job() as functions:
+        earlier = bridges_of(os.getpid())
         functions["kubernetes.ping"]()
-        (bridge,) = bridges_of(os.getpid())
+        (bridge,) = set(bridges_of(os.getpid())) - set(earlier)
         bridge.rlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
         bridge.rlimit(resource.RLIMIT_CPU, (20, 20))
         yield functions
@@ -62,12 +63,12 @@ def test_argument_past_the_limit_of_a_frame_is_refused_and_the_job_goes_on(cappe
 
 def test_chart_that_unpacks_past_the_limit_is_refused(capped, tmp_path):
     about = json.dumps({"apiVersion": "v2", "name": "big", "version": "1.0.0"}).encode()
-    files = {"Chart.yaml": about, **{f"f{n}": bytes(4 << 20) for n in range(30)}}
+    files = {"Chart.yaml": about, **{f"f{n}": bytes(4 << 20) for n in range(80)}}
     with tarfile.open(path := tmp_path / "big.tgz", "w:gz", compresslevel=1) as archive:
         for name, content in files.items():
             (entry := tarfile.TarInfo(f"big/{name}")).size = len(content)
             archive.addfile(entry, io.BytesIO(content))
-    with pytest.raises(CommandExecutionError, match="larger than"):
+    with pytest.raises(CommandExecutionError, match="exceeds maximum decompressed size"):
         capped["kubernetes.apply"](source=str(path), namespace="default")
 
 

@@ -138,6 +138,23 @@ def test_write_that_never_gets_a_reply_is_said_to_be_in_doubt(minion, cluster, p
     assert cluster.get("configmap", "one", ns)
 
 
+def test_operations_get_through_faults(call, cluster, proxy, ns):
+    def wait_for_revision(number):
+        path = r"{.metadata.annotations.deployment\.kubernetes\.io/revision}"
+        cluster.kubectl("wait", "-n", ns, "deployment/web", f"--for=jsonpath={path}={number}")
+
+    cluster.kubectl("create", "-n", ns, "-f-", stdin=deployment())
+    wait_for_revision(1)
+    for revision, fault in ((2, status(409, "Conflict")), (4, lost())):
+        with proxy.following(first_try([fault], is_write)):
+            call("restart", "deployment", "web")
+            wait_for_revision(revision)
+            assert call("rollback", "web")["spec"]["template"]["metadata"].keys() == {"labels"}
+            wait_for_revision(revision + 1)
+            assert call("scale", "deployment", "web", 0)["spec"]["replicas"] == 0
+        assert len(proxy.faulted) == 3
+
+
 def is_exec(request):
     return request.path.endswith("/exec")
 

@@ -18,8 +18,10 @@ func Absent(ctx context.Context, c *cluster.Client, documents []manifest.Documen
 		s := newSet(c, documents, opts)
 		err := s.planDeletion(ctx)
 		// A CRD that is on its way out takes its kind away between one request and the next.
-		vanished := slices.ContainsFunc(s.items, func(it *item) bool { return apierrors.IsNotFound(it.err) })
-		if vanished && pace.Elapsed() < cachePatience && pace.Wait(ctx) == nil {
+		vanished := slices.ContainsFunc(s.items, func(it *item) bool {
+			return apierrors.IsNotFound(it.err) && (it.row.Kind == "" || it.row.IsCustom())
+		})
+		if vanished && pace.Allows(ctx, min(cachePatience, c.Patience())) && pace.Wait(ctx) == nil {
 			c.Forget()
 			continue
 		}

@@ -92,7 +92,7 @@ func (l Loader) load(ctx context.Context, ref Reference, dependents []string) (*
 func (p parcel) open(ref Reference) (*Chart, error) {
 	c, err := loader.LoadArchive(bytes.NewReader(p.archive))
 	if err != nil {
-		return nil, fmt.Errorf("not a chart's archive: %w", err)
+		return nil, fmt.Errorf("cannot be read as a chart's archive: %w", err)
 	}
 	if missing := missingDependencies(c); missing != nil {
 		return nil, fmt.Errorf("it was packaged without its dependency '%s'", missing[0].Name)

@@ -20,12 +20,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 )
 
-const (
-	// maxSize is Helm's own limit for an unpacked chart.
-	maxSize = 100 << 20
-	// maxFiles also ends a walk through links that loop.
-	maxFiles = 10000
-)
+// maxFiles also ends a walk through links that loop.
+const maxFiles = 10000
 
 // loadDirectory also fetches what `helm dependency build` would.
 func (l Loader) loadDirectory(ctx context.Context, directory string, dependents []string) (*Chart, error) {
@@ -63,7 +59,7 @@ func readFiles(root fs.FS) (files []*archive.BufferedFile, err error) {
 	if err != nil {
 		return nil, err
 	}
-	size, count := 0, 0
+	size, count, maxSize := 0, 0, int(archive.MaxDecompressedChartSize)
 	err = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/rest"
@@ -112,10 +111,8 @@ func (c *Client) member(method string, r Resource, ref object.Ref) *rest.Request
 
 func fetch(ctx context.Context, request *rest.Request, into any) error {
 	result := request.Do(ctx)
-	if err := result.Error(); apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err) {
-		return pageNotFound{request.URL(), err}
-	} else if err != nil {
-		return Plain(err)
+	if err := result.Error(); err != nil {
+		return reword(request, err)
 	}
 	body, _ := result.Raw()
 	if err := json.Unmarshal(body, into); err != nil {

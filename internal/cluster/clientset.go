@@ -2,12 +2,16 @@ package cluster
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"net/http"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
 // Clientset returns the client that kubectl's libraries need, on the same
@@ -34,4 +38,21 @@ func (c *Client) Clientset(manager string) (kubernetes.Interface, error) {
 		return response, nil
 	})
 	return kubernetes.NewForConfigAndClient(config, &http.Client{Transport: guarded})
+}
+
+// A Writer is Create or Replace.
+type Writer func(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error)
+
+// WriteTyped makes a library's write with a Writer, since a Clientset does not see to a reply that is lost.
+func WriteTyped[T any](ctx context.Context, write Writer, r Resource, typed *T, manager string) (*T, error) {
+	o, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	if err != nil {
+		return nil, err
+	}
+	o["apiVersion"], o["kind"] = r.APIVersion, r.Kind
+	if o, err = write(ctx, r, o, manager); err != nil {
+		return nil, err
+	}
+	reply := new(T)
+	return reply, runtime.DefaultUnstructuredConverter.FromUnstructured(o, reply)
 }

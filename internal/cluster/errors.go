@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
@@ -32,18 +32,27 @@ func isAbsent(err error, ref object.Ref) bool {
 		status.Details != nil && status.Details.Name == ref.Name
 }
 
-// pageNotFound is a 404 that does not come with a Status. The API server gives
-// those for a path that it does not serve, but so may anything that stands before it.
-type pageNotFound struct {
-	url   *url.URL
+// reword adds a remedy to the refusals that would mislead.
+func reword(request *rest.Request, err error) error {
+	address := request.URL()
+	switch status, _ := Status(err); {
+	case apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err):
+		// The API server answers thus for a path that it does not serve, but so may anything that stands before it.
+		return reworded{fmt.Sprintf("%s://%s has no page %s; %s", address.Scheme, address.Host, address.Path, checkAddress), err}
+	case apierrors.IsForbidden(err) && strings.Contains(status.Message, `User "system:anonymous" cannot`):
+		return fmt.Errorf("%w; %s://%s has got no credentials that it knows; %s", err, address.Scheme, address.Host, renew)
+	default:
+		return Plain(err)
+	}
+}
+
+type reworded struct {
+	text  string
 	cause error
 }
 
-func (e pageNotFound) Unwrap() error { return e.cause }
-
-func (e pageNotFound) Error() string {
-	return fmt.Sprintf("%s://%s has no page %s, which is not the API server's word on an object; %s", e.url.Scheme, e.url.Host, e.url.Path, checkAddress)
-}
+func (e reworded) Error() string { return e.text }
+func (e reworded) Unwrap() error { return e.cause }
 
 // Conflicts returns the fields that an apply could not take from their owners.
 func Conflicts(err error) (fields []string) {

@@ -138,8 +138,8 @@ func judge(server string, request *http.Request, response *http.Response, body [
 	switch status := statusIn(body); {
 	case strings.HasPrefix(response.Header.Get("Content-Type"), runtime.ContentTypeProtobuf) && !isPassing(code):
 		return nil
-	case code == http.StatusUnauthorized || status != nil && strings.Contains(status.Message, `User "system:anonymous" cannot`):
-		text := fmt.Sprintf("%s does not accept the credentials, which are missing, wrong or expired (%s); %s", server, statusLine(code), renew)
+	case code == http.StatusUnauthorized:
+		text := fmt.Sprintf("%s does not accept the credentials, which are wrong or have expired (%s); %s", server, statusLine(code), renew)
 		return &Outage{text: text, cause: apierrors.NewUnauthorized(""), hope: withNewToken}
 	case status != nil:
 		return judgeStatus(server, request, code, status.Message)
@@ -163,6 +163,9 @@ var lasting = regexp.MustCompile(`^failed to (create typed|create manager|conver
 
 func judgeStatus(server string, request *http.Request, code int, message string) *Outage {
 	isWebhook, isBudget := failedWebhook.MatchString(message), code == http.StatusTooManyRequests && strings.HasSuffix(request.URL.Path, "/eviction")
+	if code == http.StatusConflict && request.Context().Value(doubtKey{}) == nil { // a library's write, which has no precondition
+		return &Outage{text: server + " answered " + statusLine(code), hope: withTime, isRefusal: true}
+	}
 	if !isPassing(code) || isBudget || lasting.MatchString(message) || isWebhook && request.Context().Value(mindsWebhooks{}) != nil {
 		return nil
 	}
@@ -176,7 +179,7 @@ func judgeStatus(server string, request *http.Request, code int, message string)
 func stranger(server string, response *http.Response, body []byte) *Outage {
 	code := response.StatusCode
 	o := &Outage{mayHaveLanded: code < http.StatusMultipleChoices || code >= http.StatusInternalServerError}
-	if o.text = server + " answered " + statusLine(code); strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") && len(body) > 0 {
+	if o.text = server + " answered " + statusLine(code); len(body) > 0 && strings.HasPrefix(http.DetectContentType(body), "text/plain") {
 		line, _, _ := strings.Cut(strings.TrimSpace(string(body)), "\n")
 		o.text += fmt.Sprintf(" (%.200s)", line)
 	}

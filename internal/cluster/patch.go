@@ -31,16 +31,20 @@ func (c *Client) Patch(ctx context.Context, r Resource, ref object.Ref, patch Pa
 		return c.operate(ctx, r, ref, patch)
 	}
 	var body object.Object
-	if err := convert(patch.Body, &body); err != nil {
+	if err := convert(patch.Body, (*map[string]any)(&body)); err != nil {
 		return nil, err
 	}
+	return c.carry(ctx, c.merging(r, ref, patch, body))
+}
+
+func (c *Client) merging(r Resource, ref object.Ref, patch Patch, body object.Object) write {
 	w := c.update(r, ref, body, func(ctx context.Context, c *Client, body object.Object) (object.Object, error) {
 		return c.sendPatch(ctx, r, ref, patch, body)
 	})
 	if body.Get("metadata", "managedFields") != nil { // which no comparison of content shows
 		w.replyFor = nil
 	}
-	return c.carry(ctx, w)
+	return w
 }
 
 // Merge sends a JSON merge patch, and returns the resulting object.
@@ -70,10 +74,9 @@ func (c *Client) operate(ctx context.Context, r Resource, ref object.Ref, patch 
 		}
 		w, tied := write{resource: r, ref: ref, isSingle: true}, operations
 		if before != nil {
-			// It goes last, so that it cannot satisfy the user's own test of the version.
-			after := patched(before, operations)
-			tie := map[string]any{"op": "add", "path": "/metadata/resourceVersion", "value": cmp.Or(after.Version(), before.Version())}
-			w, tied = c.replacement(r, after, patch.Manager), slices.Concat(operations, []any{tie})
+			merge := asMerge(before, operations)
+			tied = slices.Concat(operations, []any{map[string]any{"op": "add", "path": "/metadata/resourceVersion", "value": merge.Version()}})
+			w = c.merging(r, ref, Patch{Type: types.MergePatchType, Manager: patch.Manager}, merge)
 		}
 		w.send = func(ctx context.Context) (object.Object, error) { return c.sendPatch(ctx, r, ref, patch, tied) }
 		reply, err := c.carry(ctx, w)
@@ -83,17 +86,18 @@ func (c *Client) operate(ctx context.Context, r Resource, ref object.Ref, patch 
 	}
 }
 
-// patched returns what a JSON patch makes of an object.
-func patched(o object.Object, operations []any) (result object.Object) {
-	document, _ := json.Marshal(o) // it came from JSON
+// asMerge returns the merge patch that does to an object what a JSON patch would. If that fails, so will the server.
+func asMerge(o object.Object, operations []any) object.Object {
+	before, _ := json.Marshal(o) // it came from JSON
 	var patch jsonpatch.Patch
+	merge := object.Object{}
 	if convert(operations, &patch) == nil {
-		document, _ = patch.Apply(document)
+		after, _ := patch.Apply(before)
+		difference, _ := jsonpatch.CreateMergePatch(before, after)
+		_ = json.Unmarshal(difference, (*map[string]any)(&merge))
 	}
-	if json.Unmarshal(document, &result) != nil {
-		return o // the server will refuse it too
-	}
-	return result
+	merge.Set(cmp.Or(merge.Version(), o.Version()), "metadata", "resourceVersion")
+	return merge
 }
 
 // convert takes a value through JSON.

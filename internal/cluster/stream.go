@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	protocols "k8s.io/apimachinery/pkg/util/remotecommand"
@@ -22,8 +23,9 @@ import (
 
 // Logs streams a container's log.
 func (c *Client) Logs(ctx context.Context, pod object.Ref, opts *corev1.PodLogOptions) (io.ReadCloser, error) {
-	return c.member(http.MethodGet, Pods, pod).SubResource("log").
-		SpecificallyVersionedParams(opts, scheme.ParameterCodec, corev1.SchemeGroupVersion).Stream(ctx)
+	request := c.member(http.MethodGet, Pods, pod).SubResource("log").SpecificallyVersionedParams(opts, scheme.ParameterCodec, corev1.SchemeGroupVersion)
+	log, err := request.Stream(ctx)
+	return log, reword(request, err)
 }
 
 // Executor prepares an exec in a Pod: over WebSocket or, if the server will not
@@ -64,7 +66,7 @@ func (c *Client) upgrade(next http.RoundTripper, request *http.Request) (*http.R
 	ctx, cancel := context.WithTimeout(request.Context(), c.limit)
 	defer cancel()
 	response, err := await(next, request.WithContext(ctx))
-	if err != nil && ctx.Err() != nil && request.Context().Err() == nil {
+	if deadline, _ := ctx.Deadline(); err != nil && !time.Now().Before(deadline) && request.Context().Err() == nil {
 		return nil, fmt.Errorf("%s has not answered after %gs; %s", c.Server(), c.limit.Seconds(), checkHealth)
 	}
 	return response, err

@@ -58,13 +58,9 @@ func (c *Client) Create(ctx context.Context, r Resource, o object.Object, manage
 
 // Replace overwrites an object, unless it has changed since o's resourceVersion.
 func (c *Client) Replace(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error) {
-	return c.carry(ctx, c.replacement(r, o, manager))
-}
-
-func (c *Client) replacement(r Resource, o object.Object, manager string) write {
-	return c.update(r, o.Ref(), o, func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
+	return c.carry(ctx, c.update(r, o.Ref(), o, func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
 		return send(ctx, strictly(c.member(http.MethodPut, r, o.Ref()), manager), plainJSON, o)
-	})
+	}))
 }
 
 // strictly makes a field that the kind does not have an error.

@@ -3,10 +3,14 @@ package lease
 import (
 	"context"
 
+	coordination "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	typed "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 )
 
 // A lock ends an election that client-go would go on with in silence: one that
@@ -60,4 +64,20 @@ func (k *lock) giveUpOn(err error) {
 	if !k.wasHeld {
 		k.lease.end(cluster.Explain(k.lease.ref, "acquire", err))
 	}
+}
+
+// leases are those of one namespace.
+type leases struct {
+	typed.LeaseInterface
+	client *cluster.Client
+}
+
+func (l leases) Leases(string) typed.LeaseInterface { return l }
+
+func (l leases) Create(ctx context.Context, lease *coordination.Lease, _ metav1.CreateOptions) (*coordination.Lease, error) {
+	return cluster.WriteTyped(ctx, l.client.Create, Resource, lease, owner.Update)
+}
+
+func (l leases) Update(ctx context.Context, lease *coordination.Lease, _ metav1.UpdateOptions) (*coordination.Lease, error) {
+	return cluster.WriteTyped(ctx, l.client.Replace, Resource, lease, owner.Update)
 }

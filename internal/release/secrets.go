@@ -7,11 +7,9 @@ import (
 	"helm.sh/helm/v4/pkg/storage/driver"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	typed "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 )
 
@@ -44,23 +42,16 @@ func (s *secrets) List(_ context.Context, opts metav1.ListOptions) (*corev1.Secr
 }
 
 func (s *secrets) Create(ctx context.Context, secret *corev1.Secret, _ metav1.CreateOptions) (*corev1.Secret, error) {
-	return secret, s.write(ctx, secret, s.client.Create)
+	secret.Namespace = s.namespace
+	return cluster.WriteTyped(ctx, s.client.Create, cluster.Secrets, secret, string(owner.Helm))
 }
 
 func (s *secrets) Update(ctx context.Context, secret *corev1.Secret, _ metav1.UpdateOptions) (*corev1.Secret, error) {
-	return secret, s.write(ctx, secret, s.client.Replace)
+	secret.Namespace = s.namespace
+	return cluster.WriteTyped(ctx, s.client.Replace, cluster.Secrets, secret, string(owner.Helm))
 }
 
 func (s *secrets) Delete(ctx context.Context, name string, _ metav1.DeleteOptions) error {
 	_, err := s.client.Delete(ctx, cluster.Secrets, cluster.Secrets.Ref(s.namespace, name).Object(), cluster.DeleteOptions{})
-	return err
-}
-
-func (s *secrets) write(ctx context.Context, secret *corev1.Secret, send func(context.Context, cluster.Resource, object.Object, string) (object.Object, error)) error {
-	secret.APIVersion, secret.Kind, secret.Namespace = cluster.Secrets.APIVersion, cluster.Secrets.Kind, s.namespace
-	o, err := runtime.DefaultUnstructuredConverter.ToUnstructured(secret)
-	if err == nil {
-		_, err = send(ctx, cluster.Secrets, o, string(owner.Helm))
-	}
 	return err
 }

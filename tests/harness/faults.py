@@ -73,7 +73,7 @@ class _Exchange(http.server.BaseHTTPRequestHandler):
         with contextlib.suppress(OSError):
             (self.proxy.fault_for(request) or forward)(self)
 
-    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = serve  # noqa: N815
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = serve
 
     def log_message(self, *_):
         pass

@@ -11,6 +11,9 @@ nox.options.envdir = ".work/nox"
 nox.options.reuse_venv = "yes"
 nox.options.sessions = ["lint", "go", "tests"]
 
+# Each process starts a cluster of its own. Three keep two cores busy while some wait for Pods.
+IN_PARALLEL = ["--numprocesses=3", "--dist=loadfile"]
+
 
 def install_groups(session: nox.Session, *groups: str, salt: str = "") -> None:
     """salt, if given, is the major version to install in place of the groups' own."""
@@ -52,8 +55,7 @@ def tests(session: nox.Session) -> None:
     """Test the installed wheel in real Salt, on a real cluster."""
     install_groups(session, "test")
     install_wheel(session)
-    # Each process starts a cluster of its own.
-    session.run("pytest", *(session.posargs or ["--numprocesses=2", "--dist=loadfile"]))
+    session.run("pytest", *(session.posargs or IN_PARALLEL))
 
 
 @nox.session
@@ -79,7 +81,7 @@ def older(session: nox.Session, salt: str) -> None:
     """Run the tests on a Salt that has no resources."""
     install_groups(session, "test", salt=salt)
     install_wheel(session)
-    arguments = session.posargs or ["--numprocesses=2", "--dist=loadfile"]
+    arguments = session.posargs or IN_PARALLEL
     selection = ("--override-ini=norecursedirs=compare", "--ignore-glob=tests/test_resource*")
     session.run("pytest", *selection, *arguments)
 

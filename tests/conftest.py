@@ -71,7 +71,7 @@ def fresh():
 @pytest.fixture
 def ns(cluster):
     name = f"test-{next(_numbers)}"
-    cluster.kubectl("create", "namespace", name)
+    cluster.create_namespace(name)
     return name
 
 

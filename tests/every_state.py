@@ -1,4 +1,4 @@
-"""Two state trees that have every state between them: one that makes things, and one that undoes it."""
+"""Two trees that have every state between them: one makes things, and the other undoes that."""
 
 import json
 

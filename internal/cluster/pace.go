@@ -34,7 +34,7 @@ func (p *Pace) Elapsed() time.Duration { return time.Since(p.start) }
 // before ctx does, or a timeout would take the place of the server's reason.
 func (p *Pace) Allows(ctx context.Context, patience time.Duration) bool {
 	deadline, has := ctx.Deadline()
-	return p.Elapsed()+p.pause < patience && (!has || time.Until(deadline) > p.pause+time.Second/2)
+	return p.Elapsed()+p.pause < patience && (!has || time.Until(deadline) > p.pause+time.Second)
 }
 
 // Wait makes the pause.

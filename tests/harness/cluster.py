@@ -6,8 +6,10 @@ BRIDGE_TEST_KUBECONFIG.
 
 import base64
 import contextlib
+import http.client
 import json
 import os
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -21,6 +23,7 @@ from tests.harness.processes import daemon, free_port, run, wait_until
 PROGRAMS = Path(__file__).parents[2] / ".work/kubernetes/bin"
 NEEDS_ROOT = "Pods need root, so only the control plane runs"
 SALT_USER = "salt-under-test"
+_COMMON_KINDS = {"configmap": "/api/v1", "secret": "/api/v1", "deployment": "/apis/apps/v1"}
 
 
 def can_run_pods():
@@ -156,8 +159,25 @@ class Cluster:
 
     def get(self, kind, name, namespace="default"):
         """Return an object, or None."""
+        if group := _COMMON_KINDS.get(kind):
+            return self._ask("GET", f"{group}/namespaces/{namespace}/{kind}s/{name}")
         flags = ("--ignore-not-found", "--show-managed-fields", "-o", "json")
         return json.loads(self.kubectl("get", kind, name, "-n", namespace, *flags) or "null")
+
+    def create_namespace(self, name):
+        self._ask("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
+
+    def _ask(self, method, path, body=None):
+        """For the most frequent requests, as kubectl takes ten times as long to start."""
+        tls = ssl.create_default_context(cafile=self.home / "ca.pem")
+        tls.load_cert_chain(self.home / "admin.pem")
+        connection = http.client.HTTPSConnection(self.box.address, self.port, context=tls)
+        with contextlib.closing(connection):
+            connection.request(method, path, body and json.dumps(body))
+            reply = json.load(connection.getresponse())
+        if reply["kind"] == "Status" and reply["reason"] != "NotFound":
+            raise RuntimeError(reply["message"])
+        return None if reply["kind"] == "Status" else reply
 
     def wait_for_account(self, namespace):
         """A new namespace refuses Pods until it has its default ServiceAccount."""

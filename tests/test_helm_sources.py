@@ -281,7 +281,7 @@ def test_a_bad_values_file_is_named_with_its_line(minion, fresh):
 
     message = refusal(minion, write_chart(minion, fresh), values_files=file, template="")
 
-    assert message.startswith(f"{file}: line 2: ")
+    assert message.startswith(f"{file}, line 2: ")
 
 
 def test_a_state_refuses_what_is_random_or_tells_the_time(minion, cluster, app, ns, fresh):
@@ -460,3 +460,26 @@ def test_a_group_takes_charts_as_its_apps(minion, app, fresh):
 
     assert set(result.changes) == {"all-front", "all-plain"}
     assert app.names() == {"all-front-web", "one"}
+
+
+def test_values_as_people_save_them(minion):
+    chart, text = write_chart(minion, "saved"), "Grüß \U0001f469 \x85"
+    escaped = json.dumps({"greeting": text})
+    for content in (escaped.encode("utf-16"), escaped.encode("utf-8-sig")):
+        objects = rendered(minion, chart, values_files=[minion.write("v.json", content)])
+        (settings,) = objects.values()
+        assert json.loads(settings["data"]["values"]) == {"greeting": text}
+    for content, cause in (("```\na: 1", "Markdown fence"), ("a:\n\tb: 1", "not tabs")):
+        with pytest.raises(CommandExecutionError, match=cause):
+            rendered(minion, chart, values_files=[minion.write("v.yaml", content)])
+
+
+def test_output_of_helm_template_and_of_kubectl_applies_as_it_is(minion, cluster, ns, tmp_path):
+    chart = write_chart(minion, "printed", empty="# nothing\n", login=secret(key="value"))
+    printed = helm(tmp_path, "template", "shop", path_of(minion, chart))
+    assert len(minion.present(printed, namespace=ns).changes["applied"]) == 2
+    assert minion.present(printed, namespace=ns).is_unchanged
+    assert minion.present(source=chart, release_name="shop", namespace=ns).is_unchanged
+    flags = ("--show-managed-fields", "-oyaml", "-n", ns)
+    listed = cluster.kubectl("get", "configmap/shop-web", "secret/one", *flags)
+    assert minion.present(listed).is_unchanged

@@ -103,9 +103,13 @@ func (p *plan) rollOut(ctx context.Context) (apply.Report, error) {
 	}
 	awaited := p.awaited(report)
 	err = p.Waiter.Ready(ctx, awaited)
-	for _, last := range awaited {
-		if last.Result != nil {
-			report[slices.IndexFunc(report, func(c apply.Change) bool { return c.Ref == last.Ref })].Result = last.Result
+	lastSeen := map[object.Ref]object.Object{}
+	for _, change := range awaited {
+		lastSeen[change.Ref] = change.Result
+	}
+	for i, change := range report {
+		if last := lastSeen[change.Ref]; last != nil {
+			report[i].Result = last
 		}
 	}
 	return report, err

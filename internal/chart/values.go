@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"encoding/json"
 	"errors"
 	"strings"
 
@@ -9,7 +10,12 @@ import (
 
 // MergeValues lays the values in YAML or JSON text over others, as `helm --values` does. A null stays, to remove a chart's default.
 func MergeValues(under map[string]any, text string) (map[string]any, error) {
-	over, err := loader.LoadValues(strings.NewReader(text))
+	// YAML lacks JSON's surrogate pairs, and takes some of its characters for line breaks.
+	var over map[string]any
+	err := json.Unmarshal([]byte(text), &over)
+	if err != nil {
+		over, err = loader.LoadValues(strings.NewReader(text))
+	}
 	if err == nil {
 		return loader.MergeMaps(under, over), nil
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// MaxText, in bytes, is ten times the largest release manifests in use.
+	// MaxText is in bytes, and ten times the largest release manifests in use.
 	MaxText = 64 << 20
 	// maxMarks bounds the values of a text before it is parsed: each needs a mark, and then some 300 bytes.
 	maxMarks = 4_000_000

@@ -100,6 +100,7 @@ func TestFaultIsPlacedAndExplainedButNeverQuoted(t *testing.T) {
 		"  a: !hunter2":                     "line 4: data.a has a YAML tag",
 		"  a: [hunter2]":                    "line 4: data.a must be text",
 		"  a: {{ hunter2 }}":                "template=jinja",
+		"  a: {{ pillar['hunter2'] }}":      "template=jinja",
 		"{% if hunter2 %}":                  "template=jinja",
 		"\ta: hunter2":                      "line 4: found character that cannot start any token; YAML is indented with spaces",
 		"```\nhunter2":                      "remove the Markdown fence",

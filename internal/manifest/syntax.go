@@ -44,6 +44,16 @@ func parseYAML(name, text string) iter.Seq2[*yaml.Node, error] {
 	}
 }
 
+// CheckSyntax explains why a text is not YAML, or returns nil.
+func CheckSyntax(name, text string) error {
+	for _, err := range parseYAML(name, text) {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // syntaxError rewords the parser's message, which is all that it offers.
 func syntaxError(name, text, message string) error {
 	// This one quotes its input, which is often a password that starts with a star.
@@ -61,7 +71,8 @@ func syntaxHint(text, message string) string {
 	var number int
 	_, _ = fmt.Sscanf(message, "line %d:", &number) // the parser leaves out "line 1"
 	lines := strings.Split(text, "\n")
-	line := lines[min(max(number, 1), len(lines))-1]
+	at := min(max(number, 1), len(lines))
+	line, next := lines[at-1], lines[min(at, len(lines)-1)] // of a fault within braces, it names the line before
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		return "; YAML is indented with spaces, not tabs"
@@ -69,7 +80,7 @@ func syntaxHint(text, message string) string {
 		return "; remove the Markdown fence"
 	case strings.Contains(text, ":\u00a0"):
 		return "; a colon is followed by a no-break space, not a plain one"
-	case strings.Contains(text, "{%") || strings.Contains(line, "{{"):
+	case strings.Contains(text, "{%") || strings.Contains(line+next, "{{"):
 		return "; " + TemplateHint
 	default:
 		return ""

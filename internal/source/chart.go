@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -130,11 +131,14 @@ func (l *loader) mergeFile(values map[string]any, where string) (map[string]any,
 		rendered, err = l.render(f, rendered.Text)
 		name += " (rendered)"
 	}
+	if err == nil {
+		err = l.texts.Add(name, rendered.Text)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if values, err = chart.MergeValues(values, rendered.Text); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, cmp.Or(manifest.CheckSyntax(name, rendered.Text), fmt.Errorf("%s: %w", name, err))
 	}
 	return values, nil
 }

@@ -107,7 +107,7 @@ func storeFiles(ctx context.Context, call *salt.Call, c *cluster.Client, mayCrea
 		return nil, err
 	}
 	_, err = write(ctx, cluster.Secrets, secret, owner.Update)
-	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), typed.Explain(secret, "write", err)
+	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), typed.Explain(secret, "write", err, &call.Job.Secrets)
 }
 
 // loadFiles makes the call's files the Secret's data, and returns their keys.

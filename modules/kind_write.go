@@ -132,7 +132,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 		}
 		reply, err := send(ctx, call, t.Client, resource, o)
 		if err != nil {
-			return nil, typed.Explain(o, step, err)
+			return nil, typed.Explain(o, step, err, &call.Job.Secrets)
 		}
 		call.Job.Secrets.Learn(reply)
 		finished, err := t.AwaitReady(ctx, w, apply.Change{Action: apply.Update, Result: reply})

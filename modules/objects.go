@@ -80,5 +80,5 @@ func runPatchObject(ctx context.Context, call *salt.Call, c *cluster.Client) (an
 	sent["data"], sent["stringData"] = fields["data"], fields["stringData"]
 	call.Job.Secrets.Learn(sent)
 	reply, err := c.Patch(ctx, resource, ref, change)
-	return map[string]any(reply), typed.Explain(sent, "patch", err)
+	return map[string]any(reply), typed.Explain(sent, "patch", err, &call.Job.Secrets)
 }

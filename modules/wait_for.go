@@ -67,6 +67,9 @@ func criterionOf(call *salt.Call, args salt.Args) (rule ready.Rule, name string,
 	case conditionType != "":
 		wanted, err := call.Str(salt.Arg[any](args, status))
 		return ready.HasCondition(conditionType, wanted), fmt.Sprintf("condition=%s=%s", conditionType, wanted), err
+	case strings.Contains(path, "}=") && !args.Has(wantedValue) && !args.Has(wantedPattern): // as kubectl spells it
+		rule, err = ready.ParseCriterion("jsonpath=" + path)
+		return rule, "jsonpath=" + path, err
 	}
 	accept, err := acceptance(call, args)
 	if err == nil {

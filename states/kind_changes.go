@@ -53,7 +53,9 @@ func describePresent(call *salt.Call, row registry.Row, change apply.Change) sal
 	}
 	old, current := before, after
 	if change.Action == apply.Update {
-		old, current = differing(withoutRecords(before), withoutRecords(after))
+		old, current = differing(withoutRecords(before), withoutRecords(after), secrets)
+	} else if was, _ := secrets.ScrubChange(before, after); was == mask.Hidden && change.Action == apply.Replace {
+		old = map[string]any{"metadata": before["metadata"]}
 	}
 	if row.GroupKind() == registry.Secret {
 		old, current = summarise(before, old, change.Action), summarise(after, current, change.Action)
@@ -83,7 +85,7 @@ func withoutRecords(o object.Object) object.Object {
 }
 
 // differing keeps what two maps disagree on. A list counts as one value.
-func differing(before, after map[string]any) (old, current map[string]any) {
+func differing(before, after map[string]any, secrets *mask.Secrets) (old, current map[string]any) {
 	old, current = map[string]any{}, map[string]any{}
 	keys := maps.Clone(before)
 	maps.Copy(keys, after)
@@ -93,7 +95,9 @@ func differing(before, after map[string]any) (old, current map[string]any) {
 		switch {
 		case reflect.DeepEqual(before[key], after[key]):
 		case wasMap && isMap:
-			old[key], current[key] = differing(was, is)
+			old[key], current[key] = differing(was, is, secrets)
+		case before[key] != nil && after[key] != nil:
+			old[key], current[key] = secrets.ScrubChange(before[key], after[key])
 		default:
 			old[key], current[key] = orMissing(before, key), orMissing(after, key)
 		}

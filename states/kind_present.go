@@ -87,7 +87,7 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 		if !change.Done {
 			outcome.Changes = nil
 		}
-		return outcome, typed.Explain(desired, "apply", cmp.Or(change.Err, err))
+		return outcome, typed.Explain(desired, "apply", cmp.Or(change.Err, err), &call.Job.Secrets)
 	}
 	if change.Action == apply.Unchanged && (t.Row.GroupKind() == registry.Pod || isBareNamespace(in)) {
 		outcome.Comment = fmt.Sprintf("The %s already exists", t.Row.Name)

@@ -12,6 +12,7 @@ from salt.exceptions import CommandExecutionError
 
 from tests.harness import webhook
 from tests.harness.minion import Minion
+from tests.harness.processes import wait_until
 from tests.harness.site import bridges_of
 from tests.objects import configmap, deployment
 
@@ -118,10 +119,11 @@ def test_killed_rollback_is_finished_by_the_next_run(app, killed_at, point):
 
 def test_lease_of_another_is_waited_for_until_it_runs_out(app):
     app.deploy(configmap())
-    app.patch("lease", LEASE, spec={"holderIdentity": "other", "leaseDurationSeconds": 3})
+    app.patch("lease", LEASE, spec={"holderIdentity": "other", "leaseDurationSeconds": 600})
     assert app.deploy(configmap(), timeout=1).is_unchanged
     assert "which is held by 'other'" in app.refusal(configmap(key="new"), timeout=1)
-    assert app.deploy(configmap(key="new")).changes
+    app.patch("lease", LEASE, spec={"leaseDurationSeconds": 2})
+    wait_until(lambda: app.attempt(configmap(key="new"), timeout=1).result, "it to run out", 30)
 
 
 def test_losing_the_lease_stops_the_writes(app, on_write):

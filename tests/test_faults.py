@@ -123,7 +123,7 @@ READS = {
 def test_no_function_takes_an_outage_for_an_answer(minion, proxy, outage):
     with proxy.following(always(OUTAGES[outage])), minion.job() as functions:
         for name, arguments in READS.items():
-            if (name, outage) in {("logs", "a login page"), ("logs", "empty JSON")}:
+            if (name, outage) == ("logs", "empty JSON"):
                 continue  # a log may hold anything
             with pytest.raises(CommandExecutionError, match=proxy.url):
                 functions[f"kubernetes.{name}"](*arguments, host=proxy.url, request_timeout=0.05)
@@ -150,6 +150,15 @@ def test_skip_unreachable_passes_every_state_of_a_cluster_that_is_gone(minion, c
     with pytest.raises(CommandExecutionError, match="connection refused"):
         minion.call("kubernetes.exists", "Pod", "x", host=gone, skip_unreachable=True)
     assert minion.present("not: [yaml", host=gone, skip_unreachable=True).result is False
+
+
+def test_skip_unreachable_does_not_excuse_a_cluster_that_the_job_has_reached(minion, cluster):
+    with minion.job() as functions:
+        with faults.proxy_to(cluster) as proxy:
+            functions["kubernetes.ping"](host=proxy.url)
+        given = {"host": proxy.url, "skip_unreachable": True, "request_timeout": 0.2}
+        (result,) = functions["state.single"]("kubernetes.configmap_absent", "x", **given).values()
+    assert result["result"] is False
 
 
 def test_silence_ends_every_state_that_has_a_timeout(minion, cluster, proxy):

@@ -324,9 +324,9 @@ def test_a_run_that_is_at_work_is_waited_for_and_one_that_is_killed_is_finished(
     command = minion.command("state.single", "kubernetes.helm_release_present", *arguments)
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
         wait_until(lambda: release.get("job", "once"), "the hook")
-        given = {"chart": release.chart, "namespace": release.ns, "timeout": 0.5}
-        state = ("kubernetes.helm_release_present", "shop")
-        second = minion.call("state.single", *state, **given, concurrent=True)
+        given = [{"chart": release.chart}, {"namespace": release.ns}, {"timeout": 0.5}]
+        high = {"shop": {"kubernetes": ["helm_release_present", *given]}}
+        second = minion.call("state.high", high, concurrent=True)
         (bridge,) = bridges_of(run.pid)
         bridge.kill()
     assert "which is held by 'local" in str(second)

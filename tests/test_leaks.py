@@ -4,13 +4,14 @@ import base64
 import json
 import os
 import subprocess
+from urllib.parse import quote
 
 import psutil
 import pytest
 
 from tests.charts import write_chart
 from tests.harness import webhook
-from tests.harness.faults import forward, status
+from tests.harness.faults import status
 from tests.harness.minion import Minion
 from tests.harness.processes import wait_until
 from tests.objects import configmap, crd, deployment, job, make, secret, widget
@@ -108,8 +109,8 @@ def test_marker_is_in_no_result_log_event_argument_or_file(cluster, proxy, ns, f
         return {name for name, each in results.items() if each["result"] is False}
 
     def quoting(request):
-        quote = status(422, "Invalid", request.body.decode())
-        return forward if request.method == "GET" or b"Lease" in request.body else quote
+        echo = status(422, "Invalid", request.body.decode())
+        return None if request.method == "GET" or b"Lease" in request.body else echo
 
     good = {name: state for name, state in states.items() if not name.startswith("bad-")}
     bad = set(states) - set(good)
@@ -128,7 +129,7 @@ def test_marker_is_in_no_result_log_event_argument_or_file(cluster, proxy, ns, f
         "app": ("app_absent", {"namespace": ns}),
         "release": ("helm_release_absent", {"namespace": ns}),
     }
-    changed = {name for name, each in run(good | {}, rotated).items() if each["changes"]}
+    changed = {name for name, each in run(good, rotated).items() if each["changes"]}
     assert changed == set(good) - {"generated"}
     assert failed(run(removal)) == set()
 
@@ -176,3 +177,26 @@ def test_mask_fields_hides_more(minion, ns):
     assert "changed (value hidden)" in str(results[2].changes)
     assert "changed (value hidden)" in results[3].comment
     assert "malformed path" in minion.present(new, namespace=ns, mask_fields=["a[["]).comment
+
+
+def test_mask_fields_holds_in_errors_and_for_numbers(minion, ns):
+    for value in ("p1!", 48151623):
+        faulty = deployment(imagePullPolicy=value)
+        paths = ["spec.template.spec.containers[*].imagePullPolicy"]
+        comment = minion.present(faulty, namespace=ns, mask_fields=paths).comment
+        assert ("<hidden>" in comment, str(value) in comment) == (True, False)
+
+
+def test_typed_state_hides_the_password_that_a_new_one_replaces(minion, ns):
+    def states(value):
+        given = {"secret": {"key": value}, "configmap": {"url": f"db://{quote(value)}"}}
+        return {
+            kind: {f"kubernetes.{kind}_present": [{"namespace": ns}, {"data": data}]}
+            for kind, data in given.items()
+        }
+
+    minion.sls(json.dumps(states(f"{MARKER} old/@")))
+    newer = states(f"{MARKER} new/@")
+    minion.sls(json.dumps({"secret": newer["secret"]}))
+    changes = minion.sls(json.dumps(newer))["configmap"].changes
+    assert changes == {"old": {"data": {"url": "<hidden>"}}, "new": {"data": {"url": "<hidden>"}}}

@@ -3,6 +3,7 @@
 import concurrent.futures
 import itertools
 import json
+import re
 import time
 
 import pytest
@@ -51,12 +52,30 @@ def test_retry_after_is_heeded(call, proxy):
     assert arrivals[1] - arrivals[0] >= 1
 
 
-def test_retries_back_off_and_a_long_outage_is_not_waited_out_for_each_state(minion, proxy):
-    state = {"kubernetes.configmap_absent": [{"host": proxy.url}, {"request_timeout": 4}]}
-    with proxy.following(always(status(503, "ServiceUnavailable", "etcd is down"))):
-        results = minion.sls(json.dumps({"a": state}))
-    assert f"{proxy.url} answered 503 Service Unavailable: etcd is down" in results["a"].comment
-    assert 2 <= len(proxy.seen) <= 7
+@pytest.mark.parametrize("code", [500, 503])
+def test_retries_back_off_and_an_outage_is_met_once_for_a_whole_set(minion, proxy, ns, code):
+    objects = [configmap(f"c{n}") for n in range(200)]
+    rule = always(status(code, message="etcd is down"), lambda r: "configmaps" in r.path)
+    with proxy.following(rule):
+        result = minion.present(objects, namespace=ns, host=proxy.url, request_timeout=2)
+    assert re.fullmatch(f".*{proxy.url} answered {code} .*: etcd is down; check .*", result.comment)
+    assert 2 <= len(proxy.faulted) <= 6
+
+
+@pytest.mark.parametrize("name", ["version", "log", "healthz"])
+def test_no_name_gets_past_the_check_of_an_answer(call, proxy, name):
+    rule = always(page(200, "{}", "application/json"), lambda r: r.path.endswith(name))
+    with proxy.following(rule), pytest.raises(CommandExecutionError, match="not as a Kubernetes"):
+        call("exists", "ConfigMap", name)
+
+
+def test_object_that_is_too_large_to_store_is_refused_at_once(minion, proxy, ns):
+    with proxy.following():
+        large = deployment(args=["x" * 1_700_000])
+        comment = minion.present(large, namespace=ns, host=proxy.url).comment
+    assert "too large" in comment
+    assert "Perhaps" not in comment
+    assert len(proxy.writes) == 1
 
 
 def test_fault_of_the_request_is_not_retried_although_its_code_is_500(minion, proxy, ns):
@@ -85,9 +104,10 @@ def test_creation_whose_reply_is_lost_returns_its_object(call, cluster, proxy, n
     assert created["metadata"]["uid"] == cluster.get("deployment", "web", ns)["metadata"]["uid"]
 
 
-def test_another_s_object_is_not_taken_for_one_whose_reply_was_lost(call, cluster, proxy, ns):
+@pytest.mark.parametrize("data", [{"key": "theirs"}, {"other": "ours"}])
+def test_another_s_object_is_not_taken_for_one_whose_reply_was_lost(call, cluster, proxy, ns, data):
     def rival(exchange):
-        cluster.kubectl("create", "-n", ns, "-f-", stdin=configmap(key="theirs"))
+        cluster.kubectl("create", "-n", ns, "-f-", stdin=configmap(**data))
         reset(exchange)
 
     with proxy.following(once(rival)), pytest.raises(CommandExecutionError, match="already exists"):

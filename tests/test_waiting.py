@@ -6,6 +6,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from salt.exceptions import CommandExecutionError
 
 from tests.harness.processes import wait_until
 from tests.harness.servers import proxy_to
@@ -320,3 +321,11 @@ def test_object_ready_waits_for_its_crd(minion, cluster, ns, fresh):
     with ThreadPoolExecutor() as pool:
         pool.submit(install)
         assert minion.state("object_ready", namespace=ns, timeout=30, **arguments).is_unchanged
+
+
+def test_wait_for_takes_a_value_after_the_braces(minion, ns):
+    minion.present(configmap(), namespace=ns)
+    arguments = ("kubernetes.wait_for", "one", "ConfigMap", ns)
+    assert minion.call(*arguments, jsonpath="{.data.key}=value") is True
+    with pytest.raises(CommandExecutionError, match="Timeout"):
+        minion.call(*arguments, jsonpath="{.data.key}=other", timeout=0.1)

@@ -6,6 +6,8 @@ package apply
 
 import (
 	"context"
+	"fmt"
+	"net/http"
 
 	"golang.org/x/sync/errgroup"
 
@@ -100,10 +102,15 @@ func (s *set) each(ctx context.Context, items []*item, step func(context.Context
 				return err
 			}
 			warn := func(message string) { s.warn(it, message) }
-			if it.err = step(cluster.WithWarnings(ctx, warn), it); cluster.IsOutage(it.err) {
+			it.err = step(cluster.WithWarnings(ctx, warn), it)
+			switch status, _ := cluster.Status(it.err); {
+			case !cluster.IsOutage(it.err):
+				return nil
+			case status.Code == http.StatusInternalServerError: // which may be about the object after all
+				return fmt.Errorf("%s: %s", it.Ref, it.word(it.err))
+			default:
 				return it.err
 			}
-			return nil
 		})
 	}
 	return group.Wait()

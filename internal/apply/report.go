@@ -55,6 +55,8 @@ type Change struct {
 	Readiness ready.Rule
 	// Err is why the object failed. The run's own error words it for people.
 	Err error
+
+	secrets *mask.Secrets
 }
 
 // A Report has a Change for each object, in the order of the documents.
@@ -122,10 +124,10 @@ func (s *set) failure(verb string, outage error) error {
 var goValue = regexp.MustCompile(`expected string, got &value\.valueUnstructured\{Value:([^{}]*)\}`)
 
 // Cause words Err.
-func (c Change) Cause() string { return causeOf(c.Desired, c.Err) }
+func (c Change) Cause() string { return c.word(c.Err) }
 
-func causeOf(desired object.Object, err error) string {
-	return mask.ShortValues(desired, goValue.ReplaceAllString(err.Error(), "must be text; put $1 in quotes"))
+func (c Change) word(err error) string {
+	return c.secrets.ShortValues(c.Desired, goValue.ReplaceAllString(err.Error(), "must be text; put $1 in quotes"))
 }
 
 // Sides returns the object before and after a predicted change, secrets included, or nil where there is none.
@@ -144,7 +146,7 @@ func (c Change) Sides() (before, after object.Object) {
 }
 
 func (it *item) describeError() string {
-	cause := causeOf(it.Desired, it.err)
+	cause := it.word(it.err)
 	if it.Ref.Kind == "" || it.Ref.Name == "" {
 		return fmt.Sprintf("%s: %s", it.Origin, cause)
 	}

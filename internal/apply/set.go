@@ -12,7 +12,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -63,7 +62,7 @@ func newSet(c *cluster.Client, documents []manifest.Document, opts Options) *set
 	s := &set{Options: opts, client: c, foreseen: opts.Foresight.of(c)}
 	for _, document := range documents {
 		desired := document.Object()
-		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired, Origin: document.Origin}, manager: opts.Manager}
+		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired, Origin: document.Origin, secrets: opts.Secrets}, manager: opts.Manager}
 		it.row = registry.For(it.Ref.GroupKind())
 		it.refuse(manifest.Check(desired))
 		s.items = append(s.items, it)
@@ -107,7 +106,7 @@ func (s *set) sound() []*item { return s.filter(func(it *item) bool { return it.
 func (s *set) failed() bool { return slices.ContainsFunc(s.items, (*item).hasFailed) }
 
 func (s *set) warn(it *item, message string) {
-	s.Warn(fmt.Sprintf("%s: %s", it.Ref, mask.ShortValues(it.Desired, message)))
+	s.Warn(fmt.Sprintf("%s: %s", it.Ref, s.Secrets.ShortValues(it.Desired, message)))
 }
 
 func (s *set) admit(it *item) error {

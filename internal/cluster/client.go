@@ -34,6 +34,11 @@ func (c *Client) Patience() time.Duration {
 	return patience
 }
 
+// Since is time.Since by the server's clock, to within a second.
+func (c *Client) Since(moment time.Time) time.Duration {
+	return time.Since(moment) + time.Duration(c.lead.Load())
+}
+
 // Trouble returns the outage that the latest attempt at a request met, or nil.
 func (c *Client) Trouble() *Outage {
 	c.transport.mu.Lock()

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,7 +22,7 @@ import (
 const defaultTimeout = time.Minute
 
 // A Pool keeps one connection for each way of connecting. The zero value is ready for use.
-type Pool struct{ links, catalogues sync.Map }
+type Pool struct{ links, servers sync.Map }
 
 // Connect reads the files that the settings name afresh, since an earlier state
 // may have rewritten them.
@@ -59,8 +60,12 @@ func (p *Pool) link(settings Settings) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	known, _ := p.catalogues.LoadOrStore(config.Host, &catalogue{})
-	l := &link{config: config, next: next, catalogue: known.(*catalogue), limit: cmp.Or(settings.RequestTimeout, defaultTimeout)}
+	address, _, err := rest.DefaultServerUrlFor(config)
+	if err != nil {
+		return nil, err
+	}
+	known, _ := p.servers.LoadOrStore(config.Host, &server{})
+	l := &link{server: known.(*server), config: config, next: next, root: strings.TrimRight(address.Path, "/"), limit: cmp.Or(settings.RequestTimeout, defaultTimeout)}
 	p.links.Store(key, l)
 	return l, nil
 }

@@ -2,8 +2,10 @@ package cluster
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"reflect"
 	"slices"
@@ -32,22 +34,14 @@ type doubt struct {
 	// isSingle forbids a repeat.
 	isSingle  bool
 	hasArisen bool
-	// serverTime is that of the latest answer.
-	serverTime time.Time
 }
 
 type doubtKey struct{}
 
 // noteAttempt reports whether the request may be repeated.
-func noteAttempt(request *http.Request, response *http.Response, outage *Outage) (isRepeatable bool) {
+func noteAttempt(request *http.Request, outage *Outage) (isRepeatable bool) {
 	d, isWrite := request.Context().Value(doubtKey{}).(*doubt)
-	if !isWrite {
-		return true
-	}
-	if response != nil {
-		d.serverTime, _ = http.ParseTime(response.Header.Get("Date")) // without it, any object is young
-	}
-	if request.Method == http.MethodGet || request.URL.Query().Has("dryRun") {
+	if !isWrite || request.Method == http.MethodGet || request.URL.Query().Has("dryRun") {
 		return true
 	}
 	d.hasArisen = d.hasArisen || outage != nil && outage.mayHaveLanded
@@ -125,7 +119,8 @@ func (c *Client) update(r Resource, ref object.Ref, body object.Object, send fun
 		if live == nil || w.version == "" {
 			return nil, nil
 		}
-		again := body.Copy()
+		again := maps.Clone(body)
+		again["metadata"] = maps.Clone(body.Map("metadata"))
 		again.Set(live.Version(), "metadata", "resourceVersion")
 		result, err := send(ctx, c.DryRun(), again)
 		if err != nil || !reflect.DeepEqual(contentOf(result), contentOf(live)) {
@@ -136,43 +131,47 @@ func (c *Client) update(r Resource, ref object.Ref, body object.Object, send fun
 	return w
 }
 
-func contentOf(o object.Object) object.Object {
-	o = o.Copy()
-	o.DropServerFields()
-	return o
+// contentOf returns a copy.
+func contentOf(o object.Object) (content object.Object) {
+	_ = convert(o, (*map[string]any)(&content)) // it has been sent or received as JSON
+	content.DropServerFields()
+	return content
 }
 
 // hasMade reports whether live is the object that a creation of sent would have made.
-func (d *doubt) hasMade(sent, live object.Object) bool {
+func (c *Client) hasMade(d *doubt, sent, live object.Object) bool {
 	made, err := time.Parse(time.RFC3339, live.Text("metadata", "creationTimestamp"))
-	isYoung := err == nil && d.serverTime.Sub(made) <= time.Since(d.started)+time.Second // both are rounded down
+	isYoung := err == nil && c.Since(made) <= time.Since(d.started)+time.Second
 	sent = contentOf(sent)
+	for key := range sent.Map("stringData") {
+		sent.Set(base64.StdEncoding.EncodeToString([]byte(sent.Text("stringData", key))), "data", key)
+	}
+	delete(sent, "stringData")
 	delete(sent, "status")
-	return isYoung && !contradicts(map[string]any(sent), map[string]any(live))
+	return isYoung && holds(map[string]any(live), map[string]any(sent))
 }
 
-// contradicts reports a value that both have, and that differs by more than its spelling.
-func contradicts(sent, live any) bool {
+// holds reports whether live has all of sent, but for spelling, and for empty values, which the server drops or fills in.
+func holds(live, sent any) bool {
 	switch s := sent.(type) {
 	case map[string]any:
 		fields, _ := live.(map[string]any)
 		for key, value := range s {
-			if contradicts(value, fields[key]) {
-				return true
+			if !holds(fields[key], value) {
+				return false
 			}
 		}
-		return false
+		return true
 	case []any: // to which admission may add anywhere
 		items, _ := live.([]any)
-		return items != nil && slices.ContainsFunc(s, func(item any) bool {
-			return !slices.ContainsFunc(items, func(other any) bool { return !contradicts(item, other) })
+		return !slices.ContainsFunc(s, func(item any) bool {
+			return !slices.ContainsFunc(items, func(other any) bool { return holds(other, item) })
 		})
 	}
-	a, b := fmt.Sprint(sent), fmt.Sprint(live)
-	if sent == nil || live == nil || a == "" || a == b {
-		return false
+	if sent == nil || sent == "" || live == nil && reflect.ValueOf(sent).IsZero() || fmt.Sprint(sent) == fmt.Sprint(live) {
+		return true
 	}
-	one, err := resource.ParseQuantity(a)
-	other, otherErr := resource.ParseQuantity(b)
-	return err != nil || otherErr != nil || !one.Equal(other)
+	one, err := resource.ParseQuantity(fmt.Sprint(sent))
+	other, otherErr := resource.ParseQuantity(fmt.Sprint(live))
+	return err == nil && otherErr == nil && one.Equal(other)
 }

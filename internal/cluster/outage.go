@@ -1,26 +1,18 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"net/http/httptrace"
 	"net/url"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // An Outage is a failure that says nothing of any object. Its text names the server, and a remedy.
@@ -30,8 +22,6 @@ type Outage struct {
 	hope  hope
 	// isUnreachable says that no connection came about.
 	isUnreachable bool
-	// isRefusal says that the answer may be about the object after all, and so stands if retries are in vain.
-	isRefusal bool
 	// mayHaveLanded says that the server may have carried the request out.
 	mayHaveLanded bool
 }
@@ -123,92 +113,4 @@ func dialFault(err *net.OpError) string {
 		return cause + " at the proxy"
 	}
 	return cause
-}
-
-// judge returns nil for an answer that callers can go by.
-func judge(server string, request *http.Request, response *http.Response, body []byte) *Outage {
-	code, path := response.StatusCode, request.URL.Path
-	if code < http.StatusMultipleChoices {
-		isObject := bytes.Contains(body, []byte(`"kind"`)) || strings.HasPrefix(response.Header.Get("Content-Type"), runtime.ContentTypeProtobuf)
-		if isObject || strings.HasSuffix(path, "/log") || strings.HasSuffix(path, "/version") || strings.HasSuffix(path, "/healthz") {
-			return nil
-		}
-		return stranger(server, response, body)
-	}
-	switch status := statusIn(body); {
-	case strings.HasPrefix(response.Header.Get("Content-Type"), runtime.ContentTypeProtobuf) && !isPassing(code):
-		return nil
-	case code == http.StatusUnauthorized:
-		text := fmt.Sprintf("%s does not accept the credentials, which are wrong or have expired (%s); %s", server, statusLine(code), renew)
-		return &Outage{text: text, cause: apierrors.NewUnauthorized(""), hope: withNewToken}
-	case status != nil:
-		return judgeStatus(server, request, code, status.Message)
-	case code == http.StatusNotFound || strings.HasSuffix(path, "/healthz"):
-		return nil // the API server words these in plain text too; see isAbsent
-	default:
-		return stranger(server, response, body)
-	}
-}
-
-func statusIn(body []byte) *metav1.Status {
-	var status metav1.Status
-	if json.Unmarshal(body, &status) != nil || status.Kind != "Status" {
-		return nil
-	}
-	return &status
-}
-
-// lasting matches the faults of a request for which the server has no better code than 500, and no reason.
-var lasting = regexp.MustCompile(`^failed to (create typed|create manager|convert|merge|prune)|merge key|^admission webhook ".*" denied`)
-
-func judgeStatus(server string, request *http.Request, code int, message string) *Outage {
-	isWebhook, isBudget := failedWebhook.MatchString(message), code == http.StatusTooManyRequests && strings.HasSuffix(request.URL.Path, "/eviction")
-	if code == http.StatusConflict && request.Context().Value(doubtKey{}) == nil { // a library's write, which has no precondition
-		return &Outage{text: server + " answered " + statusLine(code), hope: withTime, isRefusal: true}
-	}
-	if !isPassing(code) || isBudget || lasting.MatchString(message) || isWebhook && request.Context().Value(mindsWebhooks{}) != nil {
-		return nil
-	}
-	return &Outage{
-		text: fmt.Sprintf("%s answered %s: %s", server, statusLine(code), message), hope: withTime,
-		isRefusal: code == http.StatusInternalServerError, mayHaveLanded: code != http.StatusTooManyRequests && !isWebhook,
-	}
-}
-
-// stranger words an answer that is not an API server's, such as a load balancer's page.
-func stranger(server string, response *http.Response, body []byte) *Outage {
-	code := response.StatusCode
-	o := &Outage{mayHaveLanded: code < http.StatusMultipleChoices || code >= http.StatusInternalServerError}
-	if o.text = server + " answered " + statusLine(code); len(body) > 0 && strings.HasPrefix(http.DetectContentType(body), "text/plain") {
-		line, _, _ := strings.Cut(strings.TrimSpace(string(body)), "\n")
-		o.text += fmt.Sprintf(" (%.200s)", line)
-	}
-	if isPassing(code) {
-		o.text, o.hope = o.text+"; "+checkHealth, withTime
-	} else {
-		o.text += ", but not as a Kubernetes API server; " + checkAddress
-	}
-	return o
-}
-
-func isPassing(code int) bool {
-	return code == http.StatusTooManyRequests || code >= http.StatusInternalServerError && code <= http.StatusGatewayTimeout
-}
-
-func statusLine(code int) string { return fmt.Sprintf("%d %s", code, http.StatusText(code)) }
-
-var failedWebhook = regexp.MustCompile(`failed calling webhook "`)
-
-// IsWebhookDown reports that the server could not call an admission webhook.
-func IsWebhookDown(err error) bool {
-	status, _ := Status(err)
-	return failedWebhook.MatchString(status.Message)
-}
-
-type mindsWebhooks struct{}
-
-// MindingWebhooks has requests with the returned context fail at once where IsWebhookDown,
-// for a caller that may be about to start the webhook itself.
-func MindingWebhooks(ctx context.Context) context.Context {
-	return context.WithValue(ctx, mindsWebhooks{}, true)
 }

@@ -20,20 +20,29 @@ const (
 	grace = 3 * time.Second
 	// Once retries have been in vain, a run of many states must not wait as long
 	// for each: until the server answers again, these bound the retries, and the
-	// wait for a server that could not be connected to.
+	// wait for a server that was silent.
 	shortPatience, shortLimit = 2 * time.Second, 5 * time.Second
 	firstPause                = 50 * time.Millisecond
 )
 
+// A server is what a job knows of one address, however it connects.
+type server struct {
+	catalogue    catalogue
+	hasConnected atomic.Bool
+	// lead is how far its clock is ahead, less up to a second.
+	lead atomic.Int64
+}
+
 // A link is what the calls of a job share of one way to a server.
 type link struct {
-	config    *rest.Config
-	next      http.RoundTripper
-	catalogue *catalogue
+	*server
+	config *rest.Config
+	next   http.RoundTripper
+	// root is the path of the server's address.
+	root string
 	// limit is the time for one request, with its retries.
 	limit time.Duration
 
-	hasConnected atomic.Bool
 	// defeat is the outage that was last given up on, unless the server has answered since.
 	defeat atomic.Pointer[Outage]
 }
@@ -62,7 +71,7 @@ func (t *transport) allowance() (limit, patience time.Duration, overdue *Outage)
 	switch {
 	case defeat == nil:
 		return limit, limit * 9 / 10, t.overdue
-	case defeat.isUnreachable:
+	case defeat.isUnreachable || errors.Is(defeat, context.DeadlineExceeded):
 		limit = min(limit, shortLimit)
 	}
 	return limit, min(limit*9/10, shortPatience), t.overdue
@@ -89,22 +98,18 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return response, nil
 	}
 	t.giveUp(outage, started)
-	if outage.isRefusal {
-		response.Header.Del("Retry-After") // or client-go would start its own retries
-		return response, nil
-	}
 	return nil, outage
 }
 
 func (t *transport) persist(ctx context.Context, request *http.Request, patience time.Duration) (response *http.Response, outage *Outage) {
 	for pace, isFirst := NewPace(firstPause), true; ; isFirst = false {
 		answer, fault := t.attempt(ctx, request)
-		isRepeatable := noteAttempt(request, answer, fault)
+		isRepeatable := noteAttempt(request, fault)
 		if outage != nil && fault != nil && ctx.Err() != nil {
 			return response, outage // which says more than that time ran out
 		}
 		if response, outage = answer, fault; !errors.Is(context.Cause(ctx), context.Canceled) {
-			t.note(outage)
+			t.note(response, outage)
 		}
 		if outage == nil || !isRepeatable || !t.mayPass(outage, isFirst) {
 			return response, outage
@@ -154,7 +159,7 @@ func (t *transport) attempt(ctx context.Context, request *http.Request) (*http.R
 	}
 	switch {
 	case err == nil:
-		return response, judge(t.config.Host, request, response, body)
+		return response, t.judge(request, response, body)
 	case ctx.Err() != nil:
 		return nil, got.silence(t.config.Host, time.Since(started))
 	default:
@@ -179,11 +184,14 @@ func await(next http.RoundTripper, request *http.Request) (*http.Response, error
 	}
 }
 
-func (t *transport) note(outage *Outage) {
+func (t *transport) note(response *http.Response, outage *Outage) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.trouble = outage; outage == nil {
 		t.defeat.Store(nil)
+		if now, err := http.ParseTime(response.Header.Get("Date")); err == nil {
+			t.lead.Store(int64(time.Until(now)))
+		}
 	}
 	if outage == nil || !outage.isUnreachable {
 		t.hasConnected.Store(true)

@@ -48,7 +48,7 @@ func (c *Client) Create(ctx context.Context, r Resource, o object.Object, manage
 			return send(ctx, strictly(c.collection(http.MethodPost, r, o.Ref().Namespace), manager), plainJSON, o)
 		},
 		replyFor: func(_ context.Context, d *doubt, live object.Object) (object.Object, error) {
-			if !d.hasMade(o, live) {
+			if !c.hasMade(d, o, live) {
 				return nil, nil
 			}
 			return live, nil

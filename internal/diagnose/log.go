@@ -58,9 +58,9 @@ func changedAt(o object.Object) string {
 
 // clean hides what is too short for the job's Secrets, in text that a container wrote.
 func (s podSecrets) clean(text string) string {
-	text = s.job.Scrub(text) // first, or a short value could break up a longer one
+	text = s.job.Scrub(text)
 	for _, secret := range s.read {
-		text = mask.ShortValues(secret, text)
+		text = s.job.ShortValues(secret, text)
 	}
 	return text
 }

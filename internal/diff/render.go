@@ -129,12 +129,9 @@ func longLineDiff(before, after []rune) string {
 	return fmt.Sprintf("-...%s\n+...%s", string(before[same-lead:]), string(after[same-lead:]))
 }
 
-// scrubbed hides both sides whole if the new one has more secrets, since the old one may have their forerunners, which nothing names any more.
 func scrubbed(before, after any, secrets *mask.Secrets) (was, now any) {
-	was, now = secrets.ScrubValues(before), secrets.ScrubValues(after)
-	count := func(value any) int { return strings.Count(fmt.Sprint(value), mask.Hidden) }
-	if before != (absent{}) && count(now) > count(was) {
-		return mask.Hidden, mask.Hidden
+	if before == (absent{}) {
+		return before, secrets.ScrubValues(after)
 	}
-	return was, now
+	return secrets.ScrubChange(before, after)
 }

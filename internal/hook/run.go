@@ -50,7 +50,7 @@ func (r *Runner) Check(ctx context.Context, operation Operation) error {
 			}
 			// What is missing or forbidden, an earlier hook or the set itself may cure.
 			if err != nil && !apply.MayBeCured(err) {
-				return failure(o, event, err)
+				return r.failure(o, event, err)
 			}
 		}
 	}
@@ -71,7 +71,7 @@ func (r *Runner) Run(ctx context.Context, event Event) (err error) {
 			continue
 		}
 		_, undeleted := r.deleteOn(ctx, change, onFailure)
-		err = errors.Join(failure(o, event, failed), undeleted)
+		err = errors.Join(r.failure(o, event, failed), undeleted)
 		break
 	}
 	// Not before now, since a later hook may need an earlier one's ServiceAccount.
@@ -82,8 +82,8 @@ func (r *Runner) Run(ctx context.Context, event Event) (err error) {
 	return err
 }
 
-func failure(o object.Object, event Event, err error) error {
-	return fmt.Errorf("the %s hook %s: %s", event, Name(o), mask.ShortValues(o, err.Error()))
+func (r *Runner) failure(o object.Object, event Event, err error) error {
+	return fmt.Errorf("the %s hook %s: %s", event, Name(o), r.Secrets.ShortValues(o, err.Error()))
 }
 
 func (r *Runner) address(ctx context.Context, o object.Object) (change apply.Change, err error) {

@@ -94,7 +94,7 @@ func (l *Lease) newElector(waiting func(string)) (*leaderelection.LeaderElector,
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
 		Lock: &lock{lease: l, waiting: waiting, LeaseLock: resourcelock.LeaseLock{
 			LeaseMeta:  metav1.ObjectMeta{Namespace: l.ref.Namespace, Name: l.ref.Name},
-			Client:     leases{clientset.CoordinationV1().Leases(l.ref.Namespace), l.client},
+			Client:     leases{clientset.CoordinationV1().Leases(l.ref.Namespace), l.client, l.identity},
 			LockConfig: resourcelock.ResourceLockConfig{Identity: l.identity},
 		}},
 		LeaseDuration: duration, RenewDeadline: renewDeadline, RetryPeriod: retryPeriod,

@@ -2,12 +2,15 @@ package lease
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	coordination "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	typed "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
+	"k8s.io/utils/ptr"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -69,10 +72,29 @@ func (k *lock) giveUpOn(err error) {
 // leases are those of one namespace.
 type leases struct {
 	typed.LeaseInterface
-	client *cluster.Client
+	client   *cluster.Client
+	identity string
 }
 
 func (l leases) Leases(string) typed.LeaseInterface { return l }
+
+// Get shows another's Lease as free if it has run out by the server's own clock.
+// client-go trusts no clock, and would have each run wait for the whole duration.
+func (l leases) Get(ctx context.Context, name string, opts metav1.GetOptions) (*coordination.Lease, error) {
+	lease, err := l.LeaseInterface.Get(ctx, name, opts)
+	if err != nil || ptr.Deref(lease.Spec.HolderIdentity, "") == l.identity {
+		return lease, err
+	}
+	const rounding = 2 * time.Second
+	lifetime := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 0))*time.Second + rounding
+	isRecent := func(write metav1.ManagedFieldsEntry) bool {
+		return write.Time == nil || l.client.Since(write.Time.Time) < lifetime
+	}
+	if len(lease.ManagedFields) > 0 && !slices.ContainsFunc(lease.ManagedFields, isRecent) {
+		lease.Spec.HolderIdentity = nil
+	}
+	return lease, nil
+}
 
 func (l leases) Create(ctx context.Context, lease *coordination.Lease, _ metav1.CreateOptions) (*coordination.Lease, error) {
 	return cluster.WriteTyped(ctx, l.client.Create, Resource, lease, owner.Update)

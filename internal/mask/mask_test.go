@@ -48,7 +48,7 @@ func TestShortValueIsHiddenOnlyInMessagesAboutItsSecret(t *testing.T) {
 	if got := secrets.Scrub("shop/database: hunter2 471"); got != "shop/database: <hidden> 471" {
 		t.Errorf("elsewhere: got %s", got)
 	}
-	if got := ShortValues(secret, `pin "471" on port 4711`); got != `pin "<hidden>" on port 4711` {
+	if got := new(Secrets).ShortValues(secret, `pin "471" on port 4711`); got != `pin "<hidden>" on port 4711` {
 		t.Errorf("about the Secret: got %s", got)
 	}
 }

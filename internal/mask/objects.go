@@ -2,6 +2,7 @@ package mask
 
 import (
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -93,9 +94,10 @@ func visitFields(o object.Object, fields []object.Path, visit func(parent map[st
 }
 
 // ShortValues hides, in a message about o, those of its secret values that are
-// too short for a Secrets set, where they stand as whole words.
-func ShortValues(o object.Object, message string) string {
-	for _, value := range valuesOf(o, fieldsOfKind(o)) {
+// too short for the set, where they stand as whole words.
+func (s *Secrets) ShortValues(o object.Object, message string) string {
+	message = s.Scrub(message) // first, or a short value could break up a longer one
+	for _, value := range valuesOf(o, s.Fields(o)) {
 		if value == "" || len(value) >= minLength {
 			continue
 		}
@@ -129,6 +131,8 @@ func textsIn(tree any) (texts []string) {
 	switch v := tree.(type) {
 	case string:
 		return []string{v}
+	case int64, float64:
+		return []string{fmt.Sprint(v)}
 	case map[string]any:
 		return textsIn(slices.Collect(maps.Values(v)))
 	case []any:

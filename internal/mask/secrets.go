@@ -3,11 +3,9 @@
 package mask
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -30,9 +28,10 @@ const minLength = 6
 type Secrets struct {
 	mu        sync.Mutex
 	spellings map[string]bool
-	replacer  *strings.Replacer
-	paths     []object.Path
-	rules     []func(object.Object) []object.Path
+	// lengths has those of the spellings, the longest first, by their first minLength bytes.
+	lengths map[string][]int
+	paths   []object.Path
+	rules   []func(object.Object) []object.Path
 }
 
 // Add puts a value into the set.
@@ -44,9 +43,13 @@ func (s *Secrets) Add(value string) {
 			continue
 		}
 		if s.spellings == nil {
-			s.spellings = map[string]bool{}
+			s.spellings, s.lengths = map[string]bool{}, map[string][]int{}
 		}
-		s.spellings[spelling], s.replacer = true, nil
+		s.spellings[spelling] = true
+		known := s.lengths[spelling[:minLength]]
+		if i, found := slices.BinarySearchFunc(known, len(spelling), func(a, b int) int { return b - a }); !found {
+			s.lengths[spelling[:minLength]] = slices.Insert(known, i, len(spelling))
+		}
 	}
 }
 
@@ -60,7 +63,8 @@ func spellings(value string) []string {
 	for _, plain := range []string{value, strings.TrimSpace(value)} {
 		inGo := strconv.Quote(plain)
 		inJSON, _ := json.Marshal(plain) // a string cannot fail
-		forms = append(forms, plain, inGo[1:len(inGo)-1], string(inJSON[1:len(inJSON)-1]), inPython(plain), url.QueryEscape(plain))
+		forms = append(forms, plain, inGo[1:len(inGo)-1], string(inJSON[1:len(inJSON)-1]), inPython(plain))
+		forms = append(forms, inURLs(plain)...)
 	}
 	return forms
 }
@@ -74,6 +78,13 @@ func withinBase64(value string) (forms []string) {
 		}
 	}
 	return forms
+}
+
+// inURLs returns the value as Go's and Python's functions escape it.
+func inURLs(value string) []string {
+	query := url.QueryEscape(value)
+	strict := strings.ReplaceAll(query, "+", "%20")
+	return []string{query, strict, strings.ReplaceAll(strict, "%2F", "/"), url.PathEscape(value), url.User(value).String()}
 }
 
 // inPython returns what Python's repr puts between its quotes.
@@ -98,16 +109,32 @@ func inPython(value string) string {
 func (s *Secrets) Scrub(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.replacer == nil {
-		// Longest first, or a value that starts with another would keep its tail.
-		longestFirst := slices.SortedFunc(maps.Keys(s.spellings), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-		var pairs []string
-		for _, spelling := range longestFirst {
-			pairs = append(pairs, spelling, Hidden)
+	var scrubbed strings.Builder
+	from := 0
+	for at := 0; at+minLength <= len(text); at++ {
+		for _, length := range s.lengths[text[at:at+minLength]] {
+			if at+length <= len(text) && s.spellings[text[at:at+length]] {
+				scrubbed.WriteString(text[from:at] + Hidden)
+				from, at = at+length, at+length-1
+				break
+			}
 		}
-		s.replacer = strings.NewReplacer(pairs...)
 	}
-	return s.replacer.Replace(text)
+	if from == 0 {
+		return text
+	}
+	return scrubbed.String() + text[from:]
+}
+
+// ScrubChange is ScrubValues for the two sides of a change. It hides both whole if the new one has
+// more secrets, since the old one may have their forerunners, which nothing names any more.
+func (s *Secrets) ScrubChange(before, after any) (was, now any) {
+	was, now = s.ScrubValues(before), s.ScrubValues(after)
+	count := func(value any) int { return strings.Count(fmt.Sprint(value), Hidden) }
+	if count(now) > count(was) {
+		return Hidden, Hidden
+	}
+	return was, now
 }
 
 // ScrubValues returns a copy of a tree of maps and lists with every text

@@ -57,7 +57,7 @@ func output(value any, t reflect.Type) any {
 }
 
 // Explain words the error, if any, of a step that sent o.
-func Explain(o object.Object, step string, err error) error {
+func Explain(o object.Object, step string, err error, secrets *mask.Secrets) error {
 	if err == nil {
 		return nil
 	}
@@ -72,5 +72,5 @@ func Explain(o object.Object, step string, err error) error {
 			}
 		}
 	}
-	return errors.New(mask.ShortValues(o, message))
+	return errors.New(secrets.ShortValues(o, message))
 }

@@ -3,7 +3,9 @@
 import json
 import textwrap
 
+import pytest
 import yaml
+from salt.exceptions import CommandExecutionError
 
 from tests.harness.programs import helm
 from tests.objects import annotated, configmap, job
@@ -72,6 +74,12 @@ def objects_in(text):
 def rendered(minion, source, **arguments):
     (result,) = minion.call("kubernetes.render", source, **arguments)
     return objects_in(result["text"])
+
+
+def refusal(minion, source, **arguments):
+    with pytest.raises(CommandExecutionError) as caught:
+        rendered(minion, source, **arguments)
+    return str(caught.value)
 
 
 def hook(manifest, events, weight=0, policy=None):

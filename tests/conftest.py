@@ -6,6 +6,7 @@ import pytest
 import salt._logging
 
 from tests.apps import App
+from tests.charts import Release
 from tests.harness import cluster as clusters
 from tests.harness import faults
 from tests.harness import shelf as shelves
@@ -92,6 +93,11 @@ def shelf(tmp_path_factory):
 @pytest.fixture
 def app(minion, cluster, ns):
     return App(minion, cluster, ns)
+
+
+@pytest.fixture
+def release(minion, cluster, ns, tmp_path):
+    return Release(minion, cluster, ns, tmp_path)
 
 
 @pytest.fixture

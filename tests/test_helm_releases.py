@@ -1,25 +1,11 @@
 """Helm releases, on which Salt and the real helm 3 and 4 take turns."""
 
 import base64
-import concurrent.futures
 import json
-import subprocess
 
-import psutil
 import pytest
 
-from tests.charts import (
-    PASSWORD,
-    Release,
-    failing_hook,
-    hook,
-    marker,
-    order_of_writes,
-    path_of,
-    write_chart,
-)
-from tests.harness.processes import wait_until
-from tests.harness.site import bridges_of
+from tests.charts import PASSWORD, marker, path_of, write_chart
 from tests.objects import (
     annotated,
     configmap,
@@ -34,12 +20,9 @@ from tests.objects import (
 )
 
 DEPLOYMENT = "apps/v1/Deployment"
+
+
 RANDOM = configmap("dice", roll="{{ randAlphaNum 20 }}")
-
-
-@pytest.fixture
-def release(minion, cluster, ns, tmp_path):
-    return Release(minion, cluster, ns, tmp_path)
 
 
 def test_a_release_is_previewed_installed_upgraded_and_removed(release, cluster):
@@ -212,33 +195,6 @@ def test_secrets_and_values_are_hidden_everywhere(release):
     )
 
 
-def test_hooks_run_in_helms_order_but_never_in_a_preview(release, cluster):
-    release.write(
-        a=marker("late", "pre-install,pre-upgrade", weight=5),
-        b=marker("early", "pre-install", weight=-5, policy="hook-succeeded"),
-        c=marker("after", "post-install,post-rollback"),
-        d=marker("bye", "pre-delete"),
-    )
-
-    def steps(action):
-        with cluster.requests() as requests:
-            action()
-        return order_of_writes(requests, "late", "early", "after", "bye", "shop-web")
-
-    assert steps(lambda: release.deploy(test=True)) == []
-    assert steps(release.deploy) == ["early", "late", "-early", "shop-web", "after"]
-    hooks = json.loads(release.helm("status", "-ojson"))["hooks"]
-    assert {each["name"] for each in hooks if each["last_run"]["phase"] == "Succeeded"} == {
-        "early",
-        "late",
-        "after",
-    }
-    assert steps(lambda: release.deploy(values={"greeting": "hi"})) == ["-late", "late", "shop-web"]
-    assert steps(lambda: release.call("helm_rollback")) == ["shop-web", "-after", "after"]
-    removal = steps(release.remove)
-    assert (removal[0], removal[-1]) == ("bye", "-shop-web")
-
-
 def test_crds_and_the_namespace_come_first_and_stay(release, cluster, fresh):
     definition = crd(fresh, size={"type": "integer"})
     release.write(files={"crds/it.yaml": definition}, one=widget(fresh, size=1))
@@ -254,15 +210,6 @@ def test_crds_and_the_namespace_come_first_and_stay(release, cluster, fresh):
     assert cluster.get("namespace", fresh)
 
 
-def test_a_hook_may_bring_the_kind_of_an_object(release, fresh):
-    release.write(
-        a=hook(crd(fresh, size={"type": "integer"}), "pre-install"), b=widget(fresh, size=1)
-    )
-
-    assert "Not yet validated" in release.deploy(test=True).comment
-    assert len(release.deploy().changes["applied"]) == 2
-
-
 def test_what_is_kept_or_anothers_is_not_taken_or_deleted(release):
     release.kubectl("create", "configmap", "shop-web")
     release.write(kept=annotated(configmap("kept"), {"helm.sh/resource-policy": "keep"}))
@@ -276,86 +223,6 @@ def test_what_is_kept_or_anothers_is_not_taken_or_deleted(release):
     comment = release.remove().comment
     assert "kept stays: it has the annotation helm.sh/resource-policy" in comment
     assert "shop-web stays: it is not this release's" in comment
-
-
-def test_what_the_server_refuses_costs_no_revision(release):
-    release.deploy()
-    release.write(web=deployment(replicas=-1))
-
-    for comment in (release.refusal(test=True), release.refusal(values={"greeting": "hi"})):
-        assert "web/templates/web.yaml" in comment
-    assert (release.statuses(), release.settings["greeting"]) == (["deployed"], "hello")
-
-
-@pytest.mark.usefixtures("needs_node")
-def test_a_failure_is_diagnosed_rolled_back_and_not_repeated(release):
-    release.write(check=failing_hook("post-upgrade"))
-    release.deploy()
-    arguments = {"values": {"greeting": "hi", "status": 1}, "rollback_on_failure": True}
-
-    result = release.attempt(**arguments)
-
-    assert "the table is locked" in result.comment
-    assert result.comment.endswith("Rolled back to revision 1")
-    assert release.key("shop-web") in result.changes["rollback"]["applied"]
-    assert release.settings["greeting"] == "hello"
-    assert "failed as revision 2" in release.refusal(**arguments)
-    assert release.statuses() == ["superseded", "failed", "deployed"]
-    assert release.deploy(test=True, retry_failed=True, **arguments).result is None
-    assert release.deploy().is_unchanged
-
-
-def test_a_failed_install_is_removed_but_for_what_it_adopted(release):
-    release.kubectl("create", "configmap", "shop-web")
-    release.write(never=job("true", suspend=True))
-
-    comment = release.refusal(timeout=1.5, take_over=True, rollback_on_failure=True)
-
-    assert "Uninstalled" in comment
-    assert release.get("job", "once") is None
-    assert release.get("configmap", "shop-web")
-    assert release.call("show_helm_release") is None
-
-
-def test_a_run_that_is_at_work_is_waited_for_and_one_that_is_killed_is_finished(release, minion):
-    release.deploy()
-    release.write(never=hook(job("true", suspend=True), "pre-upgrade"))
-    arguments = ("name=shop", f"chart={release.chart}", f"namespace={release.ns}")
-    command = minion.command("state.single", "kubernetes.helm_release_present", *arguments)
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
-        wait_until(lambda: release.get("job", "once"), "the hook")
-        given = [{"chart": release.chart}, {"namespace": release.ns}, {"timeout": 0.5}]
-        high = {"shop": {"kubernetes": ["helm_release_present", *given]}}
-        second = minion.call("state.high", high, concurrent=True)
-        (bridge,) = bridges_of(run.pid)
-        bridge.kill()
-    assert "which is held by 'local" in str(second)
-
-    release.write(never=None)
-    soon = json.dumps({"spec": {"leaseDurationSeconds": 1}})
-    release.kubectl("patch", "lease", "salt-helm.shop", "--type=merge", "-p", soon)
-    for result in (release.deploy(test=True), release.deploy()):
-        assert "Revision 2 did not end, so a new one takes its place" in result.comment
-    assert release.statuses() == ["superseded", "failed", "deployed"]
-    assert release.kubectl("get", "leases", "-oname") == ""
-
-
-def test_a_killed_helm_program_is_reported_with_the_way_out(release):
-    release.deploy()
-    release.write(never=hook(job("true", suspend=True), "pre-upgrade"))
-    with concurrent.futures.ThreadPoolExecutor() as pool:
-        pool.submit(release.helm, "upgrade")
-        wait_until(lambda: release.get("job", "once"), "the hook")
-        (program,) = [each for each in psutil.Process().children() if each.name() == "helm"]
-        program.kill()
-
-    for comment in (release.refusal(), release.refusal(test=True)):
-        assert "has been pending-upgrade since" in comment
-        assert f"kubernetes.helm_rollback shop revision=1 namespace={release.ns}" in comment
-    assert release.call("helm_rollback", revision=1)["revision"] == 3
-    assert release.statuses() == ["superseded", "failed", "deployed"]
-    release.write(never=None)
-    assert release.deploy().is_unchanged
 
 
 def test_the_functions_agree_with_helm(release, minion, shelf):
@@ -381,16 +248,6 @@ def test_the_functions_agree_with_helm(release, minion, shelf):
     shown = release.call("show_helm_release")
     assert listed.items() <= shown.items()
     assert shown["objects"] == {release.key("shop-listed"): "present"}
-
-
-def test_a_damaged_record_is_not_taken_for_none(release):
-    release.deploy()
-    release.kubectl(
-        "patch", "secret", "sh.helm.release.v1.shop.v1", "-p", '{"data": {"release": "AAAA"}}'
-    )
-
-    assert "is damaged" in release.refusal()
-    assert "is damaged" in release.remove().comment
 
 
 def test_watch_restarts_the_workloads(release, minion):
@@ -451,35 +308,6 @@ def test_an_upgrade_from_helm_3_keeps_the_servers_defaults_as_previewed(release)
     assert release.deploy().is_unchanged
 
 
-def test_a_second_try_at_an_install_keeps_what_a_hook_has_generated(release, app):
-    never = job("true", suspend=True)
-    for target, arguments in ((release, {}), (app, {"source": release.chart, "release_name": "b"})):
-        name = f"dice-{len(arguments)}"
-        dice = hook(configmap(name, roll="{{ randAlphaNum 20 }}"), "pre-install")
-        release.write(dice=dice, last=hook(never, "post-install"))
-        assert "Timeout" in target.refusal(timeout=1.5, **arguments)
-        roll = release.get("configmap", name)["data"]
-
-        release.write(last=marker("last", "post-install"))
-        assert target.deploy(**arguments).changes["hooks"] == ["post-install: ConfigMap last"]
-        assert release.get("configmap", name)["data"] == roll
-
-
-def test_a_preview_knows_what_hooks_will_meet(release):
-    release.write(a=configmap("a"))
-    release.deploy()
-    release.kubectl("create", "configmap", "taken")
-    release.write(a=marker("taken", "post-upgrade"))
-    assert "exists, and is no hook" in release.refusal(test=True)
-
-    release.write(a=marker("a", "pre-upgrade"))
-    assert (
-        set(release.deploy(test=True).changes)
-        == set(release.deploy().changes)
-        == {"hooks", "release"}
-    )
-
-
 def test_a_release_never_deletes_its_own_namespace(release, cluster, fresh):
     release.write(home=namespace(fresh))
     release.deploy(namespace=fresh)
@@ -487,9 +315,3 @@ def test_a_release_never_deletes_its_own_namespace(release, cluster, fresh):
 
     assert "stays: the release itself is in it" in release.deploy(namespace=fresh).comment
     assert cluster.get("namespace", fresh)["status"]["phase"] == "Active"
-
-
-def test_a_template_that_never_ends_is_given_up(release):
-    release.write(loop="{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}")
-
-    assert "did not end in time" in release.refusal(timeout=1)

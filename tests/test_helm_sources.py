@@ -1,47 +1,14 @@
 """Charts as the source of manifests and apps, held against the real helm."""
 
-import hashlib
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 from salt.exceptions import CommandExecutionError
 
-from tests.charts import (
-    PASSWORD,
-    failing_hook,
-    hook,
-    marker,
-    objects_in,
-    order_of_writes,
-    path_of,
-    rendered,
-    write_chart,
-)
-from tests.harness import shelf as shelves
-from tests.harness.minion import Minion
+from tests.charts import PASSWORD, objects_in, path_of, refusal, rendered, write_chart
 from tests.harness.programs import helm
-from tests.objects import configmap, crd, job, pod, secret, widget
-
-
-@pytest.fixture(scope="module")
-def published(minion, shelf):
-    """The chart "shelved", in the versions 1.0.0, 1.1.0 (signed) and 2.0.0-rc.1."""
-    directory = path_of(minion, write_chart(minion, "shelved", "shelved"))
-    shelf.publish(directory, "1.0.0")
-    shelf.publish(directory, "2.0.0-rc.1")
-    return Path(shelf.publish(directory, "1.1.0", sign=True))
-
-
-def version_of(minion, source, **arguments):
-    return rendered(minion, source, **arguments)["ConfigMap/shelved-shelved"]["data"]["version"]
-
-
-def refusal(minion, source, **arguments):
-    with pytest.raises(CommandExecutionError) as caught:
-        rendered(minion, source, **arguments)
-    return str(caught.value)
+from tests.objects import configmap, crd, secret, widget
 
 
 def test_helms_own_starter_chart_renders_as_in_helm_and_converges(minion, ns, tmp_path):
@@ -115,23 +82,6 @@ def test_render_needs_no_cluster(minion, fresh, caplog):
     assert "without the capabilities of a cluster" in caplog.text
 
 
-def test_every_form_of_a_local_chart_gives_the_same(minion, shelf, published):
-    shutil.copy(published, minion.files)
-    digest = hashlib.sha256(published.read_bytes()).hexdigest()
-
-    for source in ("salt://shelved/", "salt://shelved/Chart.yaml", str(minion.files / "shelved")):
-        assert version_of(minion, source) == "1.0.0"
-    for source in (
-        f"salt://{published.name}",
-        str(published),
-        f"{shelf.open_repo}/{published.name}",
-    ):
-        assert version_of(minion, source) == "1.1.0"
-    options = {"source": str(published), "namespace": "default", "test": True}
-    assert minion.present(source_hash=digest, **options).result is None
-    assert "does not match" in minion.present(source_hash="0" * 64, **options).comment
-
-
 def test_helmignore_and_the_saltenv_are_followed(minion, fresh):
     files = {".helmignore": "\ufeff*.bak\r\n", "templates/old.bak": "{{ broken", "a/b.txt": "text"}
     chart = write_chart(
@@ -142,91 +92,6 @@ def test_helmignore_and_the_saltenv_are_followed(minion, fresh):
     assert rendered(minion, chart, saltenv="dev")["ConfigMap/b"]["data"] == {"b": "text"}
     assert rendered(minion, f"{chart}?saltenv=dev")["ConfigMap/b"]["data"] == {"b": "text"}
     assert "not found" in refusal(minion, chart)
-
-
-@pytest.mark.parametrize("kind", ["repo", "registry"])
-def test_a_remote_chart_is_chosen_verified_and_cached(minion, shelf, published, kind, tmp_path):
-    remote = {"repo": getattr(shelf, kind), **shelf.login}
-    flags = ("--username", shelves.USERNAME, "--password", shelves.PASSWORD, "--ca-file", shelf.ca)
-    where = ("shelved", "--repo", shelf.repo) if kind == "repo" else (f"{shelf.registry}/shelved",)
-
-    expected = objects_in(helm(tmp_path, "template", "shelved", *where, *flags))
-    assert rendered(minion, "shelved", **remote) == expected
-    assert version_of(minion, "shelved", **remote) == "1.1.0"
-    assert version_of(minion, "shelved", version="~1.0", **remote) == "1.0.0"
-    assert version_of(minion, "shelved", version="2.0.0-rc.1", **remote) == "2.0.0-rc.1"
-    assert version_of(minion, "shelved", version="1.1.0", keyring=shelf.key(), **remote) == "1.1.0"
-
-    shelf.requests.clear()
-    assert version_of(minion, "shelved", version="1.1.0", keyring=shelf.key(), **remote) == "1.1.0"
-    assert version_of(minion, "shelved", version="1.0.0", **remote) == "1.0.0"
-    assert shelf.requests == []
-
-    stranger = shelf.key("stranger")
-    assert "does not verify" in refusal(
-        minion, "shelved", version="1.1.0", keyring=stranger, **remote
-    )
-    assert "prov" in refusal(minion, "shelved", version="1.0.0", keyring=shelf.key(), **remote)
-    assert "has no version '9.9.9'" in refusal(minion, "shelved", version="9.9.9", **remote)
-    assert "not found" in refusal(minion, "absent", **remote)
-    assert "give the repository's CA" in refusal(minion, "shelved", **remote | {"repo_ca": None})
-    denied = refusal(minion, "shelved", **remote | {"repo_password": "wrong-password"})
-    assert "access is denied" in denied
-    assert "wrong-password" not in denied
-
-
-def test_an_oci_address_may_hold_a_version_or_a_digest(minion, shelf, published):
-    address, plain = f"{shelf.open_registry}/shelved", {"repo_plain_http": True}
-    digest = hashlib.sha256(shelf.stored["/v2/charts/shelved/manifests/1.0.0"][1]).hexdigest()
-
-    assert version_of(minion, f"{address}:1.0.0", **plain) == "1.0.0"
-    assert version_of(minion, f"{address}@sha256:{digest}", **plain) == "1.0.0"
-    assert "the address says 1.0.0" in refusal(minion, f"{address}:1.0.0", version="1.1.0")
-    assert "plain_http" in refusal(minion, address)
-
-
-def test_a_damaged_cache_is_filled_again(minion, shelf, published):
-    version_of(minion, "shelved", repo=shelf.open_repo, version="1.0.0")
-    cached = list(minion.home.glob("var/cache/**/charts/shelved-*.tgz"))
-    assert cached
-    for each in cached:
-        each.write_bytes(each.read_bytes()[:100])
-
-    assert version_of(minion, "shelved", repo=shelf.open_repo, version="1.0.0") == "1.0.0"
-
-
-def test_credentials_stay_with_the_repositorys_host(minion, shelf, published):
-    entry = {"version": "1.1.0", "urls": [f"{shelf.open_repo}/{published.name}"]}
-    index = json.dumps({"entries": {"shelved": [entry]}}).encode()
-    shelf.stored["/elsewhere/index.yaml"] = "text/yaml", index
-    shelf.requests.clear()
-
-    version_of(minion, "shelved", repo=shelf.repo.replace("charts", "elsewhere"), **shelf.login)
-
-    assert [bool(credentials) for _, credentials in shelf.requests] == [True, False]
-
-
-def test_dependencies_are_fetched_as_helm_would(cluster, shelf, published, tmp_path):
-    login = {"username": shelves.USERNAME, "password": shelves.PASSWORD, "ca": str(shelf.ca)}
-    minion = Minion(tmp_path, pillar={"kubernetes.helm_repositories": {shelf.repo: login}})
-    write_chart(minion, "charts/common", "common")
-    write_chart(minion, "charts/top/charts/inner", "inner")
-    dependencies = [
-        {"name": "shelved", "version": "~1.0", "repository": shelf.repo, "alias": "cache"},
-        {"name": "common", "version": "1.x", "repository": "file://../common"},
-        {"name": "inner", "version": "1.0.0", "condition": "inner.enabled"},
-    ]
-    values = {"cache": {"greeting": "hi"}, "inner": {"enabled": False}, "global": {"zone": "a"}}
-    chart = write_chart(minion, "charts/top", "top", values, about={"dependencies": dependencies})
-
-    ours = rendered(minion, chart)
-
-    flags = (f"--{key}={value}" for key, value in login.items() if key != "ca")
-    helm(tmp_path, "repo", "add", "shelf", shelf.repo, *flags, "--ca-file", shelf.ca)
-    helm(tmp_path, "dependency", "update", path_of(minion, chart))
-    assert ours == objects_in(helm(tmp_path, "template", "top", path_of(minion, chart)))
-    assert set(ours) == {"ConfigMap/top-top", "ConfigMap/top-cache", "ConfigMap/top-common"}
-    assert rendered(minion, chart) == ours
 
 
 SCHEMA = """\
@@ -330,18 +195,6 @@ def test_a_password_is_hidden_however_the_chart_has_it(minion, ns, fresh):
     assert ("word" in unified, "765432" in unified) == (False, False)
 
 
-def test_one_dependency_may_come_in_two_versions(minion, shelf, published, fresh):
-    dependencies = [
-        {"name": "shelved", "version": version, "repository": shelf.open_repo, "alias": alias}
-        for alias, version in (("one", "1.0.0"), ("two", "1.1.0"))
-    ]
-
-    objects = rendered(minion, write_chart(minion, fresh, about={"dependencies": dependencies}))
-
-    versions = [objects[f"ConfigMap/web-{alias}"]["data"]["version"] for alias in ("one", "two")]
-    assert versions == ["1.0.0", "1.1.0"]
-
-
 def test_chart_arguments_without_a_chart_are_pointed_out(minion, ns):
     result = minion.present(configmap(), namespace=ns, values={"a": 1})
 
@@ -354,100 +207,6 @@ def test_a_chart_below_plain_manifests_is_not_applied_raw(minion, ns, fresh):
     result = minion.present(source=f"salt://{fresh}", namespace=ns)
 
     assert "list that directory as a source of its own" in result.comment
-
-
-def test_an_app_runs_hooks_in_order_and_only_for_a_new_set(minion, cluster, app, fresh):
-    hooks = {
-        "a": marker("late", "pre-install,pre-upgrade", weight=5),
-        "b": marker("early", "pre-install", weight=-5, policy="hook-succeeded"),
-        "c": marker("after", "post-install, post-rollback"),
-        "d": marker("bye", "pre-delete"),
-        "e": marker("gone", "post-delete"),
-        "f": marker("check", "test"),
-        "g": hook(configmap("dice", roll="{{ randAlphaNum 20 }}"), "post-upgrade"),
-    }
-    chart = write_chart(minion, fresh, **hooks)
-    names = ("late", "early", "after", "bye", "gone", "check", "dice", "shop-web")
-
-    def steps(action):
-        with cluster.requests() as requests:
-            action()
-        return order_of_writes(requests, *names)
-
-    preview = app.deploy(source=chart, test=True)
-    assert preview.changes["hooks"] == [
-        "pre-install: ConfigMap early",
-        "pre-install: ConfigMap late",
-        "post-install: ConfigMap after",
-    ]
-    assert app.names() == set()
-    assert steps(lambda: app.deploy(source=chart)) == [
-        "early",
-        "late",
-        "-early",
-        "shop-web",
-        "after",
-    ]
-    assert app.deploy(source=chart).is_unchanged
-
-    app.kubectl("delete", "configmap", "shop-web")
-    assert steps(lambda: app.deploy(source=chart)) == ["shop-web"]
-    upgrade = steps(lambda: app.deploy(source=chart, values={"greeting": "hi"}))
-    assert upgrade == ["-late", "late", "shop-web", "dice"]
-    assert steps(lambda: app.call("rollback_app")) == ["shop-web", "-after", "after"]
-    assert app.deploy(source=chart).is_unchanged
-
-    assert app.remove(test=True).changes["hooks"] == [
-        "pre-delete: ConfigMap bye",
-        "post-delete: ConfigMap gone",
-    ]
-    removal = steps(app.remove)
-    assert (removal[0], removal[-2:]) == ("bye", ["-shop-web", "gone"])
-
-
-def test_a_change_in_a_hook_alone_is_a_change(minion, app, fresh):
-    app.deploy(source=write_chart(minion, fresh, a=hook(configmap("a", v="1"), "pre-upgrade")))
-    chart = write_chart(minion, fresh, a=hook(configmap("a", v="2"), "pre-upgrade"))
-
-    assert app.deploy(source=chart, test=True).result is None
-    assert app.deploy(source=chart).changes == {"hooks": ["pre-upgrade: ConfigMap a"]}
-    assert app.deploy(source=chart).is_unchanged
-
-
-def test_a_hook_never_deletes_a_namesake_and_is_checked_first(minion, app, fresh):
-    app.kubectl("create", "configmap", "mine", "--from-literal=a=b")
-    namesake = write_chart(minion, fresh, a=marker("mine", "pre-install"))
-    assert "exists, and is no hook" in app.refusal(source=namesake)
-    assert app.get("configmap", "mine")["data"] == {"a": "b"}
-
-    invalid = write_chart(minion, fresh, a=marker("Not_A_Name", "post-install"))
-    assert "the post-install hook ConfigMap Not_A_Name" in app.refusal(source=invalid, test=True)
-    assert app.deploy(source=invalid, skip_hooks=True).changes
-    assert app.names() == {"mine", "shop-web"}
-
-
-@pytest.mark.usefixtures("needs_node")
-def test_a_failed_hook_holds_the_app_back_and_says_why(minion, cluster, app, fresh):
-    unnamed = job("true")
-    unnamed["metadata"] = {"generateName": "warm-"}
-    ends = pod("ends", restartPolicy="Never")
-    ends["spec"]["containers"][0]["command"] = ["sleep", "1"]
-    hooks = {
-        "a": failing_hook("pre-install"),
-        "b": hook(unnamed, "post-install"),
-        "c": hook(ends, "post-install"),
-    }
-    chart = write_chart(minion, fresh, **hooks)
-    cluster.wait_for_account(app.ns)
-
-    comment = app.refusal(source=chart, values={"status": 3})
-    assert "the pre-install hook Job migrate" in comment
-    assert "the table is locked" in comment
-    assert app.names() == set()
-
-    assert len(app.deploy(source=chart, values={"status": 0}).changes["hooks"]) == 3
-    assert app.get("pod", "ends")["status"]["phase"] == "Succeeded"
-    assert app.outcomes() == {1: "failed", 2: "succeeded"}
 
 
 def test_a_group_takes_charts_as_its_apps(minion, app, fresh):

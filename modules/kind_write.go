@@ -9,7 +9,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/retry"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
@@ -66,7 +65,7 @@ var replace = Verb{
 func sendReplacement(ctx context.Context, call *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (reply object.Object, err error) {
 	metadata, _ := given[salt.Map](call.Args, oldService).Get("metadata").(salt.Map)
 	expected, _ := metadata.Get("resourceVersion").(string)
-	err = retry.RetryOnConflict(retry.DefaultRetry, func() error {
+	try := func() error {
 		live, err := c.Get(ctx, r, o.Ref())
 		if err != nil {
 			return err
@@ -79,7 +78,12 @@ func sendReplacement(ctx context.Context, call *salt.Call, c *cluster.Client, r 
 		o.Set(cmp.Or(expected, live.Version()), "metadata", "resourceVersion")
 		reply, err = c.Replace(ctx, r, o, owner.Update)
 		return err
-	})
+	}
+	if expected == "" {
+		err = cluster.UntilFresh(ctx, try)
+	} else {
+		err = try()
+	}
 	return reply, err
 }
 

@@ -157,8 +157,10 @@ def test_skip_unreachable_does_not_excuse_a_cluster_that_the_job_has_reached(min
         with faults.proxy_to(cluster) as proxy:
             functions["kubernetes.ping"](host=proxy.url)
         given = {"host": proxy.url, "skip_unreachable": True, "request_timeout": 0.2}
-        (result,) = functions["state.single"]("kubernetes.configmap_absent", "x", **given).values()
+        state = ["configmap_absent", *({key: value} for key, value in given.items())]
+        (result,) = functions["state.high"]({"x": {"kubernetes": state}}).values()
     assert result["result"] is False
+    assert "connection refused" in result["comment"]
 
 
 def test_silence_ends_every_state_that_has_a_timeout(minion, cluster, proxy):

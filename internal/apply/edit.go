@@ -43,9 +43,9 @@ func editWith(ctx context.Context, c *cluster.Client, ref object.Ref, opts Optio
 	err := s.find(ctx)
 	if err == nil {
 		err = s.each(ctx, s.sound(), func(ctx context.Context, it *item) error {
-			for attempt := 1; ; attempt++ {
+			for again := cluster.Contend(ctx); ; {
 				err := step(ctx, s, it)
-				if isStale := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !isStale || attempt == rereads {
+				if isStale := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !isStale || !again() {
 					return err
 				}
 				if err := s.get(ctx, it); err != nil {

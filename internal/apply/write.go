@@ -6,8 +6,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"k8s.io/client-go/util/retry"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -28,12 +26,12 @@ func (s *set) write(ctx context.Context, it *item) error {
 
 // sendPatiently plans again if another writer got in between.
 func (s *set) sendPatiently(ctx context.Context, it *item) error {
-	for attempt := 1; it.body != nil; attempt++ {
+	for again := cluster.Contend(ctx); it.body != nil; {
 		err := s.send(ctx, it)
 		switch {
 		case err == nil && it.row.GroupKind() == registry.CRD:
 			return s.establish(ctx, it)
-		case apierrors.IsConflict(err) && attempt < rereads:
+		case apierrors.IsConflict(err) && again():
 			if err = s.get(ctx, it); err == nil {
 				err = s.plan(ctx, it)
 			}
@@ -85,7 +83,7 @@ func Bequeath(ctx context.Context, c *cluster.Client, r cluster.Resource, ref ob
 
 // EditOwners sends the merge patch, if any, that edit makes of a manager's view of an object.
 func EditOwners(ctx context.Context, c *cluster.Client, r cluster.Resource, ref object.Ref, m owner.Manager, edit func(owner.Record) (object.Object, error)) error {
-	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+	return cluster.UntilFresh(ctx, func() error {
 		live, err := c.Get(ctx, r, ref)
 		if err != nil {
 			return err

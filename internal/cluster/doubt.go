@@ -13,8 +13,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/retry"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
@@ -25,7 +23,7 @@ import (
 // ErrInDoubt is in the error of a write that may have been carried out all the same.
 var ErrInDoubt = errors.New("the write may have been carried out")
 
-// conflictPatience is how long a conflict is retried that the object itself does not explain.
+// conflictPatience is how long a conflict is retried.
 const conflictPatience = 10 * time.Second
 
 // A doubt is what the transport tells a write of its attempts.
@@ -88,7 +86,7 @@ func (c *Client) carry(ctx context.Context, w write) (object.Object, error) {
 // recoverReply returns nil if it cannot show that the write has landed.
 func (c *Client) recoverReply(ctx context.Context, w write, d *doubt) (reply object.Object) {
 	// Controllers are at their busiest just after a write.
-	_ = retry.RetryOnConflict(wait.Backoff{Steps: 8, Duration: 10 * time.Millisecond, Factor: 2, Jitter: 0.5}, func() error {
+	_ = UntilFresh(ctx, func() error {
 		live, err := c.Get(ctx, w.resource, w.ref)
 		if err == nil {
 			reply, err = w.replyFor(ctx, d, live)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
@@ -48,4 +49,26 @@ func (p *Pace) Wait(ctx context.Context) error {
 	p.base = 0
 	p.AtLeast(next)
 	return nil
+}
+
+// Contend returns a function for a writer that has lost a race for an object, which says
+// whether to read it and try again. The first time it does so at once, later after a pause.
+func Contend(ctx context.Context) (again func() bool) {
+	var pace *Pace
+	return func() bool {
+		if pace == nil {
+			pace = NewPace(10 * time.Millisecond)
+			return true
+		}
+		return pace.Allows(ctx, conflictPatience) && pace.Wait(ctx) == nil
+	}
+}
+
+// UntilFresh repeats a read and the write that rests on it, while other writers get in between.
+func UntilFresh(ctx context.Context, try func() error) error {
+	for again := Contend(ctx); ; {
+		if err := try(); !apierrors.IsConflict(err) || !again() {
+			return err
+		}
+	}
 }

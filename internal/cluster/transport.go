@@ -90,7 +90,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	case outage == nil && isStream(request):
 		response.Body = stream{response.Body, end}
 		return response, nil
-	case errors.Is(context.Cause(ctx), context.Canceled):
+	case isCancelled(request):
 		end(nil)
 		return nil, request.Context().Err()
 	}
@@ -108,7 +108,7 @@ func (t *transport) persist(ctx context.Context, request *http.Request, patience
 		if outage != nil && fault != nil && ctx.Err() != nil {
 			return response, outage // which says more than that time ran out
 		}
-		if response, outage = answer, fault; !errors.Is(context.Cause(ctx), context.Canceled) {
+		if response, outage = answer, fault; !isCancelled(request) {
 			t.note(response, outage)
 		}
 		if outage == nil || !isRepeatable || !t.mayPass(outage, isFirst) {
@@ -205,6 +205,11 @@ func (t *transport) giveUp(outage *Outage, started time.Time) {
 	if errors.Is(outage, context.DeadlineExceeded) && !t.deadline.IsZero() && started.After(t.deadline) {
 		t.overdue = outage
 	}
+}
+
+// isCancelled reports that the caller has lost interest, which says nothing of the server.
+func isCancelled(request *http.Request) bool {
+	return errors.Is(request.Context().Err(), context.Canceled)
 }
 
 func isStream(request *http.Request) bool {

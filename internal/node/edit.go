@@ -5,8 +5,6 @@ import (
 	"context"
 	"strings"
 
-	"k8s.io/client-go/util/retry"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -19,7 +17,7 @@ type Edit func(node object.Object) object.Object
 // need for it nothing is written, and both are the same.
 func Change(ctx context.Context, c *cluster.Client, name string, edit Edit) (before, after object.Object, err error) {
 	ref := cluster.Nodes.Ref("", name)
-	err = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	err = cluster.UntilFresh(ctx, func() error {
 		if before, err = c.Require(ctx, cluster.Nodes, ref); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 """A marker is planted in Secrets, values and credentials, and then looked for everywhere."""
 
 import base64
+import contextlib
 import json
 import os
 import subprocess
@@ -86,10 +87,10 @@ def test_marker_is_in_no_result_log_event_argument_or_file(cluster, proxy, ns, f
     states, said = states_with_secrets(minion, ns, fresh), []
 
     def spy(_):
-        said.extend(" ".join(each.cmdline()) for each in running())
-
-    def running():
-        return [each for each in psutil.Process().children(True) if "salt" in each.name()]
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if "salt" in child.name():
+                    said.append(" ".join(child.cmdline()))
 
     def run(tree, *flags, rule=None):
         sls = {

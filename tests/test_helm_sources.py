@@ -222,7 +222,7 @@ def test_a_group_takes_charts_as_its_apps(minion, app, fresh):
 
 
 def test_values_as_people_save_them(minion):
-    chart, text = write_chart(minion, "saved"), "Grüß \U0001f469"
+    chart, text = write_chart(minion, "saved"), "Grüß \U0001f469 a\x85b\x7f"
     escaped = json.dumps({"greeting": text})
     for content in (escaped.encode("utf-16"), escaped.encode("utf-8-sig")):
         objects = rendered(minion, chart, values_files=[minion.write("v.json", content)])

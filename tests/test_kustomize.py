@@ -121,6 +121,17 @@ def test_helm_charts_equal_kubectl(minion, shelf, fresh, tmp_path, merge):
     assert len(objects_in(ours["text"])) == 4
 
 
+def test_a_control_character_comes_through_a_chart(minion, cluster, ns, fresh):
+    write_chart(minion, f"{fresh}/charts/web")
+    text = "a\x85b"
+    charts = [{"name": "web", "releaseName": "shop", "valuesInline": {"greeting": text}}]
+    source = write_tree(minion, fresh, {"kustomization.yaml": {"helmCharts": charts}})
+
+    assert minion.present(source=source, namespace=ns).result
+
+    assert text in cluster.get("configmap", "shop-web", ns)["data"]["values"]
+
+
 def test_a_patch_can_fix_what_a_chart_makes_at_random(minion, ns, fresh):
     write_chart(minion, f"{fresh}/charts/web", login=PASSWORD)
     plain = {"helmCharts": [{"name": "web", "releaseName": "shop"}]}

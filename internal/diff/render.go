@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"sigs.k8s.io/yaml"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
 const (
@@ -100,7 +100,7 @@ func block(value any) string {
 	if text, isText := value.(string); isText {
 		return text
 	}
-	text, _ := yaml.Marshal(value) // it came from JSON
+	text, _ := object.KubectlYAML(value) // it came from JSON
 	return string(text)
 }
 

@@ -70,7 +70,7 @@ func (n Names) Rewrite(o object.Object) error {
 		target.Namespace = cmp.Or(fields.Text("namespace"), o.Ref().Namespace)
 		if name := cmp.Or(n[target], unscoped); name != "" {
 			fields["name"] = name
-			text, _ := yaml.Marshal(fields) // it came from YAML
+			text, _ := object.KubectlYAML(fields) // it came from YAML
 			a.set(o, string(text))
 		}
 	}

@@ -1,10 +1,14 @@
 package object
 
 import (
+	"encoding/json"
+	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+	kubectlyaml "sigs.k8s.io/yaml"
 )
 
 // YAML spells an object, or a part of one, with its keys sorted.
@@ -45,4 +49,18 @@ func quoteRisky(value any) any {
 		}
 	}
 	return value
+}
+
+// unfitForYAML are the characters that JSON leaves bare, and YAML refuses or takes for a line break.
+var unfitForYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{fffe}\x{ffff}]`)
+
+// KubectlYAML spells a value by its JSON tags, in kubectl's layout. The library reads the JSON as YAML on the way.
+func KubectlYAML(value any) ([]byte, error) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	return kubectlyaml.JSONToYAML(unfitForYAML.ReplaceAllFunc(data, func(character []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, []rune(string(character))[0])
+	}))
 }

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
@@ -141,7 +140,7 @@ func (l *loader) optionsOf(name, where string) (options any, values map[string]a
 func (o *output) text() (string, error) {
 	documents := make([]string, len(o.Objects))
 	for i, each := range o.Objects {
-		data, err := yaml.Marshal(each.Fields)
+		data, err := object.KubectlYAML(each.Fields)
 		if err != nil {
 			return "", err
 		}

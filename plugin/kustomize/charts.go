@@ -15,11 +15,11 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/kustomize/kyaml/yaml/merge2"
-	"sigs.k8s.io/yaml"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
@@ -73,7 +73,7 @@ func (c *charts) inflate(file string, data []byte) ([]byte, error) {
 		k.Resources = append(k.Resources, resource)
 	}
 	k.HelmCharts, k.HelmGlobals = nil, nil
-	return yaml.Marshal(k)
+	return object.KubectlYAML(k)
 }
 
 func (c *charts) render(directory string, globals *types.HelmGlobals, entry types.HelmChart) (pair [2][]byte, err error) {
@@ -102,7 +102,7 @@ func (c *charts) render(directory string, globals *types.HelmGlobals, entry type
 	for i, objects := range [][]plugin.Object{first, again} {
 		for _, o := range slices.Concat(crds, objects) {
 			if isSkipped := entry.SkipHooks && hook.Is(o.Fields) || entry.SkipTests && hook.IsTest(o.Fields); !isSkipped {
-				text, _ := yaml.Marshal(o.Fields) // it came from YAML
+				text, _ := object.KubectlYAML(o.Fields) // it came from YAML
 				pair[i] = append(append(pair[i], "---\n"...), text...)
 			}
 		}

@@ -23,7 +23,7 @@ def install_groups(session: nox.Session, *groups: str, salt: str = "") -> None:
     session.install(*packages, env={"UV_COMPILE_BYTECODE": "1"})
 
 
-def install_wheel(session: nox.Session) -> None:
+def install_wheel(session: nox.Session) -> Path:
     """Build a wheel of the checkout, and install it as a user would."""
     folder = Path(session.create_tmp())
     for old in folder.glob("*.whl"):
@@ -31,6 +31,21 @@ def install_wheel(session: nox.Session) -> None:
     session.run("hatchling", "build", "--target", "wheel", "--directory", folder, silent=True)
     (wheel,) = folder.glob("*.whl")
     session.run("python", "-m", "pip", "install", "--force-reinstall", wheel, silent=True)
+    return wheel
+
+
+def other_environment(session: nox.Session, name: str, *packages: str | Path) -> Path:
+    """Return the Python of an environment that has only Salt and these, as bytecode."""
+    python = Path(session.create_tmp(), name, "bin", "python").absolute()
+    session.run("python", "-m", "venv", "--without-pip", python.parents[1])
+    install = ("python", "-m", "pip", "--python", python, "install")
+    session.run(*install, "salt>=3008,<3009", *packages, silent=True)
+    return python
+
+
+def old_extension(version: str) -> tuple[str, str]:
+    # Some of its functions fail with later Python clients.
+    return f"saltext.kubernetes=={version}", "kubernetes<37"
 
 
 @nox.session
@@ -64,11 +79,7 @@ def compare(session: nox.Session, version: str) -> None:
     """Compare with saltext-kubernetes, which gets an environment of its own."""
     install_groups(session, "test")
     install_wheel(session)
-    python = Path(session.create_tmp(), "old", "bin", "python").absolute()
-    session.run("python", "-m", "venv", "--without-pip", python.parents[1])
-    # Some of its functions fail with later Python clients.
-    packages = ("salt>=3008,<3009", f"saltext.kubernetes=={version}", "kubernetes<37")
-    session.run("python", "-m", "pip", "--python", python, "install", *packages, silent=True)
+    python = other_environment(session, "old", *old_extension(version))
     # Results are held to the newest version alone.
     files = "tests/compare" if version == "3.0.0" else "tests/compare/test_switch.py"
     old = {"SALTEXT_KUBERNETES_PYTHON": str(python), "SALTEXT_KUBERNETES_VERSION": version}
@@ -89,10 +100,18 @@ def older(session: nox.Session, salt: str) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Measure speed."""
-    install_groups(session, "test")
-    install_wheel(session)
-    for name in session.posargs or ["templates", "waiting", "resources"]:
-        session.run("python", "-m", f"tests.benchmarks.{name}")
+    install_groups(session, "test", "bench")
+    wheel = install_wheel(session)
+    other_environment(session, "plain")
+    other_environment(session, "old", *old_extension("3.0.0"))
+    ours = other_environment(session, "ours", wheel)
+    # The wheel's version stays the same while its code changes.
+    again = ("install", "--force-reinstall", "--no-deps", wheel)
+    session.run("python", "-m", "pip", "--python", ours, *again, silent=True)
+    session.env["BENCH_ENVIRONMENTS"] = str(ours.parents[2])
+    everything = [[name] for name in ("converging", "templates", "waiting", "resources")]
+    for name, *arguments in [session.posargs] if session.posargs else everything:
+        session.run("python", "-m", f"tests.benchmarks.{name}", *arguments)
 
 
 @nox.session

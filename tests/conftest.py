@@ -1,6 +1,5 @@
 import itertools
 import os
-from pathlib import Path
 
 import pytest
 import salt._logging
@@ -11,10 +10,10 @@ from tests.harness import cluster as clusters
 from tests.harness import faults
 from tests.harness import shelf as shelves
 from tests.harness.minion import Minion
+from tests.harness.programs import OUTSIDE_FILES
 from tests.harness.site import is_connection_variable
 from tests.targets import run_pods
 
-OUTSIDE_FILES = Path(__file__).parents[2] / "shared"
 NO_OUTSIDE_FILES = "the folder of third-party manifests is not beside the checkout"
 
 _numbers = itertools.count(1)

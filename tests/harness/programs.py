@@ -7,6 +7,7 @@ from tests.harness.cluster import PROGRAMS
 from tests.harness.processes import run
 
 ROOT = Path(__file__).parents[2]
+OUTSIDE_FILES = ROOT.parent / "shared"
 
 
 def build(package, into):

@@ -1,0 +1,122 @@
+"""The tools that are timed. Each method returns seconds, and fails if the work went otherwise."""
+
+import json
+import os
+import re
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.harness.cluster import PROGRAMS
+from tests.harness.minion import Minion
+from tests.harness.processes import run
+from tests.harness.site import is_connection_variable
+
+ENVIRONMENT = {k: v for k, v in os.environ.items() if not is_connection_variable(k)}
+
+FIRST_CALL = """
+import sys, time, salt.config, salt.minion
+functions = salt.minion.SMinion(salt.config.minion_config(sys.argv[1])).functions
+start = time.perf_counter()
+assert "default" in functions["kubernetes.namespaces"]()
+print(time.perf_counter() - start)
+"""
+
+
+@dataclass
+class Manifests:
+    path: Path
+    """A file or a directory, in the folder that is every minion's file root."""
+    objects: list
+
+
+def timed(*command):
+    start = time.perf_counter()
+    run(*command, env=ENVIRONMENT)
+    return time.perf_counter() - start
+
+
+class Salt:
+    """salt-call, from an environment that has Salt and at most one extension."""
+
+    def __init__(self, environment, home, files, kubeconfig):
+        home.mkdir()
+        self.scripts, self.home = Path(environment, "bin"), home
+        settings = {"kubernetes.kubeconfig": kubeconfig, "kubernetes.context": "test"}
+        self.minion = Minion(home, file_roots={"base": [str(home / "base"), str(files)]}, **settings)
+
+    def states(self, states, changes, test=False):
+        """Return the sum of the durations that Salt gives the states."""
+        self.minion.write("timed.sls", "#!json\n" + json.dumps(states))
+        arguments = ("--out=json", "state.apply", "timed", f"test={test}")
+        printed = run(self.scripts / "salt-call", "-c", self.home, *arguments, env=ENVIRONMENT)
+        results = json.loads(printed)["local"].values()
+        assert all(each["result"] is not False for each in results), printed
+        assert changes is None or any(each["changes"] for each in results) == changes, printed
+        return sum(each["duration"] for each in results) / 1000
+
+    def apply(self, manifests, namespace, changes, test=False):
+        arguments = [{"source": f"salt://{manifests.path.name}"}, {"namespace": namespace}]
+        return self.states({"it": {"kubernetes.manifest_present": arguments}}, changes, test)
+
+    def first_call(self):
+        python = (self.scripts / "python", "-c", FIRST_CALL)
+        return float(run(*python, self.home / "minion", env=ENVIRONMENT))
+
+    def ping(self):
+        return timed(self.scripts / "salt-call", "-c", self.home, "test.ping")
+
+
+class Kubectl:
+    """The whole process, with its cache of discovery filled."""
+
+    def __init__(self, home, kubeconfig):
+        self.command = (PROGRAMS / "kubectl", f"--kubeconfig={kubeconfig}", f"--cache-dir={home}")
+
+    def apply(self, manifests, namespace, changes, test=False):
+        flags = [f"--namespace={namespace}"] * bool(namespace) + ["--dry-run=server"] * test
+        return timed(*self.command, "apply", "--server-side", "-R", "-f", manifests.path, *flags)
+
+
+class Floor:
+    """The fewest requests that the work needs, from a program that does nothing else."""
+
+    def __init__(self, program, kubeconfig):
+        self.command = (program, kubeconfig)
+
+    def _send(self, *batches):
+        return float(run(*self.command, input=json.dumps(batches)))
+
+    def apply(self, manifests, namespace, changes, test=False):
+        """A list for each kind and namespace, then a dry run and a write of what is new."""
+        made = manifests.objects
+        batches = [[_get(each) for each in {_collection(each, namespace) for each in made}]]
+        if changes:
+            batches += [[_patch(each, namespace, flag) for each in made] for flag in ("All", "")]
+        return self._send(*batches)
+
+    def get_each(self, made, namespace):
+        return self._send(*([_get(_member(each, namespace))] for each in made))
+
+    def first_call(self):
+        return self._send([_get("/api/v1/namespaces")])
+
+
+def _get(path):
+    return {"method": "GET", "path": path}
+
+
+def _patch(made, namespace, dry_run):
+    query = "?fieldManager=floor" + f"&dryRun={dry_run}" * bool(dry_run)
+    return {"method": "PATCH", "path": _member(made, namespace) + query, "body": json.dumps(made)}
+
+
+def _member(made, namespace):
+    return f"{_collection(made, namespace)}/{made['metadata']['name']}"
+
+
+def _collection(made, namespace):
+    version, namespace = made["apiVersion"], made["metadata"].get("namespace", namespace)
+    plural = re.sub("y$", "ie", re.sub("s$", "se", made["kind"].lower())) + "s"
+    place = f"namespaces/{namespace}/" if namespace else ""
+    return f"/{'apis' if '/' in version else 'api'}/{version}/{place}{plural}"

@@ -34,6 +34,12 @@ var shapes = map[string]struct {
 		{"{}", "{a: x}", "{a: x, b: x}"},
 		{"[]", "[{name: a, port: 1}]", "[{name: a, port: 1, targetPort: 2}]", "[{name: a, port: 1, protocol: UDP}]",
 			"[{name: a, port: 1}, {name: b, port: 1, protocol: UDP}]", "[{name: b, port: 1, protocol: UDP}, {name: a, port: 1}]"}}},
+	"Deployment": {`apiVersion: apps/v1, metadata: {name: NAME}, spec: {%s selector: {matchLabels: {a: x}}, template: {metadata: {labels: {a: x}},
+		spec: {%s containers: [{name: a, image: a, resources: {requests: {cpu: %s}}, env: [{name: A, %s}]}]}}}`, [][]string{
+		{"", "replicas: 0,", "replicas: null,", "paused: false,", "paused: true,"},
+		{"", "hostNetwork: false,", "enableServiceLinks: false,", "dnsPolicy: '',", "volumes: [],", "tolerations: [{operator: Exists, value: ''}],"},
+		{"0.5", "500m", "'0.5'", "0.5001", "1", "1000m", "1Ki", "1024"},
+		{"", "value: ''", "value: x", "valueFrom: {fieldRef: {fieldPath: metadata.name}}", "valueFrom: {resourceFieldRef: {resource: requests.cpu}}"}}},
 	"Gadget": {`apiVersion: example.com/v1, metadata: {name: NAME}, spec: {set: %s, atomic: %s, free: %s, %s}`, [][]string{
 		{"[]", "[a]", "[a, b]", "[b, a]"}, {"{}", "{a: x}", "{a: x, b: x}"},
 		{"null", "1", "1.5", "{}", "{a: null}", "{a: {}}", "{a: {b: 1}}", "{a: [1]}", "[{a: 1}]"}, {"", "size: 1", "size: 2"}}},

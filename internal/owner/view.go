@@ -1,8 +1,6 @@
 package owner
 
 import (
-	"maps"
-	"reflect"
 	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
@@ -16,25 +14,6 @@ import (
 func (r Record) View() object.Object {
 	view, _ := project(map[string]any(r.object), r.mine.fields).(map[string]any)
 	return view
-}
-
-// Holds reports whether the manager owns exactly the fields of desired, and
-// they have its values, so that applying it could change nothing. False means
-// only that the server must be asked.
-func (r Record) Holds(desired object.Object) bool {
-	if !r.firstTouch() && r.mine.Text("apiVersion") != desired.Text("apiVersion") {
-		return false
-	}
-	// An object's address has no owner.
-	want, metadata := maps.Clone(desired), maps.Clone(desired.Map("metadata"))
-	delete(want, "apiVersion")
-	delete(want, "kind")
-	delete(metadata, "name")
-	delete(metadata, "namespace")
-	if want["metadata"] = metadata; len(metadata) == 0 {
-		delete(want, "metadata")
-	}
-	return reflect.DeepEqual(r.View(), want)
 }
 
 // project keeps the parts of v that are in set. A member with nothing below it

@@ -1,32 +1,53 @@
+"""The time to converge a cluster, beside kubectl, saltext-kubernetes and the server alone."""
+
 import argparse
 
-from tests.benchmarks.converging import cases, stage
+from tests.benchmarks.converging import cases, chart, stage
 from tests.benchmarks.converging.stage import FLOOR, KUBECTL, OLD, OURS
+from tests.harness.programs import ROOT
 
 COLUMNS = [OURS, KUBECTL, OLD, FLOOR]
 DELAYS = [0, 20]
+CHART = ROOT / "docs/topics/performance.svg"
+
+
+def print_row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 def cell(figure):
     if figure is None:
         return ""
-    return f"{figure.median * 1000:,.0f} ({figure.requests:,}) [{min(figure.times)*1000:.0f}-{max(figure.times)*1000:.0f}]"
+    return f"{figure.median * 1000:,.0f} ({figure.requests:,})"
+
+
+def measure(delay, chosen, wanted):
+    """Print a table, and return its figures by title."""
+    print(f"\nWith {delay} ms added to the round trip, in ms (and requests):\n")
+    print_row("work", *COLUMNS)
+    print_row("---", *["---:"] * len(COLUMNS))
+    rows = {}
+    for case in chosen:
+        # What one case leaves in a cluster would slow the next.
+        with stage.start(delay, wanted) as started:
+            for title, figures in case(started):
+                print_row(title, *(cell(figures.get(name)) for name in COLUMNS))
+                rows.setdefault(title, figures)
+    return rows
 
 
 def main():
     by_name = {case.__name__: case for case in cases.ALL}
     parser = argparse.ArgumentParser()
     parser.add_argument("--case", action="append", choices=by_name)
-    parser.add_argument("--delay", action="append", type=int)
+    parser.add_argument("--delay", action="append", type=int, help="in ms")
     parser.add_argument("--quick", action="store_true", help=f"leave {OLD} out")
     options = parser.parse_args()
     wanted = [name for name in COLUMNS if name != OLD or not options.quick]
-    for delay in options.delay or DELAYS:
-        for case in options.case or by_name:
-            with stage.start(delay, wanted) as started:
-                for title, figures in by_name[case](started):
-                    cells = [cell(figures.get(name)) for name in COLUMNS]
-                    print("|", " | ".join([title, *cells]), "|", flush=True)
+    chosen = [by_name[name] for name in options.case or by_name]
+    tables = {delay: measure(delay, chosen, wanted) for delay in options.delay or DELAYS}
+    if not (options.case or options.delay or options.quick):
+        chart.draw(tables, CHART)
 
 
 main()

@@ -12,13 +12,17 @@ from tests.benchmarks.converging.stage import FLOOR, KUBECTL, OLD, OURS
 from tests.harness.programs import OUTSIDE_FILES
 
 
-def creation(stage):
-    manifests = stage.write(fleet.mix(500))
+def _new(stage, tools, manifests):
+    """Return the runs that make the objects in a new namespace each time."""
 
     def create(tool):
         return tool.apply(manifests, stage.namespace(), changes=True)
 
-    runs = {name: partial(create, tool) for name, tool in stage.among().items()}
+    return {name: partial(create, tool) for name, tool in tools.items()}
+
+
+def creation(stage):
+    runs = _new(stage, stage.among(), stage.write(fleet.mix(500)))
     yield "500 objects, created", stage.in_turns(runs, rounds=5)
 
 
@@ -64,22 +68,36 @@ def kube_prometheus(stage):
     texts = map(Path.read_text, path.rglob("*.yaml"))
     documents = [each for text in texts for each in yaml.load_all(text, yaml.CBaseLoader)]
     manifests = Manifests(path, [item for each in documents for item in each.get("items", [each])])
-    stage.tools[OURS].apply(manifests, None, changes=True)
-    stage.tools[KUBECTL].apply(manifests, None, changes=True)
+    ours, kubectl = stage.tools[OURS], stage.tools[KUBECTL]
+    ours.apply(manifests, None, changes=True)
+    # The objects have one place in a cluster, so the tools take them back from each other.
+    before = {KUBECTL: partial(kubectl.apply, manifests, None, None)}
+    before[OURS] = partial(ours.apply, manifests, None, None)
     # saltext-kubernetes takes no directory.
     tools = stage.among(OURS, KUBECTL, FLOOR)
     runs = {name: partial(tool.apply, manifests, None, False) for name, tool in tools.items()}
-    yield "kube-prometheus, no change", stage.in_turns(runs)
+    yield "kube-prometheus, no change", stage.in_turns(runs, before=before)
+    with stage.master() as master:
+        runs[OURS] = partial(master.apply, manifests, None, False)
+        before[OURS] = partial(master.apply, manifests, None, None)
+        yield "the same, with its files on a master", stage.in_turns(runs, before=before)
 
 
 def scale(stage):
-    tools, runs = stage.among(OURS, FLOOR), {}
+    tools, runs, creations = stage.among(OURS, FLOOR), {}, {}
     sets = {count: stage.write(fleet.mix(count)) for count in (500, 5000)}
     for count, manifests in sets.items():
         runs |= {(count, name): run for name, run in _converged(stage, tools, manifests).items()}
-    figures = stage.in_turns(runs)
-    for count in sets:
-        yield f"{count:,} objects, no change", {name: figures[count, name] for name in tools}
+        creations |= {(count, name): run for name, run in _new(stage, tools, manifests).items()}
+    for what, figures in (
+        ("no change", stage.in_turns(runs)),
+        ("created", stage.in_turns(creations, rounds=3)),
+    ):
+        for count in sets:
+            yield f"{count:,} objects, {what}", {name: figures[count, name] for name in tools}
+    namespace = stage.namespace()
+    peaks = [stage.tools[OURS].peak_mib(sets[5000], namespace) for _ in range(2)]
+    print("The bridge peaks at {:.0f} MiB to create 5,000, and {:.0f} MiB after.".format(*peaks))
 
 
 def crowding(stage):

@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.harness.cluster import PROGRAMS
 from tests.harness.minion import Minion
 from tests.harness.processes import run
-from tests.harness.site import is_connection_variable
+from tests.harness.site import MINION, is_connection_variable
 
 ENVIRONMENT = {k: v for k, v in os.environ.items() if not is_connection_variable(k)}
 
@@ -22,12 +22,24 @@ assert "default" in functions["kubernetes.namespaces"]()
 print(time.perf_counter() - start)
 """
 
+PEAK_MEMORY = """
+import re, sys, psutil, salt.config, salt.minion
+functions = salt.minion.SMinion(salt.config.minion_config(sys.argv[1])).functions
+functions["kubernetes.apply"](source=sys.argv[2], namespace=sys.argv[3])
+(bridge,) = [each for each in psutil.Process().children() if each.name() == "salt-k8s-bridge"]
+print(re.search(r"VmHWM:\\s*(\\d+)", open(f"/proc/{bridge.pid}/status").read())[1])
+"""
+
 
 @dataclass
 class Manifests:
     path: Path
     """A file or a directory, in the folder that is every minion's file root."""
     objects: list
+
+    @property
+    def address(self):
+        return f"salt://{self.path.name}"
 
 
 def timed(*command):
@@ -36,35 +48,55 @@ def timed(*command):
     return time.perf_counter() - start
 
 
-class Salt:
+class _States:
+    def states(self, states, changes, test=False):
+        """Return the sum of the durations that Salt gives the states."""
+        (self.files / "timed.sls").write_text("#!json\n" + json.dumps(states))
+        results = self.call("state.apply", "timed", f"test={test}").values()
+        assert all(each["result"] is not False for each in results), results
+        assert changes is None or any(each["changes"] for each in results) == changes, results
+        return sum(each["duration"] for each in results) / 1000
+
+    def apply(self, manifests, namespace, changes, test=False):
+        arguments = [{"source": manifests.address}, {"namespace": namespace}]
+        return self.states({"it": {"kubernetes.manifest_present": arguments}}, changes, test)
+
+
+class Salt(_States):
     """salt-call, from an environment that has Salt and at most one extension."""
 
     def __init__(self, environment, home, files, kubeconfig):
         home.mkdir()
-        self.scripts, self.home = Path(environment, "bin"), home
+        self.scripts, self.home, self.files = Path(environment, "bin"), home, files
         settings = {"kubernetes.kubeconfig": kubeconfig, "kubernetes.context": "test"}
-        self.minion = Minion(home, file_roots={"base": [str(home / "base"), str(files)]}, **settings)
+        Minion(home, file_roots={"base": [str(files)]}, **settings)
 
-    def states(self, states, changes, test=False):
-        """Return the sum of the durations that Salt gives the states."""
-        self.minion.write("timed.sls", "#!json\n" + json.dumps(states))
-        arguments = ("--out=json", "state.apply", "timed", f"test={test}")
-        printed = run(self.scripts / "salt-call", "-c", self.home, *arguments, env=ENVIRONMENT)
-        results = json.loads(printed)["local"].values()
-        assert all(each["result"] is not False for each in results), printed
-        assert changes is None or any(each["changes"] for each in results) == changes, printed
-        return sum(each["duration"] for each in results) / 1000
+    def call(self, *arguments):
+        command = (self.scripts / "salt-call", "-c", self.home, "--out=json")
+        return json.loads(run(*command, *arguments, env=ENVIRONMENT))["local"]
 
-    def apply(self, manifests, namespace, changes, test=False):
-        arguments = [{"source": f"salt://{manifests.path.name}"}, {"namespace": namespace}]
-        return self.states({"it": {"kubernetes.manifest_present": arguments}}, changes, test)
+    def _python(self, script, *arguments):
+        command = (self.scripts / "python", "-c", script, self.home / "minion")
+        return float(run(*command, *arguments, env=ENVIRONMENT))
 
     def first_call(self):
-        python = (self.scripts / "python", "-c", FIRST_CALL)
-        return float(run(*python, self.home / "minion", env=ENVIRONMENT))
+        return self._python(FIRST_CALL)
+
+    def peak_mib(self, manifests, namespace):
+        return self._python(PEAK_MEMORY, manifests.address, namespace) / 1024
 
     def ping(self):
         return timed(self.scripts / "salt-call", "-c", self.home, "test.ping")
+
+
+class Master(_States):
+    """A minion that gets its jobs and its files from a master."""
+
+    def __init__(self, site, files):
+        self.site, self.files = site, files
+
+    def call(self, *arguments):
+        return self.site.job(MINION, *arguments)[1][MINION]
 
 
 class Kubectl:
@@ -75,7 +107,8 @@ class Kubectl:
 
     def apply(self, manifests, namespace, changes, test=False):
         flags = [f"--namespace={namespace}"] * bool(namespace) + ["--dry-run=server"] * test
-        return timed(*self.command, "apply", "--server-side", "-R", "-f", manifests.path, *flags)
+        apply = ("apply", "--server-side", "--force-conflicts", "-R", "-f", manifests.path)
+        return timed(*self.command, *apply, *flags)
 
 
 class Floor:

@@ -14,9 +14,9 @@ from pathlib import Path
 import psutil
 import yaml
 
-from tests.benchmarks.converging.contenders import Floor, Kubectl, Manifests, Salt
+from tests.benchmarks.converging.contenders import Floor, Kubectl, Manifests, Master, Salt
 from tests.harness import cluster as clusters
-from tests.harness import programs
+from tests.harness import programs, site
 
 OURS, KUBECTL, OLD, FLOOR = "salt-k8s-bridge", "kubectl", "saltext-kubernetes", "the server alone"
 ROUNDS = 9
@@ -72,6 +72,11 @@ class Stage:
         place = Path(os.environ["BENCH_ENVIRONMENTS"], environment)
         return Salt(place, self.home / environment, self.files, self._kubeconfig)
 
+    @contextlib.contextmanager
+    def master(self):
+        with site.start(self._kubeconfig, self.files, site.write_pillar(self.home / "pillar")) as it:
+            yield Master(it, self.files)
+
     def among(self, *names):
         return {name: self.tools[name] for name in names or self.tools if name in self._wanted}
 
@@ -87,12 +92,14 @@ class Stage:
         self.cluster.wait_for_account(name)
         return name
 
-    def in_turns(self, runs, rounds=ROUNDS):
-        """runs has a function that returns seconds, for each name."""
+    def in_turns(self, runs, rounds=ROUNDS, before=None):
+        """runs has a function that returns seconds for each name, and before one that prepares."""
         figures = {name: Figure([], 0) for name in runs}
         for number, (name, run) in itertools.product(range(rounds), runs.items()):
             if name == OLD and number >= SLOW_ROUNDS:
                 continue
+            if name in (before or {}):
+                before[name]()
             self.settle()
             with self.cluster.requests() as requests:
                 figures[name].times.append(run())

@@ -1,0 +1,38 @@
+package owner
+
+import (
+	"maps"
+	"reflect"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// Holds reports whether the manager owns exactly the fields of desired, and
+// they have its values, so that applying it could change nothing. False means
+// only that the server must be asked.
+func (r Record) Holds(desired object.Object) bool {
+	ref := desired.Ref()
+	if !r.firstTouch() && r.mine.Text("apiVersion") != ref.APIVersion {
+		return false
+	}
+	have, want := map[string]any(r.View()), withoutAddress(desired)
+	if reflect.DeepEqual(have, want) {
+		return true
+	}
+	// Values that are stored alike may still differ in which fields they claim.
+	return reflect.DeepEqual(project(want, r.mine.fields), want) && registry.StoredAlike(ref, have, want)
+}
+
+// withoutAddress leaves out the fields that have no owner.
+func withoutAddress(o object.Object) map[string]any {
+	rest, metadata := maps.Clone(o), maps.Clone(o.Map("metadata"))
+	delete(rest, "apiVersion")
+	delete(rest, "kind")
+	delete(metadata, "name")
+	delete(metadata, "namespace")
+	if rest["metadata"] = metadata; len(metadata) == 0 {
+		delete(rest, "metadata")
+	}
+	return rest
+}

@@ -1,0 +1,38 @@
+package registry
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+
+	strict "sigs.k8s.io/json"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+)
+
+// StoredAlike reports whether the server would store the same for two spellings
+// of some fields of an object: 0.5 and 500m, or false and nothing. It passes
+// them through the kind's Go type as the server does, so it is false for a kind
+// or a field which that does not cover.
+func StoredAlike(ref object.Ref, a, b map[string]any) bool {
+	row := For(ref.GroupKind())
+	if row.Type == nil || row.IsCustom() || row.APIVersion() != ref.APIVersion {
+		return false
+	}
+	first := row.stored(a)
+	return first != nil && bytes.Equal(first, row.stored(b))
+}
+
+// stored returns nil for fields that do not fit the type.
+func (r Row) stored(fields map[string]any) []byte {
+	data, err := json.Marshal(fields)
+	if err != nil {
+		return nil
+	}
+	typed := reflect.New(r.Type).Interface()
+	if misfits, err := strict.UnmarshalStrict(data, typed); err != nil || misfits != nil {
+		return nil
+	}
+	data, _ = json.Marshal(typed) // nil on an error
+	return data
+}

@@ -10,9 +10,11 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/generate"
@@ -64,7 +66,7 @@ func run(args []string) error {
 		plugin.Serve(plugins[args[1]])
 		return nil
 	case len(args) == 3 && args[0] == "generate" && generators[args[1]] != nil:
-		files, err := generators[args[1]](functions())
+		files, err := generators[args[1]](catalogue().All())
 		if err != nil {
 			return err
 		}
@@ -74,9 +76,10 @@ func run(args []string) error {
 	}
 }
 
-func functions() []salt.Function {
-	ofMinions := modules.Functions()
-	return slices.Concat(ofMinions, states.Functions(), resource.Functions(ofMinions))
+func catalogue() salt.Catalogue {
+	ofMinions := sync.OnceValue(modules.Functions)
+	ofResources := sync.OnceValue(func() []salt.Function { return resource.Functions(ofMinions()) })
+	return salt.Catalogue{sync.OnceValue(states.Functions), ofMinions, ofResources}
 }
 
 func serve() error {
@@ -85,7 +88,10 @@ func serve() error {
 		return err
 	}
 	defer endChildren()
-	return rpc.Serve(context.Background(), in, out, version, salt.NewHandler(functions()))
+	// Pages that are never touched take no memory, but the collector counts
+	// them, and so leaves a small job alone.
+	defer runtime.KeepAlive(make([]byte, 24<<20))
+	return rpc.Serve(context.Background(), in, out, version, salt.NewHandler(catalogue()))
 }
 
 // endChildren is for a credential plugin that hangs, of which client-go gives no handle.

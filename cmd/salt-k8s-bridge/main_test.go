@@ -14,7 +14,7 @@ import (
 
 func TestCommittedReferenceIsCurrent(t *testing.T) {
 	const folder = "../../docs/reference"
-	pages, err := generate.Reference(functions())
+	pages, err := generate.Reference(catalogue().All())
 	testkit.Must(t, err)
 	for name, want := range pages {
 		if got, _ := os.ReadFile(filepath.Join(folder, name)); !slices.Equal(got, want) {
@@ -30,7 +30,7 @@ func TestEveryDeclarationIsComplete(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/topics/connecting.md")
 	testkit.Must(t, err)
 	seen := map[string]bool{}
-	for _, f := range functions() {
+	for _, f := range catalogue().All() {
 		if seen[f.Key()] {
 			t.Errorf("%s is declared twice", f.Key())
 		}

@@ -24,21 +24,29 @@ type shelf struct {
 // read fetches the items' live objects.
 func (s *set) read(ctx context.Context, items []*item) error {
 	shelves := map[shelf][]*item{}
-	var firsts []*item
+	// openers has an item for each list.
+	var openers, unknown []*item
 	for _, it := range items {
 		if it.live, it.isRead = s.Known[it.Ref]; it.isRead {
 			continue
 		}
+		unknown = append(unknown, it)
 		if shelves[it.shelf()] = append(shelves[it.shelf()], it); len(shelves[it.shelf()]) == listFrom {
-			firsts = append(firsts, it)
+			openers = append(openers, it)
 		}
 	}
 	s.Known = nil // a second read is for news
-	err := s.each(ctx, firsts, func(ctx context.Context, it *item) error { return s.list(ctx, shelves[it.shelf()]) })
+	isSingle := func(it *item) bool { return len(shelves[it.shelf()]) < listFrom }
+	err := s.each(ctx, append(openers, filter(unknown, isSingle)...), func(ctx context.Context, it *item) error {
+		if isSingle(it) {
+			return s.get(ctx, it)
+		}
+		return s.list(ctx, shelves[it.shelf()])
+	})
 	if err != nil {
 		return err
 	}
-	return s.each(ctx, filter(items, func(it *item) bool { return !it.isRead }), s.get)
+	return s.each(ctx, filter(unknown, func(it *item) bool { return !it.isRead && !isSingle(it) }), s.get)
 }
 
 func (it *item) shelf() shelf { return shelf{it.resource, it.Ref.Namespace} }

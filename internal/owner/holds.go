@@ -3,6 +3,7 @@ package owner
 import (
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -17,11 +18,11 @@ func (r Record) Holds(desired object.Object) bool {
 		return false
 	}
 	have, want := map[string]any(r.View()), withoutAddress(desired)
-	if reflect.DeepEqual(have, want) {
+	if equal(have, want) {
 		return true
 	}
 	// Values that are stored alike may still differ in which fields they claim.
-	return reflect.DeepEqual(project(want, r.mine.fields), want) && registry.StoredAlike(ref, have, want)
+	return equal(project(want, r.mine.fields), want) && registry.StoredAlike(ref, have, want)
 }
 
 // withoutAddress leaves out the fields that have no owner.
@@ -35,4 +36,18 @@ func withoutAddress(o object.Object) map[string]any {
 		delete(rest, "metadata")
 	}
 	return rest
+}
+
+// equal is reflect.DeepEqual without its watch for cycles, which takes most of the time on a CRD.
+func equal(a, b any) bool {
+	switch a := a.(type) {
+	case map[string]any:
+		b, ok := b.(map[string]any)
+		return ok && (a == nil) == (b == nil) && maps.EqualFunc(a, b, equal)
+	case []any:
+		b, ok := b.([]any)
+		return ok && (a == nil) == (b == nil) && slices.EqualFunc(a, b, equal)
+	default:
+		return reflect.DeepEqual(a, b)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	strict "sigs.k8s.io/json"
 
@@ -24,8 +25,8 @@ func StoredAlike(ref object.Ref, a, b map[string]any) bool {
 }
 
 // stored returns nil for fields that do not fit the type.
-func (r Row) stored(fields map[string]any) []byte {
-	data, err := json.Marshal(fields)
+func (r Row) stored(fields object.Object) []byte {
+	data, err := json.Marshal(r.withFieldRefVersions(fields))
 	if err != nil {
 		return nil
 	}
@@ -35,4 +36,21 @@ func (r Row) stored(fields map[string]any) []byte {
 	}
 	data, _ = json.Marshal(typed) // nil on an error
 	return data
+}
+
+// withFieldRefVersions fills in the one default that most workloads have inside a value which is owned whole.
+func (r Row) withFieldRefVersions(fields object.Object) object.Object {
+	if r.PodTemplate == nil {
+		return fields
+	}
+	fields = fields.Copy()
+	for _, containers := range []string{"containers", "initContainers"} {
+		path := slices.Concat(r.PodTemplate, object.Path{"spec", containers, object.Every, "env", object.Every, "valueFrom", "fieldRef"})
+		path.Visit(fields, func(source map[string]any, key string) {
+			if ref, _ := source[key].(map[string]any); ref != nil && ref["apiVersion"] == nil {
+				ref["apiVersion"] = "v1"
+			}
+		})
+	}
+	return fields
 }

@@ -17,14 +17,38 @@ var saltsOwn = []string{"aggregate", "no_log"}
 // previewWords are how other tools ask for a dry run. To ignore one would write.
 var previewWords = []string{"dry", "check", "checkmode", "noop", "plan", "preview", "simulate", "whatif"}
 
+// A Catalogue is all functions, in parts. Declaring them takes milliseconds, so
+// a part is asked for only if those before it lack a function.
+type Catalogue []func() []Function
+
+// All returns the functions of every part.
+func (c Catalogue) All() (all []Function) {
+	for _, part := range c {
+		all = append(all, part()...)
+	}
+	return all
+}
+
+func (c Catalogue) find(key string) (Function, error) {
+	for _, part := range c {
+		functions := part()
+		for i := range functions {
+			if functions[i].Key() == key {
+				return functions[i], nil
+			}
+		}
+	}
+	return Function{}, fmt.Errorf("the bridge has no function %s", key)
+}
+
 // NewHandler serves functions for one job. Everything that goes back to Salt
 // passes through it, so this is where secrets are hidden.
-func NewHandler(functions []Function) rpc.Handler {
+func NewHandler(catalogue Catalogue) rpc.Handler {
 	job := &Job{}
 	return func(ctx context.Context, request *rpc.Call, ask rpc.Asker) (*rpc.Result, error) {
-		i := slices.IndexFunc(functions, func(f Function) bool { return f.Key() == request.GetFunction() })
-		if i < 0 {
-			return nil, fmt.Errorf("the bridge has no function %s", request.GetFunction())
+		function, err := catalogue.find(request.GetFunction())
+		if err != nil {
+			return nil, err
 		}
 		decoded, err := Decode(request.GetArguments())
 		if err != nil {
@@ -32,8 +56,8 @@ func NewHandler(functions []Function) rpc.Handler {
 		}
 		given, _ := decoded.(Map)
 		call := &Call{DryRun: request.GetTest(), Saltenv: request.GetSaltenv(), Subject: request.GetSubject(), Job: job, ask: ask}
-		call.Started, call.IsState = time.Now(), functions[i].Loader == States
-		value, err := functions[i].invoke(ctx, call, given)
+		call.Started, call.IsState = time.Now(), function.Loader == States
+		value, err := function.invoke(ctx, call, given)
 		if call.IsState {
 			outcome, _ := value.(Outcome)
 			if err != nil && call.Excuse != nil && call.Excuse() != "" {

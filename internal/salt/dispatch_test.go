@@ -15,7 +15,7 @@ import (
 func dispatch(f Function, arguments Map) (result, logged string, err error) {
 	f.Name = "example.run"
 	request := &rpc.Call{Function: f.Key(), Arguments: Encode(arguments)}
-	reply, err := NewHandler([]Function{f})(context.Background(), request, func(callback *rpc.Callback) ([]byte, error) {
+	reply, err := NewHandler(Catalogue{func() []Function { return []Function{f} }})(context.Background(), request, func(callback *rpc.Callback) ([]byte, error) {
 		logged += string(callback.GetArguments())
 		return Encode(nil), nil
 	})

@@ -17,8 +17,9 @@ import (
 
 const saltScheme = "salt://"
 
-// A file is a manifest that is on the minion's disk.
+// A file is a manifest and where it is from.
 type file struct {
+	// path is on the minion's disk. A file of a directory on the master has none until its turn comes.
 	location, path string
 	// relative is its path in the directory that was asked for, if one was.
 	relative string
@@ -121,7 +122,7 @@ func (l *loader) noManifests(directory string) error {
 	return fmt.Errorf("directory '%s' has no .yaml, .yml or .json file", directory)
 }
 
-// saltFiles fetches a directory file by file, because cp.cache_dir leaves out,
+// saltFiles has a directory fetched file by file, because cp.cache_dir leaves out,
 // without a word, those that it fails to get.
 func (l *loader) saltFiles(where string) ([]file, error) {
 	address, saltenv := l.splitSaltenv(where)
@@ -143,15 +144,9 @@ func (l *loader) saltFiles(where string) ([]file, error) {
 	}
 	var files []file
 	for _, path := range paths {
-		if !isManifest(strings.TrimPrefix(path, directory)) {
-			continue
+		if relative := strings.TrimPrefix(path, directory); isManifest(relative) {
+			files = append(files, file{location: saltScheme + path + strings.TrimPrefix(where, address), relative: relative})
 		}
-		fetched, err := l.cache(saltScheme + path + strings.TrimPrefix(where, address))
-		if err != nil {
-			return nil, err
-		}
-		fetched[0].relative = strings.TrimPrefix(path, directory)
-		files = append(files, fetched...)
 	}
 	if files == nil {
 		return nil, l.noManifests(where)
@@ -177,15 +172,22 @@ func (l *loader) listMaster(function, directory, saltenv string) ([]string, erro
 }
 
 func (l *loader) cache(where string) ([]file, error) {
-	f := file{location: where}
-	cached, err := l.call.Salt("cp.cache_file", map[string]any{"path": where, "saltenv": l.Saltenv})
+	path, err := l.cachePath(file{location: where})
 	if err != nil {
-		return nil, fmt.Errorf("fetch %s: %s", f.name(), strings.ReplaceAll(err.Error(), where, f.name()))
+		return nil, err
 	}
-	if f.path, _ = cached.(string); f.path == "" {
-		return nil, f.notFound()
+	return []file{{location: where, path: path}}, nil
+}
+
+func (l *loader) cachePath(f file) (string, error) {
+	cached, err := l.call.Salt("cp.cache_file", map[string]any{"path": f.location, "saltenv": l.Saltenv})
+	if err != nil {
+		return "", fmt.Errorf("fetch %s: %s", f.name(), strings.ReplaceAll(err.Error(), f.location, f.name()))
 	}
-	return []file{f}, nil
+	if path, _ := cached.(string); path != "" {
+		return path, nil
+	}
+	return "", f.notFound()
 }
 
 // splitSaltenv takes ?saltenv= off a salt:// address, where it beats the argument.

@@ -187,6 +187,8 @@ func (l *loader) addLocation(where string) error {
 		return err
 	case out != nil:
 		return l.addOutput(out)
+	case l.Template == "":
+		return l.addPlainFiles(where)
 	default:
 		return l.eachFile(where, l.addFile)
 	}
@@ -204,20 +206,6 @@ func (l *loader) addText(name, text string) error {
 	return l.addRendered("the SLS file", text, "state.show_sls")
 }
 
-func (l *loader) addFile(f file, text string) error {
-	if err := refuseNested(f, text); err != nil {
-		return err
-	}
-	if l.Template == "" {
-		return l.keep(l.parse(f.name(), text))
-	}
-	rendered, err := l.render(f, text)
-	if err != nil {
-		return err
-	}
-	return l.addRendered(f.name(), rendered.Text, "kubernetes.render")
-}
-
 // addRendered adds text whose lines are not those of a file. shownBy is the function that prints it.
 func (l *loader) addRendered(name, text, shownBy string) error {
 	if err := l.keep(l.parse(name+" (rendered)", text)); err != nil {
@@ -227,42 +215,19 @@ func (l *loader) addRendered(name, text, shownBy string) error {
 	return nil
 }
 
-// eachFile visits the text of the file at a location, or of each manifest of the directory there.
-func (l *loader) eachFile(where string, visit func(f file, text string) error) error {
-	files, err := l.fetch(where)
-	if err != nil {
-		return err
-	}
-	if l.files += len(files); l.files > 1 && l.Hash != "" {
-		return errHashNeedsOneFile
-	}
-	for _, f := range files {
-		text, err := l.readText(f)
-		if err != nil {
-			return err
-		}
-		if err := visit(f, text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (l *loader) readText(f file) (string, error) {
-	data, err := f.read()
-	if err != nil {
-		return "", err
-	}
-	if err := l.checkHash(f, data); err != nil {
-		return "", err
-	}
-	return manifest.Text(f.name(), data)
-}
-
 func (l *loader) parse(name, text string) ([]manifest.Document, error) {
-	if err := l.texts.Add("the source, with "+name+",", text); err != nil {
+	if err := l.tally(name, text); err != nil {
 		return nil, err
 	}
+	return l.parseTallied(name, text)
+}
+
+func (l *loader) tally(name, text string) error {
+	return l.texts.Add("the source, with "+name+",", text)
+}
+
+// parseTallied is safe for concurrent use.
+func (l *loader) parseTallied(name, text string) ([]manifest.Document, error) {
 	if l.AsSalt {
 		return manifest.ParseAsSalt(name, text, l.call.Warn)
 	}

@@ -1,0 +1,92 @@
+package source
+
+import (
+	"cmp"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+)
+
+// eachFile visits the text of the file at a location, or of each manifest of the directory there.
+func (l *loader) eachFile(where string, visit func(f file, text string) error) error {
+	files, err := l.fetch(where)
+	if err != nil {
+		return err
+	}
+	if l.files += len(files); l.files > 1 && l.Hash != "" {
+		return errHashNeedsOneFile
+	}
+	for _, f := range files {
+		if f.path == "" {
+			if f.path, err = l.cachePath(f); err != nil {
+				return err
+			}
+		}
+		text, err := l.readText(f)
+		if err != nil {
+			return err
+		}
+		if err := visit(f, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) readText(f file) (string, error) {
+	data, err := f.read()
+	if err != nil {
+		return "", err
+	}
+	if err := l.checkHash(f, data); err != nil {
+		return "", err
+	}
+	return manifest.Text(f.name(), data)
+}
+
+// addPlainFiles parses on all cores, while Salt fetches the next files. The
+// documents keep their order, and the error is that of the first bad file.
+func (l *loader) addPlainFiles(where string) error {
+	type outcome struct {
+		documents []manifest.Document
+		err       error
+	}
+	var outcomes []*outcome
+	group, stopping := errgroup.WithContext(l.ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	stopped := l.eachFile(where, func(f file, text string) error {
+		if err := cmp.Or(stopping.Err(), refuseNested(f, text), l.tally(f.name(), text)); err != nil {
+			return err
+		}
+		o := &outcome{}
+		outcomes = append(outcomes, o)
+		group.Go(func() error {
+			o.documents, o.err = l.parseTallied(f.name(), text)
+			return o.err
+		})
+		return nil
+	})
+	_ = group.Wait() // its error is the earliest in time
+	for _, o := range outcomes {
+		if err := l.keep(o.documents, o.err); err != nil {
+			return err
+		}
+	}
+	return stopped
+}
+
+func (l *loader) addFile(f file, text string) error {
+	if err := refuseNested(f, text); err != nil {
+		return err
+	}
+	if l.Template == "" {
+		return l.keep(l.parse(f.name(), text))
+	}
+	rendered, err := l.render(f, text)
+	if err != nil {
+		return err
+	}
+	return l.addRendered(f.name(), rendered.Text, "kubernetes.render")
+}

@@ -166,3 +166,12 @@ def test_manifest_without_objects_succeeds_and_says_so(minion):
         result = state("# nothing here\n")
         assert result.is_unchanged
         assert "no objects" in result.comment
+
+
+def test_error_of_a_directory_is_that_of_its_first_bad_file(minion):
+    slow = "".join(f"# {n}\n" for n in range(200_000))
+    minion.write("faulty/a.yaml", slow + "kind: [")
+    minion.write("faulty/b.yaml", "kind: {")
+    result = minion.present(source="salt://faulty")
+    assert result.result is False
+    assert result.comment.startswith("salt://faulty/a.yaml, line 20000")

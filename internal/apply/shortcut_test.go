@@ -3,6 +3,7 @@ package apply
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/util/rand"
@@ -34,9 +35,10 @@ var shapes = map[string]struct {
 		{"{}", "{a: x}", "{a: x, b: x}"},
 		{"[]", "[{name: a, port: 1}]", "[{name: a, port: 1, targetPort: 2}]", "[{name: a, port: 1, protocol: UDP}]",
 			"[{name: a, port: 1}, {name: b, port: 1, protocol: UDP}]", "[{name: b, port: 1, protocol: UDP}, {name: a, port: 1}]"}}},
-	"Deployment": {`apiVersion: apps/v1, metadata: {name: NAME}, spec: {%s selector: {matchLabels: {a: x}}, template: {metadata: {labels: {a: x}},
-		spec: {%s containers: [{name: a, image: a, resources: {requests: {cpu: %s}}, env: [{name: A, %s}]}]}}}`, [][]string{
-		{"", "replicas: 0,", "replicas: null,", "paused: false,", "paused: true,"},
+	// Of the kinds with a Pod template, only this one is left alone by its controller.
+	"CronJob": {`apiVersion: batch/v1, metadata: {name: NAME}, spec: {%s suspend: true, schedule: '@daily', jobTemplate: {spec: {template: {
+		spec: {%s restartPolicy: Never, containers: [{name: a, image: a, resources: {requests: {cpu: %s}}, env: [{name: A, %s}]}]}}}}}`, [][]string{
+		{"", "failedJobsHistoryLimit: 0,", "failedJobsHistoryLimit: null,", "concurrencyPolicy: '',", "concurrencyPolicy: Forbid,"},
 		{"", "hostNetwork: false,", "enableServiceLinks: false,", "dnsPolicy: '',", "volumes: [],", "tolerations: [{operator: Exists, value: ''}],"},
 		{"0.5", "500m", "'0.5'", "0.5001", "1", "1000m", "1Ki", "1024"},
 		{"", "value: ''", "value: x", "valueFrom: {fieldRef: {fieldPath: metadata.name}}", "valueFrom: {resourceFieldRef: {resource: requests.cpu}}"}}},
@@ -55,6 +57,7 @@ func TestShortcutNeverCallsUnchangedWhatADryRunWouldChange(t *testing.T) {
 			testkit.Property(t, func(t *rapid.T) {
 				draw := drawer(t, "shortcut-"+rand.String(8), kind, shape.pattern, shape.gaps)
 				first := draw()
+				desires := []object.Object{first, draw(), draw(), draw(), draw()}
 				report, err := Present(ctx, c, []manifest.Document{manifest.FromObject(first)}, opts)
 				testkit.Must(t, err)
 				r, live := report[0].Resource, report[0].Result
@@ -63,7 +66,7 @@ func TestShortcutNeverCallsUnchangedWhatADryRunWouldChange(t *testing.T) {
 						live = edited
 					}
 				}
-				for _, desired := range []object.Object{first, draw()} {
+				for _, desired := range desires {
 					record, err := owner.Default.Read(live)
 					testkit.Must(t, err)
 					if !record.Holds(desired) {
@@ -83,11 +86,20 @@ func TestShortcutNeverCallsUnchangedWhatADryRunWouldChange(t *testing.T) {
 	}
 }
 
+// drawer draws an object, and after that others which differ from it in up to two gaps.
 func drawer(t *rapid.T, name, kind, pattern string, gaps [][]string) func() object.Object {
+	var first []any
 	return func() object.Object {
-		values := make([]any, len(gaps))
-		for i, gap := range gaps {
-			values[i] = rapid.SampledFrom(gap).Draw(t, "gap")
+		values := slices.Clone(first)
+		if first == nil {
+			for _, gap := range gaps {
+				first = append(first, rapid.SampledFrom(gap).Draw(t, "value"))
+			}
+			values = first
+		} else {
+			for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(gaps)-1), 1, 2).Draw(t, "gaps") {
+				values[i] = rapid.SampledFrom(gaps[i]).Draw(t, "value")
+			}
 		}
 		o := parse(t, fmt.Sprintf("{kind: "+kind+", "+pattern+"}", values...))[0].Object()
 		o.Set(name, "metadata", "name")

@@ -76,11 +76,11 @@ def kube_prometheus(stage):
     # saltext-kubernetes takes no directory.
     tools = stage.among(OURS, KUBECTL, FLOOR)
     runs = {name: partial(tool.apply, manifests, None, False) for name, tool in tools.items()}
-    yield "kube-prometheus, no change", stage.in_turns(runs, before=before)
+    yield "kube-prometheus, no change", stage.in_turns(runs, rounds=5, before=before)
     with stage.master() as master:
         runs[OURS] = partial(master.apply, manifests, None, False)
         before[OURS] = partial(master.apply, manifests, None, None)
-        yield "the same, with its files on a master", stage.in_turns(runs, before=before)
+        yield "the same, with its files on a master", stage.in_turns(runs, rounds=5, before=before)
 
 
 def scale(stage):

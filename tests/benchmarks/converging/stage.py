@@ -19,7 +19,7 @@ from tests.harness import cluster as clusters
 from tests.harness import programs, site
 
 OURS, KUBECTL, OLD, FLOOR = "salt-k8s-bridge", "kubectl", "saltext-kubernetes", "the server alone"
-ROUNDS = 9
+ROUNDS = 7
 SLOW_ROUNDS = 3
 """saltext-kubernetes sits out the others, or the benchmark would take over an hour."""
 

@@ -119,3 +119,17 @@ def test_users_own_ca_bundle_is_applied_and_a_broken_one_named(minion, cluster, 
     assert applied["webhooks"][0]["clientConfig"]["caBundle"] == cluster.ca_bundle
     hook["webhooks"][0]["clientConfig"]["caBundle"] = "${CA_BUNDLE}"
     assert "caBundle is not a certificate" in minion.present(hook, test=True).warnings[0]
+
+
+@pytest.mark.parametrize("cpu", ["500m", 0.5])
+def test_field_that_another_put_in_our_empty_map_is_claimed_once_declared(minion, cluster, ns, cpu):
+    def apply_as_another(**container):
+        flags = ("--server-side", "--field-manager=another", "-n", ns, "-f", "-")
+        cluster.kubectl("apply", *flags, stdin=deployment(**container))
+
+    minion.present(deployment(resources={}), namespace=ns)
+    apply_as_another(resources={"limits": {"cpu": "500m"}})
+    assert minion.present(deployment(resources={"limits": {"cpu": cpu}}), namespace=ns).is_unchanged
+    apply_as_another()
+    resources = container_of(cluster.get("deployment", "web", ns))["resources"]
+    assert resources == {"limits": {"cpu": "500m"}}

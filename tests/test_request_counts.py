@@ -79,7 +79,8 @@ def test_no_more_than_16_requests_are_in_flight(minion, proxy, ns):
             held.remove(exchange)
         forward(exchange)
 
+    made = [configmap(f"c{n}") for n in range(60)]
     with proxy.following(lambda _: hold):
-        result = minion.present([configmap(f"c{n}") for n in range(60)], namespace=ns, host=proxy.url)
+        result = minion.present(made, namespace=ns, host=proxy.url)
     assert len(result.changes["applied"]) == 60
     assert 1 < max(crowds) <= 16

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
@@ -17,12 +19,28 @@ func (r Record) Holds(desired object.Object) bool {
 	if !r.firstTouch() && r.mine.Text("apiVersion") != ref.APIVersion {
 		return false
 	}
+	if slices.ContainsFunc(r.others, func(e entry) bool { return reachesInto(e.fields, r.mine.fields) }) {
+		return false
+	}
 	have, want := map[string]any(r.View()), withoutAddress(desired)
 	if equal(have, want) {
 		return true
 	}
 	// Values that are stored alike may still differ in which fields they claim.
 	return equal(project(want, r.mine.fields), want) && registry.StoredAlike(ref, have, want)
+}
+
+// reachesInto reports whether theirs has a field below one that mine seems to
+// own whole. That is then a map which was declared empty, and which they have filled.
+func reachesInto(theirs, mine *fieldpath.Set) bool {
+	for step := range theirs.Children.All() {
+		theirsBelow, _ := theirs.Children.Get(step)
+		mineBelow, goesOn := mine.Children.Get(step)
+		if goesOn && reachesInto(theirsBelow, mineBelow) || !goesOn && mine.Members.Has(step) {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutAddress leaves out the fields that have no owner.

@@ -17,7 +17,8 @@ import (
 // or a field which that does not cover.
 func StoredAlike(ref object.Ref, a, b map[string]any) bool {
 	row := For(ref.GroupKind())
-	if row.Type == nil || row.IsCustom() || row.APIVersion() != ref.APIVersion {
+	// Parts of a CRD's type drop unknown fields even when they are read strictly.
+	if row.Type == nil || row.IsCustom() || row.GroupKind() == CRD || row.APIVersion() != ref.APIVersion {
 		return false
 	}
 	first := row.stored(a)

@@ -25,6 +25,8 @@ func TestSpellingsAreAlikeOnlyWhereTheServerIsKnownToStoreThemSo(t *testing.T) {
 		{"v1", "Service", "spec: {ports: [{targetPort: 80}]}", "spec: {ports: [{targetPort: '80'}]}", false},
 		{"autoscaling/v1", "HorizontalPodAutoscaler", "spec: {maxReplicas: 0}", "spec: {}", false},
 		{"gateway.networking.k8s.io/v1", "HTTPRoute", "spec: {hostnames: []}", "spec: {}", false},
+		{"apiextensions.k8s.io/v1", "CustomResourceDefinition", "spec: {versions: [{schema: {openAPIV3Schema: {items: {later: a}}}}]}",
+			"spec: {versions: [{schema: {openAPIV3Schema: {items: {later: b}}}}]}", false},
 		{"example.com/v1", "Widget", "spec: {on: false}", "spec: {}", false},
 	} {
 		ref := object.Ref{APIVersion: c.apiVersion, Kind: c.kind}

@@ -112,7 +112,7 @@ class Kubectl:
 
 
 class Floor:
-    """The fewest requests that the work needs, from a program that does nothing else."""
+    """The requests for reading, checking and writing, from a program that does nothing else."""
 
     def __init__(self, program, kubeconfig):
         self.command = (program, kubeconfig)

@@ -74,8 +74,9 @@ class Stage:
 
     @contextlib.contextmanager
     def master(self):
-        with site.start(self._kubeconfig, self.files, site.write_pillar(self.home / "pillar")) as it:
-            yield Master(it, self.files)
+        pillar = site.write_pillar(self.home / "pillar")
+        with site.start(self._kubeconfig, self.files, pillar) as started:
+            yield Master(started, self.files)
 
     def among(self, *names):
         return {name: self.tools[name] for name in names or self.tools if name in self._wanted}

@@ -59,6 +59,18 @@ def test_equal_quantity_is_no_conflict(minion, cluster, ns):
     assert minion.present(different, namespace=ns).result is False
 
 
+def test_equal_zero_value_is_no_conflict(minion, cluster, ns):
+    made = deployment(stdin=False, env=[{"name": "EMPTY", "value": ""}])
+    cluster.kubectl("apply", "--server-side", "-n", ns, "-f-", stdin=made)
+    assert minion.present(made, namespace=ns).is_unchanged
+    with cluster.requests() as requests:
+        assert minion.present(made, namespace=ns).is_unchanged
+    assert writes(requests) == []
+    theirs = deployment(stdin=True, env=[{"name": "EMPTY", "value": ""}])
+    cluster.kubectl("apply", "--server-side", "-n", ns, "-f-", stdin=theirs)
+    assert '.stdin is owned by "kubectl"' in minion.present(made, namespace=ns).comment
+
+
 def test_one_port_number_on_tcp_and_udp(minion, cluster, ns):
     def dns(*protocols):
         ports = [{"name": name, "port": 53, **extra} for name, extra in protocols]

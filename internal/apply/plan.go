@@ -137,6 +137,7 @@ func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conf
 	if err != nil {
 		return err
 	}
+	after = after.Settled(conflicts, body)
 	if it.handover, err = before.Handover(after, won); err != nil {
 		return err
 	}

@@ -40,6 +40,7 @@ func dispute(field string, owners []entry) Dispute {
 //
 // Where the forced value equals the live one, as 2000m equals 2, there is no
 // conflict: Settle gives desired the live spelling, so that both own the field.
+// The live spelling of a false or an empty text may be to leave it out.
 func (r Record) Settle(fields []string, desired, forced object.Object) (won *fieldpath.Set, lost []Dispute) {
 	won = fieldpath.NewSet()
 	paths := r.pathsByName()
@@ -56,6 +57,22 @@ func (r Record) Settle(fields []string, desired, forced object.Object) (won *fie
 		}
 	}
 	return won, lost
+}
+
+// Settled takes from the record of a forced apply those of the conflicting
+// fields that Settle has since left out of desired.
+func (r Record) Settled(fields []string, desired object.Object) Record {
+	if fields == nil {
+		return r
+	}
+	waived := fieldpath.NewSet()
+	for path := range r.mine.fields.All() {
+		if _, isDeclared := lookup(desired, path); !isDeclared && slices.Contains(fields, path.String()) {
+			waived.Insert(path.Copy())
+		}
+	}
+	r.mine.fields = r.mine.fields.Difference(waived)
+	return r
 }
 
 // KeptAlive returns the fields that the manager has dropped, going from r to
@@ -91,7 +108,7 @@ func (r Record) pathsByName() map[string]fieldpath.Path {
 }
 
 func respell(desired, live, forced object.Object, path fieldpath.Path) bool {
-	liveValue, _ := lookup(live, path)
+	liveValue, isStored := lookup(live, path)
 	forcedValue, _ := lookup(forced, path)
 	found, _ := lookup(desired, path[:len(path)-1])
 	parent, isMap := found.(map[string]any)
@@ -99,6 +116,8 @@ func respell(desired, live, forced object.Object, path fieldpath.Path) bool {
 	if !isMap || key == nil || !reflect.DeepEqual(liveValue, forcedValue) {
 		return false
 	}
-	parent[*key] = liveValue
+	if parent[*key] = liveValue; !isStored {
+		delete(parent, *key)
+	}
 	return true
 }

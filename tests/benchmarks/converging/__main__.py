@@ -44,8 +44,11 @@ def main():
     parser.add_argument("--quick", action="store_true", help=f"leave {OLD} out")
     options = parser.parse_args()
     wanted = [name for name in COLUMNS if name != OLD or not options.quick]
-    chosen = [by_name[name] for name in options.case or by_name]
-    tables = {delay: measure(delay, chosen, wanted) for delay in options.delay or DELAYS}
+    chosen = [by_name[name] for name in options.case or ()]
+    tables = {
+        delay: measure(delay, chosen or (cases.REMOTE if delay else cases.ALL), wanted)
+        for delay in options.delay or DELAYS
+    }
     if not (options.case or options.delay or options.quick):
         chart.draw(tables, CHART)
 

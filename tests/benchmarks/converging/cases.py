@@ -40,7 +40,7 @@ def _converged(stage, tools, manifests):
 def repetition(stage):
     runs = _converged(stage, stage.among(), stage.write(fleet.mix(500)))
     yield "500 objects, no change", stage.in_turns(runs)
-    previews = {name: partial(run, test=True) for name, run in runs.items()}
+    previews = {name: partial(run, test=True) for name, run in runs.items() if name != OLD}
     yield "500 objects, no change, `test=True`", stage.in_turns(previews)
 
 
@@ -72,14 +72,14 @@ def kube_prometheus(stage):
     ours.apply(manifests, None, changes=True)
     # The objects have one place in a cluster, so the tools take them back from each other.
     before = {KUBECTL: partial(kubectl.apply, manifests, None, None)}
-    before[OURS] = partial(ours.apply, manifests, None, None)
+    before[OURS] = partial(ours.apply, manifests, None, None, force_conflicts=True)
     # saltext-kubernetes takes no directory.
     tools = stage.among(OURS, KUBECTL, FLOOR)
     runs = {name: partial(tool.apply, manifests, None, False) for name, tool in tools.items()}
     yield "kube-prometheus, no change", stage.in_turns(runs, rounds=5, before=before)
     with stage.master() as master:
         runs[OURS] = partial(master.apply, manifests, None, False)
-        before[OURS] = partial(master.apply, manifests, None, None)
+        before[OURS] = partial(master.apply, manifests, None, None, force_conflicts=True)
         yield "the same, with its files on a master", stage.in_turns(runs, rounds=5, before=before)
 
 
@@ -119,4 +119,5 @@ def ping(stage):
         yield f"`salt-call test.ping`, {how} the package", {OURS: figure}
 
 
-ALL = [repetition, creation, first_call, typed_states, kube_prometheus, scale, crowding, ping]
+REMOTE = [repetition, creation, first_call, typed_states, kube_prometheus, crowding]
+ALL = [*REMOTE, scale, ping]

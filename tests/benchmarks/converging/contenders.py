@@ -57,8 +57,9 @@ class _States:
         assert changes is None or any(each["changes"] for each in results) == changes, results
         return sum(each["duration"] for each in results) / 1000
 
-    def apply(self, manifests, namespace, changes, test=False):
-        arguments = [{"source": manifests.address}, {"namespace": namespace}]
+    def apply(self, manifests, namespace, changes, test=False, **others):
+        given = {"source": manifests.address, "namespace": namespace, **others}
+        arguments = [{key: value} for key, value in given.items()]
         return self.states({"it": {"kubernetes.manifest_present": arguments}}, changes, test)
 
 

@@ -12,7 +12,10 @@ CONDA_CREATE = $(if $(shell command -v micromamba),,$(error micromamba is not on
 # With the wheel's build settings, the dependencies are compiled once for both.
 AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 
-.PHONY: demo test older compare bench generate setup helm node clean
+SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_manifest_present.py tests/test_sources.py
+GENERATED := docs/reference '*.pb.go' '*_pb2.py*'
+
+.PHONY: demo test smoke check older compare bench shell dist docs generate setup helm node clean
 
 demo: setup
 	$(NOX) --session demo
@@ -22,15 +25,26 @@ test: setup helm .work/lint/installed
 	$(AS_THE_WHEEL) .work/lint/bin/golangci-lint run
 	$(NOX) --sessions go tests
 
-older: helm
-older compare bench: setup
+# A few of the tests, on the older Salts.
+smoke: setup
+	$(NOX) --session older -- $(SMOKE)
+
+check: generate docs
+	git diff --exit-code --stat -- $(GENERATED)
+	go mod tidy -diff
+	$(NOX) --session vulnerabilities
+
+older shell: helm
+older compare bench shell: setup
+dist docs: $(NOX)
+older compare bench shell dist docs:
 	$(NOX) --session $@
 
 # Writes the wires' Go and Python code, and docs/reference.
 generate: $(NOX)
-	$(NOX) --session protoc
+	$(AS_THE_WHEEL) $(NOX) --session protoc
 	rm -rf docs/reference
-	go run ./cmd/salt-k8s-bridge generate reference docs/reference
+	$(AS_THE_WHEEL) go run ./cmd/salt-k8s-bridge generate reference docs/reference
 
 setup: $(NOX) .work/kubernetes/installed node
 

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
+import os
+import shutil
+import urllib.request
 from pathlib import Path
 
 import nox
@@ -13,6 +17,7 @@ nox.options.sessions = ["lint", "go", "tests"]
 
 # Each process starts a cluster of its own. Three keep two cores busy while some wait for Pods.
 IN_PARALLEL = ["--numprocesses=3", "--dist=loadfile"]
+VULNERABILITIES = "https://vuln.go.dev"
 
 
 def install_groups(session: nox.Session, *groups: str, salt: str = "") -> None:
@@ -98,6 +103,35 @@ def older(session: nox.Session, salt: str) -> None:
 
 
 @nox.session
+def dist(session: nox.Session) -> None:
+    """Build the sdist, and a wheel for each platform, into dist."""
+    install_groups(session, "build")
+    shutil.rmtree("dist", ignore_errors=True)
+    session.run("hatchling", "build", "--target", "sdist")
+    for system, architecture in itertools.product(("linux", "darwin"), ("amd64", "arm64")):
+        platform = {"GOOS": system, "GOARCH": architecture}
+        session.run("hatchling", "build", "--target", "wheel", env=platform)
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Build the manual as a site, into .work/site."""
+    install_groups(session, "docs")
+    session.run("sphinx-build", "--fail-on-warning", "--fresh-env", "--quiet", "docs", ".work/site")
+
+
+@nox.session(python=False)
+def vulnerabilities(session: nox.Session) -> None:
+    """Look for known vulnerabilities in the Go code that is reached."""
+    try:
+        urllib.request.urlopen(f"{VULNERABILITIES}/index/db.json", timeout=10).close()
+    except OSError as error:
+        session.skip(f"{VULNERABILITIES} cannot be reached: {error}")
+    program = "golang.org/x/vuln/cmd/govulncheck@v1.11.0"
+    session.run("go", "run", program, f"-db={VULNERABILITIES}", "./...")
+
+
+@nox.session
 def bench(session: nox.Session) -> None:
     """Measure speed."""
     install_groups(session, "test", "bench")
@@ -112,6 +146,15 @@ def bench(session: nox.Session) -> None:
     everything = [[name] for name in ("converging", "templates", "waiting", "resources")]
     for name, *arguments in [session.posargs] if session.posargs else everything:
         session.run("python", "-m", f"tests.benchmarks.{name}", *arguments)
+
+
+@nox.session
+def shell(session: nox.Session) -> None:
+    """Open a shell, in which all tests share one cluster."""
+    install_groups(session, "test")
+    install_wheel(session)
+    program = session.posargs or [os.environ.get("SHELL", "sh")]
+    session.run("python", "-m", "tests.harness.cluster", "--with-node", *program)
 
 
 @nox.session

@@ -16,7 +16,8 @@ from tests.targets import run_pods
 
 NO_OUTSIDE_FILES = "the folder of third-party manifests is not beside the checkout"
 
-_numbers = itertools.count(1)
+# A cluster that stays up still has the names of earlier runs.
+_numbers = itertools.count(os.getpid() * 10_000 if clusters.SHARED in os.environ else 1)
 
 
 def pytest_configure():
@@ -43,7 +44,7 @@ def outside_files():
 
 @pytest.fixture(scope="session")
 def cluster():
-    with clusters.start(with_node=clusters.can_run_pods()) as started:
+    with clusters.start_or_join() as started:
         yield started
 
 
@@ -78,8 +79,9 @@ def ns(cluster):
 @pytest.fixture(scope="session")
 def shop(cluster, needs_node):
     """The namespace "shop", with the running Pods x and y."""
-    cluster.kubectl("create", "namespace", "shop")
-    run_pods(cluster, "shop", "x", "y")
+    if not cluster.get("namespace", "shop"):
+        cluster.create_namespace("shop")
+        run_pods(cluster, "shop", "x", "y")
     return "shop"
 
 

@@ -1,6 +1,8 @@
 """The ways to install, each into an empty folder outside the checkout."""
 
+import filecmp
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -43,15 +45,40 @@ def assert_works(minion, target):
     )
 
 
-@pytest.mark.parametrize("scheme", ["", "git+file://"])
-def test_install_from_source(minion, repository, tmp_path, scheme):
-    pip("install", "--target", tmp_path, f"{scheme}{repository}")
+def wheel_of(source, folder):
+    pip("wheel", "--wheel-dir", folder, source)
+    (built,) = folder.glob("*.whl")
+    return built
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    return wheel_of(repository, tmp_path_factory.mktemp("wheel"))
+
+
+def test_install_from_git(minion, repository, tmp_path):
+    pip("install", "--target", tmp_path, f"git+file://{repository}")
     assert_works(minion, tmp_path)
 
 
-def test_wheel_is_for_one_platform_and_needs_no_go(minion, repository, tmp_path):
-    pip("wheel", "--wheel-dir", tmp_path, repository)
-    (wheel,) = tmp_path.glob("*.whl")
+def test_sdist_gives_the_same_wheel_to_the_byte(repository, wheel, tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path, cwd=repository)
+    (sdist,) = tmp_path.glob("*.tar.gz")
+    assert filecmp.cmp(wheel_of(sdist, tmp_path), wheel, shallow=False)
+
+
+def test_wheel_has_the_licence_of_each_module_in_its_binary(wheel, tmp_path):
+    shutil.unpack_archive(wheel, tmp_path, "zip")
+    package = tmp_path / "saltext/k8s_bridge"
+    (package / "bin/salt-k8s-bridge").chmod(0o755)
+    built_with = run("go", "version", "-m", package / "bin/salt-k8s-bridge")
+    linked = {"@".join(each) for each in re.findall(r"\tdep\t(\S+)\t(\S+)", built_with)}
+    notices = (package / "THIRD-PARTY-NOTICES").read_text(errors="replace")
+    assert len(linked) > 50
+    assert linked == set(re.findall(r"^==== (\S+@\S+):", notices, re.MULTILINE))
+
+
+def test_wheel_is_for_one_platform_and_needs_no_go(minion, wheel, tmp_path):
     assert "-py3-none-" in wheel.name
     assert not wheel.name.endswith("-any.whl")
     pip("install", "--target", tmp_path / "site", wheel, env={**os.environ, "PATH": ""})

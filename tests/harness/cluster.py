@@ -1,11 +1,12 @@
 """A real Kubernetes cluster that lasts for one `with` block.
 
-As a program, it runs a command with a control plane's kubeconfig in
-BRIDGE_TEST_KUBECONFIG.
+As a program, it runs a command, and the tests which that starts use its cluster:
+those in Go by BRIDGE_TEST_KUBECONFIG, and those in Python by BRIDGE_TEST_CLUSTER.
 """
 
 import base64
 import contextlib
+import dataclasses
 import http.client
 import json
 import os
@@ -23,6 +24,7 @@ from tests.harness.processes import daemon, free_port, run, wait_until
 PROGRAMS = Path(__file__).parents[2] / ".work/kubernetes/bin"
 NEEDS_ROOT = "Pods need root, so only the control plane runs"
 SALT_USER = "salt-under-test"
+SHARED = "BRIDGE_TEST_CLUSTER"
 _COMMON_KINDS = {"configmap": "/api/v1", "secret": "/api/v1", "deployment": "/apis/apps/v1"}
 
 
@@ -46,12 +48,21 @@ def start(with_node):
         yield cluster
 
 
+def start_or_join():
+    """Like start, but below this program it gives the cluster which that has started."""
+    if not (described := os.environ.get(SHARED)):
+        return start(with_node=can_run_pods())
+    home, port, box = json.loads(described)
+    ca = trustme.CA.from_pem(*(Path(home, name).read_bytes() for name in ("ca.pem", "ca.key")))
+    return contextlib.nullcontext(Cluster(Path(home), sandbox.Sandbox(*box), None, port, ca))
+
+
 class Cluster:
-    def __init__(self, home, box, stack):
+    def __init__(self, home, box, stack, port=None, ca=None):
         self.home, self.box, self._stack = home, box, stack
-        self.port = free_port()
-        self.ca = trustme.CA()
+        self.port, self.ca = port or free_port(), ca or trustme.CA()
         self.ca.cert_pem.write_to_path(home / "ca.pem")
+        self.ca.private_key_pem.write_to_path(home / "ca.key")
         self.admin = self.kubeconfig_for("admin", "system:masters")
         self.kubeconfig = self.kubeconfig_for(SALT_USER, "system:masters")
 
@@ -195,7 +206,13 @@ class Cluster:
         return [json.loads(line) for line in lines]
 
 
+def main(arguments):
+    wants_node = arguments[0] == "--with-node"
+    with start(with_node=wants_node and can_run_pods()) as started:
+        described = [str(started.home), started.port, dataclasses.astuple(started.box)]
+        variables = {"BRIDGE_TEST_KUBECONFIG": started.kubeconfig, SHARED: json.dumps(described)}
+        return subprocess.call(arguments[wants_node:], env=os.environ | variables)
+
+
 if __name__ == "__main__":
-    with start(with_node=False) as control_plane:
-        environment = {**os.environ, "BRIDGE_TEST_KUBECONFIG": control_plane.kubeconfig}
-        sys.exit(subprocess.call(sys.argv[1:], env=environment))
+    sys.exit(main(sys.argv[1:]))

@@ -88,7 +88,7 @@ func AppChanges(result app.Result, isPreview bool) map[string]any {
 
 // AppRemarks returns the lines that go with an app's changes.
 func AppRemarks(call *salt.Call, result app.Result) []string {
-	remarks := slices.Concat([]string{result.Applied.Unvalidated(), result.Applied.Autoscaled()}, result.Remarks)
+	remarks := slices.Concat(result.Applied.Remarks(), result.Remarks)
 	if lingering := result.Deleted.Lingering(); lingering != "" && (call.DryRun || !Waits(call)) {
 		remarks = append(remarks, "Still terminating: "+lingering)
 	}

@@ -31,7 +31,7 @@ var diffFunction = salt.Function{
 Fields that others own are compared too. Secrets are hidden, but their changes show.`,
 	Example:  "salt deployer kubernetes.diff source=salt://shop/manifests namespace=shop exit_code=True",
 	Params:   []salt.Param{Source, Manifest, Namespace, FieldManager, Template, TemplateContext, saltenv, exitCode},
-	Keywords: slices.Concat([]salt.Param{diffApp, pruneData, IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash}, PluginKeywords, TemplateKeywords),
+	Keywords: slices.Concat([]salt.Param{diffApp, pruneData, allowEmpty, takeOver, restartOnConfig, skipHooks, IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash}, PluginKeywords, TemplateKeywords),
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		call.DryRun = true

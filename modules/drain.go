@@ -25,7 +25,7 @@ var drainFunction = salt.Function{
 If a Pod may not be removed, nothing is changed. An eviction that a disruption
 budget forbids is retried. The call fails if a Pod remains after the timeout,
 and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`,
-	Example: "salt '*' kubernetes.drain worker-1 delete_emptydir_data=True",
+	Example: "salt deployer kubernetes.drain worker-1 delete_emptydir_data=True",
 	Params: []salt.Param{
 		NodeName, ignoreDaemonSets, deleteEmptyDirData, disableEviction, forceDrain, GracePeriodSeconds, waitTimeout.WithDefault(int64(300)),
 	},

@@ -32,7 +32,7 @@ var execFunction = salt.Function{
 
 A command that fails is not an error. After a timeout retcode is -1, and the
 command may still be running. Output that is not UTF-8 is returned as bytes.`,
-	Example:  "salt '*' kubernetes.exec web-0 'ls /data' namespace=shop",
+	Example:  "salt deployer kubernetes.exec web-0 'ls /data' namespace=shop",
 	Params:   []salt.Param{podName, command, InNamespace, container, stdin, tty, commandTimeout},
 	Keywords: connection.Keywords,
 	Effect:   salt.Irreversible,

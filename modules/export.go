@@ -48,6 +48,7 @@ func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 			return nil, err
 		}
 		for _, live := range objects {
+			call.Job.Secrets.Learn(live)
 			clean, err := export.Clean(live, resource.HasStatus)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", live.Ref(), err)

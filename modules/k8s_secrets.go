@@ -13,7 +13,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
 
 var (
@@ -67,6 +66,7 @@ func secretOf(call *salt.Call) object.Ref {
 
 func k8sGetSecrets(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 	return oneOrAll(ctx, c, cluster.Secrets, secretOf(call), func(secret object.Object) any {
+		call.Job.Secrets.Learn(secret)
 		if salt.Arg[bool](call.Args, decode) {
 			decodeData(secret)
 		}
@@ -107,7 +107,7 @@ func storeFiles(ctx context.Context, call *salt.Call, c *cluster.Client, mayCrea
 		return nil, err
 	}
 	_, err = write(ctx, cluster.Secrets, secret, owner.Update)
-	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), typed.Explain(secret, "write", err, &call.Job.Secrets)
+	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), Explain(secret, "write", err, &call.Job.Secrets)
 }
 
 // loadFiles makes the call's files the Secret's data, and returns their keys.

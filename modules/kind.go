@@ -70,7 +70,9 @@ func (v Verb) For(row registry.Row) salt.Function {
 		keywords = TemplateKeywords
 	}
 	f.Params, f.Keywords = salt.Arrange(cmp.Or(v.Irregular[row.Name], v.Layout), slices.Concat(params, keywords))
-	f.Example = v.Example(f)
+	if f.Example = v.Example(f); row.GroupKind() == registry.CRD { // whose name is its plural and its group
+		f.Example = strings.NewReplacer("name=web", "name=widgets.example.com", "web:", "widgets.example.com:").Replace(f.Example)
+	}
 	return f
 }
 
@@ -78,7 +80,7 @@ func (v Verb) For(row registry.Row) salt.Function {
 func commandLineWith(more string) func(salt.Function) string {
 	values := map[string]string{Name.Name: "web", InNamespace.Name: "shop"}
 	return func(f salt.Function) string {
-		words := []string{"salt '*'", f.Name}
+		words := []string{"salt deployer", f.Name}
 		for _, p := range f.Params {
 			if p.Required || p.Name == InNamespace.Name {
 				words = append(words, p.Name+"="+cmp.Or(values[p.Name], "None"))
@@ -117,7 +119,7 @@ func DeleteOptions(args salt.Args) cluster.DeleteOptions {
 // AwaitReady waits for o if the call asks for that, and returns it as last seen.
 func (t Target) AwaitReady(ctx context.Context, w *Wait, change apply.Change) (object.Object, error) {
 	change.Ref, change.Resource = change.Result.Ref(), cluster.ResourceOf(t.Row)
-	w.lenient = t.Row.Unawaited || t.Row.IsCustom()
+	w.lenient = t.Row.Unawaited || t.Row.IsOptional()
 	report := apply.Report{change}
 	err := w.Ready(ctx, t.Client, report)
 	return report[0].Result, err

@@ -105,7 +105,7 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 	Effect: salt.Previewable,
 	Run: writing("patch", typed.Input.Patch, func(ctx context.Context, _ *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (object.Object, error) {
 		change := cluster.Patch{Type: types.StrategicMergePatchType, Body: o, Manager: owner.Update}
-		if registry.For(o.Ref().GroupKind()).IsCustom() {
+		if registry.For(o.Ref().GroupKind()).IsOptional() {
 			change.Type = types.MergePatchType
 		}
 		return c.Patch(ctx, r, o.Ref(), change)
@@ -136,7 +136,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 		}
 		reply, err := send(ctx, call, t.Client, resource, o)
 		if err != nil {
-			return nil, typed.Explain(o, step, err, &call.Job.Secrets)
+			return nil, Explain(o, step, err, &call.Job.Secrets)
 		}
 		call.Job.Secrets.Learn(reply)
 		finished, err := t.AwaitReady(ctx, w, apply.Change{Action: apply.Update, Result: reply})

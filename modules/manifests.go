@@ -45,7 +45,7 @@ also where they are in another object.`,
 		if err != nil {
 			return nil, err
 		}
-		for _, remark := range []string{report.Unvalidated(), report.Autoscaled(), run.LeftOut()} {
+		for _, remark := range append(report.Remarks(), run.LeftOut()) {
 			if remark != "" {
 				call.Warn(remark)
 			}

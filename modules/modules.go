@@ -17,7 +17,7 @@ func Functions() []salt.Function {
 		[]salt.Function{
 			applyFunction, deleteManifest, normaliseManifestInput, render, getObject, patchObject, waitFor, statusFunction,
 			listObjects, exists, createToken, canI, events, apiResources, diffFunction, exportFunction,
-			ping, clusterInfo, listClusters,
+			ping, doctor, clusterInfo, listClusters,
 			execFunction, execAlias(), logs, copyTo, copyFrom, scale, restart, rollback,
 		},
 		list.ForEachKind(), show.ForEachKind(), create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),

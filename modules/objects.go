@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -53,7 +54,7 @@ var patchObject = salt.Function{
 	Loader:   salt.Modules,
 	Name:     "kubernetes.patch_object",
 	Doc:      "Patch an object of any kind, and return it.",
-	Example:  `salt '*' kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
+	Example:  `salt deployer kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
 	Params:   []salt.Param{kind, objectName, anyPatch, anyAPIVersion, objectNamespace, patchType, patchManager, salt.DryRun},
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
@@ -78,7 +79,11 @@ func runPatchObject(ctx context.Context, call *salt.Call, c *cluster.Client) (an
 	}
 	sent := ref.Object()
 	sent["data"], sent["stringData"] = fields["data"], fields["stringData"]
+	// Any value of a list of operations may be meant for data.
+	for i, operation := range (object.Object{"all": change.Body}).Items("all") {
+		sent.Set(operation["value"], "data", strconv.Itoa(i))
+	}
 	call.Job.Secrets.Learn(sent)
 	reply, err := c.Patch(ctx, resource, ref, change)
-	return map[string]any(reply), typed.Explain(sent, "patch", err, &call.Job.Secrets)
+	return map[string]any(reply), Explain(sent, "patch", err, &call.Job.Secrets)
 }

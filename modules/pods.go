@@ -16,7 +16,7 @@ import (
 )
 
 var podName = salt.Param{Name: "name", Type: salt.Name, Required: true,
-	Help: "The Pod, or a workload such as `deploy/web` for its newest ready Pod."}
+	Help: "The Pod, or a workload such as `deploy/web` for its newest Pod, which is a ready one if there is any."}
 
 // onPod returns a handler that finds the call's Pod first.
 func onPod(run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (any, error)) handler {

@@ -39,7 +39,7 @@ var scale = salt.Function{
 	Loader:   salt.Modules,
 	Name:     "kubernetes.scale",
 	Doc:      "Set the replicas of a Deployment, StatefulSet or ReplicaSet, and return its Scale object.",
-	Example:  "salt '*' kubernetes.scale deployment web 3 namespace=shop",
+	Example:  "salt deployer kubernetes.scale deployment web 3 namespace=shop",
 	Params:   []salt.Param{workloadKind, Name, replicas, InNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
@@ -54,7 +54,7 @@ var restart = salt.Function{
 	Doc: `Roll the Pods of a Deployment, StatefulSet or DaemonSet, and return it.
 
 A ReplicaSet is accepted, but never replaces the Pods that it has.`,
-	Example:  "salt '*' kubernetes.restart deployment web namespace=shop",
+	Example:  "salt deployer kubernetes.restart deployment web namespace=shop",
 	Params:   []salt.Param{workloadKind, Name, InNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
@@ -69,7 +69,7 @@ var rollback = salt.Function{
 	Doc: `Restore an earlier Pod template of a Deployment, StatefulSet or DaemonSet, and return it.
 
 A dry run checks the revision, and returns the workload as it is.`,
-	Example:  "salt '*' kubernetes.rollback web namespace=shop",
+	Example:  "salt deployer kubernetes.rollback web namespace=shop",
 	Params:   []salt.Param{Name, InNamespace, toRevision},
 	Keywords: slices.Concat([]salt.Param{rollbackKind}, connection.Keywords),
 	Effect:   salt.Previewable,

@@ -104,7 +104,7 @@ type adapter func(call *salt.Call, t target, k kind) salt.Map
 func (b binding) declare(name string, params []salt.Param, adapt adapter) salt.Function {
 	return salt.Function{
 		Loader: salt.Resources, Name: name, Doc: b.function.Doc, Params: params, Strict: true, Effect: b.function.Effect,
-		Example: fmt.Sprintf("salt '%s' %s", b.exampleTarget(), name),
+		Example: b.example(name, params),
 		Run: func(ctx context.Context, call *salt.Call) (any, error) {
 			t, k, err := targetOf(call)
 			if err != nil {
@@ -155,15 +155,4 @@ func (b binding) address(ctx context.Context, call *salt.Call, t target, k kind)
 		}
 	}
 	return given, err
-}
-
-func (b binding) exampleTarget() string {
-	row := registry.For(registry.Deployment)
-	if b.kinds != nil {
-		row = registry.For(b.kinds[0])
-	}
-	if row.ClusterScoped {
-		return row.Name + ":one"
-	}
-	return row.Name + ":shop/web"
 }

@@ -108,7 +108,7 @@ func (c companion) declare(b binding) salt.Function {
 		params = append(params, slices.DeleteFunc(others, func(p salt.Param) bool { return !salt.AsksForPreview(p) && !salt.Includes(modules.ApplyExtras, p) })...)
 	}
 	f := b.declare("kuberesource_"+c.name, params, c.adapt)
-	f.Doc, f.Example = cmp.Or(c.doc, f.Doc), strings.TrimSpace(f.Example+" "+c.example)
+	f.Doc, f.Example = cmp.Or(c.doc, f.Doc), strings.TrimSpace(b.example(f.Name, nil)+" "+c.example)
 	if run := f.Run; c.finish != nil {
 		f.Run = func(ctx context.Context, call *salt.Call) (any, error) {
 			result, err := run(ctx, call)

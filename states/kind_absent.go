@@ -26,7 +26,7 @@ var absent = modules.Verb{
 
 func runAbsent(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
 	opts := modules.EngineOptions(call)
-	opts.Delete = modules.DeleteOptions(call.Args)
+	opts.Delete, opts.Admit = modules.DeleteOptions(call.Args), warnOfApp(call)
 	w := modules.PlainWait(call)
 	report, err := w.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
 		return apply.Absent(ctx, t.Client, []manifest.Document{manifest.FromObject(t.Ref.Object())}, opts)

@@ -87,7 +87,7 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 		if !change.Done {
 			outcome.Changes = nil
 		}
-		return outcome, typed.Explain(desired, "apply", cmp.Or(change.Err, err), &call.Job.Secrets)
+		return outcome, modules.Explain(desired, "apply", cmp.Or(change.Err, err), &call.Job.Secrets)
 	}
 	if change.Action == apply.Unchanged && (t.Row.GroupKind() == registry.Pod || isBareNamespace(in)) {
 		outcome.Comment = fmt.Sprintf("The %s already exists", t.Row.Name)
@@ -95,7 +95,7 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 	if change.Action == apply.Create && call.DryRun && isBareNamespace(in) {
 		outcome.Changes["new"] = map[string]any{"metadata": map[string]any{"name": t.Ref.Name}}
 	}
-	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Unvalidated() + report.Autoscaled())
+	outcome.Comment = strings.Join(append([]string{outcome.Comment}, report.Remarks()...), "\n")
 	if outcome, err = restartIfWatched(ctx, call, t.Client, report, outcome); err == nil {
 		_, err = t.AwaitReady(ctx, w, report[0])
 	}
@@ -106,12 +106,23 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) appl
 	opts := modules.EngineOptions(call)
 	opts.Manager, opts.Force = owner.OfState(in.Row.Name+"_present", call.Subject), true
 	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
+	opts.Admit = warnOfApp(call)
 	opts.Complete, opts.SpareKeys = typed.Complete, true
 	opts.Replace = salt.Arg[bool](call.Args, modules.Replace)
 	if call.Declares(clean) && salt.Arg[bool](call.Args, clean) && in.HasContent() {
 		opts.Exclusive = []string{"data", "binaryData"}
 	}
 	return opts
+}
+
+// warnOfApp lets a typed state have an app's object, though each then undoes what the other has done.
+func warnOfApp(call *salt.Call) func(object.Object, *apply.Handling) error {
+	return func(live object.Object, _ *apply.Handling) error {
+		if name := owner.AppOf(live); name != "" {
+			call.Warn(fmt.Sprintf("%s belongs to the app %s, whose next deploy undoes what this state changes", live.Ref(), name))
+		}
+		return nil
+	}
 }
 
 func checkOneOrigin(in typed.Input) error {

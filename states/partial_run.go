@@ -157,6 +157,9 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 		}
 		return err
 	})
+	if err == nil && report[0].Action == apply.Unchanged && t.opts.Foresight.Changes(t.client, t.ref) {
+		return salt.Outcome{Undecided: true, Comment: fmt.Sprintf("%s has none of these %s now, but an earlier state would change it", t.ref, p.noun)}, nil
+	}
 	return t.conclude(ctx, report, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
 }
 
@@ -219,6 +222,6 @@ func (t *partTarget) conclude(ctx context.Context, report apply.Report, err erro
 	if len(outcome.Changes) == 0 {
 		outcome.Comment = ifUnchanged
 	}
-	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + report.Unvalidated() + report.Autoscaled())
+	outcome.Comment = strings.Join(append([]string{outcome.Comment}, report.Remarks()...), "\n")
 	return outcome, t.wait.Ready(ctx, t.client, report)
 }

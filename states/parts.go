@@ -159,7 +159,7 @@ func readFields(ref object.Ref, fields salt.Map) (object.Object, error) {
 			fields = append(slices.Clone(fields), salt.Entry{Key: key, Value: value})
 		}
 	}
-	documents, err := manifest.FromSalt("fields", fields)
+	documents, err := manifest.FromMap("fields", fields)
 	if err == nil && len(documents) != 1 {
 		err = errors.New("'fields' must be a part of one object")
 	}

@@ -30,6 +30,9 @@ var modWatch = salt.Function{
 
 Salt calls this for the watch and listen requisites. It waits if the state does.`,
 	Example: `# Salt runs kubernetes.mod_watch for this.
+web-settings:
+  kubernetes.configmap_present:
+    - data: {currency: EUR}
 web:
   kubernetes.deployment_present:
     - source: salt://web.yaml

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from tests.charts import failing_hook, hook
+from tests.harness.faults import status
 from tests.harness.processes import wait_until
 from tests.harness.site import bridges_of
 from tests.objects import deployment, job
@@ -107,3 +108,15 @@ def test_a_template_that_never_ends_is_given_up(release):
     release.write(loop="{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}")
 
     assert "did not end in time" in release.refusal(timeout=1)
+
+
+def test_a_good_install_stays_when_the_tidying_after_it_fails(release, proxy):
+    def refuse_history_once_deployed(request):
+        is_deployed = any(each.method == "PUT" and "/secrets/" in each.path for each in proxy.seen)
+        is_history = request.method == "GET" and request.path.endswith("/secrets")
+        return status(403, "Forbidden") if is_deployed and is_history else None
+
+    with proxy.following(refuse_history_once_deployed):
+        comment = release.refusal(host=proxy.url, rollback_on_failure=True)
+    assert "rollback" not in comment.lower()
+    assert release.statuses() == ["deployed"]

@@ -212,7 +212,7 @@ def test_crds_and_the_namespace_come_first_and_stay(release, cluster, fresh):
 
 def test_what_is_kept_or_anothers_is_not_taken_or_deleted(release):
     release.kubectl("create", "configmap", "shop-web")
-    release.write(kept=annotated(configmap("kept"), {"helm.sh/resource-policy": "keep"}))
+    release.write(kept=annotated(configmap("kept"), {"helm.sh/resource-policy": "Keep"}))
     assert "is not the release's; set take_over: true" in release.refusal()
     assert release.call("show_helm_release") is None
 

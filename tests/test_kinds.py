@@ -1,8 +1,10 @@
 """Every typed kind, through its states and its functions."""
 
 import json
+import shlex
 
 import pytest
+import salt.utils.args
 from salt.exceptions import CommandExecutionError
 
 from tests.kinds import KINDS, install_gateway_api
@@ -145,3 +147,20 @@ def test_functions(minion, kind, word, live):
     assert "deletionTimestamp" not in live()["metadata"]
     assert call("delete", **address, wait=True)["kind"] in ("Status", created["kind"])
     assert live() is None
+
+
+def test_examples_in_the_help(minion, kind, word, live):
+    arguments = kind.arguments(word, kind.values[0])
+    content = {key: arguments[key] for key in ("metadata", "spec", "data") if key in arguments}
+    minion.write("web.yaml", content)
+    verbs = ["create", "show", "patch", *["replace"] * (kind.name not in IRREPLACEABLE), "delete"]
+    with minion.job() as functions:
+        for name in [kind.plural, *(f"{verb}_{kind.name}" for verb in verbs)]:
+            function = functions[f"kubernetes.{name}"]
+            words = shlex.split(function.__doc__.strip().splitlines()[-1])
+            given = salt.utils.args.parse_input(words[3:], condition=False)[1]
+            # Each test needs an object of its own, and none waits for a controller.
+            own = kind.address(word) | {"wait": False}
+            function(**{key: own.get(key, value) for key, value in given.items()})
+            if name.startswith("patch_"):
+                assert live()["metadata"]["labels"]["tier"] == "front"

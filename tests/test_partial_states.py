@@ -320,3 +320,20 @@ def test_states_of_a_run_never_erase_each_other(vendor):
     assert "each would erase the other" in vendor.minion.sls(sls)["second"].comment
     assert not any(each.changes for each in vendor.minion.sls(sls).values())
     assert vendor.env()[2:] == [{"name": "KEEP", "value": "1"}]
+
+
+def test_preview_of_a_removal_is_undecided_after_a_state_that_would_add_the_key(minion, ns):
+    minion.present(configmap(), namespace=ns)
+    text = f"""
+        one:
+          kubernetes.configmap_present:
+            - namespace: {ns}
+            - data: {{key: value, late: x}}
+        part:
+          kubernetes.configmap_data_absent:
+            - object: one
+            - namespace: {ns}
+            - keys: [late]
+    """
+    assert minion.sls(text, test=True)["part"].result is None
+    assert minion.sls(text)["part"].changes

@@ -251,3 +251,10 @@ def test_wait_for_a_deletion_does_not_take_trouble_for_its_end(minion, proxy, ns
     assert result.result is False
     assert words in result.comment
     assert result.changes
+
+
+def test_list_whose_next_page_has_expired_starts_again(call, minion, proxy, ns):
+    minion.present([configmap(f"c{n}", {"labels": {"a": "b"}}) for n in range(501)], namespace=ns)
+    with proxy.following(always(status(410, "Expired"), lambda r: "continue=" in r.query)):
+        assert len(call("configmaps", label_selector="a=b")) == 501
+    assert len(proxy.faulted) == 1

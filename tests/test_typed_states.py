@@ -7,7 +7,7 @@ import pytest
 
 from tests import objects
 from tests.harness.node import IMAGE
-from tests.objects import writes
+from tests.objects import configmap, writes
 
 
 @pytest.fixture
@@ -313,3 +313,19 @@ def test_doubt_about_the_place_writes_nothing(minion, cluster, fresh, arguments,
     refused = minion.state("service_account_present", name=fresh, **arguments)
     assert (refused.result, reason in refused.comment) == (False, True)
     assert cluster.get("serviceaccount", fresh, "default") is None
+
+
+def test_string_data_beats_that_of_a_source(minion, ns):
+    source = minion.write("login.yaml", {"stringData": {"user": "shop", "password": "of-the-file"}})
+    for password in ("first-password", "second-password"):
+        arguments = {"source": source, "string_data": {"password": password}, "namespace": ns}
+        assert minion.state("secret_present", name="login", **arguments).changes
+        stored = minion.call("kubernetes.show_secret", "login", ns, decode=True)
+        assert stored["data"] == {"user": "shop", "password": password}
+
+
+def test_object_of_an_app_is_warned_of(minion, app, ns):
+    app.deploy(configmap())
+    for function in ("configmap_present", "configmap_absent"):
+        (warning,) = minion.state(function, name="one", namespace=ns, test=True).warnings
+        assert f"belongs to the app {ns}/shop" in warning

@@ -27,8 +27,12 @@ func TestCommittedReferenceIsCurrent(t *testing.T) {
 }
 
 func TestEveryDeclarationIsComplete(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/topics/connecting.md")
-	testkit.Must(t, err)
+	var manual []byte
+	for _, name := range []string{"connecting.md", "auth.md"} {
+		page, err := os.ReadFile("../../docs/topics/" + name)
+		testkit.Must(t, err)
+		manual = append(manual, page...)
+	}
 	seen := map[string]bool{}
 	for _, f := range catalogue().All() {
 		if seen[f.Key()] {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -119,9 +118,6 @@ type Result struct {
 	// Rollback is what was done after a failure, or nil.
 	Rollback *Result
 }
-
-// ErrAbsent is in the error for an app that does not exist.
-var ErrAbsent = errors.New("not found")
 
 // exclusively runs write while it holds the app's Lease.
 func (a App) exclusively(ctx context.Context, write func(context.Context, App) error) error {

@@ -7,6 +7,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
@@ -22,7 +23,7 @@ type removal struct {
 	App
 	record  *Record
 	isWhole bool
-	hooks   *hook.Runner
+	hooks   *hookrun.Runner
 	sweep
 }
 

@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-func (a App) hookRunner(hooks []object.Object) *hook.Runner {
-	return &hook.Runner{
+func (a App) hookRunner(hooks []object.Object) *hookrun.Runner {
+	return &hookrun.Runner{
 		Hooks: hooks, Client: a.Client, Namespace: a.Namespace, Manager: a.manager(), Secrets: a.Engine.Secrets, Waiter: a.Waiter, Owns: a.owns,
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
@@ -139,7 +138,7 @@ func whyKept(m Member, live object.Object) string {
 
 func keepAnnotation(o object.Object) string {
 	for _, each := range keepAnnotations {
-		if strings.EqualFold(strings.TrimSpace(o.Text("metadata", "annotations", each[0])), each[1]) {
+		if o.IsAnnotated(each[0], each[1]) {
 			return each[0]
 		}
 	}

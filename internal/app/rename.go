@@ -46,7 +46,7 @@ func (a App) checkRename(ctx context.Context, heir App) (old, renamed *Record, e
 	switch names := []string{a.Name, heir.Name}; {
 	case slices.Equal(renamed.Renaming, names):
 	case old.parent == nil:
-		err = fmt.Errorf("app %s %w", a.ID, ErrAbsent)
+		err = fmt.Errorf("app %s %w", a.ID, cluster.ErrAbsent)
 	case renamed.parent != nil:
 		err = fmt.Errorf("app %s already exists", heir.ID)
 	case !slices.Equal(old.Renaming, names):

@@ -114,7 +114,7 @@ func (a App) loadSettled(ctx context.Context) (*Record, error) {
 func (a App) Read(ctx context.Context) (*Record, error) {
 	r, err := a.load(ctx)
 	if err == nil && r.parent == nil {
-		return nil, fmt.Errorf("app %s %w", a.ID, ErrAbsent)
+		return nil, fmt.Errorf("app %s %w", a.ID, cluster.ErrAbsent)
 	}
 	return r, err
 }

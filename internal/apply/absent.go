@@ -19,7 +19,7 @@ func Absent(ctx context.Context, c *cluster.Client, documents []manifest.Documen
 		err := s.planDeletion(ctx)
 		// A CRD that is on its way out takes its kind away between one request and the next.
 		vanished := slices.ContainsFunc(s.items, func(it *item) bool {
-			return apierrors.IsNotFound(it.err) && (it.row.Kind == "" || it.row.IsCustom())
+			return apierrors.IsNotFound(it.err) && it.mayBeCustom()
 		})
 		if vanished && pace.Allows(ctx, min(cachePatience, c.Patience())) && pace.Wait(ctx) == nil {
 			c.Forget()

@@ -37,7 +37,8 @@ type Options struct {
 	Force bool
 	// Replace deletes an object whose immutable fields have changed, and creates it anew.
 	Replace bool
-	// Outwait waits for an object that is being deleted to go, instead of failing.
+	// Outwait waits for an object that is being deleted to go, instead of failing. In a
+	// deletion, custom objects with finalizers then go first, while their controllers still run.
 	Outwait bool
 	// Ignore selects fields that are left as they are.
 	Ignore []object.Path

@@ -155,8 +155,8 @@ func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conf
 }
 
 func (s *set) applyOptions(it *item) cluster.ApplyOptions {
-	patchForce := it.Desired.Text("metadata", "annotations", "pulumi.com/patchForce")
-	return cluster.ApplyOptions{Manager: string(it.writer()), Force: s.Force || it.handling.Force || strings.EqualFold(patchForce, "true")}
+	force := s.Force || it.handling.Force || it.Desired.IsAnnotated("pulumi.com/patchForce", "true")
+	return cluster.ApplyOptions{Manager: string(it.writer()), Force: force}
 }
 
 func (s *set) describe(it *item, result object.Object) string {

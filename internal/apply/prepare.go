@@ -3,7 +3,6 @@ package apply
 import (
 	"crypto/x509"
 	"encoding/base64"
-	"maps"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -22,7 +21,7 @@ func (s *set) prepare() {
 		dropEmptyMetadata(o)
 		switch it.Ref.GroupKind() {
 		case registry.Secret:
-			FoldStringData(o)
+			o.FoldStringData()
 		case registry.ClusterRole:
 			// A controller writes the rules of an aggregated role.
 			if o.Get("aggregationRule") != nil {
@@ -38,20 +37,6 @@ func dropEmptyMetadata(o object.Object) {
 		if len(o.Map("metadata", key)) == 0 {
 			delete(o.Map("metadata"), key)
 		}
-	}
-}
-
-// FoldStringData moves stringData into data. The server would do the same, but
-// without recording an owner, so that a dropped key would stay for ever.
-func FoldStringData(secret object.Object) {
-	data := map[string]any{}
-	maps.Copy(data, secret.Map("data"))
-	for key := range secret.Map("stringData") {
-		data[key] = base64.StdEncoding.EncodeToString([]byte(secret.Text("stringData", key)))
-	}
-	delete(secret, "stringData")
-	if len(data) > 0 {
-		secret["data"] = data
 	}
 }
 

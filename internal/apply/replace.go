@@ -72,6 +72,8 @@ func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, b
 	remedy := s.whyIrreplaceable(it, body, before)
 	switch {
 	case remedy != "":
+	case s.Part != nil:
+		remedy = "that is for whoever declares the whole of it"
 	case !s.Replace && !it.handling.Replace:
 		remedy = "set replace: true to delete the object and create it anew"
 	case lost != nil:

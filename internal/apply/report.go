@@ -172,6 +172,11 @@ func (r Report) After(earlier Report) Report {
 	return slices.Concat(earlier, slices.DeleteFunc(slices.Clone(r), isEarlier))
 }
 
+// Remarks returns what is to be said of a run besides its changes, each of one or more lines.
+func (r Report) Remarks() []string {
+	return slices.DeleteFunc([]string{r.Unvalidated(), r.Autoscaled()}, func(remark string) bool { return remark == "" })
+}
+
 // Unvalidated says which objects a dry run could not validate, and why, or is empty.
 func (r Report) Unvalidated() string {
 	var waiting, awaited []object.Ref

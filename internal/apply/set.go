@@ -78,6 +78,9 @@ func (it *item) refuse(err error) {
 
 func (it *item) writer() owner.Manager { return cmp.Or(it.handling.Predecessor, it.manager) }
 
+// mayBeCustom also holds for the CRDs in groups such as gateway.networking.k8s.io.
+func (it *item) mayBeCustom() bool { return it.row.Kind == "" || it.row.IsOptional() }
+
 func (it *item) isAddressed() bool { return !it.malformed }
 
 func (it *item) hasFailed() bool { return it.err != nil && it.awaits == nil }

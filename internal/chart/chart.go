@@ -57,7 +57,7 @@ func (l Loader) Load(ctx context.Context, ref Reference) (*Chart, error) {
 	case ref.Repo == "":
 		return nil, fmt.Errorf("%s%s: %w", l.Root, ref.Path, err)
 	default:
-		return nil, fmt.Errorf("the chart '%s' in %s: %w", ref.Name, withoutCredentials(ref.Repo), err)
+		return nil, fmt.Errorf("the chart '%s' in %s: %w", ref.Name, WithoutCredentials(ref.Repo), err)
 	}
 }
 

@@ -116,7 +116,7 @@ func (r *indexed) get(ctx context.Context, address string) ([]byte, error) {
 	}
 	data, err := r.send(request)
 	if err != nil {
-		return nil, fmt.Errorf("fetch %s: %w", withoutCredentials(address), explain(err))
+		return nil, fmt.Errorf("fetch %s: %w", WithoutCredentials(address), explain(err))
 	}
 	return data, nil
 }

@@ -98,7 +98,7 @@ func (l Loader) shelfOf(ctx context.Context, ref Reference) (shelf, error) {
 }
 
 func (l Loader) cachePath(ref Reference) string {
-	key, _ := json.Marshal([]string{strings.TrimRight(withoutCredentials(ref.Repo), "/"), ref.Version, ref.Digest}) // texts cannot fail
+	key, _ := json.Marshal([]string{strings.TrimRight(WithoutCredentials(ref.Repo), "/"), ref.Version, ref.Digest}) // texts cannot fail
 	return filepath.Join(l.Cache, fmt.Sprintf("%s-%x.tgz", ref.Name, sha256.Sum256(key)))
 }
 

@@ -77,7 +77,8 @@ func explain(err error) error {
 
 var errUnauthorized = errors.New("access is denied; check the repository's username and password")
 
-func withoutCredentials(address string) string {
+// WithoutCredentials returns a URL as it may be shown.
+func WithoutCredentials(address string) string {
 	u, err := url.Parse(address)
 	if err != nil {
 		return "a malformed address"

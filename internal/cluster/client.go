@@ -66,6 +66,14 @@ func (c *Client) IsDryRun() bool { return c.dryRun }
 // Server returns the API server's address.
 func (c *Client) Server() string { return c.config.Host }
 
+// Credentials returns the token and the password that the client was made with, so that they can be hidden.
+func (c *Client) Credentials() []string { return []string{c.config.BearerToken, c.config.Password} }
+
+// VerifiesServer reports whether the server has to prove who it is.
+func (c *Client) VerifiesServer() bool {
+	return !c.config.Insecure && rest.IsConfigTransportTLS(*c.config)
+}
+
 // Ping checks that the server answers, and accepts the credentials.
 func (c *Client) Ping(ctx context.Context) error {
 	var versions metav1.APIVersions

@@ -29,11 +29,11 @@ type Pool struct{ links, servers sync.Map }
 func (p *Pool) Connect(settings Settings) (*Client, error) {
 	l, err := p.link(settings)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", settings.origin(), err)
+		return nil, fmt.Errorf("%s: %w", settings.Origin(), err)
 	}
 	c := &Client{link: l, transport: &transport{link: l}}
 	if c.api, err = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(l.config), &http.Client{Transport: c.transport}); err != nil {
-		return nil, fmt.Errorf("%s: %w", settings.origin(), err)
+		return nil, fmt.Errorf("%s: %w", settings.Origin(), err)
 	}
 	return c, nil
 }

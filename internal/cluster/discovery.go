@@ -34,7 +34,7 @@ func ResourceOf(row registry.Row) Resource {
 
 // ResourceFor is ResourceOf for any row: it asks whether a custom kind is served.
 func (c *Client) ResourceFor(ctx context.Context, row registry.Row) (Resource, error) {
-	if row.IsCustom() {
+	if row.IsOptional() {
 		return c.Resource(ctx, row.APIVersion(), row.Kind)
 	}
 	return ResourceOf(row), nil

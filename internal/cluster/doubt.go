@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"maps"
@@ -141,10 +140,7 @@ func (c *Client) hasMade(d *doubt, sent, live object.Object) bool {
 	made, err := time.Parse(time.RFC3339, live.Text("metadata", "creationTimestamp"))
 	isYoung := err == nil && c.Since(made) <= time.Since(d.started)+time.Second
 	sent = contentOf(sent)
-	for key := range sent.Map("stringData") {
-		sent.Set(base64.StdEncoding.EncodeToString([]byte(sent.Text("stringData", key))), "data", key)
-	}
-	delete(sent, "stringData")
+	sent.FoldStringData()
 	delete(sent, "status")
 	return isYoung && holds(map[string]any(live), map[string]any(sent))
 }

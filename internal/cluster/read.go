@@ -5,7 +5,12 @@ import (
 	"net/http"
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/pager"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
@@ -44,13 +49,23 @@ func (c *Client) List(ctx context.Context, r Resource, opts ListOptions) ([]obje
 
 // listAt also returns the version from which a watch can go on.
 func (c *Client) listAt(ctx context.Context, r Resource, opts ListOptions) (all []object.Object, version string, err error) {
-	const pageSize = 500
-	for token := ""; ; {
-		items, metadata, err := c.page(ctx, r, opts, pageSize, token)
-		if all, token = append(all, items...), metadata.Text("continue"); err != nil || token == "" {
-			return all, metadata.Text("resourceVersion"), err
+	whole, _, err := pager.New(func(ctx context.Context, paging metav1.ListOptions) (runtime.Object, error) {
+		items, metadata, err := c.page(ctx, r, opts, int(paging.Limit), paging.Continue)
+		page := &unstructured.UnstructuredList{Object: map[string]any{"metadata": map[string]any(metadata)}}
+		for _, item := range items {
+			page.Items = append(page.Items, unstructured.Unstructured{Object: item})
 		}
+		version = page.GetResourceVersion()
+		return page, err
+	}).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, "", err
 	}
+	err = meta.EachListItem(whole, func(item runtime.Object) error {
+		all = append(all, item.(*unstructured.Unstructured).Object)
+		return nil
+	})
+	return all, version, err
 }
 
 // FirstPage returns up to limit objects of a namespace, and whether that is all of them.
@@ -71,7 +86,7 @@ func (c *Client) narrowed(r Resource, opts ListOptions) *rest.Request {
 }
 
 func (c *Client) page(ctx context.Context, r Resource, opts ListOptions, limit int, token string) (items []object.Object, metadata object.Object, err error) {
-	request := c.narrowed(r, opts).Param("limit", strconv.Itoa(limit))
+	request := c.narrowed(r, opts).Param("limit", strconv.Itoa(limit)) // 0 is none
 	if token != "" {
 		request.Param("continue", token)
 	}

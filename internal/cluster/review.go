@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -17,6 +18,17 @@ func (c *Client) Review(ctx context.Context, spec map[string]any) (object.Object
 	}
 	reply, err := send(ctx, c.collection(http.MethodPost, r, ""), plainJSON, object.Object{"apiVersion": r.APIVersion, "kind": r.Kind, "spec": spec})
 	return reply.Map("status"), WithStatus(err)
+}
+
+// Identity returns the user for whom the server takes the caller, and the groups.
+func (c *Client) Identity(ctx context.Context) (user string, groups []string, err error) {
+	r := Resource{APIVersion: "authentication.k8s.io/v1", Kind: "SelfSubjectReview", Plural: "selfsubjectreviews"}
+	reply, err := send(ctx, c.collection(http.MethodPost, r, ""), plainJSON, object.Object{"apiVersion": r.APIVersion, "kind": r.Kind})
+	listed, _ := reply.Get("status", "userInfo", "groups").([]any)
+	for _, group := range listed {
+		groups = append(groups, fmt.Sprint(group))
+	}
+	return reply.Text("status", "userInfo", "username"), groups, WithStatus(err)
 }
 
 // RequestToken returns the TokenRequest of a ServiceAccount, as the server has answered it.

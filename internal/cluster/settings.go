@@ -56,8 +56,8 @@ type Credentials struct {
 	Exec                  *api.ExecConfig
 }
 
-// origin names the server's setting in an error.
-func (s Settings) origin() string {
+// Origin names the setting that gives the server.
+func (s Settings) Origin() string {
 	switch {
 	case s.Kubeconfig != "":
 		return "kubeconfig " + s.Kubeconfig

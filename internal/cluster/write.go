@@ -126,5 +126,5 @@ func send(ctx context.Context, request *rest.Request, contentType string, body a
 	if err != nil {
 		return nil, err
 	}
-	return fetchObject(ctx, request.SetHeader("Content-Type", contentType).Body(escapeForYAML(data)))
+	return fetchObject(ctx, request.SetHeader("Content-Type", contentType).Body(object.EscapeForYAML(data)))
 }

@@ -62,12 +62,16 @@ func Aliases(call *salt.Call) ([]string, error) {
 	return aliasNames(top), nil
 }
 
-func open(call *salt.Call, args salt.Args, isolated bool) (*cluster.Client, error) {
+func sourcesOf(call *salt.Call, args salt.Args) (sources, error) {
 	configured, err := configuration(call)
 	if err != nil {
-		return nil, err
+		return sources{}, err
 	}
-	sources, err := gather(args, configured, os.Getenv)
+	return gather(args, configured, os.Getenv)
+}
+
+func open(call *salt.Call, args salt.Args, isolated bool) (*cluster.Client, error) {
+	sources, err := sourcesOf(call, args)
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +84,9 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*cluster.Client, erro
 	client, err := salt.Shared[cluster.Pool](call.Job).Connect(settings)
 	if err != nil {
 		return nil, err
+	}
+	for _, credential := range client.Credentials() {
+		call.Job.Secrets.Add(credential)
 	}
 	Bound(call, client, call.Started)
 	if find[bool](sources.own(), skipUnreachable) {

@@ -123,8 +123,8 @@ func unprefixed(block salt.Map) (m salt.Map) {
 func fromEnvironment(getenv func(string) string) (salt.Args, error) {
 	var given salt.Map
 	for name, variables := range environment {
-		if i := slices.IndexFunc(variables, func(variable string) bool { return getenv(variable) != "" }); i >= 0 {
-			given = append(given, salt.Entry{Key: name, Value: getenv(variables[i])})
+		if variable := firstSet(variables, getenv); variable != "" {
+			given = append(given, salt.Entry{Key: name, Value: getenv(variable)})
 		}
 	}
 	layer, err := salt.Bind(settings, given)
@@ -132,4 +132,13 @@ func fromEnvironment(getenv func(string) string) (salt.Args, error) {
 		return layer, fmt.Errorf("the environment's K8S_AUTH_* settings: %w", err)
 	}
 	return layer, nil
+}
+
+func firstSet(variables []string, getenv func(string) string) string {
+	for _, variable := range variables {
+		if getenv(variable) != "" {
+			return variable
+		}
+	}
+	return ""
 }

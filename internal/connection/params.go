@@ -14,7 +14,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// The settings. docs/topics/connecting.md describes them.
+// The settings. docs/topics/connecting.md and auth.md describe them.
 var (
 	kubeconfig     = salt.Param{Name: "kubeconfig", Type: salt.Text, Help: "The path of a kubeconfig file on the minion."}
 	context        = salt.Param{Name: "context", Type: salt.Text, Help: "The context in that file; by default its current one."}

@@ -70,7 +70,7 @@ func (d Doctor) holders(ctx context.Context, o object.Object) []object.Object {
 
 // contents returns the metadata of a namespace's objects, of the kinds that have a row.
 func (d Doctor) contents(ctx context.Context, namespace string) []object.Object {
-	rows := slices.DeleteFunc(registry.Named(), func(row registry.Row) bool { return row.ClusterScoped || row.IsCustom() })
+	rows := slices.DeleteFunc(registry.Named(), func(row registry.Row) bool { return row.ClusterScoped || row.IsOptional() })
 	lists := make([][]object.Object, len(rows))
 	var reads errgroup.Group
 	for i, row := range rows {

@@ -1,5 +1,5 @@
-// Package hook runs the objects that Helm's annotations mark as hooks, for
-// apps and for releases. It knows nothing of Salt.
+// Package hook reads Helm's annotations: which objects are hooks, when they run
+// and when they go. It knows nothing of Salt or the network.
 package hook
 
 import (
@@ -14,7 +14,8 @@ import (
 const (
 	eventsKey = "helm.sh/hook"
 	weightKey = "helm.sh/hook-weight"
-	policyKey = "helm.sh/hook-delete-policy"
+	// PolicyKey lists the occasions on which a hook is deleted.
+	PolicyKey = "helm.sh/hook-delete-policy"
 )
 
 // An Operation has hooks that run before it, and hooks that run after.
@@ -97,22 +98,24 @@ func Name(o object.Object) string {
 func Planned(hooks []object.Object, operation Operation) (lines []string) {
 	for _, event := range []Event{operation.Pre(), operation.Post()} {
 		for _, o := range Of(hooks, event) {
-			lines = append(lines, describe(o, event))
+			lines = append(lines, Describe(o, event))
 		}
 	}
 	return lines
 }
 
-func describe(o object.Object, event Event) string { return string(event) + ": " + Name(o) }
+// Describe names a hook and its event.
+func Describe(o object.Object, event Event) string { return string(event) + ": " + Name(o) }
 
 // The occasions on which a hook's object is deleted.
 const (
-	beforeCreation = "before-hook-creation"
-	onSuccess      = "hook-succeeded"
-	onFailure      = "hook-failed"
+	BeforeCreation = "before-hook-creation"
+	OnSuccess      = "hook-succeeded"
+	OnFailure      = "hook-failed"
 )
 
-func isDeletedOn(o object.Object, occasion string) bool {
-	policies := words(o, policyKey)
-	return slices.Contains(policies, occasion) || len(policies) == 0 && occasion == beforeCreation
+// IsDeletedOn reports whether a hook's policy names an occasion.
+func IsDeletedOn(o object.Object, occasion string) bool {
+	policies := words(o, PolicyKey)
+	return slices.Contains(policies, occasion) || len(policies) == 0 && occasion == BeforeCreation
 }

@@ -104,13 +104,8 @@ func (l *loader) parse(text string) ([]Document, error) {
 	return l.documents, nil
 }
 
-// FromSalt reads the objects in a map that Salt has parsed already.
-func FromSalt(name string, value salt.Map) ([]Document, error) {
-	return (&loader{name: name}).load([]*yaml.Node{saltNode(value)})
-}
-
-// FromPlain is FromSalt for an object that has come as JSON.
-func FromPlain(name string, value map[string]any) ([]Document, error) {
+// FromMap reads the objects in a map that Salt, or a JSON decoder, has parsed already.
+func FromMap[M salt.Map | map[string]any](name string, value M) ([]Document, error) {
 	return (&loader{name: name}).load([]*yaml.Node{saltNode(value)})
 }
 

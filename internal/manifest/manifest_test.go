@@ -138,7 +138,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 func TestValueThatSaltHasAlteredIsRefusedAsText(t *testing.T) {
 	for _, value := range []any{true, 1.1} {
 		labels := salt.Map{{Key: "labels", Value: salt.Map{{Key: "a", Value: value}}}}
-		_, err := FromSalt("manifest", salt.Map{{Key: "metadata", Value: labels}})
+		_, err := FromMap("manifest", salt.Map{{Key: "metadata", Value: labels}})
 		testkit.WantError(t, err, "manifest: metadata.labels.a must be text", "quotes")
 	}
 }

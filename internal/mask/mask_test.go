@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -62,5 +63,20 @@ func TestRedactHidesValuesAndCopiesButKeepsKeys(t *testing.T) {
 	}
 	if secret.Text("stringData", "pin") != "471" {
 		t.Error("the original was changed")
+	}
+}
+
+func TestRepeatedShortValueIsHiddenEachTime(t *testing.T) {
+	secret := testkit.Object(t, "{apiVersion: v1, kind: Secret, metadata: {name: pin}, stringData: {pin: '1234'}}")
+	if got := new(Secrets).ShortValues(secret, "1234 1234 1234,1234"); strings.Contains(got, "1234") {
+		t.Error(got)
+	}
+}
+
+func TestWholeNumberAmongValuesIsHiddenInAListOfTexts(t *testing.T) {
+	var secrets Secrets
+	secrets.LearnValues(map[string]any{"password": int64(123456789)})
+	if got := secrets.ScrubValues([]string{"123456789"}).([]string); got[0] != Hidden {
+		t.Error(got)
 	}
 }

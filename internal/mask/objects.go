@@ -103,7 +103,10 @@ func (s *Secrets) ShortValues(o object.Object, message string) string {
 		}
 		// A value that is not UTF-8 is no pattern, but cannot stand in a message either.
 		if word, err := regexp.Compile(`(^|\W)` + regexp.QuoteMeta(value) + `(\W|$)`); err == nil {
-			message = word.ReplaceAllString(message, "${1}"+Hidden+"${2}")
+			// A match uses up the space before the next word, which the second pass gets.
+			for range 2 {
+				message = word.ReplaceAllString(message, "${1}"+Hidden+"${2}")
+			}
 		}
 	}
 	return message

@@ -143,6 +143,12 @@ func (s *Secrets) ScrubValues(tree any) any {
 	switch v := tree.(type) {
 	case string:
 		return s.Scrub(v)
+	case []string:
+		scrubbed := make([]string, len(v))
+		for i, item := range v {
+			scrubbed[i] = s.Scrub(item)
+		}
+		return scrubbed
 	case []any:
 		scrubbed := make([]any, len(v))
 		for i, item := range v {

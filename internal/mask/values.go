@@ -36,6 +36,8 @@ func secretsAt(path string, tree any) (found []string) {
 		if isSecret || strings.Contains(v, "PRIVATE KEY-----") {
 			return []string{v}
 		}
+	case int64:
+		return secretsAt(path, strconv.FormatInt(v, 10))
 	case float64:
 		if isSecret { // a template may print it either way
 			return []string{fmt.Sprint(v), strconv.FormatFloat(v, 'f', -1, 64)}

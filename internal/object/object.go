@@ -3,6 +3,8 @@
 package object
 
 import (
+	"encoding/base64"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,6 +59,11 @@ func (o Object) Copy() Object { return runtime.DeepCopyJSON(o) }
 // Ref returns the object's address.
 func (o Object) Ref() Ref {
 	return Ref{o.Text("apiVersion"), o.Text("kind"), o.Text("metadata", "namespace"), o.Text("metadata", "name")}
+}
+
+// IsAnnotated reports whether an annotation has a value, in any case and with any space around it.
+func (o Object) IsAnnotated(key, value string) bool {
+	return strings.EqualFold(strings.TrimSpace(o.Text("metadata", "annotations", key)), value)
 }
 
 // Version returns the object's resourceVersion.
@@ -143,3 +150,26 @@ func (r Ref) Key() string { return r.APIVersion + "/" + r.Kind + "/" + r.Qualifi
 
 // QualifiedName is "shop/web", or just the name if there is no namespace.
 func (r Ref) QualifiedName() string { return strings.TrimPrefix(r.Namespace+"/"+r.Name, "/") }
+
+// FoldStringData moves a Secret's stringData into its data. The server would do the same, but
+// without recording an owner, so that a dropped key would stay for ever. A null stays one.
+func (o Object) FoldStringData() {
+	for key, value := range o.Map("stringData") {
+		if text, isText := value.(string); isText {
+			value = base64.StdEncoding.EncodeToString([]byte(text))
+		}
+		o.Set(value, "data", key)
+	}
+	delete(o, "stringData")
+}
+
+// ControlledBy returns those of the objects whose controller is one of the owners.
+func ControlledBy(objects []Object, owners ...Object) (controlled []Object) {
+	for _, o := range objects {
+		uid := o.Controller().Text("uid")
+		if slices.ContainsFunc(owners, func(owner Object) bool { return owner.UID() == uid }) {
+			controlled = append(controlled, o)
+		}
+	}
+	return controlled
+}

@@ -1,11 +1,12 @@
 package object
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	kubectlyaml "sigs.k8s.io/yaml"
@@ -51,16 +52,26 @@ func quoteRisky(value any) any {
 	return value
 }
 
-// unfitForYAML are the characters that JSON leaves bare, and YAML refuses or takes for a line break.
-var unfitForYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{fffe}\x{ffff}]`)
-
 // KubectlYAML spells a value by its JSON tags, in kubectl's layout. The library reads the JSON as YAML on the way.
 func KubectlYAML(value any) ([]byte, error) {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return nil, err
 	}
-	return kubectlyaml.JSONToYAML(unfitForYAML.ReplaceAllFunc(data, func(character []byte) []byte {
-		return fmt.Appendf(nil, `\u%04x`, []rune(string(character))[0])
-	}))
+	return kubectlyaml.JSONToYAML(EscapeForYAML(data))
+}
+
+// EscapeForYAML escapes the characters that JSON may hold bare but YAML may
+// not. A YAML parser, with which the server reads an apply's JSON, would refuse
+// most of them, and turn U+0085 into a space.
+func EscapeForYAML(data []byte) []byte {
+	var escaped []byte
+	for {
+		i := bytes.IndexFunc(data, func(r rune) bool { return r >= 0x7F && r <= 0x9F || r == 0xFFFE || r == 0xFFFF })
+		if i < 0 {
+			return append(escaped, data...)
+		}
+		r, size := utf8.DecodeRune(data[i:])
+		escaped, data = fmt.Appendf(append(escaped, data[:i]...), `\u%04x`, r), data[i+size:]
+	}
 }

@@ -77,7 +77,7 @@ func (s Scene) Maker(o object.Object) object.Object {
 	if o.Ref().GroupKind() != registry.Deployment {
 		return o
 	}
-	for _, set := range controlledBy(s.ReplicaSets, o) {
+	for _, set := range object.ControlledBy(s.ReplicaSets, o) {
 		if reflect.DeepEqual(withoutHash(set), withoutHash(o)) {
 			return set
 		}
@@ -91,24 +91,14 @@ func withoutHash(workload object.Object) object.Object {
 	return template
 }
 
-func controlledBy(objects []object.Object, owners ...object.Object) (controlled []object.Object) {
-	for _, o := range objects {
-		uid := o.Controller().Text("uid")
-		if slices.ContainsFunc(owners, func(owner object.Object) bool { return owner.UID() == uid }) {
-			controlled = append(controlled, o)
-		}
-	}
-	return controlled
-}
-
 func (s Scene) podsOf(o object.Object) []object.Object {
 	switch o.Ref().GroupKind() {
 	case registry.Pod:
 		return []object.Object{o}
 	case registry.Deployment:
-		return controlledBy(s.Pods, controlledBy(s.ReplicaSets, o)...)
+		return object.ControlledBy(s.Pods, object.ControlledBy(s.ReplicaSets, o)...)
 	default:
-		return controlledBy(s.Pods, o)
+		return object.ControlledBy(s.Pods, o)
 	}
 }
 

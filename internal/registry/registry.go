@@ -125,8 +125,8 @@ func plural(word string) string {
 	return word + "s"
 }
 
-// IsCustom reports whether a CRD defines the kind, so that a cluster may lack it.
-func (r Row) IsCustom() bool { return r.Group == gateway }
+// IsOptional reports whether a CRD defines the kind, so that a cluster may lack it.
+func (r Row) IsOptional() bool { return r.Group == gateway }
 
 // GroupKind returns the row's kind, whatever its version.
 func (r Row) GroupKind() schema.GroupKind { return schema.GroupKind{Group: r.Group, Kind: r.Kind} }

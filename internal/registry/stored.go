@@ -18,7 +18,7 @@ import (
 func StoredAlike(ref object.Ref, a, b map[string]any) bool {
 	row := For(ref.GroupKind())
 	// Parts of a CRD's type drop unknown fields even when they are read strictly.
-	if row.Type == nil || row.IsCustom() || row.GroupKind() == CRD || row.APIVersion() != ref.APIVersion {
+	if row.Type == nil || row.IsOptional() || row.GroupKind() == CRD || row.APIVersion() != ref.APIVersion {
 		return false
 	}
 	first := row.stored(a)

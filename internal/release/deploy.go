@@ -73,7 +73,7 @@ func (r Release) deploy(ctx context.Context, history History, request Request) (
 		return Result{}, err
 	}
 	result, err := t.run(ctx)
-	if err != nil && request.RollbackOnFailure && t.hasBegun && ctx.Err() == nil {
+	if err != nil && request.RollbackOnFailure && t.hasBegun && !t.isRolledOut && ctx.Err() == nil {
 		err = t.undo(ctx, &result, err)
 	}
 	return result, err

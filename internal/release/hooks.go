@@ -7,14 +7,14 @@ import (
 	helm "helm.sh/helm/v4/pkg/release/v1"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 )
 
 // hookRunner returns one that notes in the revision how each hook has ended, for `helm status`.
-func (r Release) hookRunner(revision *Revision) (*hook.Runner, error) {
-	runner := &hook.Runner{Client: r.Client, Namespace: r.Namespace, Manager: owner.Helm, Secrets: r.Engine.Secrets, Waiter: r.Waiter, Owns: r.owns}
+func (r Release) hookRunner(revision *Revision) (*hookrun.Runner, error) {
+	runner := &hookrun.Runner{Client: r.Client, Namespace: r.Namespace, Manager: owner.Helm, Secrets: r.Engine.Secrets, Waiter: r.Waiter, Owns: r.owns}
 	if r.SkipHooks {
 		return runner, nil
 	}

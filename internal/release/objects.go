@@ -24,7 +24,7 @@ const (
 
 func documentsOf(objects []plugin.Object, err error) (documents []manifest.Document, _ error) {
 	for _, o := range objects {
-		found, err := manifest.FromPlain(o.Origin, o.Fields)
+		found, err := manifest.FromMap(o.Origin, o.Fields)
 		if err != nil {
 			return nil, err
 		}
@@ -46,7 +46,7 @@ func (r Release) documents(revisions ...*Revision) (all []manifest.Document, err
 			o.Set(r.Name, "metadata", "annotations", owner.ReleaseName)
 			o.Set(r.Namespace, "metadata", "annotations", releaseNamespace)
 			if r.Engine.Secrets.Learn(o); o.Ref().GroupKind() == registry.Secret {
-				apply.FoldStringData(o)
+				o.FoldStringData()
 			}
 			all = append(all, manifest.FromObject(o).From(document.Origin))
 		}
@@ -100,7 +100,7 @@ func (r Release) judge(found apply.Report) (doomed []manifest.Document, remarks 
 	for _, change := range found {
 		switch live := change.Live; {
 		case live == nil:
-		case live.Text("metadata", "annotations", resourcePolicy) == "keep" || change.Desired.Text("metadata", "annotations", resourcePolicy) == "keep":
+		case live.IsAnnotated(resourcePolicy, "keep") || change.Desired.IsAnnotated(resourcePolicy, "keep"):
 			remarks = append(remarks, fmt.Sprintf("%s stays: it has the annotation %s", change.Ref, resourcePolicy))
 		case change.Ref == r.home():
 			remarks = append(remarks, fmt.Sprintf("%s stays: the release itself is in it", change.Ref))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
@@ -29,12 +30,14 @@ type transition struct {
 	desired  []manifest.Document
 	former   map[object.Ref]apply.Change
 	options  apply.Options
-	hooks    *hook.Runner
+	hooks    *hookrun.Runner
 	forecast apply.Report
 	// plan is nil if it is not the whole of what is to be written.
 	plan *apply.Plan
 	// hasBegun says that the revision is stored.
 	hasBegun bool
+	// isRolledOut says that the objects are good, whatever becomes of the bookkeeping.
+	isRolledOut bool
 }
 
 // wordings are Helm's own for each operation.
@@ -93,8 +96,8 @@ func (t *transition) revise(ctx context.Context, result *Result) (err error) {
 		reason, _, _ := strings.Cut(t.Engine.Secrets.Scrub(err.Error()), "\n")
 		return errors.Join(err, t.mark(ctx, t.next, common.StatusFailed, fmt.Sprintf("The %s failed: %.1000s", t.operation, reason)))
 	}
+	t.isRolledOut = true
 	if err := t.mark(ctx, t.next, common.StatusDeployed, words.success); err != nil {
-		t.hasBegun = false // the objects are good, and so are not rolled back
 		return err
 	}
 	return t.retireEarlier(ctx)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
 
@@ -54,7 +55,7 @@ func (r Release) remove(ctx context.Context, history History, spared map[object.
 	return result, err
 }
 
-func (r Release) sweepAmidHooks(ctx context.Context, history History, spared map[object.Ref]bool, hooks *hook.Runner, result *Result) error {
+func (r Release) sweepAmidHooks(ctx context.Context, history History, spared map[object.Ref]bool, hooks *hookrun.Runner, result *Result) error {
 	// A run that goes on from an earlier one must not repeat these: what they need may be gone.
 	if latest := history.Latest(); latest.Info.Status != common.StatusUninstalling {
 		if err := hooks.Run(ctx, hook.Delete.Pre()); err != nil {

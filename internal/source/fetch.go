@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -27,13 +27,14 @@ type file struct {
 
 // name is the file's location without the credentials that a URL may hold.
 func (f file) name() string {
-	u, err := url.Parse(f.location)
-	if err != nil || u.Scheme == "" || u.Scheme == "salt" {
+	if strings.HasPrefix(f.location, saltScheme) || filepath.IsAbs(f.location) || !strings.Contains(f.location, "://") {
 		return f.location
 	}
-	u.User, u.RawQuery = nil, ""
-	return u.String()
+	return chart.WithoutCredentials(f.location)
 }
+
+// word takes the credentials out of an error of Salt's about the file.
+func (f file) word(err error) string { return strings.ReplaceAll(err.Error(), f.location, f.name()) }
 
 func (f file) notFound() error {
 	return fmt.Errorf("Source file '%s' not found", f.name()) //nolint:staticcheck // callers match this text
@@ -182,7 +183,7 @@ func (l *loader) cache(where string) ([]file, error) {
 func (l *loader) cachePath(f file) (string, error) {
 	cached, err := l.call.Salt("cp.cache_file", map[string]any{"path": f.location, "saltenv": l.Saltenv})
 	if err != nil {
-		return "", fmt.Errorf("fetch %s: %s", f.name(), strings.ReplaceAll(err.Error(), f.location, f.name()))
+		return "", fmt.Errorf("fetch %s: %s", f.name(), f.word(err))
 	}
 	if path, _ := cached.(string); path != "" {
 		return path, nil

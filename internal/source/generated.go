@@ -70,7 +70,7 @@ func remedy(plugin string) string {
 
 func split(objects []plugin.Object) (documents []manifest.Document, hooks []object.Object, err error) {
 	for _, o := range objects {
-		found, err := manifest.FromPlain(o.Origin, o.Fields)
+		found, err := manifest.FromMap(o.Origin, o.Fields)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -32,7 +32,7 @@ func (l *loader) checkHash(f file, data []byte) error {
 		"source": f.location, "source_hash": l.Hash, "saltenv": l.Saltenv,
 	})
 	if err != nil {
-		return fmt.Errorf("'source_hash': %w", err)
+		return fmt.Errorf("'source_hash': %s", f.word(err))
 	}
 	sum, _ := answer.(salt.Map)
 	algorithm, want := fmt.Sprint(sum.Get("hash_type")), fmt.Sprint(sum.Get("hsum"))

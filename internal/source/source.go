@@ -157,7 +157,7 @@ func (l *loader) add(name string, value any) error {
 	case nil:
 		return nil
 	case salt.Map:
-		return l.keep(manifest.FromSalt(name, v))
+		return l.keep(manifest.FromMap(name, v))
 	case []any:
 		for i, item := range v {
 			if err := l.add(fmt.Sprintf("%s item %d", name, i+1), item); err != nil {

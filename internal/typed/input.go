@@ -5,7 +5,6 @@ package typed
 
 import (
 	"crypto/sha256"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"maps"
@@ -74,14 +73,19 @@ func (in Input) convert(c converter) (object.Object, error) {
 		return nil, fmt.Errorf("The source file should define only a %s object", in.Row.Kind)
 	}
 	o := object.Object{}
-	for _, fields := range []salt.Map{in.arguments(), in.Document} {
+	// A file's stringData must not take the place of the argument's.
+	var plain salt.Map
+	if len(in.StringData) > 0 {
+		plain = salt.Map{{Key: "stringData", Value: in.StringData}}
+	}
+	for _, fields := range []salt.Map{in.arguments(), in.Document, plain} {
 		part, err := c.value(in.lifted(fields), in.Row.Type, place{stringified: in.Row.Stringified})
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", in.Ref, err)
 		}
 		merge(o, part.(map[string]any))
+		o.FoldStringData()
 	}
-	foldStringData(o)
 	return o, in.dropNamespace(c.host, o)
 }
 
@@ -102,7 +106,7 @@ func (in Input) dropNamespace(host Host, o object.Object) error {
 }
 
 func (in Input) arguments() (fields salt.Map) {
-	for key, value := range map[string]salt.Map{"metadata": in.Metadata, "spec": in.Spec, "data": in.Data, "stringData": in.StringData} {
+	for key, value := range map[string]salt.Map{"metadata": in.Metadata, "spec": in.Spec, "data": in.Data} {
 		if len(value) > 0 {
 			fields = append(fields, salt.Entry{Key: key, Value: value})
 		}
@@ -129,17 +133,6 @@ func merge(o, over object.Object) {
 		maps.Copy(metadata, over.Map("metadata"))
 		o["metadata"] = metadata
 	}
-}
-
-// foldStringData moves a Secret's stringData into its data, as the server would.
-func foldStringData(o object.Object) {
-	for key, value := range o.Map("stringData") {
-		if text, isText := value.(string); isText {
-			value = base64.StdEncoding.EncodeToString([]byte(text))
-		}
-		o.Set(value, "data", key)
-	}
-	delete(o, "stringData")
 }
 
 // hashedName gives the names that saltext-kubernetes did, which are in use.

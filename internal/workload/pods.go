@@ -81,9 +81,7 @@ func Pods(ctx context.Context, c *cluster.Client, workload object.Object) ([]obj
 	opts := Selection(workload)
 	controlledBy := func(r cluster.Resource, owners []object.Object) ([]object.Object, error) {
 		items, err := c.List(ctx, r, opts)
-		return slices.DeleteFunc(items, func(item object.Object) bool {
-			return !slices.ContainsFunc(owners, func(o object.Object) bool { return o.UID() == item.Controller().Text("uid") })
-		}), cluster.Explain(workload.Ref(), "list its "+r.Plural, err)
+		return object.ControlledBy(items, owners...), cluster.Explain(workload.Ref(), "list its "+r.Plural, err)
 	}
 	owners := []object.Object{workload}
 	if workload.Ref().GroupKind() == registry.Deployment {

@@ -86,8 +86,8 @@ def _hold_back(manager: Manager, function: str, strays: set[str], result: Plan) 
     """Answer for the names that a wildcard's batch may have swept up, and return them."""
     if function not in manager.functions:
         result.answer(strays, _PASSED_OVER, 0)
-    elif function.startswith("kube"):
-        result.answer(strays, _MAYBE_A_BATCH, 1)
-    else:  # it only reads the inventory
+    elif function.partition(".")[0] in ("grains", "sys", "test"):  # which only read the inventory
         return set()
+    else:
+        result.answer(strays, _MAYBE_A_BATCH, 1)
     return strays

@@ -7,13 +7,13 @@ function's name, and its locals.
 from __future__ import annotations
 
 import functools
-import importlib.util
 import logging
 import threading
 from typing import Any
 
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
+from saltext.k8s_bridge import installation
 from saltext.k8s_bridge.bridge import Bridge
 from saltext.k8s_bridge.host import Host
 
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 @functools.cache
 def _clash() -> list[str]:
     """Complain of a package with the same function names; Salt silently picks one of each."""
-    if importlib.util.find_spec("saltext.kubernetes") is None:
+    if not installation.has_clash():
         return []
     complaint = (
         "saltext-kubernetes and saltext-k8s-bridge are both installed, and Salt may take any"

@@ -11,6 +11,8 @@ from typing import Any
 
 import yaml
 
+from saltext.k8s_bridge import installation
+
 log = logging.getLogger(__name__)
 
 
@@ -67,6 +69,9 @@ class Host:
         from saltext.k8s_bridge import inventory
 
         return inventory.listing(self._dunders["__opts__"])
+
+    def installation(self) -> Any:
+        return installation.facts(self._dunders["__opts__"])
 
     def to_str(self, value: Any) -> str:
         return str(value)

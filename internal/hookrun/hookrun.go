@@ -1,4 +1,5 @@
-package hook
+// Package hookrun runs Helm's hooks, for apps and for releases. It knows nothing of Salt.
+package hookrun
 
 import (
 	"cmp"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -31,16 +33,16 @@ type Runner struct {
 	// Owns reports an object of the set itself, which a later version may turn into a hook.
 	Owns func(live object.Object) bool
 	// Observe, if set, is told how each has ended.
-	Observe func(hook object.Object, started time.Time, err error)
+	Observe func(o object.Object, started time.Time, err error)
 
-	// Ran lists those that have been started, as Planned does.
+	// Ran lists those that have been started, as hook.Planned does.
 	Ran []string
 }
 
 // Check has the server validate the hooks of an operation, as far as it can before they run.
-func (r *Runner) Check(ctx context.Context, operation Operation) error {
-	for _, event := range []Event{operation.Pre(), operation.Post()} {
-		for _, o := range Of(r.Hooks, event) {
+func (r *Runner) Check(ctx context.Context, operation hook.Operation) error {
+	for _, event := range []hook.Event{operation.Pre(), operation.Post()} {
+		for _, o := range hook.Of(r.Hooks, event) {
 			change, err := r.address(ctx, o)
 			if err == nil {
 				_, err = r.Client.DryRun().Create(cluster.MindingWebhooks(ctx), change.Resource, change.Desired, string(r.Manager))
@@ -58,9 +60,9 @@ func (r *Runner) Check(ctx context.Context, operation Operation) error {
 }
 
 // Run runs the hooks of an event one after another, and stops at the first that fails.
-func (r *Runner) Run(ctx context.Context, event Event) (err error) {
+func (r *Runner) Run(ctx context.Context, event hook.Event) (err error) {
 	var succeeded []apply.Change
-	for _, o := range Of(r.Hooks, event) {
+	for _, o := range hook.Of(r.Hooks, event) {
 		started := time.Now()
 		change, failed := r.run(ctx, o, event)
 		if r.Observe != nil {
@@ -70,20 +72,20 @@ func (r *Runner) Run(ctx context.Context, event Event) (err error) {
 			succeeded = append(succeeded, change)
 			continue
 		}
-		_, undeleted := r.deleteOn(ctx, change, onFailure)
+		_, undeleted := r.deleteOn(ctx, change, hook.OnFailure)
 		err = errors.Join(r.failure(o, event, failed), undeleted)
 		break
 	}
 	// Not before now, since a later hook may need an earlier one's ServiceAccount.
 	for _, change := range slices.Backward(succeeded) {
-		_, undeleted := r.deleteOn(ctx, change, onSuccess)
+		_, undeleted := r.deleteOn(ctx, change, hook.OnSuccess)
 		err = errors.Join(err, undeleted)
 	}
 	return err
 }
 
-func (r *Runner) failure(o object.Object, event Event, err error) error {
-	return fmt.Errorf("the %s hook %s: %s", event, Name(o), r.Secrets.ShortValues(o, err.Error()))
+func (r *Runner) failure(o object.Object, event hook.Event, err error) error {
+	return fmt.Errorf("the %s hook %s: %s", event, hook.Name(o), r.Secrets.ShortValues(o, err.Error()))
 }
 
 func (r *Runner) address(ctx context.Context, o object.Object) (change apply.Change, err error) {
@@ -99,7 +101,7 @@ func (r *Runner) address(ctx context.Context, o object.Object) (change apply.Cha
 	return change, nil
 }
 
-func (r *Runner) run(ctx context.Context, o object.Object, event Event) (apply.Change, error) {
+func (r *Runner) run(ctx context.Context, o object.Object, event hook.Event) (apply.Change, error) {
 	change, err := r.address(ctx, o)
 	if err == nil && change.Ref.Name != "" {
 		err = r.makeWay(ctx, change)
@@ -107,7 +109,7 @@ func (r *Runner) run(ctx context.Context, o object.Object, event Event) (apply.C
 	if err != nil {
 		return change, err
 	}
-	r.Ran = append(r.Ran, describe(o, event))
+	r.Ran = append(r.Ran, hook.Describe(o, event))
 	if change.Ref.Name == "" {
 		change.Result, err = r.Client.Create(ctx, change.Resource, change.Desired, string(r.Manager))
 	} else {
@@ -139,17 +141,17 @@ func (r *Runner) findEarlier(ctx context.Context, change apply.Change) (object.O
 	live, err := r.Client.Get(ctx, change.Resource, change.Ref)
 	switch kind := change.Ref.GroupKind(); {
 	case live == nil || registry.For(kind).HoldsData:
-	case !Is(live) && !r.Owns(live):
+	case !hook.Is(live) && !r.Owns(live):
 		err = errors.New("an object of that name exists, and is no hook")
-	case !isDeletedOn(change.Desired, beforeCreation) && (kind == registry.Job || kind == registry.Pod) && !live.Terminating():
-		err = fmt.Errorf("it is left from an earlier run, and would not run again; delete it, or add %s to its %s", beforeCreation, policyKey)
+	case !hook.IsDeletedOn(change.Desired, hook.BeforeCreation) && (kind == registry.Job || kind == registry.Pod) && !live.Terminating():
+		err = fmt.Errorf("it is left from an earlier run, and would not run again; delete it, or add %s to its %s", hook.BeforeCreation, hook.PolicyKey)
 	}
 	return live, err
 }
 
 func (r *Runner) makeWay(ctx context.Context, change apply.Change) (err error) {
 	if change.Result, err = r.findEarlier(ctx, change); err == nil && !change.Result.Terminating() {
-		change.Result, err = r.deleteOn(ctx, change, beforeCreation)
+		change.Result, err = r.deleteOn(ctx, change, hook.BeforeCreation)
 	}
 	if err != nil || change.Result == nil {
 		return err
@@ -159,7 +161,7 @@ func (r *Runner) makeWay(ctx context.Context, change apply.Change) (err error) {
 
 // deleteOn deletes change.Result if the hook's policy names the occasion, and returns the server's reply. What holds data always stays.
 func (r *Runner) deleteOn(ctx context.Context, change apply.Change, occasion string) (object.Object, error) {
-	if change.Result == nil || !isDeletedOn(change.Desired, occasion) || registry.For(change.Ref.GroupKind()).HoldsData {
+	if change.Result == nil || !hook.IsDeletedOn(change.Desired, occasion) || registry.For(change.Ref.GroupKind()).HoldsData {
 		return nil, nil
 	}
 	reply, err := r.Client.Delete(ctx, change.Resource, change.Result, cluster.DeleteOptions{})

@@ -1,0 +1,59 @@
+package connection
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// A Choice says how a call comes by its server.
+type Choice struct {
+	// Setting names the server, as in "kubeconfig /etc/salt/kubeconfig", and Place is where that is set.
+	Setting, Place string
+	// Context is empty unless one is named.
+	Context string
+	// FollowsFile says that the server is that of a kubeconfig file's current context.
+	FollowsFile bool
+	// Shadows says that the environment hides another server in the minion's config or pillar.
+	Shadows bool
+}
+
+// Explain returns the choice that Open makes.
+func Explain(call *salt.Call) (Choice, error) {
+	s, err := sourcesOf(call, call.Args)
+	if err != nil {
+		return Choice{}, err
+	}
+	settings, err := s.settings()
+	if err != nil {
+		return Choice{}, err
+	}
+	choice := Choice{Setting: settings.Origin(), Place: "the minion's own Pod", Context: settings.Context}
+	choice.FollowsFile = settings.Kubeconfig != "" && settings.Context == ""
+	own := s.own()
+	at := slices.IndexFunc(own, func(layer salt.Args) bool {
+		server, found := serverIn(layers{layer})
+		return found && server.Origin() == choice.Setting
+	})
+	switch {
+	case at < 0:
+	case at == 0:
+		choice.Place = "an argument"
+	case at < len(s.chosen):
+		choice.Place = fmt.Sprintf("the alias '%s'", salt.Arg[string](call.Args, alias))
+	case at == len(s.chosen):
+		configured, found := serverIn(own[at+1:])
+		choice.Place, choice.Shadows = "the environment variable "+variableOf(choice.Setting), found && configured.Origin() != choice.Setting
+	default:
+		choice.Place = "the minion's config or pillar"
+	}
+	return choice, nil
+}
+
+func variableOf(setting string) string {
+	name, _, _ := strings.Cut(setting, " ")
+	return firstSet(environment[name], os.Getenv)
+}

@@ -1,0 +1,156 @@
+package modules
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+var doctor = salt.Function{
+	Loader: salt.Modules,
+	Name:   "kubernetes.doctor",
+	Doc: `Check the installation and the connection, and give a remedy for each finding.
+
+Each check has the status ok, warning or problem. A problem fails the job.`,
+	Example:  "salt '*' kubernetes.doctor",
+	Keywords: connection.Keywords,
+	Effect:   salt.ReadOnly,
+	Run:      runDoctor,
+}
+
+// testedSalts are major versions.
+var testedSalts = []string{"3006", "3007", "3008"}
+
+// doctorsPatience is less than a request's own, since somebody is waiting for the answer.
+const doctorsPatience = 10 * time.Second
+
+const ok, warning, problem = "ok", "warning", "problem"
+
+type finding struct{ check, status, found, remedy string }
+
+func runDoctor(ctx context.Context, call *salt.Call) (any, error) {
+	answer, err := call.Ask("installation")
+	if err != nil {
+		return nil, err
+	}
+	facts, _ := answer.(salt.Map)
+	var report salt.Map
+	for _, f := range slices.Concat([]finding{checkVersions(facts), checkPackages(facts)}, checkConnection(ctx, call), []finding{checkResources(facts)}) {
+		said := salt.Map{{Key: "status", Value: f.status}, {Key: "found", Value: call.Job.Secrets.Scrub(f.found)}}
+		if f.status != ok {
+			said = append(said, salt.Entry{Key: "remedy", Value: call.Job.Secrets.Scrub(f.remedy)})
+		}
+		if report = append(report, salt.Entry{Key: f.check, Value: said}); f.status == problem {
+			call.Retcode = 1
+		}
+	}
+	return report, nil
+}
+
+func checkVersions(facts salt.Map) finding {
+	f := finding{"versions", ok, fmt.Sprintf("saltext-k8s-bridge %s, Salt %s, Python %s", facts.Get("version"), facts.Get("salt"), facts.Get("python")), ""}
+	if major, _, _ := strings.Cut(fmt.Sprint(facts.Get("salt")), "."); !slices.Contains(testedSalts, major) {
+		f.status, f.remedy = warning, "use a Salt that this release is tested on: "+strings.Join(testedSalts, ", ")
+	}
+	return f
+}
+
+func checkPackages(facts salt.Map) finding {
+	if facts.Get("has_clash") == true {
+		return finding{"packages", problem, "saltext-kubernetes is installed too, and Salt may take any function from either",
+			"run `salt-pip uninstall saltext.kubernetes`, and restart the minion"}
+	}
+	return finding{"packages", ok, "saltext-kubernetes is not installed", ""}
+}
+
+func checkResources(facts salt.Map) finding {
+	missing, _ := facts.Get("guard_lacks").([]any)
+	switch {
+	case facts.Get("wants_resources") != true:
+		return finding{"resources", ok, "the pillar asks for none", ""}
+	case facts.Get("salt_has_resources") != true:
+		return finding{"resources", warning, "the pillar asks for resources, which this Salt does not have", "upgrade the master and this minion to Salt 3008"}
+	case len(missing) > 0:
+		return finding{"resources", problem, fmt.Sprint("none is registered, as the guard that keeps a job from reaching them all needs ", missing),
+			"install a release of saltext-k8s-bridge that supports this Salt"}
+	case facts.Get("resource_error") != nil:
+		return finding{"resources", problem, fmt.Sprint(facts.Get("resource_error")), "correct that, and run saltutil.refresh_pillar and saltutil.refresh_resources"}
+	default:
+		return finding{"resources", ok, fmt.Sprint("the guard is in place; found: ", facts.Get("resource_count")), ""}
+	}
+}
+
+// checkConnection stops at the first problem, since each step needs those before it.
+func checkConnection(ctx context.Context, call *salt.Call) []finding {
+	choice, err := connection.Explain(call)
+	var c *cluster.Client
+	if err == nil {
+		c, err = connection.Open(call)
+	}
+	if err != nil {
+		return []finding{failed("settings", err, "correct that setting; one in pillar also needs saltutil.refresh_pillar")}
+	}
+	c.EndBy(time.Now().Add(doctorsPatience))
+	findings := []finding{checkSettings(choice), checkServer(ctx, c)}
+	if findings[1].status == problem {
+		return findings
+	}
+	return append(findings, checkIdentity(ctx, c))
+}
+
+func checkSettings(choice connection.Choice) finding {
+	f := finding{"settings", ok, choice.Setting + ", from " + choice.Place, ""}
+	if choice.Context != "" {
+		f.found += "; context " + choice.Context
+	}
+	switch {
+	case choice.Shadows:
+		f.status, f.remedy = warning, "unset that variable for the minion, unless it is meant to beat the server in its config or pillar"
+	case choice.FollowsFile:
+		f.status, f.remedy = warning, "set 'context', or any `kubectl config use-context` on that file leads Salt to another cluster"
+	}
+	return f
+}
+
+func checkServer(ctx context.Context, c *cluster.Client) finding {
+	version, err := c.Version(ctx)
+	if err != nil {
+		return failed("server", err, "check the address, and the credentials")
+	}
+	f := finding{"server", ok, fmt.Sprintf("%s answers, and is Kubernetes %s", c.Server(), version.Text("gitVersion")), ""}
+	if !c.VerifiesServer() {
+		f.status, f.found = warning, f.found+", but does not have to prove who it is"
+		f.remedy = "use https, with ca_cert in place of verify_ssl: false or insecure-skip-tls-verify"
+	}
+	return f
+}
+
+func checkIdentity(ctx context.Context, c *cluster.Client) finding {
+	user, groups, err := c.Identity(ctx)
+	switch {
+	case apierrors.IsNotFound(err):
+		return finding{"identity", warning, "the server does not say", "run kubernetes.can_i; only Kubernetes 1.28 and later name the caller"}
+	case err != nil:
+		return failed("identity", err, "check the credentials, and any 'impersonate'")
+	default:
+		return finding{"identity", ok, fmt.Sprintf("%s, in the groups %s", user, strings.Join(groups, ", ")), ""}
+	}
+}
+
+// failed takes the remedy from an outage, whose text ends with one.
+func failed(check string, err error, otherwise string) finding {
+	text := err.Error()
+	if at := strings.LastIndex(text, "; "); at >= 0 && errors.As(err, new(*cluster.Outage)) {
+		return finding{check, problem, text[:at], text[at+len("; "):]}
+	}
+	return finding{check, problem, text, otherwise}
+}

@@ -1,0 +1,72 @@
+"""The states that the manual shows, among the files and objects that they name."""
+
+import re
+
+import pytest
+
+from tests.charts import path_of, write_chart
+from tests.harness.programs import ROOT
+from tests.objects import configmap, deployment
+
+# test_examples.py and test_plugins.py have these.
+ELSEWHERE = ("examples-terraform-equivalents.md", "plugins.md")
+BEFORE = "web-settings:\n  kubernetes.configmap_present:\n    - namespace: shop\n"
+PLACES = r"(?<=namespace: )(shop|platform|ingress|vendor|salt)\b|(?<=db, )shop"
+SERVICE = "{apiVersion: v1, kind: Service, metadata: {name: db}, spec: {ports: [{port: 80}]}}"
+
+
+def examples():
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs/topics").glob("*.md"))]:
+        blocks = re.findall(r"^```yaml\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+        for number, text in enumerate(blocks):
+            is_sls = re.search(r"^#!|^  kubernetes\.\w+:|__slot__", text, re.MULTILINE)
+            if is_sls and page.name not in ELSEWHERE:
+                yield pytest.param(text, id=f"{page.stem}-{number}")
+
+
+@pytest.fixture(scope="module")
+def files(minion, shelf):
+    minion.write("web.yaml", deployment())
+    minion.write("shop/app.yaml", configmap("settings"))
+    minion.write("shop/manifests/service.yaml", SERVICE.replace("db", "web"))
+    minion.write("shop/values.yaml", "greeting: {{ grains.id }}")
+    minion.write("shop/overlays/production/settings.yaml", configmap("settings"))
+    minion.write("shop/overlays/production/kustomization.yaml", "resources: [settings.yaml]")
+    minion.write("platform/dns/settings.yaml", configmap("dns"))
+    write_chart(minion, "charts/web")
+    shelf.publish(path_of(minion, write_chart(minion, "published", "ingress-nginx")), "4.11.2")
+
+
+@pytest.mark.parametrize("text", list(examples()))
+def test_example_previews_applies_and_repeats(minion, ns, shelf, files, tmp_path, text):
+    minion.present([SERVICE, deployment("vendor-operator")], namespace=ns)
+    text = re.sub(PLACES, ns, text.replace("namespace=shop", f"namespace={ns}"))
+    for shown, real in {
+        "https://charts.example.com": shelf.open_repo,
+        "/etc/shop/db": str(tmp_path / "db"),
+        "cluster: retired": f"namespace: {ns}",
+    }.items():
+        text = text.replace(shown, real)
+    if "web-settings" in text:
+        text = BEFORE.replace("shop", ns) + text
+
+    def run(**options):
+        results = minion.sls(text, pillar={"shop": {"name": "web"}}, **options).values()
+        assert all(each.result is not False and not each.warnings for each in results), results
+        return results
+
+    run(test=True)
+    if "wait_for" not in text:  # whose conditions nothing here would meet
+        assert all(each.result for each in run())
+        assert all(each.is_unchanged for each in run())
+
+
+def test_minion_in_a_pod_is_accepted_and_has_the_rights_of_an_app(minion, cluster, ns, fresh):
+    page = (ROOT / "docs/topics/installing.md").read_text()
+    (text,) = re.findall(r"^```yaml\n(apiVersion.*?)^```", page, re.DOTALL | re.MULTILINE)
+    cluster.create_namespace(fresh)
+    text = text.replace("namespace: salt", f"namespace: {fresh}").replace("shop", ns)
+    assert minion.present(text.replace("replicas: 1", "replicas: 0")).result is True
+    account = {"impersonate": f"system:serviceaccount:{fresh}:salt-minion"}
+    deployed = minion.state("app_present", manifest=deployment(), namespace=ns, **account)
+    assert deployed.result is True, deployed.comment

@@ -97,7 +97,7 @@ func checkConnection(ctx context.Context, call *salt.Call) []finding {
 		c, err = connection.Open(call)
 	}
 	if err != nil {
-		return []finding{failed("settings", err, "correct that setting; one in pillar also needs saltutil.refresh_pillar")}
+		return []finding{failed("settings", err, "correct that argument or setting; a change in pillar also needs saltutil.refresh_pillar")}
 	}
 	c.EndBy(time.Now().Add(doctorsPatience))
 	findings := []finding{checkSettings(choice), checkServer(ctx, c)}

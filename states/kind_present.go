@@ -119,7 +119,7 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) appl
 func warnOfApp(call *salt.Call) func(object.Object, *apply.Handling) error {
 	return func(live object.Object, _ *apply.Handling) error {
 		if name := owner.AppOf(live); name != "" {
-			call.Warn(fmt.Sprintf("%s belongs to the app %s, whose next deploy undoes what this state changes", live.Ref(), name))
+			call.Warn(fmt.Sprintf("%s belongs to the app %s, whose next deploy would undo any change that this state makes", live.Ref(), name))
 		}
 		return nil
 	}

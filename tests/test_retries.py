@@ -258,3 +258,10 @@ def test_list_whose_next_page_has_expired_starts_again(call, minion, proxy, ns):
     with proxy.following(always(status(410, "Expired"), lambda r: "continue=" in r.query)):
         assert len(call("configmaps", label_selector="a=b")) == 501
     assert len(proxy.faulted) == 1
+
+
+def test_refusal_of_a_json_patch_does_not_quote_a_secrets_value(call, proxy):
+    patch = [{"op": "add", "path": "/stringData", "value": {"password": "value-4711"}}]
+    rule = always(status(400, message="value-4711 is too weak"), is_write)
+    with proxy.following(rule), pytest.raises(CommandExecutionError, match="<hidden> is too weak"):
+        call("patch_object", "Secret", "one", patch, patch_type="json")

@@ -40,7 +40,8 @@ def start(with_node):
         # Unix sockets go in here, and their paths must be short.
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="k8s-", dir="/tmp")))
         box = stack.enter_context(sandbox.isolated() if with_node else sandbox.loopback())
-        cluster = Cluster(home, box, stack)
+        cluster = Cluster(home, box, stack, free_port(), trustme.CA())
+        cluster.issue_credentials()
         cluster.start_control_plane()
         if with_node:
             node.start(cluster)
@@ -58,13 +59,16 @@ def start_or_join():
 
 
 class Cluster:
-    def __init__(self, home, box, stack, port=None, ca=None):
-        self.home, self.box, self._stack = home, box, stack
-        self.port, self.ca = port or free_port(), ca or trustme.CA()
-        self.ca.cert_pem.write_to_path(home / "ca.pem")
-        self.ca.private_key_pem.write_to_path(home / "ca.key")
-        self.admin = self.kubeconfig_for("admin", "system:masters")
-        self.kubeconfig = self.kubeconfig_for(SALT_USER, "system:masters")
+    def __init__(self, home, box, stack, port, ca):
+        self.home, self.box, self._stack, self.port, self.ca = home, box, stack, port, ca
+        self.admin = str(home / "admin.kubeconfig")
+        self.kubeconfig = str(home / f"{SALT_USER}.kubeconfig")
+
+    def issue_credentials(self):
+        self.ca.cert_pem.write_to_path(self.home / "ca.pem")
+        self.ca.private_key_pem.write_to_path(self.home / "ca.key")
+        for user in ("admin", SALT_USER):
+            self.kubeconfig_for(user, "system:masters")
 
     def kubeconfig_for(self, user, group="users"):
         """Return the path of a kubeconfig, whose context is "test"."""

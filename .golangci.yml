@@ -30,6 +30,8 @@ linters:
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc", desc: must not know Salt}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source", desc: must not know Salt}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection", desc: must not know Salt}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param", desc: must not know Salt}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive", desc: must not know Salt}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/modules", desc: must not know Salt}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/states", desc: must not know Salt}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/resource", desc: must not know Salt}
@@ -67,7 +69,7 @@ linters:
             - "!$test"
             - "**/plugin/*.go"
             - "**/plugin/*/*.go"
-            - "**/internal/{source,pluginhost,pluginwire,chart}/*.go"
+            - "**/internal/{param,source,pluginhost,pluginwire,chart}/*.go"
           deny:
             - {pkg: "k8s.io/client-go", desc: must not know the cluster}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster", desc: must not know the cluster}
@@ -81,13 +83,21 @@ linters:
             - "**/modules/*.go"
             - "**/states/*.go"
             - "**/resource/*.go"
-            - "**/internal/connection/*.go"
+            - "**/internal/{connection,drive}/*.go"
           deny:
             - {pkg: "net/http", desc: must not know HTTP or the wire}
             - {pkg: "k8s.io/client-go/rest", desc: must not know HTTP or the wire}
             - {pkg: "k8s.io/client-go/kubernetes$", desc: must not know HTTP or the wire}
             - {pkg: "k8s.io/client-go/dynamic", desc: must not know HTTP or the wire}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc", desc: must not know HTTP or the wire}
+        modules:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/states/*.go"
+            - "**/internal/drive/*.go"
+          deny:
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/modules", desc: must not know the execution functions}
         files:
           list-mode: lax
           files:

@@ -11,6 +11,8 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -41,7 +43,7 @@ Salt keeps it in its job cache like any return.`,
 	Example:  "salt deployer kubernetes.create_token ci namespace=shop lifetime=1h",
 	Params:   []salt.Param{accountName, listNamespace, audiences, lifetime},
 	Keywords: slices.Concat([]salt.Param{expiration}, connection.Keywords),
-	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		period := salt.Arg[time.Duration](call.Args, lifetime)
 		if call.Has(expiration) {
 			period = salt.Arg[time.Duration](call.Args, expiration)
@@ -74,11 +76,11 @@ var canI = salt.Function{
 	Name:     "kubernetes.can_i",
 	Doc:      "Return whether the server would allow a request.",
 	Example:  "salt deployer kubernetes.can_i create deployments namespace=shop",
-	Params:   []salt.Param{accessVerb, accessKind, accessName, listNamespace, everyNamespace, subresource, anyAPIVersion},
+	Params:   []salt.Param{accessVerb, accessKind, accessName, listNamespace, everyNamespace, subresource, param.AnyAPIVersion},
 	Keywords: slices.Concat([]salt.Param{asUser, asGroups, serviceAccount}, connection.Keywords),
 	Exact:    true,
 	Effect:   salt.ReadOnly,
-	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		spec, err := subjectOf(call)
 		if err == nil {
 			err = describeRequest(ctx, call, c, spec)
@@ -126,7 +128,7 @@ func describeRequest(ctx context.Context, call *salt.Call, c *cluster.Client, sp
 	word, below, _ := strings.Cut(target, "/")
 	resource := cluster.Resource{APIVersion: "*/*", Plural: "*", Namespaced: true}
 	if word != "*" {
-		resource, err = c.FindKind(ctx, word, salt.Arg[string](call.Args, anyAPIVersion))
+		resource, err = c.FindKind(ctx, word, salt.Arg[string](call.Args, param.AnyAPIVersion))
 	}
 	// Rights may be about what is no kind, such as users, or is none yet.
 	if plural, group, _ := strings.Cut(word, "."); cluster.MayYetBeServed(err) {

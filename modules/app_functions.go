@@ -7,6 +7,8 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -21,11 +23,11 @@ var deployApp = salt.Function{
 
 Returns {revision, changes, remarks}. The changes are as in kubernetes.app_present.`,
 	Example:  "salt deployer kubernetes.deploy_app shop source=salt://shop/manifests namespace=shop",
-	Params:   slices.Concat([]salt.Param{AppName}, DeployParams, []salt.Param{saltenv}),
-	Keywords: DeployKeywords,
+	Params:   slices.Concat([]salt.Param{param.AppName}, param.DeployParams, []salt.Param{param.Saltenv}),
+	Keywords: param.DeployKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		a, request, err := NewDeploy(ctx, call, salt.Arg[string](call.Args, saltenv))
+		a, request, err := drive.NewDeploy(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		if err != nil {
 			return nil, err
 		}
@@ -41,7 +43,7 @@ var deleteApp = salt.Function{
 
 Returns {changes, remarks}. The remarks say what stays, and why.`,
 	Example:  "salt deployer kubernetes.delete_app shop namespace=shop filter_kind=Job filter_age=24h+",
-	Params:   RemovalParams,
+	Params:   param.RemovalParams,
 	Keywords: slices.Concat(filterParams, connection.Keywords),
 	Exact:    true,
 	Effect:   salt.Previewable,
@@ -65,15 +67,15 @@ var rollbackApp = salt.Function{
 
 Returns what kubernetes.deploy_app does. The next deploy applies its source again.`,
 	Example:  "salt deployer kubernetes.rollback_app shop namespace=shop",
-	Params:   []salt.Param{AppName, AppNamespace, appRevision},
-	Keywords: slices.Concat([]salt.Param{pruneData, takeOver, skipHooks, appWait, setTimeout, failFast}, connection.Keywords),
+	Params:   []salt.Param{param.AppName, param.AppNamespace, appRevision},
+	Keywords: slices.Concat([]salt.Param{param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait, param.CallTimeout, param.FailFast}, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		number, err := revisionIn(call, appRevision)
 		if err != nil {
 			return nil, err
 		}
-		result, err := a.Rollback(ctx, number, app.Request{TakeOver: salt.Arg[bool](call.Args, takeOver)})
+		result, err := a.Rollback(ctx, number, app.Request{TakeOver: salt.Arg[bool](call.Args, param.TakeOver)})
 		return appReply(call, result), err
 	}),
 }
@@ -95,7 +97,7 @@ var renameApp = salt.Function{
 
 If it is interrupted, run it again.`,
 	Example:  "salt deployer kubernetes.rename_app shop store namespace=shop",
-	Params:   []salt.Param{AppName, newName, AppNamespace},
+	Params:   []salt.Param{param.AppName, newName, param.AppNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
@@ -107,9 +109,9 @@ If it is interrupted, run it again.`,
 	}),
 }
 
-func withApp(run func(context.Context, *salt.Call, app.App) (any, error)) handler {
+func withApp(run func(context.Context, *salt.Call, app.App) (any, error)) salt.Handler {
 	return func(ctx context.Context, call *salt.Call) (any, error) {
-		a, err := OpenApp(call)
+		a, err := drive.OpenApp(call)
 		if err != nil {
 			return nil, err
 		}
@@ -118,13 +120,13 @@ func withApp(run func(context.Context, *salt.Call, app.App) (any, error)) handle
 }
 
 func appReply(call *salt.Call, result app.Result) salt.Map {
-	return revisionReply(call, result, AppChanges(result, call.DryRun))
+	return revisionReply(call, result, drive.AppChanges(result, call.DryRun))
 }
 
 func revisionReply(call *salt.Call, result app.Result, changes map[string]any) salt.Map {
 	hide := call.Job.Secrets.ScrubValues
 	remarks := []any{}
-	for _, remark := range AppRemarks(call, result) {
+	for _, remark := range drive.AppRemarks(call, result) {
 		remarks = append(remarks, remark)
 	}
 	reply := salt.Map{{Key: "changes", Value: hide(changes)}, {Key: "remarks", Value: hide(remarks)}}

@@ -15,7 +15,9 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -70,7 +72,7 @@ var showApp = salt.Function{
 
 The statuses are those of kubernetes.status.`,
 	Example:  "salt deployer kubernetes.show_app shop namespace=shop filter_kind=Deployment",
-	Params:   []salt.Param{AppName, AppNamespace},
+	Params:   []salt.Param{param.AppName, param.AppNamespace},
 	Keywords: slices.Concat(filterParams, connection.Keywords),
 	Effect:   salt.ReadOnly,
 	Run:      withApp(runShowApp),
@@ -137,7 +139,7 @@ var appHistory = salt.Function{
 	Name:     "kubernetes.app_history",
 	Doc:      "Return an app's revisions, the oldest first: who deployed each, when, in which job, and how it ended.",
 	Example:  "salt deployer kubernetes.app_history shop namespace=shop",
-	Params:   []salt.Param{AppName, AppNamespace},
+	Params:   []salt.Param{param.AppName, param.AppNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: withApp(func(ctx context.Context, _ *salt.Call, a app.App) (any, error) {
@@ -169,7 +171,7 @@ var listApps = salt.Function{
 	Params:   []salt.Param{appsNamespace, everyNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		listed, err := app.List(ctx, c, scopeOf(call), call.Warn)
 		summaries := []any{}
 		for _, each := range listed {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -17,7 +18,7 @@ var ping = salt.Function{
 	Example:  "salt '*' kubernetes.ping",
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run:      connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) { return true, c.Ping(ctx) }),
+	Run:      drive.Connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) { return true, c.Ping(ctx) }),
 }
 
 var clusterInfo = salt.Function{
@@ -27,7 +28,7 @@ var clusterInfo = salt.Function{
 	Example:  "salt '*' kubernetes.cluster_info",
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run: connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) {
+	Run: drive.Connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) {
 		groups, err := c.Groups(ctx)
 		if err != nil {
 			return nil, err
@@ -65,7 +66,7 @@ var apiResources = salt.Function{
 	Params:   []salt.Param{apiGroup, withNamespaces},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		kinds, broken, err := c.Kinds(ctx)
 		for version, cause := range broken {
 			call.Warn(fmt.Sprintf("the kinds of %s are left out: %v", version, cause))

@@ -10,8 +10,10 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -30,8 +32,8 @@ var diffFunction = salt.Function{
 
 Fields that others own are compared too. Secrets are hidden, but their changes show.`,
 	Example:  "salt deployer kubernetes.diff source=salt://shop/manifests namespace=shop exit_code=True",
-	Params:   []salt.Param{Source, Manifest, Namespace, FieldManager, Template, TemplateContext, saltenv, exitCode},
-	Keywords: slices.Concat([]salt.Param{diffApp, pruneData, allowEmpty, takeOver, restartOnConfig, skipHooks, IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash}, PluginKeywords, TemplateKeywords),
+	Params:   []salt.Param{param.Source, param.Manifest, param.Namespace, param.FieldManager, param.Template, param.TemplateContext, param.Saltenv, exitCode},
+	Keywords: slices.Concat([]salt.Param{diffApp, param.PruneData, param.AllowEmpty, param.TakeOver, param.RestartOnConfig, param.SkipHooks, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields, param.SourceHash}, param.PluginKeywords, param.TemplateKeywords),
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		call.DryRun = true
@@ -61,9 +63,9 @@ Fields that others own are compared too. Secrets are hidden, but their changes s
 }
 
 func previewManifests(ctx context.Context, call *salt.Call) (report apply.Report, err error) {
-	opts := EngineOptions(call)
-	opts.Manager, opts.Force, opts.Replace = managerOf(call), true, true
-	if opts.Ignore, err = ignoredPaths(call.Args); err != nil {
+	opts := drive.EngineOptions(call)
+	opts.Manager, opts.Force, opts.Replace = drive.ManagerOf(call), true, true
+	if opts.Ignore, err = drive.IgnoredPaths(call.Args); err != nil {
 		return nil, err
 	}
 	opts.Admit = func(live object.Object, _ *apply.Handling) error {
@@ -72,7 +74,7 @@ func previewManifests(ctx context.Context, call *salt.Call) (report apply.Report
 		}
 		return nil
 	}
-	run, err := newRun(ctx, call, sourceForCluster(ctx, call, salt.Arg[string](call.Args, saltenv)), opts)
+	run, err := drive.NewRun(ctx, call, drive.SourceForCluster(ctx, call, salt.Arg[string](call.Args, param.Saltenv)), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -83,15 +85,15 @@ func previewManifests(ctx context.Context, call *salt.Call) (report apply.Report
 }
 
 func previewApp(ctx context.Context, call *salt.Call) (report apply.Report, err error) {
-	call.Args, err = call.With(slices.Concat([]salt.Param{AppName}, DeployParams, DeployKeywords), salt.Map{
-		{Key: AppName.Name, Value: salt.Arg[string](call.Args, diffApp)},
-		{Key: AppNamespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, Namespace), "default")},
-		{Key: appWait.Name, Value: false}, {Key: Replace.Name, Value: true}, {Key: retryFailed.Name, Value: true},
+	call.Args, err = call.With(slices.Concat([]salt.Param{param.AppName}, param.DeployParams, param.DeployKeywords), salt.Map{
+		{Key: param.AppName.Name, Value: salt.Arg[string](call.Args, diffApp)},
+		{Key: param.AppNamespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, param.Namespace), "default")},
+		{Key: param.AppWait.Name, Value: false}, {Key: param.Replace.Name, Value: true}, {Key: param.RetryFailed.Name, Value: true},
 	})
 	if err != nil {
 		return nil, err
 	}
-	a, request, err := NewDeploy(ctx, call, salt.Arg[string](call.Args, saltenv))
+	a, request, err := drive.NewDeploy(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 	if err != nil {
 		return nil, err
 	}

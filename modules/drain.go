@@ -6,7 +6,9 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -27,19 +29,19 @@ budget forbids is retried. The call fails if a Pod remains after the timeout,
 and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`,
 	Example: "salt deployer kubernetes.drain worker-1 delete_emptydir_data=True",
 	Params: []salt.Param{
-		NodeName, ignoreDaemonSets, deleteEmptyDirData, disableEviction, forceDrain, GracePeriodSeconds, waitTimeout.WithDefault(int64(300)),
+		param.NodeName, ignoreDaemonSets, deleteEmptyDirData, disableEviction, forceDrain, param.GracePeriodSeconds, param.WaitTimeout.WithDefault(int64(300)),
 	},
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
-	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-		name := salt.Arg[string](call.Args, NodeName)
+	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		name := salt.Arg[string](call.Args, param.NodeName)
 		drained, err := node.Drain(ctx, c, name, node.DrainOptions{
 			IgnoreDaemonSets:   salt.Arg[bool](call.Args, ignoreDaemonSets),
 			DeleteEmptyDirData: salt.Arg[bool](call.Args, deleteEmptyDirData),
 			DisableEviction:    salt.Arg[bool](call.Args, disableEviction),
 			Force:              salt.Arg[bool](call.Args, forceDrain),
-			GracePeriod:        salt.Optional[int64](call.Args, GracePeriodSeconds),
-			Timeout:            salt.Arg[time.Duration](call.Args, waitTimeout),
+			GracePeriod:        salt.Optional[int64](call.Args, param.GracePeriodSeconds),
+			Timeout:            salt.Arg[time.Duration](call.Args, param.WaitTimeout),
 		})
 		skipped := make([]any, len(drained.Skipped))
 		for i, s := range drained.Skipped {

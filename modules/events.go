@@ -13,7 +13,9 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diagnose"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -28,10 +30,10 @@ var events = salt.Function{
 	Name:     "kubernetes.events",
 	Doc:      "Return the Events of an object or a namespace, the oldest first.",
 	Example:  "salt '*' kubernetes.events pod web-0 namespace=shop",
-	Params:   []salt.Param{eventKind, eventName, listNamespace, everyNamespace, eventType, anyAPIVersion},
+	Params:   []salt.Param{eventKind, eventName, listNamespace, everyNamespace, eventType, param.AnyAPIVersion},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run:      connected(runEvents),
+	Run:      drive.Connected(runEvents),
 }
 
 func runEvents(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
@@ -40,7 +42,7 @@ func runEvents(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 	var resource cluster.Resource
 	if call.Has(eventKind) {
 		var err error
-		if resource, err = c.FindKind(ctx, salt.Arg[string](call.Args, eventKind), salt.Arg[string](call.Args, anyAPIVersion)); err != nil {
+		if resource, err = c.FindKind(ctx, salt.Arg[string](call.Args, eventKind), salt.Arg[string](call.Args, param.AnyAPIVersion)); err != nil {
 			return nil, err
 		}
 		terms["involvedObject.kind"], opts.Namespace = resource.Kind, resource.Ref(opts.Namespace, "").Namespace

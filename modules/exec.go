@@ -11,6 +11,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pod"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -33,7 +34,7 @@ var execFunction = salt.Function{
 A command that fails is not an error. After a timeout retcode is -1, and the
 command may still be running. Output that is not UTF-8 is returned as bytes.`,
 	Example:  "salt deployer kubernetes.exec web-0 'ls /data' namespace=shop",
-	Params:   []salt.Param{podName, command, InNamespace, container, stdin, tty, commandTimeout},
+	Params:   []salt.Param{podName, command, param.InNamespace, container, stdin, tty, commandTimeout},
 	Keywords: connection.Keywords,
 	Effect:   salt.Irreversible,
 	Run:      onPod(runExec),

@@ -11,8 +11,10 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/export"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -30,10 +32,10 @@ var exportFunction = salt.Function{
 
 It leaves out status, what the cluster has filled in and, unless they are named, the objects that controllers make.`,
 	Example:  "salt-call --out=newline_values_only kubernetes.export namespace=shop",
-	Params:   []salt.Param{exportKinds, exportName, listNamespace, everyNamespace, byLabels, includeSecrets, anyAPIVersion},
+	Params:   []salt.Param{exportKinds, exportName, listNamespace, everyNamespace, byLabels, includeSecrets, param.AnyAPIVersion},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run:      connected(runExport),
+	Run:      drive.Connected(runExport),
 }
 
 func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
@@ -70,7 +72,7 @@ func kindsToExport(ctx context.Context, call *salt.Call, c *cluster.Client) (res
 		return nil, salt.Invalid(errors.New("'name' needs one 'kind', and one namespace"))
 	}
 	for _, word := range words {
-		resource, err := c.FindKind(ctx, word, salt.Arg[string](call.Args, anyAPIVersion))
+		resource, err := c.FindKind(ctx, word, salt.Arg[string](call.Args, param.AnyAPIVersion))
 		if err != nil {
 			return nil, err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -30,7 +31,7 @@ func k8sFunctions() []salt.Function {
 		deprecated("label_absent", "node_remove_label", "rack", k8sLabelAbsent, labelKey, ownNode, apiserverURL),
 		deprecated("label_folder_absent", "node_label_folder_absent (a state)", "example.com", k8sFolderAbsent, labelKey, ownNode, apiserverURL),
 		deprecated("get_namespaces", "namespaces", "", k8sGetNamespaces, anyNamespace, apiserverURL),
-		deprecated("create_namespace", "create_namespace", "shop", k8sCreateNamespace, Name, apiserverURL),
+		deprecated("create_namespace", "create_namespace", "shop", k8sCreateNamespace, param.Name, apiserverURL),
 	}, k8sSecretFunctions()...)
 }
 
@@ -144,7 +145,7 @@ func oneOrAll(ctx context.Context, c *cluster.Client, r cluster.Resource, ref ob
 }
 
 func k8sCreateNamespace(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	name := salt.Arg[string](call.Args, Name)
+	name := salt.Arg[string](call.Args, param.Name)
 	created, err := ensureNamespace(ctx, c, name)
 	if created {
 		return likeAState(name, true, "Namespace "+name+" created", map[string]any{"created": name}), nil

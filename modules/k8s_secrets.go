@@ -9,8 +9,10 @@ import (
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
@@ -21,7 +23,7 @@ var (
 	brief           = salt.Param{Name: "brief", Type: salt.Bool, Default: false, Help: "Return only the data."}
 	secretFiles     = salt.Param{Name: "sources", Type: filesByKey, Required: true,
 		Help: "Files, each of which becomes the key of its own name, or maps of keys to files."}
-	baseEnv         = saltenv.WithDefault("base")
+	baseEnv         = param.Saltenv.WithDefault("base")
 	makeNamespace   = salt.Param{Name: "force", Type: salt.Bool, Default: false, Help: "Create the Namespace if need be."}
 	overwrite       = salt.Param{Name: "update", Type: salt.Bool, Default: false, Help: "Replace the data of a Secret that exists."}
 	makeSecret      = salt.Param{Name: "force", Type: salt.Bool, Default: true, Help: "Create the Secret, and its Namespace, if need be."}
@@ -33,9 +35,9 @@ func k8sSecretFunctions() []salt.Function {
 	return []salt.Function{
 		deprecated("get_secrets", "show_secret", "shop", k8sGetSecrets, secretNamespace, anySecret, apiserverURL, decode, brief),
 		deprecated("create_secret", "create_secret", example, k8sCreateSecret,
-			secretNamespace, Name, secretFiles, apiserverURL, makeNamespace, overwrite, baseEnv),
-		deprecated("update_secret", "replace_secret", example, k8sUpdateSecret, secretNamespace, Name, secretFiles, apiserverURL, makeSecret, baseEnv),
-		deprecated("delete_secret", "delete_secret", "shop tls", k8sDeleteSecret, secretNamespace, Name, apiserverURL, tolerateMissing),
+			secretNamespace, param.Name, secretFiles, apiserverURL, makeNamespace, overwrite, baseEnv),
+		deprecated("update_secret", "replace_secret", example, k8sUpdateSecret, secretNamespace, param.Name, secretFiles, apiserverURL, makeSecret, baseEnv),
+		deprecated("delete_secret", "delete_secret", "shop tls", k8sDeleteSecret, secretNamespace, param.Name, apiserverURL, tolerateMissing),
 	}
 }
 
@@ -61,7 +63,7 @@ func filesByKey(value any) (any, error) {
 }
 
 func secretOf(call *salt.Call) object.Ref {
-	return cluster.Secrets.Ref(salt.Arg[string](call.Args, secretNamespace), salt.Arg[string](call.Args, Name))
+	return cluster.Secrets.Ref(salt.Arg[string](call.Args, secretNamespace), salt.Arg[string](call.Args, param.Name))
 }
 
 func k8sGetSecrets(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
@@ -107,7 +109,7 @@ func storeFiles(ctx context.Context, call *salt.Call, c *cluster.Client, mayCrea
 		return nil, err
 	}
 	_, err = write(ctx, cluster.Secrets, secret, owner.Update)
-	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), Explain(secret, "write", err, &call.Job.Secrets)
+	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), drive.Explain(secret, "write", err, &call.Job.Secrets)
 }
 
 // loadFiles makes the call's files the Secret's data, and returns their keys.

@@ -6,7 +6,9 @@ import (
 	"fmt"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
@@ -19,7 +21,7 @@ var (
 	decode        = salt.Param{Name: "decode", Type: salt.Bool, Default: false, Help: "Give a Secret's values as text, or as bytes where they are not UTF-8."}
 )
 
-var list = Verb{
+var list = drive.Verb{
 	Loader:  salt.Modules,
 	Name:    "kubernetes.KINDS",
 	Doc:     "Return the names of the KIND objects.",
@@ -30,7 +32,7 @@ var list = Verb{
 	Run:     runList,
 }
 
-func runList(ctx context.Context, call *salt.Call, t Target) (any, error) {
+func runList(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
 	resource, err := t.Client.ResourceFor(ctx, t.Row)
 	if err != nil {
 		return nil, err
@@ -57,7 +59,7 @@ func runList(ctx context.Context, call *salt.Call, t Target) (any, error) {
 	return names, nil
 }
 
-var show = Verb{
+var show = drive.Verb{
 	Loader:  salt.Modules,
 	Name:    "kubernetes.show_KIND",
 	Doc:     "Return one KIND, or None if it does not exist.",
@@ -65,29 +67,19 @@ var show = Verb{
 	Layout:  "name namespace decode",
 	Params: func(row registry.Row) []salt.Param {
 		if row.GroupKind() == registry.Secret {
-			return []salt.Param{Name, decode}
+			return []salt.Param{param.Name, decode}
 		}
-		return []salt.Param{Name}
+		return []salt.Param{param.Name}
 	},
 	Effect: salt.ReadOnly,
-	Run: func(ctx context.Context, call *salt.Call, t Target) (any, error) {
+	Run: func(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
 		live, err := t.Get(ctx)
 		call.Job.Secrets.Learn(live)
-		if given[bool](call.Args, decode) {
+		if salt.Given[bool](call.Args, decode) {
 			decodeData(live)
 		}
 		return typed.Output(live), err
 	},
-}
-
-// Get returns the object, or nil if it does not exist.
-func (t Target) Get(ctx context.Context) (object.Object, error) {
-	resource, err := t.Client.ResourceFor(ctx, t.Row)
-	if err != nil {
-		return nil, err
-	}
-	live, err := t.Client.Get(ctx, resource, t.Ref)
-	return live, cluster.Explain(t.Ref, "read", err)
 }
 
 func decodeData(secret object.Object) {

@@ -12,22 +12,24 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
 
-var oldService = salt.Param{Name: "old_service", Type: optionalMap,
+var oldService = salt.Param{Name: "old_service", Type: salt.OptionalMapping,
 	Help: "The Service as it was read. The call fails if it has changed since."}
 
 func writeParams(row registry.Row, content ...salt.Param) []salt.Param {
-	common := []salt.Param{Name, ObjectSource, Template, saltenv, TemplateContext, SourceHash, salt.DryRun}
-	return slices.Concat(common, content, WaitParams(row))
+	common := []salt.Param{param.Name, param.ObjectSource, param.Template, param.Saltenv, param.TemplateContext, param.SourceHash, salt.DryRun}
+	return slices.Concat(common, content, param.WaitParams(row))
 }
 
-var create = Verb{
+var create = drive.Verb{
 	Loader: salt.Modules,
 	Name:   "kubernetes.create_KIND",
 	Doc: `Create one KIND, and return it. It is an error if the name is taken.
@@ -36,7 +38,7 @@ The server's reply is from before any wait, except that a Job is returned finish
 	Example:   commandLineWith("source=salt://web.yaml"),
 	Layout:    createLayout,
 	Irregular: createLayouts,
-	Params:    func(row registry.Row) []salt.Param { return writeParams(row, ContentParams(row)...) },
+	Params:    func(row registry.Row) []salt.Param { return writeParams(row, param.ContentParams(row)...) },
 	Effect:    salt.Previewable,
 	Run: writing("create", typed.Input.Object, func(ctx context.Context, _ *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (object.Object, error) {
 		typed.Complete(o, nil)
@@ -44,7 +46,7 @@ The server's reply is from before any wait, except that a Job is returned finish
 	}),
 }
 
-var replace = Verb{
+var replace = drive.Verb{
 	Loader:    salt.Modules,
 	Name:      "kubernetes.replace_KIND",
 	Doc:       "Overwrite one KIND, and return it. Whatever is left out is dropped.",
@@ -52,7 +54,7 @@ var replace = Verb{
 	Layout:    replaceLayout,
 	Irregular: replaceLayouts,
 	Params: func(row registry.Row) []salt.Param {
-		content := slices.DeleteFunc(ContentParams(row), func(p salt.Param) bool { return p.Name == appendHash.Name })
+		content := slices.DeleteFunc(param.ContentParams(row), func(p salt.Param) bool { return p.Name == param.AppendHash.Name })
 		if strings.Contains(replaceLayouts[row.Name], oldService.Name) {
 			content = append(content, oldService)
 		}
@@ -63,7 +65,7 @@ var replace = Verb{
 }
 
 func sendReplacement(ctx context.Context, call *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (reply object.Object, err error) {
-	metadata, _ := given[salt.Map](call.Args, oldService).Get("metadata").(salt.Map)
+	metadata, _ := salt.Given[salt.Map](call.Args, oldService).Get("metadata").(salt.Map)
 	expected, _ := metadata.Get("resourceVersion").(string)
 	try := func() error {
 		live, err := c.Get(ctx, r, o.Ref())
@@ -87,7 +89,7 @@ func sendReplacement(ctx context.Context, call *salt.Call, c *cluster.Client, r 
 	return reply, err
 }
 
-var patch = Verb{
+var patch = drive.Verb{
 	Loader: salt.Modules,
 	Name:   "kubernetes.patch_KIND",
 	Doc: `Change some fields of one KIND, and return it.
@@ -98,9 +100,9 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 	Irregular: patchLayouts,
 	Params: func(row registry.Row) []salt.Param {
 		if row.GroupKind() == registry.Secret {
-			return writeParams(row, patchBody, stringData, secretType)
+			return writeParams(row, param.PatchBody, param.StringData, param.SecretType)
 		}
-		return writeParams(row, patchBody)
+		return writeParams(row, param.PatchBody)
 	},
 	Effect: salt.Previewable,
 	Run: writing("patch", typed.Input.Patch, func(ctx context.Context, _ *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (object.Object, error) {
@@ -115,9 +117,9 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 // A sender makes the one request in which the writing verbs differ.
 type sender func(context.Context, *salt.Call, *cluster.Client, cluster.Resource, object.Object) (object.Object, error)
 
-func writing(step string, build func(typed.Input, typed.Host) (object.Object, error), send sender) func(context.Context, *salt.Call, Target) (any, error) {
-	return func(ctx context.Context, call *salt.Call, t Target) (any, error) {
-		in, err := t.Input(ctx, call, salt.Arg[string](call.Args, saltenv))
+func writing(step string, build func(typed.Input, typed.Host) (object.Object, error), send sender) func(context.Context, *salt.Call, drive.Target) (any, error) {
+	return func(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
+		in, err := t.Input(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		if err != nil {
 			return nil, err
 		}
@@ -126,7 +128,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 			return nil, err
 		}
 		call.Job.Secrets.Learn(o)
-		w, err := NewWait(call, o)
+		w, err := drive.NewWait(call, o)
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +138,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 		}
 		reply, err := send(ctx, call, t.Client, resource, o)
 		if err != nil {
-			return nil, Explain(o, step, err, &call.Job.Secrets)
+			return nil, drive.Explain(o, step, err, &call.Job.Secrets)
 		}
 		call.Job.Secrets.Learn(reply)
 		finished, err := t.AwaitReady(ctx, w, apply.Change{Action: apply.Update, Result: reply})
@@ -147,7 +149,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 	}
 }
 
-var remove = Verb{
+var remove = drive.Verb{
 	Loader: salt.Modules,
 	Name:   "kubernetes.delete_KIND",
 	Doc: `Delete one KIND and its dependents.
@@ -157,20 +159,20 @@ Returns the server's reply, a Status or the object, or None if it did not exist.
 	Layout:    deleteLayout,
 	Irregular: deleteLayouts,
 	Params: func(registry.Row) []salt.Param {
-		return append([]salt.Param{Name}, DeletionParams...)
+		return append([]salt.Param{param.Name}, param.DeletionParams...)
 	},
 	Effect: salt.Previewable,
-	Run: func(ctx context.Context, call *salt.Call, t Target) (any, error) {
+	Run: func(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
 		resource, err := t.Client.ResourceFor(ctx, t.Row)
 		if err != nil {
 			return nil, err
 		}
-		reply, err := t.Client.Delete(ctx, resource, t.Ref.Object(), DeleteOptions(call.Args))
+		reply, err := t.Client.Delete(ctx, resource, t.Ref.Object(), drive.DeleteOptions(call.Args))
 		if err != nil {
 			return nil, cluster.Explain(t.Ref, "delete", err)
 		}
 		call.Job.Secrets.Learn(reply)
 		deleted := apply.Report{{Ref: t.Ref, Resource: resource, Result: reply}}
-		return typed.Output(call.Job.Secrets.Redact(reply)), PlainWait(call).Gone(ctx, t.Client, deleted)
+		return typed.Output(call.Job.Secrets.Redact(reply)), drive.PlainWait(call).Gone(ctx, t.Client, deleted)
 	},
 }

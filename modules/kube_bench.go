@@ -70,7 +70,7 @@ func benchFunction(name, example, doc string, params []salt.Param, run func(cont
 			}
 			var arguments salt.Map
 			for _, p := range benchSettings {
-				if value := given[any](call.Args, p); value != nil {
+				if value := salt.Given[any](call.Args, p); value != nil {
 					arguments = append(arguments, salt.Entry{Key: p.Name, Value: value})
 				}
 			}

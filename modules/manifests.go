@@ -2,22 +2,12 @@ package modules
 
 import (
 	"context"
-	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
-)
-
-var rolloutParams = []salt.Param{Replace, takeOver, waitFlag, setTimeout, WaitFor, failFast}
-
-// ApplyExtras are the keywords of apply that its form for resources has too.
-var ApplyExtras = slices.Concat([]salt.Param{Defaults}, rolloutParams, PluginKeywords)
-
-// The keywords that the manifest functions share with their states.
-var (
-	ApplyKeywords  = slices.Concat([]salt.Param{SourceHash}, rolloutParams, PluginKeywords, TemplateKeywords)
-	DeleteKeywords = slices.Concat([]salt.Param{SourceHash, takeOver, waitFlag, setTimeout}, PluginKeywords, TemplateKeywords)
 )
 
 var applyFunction = salt.Function{
@@ -30,14 +20,14 @@ server holds it, or a list if there are several. A Secret's values are hidden,
 also where they are in another object.`,
 	Example: "salt '*' kubernetes.apply source=salt://app.yaml template=jinja namespace=shop",
 	Params: []salt.Param{
-		Manifest, Source, Namespace, FieldManager, ForceConflicts, salt.DryRun, Template, saltenv,
-		TemplateContext, IgnoreLabels, IgnoreAnnotations, IgnoreFields,
+		param.Manifest, param.Source, param.Namespace, param.FieldManager, param.ForceConflicts, salt.DryRun, param.Template, param.Saltenv,
+		param.TemplateContext, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields,
 		{Name: "validate", Type: salt.Bool, Default: false, Help: "Makes no difference: every apply is validated first."},
 	},
-	Keywords: ApplyKeywords,
+	Keywords: param.ApplyKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, err := NewApply(ctx, call, salt.Arg[string](call.Args, saltenv))
+		run, err := drive.NewApply(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		if err != nil {
 			return nil, err
 		}
@@ -64,12 +54,12 @@ Returns the server's reply, or None for an object that did not exist; a list of
 these if there are several. Only with wait=True does it wait for finalizers.`,
 	Example: "salt '*' kubernetes.delete_manifest source=salt://app.yaml namespace=shop",
 	Params: []salt.Param{
-		Manifest, Source, Namespace, PropagationPolicy, GracePeriodSeconds, Template, saltenv, TemplateContext,
+		param.Manifest, param.Source, param.Namespace, param.PropagationPolicy, param.GracePeriodSeconds, param.Template, param.Saltenv, param.TemplateContext,
 	},
-	Keywords: DeleteKeywords,
+	Keywords: param.DeleteKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, err := NewDeletion(ctx, call, salt.Arg[string](call.Args, saltenv))
+		run, err := drive.NewDeletion(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		if err != nil {
 			return nil, err
 		}
@@ -85,11 +75,11 @@ var normaliseManifestInput = salt.Function{
 
 A Secret's values are shown.`,
 	Example: "salt '*' kubernetes.normalise_manifest_input source=salt://app.yaml template=jinja",
-	Params:  []salt.Param{Manifest, Source, Template, saltenv, TemplateContext, Defaults, contextMap},
+	Params:  []salt.Param{param.Manifest, param.Source, param.Template, param.Saltenv, param.TemplateContext, param.Defaults, param.ContextMap},
 	Strict:  true,
 	Effect:  salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		set, err := source.Load(ctx, call, sourceRequest(call.Args, salt.Arg[string](call.Args, saltenv)))
+		set, err := source.Load(ctx, call, drive.SourceRequest(call.Args, salt.Arg[string](call.Args, param.Saltenv)))
 		objects := make([]any, len(set.Documents))
 		for i, document := range set.Documents {
 			objects[i] = document.Fields()
@@ -99,7 +89,7 @@ A Secret's values are shown.`,
 }
 
 // results gives one value for one document, and otherwise a list.
-func results(call *salt.Call, run *Run, report apply.Report) any {
+func results(call *salt.Call, run *drive.Run, report apply.Report) any {
 	values := make([]any, len(report))
 	for i, change := range report {
 		switch {
@@ -111,12 +101,9 @@ func results(call *salt.Call, run *Run, report apply.Report) any {
 	}
 	switch len(run.Documents) {
 	case 0:
-		call.Warn(NoObjects)
+		call.Warn(drive.NoObjects)
 	case 1:
 		return values[0]
 	}
 	return values
 }
-
-// NoObjects is said of manifests that hold nothing but comments.
-const NoObjects = "The manifests hold no objects, so there was nothing to do"

@@ -3,11 +3,8 @@
 package modules
 
 import (
-	"context"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -23,17 +20,4 @@ func Functions() []salt.Function {
 		list.ForEachKind(), show.ForEachKind(), create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
 		appFunctions(), releaseFunctions(), nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
 	)
-}
-
-type handler = func(context.Context, *salt.Call) (any, error)
-
-// connected returns the handler of a function that has connection.Keywords.
-func connected(run func(context.Context, *salt.Call, *cluster.Client) (any, error)) handler {
-	return func(ctx context.Context, call *salt.Call) (any, error) {
-		client, err := connection.Open(call)
-		if err != nil {
-			return nil, err
-		}
-		return run(cluster.WithWarnings(ctx, call.Warn), call, client)
-	}
 }

@@ -3,48 +3,17 @@ package modules
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
-
-// The parameters that functions and states about a Node share.
-var (
-	NodeName    = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The Node."}
-	TaintKey    = salt.Param{Name: "key", Type: salt.Name, Required: true, Help: "The taint's key."}
-	TaintEffect = salt.Param{Name: "effect", Type: salt.Name, Required: true, Help: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."}
-	TaintValue  = salt.Param{Name: "value", Type: salt.Text, Help: "The taint's value."}
-	AnyEffect   = salt.Param{Name: "effect", Type: salt.Name, Help: "Only the taint with this effect."}
-)
-
-// Taint returns the taint that a call speaks of.
-func Taint(args salt.Args) (node.Taint, error) {
-	t := node.Taint{Key: salt.Arg[string](args, TaintKey), Value: given[string](args, TaintValue), Effect: salt.Arg[string](args, TaintEffect)}
-	if t.Effect != "" && !slices.Contains(node.Effects, t.Effect) {
-		//nolint:staticcheck // callers match this text
-		return t, fmt.Errorf("Invalid taint effect '%s'. Must be one of: %s", t.Effect, strings.Join(node.Effects, ", "))
-	}
-	return t, nil
-}
-
-// A Marking is one of the two maps of text in a Node's metadata.
-type Marking struct {
-	Noun string
-	// Value is the Type of a value.
-	Value salt.Type
-}
-
-// Markings are labels and annotations. An annotation takes any value, as Python spells it.
-var Markings = []Marking{{"label", salt.Text}, {"annotation", salt.Any}}
-
-// Field is the marking's key in metadata.
-func (m Marking) Field() string { return m.Noun + "s" }
 
 // editing declares a function that makes one edit to the Node that its first parameter names.
 func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error), params ...salt.Param) salt.Function {
@@ -56,7 +25,7 @@ func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error)
 		Params:   params,
 		Keywords: connection.Keywords,
 		Effect:   salt.Previewable,
-		Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 			change, err := edit(call)
 			if err != nil {
 				return nil, err
@@ -74,22 +43,22 @@ func nodeFunctions() []salt.Function {
 	functions := []salt.Function{
 		list.For(row), alone(single.For(row)), drainFunction,
 		editing("cordon", "Keep new Pods off a Node", "",
-			func(*salt.Call) (node.Edit, error) { return node.SetCordoned(true), nil }, NodeName),
+			func(*salt.Call) (node.Edit, error) { return node.SetCordoned(true), nil }, param.NodeName),
 		editing("uncordon", "Let new Pods onto a Node again", "",
-			func(*salt.Call) (node.Edit, error) { return node.SetCordoned(false), nil }, NodeName),
+			func(*salt.Call) (node.Edit, error) { return node.SetCordoned(false), nil }, param.NodeName),
 		editing("taint", "Add a taint, in place of one with the same key and effect", "dedicated NoSchedule db",
 			func(call *salt.Call) (node.Edit, error) {
-				t, err := Taint(call.Args)
+				t, err := drive.Taint(call.Args)
 				return t.Add, err
-			}, NodeName, TaintKey, TaintEffect, TaintValue),
+			}, param.NodeName, param.TaintKey, param.TaintEffect, param.TaintValue),
 		editing("untaint", "Remove the taints that have a key", "dedicated",
 			func(call *salt.Call) (node.Edit, error) {
-				t, err := Taint(call.Args)
+				t, err := drive.Taint(call.Args)
 				return t.Remove, err
-			}, NodeName, TaintKey, AnyEffect),
+			}, param.NodeName, param.TaintKey, param.AnyEffect),
 	}
-	for _, m := range Markings {
-		functions = append(functions, m.functions()...)
+	for _, m := range param.Markings {
+		functions = append(functions, markingFunctions(m)...)
 	}
 	return functions
 }
@@ -100,8 +69,8 @@ func alone(f salt.Function) salt.Function {
 	return f
 }
 
-func (m Marking) functions() []salt.Function {
-	name := salt.Param{Name: "node_name", Type: salt.Name, Required: true, Help: NodeName.Help}
+func markingFunctions(m param.Marking) []salt.Function {
+	name := salt.Param{Name: "node_name", Type: salt.Name, Required: true, Help: param.NodeName.Help}
 	key := salt.Param{Name: m.Noun + "_name", Type: salt.Name, Required: true, Help: "The key."}
 	value := salt.Param{Name: m.Noun + "_value", Type: m.Value, Required: true, Help: "Its value."}
 	read := salt.Function{
@@ -109,11 +78,11 @@ func (m Marking) functions() []salt.Function {
 		Name:     "kubernetes.node_" + m.Field(),
 		Doc:      "Return a Node's " + m.Field() + ". One that does not exist has none.",
 		Example:  "salt '*' kubernetes.node_" + m.Field() + " worker-1",
-		Params:   []salt.Param{NodeName},
+		Params:   []salt.Param{param.NodeName},
 		Keywords: connection.Keywords,
 		Effect:   salt.ReadOnly,
-		Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-			live, err := c.Get(ctx, cluster.Nodes, cluster.Nodes.Ref("", salt.Arg[string](call.Args, NodeName)))
+		Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+			live, err := c.Get(ctx, cluster.Nodes, cluster.Nodes.Ref("", salt.Arg[string](call.Args, param.NodeName)))
 			return live.Map("metadata", m.Field()), err
 		}),
 	}

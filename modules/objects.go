@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -13,31 +12,13 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
-
-var (
-	apiVersion      = salt.Param{Name: "api_version", Type: salt.Text, Required: true, Help: "The object's API version, such as `apps/v1`."}
-	anyAPIVersion   = salt.Param{Name: "api_version", Type: salt.Text, Help: "The API version, if the kind is ambiguous."}
-	kind            = salt.Param{Name: "kind", Type: salt.Text, Required: true, Help: "The object's kind, such as `Deployment`."}
-	objectName      = salt.Param{Name: "name", Type: salt.Text, Required: true, Help: "Its name."}
-	objectNamespace = salt.Param{Name: "namespace", Type: salt.Text, Help: "Its namespace, if the kind has them."}
-)
-
-// locate finds the object that a call names by kind. namespace stands in for one that is left out.
-func locate(ctx context.Context, args salt.Args, c *cluster.Client, namespace string) (r cluster.Resource, ref object.Ref, err error) {
-	if r, err = c.FindKind(ctx, salt.Arg[string](args, kind), salt.Arg[string](args, apiVersion)); err != nil {
-		return r, ref, err
-	}
-	ref = r.Ref(cmp.Or(salt.Arg[string](args, objectNamespace), namespace), salt.Arg[string](args, objectName))
-	if r.Namespaced && ref.Namespace == "" {
-		err = fmt.Errorf("Namespaced kind %s requires 'namespace'", ref.Kind) //nolint:staticcheck // callers match this text
-	}
-	return r, ref, err
-}
 
 var patchTypes = map[string]types.PatchType{
 	"strategic": types.StrategicMergePatchType, "json-merge": types.MergePatchType, "merge": types.MergePatchType, "json": types.JSONPatchType,
@@ -55,14 +36,14 @@ var patchObject = salt.Function{
 	Name:     "kubernetes.patch_object",
 	Doc:      "Patch an object of any kind, and return it.",
 	Example:  `salt deployer kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
-	Params:   []salt.Param{kind, objectName, anyPatch, anyAPIVersion, objectNamespace, patchType, patchManager, salt.DryRun},
+	Params:   []salt.Param{param.Kind, param.ObjectName, anyPatch, param.AnyAPIVersion, param.ObjectNamespace, patchType, patchManager, salt.DryRun},
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
-	Run:      connected(runPatchObject),
+	Run:      drive.Connected(runPatchObject),
 }
 
 func runPatchObject(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	resource, ref, err := locate(ctx, call.Args, c, "")
+	resource, ref, err := drive.Locate(ctx, call.Args, c, "")
 	if err != nil {
 		return nil, err
 	}
@@ -85,5 +66,5 @@ func runPatchObject(ctx context.Context, call *salt.Call, c *cluster.Client) (an
 	}
 	call.Job.Secrets.Learn(sent)
 	reply, err := c.Patch(ctx, resource, ref, change)
-	return map[string]any(reply), Explain(sent, "patch", err, &call.Job.Secrets)
+	return map[string]any(reply), drive.Explain(sent, "patch", err, &call.Job.Secrets)
 }

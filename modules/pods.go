@@ -9,7 +9,9 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pod"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
@@ -19,9 +21,9 @@ var podName = salt.Param{Name: "name", Type: salt.Name, Required: true,
 	Help: "The Pod, or a workload such as `deploy/web` for its newest Pod, which is a ready one if there is any."}
 
 // onPod returns a handler that finds the call's Pod first.
-func onPod(run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (any, error)) handler {
-	return connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-		target, err := workload.FindPod(ctx, c, salt.Arg[string](call.Args, InNamespace), salt.Arg[string](call.Args, podName))
+func onPod(run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (any, error)) salt.Handler {
+	return drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		target, err := workload.FindPod(ctx, c, salt.Arg[string](call.Args, param.InNamespace), salt.Arg[string](call.Args, podName))
 		if err != nil {
 			return nil, err
 		}
@@ -41,7 +43,7 @@ var logs = salt.Function{
 	Name:     "kubernetes.logs",
 	Doc:      "Return a container's log, as text.",
 	Example:  "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
-	Params:   []salt.Param{podName, InNamespace, container, previous, sinceSeconds, tailLines, timestamps},
+	Params:   []salt.Param{podName, param.InNamespace, container, previous, sinceSeconds, tailLines, timestamps},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
@@ -76,7 +78,7 @@ func copying(name, example string, move func(pod.Copy, context.Context, *cluster
 		Name:     name,
 		Doc:      doc,
 		Example:  fmt.Sprintf("salt '*' %s db-0 %s namespace=shop", name, example),
-		Params:   []salt.Param{podName, sourcePath, destinationPath, InNamespace, container},
+		Params:   []salt.Param{podName, sourcePath, destinationPath, param.InNamespace, container},
 		Keywords: connection.Keywords,
 		Effect:   salt.Irreversible,
 		Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {

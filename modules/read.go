@@ -13,7 +13,9 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -107,11 +109,11 @@ var getObject = salt.Function{
 
 A Secret's values are shown, in base64.`,
 	Example:  "salt '*' kubernetes.get_object v1 Service web namespace=shop jsonpath=.spec.clusterIP",
-	Params:   []salt.Param{apiVersion, kind, objectName, objectNamespace},
+	Params:   []salt.Param{param.APIVersion, param.Kind, param.ObjectName, param.ObjectNamespace},
 	Keywords: slices.Concat(pickParams, connection.Keywords),
 	Effect:   salt.ReadOnly,
-	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-		resource, ref, err := locate(ctx, call.Args, c, "")
+	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		resource, ref, err := drive.Locate(ctx, call.Args, c, "")
 		var live object.Object
 		if err == nil {
 			live, err = c.Require(ctx, resource, ref)
@@ -140,14 +142,14 @@ var listObjects = salt.Function{
 A jsonpath gives a list of what it finds in each, unless it starts with .items,
 as for kubectl. A Secret's values are shown, in base64.`,
 	Example:  "salt '*' kubernetes.list_objects pods namespace=shop label_selector=app=web jsonpath=.status.podIP",
-	Params:   []salt.Param{anyKind, listNamespace, everyNamespace, byLabels, fieldSelector, anyAPIVersion},
+	Params:   []salt.Param{anyKind, listNamespace, everyNamespace, byLabels, fieldSelector, param.AnyAPIVersion},
 	Keywords: slices.Concat(pickParams, connection.Keywords),
 	Effect:   salt.ReadOnly,
-	Run:      connected(runListObjects),
+	Run:      drive.Connected(runListObjects),
 }
 
 func runListObjects(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	resource, err := c.FindKind(ctx, salt.Arg[string](call.Args, anyKind), salt.Arg[string](call.Args, anyAPIVersion))
+	resource, err := c.FindKind(ctx, salt.Arg[string](call.Args, anyKind), salt.Arg[string](call.Args, param.AnyAPIVersion))
 	if cluster.MayYetBeServed(err) && call.Has(pickDefault) {
 		return fallback(call), nil
 	}
@@ -188,11 +190,11 @@ var exists = salt.Function{
 
 A kind that the cluster lacks gives False. Any other trouble is an error.`,
 	Example:  "salt '*' kubernetes.exists secret db namespace=shop",
-	Params:   []salt.Param{anyKind, objectName, listNamespace, anyAPIVersion},
+	Params:   []salt.Param{anyKind, param.ObjectName, listNamespace, param.AnyAPIVersion},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-		found, err := findObject(ctx, call, c)
+	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		found, err := drive.FindObject(ctx, call, c)
 		if cluster.MayYetBeServed(err) {
 			call.Warn(err.Error())
 			return false, nil

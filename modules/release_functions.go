@@ -8,7 +8,9 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -29,7 +31,7 @@ Each is {name, namespace, revision, status, chart, app_version, updated}.`,
 	Params:   []salt.Param{releasesNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run: connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		latest, err := release.List(ctx, c, salt.Arg[string](call.Args, releasesNamespace))
 		rows := make([]any, len(latest))
 		for i, revision := range latest {
@@ -49,7 +51,7 @@ var showRelease = salt.Function{
 It has what kubernetes.helm_releases gives, its description, the values that it
 was given, which are hidden, and its objects, each as present or missing.`,
 	Example:  "salt deployer kubernetes.show_helm_release web namespace=shop",
-	Params:   []salt.Param{helmName, helmNamespace, showValues},
+	Params:   []salt.Param{param.HelmName, param.HelmNamespace, showValues},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
@@ -81,7 +83,7 @@ var releaseHistory = salt.Function{
 
 Each is {revision, status, chart, app_version, updated, description}.`,
 	Example:  "salt deployer kubernetes.helm_history web namespace=shop",
-	Params:   []salt.Param{helmName, helmNamespace},
+	Params:   []salt.Param{param.HelmName, param.HelmNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: withRelease(func(ctx context.Context, _ *salt.Call, r release.Release) (any, error) {
@@ -104,8 +106,8 @@ var rollbackRelease = salt.Function{
 Returns {revision, changes, remarks}. It also frees a release that a killed run
 has left pending. The next helm_release_present upgrades to its chart again.`,
 	Example:  "salt deployer kubernetes.helm_rollback web revision=3 namespace=shop",
-	Params:   []salt.Param{helmName, helmRevision, helmNamespace},
-	Keywords: slices.Concat([]salt.Param{helmWait, setTimeout, failFast, skipHooks, helmHistory, helmTakeOver, Replace}, connection.Keywords),
+	Params:   []salt.Param{param.HelmName, helmRevision, param.HelmNamespace},
+	Keywords: slices.Concat([]salt.Param{param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory, param.HelmTakeOver, param.Replace}, connection.Keywords),
 	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
@@ -114,13 +116,13 @@ has left pending. The next helm_release_present upgrades to its chart again.`,
 			return nil, err
 		}
 		result, err := r.Rollback(ctx, number)
-		return revisionReply(call, result.Result, ReleaseChanges(result, call.DryRun)), err
+		return revisionReply(call, result.Result, drive.ReleaseChanges(result, call.DryRun)), err
 	}),
 }
 
-func withRelease(run func(context.Context, *salt.Call, release.Release) (any, error)) handler {
+func withRelease(run func(context.Context, *salt.Call, release.Release) (any, error)) salt.Handler {
 	return func(ctx context.Context, call *salt.Call) (any, error) {
-		r, err := OpenRelease(call)
+		r, err := drive.OpenRelease(call)
 		if err != nil {
 			return nil, err
 		}

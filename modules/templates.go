@@ -4,45 +4,18 @@ import (
 	"context"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
-// The parameters of templates.
-var (
-	Template = salt.Param{Name: "template", Type: salt.Text,
-		Help: "The engine that renders each file, such as `jinja`."}
-	TemplateContext = salt.Param{Name: "template_context", Type: salt.Mapping,
-		Help: "Variables for the template."}
-	Defaults = salt.Param{Name: "defaults", Type: optionalMap,
-		Help: "Variables for the template, unless `context` or `template_context` has them."}
-	contextMap = salt.Param{Name: "context", Type: salt.Mapping,
-		Help: "Variables for the template, unless `template_context` has them."}
-)
-
-// TemplateKeywords are the keywords of a function that takes a template and talks to a cluster.
-var TemplateKeywords = append(connection.KeywordsWithMapContext(contextMap.Help), Defaults)
-
-// sourceRequest gathers the arguments that say how files are rendered.
-func sourceRequest(args salt.Args, env string) source.Request {
-	return source.Request{
-		Manifest:  given[any](args, Manifest),
-		Source:    given[any](args, Source),
-		Hash:      given[string](args, SourceHash),
-		Template:  salt.Arg[string](args, Template),
-		Variables: []salt.Param{Defaults, contextMap, TemplateContext},
-		Saltenv:   env,
-		Plugin:    given[string](args, pluginName), PluginOptions: given[salt.Map](args, pluginInput), Chart: chartArguments(args),
-	}
-}
-
 // renderParams keeps context, which is also a setting of the connection, in its place in the signature.
 var renderParams, renderKeywords = salt.Arrange("source template template_context saltenv defaults context", slices.Concat([]salt.Param{
-	{Name: Source.Name, Type: salt.TextList, Required: true, Help: Source.Help}, Template.WithDefault("jinja"), TemplateContext, saltenv,
-	{Name: Namespace.Name, Type: salt.Text, Help: "A chart's `.Release.Namespace`."},
-}, PluginKeywords, TemplateKeywords))
+	{Name: param.Source.Name, Type: salt.TextList, Required: true, Help: param.Source.Help}, param.Template.WithDefault("jinja"), param.TemplateContext, param.Saltenv,
+	{Name: param.Namespace.Name, Type: salt.Text, Help: "A chart's `.Release.Namespace`."},
+}, param.PluginKeywords, param.TemplateKeywords))
 
 var render = salt.Function{
 	Loader: salt.Modules,
@@ -59,7 +32,7 @@ only for a plugin's capabilities; if it does not answer, a warning says so.`,
 	Exact:    true,
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		request := sourceForCluster(ctx, call, salt.Arg[string](call.Args, saltenv))
+		request := drive.SourceForCluster(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		ask := request.Cluster
 		request.Cluster = func() (plugin.Cluster, error) {
 			served, err := ask()
@@ -68,7 +41,7 @@ only for a plugin's capabilities; if it does not answer, a warning says so.`,
 			}
 			return served, nil
 		}
-		files, err := source.Render(ctx, call, salt.Arg[[]string](call.Args, Source), request)
+		files, err := source.Render(ctx, call, salt.Arg[[]string](call.Args, param.Source), request)
 		results := make([]any, len(files))
 		for i, f := range files {
 			results[i] = salt.Map{

@@ -7,7 +7,9 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
@@ -20,13 +22,13 @@ var (
 	rollbackKind = salt.Param{Name: "kind", Type: salt.Name, Default: "deployment", Help: "`deployment`, `statefulset` or `daemonset`. A name such as `sts/db` says so too."}
 )
 
-func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (object.Object, error)) handler {
-	return connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-		kind, name := salt.Arg[string](call.Args, workloadKind), salt.Arg[string](call.Args, Name)
+func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (object.Object, error)) salt.Handler {
+	return drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		kind, name := salt.Arg[string](call.Args, workloadKind), salt.Arg[string](call.Args, param.Name)
 		if before, after, hasKind := strings.Cut(name, "/"); hasKind {
 			kind, name = before, after
 		}
-		ref, err := kinds.Ref(kind, salt.Arg[string](call.Args, InNamespace), name)
+		ref, err := kinds.Ref(kind, salt.Arg[string](call.Args, param.InNamespace), name)
 		if err != nil {
 			return nil, err
 		}
@@ -40,7 +42,7 @@ var scale = salt.Function{
 	Name:     "kubernetes.scale",
 	Doc:      "Set the replicas of a Deployment, StatefulSet or ReplicaSet, and return its Scale object.",
 	Example:  "salt deployer kubernetes.scale deployment web 3 namespace=shop",
-	Params:   []salt.Param{workloadKind, Name, replicas, InNamespace},
+	Params:   []salt.Param{workloadKind, param.Name, replicas, param.InNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
 	Run: onWorkload(workload.Scalable, func(ctx context.Context, call *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
@@ -55,7 +57,7 @@ var restart = salt.Function{
 
 A ReplicaSet is accepted, but never replaces the Pods that it has.`,
 	Example:  "salt deployer kubernetes.restart deployment web namespace=shop",
-	Params:   []salt.Param{workloadKind, Name, InNamespace},
+	Params:   []salt.Param{workloadKind, param.Name, param.InNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
 	Run: onWorkload(workload.Restartable, func(ctx context.Context, _ *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
@@ -70,7 +72,7 @@ var rollback = salt.Function{
 
 A dry run checks the revision, and returns the workload as it is.`,
 	Example:  "salt deployer kubernetes.rollback web namespace=shop",
-	Params:   []salt.Param{Name, InNamespace, toRevision},
+	Params:   []salt.Param{param.Name, param.InNamespace, toRevision},
 	Keywords: slices.Concat([]salt.Param{rollbackKind}, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run: onWorkload(workload.Revisioned, func(ctx context.Context, call *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {

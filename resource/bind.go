@@ -8,10 +8,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 // A binding runs a minion's function on the object that a job is aimed at.
@@ -81,7 +81,7 @@ func resourceForms(bound map[string]binding) []salt.Function {
 func (b binding) params() []salt.Param {
 	params := slices.DeleteFunc(slices.Concat(b.function.Params, b.function.AllKeywords()), func(p salt.Param) bool {
 		isRefusedAnyway := b.function.Effect == salt.Irreversible && salt.AsksForPreview(p)
-		return isRefusedAnyway || salt.Includes(modules.TemplateKeywords, p)
+		return isRefusedAnyway || salt.Includes(param.TemplateKeywords, p)
 	})
 	// In a signature, None cannot be told from an argument that is left out.
 	for i, p := range params {
@@ -89,8 +89,8 @@ func (b binding) params() []salt.Param {
 			params[i].None = salt.NoneIsLeftOut
 		}
 	}
-	if salt.Includes(params, modules.Template) {
-		params = append(params, modules.Defaults) // last, after every position that callers know
+	if salt.Includes(params, param.Template) {
+		params = append(params, param.Defaults) // last, after every position that callers know
 	}
 	return params
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 // A companion is a kuberesource_* function: a binding under another name.
@@ -90,7 +90,7 @@ func inResourcesNamespace(call *salt.Call, t target, k kind) salt.Map {
 		namespace = t.Name
 	}
 	call.Variables = salt.Map{{Key: "resource", Value: resource}}
-	return salt.Map{{Key: modules.Namespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, modules.Namespace), namespace)}}
+	return salt.Map{{Key: param.Namespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, param.Namespace), namespace)}}
 }
 
 func kuberesourceFunctions(bound map[string]binding) []salt.Function {
@@ -105,7 +105,7 @@ func kuberesourceFunctions(bound map[string]binding) []salt.Function {
 func (c companion) declare(b binding) salt.Function {
 	params, others := salt.Arrange(c.layout, append(b.params(), lines))
 	if b.function.Effect == salt.Previewable {
-		params = append(params, slices.DeleteFunc(others, func(p salt.Param) bool { return !salt.AsksForPreview(p) && !salt.Includes(modules.ApplyExtras, p) })...)
+		params = append(params, slices.DeleteFunc(others, func(p salt.Param) bool { return !salt.AsksForPreview(p) && !salt.Includes(param.ApplyExtras, p) })...)
 	}
 	f := b.declare("kuberesource_"+c.name, params, c.adapt)
 	f.Doc, f.Example = cmp.Or(c.doc, f.Doc), strings.TrimSpace(b.example(f.Name, nil)+" "+c.example)

@@ -9,8 +9,9 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 var appPresent = salt.Function{
@@ -23,11 +24,11 @@ It waits until they are ready, prunes only after that, and keeps a history.`,
   kubernetes.app_present:
     - source: salt://shop/manifests
     - namespace: shop`,
-	Params:   slices.Concat([]salt.Param{modules.AppName}, modules.DeployParams),
-	Keywords: modules.DeployKeywords,
+	Params:   slices.Concat([]salt.Param{param.AppName}, param.DeployParams),
+	Keywords: param.DeployKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		a, request, err := modules.NewDeploy(ctx, call, call.Saltenv)
+		a, request, err := drive.NewDeploy(ctx, call, call.Saltenv)
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +40,7 @@ It waits until they are ready, prunes only after that, and keeps a history.`,
 }
 
 func restartApp(ctx context.Context, call *salt.Call) (any, error) {
-	a, err := modules.OpenApp(call)
+	a, err := drive.OpenApp(call)
 	if err != nil {
 		return nil, err
 	}
@@ -63,12 +64,12 @@ The comment says what stays, and why.`,
 	Example: `shop:
   kubernetes.app_absent:
     - namespace: shop`,
-	Params:   modules.RemovalParams,
+	Params:   param.RemovalParams,
 	Keywords: connection.Keywords,
 	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		a, err := modules.OpenApp(call)
+		a, err := drive.OpenApp(call)
 		if err != nil {
 			return nil, err
 		}
@@ -89,13 +90,13 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
     - source: salt://platform
     - namespace: platform`,
 	Params: slices.Concat([]salt.Param{
-		{Name: modules.AppName.Name, Type: salt.Name, Required: true, Help: "The group's name."},
-		{Name: modules.Source.Name, Type: salt.Any, Required: true, Help: "A directory, by `salt://` address or absolute path."},
-	}, modules.Without(modules.DeployParams, modules.Source, modules.Manifest)),
-	Keywords: modules.Without(modules.DeployKeywords, append(slices.Clone(modules.PluginKeywords), modules.SourceHash)...),
+		{Name: param.AppName.Name, Type: salt.Name, Required: true, Help: "The group's name."},
+		{Name: param.Source.Name, Type: salt.Any, Required: true, Help: "A directory, by `salt://` address or absolute path."},
+	}, salt.Without(param.DeployParams, param.Source, param.Manifest)),
+	Keywords: salt.Without(param.DeployKeywords, append(slices.Clone(param.PluginKeywords), param.SourceHash)...),
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		results, err := modules.DeployGroup(ctx, call, call.Saltenv)
+		results, err := drive.DeployGroup(ctx, call, call.Saltenv)
 		outcome, comments := salt.Outcome{Changes: map[string]any{}}, []string{}
 		for _, each := range results {
 			one := describeApp(call, each.ID, each.Result, each.IsGone)
@@ -110,7 +111,7 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
 }
 
 func describeApp(call *salt.Call, id app.ID, result app.Result, isRemoval bool) salt.Outcome {
-	outcome := salt.Outcome{Changes: modules.AppChanges(result, call.DryRun), Undecided: result.IsUndecided}
+	outcome := salt.Outcome{Changes: drive.AppChanges(result, call.DryRun), Undecided: result.IsUndecided}
 	verb := "deployed"
 	if isRemoval {
 		verb = "deleted"
@@ -127,6 +128,6 @@ func describeApp(call *salt.Call, id app.ID, result app.Result, isRemoval bool) 
 	default:
 		outcome.Comment = fmt.Sprintf("App %s is up to date", id)
 	}
-	outcome.Comment = strings.Join(append([]string{outcome.Comment}, modules.AppRemarks(call, result)...), "\n")
+	outcome.Comment = strings.Join(append([]string{outcome.Comment}, drive.AppRemarks(call, result)...), "\n")
 	return outcome
 }

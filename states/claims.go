@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 // claims records what each state of a run has applied. Manifest states share
@@ -27,7 +27,7 @@ type claim struct {
 	desired object.Object
 }
 
-func (c *claims) warnOfRivals(call *salt.Call, run *modules.Run, report apply.Report) {
+func (c *claims) warnOfRivals(call *salt.Call, run *drive.Run, report apply.Report) {
 	for _, change := range report {
 		key := subject{run.Client.Server(), run.Options.Manager, change.Ref.Identity()}
 		previous, _ := c.latest.Swap(key, claim{call.Subject, change.Desired})

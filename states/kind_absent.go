@@ -7,27 +7,28 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
-var absent = modules.Verb{
+var absent = drive.Verb{
 	Loader:  salt.States,
 	Name:    "kubernetes.KIND_absent",
 	Doc:     "Ensure that one KIND is deleted, with its dependents.",
 	Example: func(f salt.Function) string { return example(f, "wait: true") },
 	Layout:  "name namespace wait timeout",
-	Params:  func(registry.Row) []salt.Param { return append([]salt.Param{modules.Name}, modules.DeletionParams...) },
+	Params:  func(registry.Row) []salt.Param { return append([]salt.Param{param.Name}, param.DeletionParams...) },
 	Effect:  salt.Previewable,
 	Run:     runAbsent,
 }
 
-func runAbsent(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
-	opts := modules.EngineOptions(call)
-	opts.Delete, opts.Admit = modules.DeleteOptions(call.Args), warnOfApp(call)
-	w := modules.PlainWait(call)
+func runAbsent(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
+	opts := drive.EngineOptions(call)
+	opts.Delete, opts.Admit = drive.DeleteOptions(call.Args), warnOfApp(call)
+	w := drive.PlainWait(call)
 	report, err := w.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
 		return apply.Absent(ctx, t.Client, []manifest.Document{manifest.FromObject(t.Ref.Object())}, opts)
 	})
@@ -41,7 +42,7 @@ func runAbsent(ctx context.Context, call *salt.Call, t modules.Target) (any, err
 		outcome.Comment = fmt.Sprintf("The %s is going to be deleted", noun(t.Row))
 	case change.Action == apply.Delete:
 		outcome.Comment = fmt.Sprintf("%s %s deleted", t.Row.Kind, t.Ref.Name)
-	case change.Result != nil && (call.DryRun || !modules.Waits(call)):
+	case change.Result != nil && (call.DryRun || !drive.Waits(call)):
 		outcome = salt.Outcome{Comment: fmt.Sprintf("The %s is deleted, but still terminating", noun(t.Row))}
 	default:
 		outcome = salt.Outcome{Comment: fmt.Sprintf("The %s does not exist", noun(t.Row))}

@@ -9,12 +9,12 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 // missing stands for the value of a key that one side of an update lacks, as in Salt's own differ.
@@ -37,7 +37,7 @@ func describePresent(call *salt.Call, row registry.Row, change apply.Change) sal
 	if change.Action == apply.Unchanged {
 		return salt.Outcome{Comment: fmt.Sprintf("The %s is already in the desired state", noun(row))}
 	}
-	verb := modules.Participle(change.Action)
+	verb := drive.Participle(change.Action)
 	outcome := salt.Outcome{Comment: row.Kind + " " + verb}
 	if predicted {
 		outcome.Comment = fmt.Sprintf("The %s is going to be %s", noun(row), verb)

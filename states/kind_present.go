@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 var clean = salt.Param{Name: "clean", Type: salt.Bool, Default: false,
@@ -27,7 +28,7 @@ const (
 	andWait       = presentLayout + " wait timeout"
 )
 
-var present = modules.Verb{
+var present = drive.Verb{
 	Loader: salt.States,
 	Name:   "kubernetes.KIND_present",
 	Doc: `Ensure that one KIND exists, with the declared fields.
@@ -44,11 +45,11 @@ its part of the object alone, and so does a field that only others have set.`,
 		"service": andWait, "statefulset": andWait, "storageclass": andWait,
 	},
 	Params: func(row registry.Row) []salt.Param {
-		params := slices.Concat([]salt.Param{modules.Name, modules.TemplateContext, modules.SourceHash, modules.Replace, modules.WaitFor}, modules.ContentParams(row), modules.WaitParams(row))
+		params := slices.Concat([]salt.Param{param.Name, param.TemplateContext, param.SourceHash, param.Replace, param.WaitFor}, param.ContentParams(row), param.WaitParams(row))
 		if row.Shape() == registry.WithData {
-			return append(params, modules.ObjectSource, modules.Template, clean)
+			return append(params, param.ObjectSource, param.Template, clean)
 		}
-		return append(params, modules.ObjectSource.WithDefault(""), modules.Template.WithDefault(""))
+		return append(params, param.ObjectSource.WithDefault(""), param.Template.WithDefault(""))
 	},
 	Effect: salt.Previewable,
 	Run:    runPresent,
@@ -56,13 +57,13 @@ its part of the object alone, and so does a field that only others have set.`,
 
 // example returns a piece of SLS for a state about one object.
 func example(f salt.Function, argument string) string {
-	if salt.Includes(f.Params, modules.InNamespace) {
+	if salt.Includes(f.Params, param.InNamespace) {
 		argument = "namespace: shop\n    - " + argument
 	}
 	return fmt.Sprintf("web:\n  %s:\n    - %s", f.Name, argument)
 }
 
-func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
+func runPresent(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
 	in, err := t.Input(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
@@ -74,7 +75,7 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 	if err != nil {
 		return nil, err
 	}
-	w, err := modules.NewWait(call, desired)
+	w, err := drive.NewWait(call, desired)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +88,7 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 		if !change.Done {
 			outcome.Changes = nil
 		}
-		return outcome, modules.Explain(desired, "apply", cmp.Or(change.Err, err), &call.Job.Secrets)
+		return outcome, drive.Explain(desired, "apply", cmp.Or(change.Err, err), &call.Job.Secrets)
 	}
 	if change.Action == apply.Unchanged && (t.Row.GroupKind() == registry.Pod || isBareNamespace(in)) {
 		outcome.Comment = fmt.Sprintf("The %s already exists", t.Row.Name)
@@ -103,12 +104,12 @@ func runPresent(ctx context.Context, call *salt.Call, t modules.Target) (any, er
 }
 
 func presentOptions(call *salt.Call, in typed.Input, desired object.Object) apply.Options {
-	opts := modules.EngineOptions(call)
+	opts := drive.EngineOptions(call)
 	opts.Manager, opts.Force = owner.OfState(in.Row.Name+"_present", call.Subject), true
 	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
 	opts.Admit = warnOfApp(call)
 	opts.Complete, opts.SpareKeys = typed.Complete, true
-	opts.Replace = salt.Arg[bool](call.Args, modules.Replace)
+	opts.Replace = salt.Arg[bool](call.Args, param.Replace)
 	if call.Declares(clean) && salt.Arg[bool](call.Args, clean) && in.HasContent() {
 		opts.Exclusive = []string{"data", "binaryData"}
 	}

@@ -3,8 +3,9 @@ package states
 import (
 	"context"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 var manifestAbsent = salt.Function{
@@ -19,31 +20,31 @@ as absent. Unless it is to wait, it only names the objects that finalizers hold.
     - source: salt://shop/manifests
     - namespace: shop`,
 	Params: []salt.Param{
-		stateName, modules.Source, modules.Manifest, modules.Namespace, modules.PropagationPolicy,
-		modules.GracePeriodSeconds, modules.Template, modules.TemplateContext,
+		stateName, param.Source, param.Manifest, param.Namespace, param.PropagationPolicy,
+		param.GracePeriodSeconds, param.Template, param.TemplateContext,
 	},
-	Keywords: modules.DeleteKeywords,
+	Keywords: param.DeleteKeywords,
 	Effect:   salt.Previewable,
 	Run:      runManifestAbsent,
 }
 
 func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
-	run, err := modules.NewDeletion(ctx, call, call.Saltenv)
+	run, err := drive.NewDeletion(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
 	}
 	report, err := run.Delete(ctx)
-	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: modules.Done("deleted", report)}
+	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: drive.Done("deleted", report)}
 	if call.DryRun && err == nil {
-		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: modules.Predicted(report)}
+		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: drive.Predicted(report)}
 	}
 	switch {
 	case len(report) == 0:
-		outcome.Comment = modules.NoObjects
+		outcome.Comment = drive.NoObjects
 	case len(outcome.Changes) == 0:
 		outcome.Comment = "Manifests already absent"
 	}
-	if lingering := report.Lingering(); lingering != "" && (call.DryRun || !modules.Waits(call)) {
+	if lingering := report.Lingering(); lingering != "" && (call.DryRun || !drive.Waits(call)) {
 		outcome.Comment += "\nStill terminating: " + lingering
 	}
 	return outcome, err

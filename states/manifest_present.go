@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 var manifestPresent = salt.Function{
@@ -22,16 +23,16 @@ server validates everything in a dry run, and what it would reject fails.`,
     - namespace: shop
     - template: jinja`,
 	Params: []salt.Param{
-		stateName, modules.Source, modules.Manifest, modules.Namespace, modules.FieldManager,
-		modules.ForceConflicts, modules.Template, modules.TemplateContext,
+		stateName, param.Source, param.Manifest, param.Namespace, param.FieldManager,
+		param.ForceConflicts, param.Template, param.TemplateContext,
 	},
-	Keywords: slices.Concat([]salt.Param{modules.IgnoreLabels, modules.IgnoreAnnotations, modules.IgnoreFields}, modules.ApplyKeywords),
+	Keywords: slices.Concat([]salt.Param{param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields}, param.ApplyKeywords),
 	Effect:   salt.Previewable,
 	Run:      runManifestPresent,
 }
 
 func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
-	run, err := modules.NewApply(ctx, call, call.Saltenv)
+	run, err := drive.NewApply(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
 	}
@@ -39,14 +40,14 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err == nil {
 		salt.Shared[claims](call.Job).warnOfRivals(call, run, report)
 	}
-	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: modules.Done("applied", report)}
+	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: drive.Done("applied", report)}
 	if call.DryRun && err == nil {
 		comment := "Manifests would be applied (server-side dry run)\n" + report.Unvalidated()
-		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: modules.Predicted(report)}
+		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: drive.Predicted(report)}
 	}
 	switch {
 	case len(report) == 0:
-		outcome.Comment = modules.NoObjects
+		outcome.Comment = drive.NoObjects
 	case len(outcome.Changes) == 0:
 		outcome.Comment = "Manifests already match desired state"
 	}
@@ -59,7 +60,7 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if outcome, err = restartIfWatched(ctx, call, run.Client, report, outcome); err != nil {
 		return outcome, err
 	}
-	if err = run.Wait.Ready(ctx, run.Client, report); err == nil && modules.Waits(call) && !call.DryRun && len(report) > 0 {
+	if err = run.Wait.Ready(ctx, run.Client, report); err == nil && drive.Waits(call) && !call.DryRun && len(report) > 0 {
 		outcome.Comment += "\nAll are ready"
 	}
 	return outcome, err

@@ -7,8 +7,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 var (
@@ -18,7 +18,7 @@ var (
 )
 
 // A marking has the states for a Node's labels, or for its annotations.
-type marking struct{ modules.Marking }
+type marking struct{ param.Marking }
 
 func (m marking) states() []salt.Function {
 	const key, where = "name: example.com/rack\n", "node: worker-1"

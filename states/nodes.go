@@ -6,23 +6,25 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 func nodeStates() []salt.Function {
 	functions := []salt.Function{
-		nodeState("node_cordoned", "Ensure that new Pods are kept off a Node.", "", cordoning(true), modules.NodeName),
-		nodeState("node_uncordoned", "Ensure that a Node takes new Pods.", "", cordoning(false), modules.NodeName),
+		nodeState("node_cordoned", "Ensure that new Pods are kept off a Node.", "", cordoning(true), param.NodeName),
+		nodeState("node_uncordoned", "Ensure that a Node takes new Pods.", "", cordoning(false), param.NodeName),
 		nodeState("node_tainted", "Ensure that a Node has a taint.", "key: dedicated\neffect: NoSchedule", runTainted,
-			modules.NodeName, modules.TaintKey, modules.TaintEffect, modules.TaintValue),
+			param.NodeName, param.TaintKey, param.TaintEffect, param.TaintValue),
 		nodeState("node_untainted", "Ensure that a Node has no taint with a key.", "key: dedicated", runUntainted,
-			modules.NodeName, modules.TaintKey, modules.AnyEffect),
+			param.NodeName, param.TaintKey, param.AnyEffect),
 	}
-	for _, m := range modules.Markings {
+	for _, m := range param.Markings {
 		functions = append(functions, marking{m}.states()...)
 	}
 	return functions
@@ -40,12 +42,8 @@ func nodeState(name, doc, arguments string, run func(*salt.Call, nodeChange) (sa
 	return salt.Function{
 		Loader: salt.States, Name: "kubernetes." + name, Doc: doc, Example: example,
 		Params: params, Keywords: connection.Keywords, Effect: salt.Previewable,
-		Run: func(ctx context.Context, call *salt.Call) (any, error) {
-			client, err := connection.Open(call)
-			if err != nil {
-				return nil, err
-			}
-			target := modules.NodeName
+		Run: drive.Connected(func(ctx context.Context, call *salt.Call, client *cluster.Client) (any, error) {
+			target := param.NodeName
 			if call.Declares(markedNode) {
 				target = markedNode
 			}
@@ -56,7 +54,7 @@ func nodeState(name, doc, arguments string, run func(*salt.Call, nodeChange) (sa
 				return nil, err
 			}
 			return outcome, nil
-		},
+		}),
 	}
 }
 
@@ -86,7 +84,7 @@ func cordoning(cordoned bool) func(*salt.Call, nodeChange) (salt.Outcome, error)
 }
 
 func runTainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
-	taint, err := modules.Taint(call.Args)
+	taint, err := drive.Taint(call.Args)
 	if err != nil {
 		return salt.Outcome{}, err
 	}
@@ -95,13 +93,13 @@ func runTainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 	for _, replaced := range taint.In(before) {
 		old = map[string]any(replaced)
 	}
-	current := map[string]any{"key": taint.Key, "value": salt.Arg[any](call.Args, modules.TaintValue), "effect": taint.Effect}
+	current := map[string]any{"key": taint.Key, "value": salt.Arg[any](call.Args, param.TaintValue), "effect": taint.Effect}
 	subject := fmt.Sprintf("Taint %s=%s:%s ", taint.Key, cmp.Or(taint.Value, "None"), taint.Effect)
 	return conclude(call, taint.Add(before) != nil, old, current, subject+"already present", subject+"would be applied", subject+"applied"), err
 }
 
 func runUntainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
-	taint, err := modules.Taint(call.Args)
+	taint, err := drive.Taint(call.Args)
 	if err != nil {
 		return salt.Outcome{}, err
 	}

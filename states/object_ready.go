@@ -6,9 +6,10 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 var objectReady = salt.Function{
@@ -21,11 +22,11 @@ With test=True an object that is not ready gives None, since an earlier state ma
   kubernetes.object_ready:
     - kind: Deployment
     - namespace: kube-system`,
-	Params:   modules.ObjectReadyParams,
+	Params:   param.ObjectReadyParams,
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		goal, status, err := modules.AwaitObject(ctx, call)
+		goal, status, err := drive.AwaitObject(ctx, call)
 		switch {
 		case err != nil:
 			return undecidedIf(call.DryRun && (cluster.AsNotServed(err) != nil || cluster.MayYetBeServed(err)), err)

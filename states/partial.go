@@ -9,8 +9,8 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 var (
@@ -21,7 +21,7 @@ var (
 	partSpace   = salt.Param{Name: "namespace", Type: salt.Name, Default: "default", None: salt.NoneIsRefused, Help: "Its namespace, if the kind has them."}
 	partManager = salt.Param{Name: "field_manager", Type: salt.Name, Help: "The name under which the fields are owned; by default one of this state's own."}
 	partKeys    = salt.Param{Name: "keys", Type: keyList, None: salt.NoneIsRefused}
-	partNoForce = salt.Param{Name: modules.ForceConflicts.Name, Type: salt.Bool, Default: false, Help: "Has no effect, and may stay when a present state is turned into this one."}
+	partNoForce = salt.Param{Name: param.ForceConflicts.Name, Type: salt.Bool, Default: false, Help: "Has no effect, and may stay when a present state is turned into this one."}
 )
 
 // A partial is one sort of part, with a state to set it and one to remove it.
@@ -51,7 +51,7 @@ func (p partial) states() []salt.Function {
 		params = append(params, partKind, partVersion)
 	}
 	params = slices.Concat(params, []salt.Param{partSpace, partManager}, p.extras)
-	keywords := slices.Concat([]salt.Param{partObject}, modules.WaitKeywords, connection.Keywords)
+	keywords := slices.Concat([]salt.Param{partObject}, param.WaitKeywords, connection.Keywords)
 	listed, alias := partKeys, partKeys
 	listed.Name, listed.Help = p.content.Name, "The "+p.noun+" to remove, whoever set them."
 	if p.removable != nil {
@@ -66,7 +66,7 @@ func (p partial) states() []salt.Function {
 
 What leaves the state is removed. The object is never created.`, p.noun),
 		Example:  fmt.Sprintf("mine:\n  kubernetes.%s_present:%s", p.stem, p.example),
-		Params:   slices.Concat(params[:1], []salt.Param{p.content}, params[1:], []salt.Param{modules.ForceConflicts}),
+		Params:   slices.Concat(params[:1], []salt.Param{p.content}, params[1:], []salt.Param{param.ForceConflicts}),
 		Keywords: keywords,
 		Effect:   salt.Previewable,
 		Run:      p.runPresent,

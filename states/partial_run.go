@@ -12,20 +12,21 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/part"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 // A partTarget is the object of one call.
 type partTarget struct {
 	call     *salt.Call
 	client   *cluster.Client
-	wait     *modules.Wait
+	wait     *drive.Wait
 	opts     apply.Options
 	resource cluster.Resource
 	ref      object.Ref
@@ -35,9 +36,9 @@ type partTarget struct {
 
 // open reads the object. If that is missing, the error is an absence.
 func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err error) {
-	t = &partTarget{call: call, wait: modules.PlainWait(call), opts: modules.EngineOptions(call)}
+	t = &partTarget{call: call, wait: drive.PlainWait(call), opts: drive.EngineOptions(call)}
 	t.opts.Manager = p.managerOf(call, call.Subject)
-	t.opts.Force = salt.Arg[bool](call.Args, modules.ForceConflicts)
+	t.opts.Force = salt.Arg[bool](call.Args, param.ForceConflicts)
 	if t.opts.Part, err = partOfRun(call); err != nil {
 		return t, err
 	}
@@ -212,12 +213,12 @@ func explainOne(ref object.Ref, report apply.Report, err error) error {
 }
 
 func (t *partTarget) conclude(ctx context.Context, report apply.Report, err error, ifUnchanged string) (any, error) {
-	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: modules.Done("applied", report)}
+	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: drive.Done("applied", report)}
 	if err != nil {
 		return outcome, explainOne(t.ref, report, err)
 	}
 	if t.call.DryRun {
-		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: modules.Predicted(report)}
+		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: drive.Predicted(report)}
 	}
 	if len(outcome.Changes) == 0 {
 		outcome.Comment = ifUnchanged

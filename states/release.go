@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 var releasePresent = salt.Function{
@@ -25,12 +26,12 @@ take turns with it. With test=True it shows each object's diff, and runs no hook
     - namespace: shop
     - values:
         replicas: 3`,
-	Params:   modules.ReleaseParams,
-	Keywords: modules.ReleaseKeywords,
+	Params:   param.ReleaseParams,
+	Keywords: param.ReleaseKeywords,
 	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		r, request, err := modules.NewRelease(ctx, call)
+		r, request, err := drive.NewRelease(ctx, call)
 		if err != nil {
 			return nil, err
 		}
@@ -50,12 +51,12 @@ As with Helm, that deletes its claims too. The comment says what stays, and why.
 	Example: `web:
   kubernetes.helm_release_absent:
     - namespace: shop`,
-	Params:   modules.UninstallParams,
+	Params:   param.UninstallParams,
 	Keywords: connection.Keywords,
 	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		r, err := modules.OpenRelease(call)
+		r, err := drive.OpenRelease(call)
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +66,7 @@ As with Helm, that deletes its claims too. The comment says what stays, and why.
 }
 
 func restartRelease(ctx context.Context, call *salt.Call) (any, error) {
-	r, err := modules.OpenRelease(call)
+	r, err := drive.OpenRelease(call)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ var releaseVerbs = map[hook.Operation]string{hook.Install: "installed", hook.Upg
 
 // describeRelease says idle of one that has no changes.
 func describeRelease(call *salt.Call, r release.Release, result release.Result, idle string) salt.Outcome {
-	changes, news := modules.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
+	changes, news := drive.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
 	switch {
 	case len(changes) == 0:
 		news = idle
@@ -95,6 +96,6 @@ func describeRelease(call *salt.Call, r release.Release, result release.Result, 
 	case result.Operation == "":
 		news += fmt.Sprintf(": objects had drifted from revision %d", result.Revision)
 	}
-	lines := append([]string{fmt.Sprintf("Release %s %s", r, news)}, modules.AppRemarks(call, result.Result)...)
+	lines := append([]string{fmt.Sprintf("Release %s %s", r, news)}, drive.AppRemarks(call, result.Result)...)
 	return salt.Outcome{Changes: changes, Comment: strings.Join(lines, "\n")}
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 const (
@@ -96,7 +96,7 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 		return nil, err
 	}
 	ref := targetOf(call, cluster.Secrets)
-	g, opts := &generator{call: call}, modules.EngineOptions(call)
+	g, opts := &generator{call: call}, drive.EngineOptions(call)
 	opts.Manager = owner.OfState("secret_generated", call.Subject)
 	mayLoseKeys := opts.Foresight.Changes(c, ref) || opts.Foresight.Deletes(c, ref)
 	report, err := apply.EditOrCreate(ctx, c, ref, g.fill, opts)
@@ -108,8 +108,8 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 	case change.Action == apply.Unchanged:
 		return salt.Outcome{Comment: ref.String() + " already has these keys"}, nil
 	case call.DryRun:
-		return salt.Outcome{Comment: "Values would be generated for " + strings.Join(g.added, ", "), Changes: modules.Predicted(report)}, nil
+		return salt.Outcome{Comment: "Values would be generated for " + strings.Join(g.added, ", "), Changes: drive.Predicted(report)}, nil
 	default:
-		return salt.Outcome{Comment: "Values generated for " + strings.Join(g.added, ", "), Changes: modules.Done("applied", report)}, nil
+		return salt.Outcome{Comment: "Values generated for " + strings.Join(g.added, ", "), Changes: drive.Done("applied", report)}, nil
 	}
 }

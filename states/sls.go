@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 var (
@@ -29,7 +29,7 @@ var manifestAsSLS = salt.Function{
 			return nil, fmt.Errorf("the options of #!kubernetes: %w", err)
 		}
 		text := keepFirstLine(salt.Arg[string](call.Args, slsText), salt.Arg[string](call.Args, slsFirstLine))
-		arguments := []any{salt.Map{{Key: modules.Manifest.Name, Value: text}}}
+		arguments := []any{salt.Map{{Key: param.Manifest.Name, Value: text}}}
 		for _, option := range options {
 			arguments = append(arguments, salt.Map{option})
 		}
@@ -81,6 +81,6 @@ func readOptions(words []string) (salt.Map, error) {
 func optionParams() []salt.Param {
 	content := []string{stateName.Name, "source", "source_hash", "manifest", "template", "template_context", "defaults"}
 	return slices.DeleteFunc(slices.Concat(manifestPresent.Params, manifestPresent.Keywords), func(p salt.Param) bool {
-		return slices.Contains(content, p.Name) || salt.Includes(modules.PluginKeywords, p)
+		return slices.Contains(content, p.Name) || salt.Includes(param.PluginKeywords, p)
 	})
 }

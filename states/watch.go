@@ -12,12 +12,12 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/modules"
 )
 
 // watchedFunction is how Salt tells mod_watch which state it stands in for.
@@ -73,24 +73,24 @@ func isRestartable(change apply.Change) bool {
 }
 
 func restartManifests(ctx context.Context, call *salt.Call) (any, error) {
-	run, err := modules.NewApply(ctx, call, call.Saltenv)
+	run, err := drive.NewApply(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
 	}
 	return restart(ctx, call, run)
 }
 
-func restartOne(ctx context.Context, call *salt.Call, t modules.Target) (any, error) {
+func restartOne(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
 	named := t.Ref.Object()
-	w, err := modules.NewWait(call, named)
+	w, err := drive.NewWait(call, named)
 	if err != nil {
 		return nil, err
 	}
 	documents := []manifest.Document{manifest.FromObject(named)}
-	return restart(ctx, call, &modules.Run{Client: t.Client, Documents: documents, Options: modules.EngineOptions(call), Wait: w})
+	return restart(ctx, call, &drive.Run{Client: t.Client, Documents: documents, Options: drive.EngineOptions(call), Wait: w})
 }
 
-func restart(ctx context.Context, call *salt.Call, run *modules.Run) (any, error) {
+func restart(ctx context.Context, call *salt.Call, run *drive.Run) (any, error) {
 	report, err := apply.Find(ctx, run.Client, run.Documents, run.Options)
 	if err != nil {
 		return nil, err

@@ -113,3 +113,11 @@ func (a Args) lookup(p Param) any {
 	}
 	return value
 }
+
+// Given is Arg for a parameter that the function may lack.
+func Given[T any](args Args, p Param) (value T) {
+	if args.Declares(p) {
+		value = Arg[T](args, p)
+	}
+	return value
+}

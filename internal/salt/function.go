@@ -61,7 +61,7 @@ type Function struct {
 	Family Family
 	// Choose, if set, picks the function that takes the call instead, by its arguments.
 	Choose func(given Map) Function
-	Run    func(ctx context.Context, call *Call) (any, error)
+	Run    Handler
 }
 
 // A Family names and describes a group of functions.
@@ -161,3 +161,11 @@ var test = Param{Name: "test", Type: Bool, Default: false, Help: "The same as `d
 
 // AsksForPreview reports whether p is dry_run or test.
 func AsksForPreview(p Param) bool { return p.Name == DryRun.Name || p.Name == test.Name }
+
+// Without returns params less some.
+func Without(params []Param, unwanted ...Param) []Param {
+	return slices.DeleteFunc(slices.Clone(params), func(p Param) bool { return Includes(unwanted, p) })
+}
+
+// A Handler carries out a call.
+type Handler = func(context.Context, *Call) (any, error)

@@ -147,3 +147,11 @@ func OneOf(choices ...string) Type {
 		return nil, fmt.Errorf("must be one of %s", strings.Join(choices, ", "))
 	}
 }
+
+// OptionalMapping takes empty text, the placeholder of positional calls, for None.
+func OptionalMapping(value any) (any, error) {
+	if value == "" {
+		return nil, nil
+	}
+	return Mapping(value)
+}

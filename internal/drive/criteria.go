@@ -1,21 +1,19 @@
-package modules
+package drive
 
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
-
-// WaitFor takes a state's own criteria.
-var WaitFor = salt.Param{Name: "wait_for", Type: salt.Any,
-	Help: "Wait for these instead of readiness: `condition=Ready`, `jsonpath={.status.phase}=Running`, " +
-		"a map with the arguments of `kubernetes.wait_for`, or a list of such."}
 
 var (
 	onlyKind = salt.Param{Name: "kind", Type: salt.Name}
@@ -52,7 +50,7 @@ func (all criteria) of(ref object.Ref) (rules []ready.Rule) {
 }
 
 func readCriteria(call *salt.Call, objects []object.Object) (all criteria, err error) {
-	value := given[any](call.Args, WaitFor)
+	value := salt.Given[any](call.Args, param.WaitFor)
 	items, isList := value.([]any)
 	if !isList && value != nil {
 		items = []any{value}
@@ -81,7 +79,7 @@ func readCriterion(call *salt.Call, item any) (c criterion, err error) {
 	if !isMap {
 		return c, errors.New("each must be text, such as condition=Ready, or a map")
 	}
-	args, err := salt.Bind([]salt.Param{onlyKind, onlyName, condition, status, jsonPath, wantedValue, wantedPattern}, fields)
+	args, err := salt.Bind([]salt.Param{onlyKind, onlyName, param.Condition, param.ConditionStatus, param.JSONPath, param.WantedValue, param.WantedPattern}, fields)
 	if err != nil {
 		return c, err
 	}
@@ -89,6 +87,48 @@ func readCriterion(call *salt.Call, item any) (c criterion, err error) {
 		return c, fmt.Errorf("the key '%s' is unknown", args.Unknown[0])
 	}
 	c.kind, c.name = salt.Arg[string](args, onlyKind), salt.Arg[string](args, onlyName)
-	c.rule, _, err = criterionOf(call, args)
+	c.rule, _, err = CriterionOf(call, args)
 	return c, err
+}
+
+// CriterionOf returns what args say to wait for, and its name in a message.
+func CriterionOf(call *salt.Call, args salt.Args) (rule ready.Rule, name string, err error) {
+	conditionType, path := salt.Arg[string](args, param.Condition), salt.Arg[string](args, param.JSONPath)
+	switch {
+	case conditionType != "" && path != "":
+		return nil, "", errors.New("wait_for accepts either 'condition' or 'jsonpath', not both")
+	case conditionType == "" && path == "":
+		return nil, "", errors.New("wait_for requires one of 'condition' and 'jsonpath'")
+	case conditionType != "" && (args.Has(param.WantedValue) || args.Has(param.WantedPattern)):
+		return nil, "", errors.New("'value' and 'regex' go with 'jsonpath'; a condition takes 'status'")
+	case conditionType != "":
+		wanted, err := call.Str(salt.Arg[any](args, param.ConditionStatus))
+		return ready.HasCondition(conditionType, wanted), fmt.Sprintf("condition=%s=%s", conditionType, wanted), err
+	case strings.Contains(path, "}=") && !args.Has(param.WantedValue) && !args.Has(param.WantedPattern): // as kubectl spells it
+		rule, err = ready.ParseCriterion("jsonpath=" + path)
+		return rule, "jsonpath=" + path, err
+	}
+	accept, err := acceptance(call, args)
+	if err == nil {
+		rule, err = ready.HasField(path, accept)
+	}
+	return rule, "jsonpath=" + path, err
+}
+
+func acceptance(call *salt.Call, args salt.Args) (func(found any) bool, error) {
+	if !args.Has(param.WantedValue) && !args.Has(param.WantedPattern) {
+		return ready.IsTruthy, nil
+	}
+	pattern, err := regexp.Compile(salt.Arg[string](args, param.WantedPattern))
+	if err != nil {
+		return nil, fmt.Errorf("'regex' is malformed: %w", err)
+	}
+	wanted, err := typed.Convert(call, object.Ref{}, salt.Arg[any](args, param.WantedValue))
+	return func(found any) bool {
+		// Salt reads an unquoted True or 3 as it likes, whatever the field holds.
+		_, wantsBool := wanted.(bool)
+		_, isBool := found.(bool)
+		a, b := ready.Spell(found), ready.Spell(wanted)
+		return (wanted == nil || a == b || (wantsBool || isBool) && strings.EqualFold(a, b)) && pattern.MatchString(a)
+	}, err
 }

@@ -1,4 +1,4 @@
-package modules
+package drive
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
@@ -30,41 +31,42 @@ type Run struct {
 
 // NewApply prepares a call that has the parameters of kubernetes.apply.
 func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
-	ignore, err := ignoredPaths(call.Args)
+	ignore, err := IgnoredPaths(call.Args)
 	if err != nil {
 		return nil, err
 	}
 	opts := EngineOptions(call)
-	opts.Manager = managerOf(call)
-	opts.Force, opts.Ignore = salt.Arg[bool](call.Args, ForceConflicts), ignore
-	opts.Replace = salt.Arg[bool](call.Args, Replace)
+	opts.Manager = ManagerOf(call)
+	opts.Force, opts.Ignore = salt.Arg[bool](call.Args, param.ForceConflicts), ignore
+	opts.Replace = salt.Arg[bool](call.Args, param.Replace)
 	// A field_manager of the user's own is chosen in order to share an object.
-	if takes := given[bool](call.Args, takeOver); takes || opts.Manager == owner.Default {
+	if takes := salt.Given[bool](call.Args, param.TakeOver); takes || opts.Manager == owner.Default {
 		opts.Admit = app.Guard(takes)
 	}
-	run, err := newRun(ctx, call, sourceForCluster(ctx, call, env), opts)
+	run, err := NewRun(ctx, call, SourceForCluster(ctx, call, env), opts)
 	if err == nil && Waits(call) {
 		run.Wait, err = NewWait(call, objectsOf(run.Documents)...)
 	}
 	return run, err
 }
 
-func managerOf(call *salt.Call) owner.Manager {
-	return owner.Named(cmp.Or(salt.Arg[string](call.Args, FieldManager), string(owner.Default)))
+// ManagerOf returns the field manager of a call that has param.FieldManager.
+func ManagerOf(call *salt.Call) owner.Manager {
+	return owner.Named(cmp.Or(salt.Arg[string](call.Args, param.FieldManager), string(owner.Default)))
 }
 
 // NewDeletion prepares a call that has the parameters of kubernetes.delete_manifest.
 func NewDeletion(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts := EngineOptions(call)
-	opts.Delete, opts.Admit = DeleteOptions(call.Args), app.Guard(given[bool](call.Args, takeOver))
-	return newNaming(ctx, call, env, opts)
+	opts.Delete, opts.Admit = DeleteOptions(call.Args), app.Guard(salt.Given[bool](call.Args, param.TakeOver))
+	return NewNaming(ctx, call, env, opts)
 }
 
-// newNaming is newRun for a call that needs only the names of the objects.
-func newNaming(ctx context.Context, call *salt.Call, env string, opts apply.Options) (*Run, error) {
-	request := sourceForCluster(ctx, call, env)
+// NewNaming is NewRun for a call that needs only the names of the objects.
+func NewNaming(ctx context.Context, call *salt.Call, env string, opts apply.Options) (*Run, error) {
+	request := SourceForCluster(ctx, call, env)
 	request.Randomness = source.Accept
-	return newRun(ctx, call, request, opts)
+	return NewRun(ctx, call, request, opts)
 }
 
 // EngineOptions returns the options that tie the engine to a call and its job.
@@ -76,14 +78,14 @@ func EngineOptions(call *salt.Call) apply.Options {
 	return opts
 }
 
-// newRun loads the manifests of a call, and connects.
-func newRun(ctx context.Context, call *salt.Call, request source.Request, opts apply.Options) (*Run, error) {
+// NewRun loads the manifests of a call, and connects.
+func NewRun(ctx context.Context, call *salt.Call, request source.Request, opts apply.Options) (*Run, error) {
 	set, err := source.Load(ctx, call, request)
 	if err != nil {
 		return nil, err
 	}
 	client, err := connection.Open(call)
-	opts.Namespace = salt.Arg[string](call.Args, Namespace)
+	opts.Namespace = salt.Arg[string](call.Args, param.Namespace)
 	return &Run{client, set.Documents, opts, PlainWait(call), set.Hooks}, err
 }
 
@@ -131,15 +133,16 @@ func (r *Run) Delete(ctx context.Context) (apply.Report, error) {
 	return report, err
 }
 
-func ignoredPaths(args salt.Args) ([]object.Path, error) {
+// IgnoredPaths returns the fields that the three ignore arguments name.
+func IgnoredPaths(args salt.Args) ([]object.Path, error) {
 	var paths []object.Path
-	for _, key := range salt.Arg[[]string](args, IgnoreLabels) {
+	for _, key := range salt.Arg[[]string](args, param.IgnoreLabels) {
 		paths = append(paths, object.Path{"metadata", "labels", key})
 	}
-	for _, key := range salt.Arg[[]string](args, IgnoreAnnotations) {
+	for _, key := range salt.Arg[[]string](args, param.IgnoreAnnotations) {
 		paths = append(paths, object.Path{"metadata", "annotations", key})
 	}
-	for _, text := range salt.Arg[[]string](args, IgnoreFields) {
+	for _, text := range salt.Arg[[]string](args, param.IgnoreFields) {
 		path, err := object.ParsePath(text)
 		if err != nil {
 			return nil, fmt.Errorf("'ignore_fields': %w", err)
@@ -148,3 +151,6 @@ func ignoredPaths(args salt.Args) ([]object.Path, error) {
 	}
 	return paths, nil
 }
+
+// NoObjects is said of manifests that hold nothing but comments.
+const NoObjects = "The manifests hold no objects, so there was nothing to do"

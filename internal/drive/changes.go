@@ -1,4 +1,4 @@
-package modules
+package drive
 
 import (
 	"maps"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -93,4 +95,29 @@ func AppRemarks(call *salt.Call, result app.Result) []string {
 		remarks = append(remarks, "Still terminating: "+lingering)
 	}
 	return slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
+}
+
+// ReleaseChanges returns those of a release's result. Values are named, never shown.
+func ReleaseChanges(result release.Result, isPreview bool) map[string]any {
+	changes := AppChanges(result.Result, isPreview)
+	if result.Operation == "" {
+		return changes
+	}
+	revision, chart := map[string]any{"old": nil, "new": nil}, map[string]any{"old": nil, "new": nil}
+	for side, each := range map[string]*release.Revision{"old": result.Before, "new": result.After} {
+		if each != nil {
+			revision[side], chart[side] = each.Version, release.ChartOf(each)
+		}
+	}
+	summary := map[string]any{"revision": revision}
+	if chart["old"] != chart["new"] {
+		summary["chart"] = chart
+	}
+	if result.Operation != hook.Install && result.Operation != hook.Delete {
+		if changed := release.ChangedValues(result.Before.Config, result.After.Config); changed != nil {
+			summary["values"] = "changed: " + strings.Join(changed, ", ")
+		}
+	}
+	changes["release"] = summary
+	return changes
 }

@@ -1,4 +1,4 @@
-package modules
+package drive
 
 import (
 	"cmp"
@@ -12,8 +12,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
 )
@@ -21,39 +21,20 @@ import (
 // defaultTimeout is for the calls whose signature has none.
 const defaultTimeout = 5 * time.Minute
 
-var (
-	waitFlag          = salt.Param{Name: "wait", Type: salt.Bool, Default: false, Help: "Wait until the object is ready or, after a deletion, gone."}
-	waitForCompletion = salt.Param{Name: "wait_for_completion", Type: salt.Bool, Default: false, Help: "For a Job, the same as `wait`."}
-	waitTimeout       = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait; 0 waits for ever."}
-	setTimeout        = salt.Param{Name: "timeout", Type: salt.Seconds, Help: "Seconds for the whole call: by default 300 for one that waits, and with 0 no limit."}
-	failFast          = salt.Param{Name: "fail_fast", Type: salt.Bool, Default: true,
-		Help: "End a wait once a fault that may heal, such as a crash loop, has clearly repeated."}
-)
-
-// WaitKeywords are those of a call that can wait, but has no criteria.
-var WaitKeywords = []salt.Param{waitFlag, setTimeout, failFast}
-
-// WaitParams returns the parameters of a typed call that NewWait reads.
-func WaitParams(row registry.Row) []salt.Param {
-	if row.GroupKind() == registry.Job {
-		return []salt.Param{waitFlag, waitForCompletion, waitTimeout.WithDefault(int64(300)), failFast}
-	}
-	return []salt.Param{waitFlag, waitTimeout, failFast}
-}
-
 // Waits reports whether the call asks to wait. A preview only looks.
 func Waits(call *salt.Call) bool {
-	return given[bool](call.Args, waitFlag) || given[bool](call.Args, waitForCompletion) || given[any](call.Args, WaitFor) != nil
+	return salt.Given[bool](call.Args, param.Wait) || salt.Given[bool](call.Args, param.WaitForCompletion) || salt.Given[any](call.Args, param.WaitFor) != nil
 }
 
-func waitOptions(call *salt.Call) wait.Options {
+// WaitOptions returns a call's timeout, and sends its progress to Salt.
+func WaitOptions(call *salt.Call) wait.Options {
 	opts := wait.Options{
 		Timeout: defaultTimeout, IsDefault: true, Since: call.Started,
-		Patient: call.Declares(failFast) && !salt.Arg[bool](call.Args, failFast),
+		Patient: call.Declares(param.FailFast) && !salt.Arg[bool](call.Args, param.FailFast),
 		Secrets: &call.Job.Secrets, Progress: func(progress wait.Progress) { announce(call, progress) },
 	}
-	if call.Declares(setTimeout) && call.Has(setTimeout) {
-		opts.Timeout, opts.IsDefault = salt.Arg[time.Duration](call.Args, setTimeout), false
+	if call.Declares(param.CallTimeout) && call.Has(param.CallTimeout) {
+		opts.Timeout, opts.IsDefault = salt.Arg[time.Duration](call.Args, param.CallTimeout), false
 	}
 	return opts
 }
@@ -72,22 +53,6 @@ func announce(call *salt.Call, progress wait.Progress) {
 	_, _ = call.Ask("progress", lines, progressTag, data) // a bus that is down must not fail a rollout
 }
 
-// Bounded runs the engine within the timeout of a call that waits.
-func (w *Wait) Bounded(ctx context.Context, run func(context.Context) (apply.Report, error)) (apply.Report, error) {
-	opts := w.options()
-	if !Waits(w.call) || opts.Timeout == 0 {
-		return run(ctx)
-	}
-	ctx, cancel := context.WithDeadline(ctx, opts.Since.Add(opts.Timeout))
-	defer cancel()
-	report, err := run(ctx)
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && !w.hasExplained.Load() {
-		//nolint:staticcheck // as callers match it
-		err = fmt.Errorf("Timeout waiting for the server after %gs: %w", opts.Timeout.Seconds(), err)
-	}
-	return report, err
-}
-
 // A Wait is how a call wants its objects awaited.
 type Wait struct {
 	call     *salt.Call
@@ -102,12 +67,6 @@ type Wait struct {
 
 // PlainWait returns the Wait of a call that has no criteria.
 func PlainWait(call *salt.Call) *Wait { return &Wait{call: call} }
-
-func (w *Wait) options() wait.Options {
-	opts := waitOptions(w.call)
-	opts.Since = cmp.Or(w.since, opts.Since)
-	return opts
-}
 
 // NewWait checks the criteria of a call, and the annotations of its objects, before anything is written.
 func NewWait(call *salt.Call, objects ...object.Object) (w *Wait, err error) {
@@ -124,6 +83,28 @@ func NewWait(call *salt.Call, objects ...object.Object) (w *Wait, err error) {
 	return w, err
 }
 
+func (w *Wait) options() wait.Options {
+	opts := WaitOptions(w.call)
+	opts.Since = cmp.Or(w.since, opts.Since)
+	return opts
+}
+
+// Bounded runs the engine within the timeout of a call that waits.
+func (w *Wait) Bounded(ctx context.Context, run func(context.Context) (apply.Report, error)) (apply.Report, error) {
+	opts := w.options()
+	if !Waits(w.call) || opts.Timeout == 0 {
+		return run(ctx)
+	}
+	ctx, cancel := context.WithDeadline(ctx, opts.Since.Add(opts.Timeout))
+	defer cancel()
+	report, err := run(ctx)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && !w.hasExplained.Load() {
+		//nolint:staticcheck // as callers match it
+		err = fmt.Errorf("Timeout waiting for the server after %gs: %w", opts.Timeout.Seconds(), err)
+	}
+	return report, err
+}
+
 func (w *Wait) goal(change apply.Change) (wait.Goal, error) {
 	policy, err := ready.PolicyOf(change.Result)
 	if change.Readiness != nil && policy.Criteria == nil {
@@ -136,7 +117,8 @@ func (w *Wait) goal(change apply.Change) (wait.Goal, error) {
 	return wait.Goal{Resource: change.Resource, Ref: change.Ref, Known: change.Result, IsNew: change.Action == apply.Create, Policy: policy}, err
 }
 
-func (w *Wait) goals(report apply.Report) (goals []wait.Goal, err error) {
+// Goals returns what each object of a report is awaited for.
+func (w *Wait) Goals(report apply.Report) (goals []wait.Goal, err error) {
 	goals = make([]wait.Goal, len(report))
 	for i, change := range report {
 		if goals[i], err = w.goal(change); err != nil {
@@ -155,7 +137,7 @@ func (w *Wait) Ready(ctx context.Context, c *cluster.Client, report apply.Report
 }
 
 func (w *Wait) untilReady(ctx context.Context, c *cluster.Client, report apply.Report) error {
-	goals, err := w.goals(report)
+	goals, err := w.Goals(report)
 	if err != nil {
 		return err
 	}

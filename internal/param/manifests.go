@@ -1,4 +1,6 @@
-package modules
+// Package param declares the parameters that functions and states share, so that
+// each is spelt, checked and explained once. It makes no request.
+package param
 
 import (
 	"slices"
@@ -24,7 +26,7 @@ var (
 		Help: "Take fields that another manager owns, instead of failing."}
 	Replace = salt.Param{Name: "replace", Type: salt.Bool, Default: false,
 		Help: "If an immutable field has changed, delete the object and create it anew. Never a Namespace, CRD, volume or claim."}
-	takeOver = salt.Param{Name: "take_over", Type: salt.Bool, Default: false,
+	TakeOver = salt.Param{Name: "take_over", Type: salt.Bool, Default: false,
 		Help: "Take objects that belong to an app, instead of failing."}
 	IgnoreLabels = salt.Param{Name: "ignore_labels", Type: salt.TextList,
 		Help: "Keys of labels to leave as they are."}
@@ -39,9 +41,16 @@ var (
 		Help: "How long a Pod gets to stop."}
 )
 
-var saltenv = salt.Param{Name: "saltenv", Type: salt.Text, Help: "The Salt environment of `salt://` files."}
+// Saltenv is for functions; a state has that of its SLS file.
+var Saltenv = salt.Param{Name: "saltenv", Type: salt.Text, Help: "The Salt environment of `salt://` files."}
 
-// Without returns params less some.
-func Without(params []salt.Param, unwanted ...salt.Param) []salt.Param {
-	return slices.DeleteFunc(slices.Clone(params), func(p salt.Param) bool { return salt.Includes(unwanted, p) })
-}
+var rolloutParams = []salt.Param{Replace, TakeOver, Wait, CallTimeout, WaitFor, FailFast}
+
+// ApplyExtras are the keywords of apply that its form for resources has too.
+var ApplyExtras = slices.Concat([]salt.Param{Defaults}, rolloutParams, PluginKeywords)
+
+// The keywords that the manifest functions share with their states.
+var (
+	ApplyKeywords  = slices.Concat([]salt.Param{SourceHash}, rolloutParams, PluginKeywords, TemplateKeywords)
+	DeleteKeywords = slices.Concat([]salt.Param{SourceHash, TakeOver, Wait, CallTimeout}, PluginKeywords, TemplateKeywords)
+)

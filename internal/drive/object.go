@@ -1,0 +1,74 @@
+package drive
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
+)
+
+// Locate finds the object that a call names by kind. namespace stands in for one that is left out.
+func Locate(ctx context.Context, args salt.Args, c *cluster.Client, namespace string) (r cluster.Resource, ref object.Ref, err error) {
+	if r, err = c.FindKind(ctx, salt.Arg[string](args, param.Kind), salt.Arg[string](args, param.APIVersion)); err != nil {
+		return r, ref, err
+	}
+	ref = r.Ref(cmp.Or(salt.Arg[string](args, param.ObjectNamespace), namespace), salt.Arg[string](args, param.ObjectName))
+	if r.Namespaced && ref.Namespace == "" {
+		err = fmt.Errorf("Namespaced kind %s requires 'namespace'", ref.Kind) //nolint:staticcheck // callers match this text
+	}
+	return r, ref, err
+}
+
+// FindObject reads the object that a call names by kind. Live is nil if it does not exist.
+func FindObject(ctx context.Context, call *salt.Call, c *cluster.Client) (change apply.Change, err error) {
+	if change.Resource, change.Ref, err = Locate(ctx, call.Args, c, "default"); err != nil {
+		return change, err
+	}
+	change.Live, err = c.Get(ctx, change.Resource, change.Ref)
+	return change, cluster.Explain(change.Ref, "read", err)
+}
+
+// findOnceServed gives an operator until the timeout to install its CRD, unless the kind looks like a slip.
+func findOnceServed(ctx context.Context, call *salt.Call, c *cluster.Client) (apply.Change, error) {
+	patience, cancel := wait.Within(ctx, WaitOptions(call).Timeout)
+	defer cancel()
+	for {
+		found, err := FindObject(ctx, call, c)
+		if !cluster.MayYetBeServed(err) || call.DryRun || !cluster.Pause(patience) {
+			return found, err
+		}
+		c.Forget()
+	}
+}
+
+// AwaitObject waits for an object that need not exist yet, and returns where it stands. A preview only looks.
+func AwaitObject(ctx context.Context, call *salt.Call) (wait.Goal, wait.Status, error) {
+	c, err := connection.Open(call)
+	if err != nil {
+		return wait.Goal{}, wait.Status{}, err
+	}
+	found, err := findOnceServed(ctx, call, c)
+	if err != nil {
+		return wait.Goal{}, wait.Status{}, err
+	}
+	w, err := NewWait(call, found.Ref.Object())
+	if err != nil {
+		return wait.Goal{}, wait.Status{}, err
+	}
+	// The annotations of an object are its owner's word on the owner's own wait.
+	goal := wait.Goal{Resource: found.Resource, Ref: found.Ref}
+	goal.Criteria = w.criteria.of(found.Ref)
+	if call.DryRun {
+		goal.Known = found.Live
+		return goal, wait.Check(ctx, c, []wait.Goal{goal}, WaitOptions(call))[0], nil
+	}
+	_, err = wait.For(ctx, c, []wait.Goal{goal}, WaitOptions(call))
+	return goal, wait.Status{Verdict: wait.Ready}, err
+}

@@ -1,0 +1,92 @@
+package drive
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+)
+
+// A Target is the object that a call is about, and the way to it.
+type Target struct {
+	Client *cluster.Client
+	Row    registry.Row
+	Ref    object.Ref
+}
+
+// Get returns the object, or nil if it does not exist.
+func (t Target) Get(ctx context.Context) (object.Object, error) {
+	resource, err := t.Client.ResourceFor(ctx, t.Row)
+	if err != nil {
+		return nil, err
+	}
+	live, err := t.Client.Get(ctx, resource, t.Ref)
+	return live, cluster.Explain(t.Ref, "read", err)
+}
+
+// Input gathers what a call says of its object. env is the Salt environment of its source.
+func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.Input, error) {
+	in := typed.Input{
+		Row: t.Row, Ref: t.Ref,
+		Metadata:   salt.Given[salt.Map](call.Args, param.Metadata),
+		Spec:       salt.Given[salt.Map](call.Args, param.Spec),
+		Data:       salt.Given[salt.Map](call.Args, param.Data),
+		StringData: salt.Given[salt.Map](call.Args, param.StringData),
+		SecretType: salt.Given[string](call.Args, param.SecretType),
+		AppendHash: salt.Given[bool](call.Args, param.AppendHash),
+		Document:   salt.Given[salt.Map](call.Args, param.PatchBody),
+	}
+	location := salt.Arg[any](call.Args, param.ObjectSource)
+	if location == nil || location == "" {
+		return in, nil
+	}
+	request := SourceRequest(call.Args, env)
+	request.AsSalt = true
+	set, err := source.Load(ctx, call, request)
+	if err != nil {
+		return in, err
+	}
+	if len(set.Documents) != 1 {
+		//nolint:staticcheck // callers match this text
+		return in, fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind, len(set.Documents))
+	}
+	in.Document = set.Documents[0].Fields()
+	return in, nil
+}
+
+// AwaitReady waits for o if the call asks for that, and returns it as last seen.
+func (t Target) AwaitReady(ctx context.Context, w *Wait, change apply.Change) (object.Object, error) {
+	change.Ref, change.Resource = change.Result.Ref(), cluster.ResourceOf(t.Row)
+	w.lenient = t.Row.Unawaited || t.Row.IsOptional()
+	report := apply.Report{change}
+	err := w.Ready(ctx, t.Client, report)
+	return report[0].Result, err
+}
+
+// DeleteOptions returns how a call wants an object deleted.
+func DeleteOptions(args salt.Args) cluster.DeleteOptions {
+	return cluster.DeleteOptions{
+		Propagation: salt.Arg[string](args, param.PropagationPolicy),
+		GracePeriod: salt.Optional[int64](args, param.GracePeriodSeconds),
+	}
+}
+
+// Taint returns the taint that a call speaks of.
+func Taint(args salt.Args) (node.Taint, error) {
+	t := node.Taint{Key: salt.Arg[string](args, param.TaintKey), Value: salt.Given[string](args, param.TaintValue), Effect: salt.Arg[string](args, param.TaintEffect)}
+	if t.Effect != "" && !slices.Contains(node.Effects, t.Effect) {
+		//nolint:staticcheck // callers match this text
+		return t, fmt.Errorf("Invalid taint effect '%s'. Must be one of: %s", t.Effect, strings.Join(node.Effects, ", "))
+	}
+	return t, nil
+}

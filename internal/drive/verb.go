@@ -1,0 +1,68 @@
+package drive
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// A Verb declares one function or state for every kind. In its texts KIND
+// stands for the kind as function names spell it, and KINDS for the plural.
+type Verb struct {
+	Loader salt.Loader
+	Name   string
+	Doc    string
+	// Example returns an example of a function that is otherwise complete.
+	Example func(f salt.Function) string
+	// Layout is the usual signature, as for salt.Arrange. Irregular has the others.
+	Layout    string
+	Irregular map[string]string
+	// Params returns what a kind takes, besides its namespace and the connection.
+	Params func(row registry.Row) []salt.Param
+	Effect salt.Effect
+	Run    func(ctx context.Context, call *salt.Call, t Target) (any, error)
+}
+
+// ForEachKind returns the verb's functions.
+func (v Verb) ForEachKind() []salt.Function {
+	var functions []salt.Function
+	for _, row := range registry.Typed() {
+		functions = append(functions, v.For(row))
+	}
+	return functions
+}
+
+// For returns the verb's function for one kind.
+func (v Verb) For(row registry.Row) salt.Function {
+	params := v.Params(row)
+	if !row.ClusterScoped {
+		params = append(params, param.InNamespace)
+	}
+	f := salt.Function{
+		Loader: v.Loader,
+		Name:   strings.NewReplacer("KINDS", row.Plural(), "KIND", row.Name).Replace(v.Name),
+		Doc:    strings.ReplaceAll(v.Doc, "KIND", row.Kind),
+		Family: salt.Family{Name: v.Name, Doc: v.Doc},
+		Effect: v.Effect,
+		Run: Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+			ref := cluster.ResourceOf(row).Ref(salt.Given[string](call.Args, param.InNamespace), salt.Given[string](call.Args, param.Name))
+			return v.Run(ctx, call, Target{c, row, ref})
+		}),
+	}
+	keywords := connection.Keywords
+	if salt.Includes(params, param.Template) {
+		keywords = param.TemplateKeywords
+	}
+	f.Params, f.Keywords = salt.Arrange(cmp.Or(v.Irregular[row.Name], v.Layout), slices.Concat(params, keywords))
+	if f.Example = v.Example(f); row.GroupKind() == registry.CRD { // whose name is its plural and its group
+		f.Example = strings.NewReplacer("name=web", "name=widgets.example.com", "web:", "widgets.example.com:").Replace(f.Example)
+	}
+	return f
+}

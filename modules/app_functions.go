@@ -65,7 +65,8 @@ var rollbackApp = salt.Function{
 	Name:   "kubernetes.rollback_app",
 	Doc: `Deploy the set of an earlier revision again, as a new revision.
 
-Returns what kubernetes.deploy_app does. The next deploy applies its source again.`,
+Returns what kubernetes.deploy_app does, and in restores the revision that it
+returns to. The next deploy applies its source again.`,
 	Example:  "salt deployer kubernetes.rollback_app shop namespace=shop",
 	Params:   []salt.Param{param.AppName, param.AppNamespace, appRevision},
 	Keywords: slices.Concat([]salt.Param{param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait, param.CallTimeout, param.FailFast}, connection.Keywords),
@@ -130,6 +131,9 @@ func revisionReply(call *salt.Call, result app.Result, changes map[string]any) s
 		remarks = append(remarks, remark)
 	}
 	reply := salt.Map{{Key: "changes", Value: hide(changes)}, {Key: "remarks", Value: hide(remarks)}}
+	if result.Restores != 0 {
+		reply = append(salt.Map{{Key: "restores", Value: result.Restores}}, reply...)
+	}
 	if result.Revision != 0 {
 		reply = append(salt.Map{{Key: "revision", Value: result.Revision}}, reply...)
 	}

@@ -47,6 +47,10 @@ and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`
 		for i, s := range drained.Skipped {
 			skipped[i] = map[string]any{"pod": s.Pod, "reason": s.Reason}
 		}
-		return map[string]any{"node": name, "evicted": drained.Evicted, "skipped": skipped, "errors": []any{}}, err
+		result := map[string]any{"node": name, "evicted": drained.Evicted, "skipped": skipped, "errors": []any{}}
+		if call.DryRun {
+			result["comment"] = "This is a preview: the Node is not cordoned, and no Pod is evicted"
+		}
+		return result, err
 	}),
 }

@@ -3,7 +3,6 @@ package modules
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -51,7 +50,7 @@ func runEvents(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 	opts.FieldSelector = fields.SelectorFromSet(terms).String()
 	all, err := c.List(ctx, diagnose.Events, opts)
 	if err != nil {
-		return nil, fmt.Errorf("list events: %w", cluster.WithStatus(err))
+		return nil, cluster.ExplainList(diagnose.Events, err)
 	}
 	slices.SortStableFunc(all, func(a, b object.Object) int { return lastSeen(a).Compare(lastSeen(b)) })
 	doctor, described := diagnose.Doctor{Client: c, Secrets: &call.Job.Secrets}, []any{}

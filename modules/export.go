@@ -114,7 +114,7 @@ func objectsToExport(ctx context.Context, call *salt.Call, c *cluster.Client, re
 	case apierrors.IsForbidden(err) && !call.Has(exportKinds):
 		call.Warn(fmt.Sprintf("%s are left out, as they may not be listed", resource.Plural))
 	case err != nil:
-		return nil, fmt.Errorf("list %s: %w", resource.Plural, cluster.WithStatus(err))
+		return nil, cluster.ExplainList(resource, err)
 	}
 	return slices.DeleteFunc(objects, func(o object.Object) bool { return export.IsDerived(o) || o.Terminating() }), nil
 }

@@ -79,7 +79,7 @@ func k8sGetLabels(ctx context.Context, call *salt.Call, c *cluster.Client) (any,
 	if err != nil {
 		return nil, err
 	}
-	live, err := c.Get(ctx, cluster.Nodes, cluster.Nodes.Ref("", name))
+	live, err := c.Find(ctx, cluster.Nodes, cluster.Nodes.Ref("", name))
 	return map[string]any{"labels": live.Map("metadata", "labels")}, err
 }
 
@@ -130,7 +130,7 @@ func k8sGetNamespaces(ctx context.Context, call *salt.Call, c *cluster.Client) (
 // oneOrAll returns an object, None if it does not exist, or without a name the API's list.
 func oneOrAll(ctx context.Context, c *cluster.Client, r cluster.Resource, ref object.Ref, view func(object.Object) any) (any, error) {
 	if ref.Name != "" {
-		live, err := c.Get(ctx, r, ref)
+		live, err := c.Find(ctx, r, ref)
 		if live == nil {
 			return nil, err
 		}
@@ -141,7 +141,7 @@ func oneOrAll(ctx context.Context, c *cluster.Client, r cluster.Resource, ref ob
 	for i, live := range all {
 		items[i] = view(live)
 	}
-	return map[string]any{"apiVersion": r.APIVersion, "kind": r.Kind + "List", "items": items}, err
+	return map[string]any{"apiVersion": r.APIVersion, "kind": r.Kind + "List", "items": items}, cluster.ExplainList(r, err)
 }
 
 func k8sCreateNamespace(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {

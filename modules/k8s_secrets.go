@@ -89,11 +89,11 @@ func k8sUpdateSecret(ctx context.Context, call *salt.Call, c *cluster.Client) (a
 
 func storeFiles(ctx context.Context, call *salt.Call, c *cluster.Client, mayCreate, mayUpdate bool) (any, error) {
 	ref := secretOf(call)
-	secret, err := c.Get(ctx, cluster.Secrets, ref)
+	secret, err := c.Find(ctx, cluster.Secrets, ref)
 	write, verb := c.Replace, "updated"
 	switch {
 	case err != nil:
-		return nil, cluster.Explain(ref, "read", err)
+		return nil, err
 	case secret != nil && !mayUpdate:
 		return likeAState(ref.Name, false, "Secret "+ref.Name+" is already present", nil), nil
 	case secret == nil && !mayCreate:

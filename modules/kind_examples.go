@@ -9,9 +9,9 @@ import (
 )
 
 // commandLineWith returns examples that give each required argument, and then more.
-func commandLineWith(more string) func(salt.Function) string {
-	values := map[string]string{param.Name.Name: "web", param.InNamespace.Name: "shop"}
-	return func(f salt.Function) string {
+func commandLineWith(more string) func(salt.Function, string) string {
+	return func(f salt.Function, name string) string {
+		values := map[string]string{param.Name.Name: name, param.InNamespace.Name: "shop"}
 		words := []string{"salt deployer", f.Name}
 		for _, p := range f.Params {
 			if p.Required || p.Name == param.InNamespace.Name {

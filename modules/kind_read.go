@@ -3,7 +3,6 @@ package modules
 import (
 	"context"
 	"encoding/base64"
-	"fmt"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
@@ -48,7 +47,7 @@ func runList(ctx context.Context, call *salt.Call, t drive.Target) (any, error) 
 	}
 	items, err := t.Client.List(ctx, resource, opts)
 	if err != nil {
-		return nil, fmt.Errorf("list %s: %w", resource.Plural, cluster.WithStatus(err))
+		return nil, cluster.ExplainList(resource, err)
 	}
 	names := make([]string, len(items))
 	for i, item := range items {

@@ -21,7 +21,7 @@ func kubeadmFunctions() []salt.Function {
 
 func (k kubeadmCommand) function() salt.Function {
 	f := salt.Function{Loader: salt.Modules, Name: "kubeadm." + k.name, Strict: true, Effect: salt.Irreversible}
-	f.Doc, f.Example = fmt.Sprintf("%s\n\nRuns `kubeadm %s`.", k.doc, k.words), "salt worker-1 "+f.Name
+	f.Doc, f.Example = fmt.Sprintf("%s\n\nRuns `kubeadm %s`.", k.doc, k.words), strings.TrimSpace("salt worker-1 "+f.Name+" "+k.example)
 	var words []string
 	for spec := range strings.FieldsSeq(k.params) {
 		p := salt.Param{Name: strings.TrimRight(spec, "!?@"), Type: flagValue, Required: strings.Contains(spec, "!")}
@@ -32,7 +32,7 @@ func (k kubeadmCommand) function() salt.Function {
 		if strings.Contains(spec, "@") {
 			p.Help, words = "The command's argument.", append(words, p.Name)
 		}
-		if f.Params = append(f.Params, p); p.Required {
+		if f.Params = append(f.Params, p); p.Required && k.example == "" {
 			f.Example += " " + strings.ToUpper(p.Name)
 		}
 	}

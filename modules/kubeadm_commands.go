@@ -14,6 +14,8 @@ type kubeadmCommand struct {
 	// "?" a switch, and "@" a word of the command instead of a flag.
 	params string
 	doc    string
+	// example has the arguments of the help's example.
+	example string
 	// parse, if set, turns the output into the function's value.
 	parse func(output string) (any, error)
 	// instead, if set, says what to do now that kubeadm has dropped the subcommand.
@@ -24,6 +26,7 @@ const (
 	anyHost        = " kubeconfig rootfs"
 	advertised     = "apiserver_advertise_address apiserver_bind_port "
 	networks       = " node_name pod_network_cidr service_cidr service_dns_domain"
+	sampleToken    = "abcdef.0123456789abcdef"
 	noReplacement  = "nothing replaces it"
 	uploadByPhases = "use `kubeadm init phase upload-config`"
 )
@@ -37,6 +40,7 @@ var kubeadmCommands = []kubeadmCommand{
 			"experimental_upload_certs? upload_certs? feature_gates ignore_preflight_errors image_repository kubernetes_version" +
 			networks + " skip_certificate_key_print? skip_phases skip_token_print? token token_ttl rootfs"},
 	{name: "join", words: "join", doc: "Join this machine to a cluster.",
+		example: "cp.example.com:6443 token=" + sampleToken + " discovery_token_ca_cert_hash=sha256:HASH",
 		params: "api_server_endpoint@ " + advertised + "certificate_key config cri_socket discovery_file discovery_token " +
 			"discovery_token_ca_cert_hash discovery_token_unsafe_skip_ca_verification? experimental_control_plane? control_plane? " +
 			"ignore_preflight_errors node_name skip_phases tls_bootstrap_token token rootfs"},
@@ -46,7 +50,7 @@ var kubeadmCommands = []kubeadmCommand{
 	{name: "token_create", words: "token create", params: "token@ config description groups ttl usages" + anyHost,
 		doc: "Create a bootstrap token, and return it."},
 	{name: "token_delete", words: "token delete", params: "token@!" + anyHost, doc: "Delete a bootstrap token, and return True.",
-		parse: func(string) (any, error) { return true, nil }},
+		example: sampleToken, parse: func(string) (any, error) { return true, nil }},
 	{name: "token_generate", words: "token generate", params: anyHost, doc: "Return a random token, without creating it."},
 	{name: "token_list", words: "token list", params: anyHost, doc: "Return the bootstrap tokens.", parse: kubeadmTable},
 
@@ -57,7 +61,7 @@ var kubeadmCommands = []kubeadmCommand{
 		doc:   "Pull the images that kubeadm would use, and return their names.",
 		parse: func(output string) (any, error) { return kubeadm.Pulled(output), nil }},
 	{name: "config_migrate", words: "config migrate", params: "old_config! new_config" + anyHost,
-		doc: "Convert a configuration file to the newest API version."},
+		doc: "Convert a configuration file to the newest API version.", example: "/srv/kubeadm.yaml"},
 	{name: "config_print_init_defaults", words: "config print init-defaults", params: "component_configs" + anyHost,
 		doc: "Return the default configuration of `init`."},
 	{name: "config_print_join_defaults", words: "config print join-defaults", params: "component_configs" + anyHost,

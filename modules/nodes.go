@@ -82,7 +82,7 @@ func markingFunctions(m param.Marking) []salt.Function {
 		Keywords: connection.Keywords,
 		Effect:   salt.ReadOnly,
 		Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-			live, err := c.Get(ctx, cluster.Nodes, cluster.Nodes.Ref("", salt.Arg[string](call.Args, param.NodeName)))
+			live, err := c.Find(ctx, cluster.Nodes, cluster.Nodes.Ref("", salt.Arg[string](call.Args, param.NodeName)))
 			return live.Map("metadata", m.Field()), err
 		}),
 	}

@@ -160,7 +160,7 @@ func runListObjects(ctx context.Context, call *salt.Call, c *cluster.Client) (an
 		Namespace: scopeOf(call), LabelSelector: salt.Arg[string](call.Args, byLabels), FieldSelector: salt.Arg[string](call.Args, fieldSelector),
 	})
 	if err != nil {
-		return nil, fmt.Errorf("list %s: %w", resource.Plural, cluster.WithStatus(err))
+		return nil, cluster.ExplainList(resource, err)
 	}
 	items := make([]any, len(objects))
 	for i, o := range objects {

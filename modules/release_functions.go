@@ -103,8 +103,8 @@ var rollbackRelease = salt.Function{
 	Name:   "kubernetes.helm_rollback",
 	Doc: `Make a new revision of a Helm release from an earlier one.
 
-Returns {revision, changes, remarks}. It also frees a release that a killed run
-has left pending. The next helm_release_present upgrades to its chart again.`,
+Returns {revision, restores, changes, remarks}. It also frees a release that a
+killed run has left pending. The next helm_release_present upgrades to its chart again.`,
 	Example:  "salt deployer kubernetes.helm_rollback web revision=3 namespace=shop",
 	Params:   []salt.Param{param.HelmName, helmRevision, param.HelmNamespace},
 	Keywords: slices.Concat([]salt.Param{param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory, param.HelmTakeOver, param.Replace}, connection.Keywords),

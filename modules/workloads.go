@@ -1,7 +1,9 @@
 package modules
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
@@ -19,16 +22,19 @@ var (
 	workloadKind = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "The workload's kind, such as `deployment` or `sts`."}
 	replicas     = salt.Param{Name: "replicas", Type: salt.Count, Required: true, Help: "How many Pods there should be."}
 	toRevision   = salt.Param{Name: "to_revision", Type: salt.Count, Help: "The revision; by default the one before the current."}
-	rollbackKind = salt.Param{Name: "kind", Type: salt.Name, Default: "deployment", Help: "`deployment`, `statefulset` or `daemonset`. A name such as `sts/db` says so too."}
+	rollbackKind = salt.Param{Name: "kind", Type: salt.Name, Help: "`deployment`, the default, `statefulset` or `daemonset`. A name such as `sts/db` says so too."}
 )
 
 func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (object.Object, error)) salt.Handler {
 	return drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		kind, name := salt.Arg[string](call.Args, workloadKind), salt.Arg[string](call.Args, param.Name)
 		if before, after, hasKind := strings.Cut(name, "/"); hasKind {
+			if kind != "" && registry.Find(kind).GroupKind() != registry.Find(before).GroupKind() {
+				return nil, fmt.Errorf("'kind' is %s, but 'name' says %s", kind, before)
+			}
 			kind, name = before, after
 		}
-		ref, err := kinds.Ref(kind, salt.Arg[string](call.Args, param.InNamespace), name)
+		ref, err := kinds.Ref(cmp.Or(kind, registry.Deployment.Kind), salt.Arg[string](call.Args, param.InNamespace), name)
 		if err != nil {
 			return nil, err
 		}

@@ -18,7 +18,7 @@ var absent = drive.Verb{
 	Loader:  salt.States,
 	Name:    "kubernetes.KIND_absent",
 	Doc:     "Ensure that one KIND is deleted, with its dependents.",
-	Example: func(f salt.Function) string { return example(f, "wait: true") },
+	Example: slsWith("wait: true"),
 	Layout:  "name namespace wait timeout",
 	Params:  func(registry.Row) []salt.Param { return append([]salt.Param{param.Name}, param.DeletionParams...) },
 	Effect:  salt.Previewable,

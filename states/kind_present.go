@@ -35,7 +35,7 @@ var present = drive.Verb{
 
 A key that leaves an argument is removed. An argument that is left out leaves
 its part of the object alone, and so does a field that only others have set.`,
-	Example: func(f salt.Function) string { return example(f, "source: salt://web.yaml") },
+	Example: slsWith("source: salt://web.yaml"),
 	Layout:  presentLayout,
 	Irregular: map[string]string{
 		"configmap": "name namespace data" + fromFile + " wait timeout",
@@ -55,12 +55,15 @@ its part of the object alone, and so does a field that only others have set.`,
 	Run:    runPresent,
 }
 
-// example returns a piece of SLS for a state about one object.
-func example(f salt.Function, argument string) string {
-	if salt.Includes(f.Params, param.InNamespace) {
-		argument = "namespace: shop\n    - " + argument
+// slsWith returns examples of a state about one object, which end with an argument.
+func slsWith(argument string) func(salt.Function, string) string {
+	return func(f salt.Function, name string) string {
+		lines := []string{fmt.Sprintf("%s:\n  %s:", name, f.Name)}
+		if salt.Includes(f.Params, param.InNamespace) {
+			lines = append(lines, "namespace: shop")
+		}
+		return strings.Join(append(lines, argument), "\n    - ")
 	}
-	return fmt.Sprintf("web:\n  %s:\n    - %s", f.Name, argument)
 }
 
 func runPresent(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {

@@ -103,7 +103,7 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	part.KeepOrder(body, t.live)
 	report, err := p.set(ctx, t, body)
 	if len(report) > 0 && call.DryRun && errors.Is(report[0].Err, cluster.ErrAbsent) {
-		return undecidedIf(true, explainOne(t.ref, report, err))
+		return undecidedIf(true, explainOne(report, err))
 	}
 	return t.conclude(ctx, report, err, fmt.Sprintf("%s already has these %s", t.ref, p.noun))
 }
@@ -205,17 +205,17 @@ func (t *partTarget) edit(ctx context.Context, manager owner.Manager, edit func(
 }
 
 // explainOne words the failure of a run on one object.
-func explainOne(ref object.Ref, report apply.Report, err error) error {
+func explainOne(report apply.Report, err error) error {
 	if len(report) == 0 || report[0].Err == nil {
 		return err
 	}
-	return fmt.Errorf("%s: %s", ref, report[0].Cause())
+	return report[0].Explain("apply")
 }
 
 func (t *partTarget) conclude(ctx context.Context, report apply.Report, err error, ifUnchanged string) (any, error) {
 	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: drive.Done("applied", report)}
 	if err != nil {
-		return outcome, explainOne(t.ref, report, err)
+		return outcome, explainOne(report, err)
 	}
 	if t.call.DryRun {
 		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: drive.Predicted(report)}

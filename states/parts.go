@@ -178,11 +178,9 @@ func fieldPaths(value any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths := make([]object.Path, len(texts.([]string)))
-	for i, text := range texts.([]string) {
-		if paths[i], err = object.ParsePath(text); err != nil {
-			return nil, fmt.Errorf("must list paths: %w", err)
-		}
+	paths, err := object.ParsePaths(texts.([]string))
+	if err != nil {
+		return nil, fmt.Errorf("must list paths: %w", err)
 	}
 	return paths, nil
 }

@@ -102,7 +102,7 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 	report, err := apply.EditOrCreate(ctx, c, ref, g.fill, opts)
 	switch change := report[0]; {
 	case err != nil:
-		return nil, explainOne(ref, report, err)
+		return nil, explainOne(report, err)
 	case change.Action == apply.Unchanged && mayLoseKeys:
 		return salt.Outcome{Comment: ref.String() + " has these keys, unless an earlier state removes one", Undecided: true}, nil
 	case change.Action == apply.Unchanged:

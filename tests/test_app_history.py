@@ -45,7 +45,8 @@ def test_rollback_restores_a_large_set_with_its_settings(app):
     with pytest.raises(CommandExecutionError, match="no earlier good revision"):
         app.call("rollback_app")
     app.deploy(configmap("b"))
-    assert len(app.call("rollback_app", test=True)["changes"]) == 4
+    preview = app.call("rollback_app", test=True)
+    assert (preview["revision"], preview["restores"], len(preview["changes"])) == (2, 1, 4)
     assert app.names() == {"b"}
     app.call("rollback_app", revision=1, wait=False)
     assert app.names() == {"a"}

@@ -144,6 +144,16 @@ def test_logs_of_a_deploy_are_shown_without_secrets(app, caplog, needs_node):
     assert lines == ["migrating with <hidden>", "done"]
 
 
+def test_logs_of_a_cronjob_are_shown_up_to_a_line_that_is_too_long(app, caplog, needs_node):
+    run = job("echo tick; head -c 1100000 /dev/zero | tr '\\0' x; echo; echo tock", "clock-1")
+    spec = {"schedule": "0 0 30 2 *", "jobTemplate": {"spec": run["spec"]}}
+    with caplog.at_level(logging.INFO, "saltext.k8s_bridge.host"):
+        # The Job has a name like those that the CronJob would make.
+        app.deploy(kapp(make("batch/v1", "CronJob", "clock", spec=spec), deploy_logs=""), run)
+    lines = [line.split(" | ")[1] for line in caplog.messages if ", main | " in line]
+    assert lines == ["tick", "(a line is over 1 MiB, so no more are shown)"]
+
+
 def test_config_labels_masks_and_rebases(app):
     rule = {"type": "copy", "sources": ["existing", "new"], "resourceMatchers": EVERYTHING}
     config = kapp_config(

@@ -7,8 +7,8 @@ import subprocess
 import psutil
 import pytest
 
-from tests.charts import failing_hook, hook
-from tests.harness.faults import status
+from tests.charts import failing_hook, hook, marker
+from tests.harness.faults import forward, status
 from tests.harness.processes import wait_until
 from tests.harness.site import bridges_of
 from tests.objects import deployment, job
@@ -120,3 +120,34 @@ def test_a_good_install_stays_when_the_tidying_after_it_fails(release, proxy):
         comment = release.refusal(host=proxy.url, rollback_on_failure=True)
     assert "rollback" not in comment.lower()
     assert release.statuses() == ["deployed"]
+
+
+@pytest.mark.parametrize("first", ["shop-web", "early"])
+def test_losing_the_lease_stops_a_release_and_its_hooks(release, proxy, first):
+    release.deploy()
+    release.write(
+        early=marker("early", "pre-upgrade"),
+        late=marker("late", "pre-upgrade", weight=1),
+        after=marker("after", "post-upgrade"),
+        web=deployment(),
+    )
+
+    def steal(exchange):
+        proxy.rule = None
+        thief = json.dumps({"spec": {"holderIdentity": "thief"}})
+        release.kubectl("patch", "lease", "salt-helm.shop", "--type=merge", "-p", thief)
+        forward(exchange)
+
+    def at_first_write(request):
+        is_write = request.method == "PATCH" and "dryRun" not in request.query
+        return steal if is_write and request.path.endswith(f"/{first}") else None
+
+    with proxy.following(at_first_write):
+        comment = release.refusal(
+            host=proxy.url, values={"greeting": "hi"}, rollback_on_failure=True
+        )
+    assert "was lost, so the writes were stopped; it is held by 'thief'" in comment
+    assert "rollback" not in comment.lower()
+    assert (release.get("deployment", "web"), release.get("configmap", "after")) == (None, None)
+    assert (release.get("configmap", "late") is None) == (first == "early")
+    assert release.statuses() == ["deployed", "pending-upgrade"]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.charts import failing_hook, hook, marker, order_of_writes, write_chart
-from tests.objects import configmap, crd, job, pod, widget
+from tests.objects import configmap, crd, job, make, pod, widget
 
 
 def test_hooks_run_in_helms_order_but_never_in_a_preview(release, cluster):
@@ -71,6 +71,31 @@ def test_a_preview_knows_what_hooks_will_meet(release):
         == set(release.deploy().changes)
         == {"hooks", "release"}
     )
+
+
+def test_a_hook_adds_to_the_namespace_of_another_but_changes_nothing_in_it(release, cluster, fresh):
+    def bring(**labels):
+        release.write(
+            home=hook(make("v1", "Namespace", fresh, {"labels": labels}), "pre-install,pre-upgrade")
+        )
+
+    def labels():
+        found = cluster.get("namespace", fresh)["metadata"]["labels"]
+        return found["team"], found["mesh"]
+
+    cluster.kubectl(
+        "create", "-f-", stdin=make("v1", "Namespace", fresh, {"labels": {"team": "db"}})
+    )
+    bring(team="db", mesh="on")
+    release.deploy()
+    assert labels() == ("db", "on")
+
+    bring(team="web", mesh="off")
+    for comment in (release.refusal(test=True), release.refusal()):
+        assert "is no hook, and differs in .metadata.labels.team; set take_over" in comment
+    assert (labels(), release.statuses()) == (("db", "on"), ["deployed"])
+    release.deploy(take_over=True)
+    assert labels() == ("web", "off")
 
 
 def test_an_app_runs_hooks_in_order_and_only_for_a_new_set(minion, cluster, app, fresh):

@@ -129,6 +129,8 @@ def test_drain_leaves_what_belongs_to_the_node(minion, cluster, node, ns, place,
     minion.call("kubernetes.create_daemonset", "agent", ns, spec=spec)
     listing = ("get", "pods", "-n", ns, "-l", "app", "-o", "jsonpath={.items[*].metadata.name}")
     agent = wait_until(lambda: cluster.kubectl(*listing), "the DaemonSet's Pod")
+    preview = minion.call("kubernetes.drain", node, force=True, test=True)
+    assert (preview["evicted"], "preview" in preview["comment"]) == ([f"{ns}/goes"], True)
     assert minion.call("kubernetes.drain", node, force=True) == {
         "node": node,
         "evicted": [f"{ns}/goes"],

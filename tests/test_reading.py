@@ -161,6 +161,12 @@ def test_events_hide_what_a_probe_prints_of_a_secret(minion, ask, cluster, ns, n
     (warning,) = wait_until(lambda: ask("events", "pod", "one", type="warning"), "the probe")
     assert (warning["object"], warning["reason"]) == (f"Pod {ns}/one", "Unhealthy")
     assert "no <hidden>" in warning["message"]
+    cluster.kubectl(
+        "create", "role", "reader", "-n", ns, "--verb=get,list", "--resource=pods,events"
+    )
+    cluster.kubectl("create", "rolebinding", "reader", "-n", ns, "--role=reader", f"--user={ns}")
+    unseen = ask("events", "pod", "one", type="warning", kubeconfig=cluster.kubeconfig_for(ns))
+    assert [each["message"] for each in unseen] == ["<hidden>"]
     reasons = [each["reason"] for each in ask("events")]
     assert reasons.index("Scheduled") < reasons.index("Unhealthy")
     assert ask("events", "deploy", "one") == []

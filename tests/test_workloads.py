@@ -61,6 +61,7 @@ def test_scale_survives_a_manifest_without_replicas(minion, cluster, ns):
     [
         (("scale", "deployment", "nope", 1), "not found"),
         (("scale", "daemonset", "nope", 1), "Unsupported"),
+        (("scale", "deployment", "sts/db", 1), "'kind' is deployment, but 'name' says sts"),
         (("restart", "statefulset", "nope"), "not found"),
         (("rollback", "nope"), "not found"),
         (("logs", "nope"), "not found"),

@@ -94,15 +94,14 @@ type App struct {
 	Waiting func(holder string)
 	// Logs is given what the Pods say that ask for that.
 	Logs func(tail.Lines)
-
-	// lease is nil unless it is held.
-	lease *lease.Lease
 }
 
 // A Result says what a call did to an app, or would do.
 type Result struct {
 	// Revision is the app's latest, or 0.
 	Revision int
+	// Restores is the revision that a rollback returns to, or 0.
+	Restores int
 	Applied  apply.Report
 	Deleted  apply.Report
 	// Released are objects that stay in the cluster, but are no longer the app's.
@@ -120,13 +119,12 @@ type Result struct {
 }
 
 // exclusively runs write while it holds the app's Lease.
-func (a App) exclusively(ctx context.Context, write func(context.Context, App) error) error {
+func (a App) exclusively(ctx context.Context, write func(context.Context) error) error {
 	held, l, err := lease.Acquire(ctx, a.Client, a.leaseRef(), lease.Options{Holder: a.Actor.Holder(), Patience: a.Waiter.Left(), Waiting: a.Waiting})
 	if err != nil {
 		return a.explainHome(err)
 	}
-	a.lease = l
-	err = lease.Explain(held, write(held, a))
+	err = lease.Explain(held, write(held))
 	parent, failed := a.Client.Get(ctx, cluster.Secrets, a.recordRef())
 	l.Release(parent == nil && failed == nil)
 	return err
@@ -138,14 +136,6 @@ func (a App) explainHome(err error) error {
 		return fmt.Errorf("the namespace '%s' is not found; an app keeps its record there, so it must exist or be in the source", a.Namespace)
 	}
 	return err
-}
-
-// gate passes while the Lease is held.
-func (a App) gate(ctx context.Context) error {
-	if a.lease == nil {
-		return nil
-	}
-	return a.lease.Check(ctx)
 }
 
 // engine returns the options that all of an app's runs of the engine share.

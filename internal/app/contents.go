@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
@@ -25,7 +24,7 @@ func (a App) whyNeeded(ctx context.Context, container object.Object, stay stayin
 	if isNamespace && name == stay.home {
 		return "the app's record is in it", nil
 	}
-	kind := schema.GroupKind{Group: container.Text("spec", "group"), Kind: container.Text("spec", "names", "kind")}
+	kind := registry.DefinedBy(container)
 	needed := slices.AppendSeq(others.wanted(), maps.Keys(stay.refs))
 	slices.SortFunc(needed, func(a, b object.Ref) int { return strings.Compare(a.Key(), b.Key()) })
 	for _, identity := range needed {
@@ -54,7 +53,8 @@ func (a App) contentsOf(ctx context.Context, container object.Object) ([]object.
 		}
 		return a.listAll(ctx, kinds, cluster.ListOptions{Namespace: container.Ref().Name})
 	}
-	kinds, err := a.Client.Lookup(ctx, container.Text("spec", "names", "kind"), container.Text("spec", "group"))
+	defined := registry.DefinedBy(container)
+	kinds, err := a.Client.Lookup(ctx, defined.Kind, defined.Group)
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func (a App) remove(ctx context.Context, filter Filter, others *siblings) (resul
 		return result, err
 	}
 	var home apply.Report
-	err = a.exclusively(ctx, func(ctx context.Context, a App) (err error) {
+	err = a.exclusively(ctx, func(ctx context.Context) (err error) {
 		if r, err = a.planRemoval(ctx, filter, others); err == nil && r.record.parent != nil {
 			home, err = r.carry(ctx, &result)
 		}

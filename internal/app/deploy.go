@@ -62,13 +62,12 @@ func (a App) Deploy(ctx context.Context, request Request) (result Result, err er
 	if err != nil {
 		return Result{Applied: home}, err
 	}
-	err = a.exclusively(ctx, func(ctx context.Context, a App) (err error) {
+	err = a.exclusively(ctx, func(ctx context.Context) (err error) {
 		if home != nil || !p.isCurrent(ctx) {
 			if p, err = a.plan(ctx, request); err != nil {
 				return a.finishRollback(ctx, request, &result, err)
 			}
 		}
-		p.App = a
 		result, err = p.carry(ctx)
 		return err
 	})

@@ -48,12 +48,18 @@ func (p *plan) dueHooks() []object.Object {
 	}
 }
 
+func (p *plan) dueRunner() *hookrun.Runner {
+	runner := p.hookRunner(p.dueHooks())
+	runner.TakeOver = p.TakeOver
+	return runner
+}
+
 func isFoundation(e *entry) bool {
 	return registry.For(e.ref().GroupKind()).Stage == registry.Foundations
 }
 
 func (p *plan) rollOutAmidHooks(ctx context.Context, result *Result) (err error) {
-	runner := p.hookRunner(p.dueHooks())
+	runner := p.dueRunner()
 	defer func() { result.Hooks = runner.Ran }()
 	if hook.Of(runner.Hooks, p.operation.Pre()) != nil {
 		// A hook may be in a new Namespace, or of a new kind.

@@ -126,7 +126,7 @@ func (p *plan) complete(ctx context.Context) error {
 			err = p.validate(ctx)
 		}
 		if err == nil {
-			err = p.hookRunner(p.dueHooks()).Check(ctx, p.operation)
+			err = p.dueRunner().Check(ctx, p.operation)
 		}
 		if err == nil {
 			p.leavers, err = p.findLeavers(ctx)
@@ -180,8 +180,6 @@ func (p *plan) validate(ctx context.Context) (err error) {
 	opts.Force, opts.Replace, opts.Ignore = p.Force, p.Replace, p.Ignore
 	opts.Handling, opts.Known = map[object.Ref]apply.Handling{}, map[object.Ref]object.Object{}
 	opts.Admit, opts.Readiness = p.admit, p.config.Readiness
-	// The Lease is acquired only once there is a plan.
-	opts.Gate = func(ctx context.Context) error { return p.gate(ctx) }
 	// Whatever is ignored, an object without the label could never be pruned.
 	opts.Complete = func(o, _ object.Object) { o.Set(p.label(), "metadata", "labels", owner.PartOf) }
 	documents := make([]manifest.Document, len(p.entries))

@@ -10,6 +10,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kapp"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -164,7 +165,7 @@ func (a App) release(ctx context.Context, change apply.Change) error {
 	if keepAnnotation(change.Live) == kapp.DeleteStrategy.Key() {
 		patch.Set("", "metadata", "labels", kapp.OrphanedLabel)
 	}
-	if err := a.gate(ctx); err != nil {
+	if err := lease.Check(ctx); err != nil {
 		return err
 	}
 	_, err := a.Client.Merge(ctx, change.Resource, change.Live.Ref(), patch, owner.Update)
@@ -178,7 +179,6 @@ func (a App) delete(ctx context.Context, doomed []apply.Change) (apply.Report, e
 		judged[change.Live.UID()], lives[i] = change.Live, change.Live
 	}
 	opts := a.engine()
-	opts.Gate = a.gate
 	opts.Admit = func(live object.Object, _ *apply.Handling) error {
 		if was := judged[live.UID()]; was == nil || setOf(live) != setOf(was) {
 			return errors.New("it has just been replaced or taken over")

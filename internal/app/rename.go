@@ -21,8 +21,8 @@ func (a App) Rename(ctx context.Context, name string) error {
 	if _, _, err := a.checkRename(ctx, heir); err != nil || a.Client.IsDryRun() {
 		return err
 	}
-	return a.exclusively(ctx, func(ctx context.Context, a App) error {
-		return heir.exclusively(ctx, func(ctx context.Context, heir App) error {
+	return a.exclusively(ctx, func(ctx context.Context) error {
+		return heir.exclusively(ctx, func(ctx context.Context) error {
 			old, renamed, err := a.checkRename(ctx, heir)
 			if err == nil && old.parent != nil {
 				renamed, err = a.handOver(ctx, heir, old, renamed)
@@ -46,7 +46,7 @@ func (a App) checkRename(ctx context.Context, heir App) (old, renamed *Record, e
 	switch names := []string{a.Name, heir.Name}; {
 	case slices.Equal(renamed.Renaming, names):
 	case old.parent == nil:
-		err = fmt.Errorf("app %s %w", a.ID, cluster.ErrAbsent)
+		err = a.absent()
 	case renamed.parent != nil:
 		err = fmt.Errorf("app %s already exists", heir.ID)
 	case !slices.Equal(old.Renaming, names):

@@ -27,7 +27,9 @@ func (a App) Rollback(ctx context.Context, number int, base Request) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	return a.Deploy(ctx, request)
+	result, err := a.Deploy(ctx, request)
+	result.Restores = target.Number
+	return result, err
 }
 
 func (a App) restoring(ctx context.Context, target Revision, base Request) (Request, error) {

@@ -114,9 +114,13 @@ func (a App) loadSettled(ctx context.Context) (*Record, error) {
 func (a App) Read(ctx context.Context) (*Record, error) {
 	r, err := a.load(ctx)
 	if err == nil && r.parent == nil {
-		return nil, fmt.Errorf("app %s %w", a.ID, cluster.ErrAbsent)
+		return nil, a.absent()
 	}
 	return r, err
+}
+
+func (id ID) absent() error {
+	return fmt.Errorf("app %s %w; kubernetes.apps lists each app with its 'namespace'", id, cluster.ErrAbsent)
 }
 
 // parentOf returns the record as the parent of an ApplySet.
@@ -151,7 +155,7 @@ func (a App) save(ctx context.Context, r *Record) error {
 	if r.parent == nil {
 		write = a.Client.Create
 	}
-	if err := a.gate(ctx); err != nil {
+	if err := lease.Check(ctx); err != nil {
 		return err
 	}
 	parent, err := write(ctx, cluster.Secrets, a.parentOf(r), owner.Update)

@@ -1,11 +1,9 @@
 package apply
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -23,33 +21,15 @@ func (s *set) definitions() map[schema.GroupKind]*item {
 	crds := map[schema.GroupKind]*item{}
 	for _, it := range slices.Concat(s.foreseen.writes(), s.items) {
 		if it.row.GroupKind() == registry.CRD {
-			crds[schema.GroupKind{Group: it.Desired.Text("spec", "group"), Kind: it.Desired.Text("spec", "names", "kind")}] = it
+			crds[registry.DefinedBy(it.Desired)] = it
 		}
 	}
 	return crds
 }
 
-// servedResources returns what the server offers once it has a CRD, of which an expected one is only an outline.
-func servedResources(crd object.Object) []cluster.Resource {
-	plural, _, _ := strings.Cut(crd.Ref().Name, ".")
-	var resources []cluster.Resource
-	for _, version := range crd.Items("spec", "versions") {
-		if version.Get("served") != false {
-			resources = append(resources, cluster.Resource{
-				APIVersion: crd.Text("spec", "group") + "/" + version.Text("name"),
-				Kind:       crd.Text("spec", "names", "kind"),
-				Plural:     cmp.Or(crd.Text("spec", "names", "plural"), plural),
-				Namespaced: crd.Text("spec", "scope") == "Namespaced",
-				HasStatus:  version.Get("subresources", "status") != nil,
-			})
-		}
-	}
-	return resources
-}
-
 // definedResource returns the zero Resource if crd does not serve apiVersion.
 func definedResource(crd object.Object, apiVersion string) cluster.Resource {
-	for _, resource := range servedResources(crd) {
+	for _, resource := range cluster.ResourcesOf(crd) {
 		if resource.APIVersion == apiVersion {
 			return resource
 		}
@@ -81,7 +61,7 @@ func (s *set) establish(ctx context.Context, it *item) error {
 }
 
 func (s *set) isDiscovered(ctx context.Context, crd object.Object) bool {
-	return !slices.ContainsFunc(servedResources(crd), func(r cluster.Resource) bool {
+	return !slices.ContainsFunc(cluster.ResourcesOf(crd), func(r cluster.Resource) bool {
 		_, err := s.client.Resource(ctx, r.APIVersion, r.Kind)
 		return err != nil
 	})

@@ -149,7 +149,7 @@ func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conf
 		it.body = body
 	}
 	for _, kept := range before.KeptAlive(after) {
-		s.warn(it, kept.String()+" too, so it stays although it is no longer declared")
+		s.warn(it, kept.String()+" too, so it stays although it is no longer declared; if it is not wanted, delete it by hand")
 	}
 	return nil
 }

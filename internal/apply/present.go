@@ -7,6 +7,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 )
 
@@ -107,6 +108,9 @@ func (s *set) writeInStages(ctx context.Context) (err error) {
 // takeTurn writes or deletes the items of one turn, once those before them are done.
 func (s *set) takeTurn(ctx context.Context, items []*item, until func(Waiter, context.Context, Report) error, step func(context.Context, *item) error) error {
 	if err := s.awaitPredecessors(ctx, items, until); err != nil {
+		return err
+	}
+	if err := lease.Check(ctx); err != nil {
 		return err
 	}
 	if s.Gate != nil {

@@ -126,6 +126,11 @@ var goValue = regexp.MustCompile(`expected string, got &value\.valueUnstructured
 // Cause words Err.
 func (c Change) Cause() string { return c.word(c.Err) }
 
+// Explain words Err for a call that is about this object alone.
+func (c Change) Explain(step string) error {
+	return errors.New(c.word(cluster.Explain(c.Ref, step, c.Err)))
+}
+
 func (c Change) word(err error) string {
 	return c.secrets.ShortValues(c.Desired, goValue.ReplaceAllString(err.Error(), "must be text; put $1 in quotes"))
 }

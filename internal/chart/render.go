@@ -166,11 +166,9 @@ func (c Configured) capabilities(cluster plugin.Cluster) (*common.Capabilities, 
 // WithKindsOf returns the cluster as it is once it has a chart's CRDs, which Helm installs before it renders.
 func WithKindsOf(crds []plugin.Object, cluster plugin.Cluster) plugin.Cluster {
 	for _, each := range crds {
-		crd := object.Object(each.Fields)
-		for _, version := range crd.Items("spec", "versions") {
-			if crd.Ref().GroupKind() == registry.CRD && version["served"] == true && cluster.APIVersions != nil {
-				apiVersion := crd.Text("spec", "group") + "/" + version.Text("name")
-				cluster.APIVersions = slices.Concat(cluster.APIVersions, []string{apiVersion, apiVersion + "/" + crd.Text("spec", "names", "kind")})
+		if crd := object.Object(each.Fields); crd.Ref().GroupKind() == registry.CRD && cluster.APIVersions != nil {
+			for _, version := range registry.VersionsOf(crd) {
+				cluster.APIVersions = slices.Concat(cluster.APIVersions, []string{version.APIVersion, version.APIVersion + "/" + version.Kind})
 			}
 		}
 	}

@@ -32,6 +32,14 @@ func ResourceOf(row registry.Row) Resource {
 	return Resource{APIVersion: row.APIVersion(), Kind: row.Kind, Plural: row.Resource(), Namespaced: !row.ClusterScoped}
 }
 
+// ResourcesOf returns what the server offers once it has a CRD.
+func ResourcesOf(crd object.Object) (resources []Resource) {
+	for _, version := range registry.VersionsOf(crd) {
+		resources = append(resources, Resource(version))
+	}
+	return resources
+}
+
 // ResourceFor is ResourceOf for any row: it asks whether a custom kind is served.
 func (c *Client) ResourceFor(ctx context.Context, row registry.Row) (Resource, error) {
 	if row.IsOptional() {
@@ -55,7 +63,7 @@ func (r Resource) GroupKind() schema.GroupKind { return r.Ref("", "").GroupKind(
 func (r Resource) Group() string { return r.GroupKind().Group }
 
 // IsCustom reports whether the kind is none of Kubernetes's own.
-func (r Resource) IsCustom() bool { return r.Ref("", "").IsCustom() }
+func (r Resource) IsCustom() bool { return registry.IsCustom(r.GroupKind()) }
 
 // Ref addresses one of the resource's objects.
 func (r Resource) Ref(namespace, name string) object.Ref {

@@ -101,6 +101,14 @@ func Explain(ref object.Ref, step string, err error) error {
 	}
 }
 
+// ExplainList words the error, if any, of a list.
+func ExplainList(r Resource, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("list %s: %w", r.Plural, WithStatus(err))
+}
+
 // WithStatus adds the HTTP status to a refusal, since callers of saltext-kubernetes match on that.
 func WithStatus(err error) error {
 	if status, isRefusal := Status(err); isRefusal && status.Code < http.StatusInternalServerError && !IsOutage(err) {

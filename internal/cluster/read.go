@@ -26,6 +26,12 @@ func (c *Client) Get(ctx context.Context, r Resource, ref object.Ref) (object.Ob
 	return live, err
 }
 
+// Find is Get with an error that is worded for people.
+func (c *Client) Find(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
+	live, err := c.Get(ctx, r, ref)
+	return live, Explain(ref, "read", err)
+}
+
 // Require returns an object, or an error that says why not.
 func (c *Client) Require(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
 	live, err := fetchObject(ctx, c.member(http.MethodGet, r, ref))

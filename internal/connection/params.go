@@ -134,13 +134,9 @@ func fieldPaths(value any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var paths []object.Path
-	for _, text := range texts.([]string) {
-		path, err := object.ParsePath(text)
-		if err != nil {
-			return nil, fmt.Errorf("has a malformed path: %w", err)
-		}
-		paths = append(paths, path)
+	paths, err := object.ParsePaths(texts.([]string))
+	if err != nil {
+		return nil, fmt.Errorf("has a malformed path: %w", err)
 	}
 	return paths, nil
 }

@@ -99,11 +99,7 @@ func dependents(all []object.Object, of object.Object) []object.Object {
 }
 
 func (d Doctor) instances(ctx context.Context, crd object.Object) []object.Object {
-	for _, version := range crd.Items("spec", "versions") {
-		r := cluster.Resource{
-			APIVersion: crd.Text("spec", "group") + "/" + version.Text("name"),
-			Kind:       crd.Text("spec", "names", "kind"), Plural: crd.Text("spec", "names", "plural"),
-		}
+	for _, r := range cluster.ResourcesOf(crd) {
 		if all, err := d.Client.List(ctx, r, cluster.ListOptions{MetadataOnly: true}); err == nil {
 			return all
 		}

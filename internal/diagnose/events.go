@@ -2,9 +2,9 @@ package diagnose
 
 import (
 	"context"
-	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -16,18 +16,21 @@ func Subject(event object.Object) object.Ref {
 	return object.Ref{APIVersion: about.Text("apiVersion"), Kind: about.Text("kind"), Namespace: about.Text("namespace"), Name: about.Text("name")}
 }
 
-// Messages returns those of Events. Where one may quote a container, its Pod's Secrets are hidden, if they can still be read.
+// Messages returns those of Events. Where one may quote a container of a Pod that still exists,
+// the Pod's Secrets are hidden or, if they cannot be read, all of it.
 func (d Doctor) Messages(ctx context.Context, events []object.Object) []string {
 	messages, known := make([]string, len(events)), map[object.Ref]podSecrets{}
 	for i, event := range events {
 		about := Subject(event)
 		own, isKnown := known[about]
-		if own.job = d.Secrets; !isKnown && about.GroupKind() == registry.Pod && slices.Contains(quotingReasons, event.Text("reason")) {
+		if own.job = d.Secrets; !isKnown && about.GroupKind() == registry.Pod && mayQuote(event) {
 			pod, _ := d.Client.Get(ctx, cluster.Pods, about) // without it, nothing more is known
 			own = d.learnSecrets(ctx, ready.Fault{Pod: pod})
 			known[about] = own
 		}
-		messages[i] = own.clean(event.Text("message"))
+		if messages[i] = own.clean(event.Text("message")); own.doubt != "" && mayQuote(event) {
+			messages[i] = mask.Hidden
+		}
 	}
 	return messages
 }

@@ -78,9 +78,11 @@ func (d Doctor) Cleaner(ctx context.Context, pod object.Object, started string) 
 // quotingReasons are those of the Events that quote a container's output or its command.
 var quotingReasons = []string{"Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook", "Failed"}
 
+func mayQuote(event object.Object) bool { return slices.Contains(quotingReasons, event.Text("reason")) }
+
 func (s podSecrets) messageOf(event object.Object) string {
 	switch message := oneLine(event.Text("message")); {
-	case !slices.Contains(quotingReasons, event.Text("reason")):
+	case !mayQuote(event):
 		return message
 	case s.doubt != "":
 		return mask.Hidden

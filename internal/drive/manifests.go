@@ -142,14 +142,11 @@ func IgnoredPaths(args salt.Args) ([]object.Path, error) {
 	for _, key := range salt.Arg[[]string](args, param.IgnoreAnnotations) {
 		paths = append(paths, object.Path{"metadata", "annotations", key})
 	}
-	for _, text := range salt.Arg[[]string](args, param.IgnoreFields) {
-		path, err := object.ParsePath(text)
-		if err != nil {
-			return nil, fmt.Errorf("'ignore_fields': %w", err)
-		}
-		paths = append(paths, path)
+	fields, err := object.ParsePaths(salt.Arg[[]string](args, param.IgnoreFields))
+	if err != nil {
+		return nil, fmt.Errorf("'ignore_fields': %w", err)
 	}
-	return paths, nil
+	return append(paths, fields...), nil
 }
 
 // NoObjects is said of manifests that hold nothing but comments.

@@ -31,8 +31,8 @@ func FindObject(ctx context.Context, call *salt.Call, c *cluster.Client) (change
 	if change.Resource, change.Ref, err = Locate(ctx, call.Args, c, "default"); err != nil {
 		return change, err
 	}
-	change.Live, err = c.Get(ctx, change.Resource, change.Ref)
-	return change, cluster.Explain(change.Ref, "read", err)
+	change.Live, err = c.Find(ctx, change.Resource, change.Ref)
+	return change, err
 }
 
 // findOnceServed gives an operator until the timeout to install its CRD, unless the kind looks like a slip.

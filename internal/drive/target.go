@@ -30,8 +30,7 @@ func (t Target) Get(ctx context.Context) (object.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	live, err := t.Client.Get(ctx, resource, t.Ref)
-	return live, cluster.Explain(t.Ref, "read", err)
+	return t.Client.Find(ctx, resource, t.Ref)
 }
 
 // Input gathers what a call says of its object. env is the Salt environment of its source.

@@ -19,8 +19,8 @@ type Verb struct {
 	Loader salt.Loader
 	Name   string
 	Doc    string
-	// Example returns an example of a function that is otherwise complete.
-	Example func(f salt.Function) string
+	// Example returns an example of a function that is otherwise complete, for an object of that name.
+	Example func(f salt.Function, name string) string
 	// Layout is the usual signature, as for salt.Arrange. Irregular has the others.
 	Layout    string
 	Irregular map[string]string
@@ -61,8 +61,6 @@ func (v Verb) For(row registry.Row) salt.Function {
 		keywords = param.TemplateKeywords
 	}
 	f.Params, f.Keywords = salt.Arrange(cmp.Or(v.Irregular[row.Name], v.Layout), slices.Concat(params, keywords))
-	if f.Example = v.Example(f); row.GroupKind() == registry.CRD { // whose name is its plural and its group
-		f.Example = strings.NewReplacer("name=web", "name=widgets.example.com", "web:", "widgets.example.com:").Replace(f.Example)
-	}
+	f.Example = v.Example(f, cmp.Or(row.Sample, "web"))
 	return f
 }

@@ -48,6 +48,15 @@ type Set struct {
 // Is reports whether an object is a hook.
 func Is(o object.Object) bool { return o.Get("metadata", "annotations", eventsKey) != nil }
 
+// Unmarked returns a copy that is no hook.
+func Unmarked(o object.Object) object.Object {
+	o = o.Copy()
+	for _, key := range []string{eventsKey, weightKey, PolicyKey} {
+		delete(o.Map("metadata", "annotations"), key)
+	}
+	return o
+}
+
 // IsTest reports a hook of `helm test`.
 func IsTest(o object.Object) bool {
 	return slices.ContainsFunc(words(o, eventsKey), func(event string) bool { return strings.HasPrefix(event, "test") })

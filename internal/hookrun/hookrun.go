@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -14,6 +15,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -32,6 +34,8 @@ type Runner struct {
 	Waiter    apply.Waiter
 	// Owns reports an object of the set itself, which a later version may turn into a hook.
 	Owns func(live object.Object) bool
+	// TakeOver lets a hook take the fields of another's Namespace, CRD, volume or claim.
+	TakeOver bool
 	// Observe, if set, is told how each has ended.
 	Observe func(o object.Object, started time.Time, err error)
 
@@ -48,7 +52,9 @@ func (r *Runner) Check(ctx context.Context, operation hook.Operation) error {
 				_, err = r.Client.DryRun().Create(cluster.MindingWebhooks(ctx), change.Resource, change.Desired, string(r.Manager))
 			}
 			if apierrors.IsAlreadyExists(err) {
-				_, err = r.findEarlier(ctx, change)
+				if change.Live, err = r.findEarlier(ctx, change); err == nil && r.isForeign(change.Live) {
+					_, err = r.write(ctx, r.Client.DryRun(), change)
+				}
 			}
 			// What is missing or forbidden, an earlier hook or the set itself may cure.
 			if err != nil && !apply.MayBeCured(err) {
@@ -104,18 +110,16 @@ func (r *Runner) address(ctx context.Context, o object.Object) (change apply.Cha
 func (r *Runner) run(ctx context.Context, o object.Object, event hook.Event) (apply.Change, error) {
 	change, err := r.address(ctx, o)
 	if err == nil && change.Ref.Name != "" {
-		err = r.makeWay(ctx, change)
+		change.Live, err = r.makeWay(ctx, change)
+	}
+	if err == nil {
+		err = lease.Check(ctx)
 	}
 	if err != nil {
 		return change, err
 	}
 	r.Ran = append(r.Ran, hook.Describe(o, event))
-	if change.Ref.Name == "" {
-		change.Result, err = r.Client.Create(ctx, change.Resource, change.Desired, string(r.Manager))
-	} else {
-		change.Result, err = r.Client.Apply(ctx, change.Resource, change.Desired, cluster.ApplyOptions{Manager: string(r.Manager), Force: true})
-	}
-	if err != nil {
+	if change.Result, err = r.write(ctx, r.Client, change); err != nil {
 		return change, err
 	}
 	switch change.Ref = change.Result.Ref(); change.Ref.GroupKind() {
@@ -128,6 +132,26 @@ func (r *Runner) run(ctx context.Context, o object.Object, event hook.Event) (ap
 	return change, r.Waiter.UntilReady(ctx, apply.Report{change})
 }
 
+// write adds to another's object, but takes none of its fields and does not make a hook of it.
+func (r *Runner) write(ctx context.Context, c *cluster.Client, change apply.Change) (object.Object, error) {
+	if change.Ref.Name == "" {
+		return c.Create(ctx, change.Resource, change.Desired, string(r.Manager))
+	}
+	desired, opts := change.Desired, cluster.ApplyOptions{Manager: string(r.Manager), Force: true}
+	if r.isForeign(change.Live) && !r.TakeOver {
+		desired, opts.Force = hook.Unmarked(desired), false
+	}
+	result, err := c.Apply(ctx, change.Resource, desired, opts)
+	if fields := cluster.Conflicts(err); fields != nil {
+		err = fmt.Errorf("an object of that name exists, is no hook, and differs in %s; set take_over: true to change it", strings.Join(fields, ", "))
+	}
+	return result, err
+}
+
+func (r *Runner) isForeign(live object.Object) bool {
+	return live != nil && !hook.Is(live) && !r.Owns(live)
+}
+
 func hasEnded(pod object.Object) (lack string, err error) {
 	if pod.Text("status", "phase") == "Succeeded" {
 		return "", nil
@@ -136,12 +160,13 @@ func hasEnded(pod object.Object) (lack string, err error) {
 	return cmp.Or(lack, "it is still running"), err
 }
 
-// findEarlier returns what an earlier run has left of a hook, or nil. It refuses an object that only has its name.
+// findEarlier returns what an earlier run has left of a hook, or nil. It refuses an object that only has
+// its name, unless that holds data and so is never deleted: a chart may bring a Namespace or a CRD that exists.
 func (r *Runner) findEarlier(ctx context.Context, change apply.Change) (object.Object, error) {
 	live, err := r.Client.Get(ctx, change.Resource, change.Ref)
 	switch kind := change.Ref.GroupKind(); {
 	case live == nil || registry.For(kind).HoldsData:
-	case !hook.Is(live) && !r.Owns(live):
+	case r.isForeign(live):
 		err = errors.New("an object of that name exists, and is no hook")
 	case !hook.IsDeletedOn(change.Desired, hook.BeforeCreation) && (kind == registry.Job || kind == registry.Pod) && !live.Terminating():
 		err = fmt.Errorf("it is left from an earlier run, and would not run again; delete it, or add %s to its %s", hook.BeforeCreation, hook.PolicyKey)
@@ -149,20 +174,25 @@ func (r *Runner) findEarlier(ctx context.Context, change apply.Change) (object.O
 	return live, err
 }
 
-func (r *Runner) makeWay(ctx context.Context, change apply.Change) (err error) {
-	if change.Result, err = r.findEarlier(ctx, change); err == nil && !change.Result.Terminating() {
+// makeWay returns the object that stays in the hook's place, or nil.
+func (r *Runner) makeWay(ctx context.Context, change apply.Change) (object.Object, error) {
+	earlier, err := r.findEarlier(ctx, change)
+	if change.Result = earlier; err == nil && !earlier.Terminating() {
 		change.Result, err = r.deleteOn(ctx, change, hook.BeforeCreation)
 	}
 	if err != nil || change.Result == nil {
-		return err
+		return earlier, err
 	}
-	return r.Waiter.UntilGone(ctx, apply.Report{change})
+	return nil, r.Waiter.UntilGone(ctx, apply.Report{change})
 }
 
 // deleteOn deletes change.Result if the hook's policy names the occasion, and returns the server's reply. What holds data always stays.
 func (r *Runner) deleteOn(ctx context.Context, change apply.Change, occasion string) (object.Object, error) {
 	if change.Result == nil || !hook.IsDeletedOn(change.Desired, occasion) || registry.For(change.Ref.GroupKind()).HoldsData {
 		return nil, nil
+	}
+	if err := lease.Check(ctx); err != nil {
+		return nil, err
 	}
 	reply, err := r.Client.Delete(ctx, change.Resource, change.Result, cluster.DeleteOptions{})
 	return reply, cluster.Explain(change.Ref, "delete", err)

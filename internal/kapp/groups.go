@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // BuiltInGroups starts the names of the change groups that go by kind.
@@ -33,7 +34,7 @@ var groupsByKind = map[string]string{
 // Groups returns the change groups that an object is in.
 func Groups(o object.Object) []string {
 	groups := valuesOf(changeGroup, o)
-	if !noBuiltIns.In(o) && !o.Ref().IsCustom() {
+	if !noBuiltIns.In(o) && !registry.IsCustom(o.Ref().GroupKind()) {
 		for name := range strings.FieldsSeq(groupsByKind[o.Ref().Kind]) {
 			groups = append(groups, fillIn(BuiltInGroups+name, o))
 		}
@@ -55,9 +56,9 @@ func fillIn(text string, o object.Object) string {
 	if !strings.Contains(text, "{") {
 		return text
 	}
-	ref := o.Ref()
+	ref, defined := o.Ref(), registry.DefinedBy(o)
 	return strings.NewReplacer(
 		"{api-group}", ref.GroupKind().Group, "{kind}", ref.Kind, "{name}", ref.Name, "{namespace}", ref.Namespace,
-		"{crd-kind}", o.Text("spec", "names", "kind"), "{crd-group}", o.Text("spec", "group"),
+		"{crd-kind}", defined.Kind, "{crd-group}", defined.Group,
 	).Replace(text)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // A path is an object.Path, as kapp writes one.
@@ -102,7 +103,7 @@ func (m matcher) match(o object.Object) bool {
 	case m.HasNamespaceMatcher != nil:
 		return ref.Namespace != "" && (len(m.HasNamespaceMatcher.Names) == 0 || slices.Contains(m.HasNamespaceMatcher.Names, ref.Namespace))
 	case m.CustomResourceMatcher != nil:
-		return ref.IsCustom()
+		return registry.IsCustom(ref.GroupKind())
 	case m.EmptyFieldMatcher != nil:
 		return !ready.IsTruthy(o.Get(m.EmptyFieldMatcher.Path...))
 	default:

@@ -55,12 +55,21 @@ type Lease struct {
 	end      context.CancelCauseFunc
 	// stopRenewing returns once no renewal is under way.
 	stopRenewing func()
+	// outer is one that was held when this was acquired, or nil.
+	outer *Lease
 }
 
-// Acquire waits for a Lease. The context that it returns ends if that is lost.
+type heldKey struct{}
+
+func heldIn(ctx context.Context) *Lease {
+	l, _ := ctx.Value(heldKey{}).(*Lease)
+	return l
+}
+
+// Acquire waits for a Lease. The context that it returns ends if that is lost, and is the one for Check.
 func Acquire(ctx context.Context, c *cluster.Client, ref object.Ref, opts Options) (context.Context, *Lease, error) {
 	held, end := context.WithCancelCause(ctx)
-	l := &Lease{ref: ref, client: c, identity: opts.Holder + " " + rand.Text()[:6], end: end}
+	l := &Lease{ref: ref, client: c, identity: opts.Holder + " " + rand.Text()[:6], end: end, outer: heldIn(ctx)}
 	elector, acquired, err := l.newElector(opts.Waiting)
 	if err != nil {
 		end(err)
@@ -75,7 +84,7 @@ func Acquire(ctx context.Context, c *cluster.Client, ref object.Ref, opts Option
 	}
 	select {
 	case <-acquired:
-		return held, l, nil
+		return context.WithValue(held, heldKey{}, l), l, nil
 	case <-held.Done():
 		err = context.Cause(held)
 	case <-timeout:
@@ -128,14 +137,19 @@ func Explain(held context.Context, err error) error {
 	return loss
 }
 
-// Check asks the server whether the Lease is still held. A process that was
-// suspended would otherwise write before its next renewal told it.
-func (l *Lease) Check(ctx context.Context) error {
-	live, err := l.client.Get(ctx, Resource, l.ref)
-	if holder := live.Text("spec", "holderIdentity"); err == nil && holder != l.identity {
-		return l.lostTo(holder)
+// Check asks the server whether the Leases of ctx, if it has any, are still held.
+// A process that was suspended would otherwise write before its next renewal told it.
+func Check(ctx context.Context) error {
+	for l := heldIn(ctx); l != nil; l = l.outer {
+		live, err := l.client.Get(ctx, Resource, l.ref)
+		if err != nil {
+			return cluster.Explain(l.ref, "read", err)
+		}
+		if holder := live.Text("spec", "holderIdentity"); holder != l.identity {
+			return l.lostTo(holder)
+		}
 	}
-	return cluster.Explain(l.ref, "read", err)
+	return nil
 }
 
 // Release frees the Lease, or deletes it, unless another holds it by now.

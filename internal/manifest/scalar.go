@@ -79,8 +79,8 @@ func (l *loader) text(node *yaml.Node) (string, error) {
 	case node.Anchor != "" && node.Value == "" && node.Style == 0:
 		return "", l.errorAt(node, "is an anchor with no value; if the value starts with &, put it in quotes")
 	case node.Line == 0 && (tag == boolTag || tag == floatTag):
-		// Salt has parsed the file, so whether it said 1.10 or 1.1, yes or true, is lost.
-		return "", l.errorAt(node, "must be text, but Salt read it as a boolean or a fraction; put it in quotes")
+		// Salt or a plugin has parsed the file, so whether it said 1.10 or 1.1, yes or true, is lost.
+		return "", l.errorAt(node, "must be text, but was read as a boolean or a fraction; put it in quotes")
 	case tag == nullTag:
 		return "", nil
 	case tag == binaryTag:

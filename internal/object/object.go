@@ -121,12 +121,6 @@ func (r Ref) GroupKind() schema.GroupKind {
 	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind).GroupKind()
 }
 
-// IsCustom reports whether the kind is none of Kubernetes's own.
-func (r Ref) IsCustom() bool {
-	group := r.GroupKind().Group
-	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
-}
-
 // Identity is equal for two Refs to one object, even through different versions.
 func (r Ref) Identity() Ref {
 	r.APIVersion = r.GroupKind().Group

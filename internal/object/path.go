@@ -19,6 +19,19 @@ var (
 	pointerUnescape = strings.NewReplacer("~1", "/", "~0", "~")
 )
 
+// ParsePaths is ParsePath for each of some texts.
+func ParsePaths(texts []string) ([]Path, error) {
+	var paths []Path
+	for _, text := range texts {
+		path, err := ParsePath(text)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
 // ParsePath reads a JSON pointer, /spec/ports/0/port, or a dotted path as
 // diffs and conflicts print them: spec.containers[name="web"].image.
 func ParsePath(text string) (Path, error) {

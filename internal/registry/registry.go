@@ -37,6 +37,8 @@ type Row struct {
 	Name string
 	// Short is kubectl's abbreviation.
 	Short string
+	// Sample names an object in the help, if "web" cannot.
+	Sample string
 	// Type is the API's Go type, which a kind with a Name has.
 	Type          reflect.Type
 	ClusterScoped bool

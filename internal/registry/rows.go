@@ -23,11 +23,12 @@ import (
 )
 
 const (
-	admission  = "admissionregistration.k8s.io"
-	extensions = "apiextensions.k8s.io"
-	gateway    = "gateway.networking.k8s.io"
-	networking = "networking.k8s.io"
-	rbac       = "rbac.authorization.k8s.io"
+	admission   = "admissionregistration.k8s.io"
+	aggregation = "apiregistration.k8s.io"
+	extensions  = "apiextensions.k8s.io"
+	gateway     = "gateway.networking.k8s.io"
+	networking  = "networking.k8s.io"
+	rbac        = "rbac.authorization.k8s.io"
 )
 
 // The kinds that other packages have rules about.
@@ -90,7 +91,7 @@ var rows = []Row{
 	{
 		Group: extensions, Version: "v1", Kind: "CustomResourceDefinition", Name: "custom_resource_definition", Short: "crd",
 		Type: reflect.TypeFor[extensionsv1.CustomResourceDefinition](), ClusterScoped: true, Stage: Foundations, Discovered: true,
-		HoldsData: true,
+		HoldsData: true, Sample: "widgets.example.com",
 		CABundles: []object.Path{{"spec", "conversion", "webhook", "clientConfig", "caBundle"}},
 	},
 

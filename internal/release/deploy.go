@@ -14,6 +14,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 )
 
 // A Request is what a release is to be.
@@ -73,7 +74,7 @@ func (r Release) deploy(ctx context.Context, history History, request Request) (
 		return Result{}, err
 	}
 	result, err := t.run(ctx)
-	if err != nil && request.RollbackOnFailure && t.hasBegun && !t.isRolledOut && ctx.Err() == nil {
+	if err != nil && request.RollbackOnFailure && t.hasBegun && !t.isRolledOut && ctx.Err() == nil && !errors.Is(err, lease.ErrLost) {
 		err = t.undo(ctx, &result, err)
 	}
 	return result, err
@@ -135,7 +136,9 @@ func (r Release) Rollback(ctx context.Context, number int) (Result, error) {
 	next := r.successor(history)
 	next.Chart, next.Config, next.Manifest, next.Hooks, next.Labels = target.Chart, target.Config, target.Manifest, target.Hooks, ownLabels(target)
 	next.Info.Notes, next.Info.RollbackRevision = target.Info.Notes, target.Version
-	return (&transition{Release: r, past: history, next: next, operation: hook.Rollback}).run(ctx)
+	result, err := (&transition{Release: r, past: history, next: next, operation: hook.Rollback}).run(ctx)
+	result.Restores = target.Version
+	return result, err
 }
 
 // undo returns to the last good revision, or removes a first install, and says so in the failure.

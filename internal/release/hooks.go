@@ -14,7 +14,9 @@ import (
 
 // hookRunner returns one that notes in the revision how each hook has ended, for `helm status`.
 func (r Release) hookRunner(revision *Revision) (*hookrun.Runner, error) {
-	runner := &hookrun.Runner{Client: r.Client, Namespace: r.Namespace, Manager: owner.Helm, Secrets: r.Engine.Secrets, Waiter: r.Waiter, Owns: r.owns}
+	runner := &hookrun.Runner{
+		Client: r.Client, Namespace: r.Namespace, Manager: owner.Helm, Secrets: r.Engine.Secrets, Waiter: r.Waiter, Owns: r.owns, TakeOver: r.TakeOver,
+	}
 	if r.SkipHooks {
 		return runner, nil
 	}

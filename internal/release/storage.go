@@ -14,6 +14,7 @@ import (
 	"helm.sh/helm/v4/pkg/storage/driver"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 )
 
 // A History is the revisions of a release, the oldest first.
@@ -148,6 +149,9 @@ func (r Release) purge(ctx context.Context, history History) error {
 }
 
 func (r Release) write(ctx context.Context, revision *Revision, change func(*storage.Storage) error) error {
+	if err := lease.Check(ctx); err != nil {
+		return err
+	}
 	store, _, err := openStorage(ctx, r.Client, r.Namespace)
 	if err == nil {
 		err = change(store)

@@ -92,7 +92,9 @@ func (t *transition) revise(ctx context.Context, result *Result) (err error) {
 	}
 	t.hasBegun = true
 	err = t.rollOut(ctx, result)
-	if result.Hooks = t.hooks.Ran; err != nil {
+	if result.Hooks = t.hooks.Ran; err != nil && ctx.Err() != nil {
+		return err // the Lease may be another's, and so the revision
+	} else if err != nil {
 		reason, _, _ := strings.Cut(t.Engine.Secrets.Scrub(err.Error()), "\n")
 		return errors.Join(err, t.mark(ctx, t.next, common.StatusFailed, fmt.Sprintf("The %s failed: %.1000s", t.operation, reason)))
 	}

@@ -2,6 +2,7 @@ package tail
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -65,6 +66,9 @@ func (f *follower) read(stream io.Reader, lines chan<- string) {
 		line, err := reader.ReadSlice('\n')
 		if err == nil || err == io.EOF && len(line) > 0 {
 			lines <- string(line)
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			lines <- "(a line is over 1 MiB, so no more are shown)"
 		}
 		if err != nil {
 			return

@@ -63,6 +63,10 @@ func (w wish) covers(pod object.Object, isNew bool) bool {
 		if stem, found := strings.CutSuffix(name, "-"+pod.Text("metadata", "labels", "pod-template-hash")); found {
 			kind, name = w.of.Kind, stem
 		}
+	case registry.CronJob: // whose Jobs are named after it and their minute
+		if stem, found := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "-"); found && kind == registry.Job.Kind {
+			kind, name = w.of.Kind, stem
+		}
 	}
 	return kind == w.of.Kind && name == w.of.Name && (w.which == kapp.ForNewOrExisting || isNew != (w.which == kapp.ForExisting))
 }

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,17 +11,23 @@ import (
 
 // exampleValues are for the parameters that a function cannot do without.
 var exampleValues = map[string]string{
-	"command": "hostname", "src_path": "/etc/hosts", "dst_path": "/tmp", "replicas": "3", "key": "dedicated", "effect": "NoSchedule",
+	"command": "hostname", "replicas": "3", "key": "dedicated", "effect": "NoSchedule",
 	"label_name": "example.com/rack", "label_value": "r7", "annotation_name": "example.com/rack", "annotation_value": "r7",
-	"patch": "'{metadata: {labels: {tier: front}}}'", "source": "salt://web.yaml",
+	"patch": "'{metadata: {labels: {tier: front}}}'", "source": "salt://web.yaml", "condition": "Available",
+}
+
+// examplePaths go by the function, as it says which side each is on.
+var examplePaths = map[string]map[string]string{
+	"kubernetes.cp_to":   {"src_path": "/srv/seed.sql", "dst_path": "/tmp"},
+	"kubernetes.cp_from": {"src_path": "/var/dump.sql", "dst_path": "/srv/backup"},
 }
 
 func (b binding) example(name string, params []salt.Param) string {
 	line := fmt.Sprintf("salt '%s' %s", b.exampleTarget(), name)
 	for _, p := range params {
-		isContent := p.Name == "patch" || p.Name == "source" && strings.Contains(name, ".replace_")
+		isContent := p.Name == "patch" || p.Name == "condition" || p.Name == "source" && strings.Contains(name, ".replace_")
 		if isContent || p.Required && p.None != salt.NoneIsAllowed {
-			line += fmt.Sprintf(" %s=%s", p.Name, exampleValues[p.Name])
+			line += fmt.Sprintf(" %s=%s", p.Name, cmp.Or(examplePaths[name][p.Name], exampleValues[p.Name]))
 		} else if p.Required {
 			line += fmt.Sprintf(" %s=None", p.Name)
 		}

@@ -1,12 +1,14 @@
 """Every typed kind, through its states and its functions."""
 
+import collections
 import json
-import shlex
 
 import pytest
 import salt.utils.args
+import yaml
 from salt.exceptions import CommandExecutionError
 
+from tests.help import example_in, job_of
 from tests.kinds import KINDS, install_gateway_api
 from tests.objects import writes
 
@@ -149,16 +151,27 @@ def test_functions(minion, kind, word, live):
     assert live() is None
 
 
-def test_examples_in_the_help(minion, kind, word, live):
+@pytest.fixture(scope="module")
+def state_docs(minion):
+    return minion.call("sys.state_doc", "kubernetes.*")
+
+
+def test_examples_in_the_help(minion, kind, word, live, state_docs):
     arguments = kind.arguments(word, kind.values[0])
     content = {key: arguments[key] for key in ("metadata", "spec", "data") if key in arguments}
     minion.write("web.yaml", content)
+    for goal in ("present", "absent"):
+        state = f"kubernetes.{kind.name}_{goal}"
+        (declared,) = yaml.safe_load(example_in(state_docs[state])).values()
+        given = dict(collections.ChainMap(*declared[state]))
+        result = minion.state(f"{kind.name}_{goal}", True, **given | kind.address(word))
+        assert result.result is not False, result.comment
     verbs = ["create", "show", "patch", *["replace"] * (kind.name not in IRREPLACEABLE), "delete"]
     with minion.job() as functions:
         for name in [kind.plural, *(f"{verb}_{kind.name}" for verb in verbs)]:
             function = functions[f"kubernetes.{name}"]
-            words = shlex.split(function.__doc__.strip().splitlines()[-1])
-            given = salt.utils.args.parse_input(words[3:], condition=False)[1]
+            words = job_of(example_in(function.__doc__))
+            given = salt.utils.args.parse_input(words[1:], condition=False)[1]
             # Each test needs an object of its own, and none waits for a controller.
             own = kind.address(word) | {"wait": False}
             function(**{key: own.get(key, value) for key, value in given.items()})

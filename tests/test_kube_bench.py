@@ -7,6 +7,7 @@ import pytest
 from tests import objects
 from tests.harness import node
 from tests.harness.minion import Minion
+from tests.help import example_in, run_example
 
 RESULTS = [
     {"test_number": "1.1", "status": "PASS", "actual_value": "enabled"},
@@ -45,6 +46,13 @@ def test_one_job_fills_the_cache(auditor, cluster, ns, cache):
         {"status": "FAIL", "comment": f"{node.NAME}: FAIL actual=no file"},
     ]
     assert (found[2]["status"], requests) == ("ERROR", [])
+
+
+def test_examples_in_the_help(auditor, cluster, ns, cache):
+    schedule(cluster, ns, "echo", REPORT.replace('"1.1"', '"1.2.3"'))
+    docs = auditor.call("sys.doc", "kube_bench_cache.*")
+    path, assessed, check = (run_example(auditor, example_in(docs[name])) for name in sorted(docs))
+    assert (path, assessed["result"], check["status"]) == (str(cache), True, "PASS")
 
 
 def test_failed_assessment_leaves_nothing(auditor, cluster, ns, cache):

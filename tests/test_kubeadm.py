@@ -1,5 +1,6 @@
 """The real kubeadm where it is harmless, and a recording stand-in for the rest."""
 
+import contextlib
 import os
 import re
 import shlex
@@ -9,6 +10,7 @@ import yaml
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
 from tests.harness.cluster import PROGRAMS
+from tests.help import example_in, run_example
 
 TOKEN = r"[a-z0-9]{6}\.[a-z0-9]{16}"
 
@@ -106,3 +108,15 @@ def test_what_is_refused_runs_nothing(minion, recorded):
         minion.call("kubeadm.join", "--config=/other")
     with pytest.raises(FileNotFoundError):
         recorded()
+
+
+def test_examples_in_the_help(minion, install):
+    """With --help the real program checks a command's words and flags, and does nothing."""
+    install(f'{PROGRAMS / "kubeadm"} "$@" --help >/dev/null && echo "{{}}"')
+    docs = minion.call("sys.doc", "kubeadm.*")
+    del docs["kubeadm.join_params"]  # which test_tokens runs as it is shown
+    assert len(docs) > 15
+    for doc in docs.values():
+        is_dropped = "kubeadm has dropped" in doc
+        with pytest.raises(CommandExecutionError) if is_dropped else contextlib.nullcontext():
+            run_example(minion, example_in(doc))

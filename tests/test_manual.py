@@ -6,6 +6,7 @@ import pytest
 
 from tests.charts import path_of, write_chart
 from tests.harness.programs import ROOT
+from tests.help import PAGES
 from tests.objects import configmap, deployment
 
 # test_examples.py and test_plugins.py have these.
@@ -16,7 +17,7 @@ SERVICE = "{apiVersion: v1, kind: Service, metadata: {name: db}, spec: {ports: [
 
 
 def examples():
-    for page in [ROOT / "README.md", *sorted((ROOT / "docs/topics").glob("*.md"))]:
+    for page in PAGES:
         blocks = re.findall(r"^```yaml\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
         for number, text in enumerate(blocks):
             is_sls = re.search(r"^#!|^  kubernetes\.\w+:|__slot__", text, re.MULTILINE)

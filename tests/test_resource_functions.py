@@ -1,6 +1,7 @@
 """What a job can do to the object that it is aimed at."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from tests import objects
 from tests.harness import site
 from tests.harness.processes import wait_until
 from tests.harness.site import MINION
+from tests.help import in_order, job_of
 from tests.targets import block, execs, run_deployment, run_pods, wait_for_ids
 
 POD, WEB, NODE = "pod:act:x", "deployment:act:web", "node:idle"
@@ -20,13 +22,15 @@ WIDGET = "widget.act.example.com:act:one"
 @pytest.fixture(scope="module")
 def web_pod(cluster, needs_node):
     cluster.kubectl("create", "namespace", "act")
-    run_pods(cluster, "act", "x", "doomed", app="nginx")
+    run_pods(cluster, "act", "x", "doomed", "sample", app="nginx")
     cluster.kubectl("label", "pod", "-n", "act", "doomed", "app=doomed", "--overwrite")
+    cluster.kubectl("label", "pod", "-n", "act", "sample", "app-")
     cluster.kubectl("create", "-f", "-", stdin=objects.crd("act"))
     cluster.kubectl("create", "-f", "-", stdin=objects.make("v1", "Node", "idle"))
     never_ready = {"readinessProbe": {"exec": {"command": ["false"]}}}
     for each in (objects.deployment("unready", 1, **never_ready), objects.deployment("rolled")):
         cluster.kubectl("create", "-n", "act", "-f", "-", stdin=each)
+    cluster.kubectl("create", "-n", "act", "-f", "-", stdin=objects.deployment("sample"))
     (name,) = run_deployment(cluster, "act", "web", 1)
     wait_until(
         lambda: cluster.kubectl("create", "-n", "act", "-f", "-", stdin=objects.widget("act")),
@@ -41,6 +45,8 @@ def salt(cluster, web_pod, tmp_path_factory):
     home = tmp_path_factory.mktemp("site")
     note = objects.configmap("{{ resource.name }}-note", of="{{ resource.kind }} {{ who }}")
     (home / "note.yaml").write_text(json.dumps(note))
+    (home / "budget.yaml").write_text(json.dumps(objects.configmap("budget")))
+    (home / "web.yaml").write_text(json.dumps(objects.deployment("sample")))
     kinds = ["pod", "deployment", "node", "widgets.act.example.com"]
     data = block(cluster="there", kinds=kinds, namespaces=["act"])
     data["kubernetes.clusters"] = {"there": {"kubeconfig": cluster.kubeconfig}}
@@ -140,6 +146,27 @@ def test_functions_about_one_object_take_it_from_the_target(salt, at, cluster):
     assert at(WIDGET, "kubernetes.get_object")["spec"] == {"size": 7}
     assert salt.job("-G", "app:doomed", "kubernetes.delete_pod", "wait=True")[0] == 0
     assert [cluster.get("pod", name, "act") is None for name in ("doomed", "x")] == [True, False]
+
+
+def test_examples_in_the_help(salt, at, tmp_path):
+    """Each other kind has the same four as a Deployment: show, patch, replace and delete."""
+    targets = {"pod": "pod:act/sample", "deployment": "deployment:act/sample", "node": NODE}
+    shown = salt.salt(POD, "sys.doc", "kubernetes.*", "kuberesource_*").stdout
+    examples = {job_of(line)[0]: line for line in re.findall(r"salt '.*", shown)}
+    del examples["kubernetes.replace_pod"]  # the server adds fields that a replacement may not drop
+    lines = in_order(
+        examples,
+        first="kubernetes.restart",
+        last="kubernetes.delete_deployment kubernetes.delete_pod",
+    )
+    (tmp_path / "backup").mkdir()
+    (tmp_path / "seed.sql").write_text("select 1")
+    at(targets["pod"], "kuberesource_cmd.run", "mkdir -p /var && touch /var/dump.sql")
+    jobs = [(targets.get(re.search(r"'(\w+):", line)[1]), line) for line in lines]
+    jobs = [(target, line.replace("/srv/", f"{tmp_path}/")) for target, line in jobs if target]
+    assert len(jobs) > 45
+    for target, line in jobs:
+        at(target, *job_of(line))
 
 
 def test_grains(at, web_pod):

@@ -1,0 +1,40 @@
+"""The examples in the help and the manual, as Salt reads them."""
+
+import re
+import shlex
+import textwrap
+
+import salt.utils.args
+
+from tests.harness.programs import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs/topics").glob("*.md"))]
+
+
+def example_in(doc):
+    """Return the command line or the SLS with which a function's help ends."""
+    return textwrap.dedent(doc.rpartition("Example:")[2]).strip()
+
+
+def command_lines_of_the_manual():
+    text = "".join(page.read_text() for page in PAGES)
+    return re.findall(r"^salt(?:-call)? [^>\n]*[^>\s]", text, re.MULTILINE)
+
+
+def job_of(line):
+    """Return the words of a command line from its function on."""
+    words = shlex.split(line)
+    return words[next(i for i, word in enumerate(words) if re.fullmatch(r"\w+\.\w+", word)) :]
+
+
+def run_example(minion, line):
+    function, *words = job_of(line)
+    args, kwargs = salt.utils.args.parse_input(words, condition=False)
+    return minion.call(function, *args, **kwargs)
+
+
+def in_order(examples, first="", last=""):
+    """Return the values of a map by function name. Some need what others make or delete."""
+    first, last = first.split(), last.split()
+    names = [*first, *sorted(examples.keys() - {*first, *last}), *last]
+    return [examples[name] for name in names]

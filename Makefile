@@ -15,7 +15,7 @@ AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_manifest_present.py tests/test_sources.py
 GENERATED := docs/reference '*.pb.go' '*_pb2.py*'
 
-.PHONY: demo test smoke check older compare bench shell dist docs generate setup helm node clean
+.PHONY: demo test race smoke check older compare bench shell dist docs generate setup helm node clean
 
 demo: setup
 	$(NOX) --session demo
@@ -23,7 +23,12 @@ demo: setup
 test: setup helm .work/lint/installed
 	$(NOX) --sessions lint
 	$(AS_THE_WHEEL) .work/lint/bin/golangci-lint run
-	$(NOX) --sessions go tests
+	$(AS_THE_WHEEL) $(NOX) --session go
+	$(NOX) --session tests
+
+# The race detector compiles every dependency anew, which takes minutes.
+race: setup
+	$(NOX) --session go -- -race ./...
 
 # A few of the tests, on the older Salts.
 smoke: setup
@@ -32,7 +37,7 @@ smoke: setup
 check: generate docs
 	git diff --exit-code --stat -- $(GENERATED)
 	go mod tidy -diff
-	$(NOX) --session vulnerabilities
+	$(AS_THE_WHEEL) $(NOX) --session vulnerabilities
 
 older shell: helm
 older compare bench shell: setup

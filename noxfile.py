@@ -17,7 +17,7 @@ nox.options.sessions = ["lint", "go", "tests"]
 
 # Each process starts a cluster of its own. Three keep two cores busy while some wait for Pods.
 IN_PARALLEL = ["--numprocesses=3", "--dist=loadfile"]
-VULNERABILITIES = "https://vuln.go.dev"
+VULNERABILITIES = os.environ.get("GOVULNDB", "https://vuln.go.dev")
 
 
 def install_groups(session: nox.Session, *groups: str, salt: str = "") -> None:
@@ -67,7 +67,7 @@ def go(session: nox.Session) -> None:
     """Run the Go tests, beside a control plane."""
     install_groups(session, "cluster")
     arguments = session.posargs or ["./..."]
-    session.run("python", "-m", "tests.harness.cluster", "go", "test", "-race", *arguments)
+    session.run("python", "-m", "tests.harness.cluster", "go", "test", *arguments)
 
 
 @nox.session

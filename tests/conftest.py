@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 
@@ -21,6 +22,8 @@ _numbers = itertools.count(os.getpid() * 10_000 if clusters.SHARED in os.environ
 
 
 def pytest_configure():
+    # Salt's loaders make objects so fast that Python would spend its time looking for garbage.
+    gc.set_threshold(100_000)
     # Salt would hold every record back, for a console that pytest has closed by then.
     salt._logging.shutdown_temp_handler()
     for name in list(filter(is_connection_variable, os.environ)):

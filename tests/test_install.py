@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.processes import run
+from tests.harness.processes import BRIEF, run
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -31,9 +31,11 @@ def repository(tmp_path_factory):
     return copy
 
 
-def pip(verb, *arguments, **options):
+def pip(verb, *arguments, **variables):
     offline = ("--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
-    return run(sys.executable, "-m", "pip", verb, *offline, *arguments, **options)
+    return run(
+        sys.executable, "-m", "pip", verb, *offline, *arguments, env=os.environ | BRIEF | variables
+    )
 
 
 def assert_works(minion, target):
@@ -81,7 +83,7 @@ def test_wheel_has_the_licence_of_each_module_in_its_binary(wheel, tmp_path):
 def test_wheel_is_for_one_platform_and_needs_no_go(minion, wheel, tmp_path):
     assert "-py3-none-" in wheel.name
     assert not wheel.name.endswith("-any.whl")
-    pip("install", "--target", tmp_path / "site", wheel, env={**os.environ, "PATH": ""})
+    pip("install", "--target", tmp_path / "site", wheel, PATH="")
     assert_works(minion, tmp_path / "site")
 
 

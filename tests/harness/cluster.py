@@ -7,25 +7,30 @@ those in Go by BRIDGE_TEST_KUBECONFIG, and those in Python by BRIDGE_TEST_CLUSTE
 import base64
 import contextlib
 import dataclasses
+import functools
 import http.client
+import itertools
 import json
 import os
 import ssl
 import subprocess
 import sys
 import tempfile
+import urllib.parse
 from pathlib import Path
 
 import trustme
 
 from tests.harness import node, sandbox
-from tests.harness.processes import daemon, free_port, run, wait_until
+from tests.harness.processes import BRIEF, daemon, free_port, run, wait_until
 
 PROGRAMS = Path(__file__).parents[2] / ".work/kubernetes/bin"
 NEEDS_ROOT = "Pods need root, so only the control plane runs"
 SALT_USER = "salt-under-test"
 SHARED = "BRIDGE_TEST_CLUSTER"
-_COMMON_KINDS = {"configmap": "/api/v1", "secret": "/api/v1", "deployment": "/apis/apps/v1"}
+# Tests keep every core busy, so their clusters trade memory and speed for processor time.
+THRIFT = {"GOGC": "300", "GOMAXPROCS": "1", "ETCD_UNSAFE_NO_FSYNC": "true"}
+_DISCOVERY = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
 
 
 def can_run_pods():
@@ -33,7 +38,8 @@ def can_run_pods():
 
 
 @contextlib.contextmanager
-def start(with_node):
+def start(with_node, variables=None):
+    """variables are for the cluster's programs."""
     if not PROGRAMS.is_dir():
         raise RuntimeError("Kubernetes is not installed; run `make setup`")
     with contextlib.ExitStack() as stack:
@@ -41,18 +47,19 @@ def start(with_node):
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="k8s-", dir="/tmp")))
         box = stack.enter_context(sandbox.isolated() if with_node else sandbox.loopback())
         cluster = Cluster(home, box, stack, free_port(), trustme.CA())
+        cluster.environment = os.environ | (variables or {})
         cluster.issue_credentials()
         cluster.start_control_plane()
         if with_node:
             node.start(cluster)
-        wait_until(lambda: cluster.get("serviceaccount", "default", "default"), "the controllers")
+        cluster.wait_for_account("default")
         yield cluster
 
 
 def start_or_join():
     """Like start, but below this program it gives the cluster which that has started."""
     if not (described := os.environ.get(SHARED)):
-        return start(with_node=can_run_pods())
+        return start(with_node=can_run_pods(), variables=THRIFT)
     home, port, box = json.loads(described)
     ca = trustme.CA.from_pem(*(Path(home, name).read_bytes() for name in ("ca.pem", "ca.key")))
     return contextlib.nullcontext(Cluster(Path(home), sandbox.Sandbox(*box), None, port, ca))
@@ -63,6 +70,7 @@ class Cluster:
         self.home, self.box, self._stack, self.port, self.ca = home, box, stack, port, ca
         self.admin = str(home / "admin.kubeconfig")
         self.kubeconfig = str(home / f"{SALT_USER}.kubeconfig")
+        self.environment = None
 
     def issue_credentials(self):
         self.ca.cert_pem.write_to_path(self.home / "ca.pem")
@@ -99,7 +107,9 @@ class Cluster:
         arguments = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
         path = PROGRAMS / program if (PROGRAMS / program).exists() else program
         log = self.home / f"{program}.log"
-        self._stack.enter_context(daemon([*self.box.enter, path, *arguments], log))
+        self._stack.enter_context(
+            daemon([*self.box.enter, path, *arguments], log, env=self.environment)
+        )
 
     def start_control_plane(self):
         etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
@@ -170,25 +180,50 @@ class Cluster:
             f"--cache-dir={self.home / 'kubectl-cache'}",
             *arguments,
             input=json.dumps(stdin),
+            env=os.environ | BRIEF,
         )
 
     def get(self, kind, name, namespace="default"):
         """Return an object, or None."""
-        if group := _COMMON_KINDS.get(kind):
-            return self._ask("GET", f"{group}/namespaces/{namespace}/{kind}s/{name}")
+        if path := self._built_in.get(kind):
+            return self._ask("GET", f"{path.format(namespace)}/{urllib.parse.quote(name)}")
         flags = ("--ignore-not-found", "--show-managed-fields", "-o", "json")
         return json.loads(self.kubectl("get", kind, name, "-n", namespace, *flags) or "null")
 
     def create_namespace(self, name):
         self._ask("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
 
-    def _ask(self, method, path, body=None):
-        """For the most frequent requests, as kubectl takes ten times as long to start."""
+    @functools.cached_property
+    def _built_in(self):
+        """The path of each kind that a new cluster has, by each of its names."""
+        groups = [self._ask("GET", root, Accept=_DISCOVERY)["items"] for root in ("/api", "/apis")]
+        paths = {}
+        for group in itertools.chain(*groups):
+            name, version = group["metadata"].get("name", ""), group["versions"][0]
+            if name.startswith("gateway.") or ("." in name and not name.endswith(".k8s.io")):
+                continue  # whose kinds come and go
+            root = f"/apis/{name}" if name else "/api"
+            for each in version.get("resources", []):
+                scope = "/namespaces/{}" if each["scope"] == "Namespaced" else ""
+                for word in (
+                    each["resource"],
+                    each["singularResource"],
+                    *each.get("shortNames", []),
+                ):
+                    paths.setdefault(word, f"{root}/{version['version']}{scope}/{each['resource']}")
+        return paths
+
+    @functools.cached_property
+    def _tls(self):
         tls = ssl.create_default_context(cafile=self.home / "ca.pem")
         tls.load_cert_chain(self.home / "admin.pem")
-        connection = http.client.HTTPSConnection(self.box.address, self.port, context=tls)
+        return tls
+
+    def _ask(self, method, path, body=None, **headers):
+        """For the most frequent requests, as kubectl takes ten times as long to start."""
+        connection = http.client.HTTPSConnection(self.box.address, self.port, context=self._tls)
         with contextlib.closing(connection):
-            connection.request(method, path, body and json.dumps(body))
+            connection.request(method, path, body and json.dumps(body), headers)
             reply = json.load(connection.getresponse())
         if reply["kind"] == "Status" and reply["reason"] != "NotFound":
             raise RuntimeError(reply["message"])
@@ -196,7 +231,7 @@ class Cluster:
 
     def wait_for_account(self, namespace):
         """A new namespace refuses Pods until it has its default ServiceAccount."""
-        self.kubectl("wait", "--for=create", "serviceaccount/default", "-n", namespace)
+        wait_until(lambda: self.get("serviceaccount", "default", namespace), "the ServiceAccount")
 
     @contextlib.contextmanager
     def requests(self):

@@ -5,6 +5,9 @@ import socket
 import subprocess
 import time
 
+# For a Go program that ends before its garbage matters.
+BRIEF = {"GOGC": "off", "GOMEMLIMIT": "1GiB"}
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:

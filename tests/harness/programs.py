@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from tests.harness.cluster import PROGRAMS
-from tests.harness.processes import run
+from tests.harness.processes import BRIEF, run
 
 ROOT = Path(__file__).parents[2]
 OUTSIDE_FILES = ROOT.parent / "shared"
@@ -14,7 +14,7 @@ def build(package, into):
     """Return the path of a program. With the wheel's settings, little is left to compile."""
     binary = into / Path(package).name
     flags = ("-trimpath", "-buildvcs=false", "-ldflags=-s -w")
-    environment = os.environ | {"CGO_ENABLED": "0"}
+    environment = os.environ | BRIEF | {"CGO_ENABLED": "0"}
     run("go", "build", *flags, "-o", binary, f"./{package}", cwd=ROOT, env=environment)
     return binary
 
@@ -24,7 +24,7 @@ def _helm_path(major):
 
 
 def _environment(home):
-    return {"HOME": str(home), "PATH": os.defpath, "KUBECONFIG": os.devnull}
+    return {"HOME": str(home), "PATH": os.defpath, "KUBECONFIG": os.devnull} | BRIEF
 
 
 def helm(home, *arguments, major=4):

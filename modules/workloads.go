@@ -1,7 +1,6 @@
 package modules
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,8 +32,10 @@ func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *clu
 				return nil, fmt.Errorf("'kind' is %s, but 'name' says %s", kind, before)
 			}
 			kind, name = before, after
+		} else if kind == "" {
+			kind = registry.Deployment.Kind
 		}
-		ref, err := kinds.Ref(cmp.Or(kind, registry.Deployment.Kind), salt.Arg[string](call.Args, param.InNamespace), name)
+		ref, err := kinds.Ref(kind, salt.Arg[string](call.Args, param.InNamespace), name)
 		if err != nil {
 			return nil, err
 		}

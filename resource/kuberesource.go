@@ -107,6 +107,9 @@ func (c companion) declare(b binding) salt.Function {
 	if b.function.Effect == salt.Previewable {
 		params = append(params, slices.DeleteFunc(others, func(p salt.Param) bool { return !salt.AsksForPreview(p) && !salt.Includes(param.ApplyExtras, p) })...)
 	}
+	if salt.Includes(b.function.Params, param.IgnoreFields) { // last, after every position that callers know
+		params = append(params, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields)
+	}
 	f := b.declare("kuberesource_"+c.name, params, c.adapt)
 	f.Doc, f.Example = cmp.Or(c.doc, f.Doc), strings.TrimSpace(b.example(f.Name, nil)+" "+c.example)
 	if run := f.Run; c.finish != nil {

@@ -147,7 +147,7 @@ def test_losing_the_lease_stops_a_release_and_its_hooks(release, proxy, first):
             host=proxy.url, values={"greeting": "hi"}, rollback_on_failure=True
         )
     assert "was lost, so the writes were stopped; it is held by 'thief'" in comment
-    assert "rollback" not in comment.lower()
+    assert "roll" not in comment.lower()
     assert (release.get("deployment", "web"), release.get("configmap", "after")) == (None, None)
     assert (release.get("configmap", "late") is None) == (first == "early")
     assert release.statuses() == ["deployed", "pending-upgrade"]

@@ -98,6 +98,24 @@ def test_a_hook_adds_to_the_namespace_of_another_but_changes_nothing_in_it(relea
     assert labels() == ("web", "off")
 
 
+@pytest.mark.parametrize(
+    ("event", "remedy"), [("pre-install", "take_over"), ("pre-delete", "skip_hooks")]
+)
+def test_a_hook_leaves_the_namespace_of_another_release_alone(
+    release, cluster, fresh, event, remedy
+):
+    release.write(home=make("v1", "Namespace", fresh, {"labels": {"team": "db"}}))
+    release.deploy(name="first")
+    release.write(home=hook(make("v1", "Namespace", fresh), event))
+    act = release.attempt
+    if event == "pre-delete":
+        release.deploy()
+        act = release.remove
+    for result in (act(test=True), act()):
+        assert f"belongs to the release first; set {remedy}" in result.comment
+    assert cluster.get("namespace", fresh)["metadata"]["labels"]["team"] == "db"
+
+
 def test_an_app_runs_hooks_in_order_and_only_for_a_new_set(minion, cluster, app, fresh):
     hooks = {
         "a": marker("late", "pre-install,pre-upgrade", weight=5),

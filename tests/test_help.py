@@ -9,6 +9,7 @@ import re
 import pytest
 
 from tests.charts import write_chart
+from tests.harness.minion import Minion
 from tests.help import command_lines_of_the_manual, example_in, in_order, job_of, run_example
 from tests.kinds import KINDS
 from tests.objects import configmap, deployment, make, pod, secret, workload
@@ -23,6 +24,12 @@ TYPED = {
         *(f"{kind.name}_{goal}" for goal in ("present", "absent")),
     )
 }
+
+
+@pytest.fixture
+def minion(cluster, tmp_path_factory):
+    """One whose files no other test adds to."""
+    return Minion(tmp_path_factory.mktemp("help"), **{"kubernetes.kubeconfig": cluster.kubeconfig})
 
 
 @pytest.fixture
@@ -96,6 +103,8 @@ def test_each_command_line_works(minion, here, running, fresh):
         if re.search(r"k8s\.\w*label", line):
             line += f" node={fresh}"  # by default the one with the minion's ID
         returned = run_example(minion, line)
+        assert returned is not False, line
+        assert returned is not None or "kubernetes.delete_" in line, line
         assert not isinstance(returned, dict) or returned.get("result", True), (line, returned)
         assert not isinstance(returned, dict) or not returned.get("retcode"), (line, returned)
 

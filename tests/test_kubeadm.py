@@ -110,9 +110,9 @@ def test_what_is_refused_runs_nothing(minion, recorded):
         recorded()
 
 
-def test_examples_in_the_help(minion, install):
+def test_examples_in_the_help(minion, install, tmp_path):
     """With --help the real program checks a command's words and flags, and does nothing."""
-    install(f'{PROGRAMS / "kubeadm"} "$@" --help >/dev/null && echo "{{}}"')
+    install(f'{PROGRAMS / "kubeadm"} "$@" --help >{tmp_path}/help && echo "{{}}"')
     docs = minion.call("sys.doc", "kubeadm.*")
     del docs["kubeadm.join_params"]  # which test_tokens runs as it is shown
     assert len(docs) > 15
@@ -120,3 +120,5 @@ def test_examples_in_the_help(minion, install):
         is_dropped = "kubeadm has dropped" in doc
         with pytest.raises(CommandExecutionError) if is_dropped else contextlib.nullcontext():
             run_example(minion, example_in(doc))
+            words = re.search(r"Runs `+(kubeadm[a-z -]*?)( --|`)", doc)[1]
+            assert f"Usage:\n  {words} " in (tmp_path / "help").read_text()

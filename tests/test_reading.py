@@ -161,12 +161,14 @@ def test_events_hide_what_a_probe_prints_of_a_secret(minion, ask, cluster, ns, n
     (warning,) = wait_until(lambda: ask("events", "pod", "one", type="warning"), "the probe")
     assert (warning["object"], warning["reason"]) == (f"Pod {ns}/one", "Unhealthy")
     assert "no <hidden>" in warning["message"]
-    cluster.kubectl(
-        "create", "role", "reader", "-n", ns, "--verb=get,list", "--resource=pods,events"
-    )
-    cluster.kubectl("create", "rolebinding", "reader", "-n", ns, "--role=reader", f"--user={ns}")
-    unseen = ask("events", "pod", "one", type="warning", kubeconfig=cluster.kubeconfig_for(ns))
-    assert [each["message"] for each in unseen] == ["<hidden>"]
+    user = {"kubeconfig": cluster.kubeconfig_for(ns)}
+    for right, unread in (("events", "its Pod"), ("pods", "the Secret one")):
+        cluster.kubectl("create", "role", right, "-n", ns, "--verb=get,list", f"--resource={right}")
+        cluster.kubectl("create", "rolebinding", right, "-n", ns, f"--role={right}", f"--user={ns}")
+        (unseen,) = ask("events", "pod", "one", type="warning", **user)
+        assert (
+            unseen["message"] == f"<hidden>, as it may quote a Secret and {unread} cannot be read"
+        )
     reasons = [each["reason"] for each in ask("events")]
     assert reasons.index("Scheduled") < reasons.index("Unhealthy")
     assert ask("events", "deploy", "one") == []

@@ -63,6 +63,7 @@ def test_scale_survives_a_manifest_without_replicas(minion, cluster, ns):
         (("scale", "daemonset", "nope", 1), "Unsupported"),
         (("scale", "deployment", "sts/db", 1), "'kind' is deployment, but 'name' says sts"),
         (("restart", "statefulset", "nope"), "not found"),
+        (("rollback", "/nope"), "Unsupported"),
         (("rollback", "nope"), "not found"),
         (("logs", "nope"), "not found"),
         (("logs", "deploy/nope"), "not found"),

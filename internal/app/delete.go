@@ -113,6 +113,11 @@ func (r *Record) hasLaterVersion(identity object.Ref) bool {
 // preview also lets later previews know whether the record would go.
 func (r *removal) preview(ctx context.Context, result *Result) (err error) {
 	result.Hooks = hook.Planned(r.hooks.Hooks, hook.Delete)
+	if !r.record.Deleting {
+		if err := r.hooks.Check(ctx, hook.Delete); err != nil {
+			return err
+		}
+	}
 	if result.Deleted, result.Released, err = r.sweepAway(ctx, r.sweep); err != nil {
 		return err
 	}

@@ -126,9 +126,12 @@ var goValue = regexp.MustCompile(`expected string, got &value\.valueUnstructured
 // Cause words Err.
 func (c Change) Cause() string { return c.word(c.Err) }
 
-// Explain words Err for a call that is about this object alone.
+// Explain words Err for a call that is about this object alone. A refusal by the server reads as that of any single request.
 func (c Change) Explain(step string) error {
-	return errors.New(c.word(cluster.Explain(c.Ref, step, c.Err)))
+	if _, isRefusal := cluster.Status(c.Err); isRefusal {
+		return errors.New(c.word(cluster.Explain(c.Ref, step, c.Err)))
+	}
+	return fmt.Errorf("%s: %s", c.Ref, c.Cause())
 }
 
 func (c Change) word(err error) string {

@@ -24,12 +24,14 @@ func (d Doctor) Messages(ctx context.Context, events []object.Object) []string {
 		about := Subject(event)
 		own, isKnown := known[about]
 		if own.job = d.Secrets; !isKnown && about.GroupKind() == registry.Pod && mayQuote(event) {
-			pod, _ := d.Client.Get(ctx, cluster.Pods, about) // without it, nothing more is known
-			own = d.learnSecrets(ctx, ready.Fault{Pod: pod})
+			pod, err := d.Client.Get(ctx, cluster.Pods, about)
+			if own = d.learnSecrets(ctx, ready.Fault{Pod: pod}); err != nil {
+				own.doubt = "its Pod cannot be read"
+			}
 			known[about] = own
 		}
 		if messages[i] = own.clean(event.Text("message")); own.doubt != "" && mayQuote(event) {
-			messages[i] = mask.Hidden
+			messages[i] = mask.Hidden + ", as it may quote a Secret and " + own.doubt
 		}
 	}
 	return messages

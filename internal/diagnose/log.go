@@ -78,7 +78,12 @@ func (d Doctor) Cleaner(ctx context.Context, pod object.Object, started string) 
 // quotingReasons are those of the Events that quote a container's output or its command.
 var quotingReasons = []string{"Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook", "Failed"}
 
-func mayQuote(event object.Object) bool { return slices.Contains(quotingReasons, event.Text("reason")) }
+// aboutImage tells the Events about a pull from the others whose reason is just "Failed".
+var aboutImage = regexp.MustCompile(`^(Failed to pull image |Error: (ErrImagePull|ImagePullBackOff)$)`)
+
+func mayQuote(event object.Object) bool {
+	return slices.Contains(quotingReasons, event.Text("reason")) && !aboutImage.MatchString(event.Text("message"))
+}
 
 func (s podSecrets) messageOf(event object.Object) string {
 	switch message := oneLine(event.Text("message")); {

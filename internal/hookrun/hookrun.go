@@ -53,7 +53,7 @@ func (r *Runner) Check(ctx context.Context, operation hook.Operation) error {
 			}
 			if apierrors.IsAlreadyExists(err) {
 				if change.Live, err = r.findEarlier(ctx, change); err == nil && r.isForeign(change.Live) {
-					_, err = r.write(ctx, r.Client.DryRun(), change)
+					_, err = r.write(ctx, r.Client.DryRun(), change, event)
 				}
 			}
 			// What is missing or forbidden, an earlier hook or the set itself may cure.
@@ -119,7 +119,7 @@ func (r *Runner) run(ctx context.Context, o object.Object, event hook.Event) (ap
 		return change, err
 	}
 	r.Ran = append(r.Ran, hook.Describe(o, event))
-	if change.Result, err = r.write(ctx, r.Client, change); err != nil {
+	if change.Result, err = r.write(ctx, r.Client, change, event); err != nil {
 		return change, err
 	}
 	switch change.Ref = change.Result.Ref(); change.Ref.GroupKind() {
@@ -133,17 +133,24 @@ func (r *Runner) run(ctx context.Context, o object.Object, event hook.Event) (ap
 }
 
 // write adds to another's object, but takes none of its fields and does not make a hook of it.
-func (r *Runner) write(ctx context.Context, c *cluster.Client, change apply.Change) (object.Object, error) {
+func (r *Runner) write(ctx context.Context, c *cluster.Client, change apply.Change, event hook.Event) (object.Object, error) {
 	if change.Ref.Name == "" {
 		return c.Create(ctx, change.Resource, change.Desired, string(r.Manager))
 	}
-	desired, opts := change.Desired, cluster.ApplyOptions{Manager: string(r.Manager), Force: true}
-	if r.isForeign(change.Live) && !r.TakeOver {
-		desired, opts.Force = hook.Unmarked(desired), false
+	if !r.isForeign(change.Live) || r.TakeOver {
+		return c.Apply(ctx, change.Resource, change.Desired, cluster.ApplyOptions{Manager: string(r.Manager), Force: true})
 	}
-	result, err := c.Apply(ctx, change.Resource, desired, opts)
+	remedy := "set take_over: true to change it"
+	if event == hook.Delete.Pre() || event == hook.Delete.Post() {
+		remedy = "set skip_hooks: true to do without the hooks"
+	}
+	// All releases have one manager, so the server would see no conflict, and drop what the hook leaves out.
+	if release := change.Live.Text("metadata", "annotations", owner.ReleaseName); release != "" && r.Manager == owner.Helm {
+		return nil, fmt.Errorf("an object of that name belongs to the release %s; %s", release, remedy)
+	}
+	result, err := c.Apply(ctx, change.Resource, hook.Unmarked(change.Desired), cluster.ApplyOptions{Manager: string(r.Manager)})
 	if fields := cluster.Conflicts(err); fields != nil {
-		err = fmt.Errorf("an object of that name exists, is no hook, and differs in %s; set take_over: true to change it", strings.Join(fields, ", "))
+		err = fmt.Errorf("an object of that name exists, is no hook, and differs in %s; %s", strings.Join(fields, ", "), remedy)
 	}
 	return result, err
 }

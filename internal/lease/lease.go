@@ -38,6 +38,9 @@ var Resource = cluster.Resource{APIVersion: "coordination.k8s.io/v1", Kind: "Lea
 // ErrLost is the cause with which a Lease's context ends when it cannot be kept.
 var ErrLost = errors.New("was lost, so the writes were stopped")
 
+// ErrTaken is in that cause too if another holder has been seen.
+var ErrTaken = errors.New("it is held by")
+
 // Options say who wants a Lease.
 type Options struct {
 	Holder string
@@ -118,7 +121,7 @@ func (l *Lease) newElector(waiting func(string)) (*leaderelection.LeaderElector,
 func (l *Lease) lostTo(holder string) error {
 	err := fmt.Errorf("%s %w", l.ref, ErrLost)
 	if holder != "" {
-		err = fmt.Errorf("%w; it is held by '%s'", err, holder)
+		err = fmt.Errorf("%w; %w '%s'", err, ErrTaken, holder)
 	}
 	l.end(err)
 	return err

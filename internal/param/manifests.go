@@ -47,7 +47,7 @@ var Saltenv = salt.Param{Name: "saltenv", Type: salt.Text, Help: "The Salt envir
 var rolloutParams = []salt.Param{Replace, TakeOver, Wait, CallTimeout, WaitFor, FailFast}
 
 // ApplyExtras are the keywords of apply that its form for resources has too.
-var ApplyExtras = slices.Concat([]salt.Param{Defaults, IgnoreLabels, IgnoreAnnotations, IgnoreFields}, rolloutParams, PluginKeywords)
+var ApplyExtras = slices.Concat([]salt.Param{Defaults}, rolloutParams, PluginKeywords)
 
 // The keywords that the manifest functions share with their states.
 var (

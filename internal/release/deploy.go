@@ -74,7 +74,7 @@ func (r Release) deploy(ctx context.Context, history History, request Request) (
 		return Result{}, err
 	}
 	result, err := t.run(ctx)
-	if err != nil && request.RollbackOnFailure && t.hasBegun && !t.isRolledOut && ctx.Err() == nil && !errors.Is(err, lease.ErrLost) {
+	if err != nil && request.RollbackOnFailure && t.hasBegun && !t.isRolledOut && ctx.Err() == nil && !errors.Is(err, lease.ErrTaken) {
 		err = t.undo(ctx, &result, err)
 	}
 	return result, err

@@ -15,6 +15,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -100,6 +101,9 @@ func (t *transition) succeedFormerHelms(ctx context.Context) error {
 		former := t.formerOf(document.Object())
 		if !needsSuccession(former, document.Object()) {
 			continue
+		}
+		if err := lease.Check(ctx); err != nil {
+			return err
 		}
 		succeed := func(owners owner.Record) (object.Object, error) { return owners.SucceedHelm(former.Desired) }
 		if err := apply.EditOwners(ctx, t.Client, former.Resource, former.Ref, owner.Helm, succeed); err != nil {

@@ -42,7 +42,12 @@ func (r Release) remove(ctx context.Context, history History, spared map[object.
 	}
 	if r.Client.IsDryRun() {
 		result.Hooks = hook.Planned(hooks.Hooks, hook.Delete)
-		err = r.sweep(ctx, history, spared, &result)
+		if history.Latest().Info.Status != common.StatusUninstalling {
+			err = hooks.Check(ctx, hook.Delete)
+		}
+		if err == nil {
+			err = r.sweep(ctx, history, spared, &result)
+		}
 	} else {
 		err = r.sweepAmidHooks(ctx, history, spared, hooks, &result)
 		if result.Hooks = hooks.Ran; err == nil {

@@ -56,7 +56,9 @@ LazyLoader._refresh_file_mapping = _remembering(LazyLoader._refresh_file_mapping
 # Salt's loaders share their modules' globals, so a process can be one minion at a time.
 @functools.lru_cache(maxsize=1)
 def _load(home):
-    return salt.minion.SMinion(salt.config.minion_config(str(home / "minion"))).functions
+    opts = salt.config.minion_config(str(home / "minion"))
+    opts["__cli"] = "salt-call"  # so a state run takes the pillar that is loaded, and compiles none
+    return salt.minion.SMinion(opts).functions
 
 
 class Minion:

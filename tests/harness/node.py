@@ -89,6 +89,7 @@ def _start_kubelet(cluster, socket):
         cert_dir=cluster.home / "kubelet-certs",
         hostname_override=NAME,
         node_ip=cluster.box.address,
+        housekeeping_interval="1m",  # of the containers' statistics, which nothing reads
     )
 
 

@@ -68,10 +68,10 @@ const (
 	renew        = "renew or correct the token or client certificate"
 )
 
-func (p *progress) silence(server string, waited time.Duration) *Outage {
+func (p *progress) silence(server string, hasPlugin bool, waited time.Duration) *Outage {
 	o, seconds := &Outage{cause: context.DeadlineExceeded}, waited.Round(time.Second/10).Seconds()
 	switch {
-	case !p.hasCredentials.Load():
+	case hasPlugin && !p.hasCredentials.Load():
 		o.text = fmt.Sprintf("the credential plugin for %s has not ended after %gs; run it by hand to see why", server, seconds)
 	case !p.isConnected.Load():
 		o.text, o.isUnreachable = fmt.Sprintf("cannot reach %s: no connection after %gs; %s", server, seconds, checkAddress), true

@@ -82,6 +82,9 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if overdue != nil {
 		return nil, overdue
 	}
+	if err := request.Context().Err(); err != nil { // which says nothing of the server
+		return nil, err
+	}
 	ctx, end := context.WithCancelCause(request.Context())
 	defer time.AfterFunc(limit, func() { end(context.DeadlineExceeded) }).Stop()
 	started := time.Now()
@@ -97,7 +100,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if end(nil); outage == nil {
 		return response, nil
 	}
-	t.giveUp(outage, started)
+	t.giveUp(outage, started, limit)
 	return nil, outage
 }
 
@@ -161,7 +164,7 @@ func (t *transport) attempt(ctx context.Context, request *http.Request) (*http.R
 	case err == nil:
 		return response, t.judge(request, response, body)
 	case ctx.Err() != nil:
-		return nil, got.silence(t.config.Host, time.Since(started))
+		return nil, got.silence(t.config.Host, t.config.ExecProvider != nil, time.Since(started))
 	default:
 		return nil, got.failure(t.config.Host, err)
 	}
@@ -198,11 +201,13 @@ func (t *transport) note(response *http.Response, outage *Outage) {
 	}
 }
 
-func (t *transport) giveUp(outage *Outage, started time.Time) {
+func (t *transport) giveUp(outage *Outage, started time.Time, limit time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.defeat.Store(outage)
-	if errors.Is(outage, context.DeadlineExceeded) && !t.deadline.IsZero() && started.After(t.deadline) {
+	// The caller's own deadline may have cut the request short, however well the server is.
+	hadItsTime := errors.Is(outage, context.DeadlineExceeded) && time.Since(started) > limit*9/10
+	if hadItsTime && !t.deadline.IsZero() && started.After(t.deadline) {
 		t.overdue = outage
 	}
 }

@@ -55,6 +55,12 @@ def annotated(manifest, annotations):
     return manifest | {"metadata": manifest["metadata"] | {"annotations": annotations}}
 
 
+def hasty(manifest):
+    """Its wait is given up after a second. A call's timeout as short would race the writes too."""
+    annotations = manifest["metadata"].get("annotations", {})
+    return annotated(manifest, annotations | {"pulumi.com/timeoutSeconds": "1"})
+
+
 def container_of(workload):
     return workload["spec"]["template"]["spec"]["containers"][0]
 

@@ -8,7 +8,7 @@ import pytest
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
 from tests.apps import claim, kapp, kapp_config
-from tests.objects import configmap, deployment, secret, workload, writes
+from tests.objects import configmap, deployment, hasty, secret, workload, writes
 
 GOOD, BROKEN = workload("Deployment"), workload("Deployment", image="a/UPPER")
 
@@ -26,9 +26,9 @@ def test_history_says_who_deployed_in_which_job(app, minion):
 
 def test_history_keeps_its_limit_and_the_last_good_revision(app):
     app.deploy(configmap(key="good"))
-    never = {"wait_for": "jsonpath={.data.key}=good", "timeout": 0.5, "history_limit": 2}
+    never = {"wait_for": "jsonpath={.data.key}=good", "history_limit": 2}
     for value in "abc":
-        app.refusal(configmap(key=value), **never)
+        app.refusal(hasty(configmap(key=value)), **never)
     assert app.outcomes() == {1: "succeeded", 3: "failed", 4: "failed"}
     assert app.names("secrets") == {"salt-app.shop"} | {f"salt-app-set.shop.{n}.1" for n in "134"}
     assert app.call("rollback_app")["revision"] == 5
@@ -82,10 +82,10 @@ def test_failure_is_rolled_back_and_not_tried_again(app, cluster, needs_node):
 
 
 def test_failed_app_that_has_not_changed_fails_again_with_no_write(app, cluster):
-    never = {"wait_for": "jsonpath={.data.key}=other", "timeout": 0.5, "rollback_on_failure": True}
-    assert "Rolled back" not in app.refusal(configmap(), **never)
+    never = {"wait_for": "jsonpath={.data.key}=other", "rollback_on_failure": True}
+    assert "Rolled back" not in app.refusal(hasty(configmap()), **never)
     with cluster.requests() as requests:
-        assert "Timeout" in app.refusal(configmap(), **never)
+        assert "Timeout" in app.refusal(hasty(configmap()), **never)
     assert writes(requests) == []
 
 
@@ -158,16 +158,17 @@ def test_deletion_that_may_not_be_meant_is_refused(minion, arguments):
         minion.call("kubernetes.delete_app", **{"name": "shop"} | arguments)
 
 
-NEVER = {"wait_for": {"name": "new", "jsonpath": ".data.never"}, "timeout": 0.5}
+NEW = hasty(configmap("new"))
+NEVER = {"wait_for": {"name": "new", "jsonpath": ".data.never"}}
 
 
 def test_rollback_deletes_nothing_that_was_there_before(app):
     app.deploy(configmap())
     app.kubectl("create", "-f", "-", stdin=configmap("found"))
     app.other("other").deploy(configmap("taken"))
-    more = [configmap(name) for name in ("one", "found", "taken", "new")]
+    more = [configmap(name) for name in ("one", "found", "taken")]
     rash = {"rollback_on_failure": True, "take_over": True, "prune_data": True}
-    undone = app.attempt(*more, claim(), **rash, **NEVER).changes["rollback"]
+    undone = app.attempt(*more, NEW, claim(), **rash, **NEVER).changes["rollback"]
     assert undone["released"].keys() == {app.key("found"), app.key("taken")}
     assert app.names("configmaps,pvc") == {"one", "found", "taken", "data"}
 
@@ -175,7 +176,7 @@ def test_rollback_deletes_nothing_that_was_there_before(app):
 def test_rollback_leaves_what_is_another_apps_by_now(app):
     app.deploy(configmap(key="old"))
     app.other("heir").deploy(configmap(key="new"), take_over=True)
-    failed = app.attempt(configmap("new"), rollback_on_failure=True, **NEVER)
+    failed = app.attempt(NEW, rollback_on_failure=True, **NEVER)
     assert failed.comment.endswith("Rolled back to revision 1")
     assert "is not rolled back, since it belongs to" in failed.warnings[0]
     assert app.get("configmap", "one")["data"] == {"key": "new"}

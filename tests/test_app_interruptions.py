@@ -14,7 +14,7 @@ from tests.harness import webhook
 from tests.harness.minion import Minion
 from tests.harness.processes import wait_until
 from tests.harness.site import bridges_of
-from tests.objects import configmap, deployment
+from tests.objects import configmap, deployment, hasty
 
 WEB = deployment(envFrom=[{"configMapRef": {"name": "one"}}])
 LEASE = "salt-app.shop"
@@ -109,11 +109,11 @@ def test_rename_killed_at_each_write_can_be_run_again(app, killed_at):
 @pytest.mark.parametrize("point", [5, 7])
 def test_killed_rollback_is_finished_by_the_next_run(app, killed_at, point):
     app.deploy(configmap(key="good"))
-    never = {"wait_for": "jsonpath={.data.key}=good", "timeout": 1, "rollback_on_failure": True}
+    never = {"wait_for": "jsonpath={.data.key}=good", "rollback_on_failure": True}
     with killed_at(point) as kills:
-        app.attempt(configmap(key="bad"), **never)
+        app.attempt(hasty(configmap(key="bad")), **never)
     assert (len(kills), app.get("configmap", "one")["data"]) == (1, {"key": "bad"})
-    assert app.refusal(configmap(key="bad"), **never).endswith("Rolled back to revision 1")
+    assert app.refusal(hasty(configmap(key="bad")), **never).endswith("Rolled back to revision 1")
     assert app.get("configmap", "one")["data"] == {"key": "good"}
 
 

@@ -9,6 +9,7 @@ from tests.objects import (
     configmap,
     crd,
     deployment,
+    hasty,
     make,
     namespace,
     secret,
@@ -67,7 +68,7 @@ def test_record_is_an_applyset_that_kubectl_would_name_alike(app, monkeypatch):
 def test_nothing_is_pruned_unless_all_else_succeeds(app):
     app.deploy(A, B)
     balancer = make("v1", "Service", "lb", spec={"type": "LoadBalancer", "ports": [{"port": 80}]})
-    assert "Timeout waiting for Service" in app.refusal(A, balancer, timeout=1)
+    assert "Timeout waiting for Service" in app.refusal(A, hasty(balancer))
     assert "Nothing was applied" in app.refusal(A, configmap("Not_A_Name"))
     assert app.names() == {"a", "b"}
     assert app.deploy(A).changes["deleted"].keys() == {app.key("b"), app.key("lb", "v1/Service")}
@@ -172,7 +173,7 @@ def test_custom_resource_goes_while_its_operator_is_there(app, fresh):
     held = widget(fresh)
     held["metadata"]["finalizers"] = ["example.com/operator"]
     app.deploy(crd(fresh), held, deployment("operator"))
-    stuck = app.minion.state("app_absent", name="shop", namespace=app.ns, timeout=1)
+    stuck = app.minion.state("app_absent", name="shop", namespace=app.ns, timeout=3)
     assert "example.com/operator" in stuck.comment
     assert app.names("deployments") == {"operator"}
     app.patch(f"widgets.{fresh}.example.com", "one", metadata={"finalizers": None})

@@ -11,7 +11,7 @@ from tests.charts import failing_hook, hook, marker
 from tests.harness.faults import forward, status
 from tests.harness.processes import wait_until
 from tests.harness.site import bridges_of
-from tests.objects import deployment, job
+from tests.objects import deployment, hasty, job
 
 
 def test_what_the_server_refuses_costs_no_revision(release):
@@ -43,9 +43,9 @@ def test_a_failure_is_diagnosed_rolled_back_and_not_repeated(release):
 
 def test_a_failed_install_is_removed_but_for_what_it_adopted(release):
     release.kubectl("create", "configmap", "shop-web")
-    release.write(never=job("true", suspend=True))
+    release.write(never=hasty(job("true", suspend=True)))
 
-    comment = release.refusal(timeout=1.5, take_over=True, rollback_on_failure=True)
+    comment = release.refusal(take_over=True, rollback_on_failure=True)
 
     assert "Uninstalled" in comment
     assert release.get("job", "once") is None

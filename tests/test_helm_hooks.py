@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.charts import failing_hook, hook, marker, order_of_writes, write_chart
-from tests.objects import configmap, crd, job, make, pod, widget
+from tests.objects import configmap, crd, hasty, job, make, pod, widget
 
 
 def test_hooks_run_in_helms_order_but_never_in_a_preview(release, cluster):
@@ -45,12 +45,12 @@ def test_a_hook_may_bring_the_kind_of_an_object(release, fresh):
 
 
 def test_a_second_try_at_an_install_keeps_what_a_hook_has_generated(release, app):
-    never = job("true", suspend=True)
+    never = hasty(hook(job("true", suspend=True), "post-install"))
     for target, arguments in ((release, {}), (app, {"source": release.chart, "release_name": "b"})):
         name = f"dice-{len(arguments)}"
         dice = hook(configmap(name, roll="{{ randAlphaNum 20 }}"), "pre-install")
-        release.write(dice=dice, last=hook(never, "post-install"))
-        assert "Timeout" in target.refusal(timeout=1.5, **arguments)
+        release.write(dice=dice, last=never)
+        assert "Timeout" in target.refusal(**arguments)
         roll = release.get("configmap", name)["data"]
 
         release.write(last=marker("last", "post-install"))

@@ -10,7 +10,17 @@ from salt.exceptions import CommandExecutionError
 
 from tests.harness.processes import wait_until
 from tests.harness.servers import proxy_to
-from tests.objects import annotated, configmap, container_of, crd, job, make, widget, workload
+from tests.objects import (
+    annotated,
+    configmap,
+    container_of,
+    crd,
+    hasty,
+    job,
+    make,
+    widget,
+    workload,
+)
 
 BALANCER = make("v1", "Service", "it", spec={"type": "LoadBalancer", "ports": [{"port": 80}]})
 INGRESS = make(
@@ -96,7 +106,7 @@ def test_what_needs_nothing_more_is_ready(minion, cluster, ns, fresh):
 
 def test_claim_that_should_bind_is_awaited(minion, ns, fresh):
     manifests = [storage_class(fresh, "Immediate"), claim("now", fresh), BALANCER]
-    comment = minion.present(manifests, namespace=ns, wait=True, timeout=1).comment
+    comment = minion.present([*map(hasty, manifests)], namespace=ns, wait=True).comment
     assert f"PersistentVolumeClaim {ns}/now to be ready after 1s: it is not bound" in comment
     assert f"Service {ns}/it" in comment
 

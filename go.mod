@@ -2,6 +2,8 @@ module github.com/salt-k8s-bridge/salt-k8s-bridge
 
 go 1.26.0
 
+toolchain go1.26.12
+
 require (
 	github.com/Masterminds/semver/v3 v3.5.0
 	github.com/ProtonMail/go-crypto v1.4.1

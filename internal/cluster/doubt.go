@@ -22,7 +22,7 @@ import (
 // ErrInDoubt is in the error of a write that may have been carried out all the same.
 var ErrInDoubt = errors.New("the write may have been carried out")
 
-// conflictPatience is how long a conflict is retried.
+// conflictPatience is how long a write is repeated after a conflict for which the object gives no cause.
 const conflictPatience = 10 * time.Second
 
 // A doubt is what the transport tells a write of its attempts.

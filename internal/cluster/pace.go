@@ -51,6 +51,10 @@ func (p *Pace) Wait(ctx context.Context) error {
 	return nil
 }
 
+// racePatience is how long a writer goes on losing races. It is long because each race has a
+// winner: the last of a crowd gets its turn, but only after all the others, however slow they are.
+const racePatience = time.Minute
+
 // Contend returns a function for a writer that has lost a race for an object, which says
 // whether to read it and try again. The first time it does so at once, later after a pause.
 func Contend(ctx context.Context) (again func() bool) {
@@ -60,7 +64,7 @@ func Contend(ctx context.Context) (again func() bool) {
 			pace = NewPace(10 * time.Millisecond)
 			return true
 		}
-		return pace.Allows(ctx, conflictPatience) && pace.Wait(ctx) == nil
+		return pace.Allows(ctx, racePatience) && pace.Wait(ctx) == nil
 	}
 }
 

@@ -15,7 +15,7 @@ AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_manifest_present.py tests/test_sources.py
 GENERATED := docs/reference '*.pb.go' '*_pb2.py*'
 
-.PHONY: demo test race smoke check older compare bench shell dist docs generate setup helm node clean
+.PHONY: demo test race smoke newest salts faults check older compare bench shell dist docs generate setup helm node clean
 
 demo: setup
 	$(NOX) --session demo
@@ -34,15 +34,19 @@ race: setup
 smoke: setup
 	$(NOX) --session older -- $(SMOKE)
 
+# The tests of resources, on the newest Salt 3008. `make salts` runs them on every one.
+newest: setup
+	$(NOX) --session salts -- newest
+
 check: generate docs
 	git diff --exit-code --stat -- $(GENERATED)
 	go mod tidy -diff
 	$(AS_THE_WHEEL) $(NOX) --session vulnerabilities
 
 older shell: helm
-older compare bench shell: setup
+older salts faults compare bench shell: setup
 dist docs: $(NOX)
-older compare bench shell dist docs:
+older salts faults compare bench shell dist docs:
 	$(NOX) --session $@
 
 # Writes the wires' Go and Python code, and docs/reference.

@@ -17,6 +17,7 @@ nox.options.sessions = ["lint", "go", "tests"]
 
 # Each process starts a cluster of its own. Three keep two cores busy while some wait for Pods.
 IN_PARALLEL = ["--numprocesses=3", "--dist=loadfile"]
+NEWEST = "newest"
 VULNERABILITIES = os.environ.get("GOVULNDB", "https://vuln.go.dev")
 
 
@@ -48,6 +49,23 @@ def other_environment(session: nox.Session, name: str, *packages: str | Path) ->
     return python
 
 
+def other_salt(session: nox.Session, version: str) -> Path:
+    """Return a folder with a Salt 3008, or the newest, to put before the environment's own.
+
+    It runs on the environment's dependencies, since its own pins may not resolve.
+    """
+    folder = Path(session.create_tmp(), f"salt-{version}").absolute()
+    shutil.rmtree(folder, ignore_errors=True)
+    wanted = "salt>=3008,<3009" if version == NEWEST else f"salt=={version}"
+    session.install("--no-deps", f"--target={folder}", wanted, env={"UV_COMPILE_BYTECODE": "1"})
+    return folder
+
+
+def version_in(folder: Path) -> str:
+    (described,) = folder.glob("salt-*.dist-info")
+    return described.stem.removeprefix("salt-")
+
+
 def old_extension(version: str) -> tuple[str, str]:
     # Some of its functions fail with later Python clients.
     return f"saltext.kubernetes=={version}", "kubernetes<37"
@@ -76,6 +94,38 @@ def tests(session: nox.Session) -> None:
     install_groups(session, "test")
     install_wheel(session)
     session.run("pytest", *(session.posargs or IN_PARALLEL))
+
+
+@nox.session
+def salts(session: nox.Session) -> None:
+    """Run the tests of resources on other Salts: each VERSION or MASTER/MINION that is given.
+
+    With none, that is every 3008, and the oldest with the newest in both ways.
+    """
+    install_groups(session, "test")
+    install_wheel(session)
+    pairs = session.posargs
+    if not pairs:
+        last = int(version_in(other_salt(session, NEWEST)).split(".")[1])
+        pairs = [f"3008.{patch}" for patch in range(last + 1)]
+        pairs += [f"3008.0/{NEWEST}", f"{NEWEST}/3008.0"]
+    files = [*sorted(Path("tests").glob("test_resource*.py")), "tests/test_doctor.py"]
+    for pair in pairs:
+        folders = [other_salt(session, version) for version in pair.split("/")]
+        master, minions = folders[0], folders[-1]
+        session.log(f"The master has Salt {version_in(master)}, the minions {version_in(minions)}")
+        paths = {"PYTHONPATH": str(master), "BRIDGE_TEST_MINIONS_SALT": str(minions)}
+        session.run("pytest", *IN_PARALLEL, *files, env=paths)
+
+
+@nox.session
+def faults(session: nox.Session) -> None:
+    """Break each thing that resources take from the newest Salt, in each way."""
+    install_groups(session, "test")
+    install_wheel(session)
+    variables = {"PYTHONPATH": str(other_salt(session, NEWEST)), "BRIDGE_TEST_ALL_FAULTS": "1"}
+    arguments = session.posargs or ["--numprocesses=3"]
+    session.run("pytest", "tests/test_resource_faults.py", *arguments, env=variables)
 
 
 @nox.session

@@ -73,20 +73,24 @@ func checkPackages(facts salt.Map) finding {
 }
 
 func checkResources(facts salt.Map) finding {
-	missing, _ := facts.Get("guard_lacks").([]any)
+	const check = "resources"
 	switch {
 	case facts.Get("wants_resources") != true:
-		return finding{"resources", ok, "the pillar asks for none", ""}
+		return finding{check, ok, "the pillar asks for none", ""}
 	case facts.Get("salt_has_resources") != true:
-		return finding{"resources", warning, "the pillar asks for resources, which this Salt does not have", "upgrade the master and this minion to Salt 3008"}
-	case len(missing) > 0:
-		return finding{"resources", problem, fmt.Sprint("none is registered, as the guard that keeps a job from reaching them all needs ", missing),
-			"install a release of saltext-k8s-bridge that supports this Salt"}
+		return finding{check, warning, "the pillar asks for resources, which this Salt does not have", "upgrade the master and this minion to Salt 3008"}
+	case facts.Get("resource_fault") != nil:
+		return finding{check, problem, fmt.Sprint("resources run no job: ", facts.Get("resource_fault")),
+			"install a release of saltext-k8s-bridge that supports this Salt, and restart Salt; its log has the details"}
 	case facts.Get("resource_error") != nil:
-		return finding{"resources", problem, fmt.Sprint(facts.Get("resource_error")), "correct that, and run saltutil.refresh_pillar and saltutil.refresh_resources"}
-	default:
-		return finding{"resources", ok, fmt.Sprint("the guard is in place; found: ", facts.Get("resource_count")), ""}
+		return finding{check, problem, fmt.Sprint(facts.Get("resource_error")), "correct that, and run saltutil.refresh_pillar and saltutil.refresh_resources"}
 	}
+	found := fmt.Sprint("the guard is in place; found: ", facts.Get("resource_count"))
+	if facts.Get("is_stock_master") == true {
+		return finding{check, warning, found + "; but the master does not match resources itself",
+			"install saltext-k8s-bridge on the master, leave kubernetes.match_resources on, and restart it"}
+	}
+	return finding{check, ok, found, ""}
 }
 
 // checkConnection stops at the first problem, since each step needs those before it.

@@ -20,9 +20,11 @@ import (
 var (
 	command = salt.Param{Name: "command", Type: commandLine, Required: true,
 		Help: "Text, which `sh -c` runs, or a list of a program and its arguments."}
-	container      = salt.Param{Name: "container", Type: salt.Text, Help: "The container, if the Pod has several."}
-	stdin          = salt.Param{Name: "stdin", Type: salt.Bytes, Help: "The command's input, which is then closed."}
-	tty            = salt.Param{Name: "tty", Type: salt.Bool, Default: false, Help: "Give the command a terminal, which merges stderr into stdout."}
+	container = salt.Param{Name: "container", Type: salt.Text, Help: "The container, if the Pod has several."}
+	stdin     = salt.Param{Name: "stdin", Type: salt.Bytes, Help: "The command's input, which is then closed."}
+	tty       = salt.Param{Name: "tty", Type: salt.Bool, Default: false, Help: "Give the command a terminal, which merges stderr into stdout."}
+	image     = salt.Param{Name: "image", Type: salt.Name,
+		Help: "Run the command in a new ephemeral container of this image, such as busybox, which shares the container's processes."}
 	commandTimeout = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait for the command; 0 waits for ever."}
 )
 
@@ -34,7 +36,7 @@ var execFunction = salt.Function{
 A command that fails is not an error. After a timeout retcode is -1, and the
 command may still be running. Output that is not UTF-8 is returned as bytes.`,
 	Example:  "salt deployer kubernetes.exec web-0 'ls /data' namespace=shop",
-	Params:   []salt.Param{podName, command, param.InNamespace, container, stdin, tty, commandTimeout},
+	Params:   []salt.Param{podName, command, param.InNamespace, container, stdin, tty, commandTimeout, image},
 	Keywords: connection.Keywords,
 	Effect:   salt.Irreversible,
 	Run:      onPod(runExec),
@@ -50,6 +52,7 @@ func runExec(ctx context.Context, call *salt.Call, c *cluster.Client, target obj
 	result, err := pod.Exec(ctx, c, target, pod.ExecOptions{
 		Command:   salt.Arg[[]string](call.Args, command),
 		Container: salt.Arg[string](call.Args, container),
+		Image:     salt.Arg[string](call.Args, image),
 		Stdin:     salt.Arg[[]byte](call.Args, stdin),
 		TTY:       salt.Arg[bool](call.Args, tty),
 		Timeout:   salt.Arg[time.Duration](call.Args, commandTimeout),

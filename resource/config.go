@@ -21,10 +21,11 @@ var (
 	idPrefix      = salt.Param{Name: "id_prefix", Type: prefix, None: salt.NoneIsRefused}
 	clusterAlias  = salt.Param{Name: "cluster", Type: salt.Name, None: salt.NoneIsRefused}
 	mode          = salt.Param{Name: "mode", Type: modeName}
-	kinds         = salt.Param{Name: "kinds", Type: salt.TextList}
+	kinds         = salt.Param{Name: "kinds", Type: salt.TextList, None: salt.NoneIsRefused}
 	namespaces    = salt.Param{Name: "namespaces", Type: namespaceNames, None: salt.NoneIsRefused}
-	labelSelector = salt.Param{Name: "label_selector", Type: selector}
+	labelSelector = salt.Param{Name: "label_selector", Type: selector, None: salt.NoneIsRefused}
 	listed        = salt.Param{Name: "resources", Type: entries}
+	concurrency   = salt.Param{Name: "concurrency", Type: atLeastOne, Default: int64(8)}
 
 	entryKind      = salt.Param{Name: "kind", Type: salt.Name, Required: true}
 	entryNamespace = salt.Param{Name: "namespace", Type: salt.Text}
@@ -39,7 +40,11 @@ var (
 
 // A config is what the pillar block `resources: kubernetes:` asks of one minion.
 type config struct {
-	prefix, cluster string
+	minion, prefix, cluster string
+	// isAssigned says that managed_by names this minion.
+	isAssigned bool
+	// concurrency is the number of objects that one job works on at a time.
+	concurrency int64
 	// offline says that the cluster is not to be asked anything.
 	offline bool
 	// isAnothers says that managed_by names another minion.
@@ -73,7 +78,7 @@ func configOf(call *salt.Call) (config, error) {
 }
 
 func parseConfig(block salt.Map, minion string) (config, error) {
-	args, err := bindExactly(block, managedBy, idPrefix, clusterAlias, mode, kinds, namespaces, labelSelector, listed)
+	args, err := bindExactly(block, managedBy, idPrefix, clusterAlias, mode, kinds, namespaces, labelSelector, listed, concurrency)
 	if err != nil || args.Has(managedBy) && salt.Arg[string](args, managedBy) != minion {
 		return config{offline: true, isAnothers: true}, err
 	}
@@ -81,7 +86,10 @@ func parseConfig(block salt.Map, minion string) (config, error) {
 	if source == "" && block.Has(listed.Name) {
 		source = fromPillar
 	}
-	c := config{prefix: salt.Arg[string](args, idPrefix), cluster: salt.Arg[string](args, clusterAlias), offline: source == fromPillar}
+	c := config{
+		minion: minion, prefix: salt.Arg[string](args, idPrefix), cluster: salt.Arg[string](args, clusterAlias),
+		isAssigned: args.Has(managedBy), concurrency: salt.Arg[int64](args, concurrency), offline: source == fromPillar,
+	}
 	if source != fromCluster {
 		c.listed = salt.Arg[[]entry](args, listed)
 	}

@@ -65,10 +65,22 @@ func selector(value any) (any, error) {
 	if err != nil {
 		return nil, errors.New("must be text such as app=web,tier!=db")
 	}
-	if _, err := labels.Parse(text.(string)); err != nil {
+	parsed, err := labels.Parse(text.(string))
+	switch {
+	case err != nil:
 		return nil, fmt.Errorf("is malformed: %w", err)
+	case parsed.Empty() || text == "None": // which is how Jinja prints a missing value
+		return nil, errors.New("must not be empty or None; leave the key out to select every object")
 	}
 	return text, nil
+}
+
+func atLeastOne(value any) (any, error) {
+	count, err := salt.Count(value)
+	if err == nil && count.(int64) < 1 {
+		return nil, errors.New("must be at least 1")
+	}
+	return count, err
 }
 
 func entries(value any) (any, error) {

@@ -16,12 +16,14 @@ const (
 // names are what Salt knows one object by.
 type names struct {
 	// id is as in pod:shop:x. Salt's master takes a slash for a directory, so
-	// only this form can have grains and a place in the job cache.
+	// only this form can be in a list, or have a place in the job cache.
 	id string
 	// alias is as in pod:shop/x, which people write. Only a namespaced object has one.
 	alias string
-	// standIn takes the place of a long ID in the registry, where the Pods of
-	// one workload would otherwise be cut down to the same entry.
+	// standIn takes the ID's place in the master's registry, as in pod:shop:x~c9016d81fca4.
+	// A stock master adds what is registered to every wildcard, and so to the lists that
+	// --batch makes of one; an ID in a list is therefore always meant. The registry also
+	// cuts a long name off, and holds one minion for each, so each minion has its own.
 	standIn string
 }
 
@@ -29,17 +31,16 @@ type names struct {
 var plainID = regexp.MustCompile(`^[\w.:@+=-]+$`)
 
 // namesOf reports false for an object that no target could safely name.
-func namesOf(prefix string, e entry) (names, bool) {
+func namesOf(minion, prefix string, e entry) (names, bool) {
 	scope := prefix + e.kind.String()
 	var n names
 	if e.namespace != "" {
 		scope += ":" + e.namespace
 		n.alias = scope + "/" + e.name
 	}
-	if n.id = scope + ":" + e.name; len(n.id) > registryLimit {
-		hash := sha256.Sum256([]byte(n.id))
-		tail := fmt.Sprintf("~%x", hash[:6])
-		n.standIn = n.id[:registryLimit-len(tail)] + tail
-	}
+	n.id = scope + ":" + e.name
+	hash := sha256.Sum256([]byte(minion + "\n" + n.id))
+	tail := fmt.Sprintf("~%x", hash[:6])
+	n.standIn = n.id[:min(len(n.id), registryLimit-len(tail))] + tail
 	return n, len(n.id) <= fileLimit && plainID.MatchString(n.id)
 }

@@ -45,12 +45,14 @@ func (inv *inventory) add(e entry, group string, live object.Object) {
 		return
 	}
 	inv.seen[t] = true
-	n, fits := namesOf(inv.config.prefix, e)
+	n, fits := namesOf(inv.config.minion, inv.config.prefix, e)
 	if !fits {
 		inv.unfit = append(inv.unfit, n.id)
 		return
 	}
-	inv.resources[n.id] = map[string]any{"id": n.id, "alias": n.alias, "stand_in": n.standIn, "address": t.encode(), "grains": grainsOf(n.id, e, live)}
+	inv.resources[n.id] = map[string]any{
+		"id": n.id, "alias": n.alias, "stand_in": n.standIn, "uid": live.UID(), "address": t.encode(), "grains": grainsOf(n.id, e, live),
+	}
 }
 
 // isOutOfReach reports whether err is about one kind, and so no outage.
@@ -87,5 +89,8 @@ func (inv *inventory) value() salt.Map {
 	for _, id := range slices.Sorted(maps.Keys(inv.resources)) {
 		resources = append(resources, inv.resources[id])
 	}
-	return salt.Map{{Key: "resources", Value: resources}, {Key: "problems", Value: inv.problems}}
+	return salt.Map{
+		{Key: "resources", Value: resources}, {Key: "problems", Value: inv.problems},
+		{Key: "is_assigned", Value: inv.config.isAssigned}, {Key: "concurrency", Value: inv.config.concurrency},
+	}
 }

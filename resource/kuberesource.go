@@ -34,15 +34,15 @@ The job fails if the command does.`
 
 var companions = []companion{
 	{
-		name: "cmd.run", of: "exec", layout: "command container stdin tty timeout", example: "hostname",
+		name: "cmd.run", of: "exec", layout: "command container stdin tty timeout image", example: "hostname",
 		doc: fmt.Sprintf(commandDoc, "stdout, stderr and retcode"), finish: withRetcode,
 	},
 	{
-		name: "cmd.run_all", of: "exec", layout: "command container stdin timeout", example: "hostname",
+		name: "cmd.run_all", of: "exec", layout: "command container stdin timeout image", example: "hostname",
 		doc: fmt.Sprintf(commandDoc, "stdout, stderr and retcode"), finish: withRetcode,
 	},
 	{
-		name: "cmd.run_stdout", of: "exec", layout: "command container stdin timeout", example: "hostname",
+		name: "cmd.run_stdout", of: "exec", layout: "command container stdin timeout image", example: "hostname",
 		doc:    fmt.Sprintf(commandDoc, "stdout"),
 		finish: func(call *salt.Call, result salt.Map) any { return withRetcode(call, result).(salt.Map).Get("stdout") },
 	},

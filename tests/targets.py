@@ -5,6 +5,8 @@ from tests.harness.processes import wait_until
 
 # With its namespace and a Pod's suffix, this is well over the 53 bytes of Salt's registry.
 LONG = "checkout-frontend-with-a-name-like-those-of-a-helm-chart"
+# For a master whose tests wait in vain for an answer. That takes 15 s otherwise.
+QUICK = {"gather_job_timeout": 3}
 
 
 def block(**settings):
@@ -14,6 +16,11 @@ def block(**settings):
 def execs(requests):
     """Return the Pods in which Cluster.requests ran a command."""
     return sorted(uri.split("/")[6] for _, uri in requests if "/exec?" in uri)
+
+
+def reads(requests, path):
+    """Count the requests for one object."""
+    return sum(uri.partition("?")[0].endswith(path) for _, uri in requests)
 
 
 def run_deployment(cluster, namespace, name, replicas):
@@ -37,8 +44,15 @@ def run_pods(cluster, namespace, *names, **labels):
     cluster.kubectl("wait", "--for=condition=Ready", "-n", namespace, "pod", *names, "--timeout=2m")
 
 
+def results(returns):
+    """Leave out what an object's other names answer on a stock master."""
+    return {name: value for name, value in returns.items() if not str(value).startswith("see ")}
+
+
 def wait_for_ids(salt, *ids):
     """Wait until the master has both the grains and the alias of each namespaced object."""
     for each in ids:
-        wait_until(lambda each=each: salt.matches("-G", f"resource_id:{each}"), each)
-        wait_until(lambda each=each: salt.matches("/".join(each.rsplit(":", 1))), each)
+        scope, name = each.rsplit(":", 1)
+        by_grains = f"G@namespace:{scope.rpartition(':')[2]} and G@name:{name}"
+        wait_until(lambda target=by_grains: salt.matches("-C", target), each)
+        wait_until(lambda alias=f"{scope}/{name}": salt.matches(alias), each)

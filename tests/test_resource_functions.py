@@ -10,6 +10,7 @@ from salt.exceptions import CommandExecutionError
 
 from tests import objects
 from tests.harness import site
+from tests.harness.node import IMAGE
 from tests.harness.processes import wait_until
 from tests.harness.site import MINION
 from tests.help import in_order, job_of
@@ -71,6 +72,16 @@ def test_commands(at):
     run = at(POD, "kuberesource_cmd.run_all", "cat; echo oops >&2", "stdin=hello")
     assert run == {"stdout": "hello", "stderr": "oops\n", "retcode": 0}
     assert at(POD, "kubernetes.exec", "hostname")["stdout"] == "x\n"
+
+
+@pytest.mark.parametrize("function", ["kuberesource_cmd.run", "kuberesource_cmd.run_all"])
+def test_command_in_an_ephemeral_container(at, cluster, function):
+    def count():
+        return len(cluster.get("pod", "x", "act")["spec"].get("ephemeralContainers", []))
+
+    before = count()
+    assert at(POD, function, "hostname", f"image={IMAGE}")["stdout"] == "x\n"
+    assert count() == before + 1
 
 
 def test_command_at_a_workload_runs_in_one_of_its_ready_pods(salt, at, cluster, web_pod):

@@ -8,9 +8,9 @@ import pytest
 import salt.config
 import salt.loader
 import salt.loader.context
-import salt.minion
 from salt.exceptions import CommandExecutionError
 
+from saltext.k8s_bridge.targeting import SHOWN, inventory
 from tests import objects
 from tests.harness.minion import Minion
 from tests.harness.processes import free_port, wait_until
@@ -18,16 +18,17 @@ from tests.targets import block
 
 
 class Hooks:
-    """The resource type's hooks, as under `salt-call -r`."""
+    """The resource type's hooks, as Salt calls them while a minion registers."""
 
     def __init__(self, home):
         self.opts = dict(salt.config.minion_config(str(home / "minion")))
-        self.opts |= {"resources_dispatch": True, "grains": {}}
+        self.opts |= {"grains": {}}
 
     def discover(self, settings=None, **keys):
         """Return the grains by ID."""
         self.opts["pillar"] = block(**keys)
         opts = self.opts | (settings or {})
+        opts[SHOWN] = [each.id for each in inventory.refresh(opts).resources]
         self.loader = salt.loader.resource(opts, context={})
         return {name: self.of(name) for name in self.loader["kubernetes.discover"](opts)}
 
@@ -115,6 +116,8 @@ def test_custom_kind_by_any_spelling_is_one_resource(hooks, create, ns, fresh, l
         ({"kinds": ["deploymnet"]}, "'deploymnet' is unknown; did you mean 'deployment'"),
         ({"kinds": ["sprocket"]}, "'sprocket' is unknown"),
         ({"mode": "discovr"}, "not 'discovr'"),
+        ({"label_selector": None}, "'label_selector' must not be None"),
+        ({"label_selector": ""}, "'label_selector' must not be empty or None"),
         ({"cluster": "nowhere"}, "alias 'nowhere'"),
         ({"resources": [{"kind": "pdo", "name": "x"}]}, "'pdo' is unknown; did you mean 'pod'"),
     ],
@@ -205,15 +208,6 @@ def test_lifecycle(hooks, cluster, create, ns):
     assert hooks.of(name, "grains_refresh")["tier"] == "new"
     hooks.loader["kubernetes.shutdown"](hooks.opts)
     assert not hooks.loader["kubernetes.initialized"]()
-
-
-def test_nothing_is_registered_where_the_guard_cannot_be_installed(hooks, monkeypatch, caplog):
-    from saltext.k8s_bridge import guard
-
-    monkeypatch.delattr(salt.minion.Minion, "_target_load")
-    monkeypatch.setattr(guard, "install", guard.install.__wrapped__)
-    assert hooks.discover(kinds=["namespace"]) == {}
-    assert "_target_load" in caplog.text
 
 
 def test_server_that_never_answers_is_given_up_on(hooks, logged):

@@ -8,7 +8,7 @@ from tests.demo import EXAMPLE
 from tests.harness import site
 from tests.harness.processes import wait_until
 from tests.harness.site import MINION
-from tests.targets import LONG, block, execs, run_deployment, run_pods, wait_for_ids
+from tests.targets import LONG, QUICK, block, execs, results, run_deployment, run_pods, wait_for_ids
 
 OTHER = "web1"
 RUN = "kuberesource_cmd.run"
@@ -20,7 +20,7 @@ def long_pods(cluster, needs_node):
     cluster.kubectl("create", "namespace", "aim")
     run_pods(cluster, "aim", "x", role="web")
     # "new" is also the end of an event tag that the master keeps to itself.
-    run_pods(cluster, "aim", "new", kind="label", name="x")
+    run_pods(cluster, "aim", "new", kind="label", name="x", role="db")
     return run_deployment(cluster, "aim", LONG, 2)
 
 
@@ -32,22 +32,26 @@ def salt(cluster, long_pods, tmp_path_factory):
     shared = block(managed_by=MINION, kinds=["pod"], namespaces=["aim"])
     shared["shop"] = {"greeting": "Hello"}
     pillar = site.write_pillar(home / "pillar", **{MINION: shared, OTHER: shared})
-    minions = {MINION: {"grains": {"role": "web", "tier": "ops"}}, OTHER: {}}
-    with site.start(cluster.kubeconfig, states, pillar, minions) as started:
+    minions = {
+        MINION: {"grains": {"role": "web", "tier": "ops"}},
+        OTHER: {"grains": {"role": "db"}},
+    }
+    with site.start(cluster.kubeconfig, states, pillar, minions, QUICK, is_stock=True) as started:
         wait_for_ids(started, "pod:aim:x", *(f"pod:aim:{name}" for name in long_pods))
         started.pillar = pillar
         started.marks = lambda: [path.name for path in home.glob("marked-*")]
         yield started
 
 
-def results(returns):
-    """Leave out the answers of an object's other names."""
-    return {name: value for name, value in returns.items() if not str(value).startswith("see ")}
+def of_minions(returns):
+    """Leave out the stand-ins that a stock master has added to the target."""
+    return {name: value for name, value in returns.items() if value != "not targeted"}
 
 
 def test_only_the_managing_minion_lists_resources(salt, long_pods):
     ids = [f"pod:aim/{name}" for name in (*long_pods, "new", "x")]
-    assert salt.job("-C", "*", "kubernetes.resources") == (0, {MINION: ids, OTHER: []})
+    status, returns = salt.job("*", "kubernetes.resources")
+    assert (status, of_minions(returns)) == (0, {MINION: ids, OTHER: []})
 
 
 @pytest.mark.parametrize(
@@ -56,11 +60,11 @@ def test_only_the_managing_minion_lists_resources(salt, long_pods):
         (["pod:aim/x"], "pod:aim/x"),
         (["pod:aim:x"], "pod:aim:x"),
         (["-G", "name:x"], "pod:aim:x"),
-        (["-G", "--delimiter=|", "resource_id|pod:aim:x"], "pod:aim:x"),
+        (["-G", "--delimiter=|", "label|role|web"], "pod:aim:x"),
         (["-L", "pod:aim:x"], "pod:aim:x"),
         (["-C", "T@kubernetes and G@role:web"], "pod:aim:x"),
         (["-C", "T@kubernetes:pod:aim/x"], "pod:aim/x"),
-        (["-C", "G@kind:pod and pod:aim:x"], "pod:aim:x"),
+        (["-C", "G@kind:pod and G@name:x"], "pod:aim:x"),
         (["-C", "pod:aim/x or P@name:x$ or L@pod:aim:x"], "pod:aim:x"),
     ],
 )
@@ -98,7 +102,7 @@ def test_pods_with_long_ids_are_found_by_grain_and_awaited(salt, cluster, long_p
         status, returns = salt.job(*target, "kuberesource_cmd.run_stdout", "sleep 0.5; exit 3")
     assert status != 0
     # A batch prints keys of its own among the IDs.
-    answered = results(returns).keys() - {"jid", "retcode"}
+    answered = of_minions(results(returns)).keys() - {"jid", "retcode"}
     assert sorted(answered) == [f"pod:aim:{name}" for name in long_pods]
     assert execs(requests) == long_pods
 
@@ -132,6 +136,8 @@ def test_salt_call_dispatches_only_to_the_resources_that_it_names(salt, cluster)
         (["cmd.run", "true"], "not supported"),
         (["kubernetes.apply", "source=salt://cm.yaml"], "not supported"),
         (["saltutil.sync_all"], "not supported"),
+        (["pillar.items"], "not supported"),  # which Salt 3008.7 gives to every type
+        (["grains.setval", "a", "b"], "not supported"),
     ],
 )
 def test_failure_reaches_the_command_line(salt, job, fragment):
@@ -150,7 +156,6 @@ def test_failure_reaches_the_command_line(salt, job, fragment):
         (["-C", f"not {MINION}"], {OTHER}),
         (["-C", "E@[a-z]+.*"], {MINION, OTHER}),
         (["-C", "* and not T@kubernetes"], {MINION, OTHER}),
-        (["-C", "web1 or ( T@kubernetes and not G@name:x )"], {OTHER}),
         (["-C", "web1 or ( G@kind:pod and pod:aim/x )"], {OTHER}),
         (["-C", "web1 or ( T@kubernetes and G@tier:ops )"], {OTHER}),
         (["--static", "-C", "*"], {MINION, OTHER}),
@@ -158,8 +163,39 @@ def test_failure_reaches_the_command_line(salt, job, fragment):
 )
 def test_target_meant_for_minions_starts_no_job_for_a_pod(salt, target, minions):
     before = salt.processes("test.echo")
-    assert salt.job(*target, "test.echo", "hi") == (0, dict.fromkeys(minions, "hi"))
+    status, returns = salt.job(*target, "test.echo", "hi")
+    assert (status, of_minions(returns)) == (0, dict.fromkeys(minions, "hi"))
     assert salt.processes("test.echo") - before == (MINION in minions)
+
+
+@pytest.mark.parametrize(
+    "target",
+    [["pod:aim:*"], ["pod*"], ["-E", "pod:.*"], ["-C", "T@kubernetes and not G@name:x"]],
+)
+def test_target_that_only_some_masters_take_for_pods_runs_in_none_and_fails(salt, cluster, target):
+    with cluster.requests() as requests:
+        status, _ = salt.job(*target, *HOSTNAME)
+    assert (status != 0, execs(requests)) == (True, [])
+
+
+@pytest.mark.parametrize(("role", "minion"), [("web", MINION), ("db", OTHER)])
+def test_label_does_not_fail_a_job_for_minions(salt, role, minion):
+    status, returns = salt.job("-G", f"role:{role}", "cmd.run", "echo hi")
+    assert (status, of_minions(returns), len(returns)) == (0, {minion: "hi"}, 2)
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        ["-G", "role:web", "cmd.rnu", "true"],
+        ["-G", "role:db", "cmd.rnu", "true"],
+        ["-G", f"app:{LONG}", "cmd.run", "true"],
+        ["-C", "G@role:web or G@kind:pod", "cmd.run", "true"],
+        ["-L", f"{MINION},pod:aim:x", "cmd.run", "true"],
+    ],
+)
+def test_function_that_objects_lack_fails_if_misspelt_or_aimed_at_them(salt, job):
+    assert salt.job(*job)[0] == 1
 
 
 @pytest.mark.parametrize(
@@ -173,11 +209,17 @@ def test_target_meant_for_minions_starts_no_job_for_a_pod(salt, target, minions)
     ],
 )
 def test_state_run_at_a_pod_is_refused_and_leaves_the_host_alone(salt, target):
-    before = salt.processes("state.apply")
+    before = salt.log().count("Running state")
     status, returns = salt.job(*target, "state.apply", "mark")
     assert status != 0
     assert set(returns.values()) == {"state.apply is not supported for a resource"}
-    assert (salt.processes("state.apply"), salt.marks()) == (before, [])
+    wait_until(lambda: salt.job(MINION, "saltutil.running")[1] == {MINION: []}, "the job to end")
+    assert (salt.log().count("Running state"), salt.marks()) == (before, [])
+
+
+def test_state_run_at_a_pod_by_salt_call_leaves_the_host_alone(salt):
+    done = salt.run("salt-call", MINION, "-r", "--tgt", "pod:aim/x", "state.apply", "mark")
+    assert ("not supported" in done.stdout, salt.marks()) == (True, [])
 
 
 def test_state_run_at_other_minions_leaves_the_host_alone(salt):
@@ -188,7 +230,7 @@ def test_state_run_at_other_minions_leaves_the_host_alone(salt):
 
 def test_state_run_at_every_minion_keeps_its_return(salt):
     status, returns = salt.job("*", "state.apply", "mark", "test=True")
-    assert (status, set(returns)) == (0, {MINION, OTHER})
+    assert (status, set(of_minions(returns))) == (0, {MINION, OTHER})
     assert [state["result"] for state in returns[MINION].values()] == [None]
 
 
@@ -203,7 +245,7 @@ def test_apply_at_every_minion_is_one_process_and_exits_0(salt):
 
 def test_ordinary_jobs_start_no_bridge_and_make_no_request(salt, cluster):
     with cluster.requests() as requests:
-        assert salt.job("pod:aim/x", "test.ping") == (0, {"pod:aim/x": True})
+        assert salt.job("pod:aim:x", "test.ping") == (0, {"pod:aim:x": True})
         # A job's bridge would live for as long as the job.
         _, returns = salt.job(MINION, "cmd.run", "cat /proc/$PPID/task/*/children; echo $$")
     assert requests == []
@@ -223,21 +265,50 @@ def test_subset_runs_in_one_pod(salt, cluster):
     assert execs(requests) in (["x"], ["new"])
 
 
-# A ping at a wildcard bears on the lists that follow it, so these tests come late.
 def test_batch_at_a_wildcard_runs_on_the_minions_and_exits_0(salt):
     before = salt.processes("state.apply")
     status, returns = salt.job("--batch=3", "*", "state.apply", "mark", "test=True")
     assert (status, salt.processes("state.apply") - before) == (0, 1)
     assert [len(returns[name]) for name in (MINION, OTHER)] == [1, 1]
-    assert returns["pod:aim:x"] == "not targeted"
+    assert {value for name, value in returns.items() if "pod:" in name} == {"not targeted"}
 
 
 def test_batch_at_a_wildcard_runs_in_no_pod_but_one_by_grain_does(salt, cluster):
     with cluster.requests() as requests:
-        status, returns = salt.job("--batch=2", "m*", *HOSTNAME)
+        status, _ = salt.job("--batch=2", "m*", *HOSTNAME)
     assert (status != 0, execs(requests)) == (True, [])
-    assert "a list looks like a batch" in returns["pod:aim:x"]
     assert salt.job("--batch=2", "-G", "name:x", *HOSTNAME)[1]["pod:aim:x"] == "x\n"
+
+
+def test_list_of_what_answered_a_wildcard_reaches_no_pod_whatever_comes_between(salt, cluster):
+    """This is a batch by hand, with another ping and a restart of the minion after its ping."""
+    answered = ",".join(salt.job("m*", "test.ping")[1])
+    assert answered.count("pod:") == 4
+    assert salt.job("-G", "kind:pod", "test.ping")[1]["pod:aim:x"] is True
+    salt.restart(MINION)
+    with cluster.requests() as requests:
+        salt.job("-L", answered, *HOSTNAME)
+        assert salt.job("-L", "pod:aim:x", *HOSTNAME) == (0, {"pod:aim:x": "x\n"})
+    assert execs(requests) == ["x"]
+
+
+@pytest.mark.parametrize("name", ["pod:aim/x", "pod:aim:x"])
+def test_static_job_at_an_id_runs(salt, cluster, name):
+    with cluster.requests() as requests:
+        assert salt.job("--static", name, *HOSTNAME) == (0, {"pod:aim:x": "x\n"})
+    assert execs(requests) == ["x"]
+
+
+def test_ping_at_an_id_with_a_slash_fails_with_the_remedy(salt):
+    status, returns = salt.job("pod:aim/x", "test.ping")
+    assert status == 1
+    assert "write pod:aim:x, or install saltext-k8s-bridge on the master" in returns["pod:aim:x"]
+
+
+def test_doctor_names_the_remedy_for_a_stock_master(salt):
+    status, returns = salt.job(MINION, "kubernetes.doctor")
+    assert (status, returns[MINION]["resources"]["status"]) == (0, "warning")
+    assert "on the master" in returns[MINION]["resources"]["remedy"]
 
 
 def test_ids_go_with_the_block(salt):

@@ -28,13 +28,13 @@ func (c *Client) Logs(ctx context.Context, pod object.Ref, opts *corev1.PodLogOp
 	return log, reword(request, err)
 }
 
-// Executor prepares an exec in a Pod: over WebSocket or, if the server will not
-// upgrade to that, and so before anything has run, over SPDY.
-func (c *Client) Executor(pod object.Ref, query url.Values) (remotecommand.Executor, error) {
+// Executor prepares a Pod's subresource exec or attach: over WebSocket or, if the
+// server will not upgrade to that, and so before anything has run, over SPDY.
+func (c *Client) Executor(pod object.Ref, subresource string, query url.Values) (remotecommand.Executor, error) {
 	if c.dryRun {
 		return nil, errors.New("a command cannot be run as a dry run")
 	}
-	request := c.member(http.MethodPost, Pods, pod).SubResource("exec")
+	request := c.member(http.MethodPost, Pods, pod).SubResource(subresource)
 	if err := request.Error(); err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func OpenFile(call *salt.Call, path string) (*cluster.Client, error) {
 
 // Aliases returns what cluster= can be, in alphabetical order.
 func Aliases(call *salt.Call) ([]string, error) {
-	configured, err := configuration(call)
+	configured, err := call.Settings(prefix)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func Aliases(call *salt.Call) ([]string, error) {
 }
 
 func sourcesOf(call *salt.Call, args salt.Args) (sources, error) {
-	configured, err := configuration(call)
+	configured, err := call.Settings(prefix)
 	if err != nil {
 		return sources{}, err
 	}
@@ -108,15 +108,6 @@ func Bound(call *salt.Call, c *cluster.Client, since time.Time) {
 	if timeout := (salt.Param{Name: "timeout"}); call.Declares(timeout) && salt.Arg[time.Duration](call.Args, timeout) != 0 {
 		c.EndBy(since.Add(salt.Arg[time.Duration](call.Args, timeout)))
 	}
-}
-
-func configuration(call *salt.Call) (salt.Map, error) {
-	options, err := call.Salt("config.option", map[string]any{"value": prefix + "*", "wildcard": true})
-	if err != nil {
-		return nil, fmt.Errorf("read the minion's settings: %w", err)
-	}
-	configured, _ := options.(salt.Map)
-	return configured, nil
 }
 
 func (s sources) learnSecrets(secrets *mask.Secrets) {

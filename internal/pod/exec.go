@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strconv"
 	"sync"
 	"time"
@@ -26,11 +27,19 @@ const maxOutput = 32 << 20
 
 var errTooMuchOutput = fmt.Errorf("the command printed more than the limit of %d MiB", maxOutput>>20)
 
+// missingShell matches the words of runc and crun, which come with no type or code.
+var missingShell = regexp.MustCompile(`(?i)(exec: "|executable file .)(/\w+)*/?(ba|a|da)?sh\W.*(not found|no such file)`)
+
+const noShellRemedy = "no such file: the container lacks that shell; add image=busybox to run the command " +
+	"in an ephemeral container beside it, or give the command as a list of a program and its arguments"
+
 // ExecOptions describe a command.
 type ExecOptions struct {
 	Command []string
 	// Container may be empty in a Pod that has only one.
 	Container string
+	// Image, if set, runs the command in an ephemeral container that shares Container's processes.
+	Image string
 	// Stdin is sent and then closed.
 	Stdin []byte
 	TTY   bool
@@ -45,8 +54,23 @@ type ExecResult struct {
 }
 
 // Exec runs a command in a Pod, once. A command that fails or times out is a
-// result, not an error. Kubernetes cannot stop one that has timed out.
+// result, not an error. Kubernetes cannot stop one that has timed out, except
+// with the ephemeral container that it runs in.
 func Exec(ctx context.Context, c *cluster.Client, pod object.Ref, opts ExecOptions) (ExecResult, error) {
+	if opts.Image != "" {
+		return execInEphemeralContainer(ctx, c, pod, opts)
+	}
+	result, err := execInContainer(ctx, c, pod, opts)
+	// containerd fails the request, and CRI-O the command.
+	if err != nil && missingShell.MatchString(err.Error()) {
+		err = fmt.Errorf("%s: exec: %s", pod, noShellRemedy)
+	} else if result.ExitCode != 0 && missingShell.Match(result.Stderr) {
+		result.Stderr = fmt.Appendln(result.Stderr, noShellRemedy)
+	}
+	return result, err
+}
+
+func execInContainer(ctx context.Context, c *cluster.Client, pod object.Ref, opts ExecOptions) (ExecResult, error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	if opts.Timeout > 0 {
@@ -79,7 +103,7 @@ func Exec(ctx context.Context, c *cluster.Client, pod object.Ref, opts ExecOptio
 }
 
 func stream(ctx context.Context, c *cluster.Client, pod object.Ref, container string, command []string, streams remotecommand.StreamOptions) error {
-	executor, err := c.Executor(pod, url.Values{
+	executor, err := c.Executor(pod, "exec", url.Values{
 		"command":   command,
 		"container": {container},
 		"stdin":     {strconv.FormatBool(streams.Stdin != nil)},

@@ -1,6 +1,7 @@
 package salt
 
 import (
+	"fmt"
 	"sync"
 	"time"
 
@@ -50,6 +51,22 @@ func Shared[T any](job *Job) *T {
 // Salt runs one of Salt's execution functions on the minion.
 func (c *Call) Salt(function string, kwargs map[string]any) (any, error) {
 	return c.Ask("salt", function, kwargs)
+}
+
+// Settings returns those whose names start with prefix. The minion's config beats
+// grains, which beat pillar, which beats the master's config in pillar.
+func (c *Call) Settings(prefix string) (Map, error) { return c.settings(prefix, false) }
+
+// MinionSettings is Settings for the minion's own config alone.
+func (c *Call) MinionSettings(prefix string) (Map, error) { return c.settings(prefix, true) }
+
+func (c *Call) settings(prefix string, configOnly bool) (Map, error) {
+	answer, err := c.Ask("settings", prefix, configOnly)
+	if err != nil {
+		return nil, fmt.Errorf("read the minion's settings: %w", err)
+	}
+	found, _ := answer.(Map)
+	return found, nil
 }
 
 // Str returns what Python's str() makes of a value.

@@ -36,15 +36,16 @@ var (
 
 // minionSetting reads the minion's own config alone. Pillar and grains must not be able to name a program.
 func minionSetting[T any](call *salt.Call, p salt.Param) (value T, err error) {
-	return setting[T](call, p, map[string]any{"value": p.Name, "omit_grains": true, "omit_pillar": true, "omit_master": true})
+	return setting[T](call.MinionSettings, p)
 }
 
-func setting[T any](call *salt.Call, p salt.Param, query map[string]any) (value T, err error) {
-	found, err := call.Salt("config.option", query)
+func setting[T any](read func(prefix string) (salt.Map, error), p salt.Param) (value T, err error) {
+	settings, err := read(p.Name)
 	if err != nil {
-		return value, fmt.Errorf("read %s: %w", p.Name, err)
+		return value, err
 	}
-	if found == "" { // which is Salt's answer for a setting that is not there
+	found := settings.Get(p.Name)
+	if found == "" { // which a missing pillar value renders to
 		found = nil
 	}
 	args, err := salt.Bind([]salt.Param{p}, salt.Map{{Key: p.Name, Value: found}})

@@ -43,7 +43,7 @@ func (l *loader) access(repo string) (access chart.Access, err error) {
 			return access, err
 		}
 	}
-	configured, err := setting[salt.Map](l.call, repositoriesSetting, map[string]any{"value": repositoriesSetting.Name})
+	configured, err := setting[salt.Map](l.call.Settings, repositoriesSetting)
 	for address, block := range configured.All() {
 		args, err := bindBlock(repositoriesSetting, file{location: address}.name(), block, username, password, authority, plainHTTP)
 		if err != nil {

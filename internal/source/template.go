@@ -99,10 +99,11 @@ func (l *loader) checkPongo2() error {
 }
 
 func readSettings(call *salt.Call) error {
-	setting, err := call.Salt("config.option", map[string]any{"value": engineSetting, "default": byPongo2})
+	settings, err := call.Settings(engineSetting)
 	if err != nil {
-		return fmt.Errorf("read %s: %w", engineSetting, err)
+		return err
 	}
+	setting := settings.Get(engineSetting)
 	engine, err := salt.OneOf(byPongo2, bySalt)(setting)
 	switch {
 	case err != nil && setting != nil:

@@ -29,4 +29,5 @@ def _become(command, environment, outputs):
     os.environ.clear()
     os.environ.update(environment)
     sys.argv = command
+    sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     runpy.run_path(command[0], run_name="__main__")

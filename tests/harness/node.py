@@ -9,6 +9,8 @@ import tarfile
 from tests.harness.processes import run, wait_until
 
 IMAGE = "localhost/busybox:1"
+NO_SHELL = "localhost/no-shell:1"
+"""An image with nothing but sleep."""
 NAME = "node1"
 
 # A kubelet would set these for the whole machine, so it is shown files that have them already.
@@ -28,7 +30,12 @@ def start(cluster):
     _start_containerd(cluster, socket)
     ctr = (*cluster.box.enter, "ctr", "--address", socket, "--namespace", "k8s.io")
     wait_until(socket.exists, "containerd")
-    run(*ctr, "images", "import", _build_image(cluster.home / "image.tar"))
+    applets = set(run("busybox", "--list").split()) - {"busybox"}
+    for image in (
+        (IMAGE, applets, ["sh", "-c", "trap exit TERM; sleep 9999d & wait"]),
+        (NO_SHELL, ["sleep"], ["sleep", "9999d"]),
+    ):
+        run(*ctr, "images", "import", _build_image(cluster.home / "image.tar", *image))
     _start_kubelet(cluster, socket)
     ready = ("wait", "--for=condition=Ready", f"node/{NAME}", "--timeout=0")
     wait_until(lambda: cluster.kubectl(*ready), "the node")
@@ -70,6 +77,7 @@ def _start_kubelet(cluster, socket):
         authentication={"x509": {"clientCAFile": str(cluster.home / "ca.pem")}},
         podLogsDir=str(cluster.home / "pod-logs"),
         resolvConf="",
+        maxPods=250,
         clusterDNS=[
             "10.233.0.10"
         ],  # where nothing listens; without it each Pod gets Warning events
@@ -93,7 +101,7 @@ def _start_kubelet(cluster, socket):
     )
 
 
-def _build_image(path):
+def _build_image(path, tag, applets, command):
     """Write an archive in the format of `docker save`."""
     busybox = shutil.which("busybox")
     layer = io.BytesIO()
@@ -101,16 +109,16 @@ def _build_image(path):
         _add(tar, "bin", type=tarfile.DIRTYPE, mode=0o755)
         _add(tar, "tmp", type=tarfile.DIRTYPE, mode=0o1777)
         tar.add(busybox, "bin/busybox")
-        for applet in set(run(busybox, "--list").split()) - {"busybox"}:
+        for applet in applets:
             _add(tar, f"bin/{applet}", type=tarfile.SYMTYPE, linkname="busybox")
     digest = hashlib.sha256(layer.getvalue()).hexdigest()
     config = {
         "architecture": run("go", "env", "GOHOSTARCH").strip(),
         "os": "linux",
-        "config": {"Env": ["PATH=/bin"], "Cmd": ["sh", "-c", "trap exit TERM; sleep 9999d & wait"]},
+        "config": {"Env": ["PATH=/bin"], "Cmd": command},
         "rootfs": {"type": "layers", "diff_ids": [f"sha256:{digest}"]},
     }
-    manifest = [{"Config": "config.json", "RepoTags": [IMAGE], "Layers": ["layer.tar"]}]
+    manifest = [{"Config": "config.json", "RepoTags": [tag], "Layers": ["layer.tar"]}]
     with tarfile.open(path, "w") as tar:
         _add(tar, "layer.tar", layer.getvalue())
         _add(tar, "config.json", json.dumps(config).encode())

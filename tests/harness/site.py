@@ -1,5 +1,6 @@
 """A real Salt master and minions on loopback, from the running Python's environment."""
 
+import collections
 import contextlib
 import getpass
 import json
@@ -17,6 +18,8 @@ from tests.harness.processes import daemon, free_port, wait_until
 
 MINION = "minion1"
 SCRIPTS = Path(sys.executable).parent
+MINIONS_SALT = "BRIDGE_TEST_MINIONS_SALT"
+"""A folder with another Salt, for the minions alone."""
 
 
 def is_connection_variable(name):
@@ -25,12 +28,16 @@ def is_connection_variable(name):
 
 
 @contextlib.contextmanager
-def start(kubeconfig, states, pillar, minions=None, master=None):
-    """minions has the settings of each minion by its ID, and master those of the master."""
+def start(kubeconfig, states, pillar, minions=None, master=None, is_stock=False, first=None):
+    """minions has the settings of each minion by its ID, and master those of the master.
+
+    A stock master and its commands do not find the package. first has, by the name of a
+    daemon, Python code that runs as it starts.
+    """
     minions = minions or {MINION: {}}
     with contextlib.ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="salt-", dir="/tmp")))
-        site = Site(home, stack)
+        site = Site(home, stack, is_stock, first or {})
         ports = {"publish_port": free_port(), "ret_port": free_port()}
         for_master = {
             "interface": "127.0.0.1",
@@ -39,6 +46,8 @@ def start(kubeconfig, states, pillar, minions=None, master=None):
             "file_roots": {"base": [str(states)]},
             "pillar_roots": {"base": [str(pillar)]},
             "fileserver_list_cache_time": 0,
+            "engines_dirs": [str(Path(__file__).with_name("engines"))],
+            "engines": [{"record_returns": {"path": str(site.record)}}],
         }
         site.spawn("master", "master", for_master | ports | (master or {}))
         for_minions = {
@@ -54,7 +63,9 @@ def start(kubeconfig, states, pillar, minions=None, master=None):
             site.spawn("minion", name, for_minions | {"id": name} | settings)
         for name in minions:
             site.wait_for_answer(name)
+        wait_until(site.record.exists, "the engine that records returns")
         yield site
+        site.assert_no_return_came_twice()
 
 
 def write_pillar(folder, **by_minion):
@@ -77,14 +88,28 @@ def bridges_of(pid):
 
 
 def _kill_group(process):
-    os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode is None:  # or its ID may be another's by now
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def _hide_package(folder):
+    """Of two distributions with one name, Python takes the entry points of the first."""
+    (folder / "saltext_k8s_bridge-0.dist-info").mkdir(parents=True)
+    (folder / "saltext_k8s_bridge-0.dist-info/METADATA").write_text("Name: saltext-k8s-bridge\n")
 
 
 class Site:
-    def __init__(self, home, stack):
-        self.home, self._stack = home, stack
+    def __init__(self, home, stack, is_stock, first):
+        self.home, self._stack, self._first = home, stack, first
         self.environment = {k: v for k, v in os.environ.items() if not is_connection_variable(k)}
-        self.daemons = {}
+        self.daemons, self.record, self.is_stock = {}, home / "returns", is_stock
+        if is_stock:
+            _hide_package(home / "master-path")
+
+    def _environment_of(self, name):
+        salt = self.environment.get(MINIONS_SALT) if name != "master" else None
+        path = [str(self.home / f"{name}-path"), salt, self.environment.get("PYTHONPATH")]
+        return self.environment | {"PYTHONPATH": os.pathsep.join(filter(None, path))}
 
     def spawn(self, role, name, settings):
         folder = self.home / name
@@ -96,25 +121,53 @@ class Site:
             "enable_fqdns_grains": False,
         }
         (folder / role).write_text(json.dumps(common | settings))
-        command = [SCRIPTS / f"salt-{role}", "-c", folder]
-        options = {"env": self.environment, "start_new_session": True}
-        running = daemon(command, folder / "output", _kill_group, **options)
+        if name in self._first:
+            (self.home / f"{name}-path").mkdir(exist_ok=True)
+            (self.home / f"{name}-path/sitecustomize.py").write_text(self._first[name])
+        self._start(role, name)
+
+    def _start(self, role, name):
+        command = [SCRIPTS / f"salt-{role}", "-c", self.home / name]
+        options = {"env": self._environment_of(name), "start_new_session": True}
+        running = daemon(command, self.home / name / "output", _kill_group, **options)
         self.daemons[name] = self._stack.enter_context(running)
+
+    def kill(self, name):
+        _kill_group(self.daemons[name])
+        self.daemons[name].wait()
+
+    def restart(self, name):
+        self.kill(name)
+        for pidfile in (self.home / name).rglob("*.pid"):
+            pidfile.unlink()
+        self._start("minion", name)
+        self.wait_for_answer(name)
 
     def run(self, program, name, *arguments):
         """Run one of Salt's commands with the config of the master or a minion."""
         command = [SCRIPTS / program, "-c", self.home / name, *arguments]
-        return subprocess.run(command, capture_output=True, text=True, env=self.environment)
+        environment = self._environment_of(name)
+        return subprocess.run(command, capture_output=True, text=True, env=environment)
 
     def salt(self, *arguments, **variables):
         command = [SCRIPTS / "salt", "-c", self.home / "master", *arguments]
-        return forks.run(command, self.environment | variables)
+        return forks.run(command, self._environment_of("master") | variables)
 
     def job(self, *arguments, **variables):
         """Return the exit status, and the returns by ID."""
         done = self.salt("--out=json", "--out-indent=-1", *arguments, **variables)
         returns = (json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))
+        self.assert_no_return_came_twice()
         return done.returncode, {name: value for each in returns for name, value in each.items()}
+
+    def returns(self):
+        """Count the returns on the master's bus by job and ID. The command hides a second one."""
+        lines = self.record.read_text().split("\n")[:-1] if self.record.exists() else []
+        return collections.Counter(tuple(json.loads(line)) for line in lines)
+
+    def assert_no_return_came_twice(self):
+        twice = [each for each, count in self.returns().items() if count > 1]
+        assert not twice, f"these returns came twice: {twice}"
 
     def log(self, name=MINION):
         return (self.home / name / "log").read_text()

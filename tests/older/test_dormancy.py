@@ -8,8 +8,7 @@ from tests.targets import block
 def test_resources_lie_dormant_on_a_salt_that_has_none(cluster, tmp_path):
     pillar = site.write_pillar(tmp_path / "pillar", **{MINION: block(kinds=["namespace"])})
     minions = {MINION: {"engines": ["kubernetes_resources"]}}
-    master = {"kubernetes.match_resources": True}
-    with site.start(cluster.kubeconfig, tmp_path, pillar, minions, master) as started:
+    with site.start(cluster.kubeconfig, tmp_path, pillar, minions) as started:
         with cluster.requests() as requests:
             assert started.job("*", "saltutil.refresh_pillar", "wait=True")[0] == 0
             assert started.job("*", "kubernetes.resources") == (0, {MINION: []})

@@ -3,8 +3,8 @@
 Every Salt loader imports this file, and a master imports no other by itself.
 """
 
-from saltext.k8s_bridge import master
+from saltext.k8s_bridge import targeting
 
 __version__ = "0.1.0"
 
-master.install()
+targeting.install()

@@ -83,3 +83,12 @@ class Bridge:
 
     def _send(self, **fields: Any) -> None:
         self.process.send(self._wire.Frame(**fields).SerializeToString())
+
+
+def call_hook(host: Host, name: str, **arguments: Any) -> Any:
+    """Make one call in a bridge of its own."""
+    bridge = Bridge()
+    try:
+        return bridge.call(host, f"hooks:{name}", arguments)[0]
+    finally:
+        bridge.process.stop()

@@ -12,17 +12,37 @@ from typing import Any
 import yaml
 
 from saltext.k8s_bridge import installation
+from saltext.k8s_bridge.targeting import salt_has_resources
 
 log = logging.getLogger(__name__)
 
 
 class Host:
     def __init__(self, dunders: Mapping[str, Any], arguments: Mapping[str, Any] = {}) -> None:
-        """dunders holds __salt__ and, for templates, __opts__, __grains__ and __pillar__."""
+        """dunders holds __salt__, __opts__, __grains__ and __pillar__."""
         self._dunders, self._arguments = dunders, arguments
+
+    @staticmethod
+    def dunders_of(opts: Mapping[str, Any]) -> dict[str, Any]:
+        """Return enough for reading settings, where no loader has made the dunders."""
+        return {"__opts__": opts, "__grains__": opts["grains"], "__pillar__": opts["pillar"]}
 
     def salt(self, function: str, kwargs: dict[str, Any]) -> Any:
         return self._dunders["__salt__"][function](**kwargs)
+
+    def settings(self, prefix: str, config_only: bool) -> dict[str, Any]:
+        """As config.option with a wildcard, which fails on any key that is not text."""
+        places = [self._dunders["__opts__"]]
+        if not config_only:
+            pillar = self._dunders["__pillar__"]
+            places += [self._dunders["__grains__"], pillar, pillar.get("master")]
+        return {
+            key: place[key]
+            for place in reversed(places)
+            if isinstance(place, Mapping)
+            for key in place
+            if isinstance(key, str) and key.startswith(prefix)
+        }
 
     def log(self, level: str, message: str) -> None:
         getattr(log, level)("%s", message)
@@ -66,9 +86,9 @@ class Host:
         return self._dunders["__pillar__"].value()
 
     def resources(self) -> Any:
-        from saltext.k8s_bridge import inventory
+        from saltext.k8s_bridge.targeting import inventory
 
-        return inventory.listing(self._dunders["__opts__"])
+        return inventory.listing(self._dunders["__opts__"]) if salt_has_resources() else {}
 
     def installation(self) -> Any:
         return installation.facts(self._dunders["__opts__"])

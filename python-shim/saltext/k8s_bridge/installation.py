@@ -10,8 +10,7 @@ from typing import Any
 import salt.version
 from salt.exceptions import CommandExecutionError
 
-from saltext.k8s_bridge import __version__
-from saltext.k8s_bridge.master import TYPE
+from saltext.k8s_bridge import __version__, targeting
 
 
 def has_clash() -> bool:
@@ -19,25 +18,30 @@ def has_clash() -> bool:
 
 
 def facts(opts: Mapping[str, Any]) -> dict[str, Any]:
-    from saltext.k8s_bridge import inventory
-
     found = {
         "version": __version__,
         "salt": salt.version.__version__,
         "python": platform.python_version(),
         "has_clash": has_clash(),
-        "salt_has_resources": inventory.SALT_HAS_RESOURCES,
+        "salt_has_resources": targeting.salt_has_resources(),
+        "wants_resources": targeting.block_of(opts) is not targeting.ABSENT,
     }
-    if not inventory.SALT_HAS_RESOURCES:
-        tree = opts["pillar"].get("resources")
-        return found | {"wants_resources": isinstance(tree, Mapping) and TYPE in tree}
-    if inventory.block_of(opts) is inventory.ABSENT:
-        return found
+    if found["salt_has_resources"] and found["wants_resources"]:
+        return found | _of_resources(opts)
+    return found
 
-    from saltext.k8s_bridge import guard
 
-    found |= {"wants_resources": True, "guard_lacks": guard.install()}
+def _of_resources(opts: Mapping[str, Any]) -> dict[str, Any]:
+    if not targeting.minion_faults.report():  # or these imports may be what has failed
+        from saltext.k8s_bridge.targeting import guard, inventory, probe
+
+        probe.run_once(opts)
+    if cause := targeting.minion_faults.report():
+        return {"resource_fault": cause}
+    if cause := (guard.from_master or {}).get(targeting.MASTER_FAULT, ""):
+        return {"resource_fault": f"on the master: {cause}"}
     try:
-        return found | {"resource_count": len(inventory.listing(opts))}
+        count = len(inventory.listing(opts))
     except CommandExecutionError as error:
-        return found | {"resource_error": str(error)}
+        return {"resource_error": str(error)}
+    return {"resource_count": count, "is_stock_master": guard.from_master == {}}

@@ -21,7 +21,8 @@ import salt.utils.event
 from salt.defaults.events import MINION_PILLAR_REFRESH_COMPLETE
 from salt.exceptions import CommandExecutionError, SaltClientError, SaltInvocationError
 
-from saltext.k8s_bridge import inventory
+from saltext.k8s_bridge import targeting
+from saltext.k8s_bridge.bridge import call_hook
 from saltext.k8s_bridge.host import Host
 
 log = logging.getLogger(__name__)
@@ -37,8 +38,8 @@ class _EngineHost(Host):
     def __init__(self, bus: Any) -> None:
         # An engine is forked before the minion has any pillar.
         minion = salt.minion.SMinion(copy.deepcopy(dict(__opts__)))
-        super().__init__({"__salt__": minion.functions})
-        self.block = inventory.block_of(minion.opts)
+        super().__init__(Host.dunders_of(minion.opts) | {"__salt__": minion.functions})
+        self.block = targeting.block_of(minion.opts)
         self._bus, self._is_outdated = bus, False
 
     def is_outdated(self, wait: float = 0.01) -> bool:
@@ -49,7 +50,7 @@ class _EngineHost(Host):
 
 
 def __virtual__() -> tuple[bool, str]:
-    return inventory.SALT_HAS_RESOURCES, "resources need Salt 3008"
+    return targeting.salt_has_resources(), "resources need Salt 3008"
 
 
 def start(debounce: float = 1) -> None:
@@ -71,9 +72,9 @@ def _follow(host: _EngineHost, debounce: float) -> None:
     complaint = ""
     while not host.is_outdated():
         try:
-            if host.block is not inventory.ABSENT:
+            if host.block is not targeting.ABSENT:
                 arguments = {"config": host.block, "minion": __opts__["id"], "debounce": debounce}
-                inventory.call_hook(host, "resource.watch", **arguments)
+                call_hook(host, "resource.watch", **arguments)
                 continue
         except (CommandExecutionError, SaltInvocationError) as error:
             if complaint != (complaint := str(error)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from saltext.k8s_bridge import id_grain
+from saltext.k8s_bridge.targeting import id_grain
 
 __opts__: dict[str, Any]
 

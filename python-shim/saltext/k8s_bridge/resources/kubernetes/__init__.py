@@ -2,48 +2,24 @@
 
 from __future__ import annotations
 
-import asyncio
-import logging
 from typing import Any
 
 from salt.exceptions import CommandExecutionError
 
-from saltext.k8s_bridge import forward, guard, id_grain, inventory
-
-log = logging.getLogger(__name__)
+from saltext.k8s_bridge import forward
+from saltext.k8s_bridge.targeting import SHOWN, inventory
 
 __context__: dict[str, Any]
 __opts__: dict[str, Any]
 __resource__: dict[str, Any]
 __salt__: Any
 
-_READY = f"{inventory.__name__}.ready"
-
-
-def _is_daemon() -> bool:
-    """Of all that call the hooks, jobs and salt-call among them, it alone runs an event loop."""
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return False
-    return True
+_READY = "kubernetes.initialized"
 
 
 def discover(opts: dict[str, Any]) -> list[str]:
-    """Return the names to register. Salt calls this in every job too, which asks no cluster."""
-    if missing := guard.install():
-        log.error(
-            "No kubernetes resource is registered, because this Salt lacks what keeps a job"
-            " from reaching them all: %s",
-            ", ".join(missing),
-        )
-        return []
-    if _is_daemon():
-        inventory.refresh(opts)
-        id_grain.publish(opts, list(inventory.latest.by_name))
-    elif opts.get("resources_dispatch"):  # salt-call -r
-        inventory.refresh(opts)
-    return inventory.of(opts).registered
+    """Salt calls this for every job, and targeting/loaders.py says why it mostly gets nothing."""
+    return list(opts.get(SHOWN, []))
 
 
 def init(opts: dict[str, Any]) -> None:
@@ -56,38 +32,34 @@ def initialized() -> bool:
 
 
 def shutdown(opts: dict[str, Any]) -> None:
-    """A bridge ends with its call, so there is nothing to close."""
+    """A bridge ends with its job, so there is nothing to close."""
     __context__.pop(_READY, None)
 
 
 def grains() -> dict[str, Any] | None:
-    """Return the current resource's grains. The daemon registers them under one name only."""
-    name = __resource__["id"]
-    found = inventory.latest.by_name.get(name)
-    return found.grains if found and (name == found.bearer or not _is_daemon()) else None
+    """Return the grains of a job's resource, or of the one that is being registered."""
+    return __resource__.get("grains") or _from(inventory.latest.get(__opts__["id"]))
 
 
 def grains_refresh() -> dict[str, Any] | None:
     """Ask the cluster again. The master learns of it at the next saltutil.refresh_resources."""
-    inventory.refresh(__opts__)
-    return grains()
+    return _from(inventory.refresh(__opts__))
 
 
-def current() -> inventory.Resource:
-    """Return the resource that the job is aimed at. One that was queued may have lost it."""
-    name = __resource__["id"]
-    if name not in inventory.latest.by_name:
-        raise CommandExecutionError(f"{name} is no longer a resource")
-    return inventory.latest.by_name[name]
+def _from(known: inventory.Inventory | None) -> dict[str, Any] | None:
+    found = known.by_name.get(__resource__["id"]) if known else None
+    return found.grains | {inventory.ID_GRAIN: found.id} if found else None
+
+
+def current() -> dict[str, Any]:
+    """Return the resource that the job is aimed at. One that Salt chose itself has no address."""
+    if not __resource__.get("address"):
+        raise CommandExecutionError("not run: the minion's log has the cause")
+    return dict(__resource__)
 
 
 def call(function: str, arguments: dict[str, Any]) -> Any:
     """Run a function of the current resource, with the minion's settings."""
-    context: dict[str, Any] = {}
-    dunders = {**globals(), "__context__": context}
     # Templates need the file client, which only the minion's own loader has.
-    value = __salt__.value().run(
-        forward.call, dunders, function, arguments, subject=current().address
-    )
-    __resource__[guard.RETCODE] = context.get("retcode", 0)
-    return value
+    in_minion = __salt__.value().run
+    return in_minion(forward.call, globals(), function, arguments, subject=current()["address"])

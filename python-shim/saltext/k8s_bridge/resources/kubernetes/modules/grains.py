@@ -1,4 +1,4 @@
-"""The grains of a resource. Where jobs are threads, __grains__ may hold another's."""
+"""The grains of a resource."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ __resource_funcs__: dict[str, Any]
 
 def items() -> Any:
     """Return all grains."""
-    return __resource_funcs__["kubernetes.current"]().grains
+    return __resource_funcs__["kubernetes.current"]()["grains"]
 
 
 def get(key: str, default: Any = "", delimiter: str = ":") -> Any:

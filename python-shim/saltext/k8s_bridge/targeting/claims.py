@@ -1,0 +1,99 @@
+"""Keeps two minions that have the same ID from both running a job.
+
+Each puts a claim to its IDs into the mine, and reads the others' before it runs
+one. As each writes before it reads, at least one of two sees the other. Every
+minion can read the mine, so a claim holds only digests.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from saltext.k8s_bridge.targeting import Load
+from saltext.k8s_bridge.targeting.inventory import Inventory
+
+Claim = dict[str, Any]
+"""objects has each UID by ID, and since is when managed_by was first seen to name the minion."""
+
+_FUNCTION = "kubernetes_resources"
+_UNKNOWN: Claim = {"objects": {}, "since": 0}
+
+
+def _digest(text: str) -> str:
+    return text and hashlib.sha256(text.replace("/", ":").encode()).hexdigest()[:16]
+
+
+def renew(known: Inventory) -> None:
+    since = (known.claim.get("since") or time.time()) if known.is_assigned else 0
+    objects = {_digest(each.id): _digest(each.uid) for each in known.resources}
+    known.claim = {"objects": objects, "since": since}
+
+
+def request_to_store(minion: str, claim: Claim) -> Load:
+    return {"cmd": "_mine", "id": minion, "data": {_FUNCTION: claim}, "clear": False}
+
+
+def settle(
+    ask: Callable[[Load], Any],
+    me: str,
+    own: Claim,
+    names: list[str],
+    registered: Mapping[str, list[str]] | None,
+) -> dict[str, str]:
+    """Return the names that this minion may not run: each with a refusal, or "" if another runs it.
+
+    ask sends a request to the master. registered has the minions of each name, if the
+    master has told them.
+    """
+    if not names or (registered and all(registered[name] == [me] for name in names)):
+        return {}
+    read = {"cmd": "_mine_get", "id": me, "tgt": "*", "fun": _FUNCTION, "tgt_type": "glob"}
+    claims = ask(read) or {}
+    if claims.get(me) != own:  # as after mine.flush
+        ask(request_to_store(me, own))
+        claims = ask(read) or {}
+        own = own | {"since": 0}  # since another may have run the job, before it could know
+    claims = {minion: claim for minion, claim in claims.items() if _is_claim(claim)} | {me: own}
+    elsewhere = {minion for minion, claim in claims.items() if not _share_an_object(own, claim)}
+    verdicts = {}
+    for name in names:
+        holders = [minion for minion in claims if _digest(name) in claims[minion]["objects"]]
+        minions = sorted(registered[name] if registered else holders)
+        if len(minions) < 2:
+            continue
+        ranked = sorted((claims.get(each, _UNKNOWN)["since"], each) for each in minions)
+        if any(each != me and (each in elsewhere or each not in claims) for each in minions):
+            verdicts[name] = _refusal(minions, is_one_cluster=False)
+        elif ranked[-1][0] == ranked[-2][0]:
+            verdicts[name] = _refusal(minions, is_one_cluster=True)
+        elif ranked[-1][1] != me:
+            verdicts[name] = ""
+    return verdicts
+
+
+def _is_claim(value: Any) -> bool:
+    """Any minion may put anything into the mine."""
+    return (
+        isinstance(value, dict)
+        and isinstance(value.get("objects"), dict)
+        and isinstance(value.get("since"), (int, float))
+    )
+
+
+def _share_an_object(one: Claim, other: Claim) -> bool:
+    """That shows one cluster, as an address would not, and it takes no further right."""
+    return any(uid and other["objects"].get(key) == uid for key, uid in one["objects"].items())
+
+
+def _refusal(minions: list[str], is_one_cluster: bool) -> str:
+    problem = f"not run: {' and '.join(minions)} each have this ID"
+    gone = "If one is gone for good, delete its key."
+    if is_one_cluster:
+        return f"{problem}; name one as managed_by in the pillar block. {gone}"
+    return (
+        f"{problem}, for what may be different clusters; give each cluster's pillar block"
+        f" an id_prefix or, if it is one cluster, name one minion as managed_by. {gone}"
+    )

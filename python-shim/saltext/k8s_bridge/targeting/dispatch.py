@@ -1,0 +1,144 @@
+"""Decides what a publication does to each of a minion's resources."""
+
+from __future__ import annotations
+
+import fnmatch
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import salt.version
+
+from saltext.k8s_bridge.targeting import MASTER_FAULT, MATCHED, Load, loaders
+from saltext.k8s_bridge.targeting.inventory import Inventory
+from saltext.k8s_bridge.targeting.targets import Target, is_wildcard
+
+_INSTALL = "install saltext-k8s-bridge on the master"
+_PASSED_OVER = "not targeted"
+# `salt -d` and manage.versions crash on an answer that is plain text.
+_IN_PLACE_OF_TEXT = {"sys.doc": {}, "test.version": salt.version.__version__}
+# A master before 3008.7 adds no resource to a wildcard for these.
+_STATE_RUNS = ("state.apply", "state.highstate", "state.single", "state.sls", "state.sls_id")
+
+
+@dataclass
+class Plan:
+    """The master awaits each name in here but those of unawaited."""
+
+    run: list[str] = field(default_factory=list)
+    refusals: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, Any] = field(default_factory=dict)
+    """Those that are no result, and fail nothing."""
+    unawaited: list[str] = field(default_factory=list)
+
+    def refuse(self, names: Iterable[str], reason: str) -> None:
+        self.refusals |= dict.fromkeys(sorted(names), reason)
+
+    def pass_over(self, names: Iterable[str], function: str) -> None:
+        self.answers |= dict.fromkeys(sorted(names), _IN_PLACE_OF_TEXT.get(function, _PASSED_OVER))
+
+
+class Publication:
+    """A job as the master sent it, on its way to the resources of one minion."""
+
+    def __init__(self, minion: Any, known: Inventory, load: Load, matches_minion: bool) -> None:
+        self._minion, self._known, self._load = minion, known, load
+        self._matches_minion = matches_minion
+        function = load["fun"]
+        self._function = ",".join(function) if isinstance(function, list) else str(function)
+        self._unsupported = f"{self._function} is not supported for a resource"
+        self._kind = str(load.get("tgt_type", "glob"))
+        self._target = Target(load["tgt"], self._kind, load.get("delimiter", ":"))
+        self._plan = Plan()
+
+    def plan(self) -> Plan:
+        if MATCHED in self._load:
+            self._follow_master()
+        else:
+            self._match()
+        return self._plan
+
+    def _objects_have_function(self) -> bool:
+        return loaders.objects_have(self._minion.opts, self._load["fun"])
+
+    def _follow_master(self) -> None:
+        me = self._minion.opts["id"]
+        names = [name for name, minions in self._load[MATCHED].items() if me in minions]
+        if not names:
+            return
+        if self._function == "saltutil.find_job":
+            self._plan.answers = dict.fromkeys(names, self._find_job())
+        elif self._objects_have_function():
+            self._plan.run = sorted(self._known.among(names))
+            self._plan.refuse(set(names) - set(self._plan.run), "it is no longer a resource")
+        else:
+            self._plan.refuse(names, self._unsupported)
+
+    def _find_job(self) -> Any:
+        jid = str((self._load["arg"] or [""])[0])
+        found = self._minion.functions["saltutil.find_job"](jid)
+        return {key: found[key] for key in ("jid", "fun", "pid") if key in found}
+
+    def _match(self) -> None:
+        """A stock master awaits stand-ins, for all but the IDs that a target spells out."""
+        stand_ins, named = set(self._known.stand_ins), self._target.names(self._known)
+        awaited = self._awaited_stand_ins(named & stand_ins)
+        # A batch makes lists of all that answered its ping, be that with "not targeted".
+        meant = (named - stand_ins) | (set() if self._kind == "list" else named & awaited)
+        self._turn_away(awaited - meant)
+        if not meant:
+            return
+        if cause := self._load.get(MASTER_FAULT):
+            self._plan.refuse(meant, f"resources run no job, because on the master: {cause}")
+        elif self._objects_have_function():
+            self._run_once_each(meant)
+        elif self._target.is_explicit:
+            self._plan.refuse(meant, self._unsupported)
+        elif self._is_meant_for_minions():
+            self._plan.pass_over(meant, self._function)
+        else:
+            remedy = f"to reach only minions, write -C '* and G@...', or {_INSTALL}"
+            self._plan.refuse(meant, f"{self._unsupported}; {remedy}")
+
+    def _awaited_stand_ins(self, named: set[str]) -> set[str]:
+        owners = self._load.get("resource_owners")
+        if owners is not None:  # from 3008.7 on
+            return owners.keys() & self._known.stand_ins  # type: ignore[no-any-return]
+        glob, me = str(self._load["tgt"]), self._minion.opts["id"]
+        sweeps = self._kind == "glob" and is_wildcard(glob) and self._function not in _STATE_RUNS
+        if sweeps and any(fnmatch.fnmatch(me, part) for part in glob.split(",")):
+            return set(self._known.stand_ins)
+        return named
+
+    def _turn_away(self, stand_ins: set[str]) -> None:
+        """Answer for those that the master has matched, though the target does not reach them."""
+        is_for_objects = self._target.is_explicit or self._function.startswith("kuberesource_")
+        if is_for_objects and self._kind != "list" and not self._matches_minion:
+            remedy = f"name objects by ID or grain; for a glob such as pod:shop/*, {_INSTALL}"
+            self._plan.refuse(stand_ins, f"not run: this target reaches no object; {remedy}")
+        else:
+            self._plan.pass_over(stand_ins, self._function)
+
+    def _is_meant_for_minions(self) -> bool:
+        """A stock master does not say which minions match, so this one speaks for all."""
+        has_grain = not self._target.grains.isdisjoint(self._minion.opts["grains"])
+        return self._matches_minion or (has_grain and self._function in self._minion.functions)
+
+    def _run_once_each(self, names: set[str]) -> None:
+        """Choose one name for each object. Its others point to that."""
+        # --static and --batch send a ping like any other, and then the job to a list of what
+        # has answered. A stock master drops a list with a slash in it, and they exit with 0.
+        is_ping = self._function == "test.ping"
+        for each in self._known.resources:
+            matched = names & {each.id, each.alias, each.stand_in}
+            if not matched:
+                continue
+            chosen = each.alias if matched == {each.alias} else each.id
+            if is_ping and chosen == each.alias:
+                remedy = f"write {each.id}, or {_INSTALL}"
+                self._plan.refuse([each.id], f"test.ping cannot answer as {chosen}; {remedy}")
+                continue
+            others = matched - {chosen, each.alias if is_ping else ""}
+            self._plan.answers |= dict.fromkeys(sorted(others), f"see {chosen}")
+            self._plan.run.append(chosen)
+        self._plan.unawaited = [name for name in self._plan.run if name not in names]

@@ -1,0 +1,39 @@
+"""Salt's own dummy resources beside ours, which stay as Salt has them."""
+
+import pytest
+
+from tests.harness import site
+from tests.harness.processes import wait_until
+from tests.harness.site import MINION
+from tests.targets import block
+
+DUMMIES = ["dummy-0000001", "dummy-0000002"]
+POD = "pod:shop:x"
+
+
+@pytest.fixture(scope="module")
+def salt(tmp_path_factory):
+    home = tmp_path_factory.mktemp("site")
+    data = block(resources=[{"kind": "pod", "namespace": "shop", "name": "x"}])
+    # Salt 3008.7 counts them out, and the earlier ones read the list.
+    data["resources"]["dummy"] = {"resource_ids": DUMMIES}
+    minions = {MINION: {"dummy_resource_count": len(DUMMIES)}}
+    pillar = site.write_pillar(home / "pillar", **{MINION: data})
+    with site.start(None, home, pillar, minions) as started:
+        wait_until(lambda: len(started.matches("-P", "resource_id:.*")) == 3, "the resources")
+        yield started
+
+
+def test_one_job_reaches_both_types(salt):
+    assert salt.job("-P", "resource_id:.*", "test.ping") == (
+        0,
+        dict.fromkeys([*DUMMIES, POD], True),
+    )
+
+
+def test_job_at_every_minion_forks_for_each_dummy_and_fails(salt):
+    before = salt.processes("cmd.run")
+    status, returns = salt.job("*", "cmd.run", "true")
+    assert (status, set(returns)) == (1, {MINION, *DUMMIES})
+    assert "not supported" in returns[DUMMIES[0]]
+    assert salt.processes("cmd.run") - before == 1 + len(DUMMIES)

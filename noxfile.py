@@ -109,7 +109,7 @@ def salts(session: nox.Session) -> None:
         last = int(version_in(other_salt(session, NEWEST)).split(".")[1])
         pairs = [f"3008.{patch}" for patch in range(last + 1)]
         pairs += [f"3008.0/{NEWEST}", f"{NEWEST}/3008.0"]
-    files = [*sorted(Path("tests").glob("test_resource*.py")), "tests/test_doctor.py"]
+    files = [*sorted(Path("tests").glob("test_resource*.py")), Path("tests/test_doctor.py")]
     for pair in pairs:
         folders = [other_salt(session, version) for version in pair.split("/")]
         master, minions = folders[0], folders[-1]

@@ -1,13 +1,17 @@
-"""What 2,000 Pods as resources cost, beside 10."""
+"""What 2,000 Pods as resources cost, beside 10, and a command in 200 that run."""
 
+import contextlib
 import statistics
+import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 import salt.client
 
-from saltext.k8s_bridge import inventory
+from saltext.k8s_bridge.bridge import call_hook
 from saltext.k8s_bridge.host import Host
 from tests import objects
 from tests.harness import cluster as clusters
@@ -15,9 +19,10 @@ from tests.harness import site
 from tests.harness.minion import Minion
 from tests.harness.processes import wait_until
 from tests.harness.site import MINION
-from tests.targets import block, run_pods
+from tests.targets import block, execs, results, run_pods
 
 SIZES = (10, 2000)
+WIDE = 200
 
 
 def seconds(action, runs=1):
@@ -44,12 +49,10 @@ def settings_for(size):
 def discovery(cluster, size):
     """From starting the bridge to having the inventory in Python."""
     connection = {"kubernetes.kubeconfig": cluster.kubeconfig}
-    host = Host({"__salt__": {"config.option": lambda **_: connection}})
+    host = Host(Host.dunders_of(connection | {"grains": {}, "pillar": {}}))
 
     def discover():
-        found = inventory.call_hook(
-            host, "resource.discover", config=settings_for(size), minion="m"
-        )
+        found = call_hook(host, "resource.discover", config=settings_for(size), minion="m")
         assert len(found["resources"]) == size
 
     return seconds(discover, runs=9)
@@ -76,7 +79,7 @@ def jobs(cluster, home, size, on_master):
         def until_a_new_pod_answers():
             cluster.kubectl("create", "-n", "bench", "-f", "-", stdin=idle_pod("new", size))
             wait_until(lambda: client.gather_minions("pod:bench/new", "glob"), "the new Pod")
-            ping = ("pod:bench/new", "test.ping")
+            ping = ("pod:bench:new", "test.ping")
             wait_until(lambda: list(client.cmd(*ping, timeout=60).values()) == [True], "its answer")
 
         figures["a command in one Pod, s"] = seconds(at_one_pod, runs=15)
@@ -88,22 +91,72 @@ def jobs(cluster, home, size, on_master):
     return figures
 
 
+def many(cluster, home):
+    cluster.kubectl("create", "namespace", "bench")
+    run_pods(cluster, "bench", "x", size=str(SIZES[0]))
+    idle = [idle_pod(f"web-{i}", SIZES[i >= SIZES[0]]) for i in range(1, SIZES[1])]
+    creator = Minion(home, **{"kubernetes.kubeconfig": cluster.kubeconfig})
+    creator.call("kubernetes.apply", idle, namespace="bench")
+    for size in SIZES:
+        print(f"{size} resources\n  discovery in the bridge, s: {discovery(cluster, size):.3g}")
+        for on_master in (False, True):
+            print(f"  kubernetes.match_resources: {on_master}")
+            for name, figure in jobs(cluster, home, size, on_master).items():
+                print(f"    {name}: {figure:.3g}", flush=True)
+
+
+def memory_of(pid):
+    """Return the MiB of a process and its descendants: with shared pages split, and not."""
+    used = []
+    for each in (psutil.Process(pid), *psutil.Process(pid).children(recursive=True)):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            used.append(each.memory_full_info())
+    return sum(each.pss for each in used) >> 20, sum(each.rss for each in used) >> 20
+
+
+def wide_job(cluster, home, on_master):
+    """Return the seconds and the peaks of memory, once it has given each Pod's own name once."""
+    pillar = site.write_pillar(
+        home / "pillars", **{MINION: block(kinds=["pod"], namespaces=["wide"])}
+    )
+    master = {"kubernetes.match_resources": on_master}
+    job = ("-G", "kind:pod", "kuberesource_cmd.run_stdout", "hostname")
+    with site.start(cluster.kubeconfig, home, pillar, master=master) as started:
+        wait_until(lambda: len(started.matches(*job[:2])) == WIDE, "the resources")
+        patience, peaks = [] if on_master else ["--timeout=300"], []
+        with cluster.requests() as requests, ThreadPoolExecutor() as thread:
+            start, running = time.perf_counter(), thread.submit(started.job, *patience, *job)
+            while not running.done():
+                peaks.append(memory_of(started.daemons[MINION].pid))
+                time.sleep(0.25)
+            elapsed = time.perf_counter() - start
+    status, returns = running.result()
+    assert (status, results(returns)) == (0, {f"pod:wide:p{i}": f"p{i}\n" for i in range(WIDE)})
+    assert len(execs(requests)) == WIDE
+    return elapsed, *map(max, zip(*peaks, strict=True))
+
+
+def wide(cluster, home):
+    cluster.create_namespace("wide")
+    cluster.wait_for_account("wide")
+    pods = [objects.pod(f"p{i}", automountServiceAccountToken=False) for i in range(WIDE)]
+    creator = Minion(home, **{"kubernetes.kubeconfig": cluster.kubeconfig})
+    creator.call("kubernetes.apply", pods, namespace="wide", wait=True, timeout=900)
+    print(f"a command in {WIDE} Pods")
+    for on_master in (False, True):
+        runs = [wide_job(cluster, home, on_master) for _ in range(3)]
+        elapsed, pss, rss = map(statistics.median, zip(*runs, strict=True))
+        figures = f"{elapsed:.3g} s; the minion's processes, {pss} MiB PSS, {rss} MiB RSS"
+        print(f"  kubernetes.match_resources: {on_master}\n    {figures}", flush=True)
+
+
 def main():
+    """The arguments are the parts to run: many, wide."""
     if not clusters.can_run_pods():
         raise SystemExit(clusters.NEEDS_ROOT)
-    with clusters.start(with_node=True) as cluster, tempfile.TemporaryDirectory() as folder:
-        home = Path(folder)
-        cluster.kubectl("create", "namespace", "bench")
-        run_pods(cluster, "bench", "x", size=str(SIZES[0]))
-        idle = [idle_pod(f"web-{i}", SIZES[i >= SIZES[0]]) for i in range(1, SIZES[1])]
-        creator = Minion(home, **{"kubernetes.kubeconfig": cluster.kubeconfig})
-        creator.call("kubernetes.apply", idle, namespace="bench")
-        for size in SIZES:
-            print(f"{size} resources\n  discovery in the bridge, s: {discovery(cluster, size):.3g}")
-            for on_master in (False, True):
-                print(f"  kubernetes.match_resources: {on_master}")
-                for name, figure in jobs(cluster, home, size, on_master).items():
-                    print(f"    {name}: {figure:.3g}", flush=True)
+    for part in sys.argv[1:] or ["many", "wide"]:
+        with clusters.start(with_node=True) as cluster, tempfile.TemporaryDirectory() as folder:
+            {"many": many, "wide": wide}[part](cluster, Path(folder))
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ async def _register(original: Original, minion: Any) -> Any:
     if known.resources:
         if not getattr(minion, "resource_funcs", None):
             minion.gen_modules()  # as Salt would, but not on the copy
-        result = await original.but(self=loaders.copy_of(minion, known.stand_ins))
+        result = await original.on(loaders.copy_of(minion, known.stand_ins))
         minion._resource_grains_cache = None  # which holds those of other types
     else:
         result = await original()
@@ -115,12 +115,13 @@ def _not_yet_run(jid: str, names: list[str], known: inventory.Inventory) -> list
     return new
 
 
-def _thread_return(original: Original, _: Any, minion_instance: Any, data: Load) -> Any:
+def _thread_return(original: Original, _: Any, minion_instance: Any, opts: Any, data: Load) -> Any:
     if workers.WORK not in data:
         return original()
 
     def run(worker: Any, load: Load) -> Any:
-        return original.but(minion_instance=worker, data=load)
+        # With sudo_user, Salt would have salt-call run the minion's function of that name.
+        return original.but(minion_instance=worker, opts={**opts, "sudo_user": ""}, data=load)
 
     return workers.Workers(minion_instance, data, run).run()
 

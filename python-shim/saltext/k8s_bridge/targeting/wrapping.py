@@ -84,6 +84,10 @@ class Original:
         changed = inspect.BoundArguments(given.signature, given.arguments | changes)
         return self._method(*changed.args, **changed.kwargs)
 
+    def on(self, instance: Any) -> Any:
+        """Make the call on another instance."""
+        return self.but(**{next(iter(self._arguments.arguments)): instance})
+
     def has_raised(self, error: Exception) -> bool:
         return bool(self._outcome and self._outcome.done() and self._outcome.exception() is error)
 

@@ -91,6 +91,23 @@ def test_salt_serves_its_own_jobs_and_gives_the_cause(cluster, tmp_path, name, c
             assert runs == 0
 
 
+NO_SPACE = """
+import tempfile
+def mkdtemp(suffix=None, prefix=None, dir=None, stock=tempfile.mkdtemp):
+    if prefix == "kubernetes_" and "minion1" in dir:
+        raise OSError(28, "No space left on device")
+    return stock(suffix, prefix, dir)
+tempfile.mkdtemp = mkdtemp
+"""
+
+
+def test_job_whose_process_fails_is_not_handed_to_salts_own_functions(cluster, tmp_path):
+    with start(cluster, tmp_path, {MINION: NO_SPACE}) as salt:
+        status, returns = salt.job(ID, "pillar.items")
+        assert (status, "kinds" in str(returns)) == (1, False)
+        assert "No space left on device" in salt.log()
+
+
 LATER = """
 import salt.version
 salt.version.__saltstack_version__ = salt.version.SaltStackVersion(3011, 2)

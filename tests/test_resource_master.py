@@ -143,6 +143,26 @@ def test_function_that_objects_lack_fails_if_misspelt_or_aimed_at_them(salt, job
     assert salt.job(*job, "true")[0] == 1
 
 
+def test_job_of_several_functions_is_refused_and_leaves_the_host_alone(salt, tmp_path):
+    status, returns = salt.job(
+        "pod:fleet/db-0", "cmd.run,test.ping", f"touch {tmp_path}/marked", ","
+    )
+    assert (status, returns) == (
+        1,
+        {"pod:fleet/db-0": "cmd.run,test.ping is not supported for a resource"},
+    )
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_job_that_is_published_twice_runs_once(salt, cluster):
+    with cluster.requests() as requests, LocalClient(str(salt.home / "master/master")) as client:
+        jid = client.cmd_async("pod:fleet:db-0", ECHO[0], ECHO[1:])
+        client.cmd_async("pod:fleet:db-0", ECHO[0], ECHO[1:], jid=jid)
+        wait_until(lambda: client.get_cache_returns(jid), "the return", 30)
+        wait_until(lambda: not salt.job(MINION, "saltutil.running")[1][MINION], "the job to end")
+    assert execs(requests) == ["db-0"]
+
+
 def test_doctor_has_no_finding(salt):
     assert salt.job(MINION, "kubernetes.doctor")[1][MINION]["resources"]["status"] == "ok"
 
@@ -182,6 +202,19 @@ def test_publisher_acl_confines_a_user_to_some_pods(salt, cluster):
             refused = salt.salt(*target, *ECHO, SUDO_USER="nobody")
             assert "Authorization error" in refused.stdout + refused.stderr
     assert (allowed, execs(requests)) == ((0, {"pod:fleet/web-0": "hi\n"}), ["web-0"])
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        ["-L", f"{MINION},pod:fleet/web-0,a\\b"],
+        ["-C", f"{MINION} or pod:fleet/web-0 or X@y or E@("],
+    ],
+)
+def test_target_that_salt_cannot_match_takes_no_job_to_a_minion(salt, target):
+    before = salt.processes("kuberesource_cmd.run_stdout")
+    assert salt.salt(*target, *ECHO, SUDO_USER="nobody").returncode != 0
+    assert salt.processes("kuberesource_cmd.run_stdout") == before
 
 
 def test_last_inventory_outlasts_an_outage(salt, cluster):

@@ -31,9 +31,7 @@ def test_one_job_reaches_both_types(salt):
     )
 
 
-def test_job_at_every_minion_forks_for_each_dummy_and_fails(salt):
-    before = salt.processes("cmd.run")
-    status, returns = salt.job("*", "cmd.run", "true")
-    assert (status, set(returns)) == (1, {MINION, *DUMMIES})
-    assert "not supported" in returns[DUMMIES[0]]
-    assert salt.processes("cmd.run") - before == 1 + len(DUMMIES)
+def test_wildcard_reaches_each_dummy_and_none_of_ours(salt):
+    before = salt.processes("test.ping")
+    assert salt.job("*", "test.ping") == (0, dict.fromkeys([MINION, *DUMMIES], True))
+    assert salt.processes("test.ping") - before == 1 + len(DUMMIES)

@@ -31,7 +31,8 @@ def salt(cluster, needs_node, tmp_path_factory):
     pillar = site.write_pillar(home / "pillar", **{MINION: data})
     tcp = {"transport": "tcp"}
     minions = dict.fromkeys((MINION, OTHER), tcp)
-    master = tcp | {"gather_job_timeout": 4}
+    # With its pools of workers, Salt 3008.0 lets no minion in over TCP.
+    master = tcp | {"gather_job_timeout": 4, "worker_pools_enabled": False}
     with site.start(cluster.kubeconfig, home, pillar, minions, master) as started:
         wait_for_ids(started, "pod:wide:x")
         yield started
@@ -98,7 +99,5 @@ def test_objects_of_a_minion_that_is_down_are_not_up(salt):
         run = ("--out=json", "manage.up", "timeout=1", *target)
         return set(json.loads(salt.run("salt-run", "master", *run).stdout))
 
-    minions = up()
-    assert minions <= {MINION, OTHER}
-    # The first releases of Salt 3008 list whatever was targeted as up, a minion too.
-    assert MINION in minions or up("tgt=T@kubernetes", "tgt_type=compound") == set()
+    assert up() - {MINION} == {OTHER}  # Before Salt 3008.2, a minion that is down is listed too.
+    assert up("tgt=T@kubernetes", "tgt_type=compound") == set()

@@ -102,7 +102,7 @@ def test_pods_with_long_ids_are_found_by_grain_and_awaited(salt, cluster, long_p
         status, returns = salt.job(*target, "kuberesource_cmd.run_stdout", "sleep 0.5; exit 3")
     assert status != 0
     # A batch prints keys of its own among the IDs.
-    answered = of_minions(results(returns)).keys() - {"jid", "retcode"}
+    answered = results(returns).keys() - {"jid", "retcode"}
     assert sorted(answered) == [f"pod:aim:{name}" for name in long_pods]
     assert execs(requests) == long_pods
 
@@ -136,6 +136,7 @@ def test_salt_call_dispatches_only_to_the_resources_that_it_names(salt, cluster)
         (["cmd.run", "true"], "not supported"),
         (["kubernetes.apply", "source=salt://cm.yaml"], "not supported"),
         (["saltutil.sync_all"], "not supported"),
+        (["kubeadm.version"], "not supported"),  # which Salt 3008.0 gives to every type
         (["pillar.items"], "not supported"),  # which Salt 3008.7 gives to every type
         (["grains.setval", "a", "b"], "not supported"),
     ],
@@ -170,12 +171,21 @@ def test_target_meant_for_minions_starts_no_job_for_a_pod(salt, target, minions)
 
 @pytest.mark.parametrize(
     "target",
-    [["pod:aim:*"], ["pod*"], ["-E", "pod:.*"], ["-C", "T@kubernetes and not G@name:x"]],
+    [
+        ["pod:aim:*"],
+        ["--static", "--timeout=1", "pod:aim:*"],
+        ["pod*"],
+        ["--batch=2", "pod*"],
+        ["-E", "pod:.*"],
+        ["-C", "T@kubernetes and not G@name:x"],
+    ],
 )
 def test_target_that_only_some_masters_take_for_pods_runs_in_none_and_fails(salt, cluster, target):
     with cluster.requests() as requests:
-        status, _ = salt.job(*target, *HOSTNAME)
-    assert (status != 0, execs(requests)) == (True, [])
+        done = salt.salt(*target, *HOSTNAME)
+    # Before Salt 3008.3, any batch that matches nothing exits with 0.
+    assert done.returncode or "No minions matched" in done.stdout
+    assert execs(requests) == []
 
 
 @pytest.mark.parametrize(("role", "minion"), [("web", MINION), ("db", OTHER)])
@@ -215,6 +225,15 @@ def test_state_run_at_a_pod_is_refused_and_leaves_the_host_alone(salt, target):
     assert set(returns.values()) == {"state.apply is not supported for a resource"}
     wait_until(lambda: salt.job(MINION, "saltutil.running")[1] == {MINION: []}, "the job to end")
     assert (salt.log().count("Running state"), salt.marks()) == (before, [])
+
+
+def test_job_of_several_functions_is_refused_and_leaves_the_host_alone(salt, tmp_path):
+    status, returns = salt.job("pod:aim:x", "cmd.run,test.ping", f"touch {tmp_path}/marked", ",")
+    assert (status, returns) == (
+        1,
+        {"pod:aim:x": "cmd.run,test.ping is not supported for a resource"},
+    )
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_state_run_at_a_pod_by_salt_call_leaves_the_host_alone(salt):
@@ -266,9 +285,9 @@ def test_subset_runs_in_one_pod(salt, cluster):
 
 
 def test_batch_at_a_wildcard_runs_on_the_minions_and_exits_0(salt):
-    before = salt.processes("state.apply")
+    before = salt.log().count("Running state")
     status, returns = salt.job("--batch=3", "*", "state.apply", "mark", "test=True")
-    assert (status, salt.processes("state.apply") - before) == (0, 1)
+    assert (status, salt.log().count("Running state") - before) == (0, 1)
     assert [len(returns[name]) for name in (MINION, OTHER)] == [1, 1]
     assert {value for name, value in returns.items() if "pod:" in name} == {"not targeted"}
 
@@ -277,7 +296,8 @@ def test_batch_at_a_wildcard_runs_in_no_pod_but_one_by_grain_does(salt, cluster)
     with cluster.requests() as requests:
         status, _ = salt.job("--batch=2", "m*", *HOSTNAME)
     assert (status != 0, execs(requests)) == (True, [])
-    assert salt.job("--batch=2", "-G", "name:x", *HOSTNAME)[1]["pod:aim:x"] == "x\n"
+    status, returns = salt.job("--batch=1", "-G", "name:x", *HOSTNAME)
+    assert (status, returns["pod:aim:x"]) == (0, "x\n")
 
 
 def test_list_of_what_answered_a_wildcard_reaches_no_pod_whatever_comes_between(salt, cluster):

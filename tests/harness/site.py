@@ -5,6 +5,7 @@ import contextlib
 import getpass
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -102,7 +103,8 @@ class Site:
     def __init__(self, home, stack, is_stock, first):
         self.home, self._stack, self._first = home, stack, first
         self.environment = {k: v for k, v in os.environ.items() if not is_connection_variable(k)}
-        self.daemons, self.record, self.is_stock = {}, home / "returns", is_stock
+        self.daemons, self.record = {}, home / "returns"
+        self._reported = set()
         if is_stock:
             _hide_package(home / "master-path")
 
@@ -166,7 +168,8 @@ class Site:
         return collections.Counter(tuple(json.loads(line)) for line in lines)
 
     def assert_no_return_came_twice(self):
-        twice = [each for each, count in self.returns().items() if count > 1]
+        twice = {each for each, count in self.returns().items() if count > 1} - self._reported
+        self._reported |= twice
         assert not twice, f"these returns came twice: {twice}"
 
     def log(self, name=MINION):
@@ -189,4 +192,5 @@ class Site:
         """Count the processes that a minion has started for a function, in all jobs so far."""
         # A minion starts jobs in order, so those before this one are in its log.
         assert self.job(name, "test.true") == (0, {name: True})
-        return self.log(name).count(f"Executing command {function} with jid")
+        started = rf"Executing command {re.escape(function)}( on resources)? with jid"
+        return len(re.findall(started, self.log(name)))

@@ -8,18 +8,20 @@ minion can read the mine, so a claim holds only digests.
 from __future__ import annotations
 
 import hashlib
+import logging
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from saltext.k8s_bridge.targeting import Load
 from saltext.k8s_bridge.targeting.inventory import Inventory
+
+log = logging.getLogger(__name__)
 
 Claim = dict[str, Any]
 """objects has each UID by ID, and since is when managed_by was first seen to name the minion."""
 
 _FUNCTION = "kubernetes_resources"
-_UNKNOWN: Claim = {"objects": {}, "since": 0}
 
 
 def _digest(text: str) -> str:
@@ -36,10 +38,16 @@ def request_to_store(minion: str, claim: Claim) -> Load:
     return {"cmd": "_mine", "id": minion, "data": {_FUNCTION: claim}, "clear": False}
 
 
+class Own(NamedTuple):
+    minion: str
+    claim: Claim
+    is_stored: bool
+    """Whether the master had it when the job came."""
+
+
 def settle(
     ask: Callable[[Load], Any],
-    me: str,
-    own: Claim,
+    own: Own,
     names: list[str],
     registered: Mapping[str, list[str]] | None,
 ) -> dict[str, str]:
@@ -48,30 +56,42 @@ def settle(
     ask sends a request to the master. registered has the minions of each name, if the
     master has told them.
     """
+    me = own.minion
     if not names or (registered and all(registered[name] == [me] for name in names)):
         return {}
-    read = {"cmd": "_mine_get", "id": me, "tgt": "*", "fun": _FUNCTION, "tgt_type": "glob"}
-    claims = ask(read) or {}
-    if claims.get(me) != own:  # as after mine.flush
-        ask(request_to_store(me, own))
-        claims = ask(read) or {}
-        own = own | {"since": 0}  # since another may have run the job, before it could know
-    claims = {minion: claim for minion, claim in claims.items() if _is_claim(claim)} | {me: own}
-    elsewhere = {minion for minion, claim in claims.items() if not _share_an_object(own, claim)}
+    claims = _exchange(ask, own)
+    neighbours = {me, *(each for each in claims if _share_an_object(own.claim, claims[each]))}
     verdicts = {}
     for name in names:
-        holders = [minion for minion in claims if _digest(name) in claims[minion]["objects"]]
+        holders = [each for each in claims if _digest(name) in claims[each]["objects"]]
         minions = sorted(registered[name] if registered else holders)
         if len(minions) < 2:
             continue
-        ranked = sorted((claims.get(each, _UNKNOWN)["since"], each) for each in minions)
-        if any(each != me and (each in elsewhere or each not in claims) for each in minions):
+        if not neighbours.issuperset(minions):
             verdicts[name] = _refusal(minions, is_one_cluster=False)
-        elif ranked[-1][0] == ranked[-2][0]:
+            continue
+        *_, (second_since, _), (since, last) = sorted((claims[e]["since"], e) for e in minions)
+        if since == second_since:
             verdicts[name] = _refusal(minions, is_one_cluster=True)
-        elif ranked[-1][1] != me:
+        elif last != me:
             verdicts[name] = ""
     return verdicts
+
+
+def _exchange(ask: Callable[[Load], Any], own: Own) -> dict[str, Claim]:
+    """Return each minion's claim, once the others can see this one's."""
+    me = own.minion
+    read = {"cmd": "_mine_get", "id": me, "tgt": "*", "fun": _FUNCTION, "tgt_type": "glob"}
+    found = ask(read) or {}
+    was_seen = own.is_stored and found.get(me) == own.claim
+    if found.get(me) != own.claim:  # as after mine.flush
+        ask(request_to_store(me, own.claim))
+        found = ask(read) or {}
+    if me not in found:
+        log.warning("Cannot see which IDs other minions have: allow %s in mine_get", _FUNCTION)
+    # Another minion may have run the job before it could see this claim, so that must not win.
+    mine = own.claim if was_seen else own.claim | {"since": 0}
+    return {minion: claim for minion, claim in found.items() if _is_claim(claim)} | {me: mine}
 
 
 def _is_claim(value: Any) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextvars
+import traceback
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -53,13 +54,11 @@ def _iter_failed(original: Original, opts: Mapping[str, Any], missing_root_ids: 
     """Salt reports each name of each resource of a minion that is down, targeted or not."""
     if not is_on(opts):
         return original()
-    return iter(
-        [
-            failure
-            for failure in original.but()
-            if all(name in missing_root_ids or not looks_like_id(name) for name in failure)
-        ]
-    )
+    # Before Salt 3008.2, manage.up takes such a report for an answer.
+    is_manage = any(f.f_code.co_name == "_ping" for f, _ in traceback.walk_stack(None))
+    targeted = () if is_manage else missing_root_ids
+    failures = list(original.but())
+    return (e for e in failures if all(name in targeted or not looks_like_id(name) for name in e))
 
 
 def _gather_minions(original: Original, batch: Any) -> Any:

@@ -14,11 +14,17 @@ from saltext.k8s_bridge.targeting.inventory import Inventory
 from saltext.k8s_bridge.targeting.targets import Target, is_wildcard
 
 _INSTALL = "install saltext-k8s-bridge on the master"
+_PING = "test.ping"
 _PASSED_OVER = "not targeted"
 # `salt -d` and manage.versions crash on an answer that is plain text.
 _IN_PLACE_OF_TEXT = {"sys.doc": {}, "test.version": salt.version.__version__}
 # A master before 3008.7 adds no resource to a wildcard for these.
 _STATE_RUNS = ("state.apply", "state.highstate", "state.single", "state.sls", "state.sls_id")
+_JOBS_REMEMBERED = 100
+
+_names_by_job: dict[str, set[str]] = {}
+_pinged_with_their_ids: set[str] = set()
+"""The stand-ins that the last ping meant. That decides their answer in a batch, never what runs."""
 
 
 @dataclass
@@ -36,6 +42,23 @@ class Plan:
 
     def pass_over(self, names: Iterable[str], function: str) -> None:
         self.answers |= dict.fromkeys(sorted(names), _IN_PLACE_OF_TEXT.get(function, _PASSED_OVER))
+
+
+def _without_repeats(jid: str, plan: Plan) -> Plan:
+    """A job can come twice, as through two masters. Salt drops the second only for the host."""
+    if not (plan.run or plan.refusals or plan.answers):
+        return plan
+    _names_by_job[jid] = seen = _names_by_job.pop(jid, set())
+    if len(_names_by_job) > _JOBS_REMEMBERED:
+        del _names_by_job[next(iter(_names_by_job))]
+    new = Plan(
+        [name for name in plan.run if name not in seen],
+        {name: reason for name, reason in plan.refusals.items() if name not in seen},
+        {name: value for name, value in plan.answers.items() if name not in seen},
+        plan.unawaited,
+    )
+    seen.update(new.run, new.refusals, new.answers)
+    return new
 
 
 class Publication:
@@ -56,7 +79,7 @@ class Publication:
             self._follow_master()
         else:
             self._match()
-        return self._plan
+        return _without_repeats(str(self._load["jid"]), self._plan)
 
     def _objects_have_function(self) -> bool:
         return loaders.objects_have(self._minion.opts, self._load["fun"])
@@ -86,6 +109,9 @@ class Publication:
         # A batch makes lists of all that answered its ping, be that with "not targeted".
         meant = (named - stand_ins) | (set() if self._kind == "list" else named & awaited)
         self._turn_away(awaited - meant)
+        if self._function == _PING and self._kind != "list":
+            _pinged_with_their_ids.intersection_update(stand_ins - awaited)
+            _pinged_with_their_ids.update(meant & stand_ins)
         if not meant:
             return
         if cause := self._load.get(MASTER_FAULT):
@@ -112,12 +138,20 @@ class Publication:
 
     def _turn_away(self, stand_ins: set[str]) -> None:
         """Answer for those that the master has matched, though the target does not reach them."""
-        is_for_objects = self._target.is_explicit or self._function.startswith("kuberesource_")
-        if is_for_objects and self._kind != "list" and not self._matches_minion:
+        only_objects_have = self._function.startswith("kuberesource_")
+        if self._kind == "list":
+            beside_ids = stand_ins & _pinged_with_their_ids
+            self._plan.answers |= {
+                e: f"see {self._known.by_name[e].id}" for e in sorted(beside_ids)
+            }
+            stand_ins, is_for_objects = stand_ins - beside_ids, only_objects_have
+        else:
+            is_for_objects = only_objects_have or self._target.is_explicit
+        if self._matches_minion or not is_for_objects:
+            self._plan.pass_over(stand_ins, self._function)
+        elif self._function != _PING:  # whose refusal a batch would take for an answer
             remedy = f"name objects by ID or grain; for a glob such as pod:shop/*, {_INSTALL}"
             self._plan.refuse(stand_ins, f"not run: this target reaches no object; {remedy}")
-        else:
-            self._plan.pass_over(stand_ins, self._function)
 
     def _is_meant_for_minions(self) -> bool:
         """A stock master does not say which minions match, so this one speaks for all."""
@@ -128,7 +162,7 @@ class Publication:
         """Choose one name for each object. Its others point to that."""
         # --static and --batch send a ping like any other, and then the job to a list of what
         # has answered. A stock master drops a list with a slash in it, and they exit with 0.
-        is_ping = self._function == "test.ping"
+        is_ping = self._function == _PING
         for each in self._known.resources:
             matched = names & {each.id, each.alias, each.stand_in}
             if not matched:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from salt.daemons.masterapi import valid_minion_tag
-
 from saltext.k8s_bridge.targeting import Load
 from saltext.k8s_bridge.targeting.dispatch import Plan
 
@@ -31,6 +29,6 @@ def of_return(ret: Load) -> Load:
     tag = f"salt/job/{ret['jid']}/ret/{ret['resource_id']}"
     return {
         # The master drops a tag that ends as pod:shop/new does. The ID is also in the data.
-        "tag": tag if valid_minion_tag(tag) else f"{tag}/",
+        "tag": f"{tag}/" if tag.endswith(("/new", "/publish", "/return")) else tag,
         "data": ret | {"id": ret["resource_id"]},
     }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import collections
 import logging
 from collections.abc import Coroutine
 from typing import Any
@@ -36,10 +35,8 @@ log = logging.getLogger(__name__)
 from_master: Load | None = None
 """What the master's part has added to the latest publication, for kubernetes.doctor."""
 
-_JOBS_REMEMBERED = 100
 _MASTER_SECONDS = 60
 
-_objects_by_job: collections.OrderedDict[str, set[str]] = collections.OrderedDict()
 # The event loop holds a task only weakly.
 _tasks: set[asyncio.Task[None]] = set()
 
@@ -68,7 +65,7 @@ async def _register(original: Original, minion: Any) -> Any:
         minion._resource_grains_cache = None  # which holds those of other types
     else:
         result = await original()
-    if known.resources or id_grain.published(minion.opts):
+    if known.resources or id_grain.may_be_published(minion.opts):
         _in_background(_announce(minion))
     return result
 
@@ -78,6 +75,7 @@ async def _announce(minion: Any) -> None:
         known = inventory.latest[minion.opts["id"]]
         request = claims.request_to_store(minion.opts["id"], known.claim)
         await minion._send_req_async_main(request, timeout=_MASTER_SECONDS)
+        known.stored_claim = known.claim
         await id_grain.publish(minion.opts, sorted(known.by_name.keys() - known.stand_ins))
 
 
@@ -94,25 +92,11 @@ async def _handle_payload(original: Original, minion: Any, payload: Any) -> Any:
     if not is_job or known.block is ABSENT or minion_faults.report():
         return result
     plan = dispatch.Publication(minion, known, load, bool(salts.get("minion_is_target"))).plan()
-    plan.run = _not_yet_run(str(load["jid"]), plan.run, known)
     if answers := events.of_plan(minion.opts["id"], load, plan):
         _in_background(minion._fire_master_main(events=answers))
     if plan.run or plan.refusals:
         await minion._handle_decoded_payload(workers.job_for(load, plan, known))
     return result
-
-
-def _not_yet_run(jid: str, names: list[str], known: inventory.Inventory) -> list[str]:
-    """A job comes twice through two masters, and Salt drops the second only for the host."""
-    if not names:
-        return names
-    done = _objects_by_job.setdefault(jid, set())
-    _objects_by_job.move_to_end(jid)
-    if len(_objects_by_job) > _JOBS_REMEMBERED:
-        _objects_by_job.popitem(last=False)
-    new = [name for name in names if known.by_name[name].id not in done]
-    done.update(known.by_name[name].id for name in new)
-    return new
 
 
 def _thread_return(original: Original, _: Any, minion_instance: Any, opts: Any, data: Load) -> Any:
@@ -123,7 +107,7 @@ def _thread_return(original: Original, _: Any, minion_instance: Any, opts: Any, 
         # With sudo_user, Salt would have salt-call run the minion's function of that name.
         return original.but(minion_instance=worker, opts={**opts, "sudo_user": ""}, data=load)
 
-    return workers.Workers(minion_instance, data, run).run()
+    return workers.Workers(minion_instance, data[workers.WORK], run).run()
 
 
 def _resolve_for_salt_call(original: Original, minion: Any, load: Load) -> Any:

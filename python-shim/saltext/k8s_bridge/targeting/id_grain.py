@@ -24,6 +24,7 @@ _GRAIN = "salt_resources"
 _FILE = "kubernetes_resource_ids"
 
 in_order = asyncio.Lock()
+_has_failed = False
 
 
 def as_grains(opts: Mapping[str, Any]) -> dict[str, Any]:
@@ -35,14 +36,20 @@ def as_grains(opts: Mapping[str, Any]) -> dict[str, Any]:
     return {_GRAIN: by_type} if by_type else {}
 
 
-def published(opts: Mapping[str, Any]) -> list[str]:
+def may_be_published(opts: Mapping[str, Any]) -> bool:
+    return _has_failed or bool(_ids_in(opts))
+
+
+def _ids_in(opts: Mapping[str, Any]) -> list[str]:
     return list(opts["grains"].get(_GRAIN, {}).get(TYPE, []))
 
 
 async def publish(opts: Mapping[str, Any], ids: list[str]) -> None:
     """Tell the master, if the IDs have changed."""
-    if published(opts) == ids:
+    global _has_failed
+    if _ids_in(opts) == ids and not _has_failed:
         return
+    _has_failed = True
     opts["grains"][_GRAIN] = {**opts["grains"].get(_GRAIN, {}), TYPE: ids}
     try:
         with atomic_open(str(Path(opts["cachedir"], _FILE))) as file:
@@ -54,6 +61,7 @@ async def publish(opts: Mapping[str, Any], ids: list[str]) -> None:
     )
     try:
         await pillar.compile_pillar()  # and drop it, since nobody has asked to refresh pillar
+        _has_failed = False
     finally:
         if hasattr(pillar, "aclose"):
             await pillar.aclose()

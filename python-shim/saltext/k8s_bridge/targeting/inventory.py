@@ -48,6 +48,8 @@ class Inventory:
     """Whether managed_by names this minion."""
     claim: dict[str, Any] = field(default_factory=dict)
     """What claims.py has made of all this."""
+    stored_claim: dict[str, Any] = field(default_factory=dict)
+    """The last one that the master has taken."""
 
     def __post_init__(self) -> None:
         self.by_name = {
@@ -97,7 +99,7 @@ def _renewed(opts: Mapping[str, Any], known: Inventory) -> Inventory:
     for message, level in found["problems"].items():
         if message not in known.problems:
             getattr(log, level)("%s", message)
-    return Inventory(known.block, claim=known.claim, **found)
+    return Inventory(known.block, claim=known.claim, stored_claim=known.stored_claim, **found)
 
 
 def listing(opts: Mapping[str, Any]) -> dict[str, Any]:

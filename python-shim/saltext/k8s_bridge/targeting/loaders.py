@@ -11,7 +11,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import salt
 from salt.loader import resource_modules
 
 from saltext.k8s_bridge.targeting import SHOWN, TYPE
@@ -33,7 +32,7 @@ def load_modules(copy: Any) -> Any:
     """Give a copy loaders of its own, which it then keeps. Return that of resources."""
     generation = copy.gen_modules()
     copy.gen_modules = lambda *_, **__: generation
-    return _without_salts(copy.resource_loaders[TYPE])
+    return _only_the_types_own(copy.resource_loaders[TYPE])
 
 
 def objects_have(opts: Mapping[str, Any], function: Any) -> bool:
@@ -42,14 +41,15 @@ def objects_have(opts: Mapping[str, Any], function: Any) -> bool:
     if _functions is None:
         # Under the usual name, its modules would take the place of the minion's own.
         base = f"salt.loaded.resource.{TYPE}"
-        _functions = _without_salts(resource_modules(opts, TYPE, context={}, loaded_base_name=base))
+        _functions = _only_the_types_own(
+            resource_modules(opts, TYPE, context={}, loaded_base_name=base)
+        )
     return isinstance(function, str) and function in _functions
 
 
-def _without_salts(loader: Any) -> Any:
-    """Salt gives every type functions that show the minion's pillar, or run states with its own."""
-    salts = Path(salt.__file__).resolve().parent
+def _only_the_types_own(loader: Any) -> Any:
+    """Some Salts give every type the minion's own functions, and others its pillar and states."""
     folders = loader.module_dirs
-    loader.module_dirs = [each for each in folders if salts not in Path(each).resolve().parents]
+    loader.module_dirs = [each for each in folders if Path(each).match(f"resources/{TYPE}/modules")]
     loader.clear()
     return loader

@@ -68,7 +68,8 @@ def _check_minions(
     listed, with_slashes = _without_slashes(expr, tgt_type)
     found = original.but(expr=listed) if with_slashes else original()
     others = [name for name in found["minions"] if not registry.is_stand_in(name)]
-    if not target.may_reach_objects:
+    # Salt hides a failure to match, such as for a backslash in a list, but for this key.
+    if not target.may_reach_objects or "ssh_minions" not in found:
         return found | {"minions": others}
     known, _ = registry.read(with_grains=bool(target.grains))
     others = [name for name in others if name not in known.by_name]
@@ -134,7 +135,11 @@ def _prep_pub(
         if sole and sole.id in matched and target.sole_id == sole.alias:
             matched = {sole.alias: matched[sole.id]}
         minions[:] = [*others, *matched]
-    return original() | {MATCHED: matched}
+    load = original() | {MATCHED: matched}
+    # Minions match a target themselves, and none has been authorised. A syndic needs it as it is.
+    if matched and len(matched) == len(minions) and not master.opts.get("order_masters"):
+        load |= {"tgt": list(matched), "tgt_type": "list"}
+    return load
 
 
 def _wrap_payload(original: Original, _: Any, load: Load) -> Any:

@@ -35,6 +35,7 @@ _PUBLICATIONS = [
     ("glob", "other*", "test.ping", []),
     ("grain", "kind:pod", "test.ping", [_POD.id]),
     ("compound", f"T@{TYPE}", "state.apply", []),
+    ("glob", _POD.id, ["test.ping", "test.ping"], []),
     ("glob", _POD.alias, "grains.items", [_POD.alias]),
 ]
 
@@ -141,7 +142,7 @@ class _Probe:
         registered = [name for each in self._requests for name in each["resource_grains"]]
         _expect("registering", registered, [f"{TYPE}:{_POD.stand_in}"])
 
-    async def _publish(self, kind: str, target: str, function: str) -> list[str]:
+    async def _publish(self, kind: str, target: str, function: Any) -> list[str]:
         self._jobs.clear()
         load = {"tgt": target, "tgt_type": kind, "fun": function, "arg": [], "ret": ""}
         await self._minion._handle_payload({"enc": "aes", "load": load | {"jid": uuid.uuid4().hex}})

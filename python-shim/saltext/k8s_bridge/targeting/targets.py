@@ -96,7 +96,7 @@ class Target:
         """As it was typed, if the target has one ID and no other way to reach an object."""
 
     def names(self, known: Inventory) -> set[str]:
-        """Return, name for name, what a stock master awaits and has checked publisher_acl for."""
+        """Return, name for name, what a stock master awaits once it has the registration."""
         return self._combine({term: term.names(known) for term in self._terms()})
 
     def objects(self, known: Inventory) -> set[str]:

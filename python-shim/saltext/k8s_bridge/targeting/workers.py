@@ -30,30 +30,39 @@ log = logging.getLogger(__name__)
 WORK = "kubernetes_work"
 """The key of a job's load that holds its objects."""
 
-_PUBLISHED_FOR_TARGETING = (MATCHED, "resource_owners")
 _MASTER_SECONDS = 60
 
 
 def job_for(load: Load, plan: Plan, known: Inventory) -> Load:
-    """Return the load of the process. Salt may queue it in a file, so it is plain data."""
+    """Return the load for which Salt starts the process. It may be queued in a file.
+
+    Salt would run a list of functions on the host, and some others on the daemon. So the
+    load names a function that does not exist, and has the real job where only we look.
+    """
     work = {
+        "job": {k: v for k, v in load.items() if k not in (MATCHED, "resource_owners")},
         "targets": [known.by_name[name].as_target(name) for name in plan.run],
         "refusals": plan.refusals,
         "claim": known.claim,
+        "is_claim_stored": known.claim == known.stored_claim,
         "registered": load.get(MATCHED),
         "concurrency": known.concurrency,
     }
-    job = {key: value for key, value in load.items() if key not in _PUBLISHED_FOR_TARGETING}
-    # Should Salt ever run this load itself, it finds a resource, and no job for the host.
-    nowhere = {"type": TYPE, "id": [*plan.run, *plan.refusals][0]}
-    return job | {WORK: work, "resource_job": True, "resource_target": nowhere}
+    return {key: load[key] for key in ("jid", "user") if key in load} | {
+        "fun": f"{load['fun']} on resources",
+        "arg": [],
+        "ret": "",
+        "resource_job": True,
+        "resource_target": {"type": TYPE, "id": [*plan.run, *plan.refusals][0]},
+        WORK: work,
+    }
 
 
 class Workers:
-    def __init__(self, minion: Any, load: Load, run: Callable[[Any, Load], Any]) -> None:
+    def __init__(self, minion: Any, work: Load, run: Callable[[Any, Load], Any]) -> None:
         """run has Salt run a load on a minion, and return its result to the master."""
-        self._minion, self._run, self._work = minion, run, load[WORK]
-        self._job = {key: value for key, value in load.items() if key != WORK}
+        self._minion, self._run, self._work = minion, run, work
+        self._job = work["job"] | {"resource_job": True}
         self._names = [target["id"] for target in self._work["targets"]]
         self._threads, self._loading = threading.local(), threading.Lock()
 
@@ -69,15 +78,18 @@ class Workers:
                 ]
                 tasks += [functools.partial(self._refuse, *e) for e in held_back.items() if e[1]]
                 for future in [pool.submit(contextvars.copy_context().run, t) for t in tasks]:
-                    future.result()
+                    if error := future.exception():
+                        log.error("Cannot return the job %s: %r", self._job["jid"], error)
             finally:
                 pool.shutdown(cancel_futures=True)
 
     def _settle_claims(self) -> dict[str, str]:
         ask = functools.partial(self._minion._send_req_sync, timeout=_MASTER_SECONDS)
-        me, own, registered = self._minion.opts["id"], self._work["claim"], self._work["registered"]
+        own = claims.Own(
+            self._minion.opts["id"], self._work["claim"], self._work["is_claim_stored"]
+        )
         try:
-            return claims.settle(ask, me, own, self._names, registered)
+            return claims.settle(ask, own, self._names, self._work["registered"])
         except Exception as error:
             log.exception("Cannot read the mine")
             reason = f"not run: cannot ask the master whether another minion has this ID: {error}"

@@ -7,7 +7,7 @@ from typing import Any
 from salt.exceptions import CommandExecutionError
 
 from saltext.k8s_bridge import forward
-from saltext.k8s_bridge.targeting import SHOWN, inventory
+from saltext.k8s_bridge.targeting import SHOWN, inventory, minion_faults
 
 __context__: dict[str, Any]
 __opts__: dict[str, Any]
@@ -19,6 +19,7 @@ _READY = "kubernetes.initialized"
 
 def discover(opts: dict[str, Any]) -> list[str]:
     """Salt calls this for every job, and targeting/loaders.py says why it mostly gets nothing."""
+    minion_faults.report()  # for there may be no wrapper left to do so
     return list(opts.get(SHOWN, []))
 
 

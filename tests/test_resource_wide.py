@@ -4,6 +4,7 @@ import json
 import threading
 
 import pytest
+from salt.version import __version_info__ as SALT
 
 from tests import objects
 from tests.harness import site
@@ -70,7 +71,8 @@ def test_objects_that_share_a_process_keep_their_own_templates(salt, cluster):
     assert (status, made) == (0, {f"configmap:wide:c{i}": f"c{i}" for i in range(10, 20)})
 
 
-@pytest.mark.parametrize("options", [[], ["--static"]])
+# Before Salt 3008.7, --static and --batch do not wait that long for a minion either.
+@pytest.mark.parametrize("options", [[], ["--static"]] if SALT >= (3008, 7) else [[]])
 def test_command_may_outlast_the_timeouts(salt, options):
     job = ("--timeout=2", *options, "pod:wide/x", RUN, "sleep 8; hostname")
     assert salt.job(*job) == (0, {"pod:wide/x": "x\n"})

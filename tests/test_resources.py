@@ -325,6 +325,10 @@ def test_ping_at_an_id_with_a_slash_fails_with_the_remedy(salt):
     assert "write pod:aim:x, or install saltext-k8s-bridge on the master" in returns["pod:aim:x"]
 
 
+def test_find_job_is_answered_since_a_refusal_would_end_the_wait_with_0(salt):
+    assert salt.job("-L", "pod:aim:x", "saltutil.find_job", "1") == (0, {"pod:aim:x": {}})
+
+
 def test_doctor_names_the_remedy_for_a_stock_master(salt):
     status, returns = salt.job(MINION, "kubernetes.doctor")
     assert (status, returns[MINION]["resources"]["status"]) == (0, "warning")

@@ -14,7 +14,7 @@ from saltext.k8s_bridge.targeting.inventory import Inventory
 from saltext.k8s_bridge.targeting.targets import Target, is_wildcard
 
 _INSTALL = "install saltext-k8s-bridge on the master"
-_PING = "test.ping"
+_PING, _FIND_JOB = "test.ping", "saltutil.find_job"
 _PASSED_OVER = "not targeted"
 # `salt -d` and manage.versions crash on an answer that is plain text.
 _IN_PLACE_OF_TEXT = {"sys.doc": {}, "test.version": salt.version.__version__}
@@ -89,18 +89,20 @@ class Publication:
         names = [name for name, minions in self._load[MATCHED].items() if me in minions]
         if not names:
             return
-        if self._function == "saltutil.find_job":
-            self._plan.answers = dict.fromkeys(names, self._find_job())
+        if self._function == _FIND_JOB:
+            self._answer_find_job(names)
         elif self._objects_have_function():
             self._plan.run = sorted(self._known.among(names))
             self._plan.refuse(set(names) - set(self._plan.run), "it is no longer a resource")
         else:
             self._plan.refuse(names, self._unsupported)
 
-    def _find_job(self) -> Any:
+    def _answer_find_job(self, names: Iterable[str]) -> None:
+        """This must not be refused: the salt command would forget the name, and exit with 0."""
         jid = str((self._load["arg"] or [""])[0])
-        found = self._minion.functions["saltutil.find_job"](jid)
-        return {key: found[key] for key in ("jid", "fun", "pid") if key in found}
+        found = self._minion.functions[_FIND_JOB](jid)
+        brief = {key: found[key] for key in ("jid", "fun", "pid") if key in found}
+        self._plan.answers |= dict.fromkeys(sorted(names), brief)
 
     def _match(self) -> None:
         """A stock master awaits stand-ins, for all but the IDs that a target spells out."""
@@ -114,7 +116,9 @@ class Publication:
             _pinged_with_their_ids.update(meant & stand_ins)
         if not meant:
             return
-        if cause := self._load.get(MASTER_FAULT):
+        if self._function == _FIND_JOB:
+            self._answer_find_job(meant)
+        elif cause := self._load.get(MASTER_FAULT):
             self._plan.refuse(meant, f"resources run no job, because on the master: {cause}")
         elif self._objects_have_function():
             self._run_once_each(meant)

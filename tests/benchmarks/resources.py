@@ -141,7 +141,9 @@ def wide(cluster, home):
     cluster.wait_for_account("wide")
     pods = [objects.pod(f"p{i}", automountServiceAccountToken=False) for i in range(WIDE)]
     creator = Minion(home, **{"kubernetes.kubeconfig": cluster.kubeconfig})
-    creator.call("kubernetes.apply", pods, namespace="wide", wait=True, timeout=900)
+    creator.call("kubernetes.apply", pods, namespace="wide")
+    phases = ("get", "pods", "-n", "wide", "--output=jsonpath={.items[*].status.phase}")
+    wait_until(lambda: cluster.kubectl(*phases).count("Running") == WIDE, "the Pods", 900)
     print(f"a command in {WIDE} Pods")
     for on_master in (False, True):
         runs = [wide_job(cluster, home, on_master) for _ in range(3)]

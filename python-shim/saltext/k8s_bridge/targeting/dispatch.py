@@ -67,11 +67,11 @@ class Publication:
     def __init__(self, minion: Any, known: Inventory, load: Load, matches_minion: bool) -> None:
         self._minion, self._known, self._load = minion, known, load
         self._matches_minion = matches_minion
-        function = load["fun"]
-        self._function = ",".join(function) if isinstance(function, list) else str(function)
+        functions = load["fun"] if isinstance(load["fun"], list) else [load["fun"]]
+        self._function = ",".join(map(str, functions))
         self._unsupported = f"{self._function} is not supported for a resource"
         self._kind = str(load.get("tgt_type", "glob"))
-        self._target = Target(load["tgt"], self._kind, load.get("delimiter", ":"))
+        self._target = Target(load["tgt"], self._kind, load.get("delimiter") or ":")
         self._plan = Plan()
 
     def plan(self) -> Plan:
@@ -100,7 +100,8 @@ class Publication:
     def _answer_find_job(self, names: Iterable[str]) -> None:
         """This must not be refused: the salt command would forget the name, and exit with 0."""
         jid = str((self._load["arg"] or [""])[0])
-        found = self._minion.functions[_FIND_JOB](jid)
+        find_job = self._minion.functions.get(_FIND_JOB)  # which whitelist_modules may hide
+        found = find_job(jid) if find_job else {}
         brief = {key: found[key] for key in ("jid", "fun", "pid") if key in found}
         self._plan.answers |= dict.fromkeys(sorted(names), brief)
 

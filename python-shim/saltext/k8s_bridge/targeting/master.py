@@ -99,7 +99,7 @@ def _without_slashes(expression: Any, kind: str) -> tuple[Any, list[str]]:
         taken.extend(name for name in names if "/" in str(name))
         return [name for name in names if "/" not in str(name)]
 
-    if kind == "list":
+    if kind == "list" and isinstance(expression, (str, list, tuple)):
         expression = kept(expression.split(",") if isinstance(expression, str) else expression)
     elif kind.startswith("compound") and isinstance(expression, str):
         expression = " ".join(

@@ -6,7 +6,7 @@ Salt goes on matching minions, and the resources of other types.
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from salt.utils.minions import CkMinions, nodegroup_comp
@@ -95,7 +95,7 @@ def _without_slashes(expression: Any, kind: str) -> tuple[Any, list[str]]:
     """Take IDs with a slash out of lists, where one makes Salt match nothing. Return them too."""
     taken: list[str] = []
 
-    def kept(names: list[Any]) -> list[Any]:
+    def kept(names: Sequence[Any]) -> list[Any]:
         taken.extend(name for name in names if "/" in str(name))
         return [name for name in names if "/" not in str(name)]
 

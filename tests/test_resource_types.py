@@ -1,5 +1,7 @@
 """Salt's own dummy resources beside ours, which stay as Salt has them."""
 
+import contextlib
+
 import pytest
 
 from tests.harness import site
@@ -19,7 +21,11 @@ def salt(tmp_path_factory):
     data["resources"]["dummy"] = {"resource_ids": DUMMIES}
     minions = {MINION: {"dummy_resource_count": len(DUMMIES)}}
     pillar = site.write_pillar(home / "pillar", **{MINION: data})
-    with site.start(None, home, pillar, minions) as started:
+    with pytest.MonkeyPatch.context() as patch, contextlib.ExitStack() as stack:
+        # Salt 3008.7 registers one type at a time, and an older master keeps only the last.
+        patch.delenv(site.MINIONS_SALT, raising=False)
+        started = stack.enter_context(site.start(None, home, pillar, minions))
+        patch.undo()
         wait_until(lambda: len(started.matches("-P", "resource_id:.*")) == 3, "the resources")
         yield started
 

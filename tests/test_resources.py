@@ -1,5 +1,6 @@
 """Which targets reach which Pods, through a stock master and two minions that share a pillar."""
 
+import json
 import shutil
 
 import pytest
@@ -275,7 +276,9 @@ def test_ordinary_jobs_start_no_bridge_and_make_no_request(salt, cluster):
 def test_help_at_a_wildcard_and_at_a_pod(salt):
     assert "Return the IDs" in salt.salt("*", "sys.doc", "kubernetes.resources").stdout
     assert "Return one Pod" in salt.salt("pod:aim/x", "sys.doc", "kubernetes.show_pod").stdout
-    assert "Up to date" in salt.run("salt-run", "master", "manage.versions").stdout
+    versions = json.loads(salt.run("salt-run", "master", "--out=json", "manage.versions").stdout)
+    (minions,) = (each for status, each in versions.items() if status != "Master")
+    assert minions[MINION] == salt.job(MINION, "test.version")[1][MINION]
 
 
 def test_subset_runs_in_one_pod(salt, cluster):

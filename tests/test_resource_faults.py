@@ -5,7 +5,6 @@ Each case starts both. `make faults` runs them all, and `make test` a few.
 
 import ast
 import contextlib
-import json
 import os
 import re
 from pathlib import Path
@@ -61,9 +60,8 @@ def start(cluster, home, first):
 
 def job(salt, *arguments):
     """Unlike Site.job, this is a new process, which is broken as the master is."""
-    done = salt.run("salt", "master", "--out=json", "--out-indent=-1", *arguments)
-    lines = (json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))
-    return done.returncode, results({name: value for each in lines for name, value in each.items()})
+    done = salt.run("salt", "master", *site.AS_JSON, *arguments)
+    return done.returncode, results(site.returns_of(done))
 
 
 def read_object(salt, cluster):

@@ -19,6 +19,7 @@ from tests.harness.processes import daemon, free_port, wait_until
 
 MINION = "minion1"
 SCRIPTS = Path(sys.executable).parent
+AS_JSON = ("--out=json", "--out-indent=-1")
 MINIONS_SALT = "BRIDGE_TEST_MINIONS_SALT"
 """A folder with another Salt, for the minions alone."""
 
@@ -76,6 +77,12 @@ def write_pillar(folder, **by_minion):
     for name, data in by_minion.items():
         (folder / f"{name}.sls").write_text(json.dumps(data))
     return folder
+
+
+def returns_of(done):
+    """Return the returns by ID of a `salt` command that was given AS_JSON."""
+    returns = (json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))
+    return {name: value for each in returns for name, value in each.items()}
 
 
 def bridges_of(pid):
@@ -157,10 +164,9 @@ class Site:
 
     def job(self, *arguments, **variables):
         """Return the exit status, and the returns by ID."""
-        done = self.salt("--out=json", "--out-indent=-1", *arguments, **variables)
-        returns = (json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))
+        done = self.salt(*AS_JSON, *arguments, **variables)
         self.assert_no_return_came_twice()
-        return done.returncode, {name: value for each in returns for name, value in each.items()}
+        return done.returncode, returns_of(done)
 
     def returns(self):
         """Count the returns on the master's bus by job and ID. The command hides a second one."""

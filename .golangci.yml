@@ -23,7 +23,7 @@ linters:
             - "!$test"
             - "**/plugin/*.go"
             - "**/plugin/*/*.go"
-            - "**/internal/{cluster,pluginhost,pluginwire,chart,apply,order,app,release,hook,hookrun,kapp,lease,tail}/*.go"
+            - "**/internal/{cluster,pluginhost,pluginwire,chart,apply,order,prune,app,release,hook,hookrun,kapp,lease,tail}/*.go"
             - "**/internal/{owner,part,export,diff,ready,wait,diagnose,pod,workload,node,kubeadm,bench,mask,registry}/*.go"
           deny:
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt", desc: must not know Salt}

@@ -78,7 +78,6 @@ var canI = salt.Function{
 	Example:  "salt deployer kubernetes.can_i create deployments namespace=shop",
 	Params:   []salt.Param{accessVerb, accessKind, accessName, listNamespace, everyNamespace, subresource, param.AnyAPIVersion},
 	Keywords: slices.Concat([]salt.Param{asUser, asGroups, serviceAccount}, connection.Keywords),
-	Exact:    true,
 	Effect:   salt.ReadOnly,
 	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		spec, err := subjectOf(call)

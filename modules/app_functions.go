@@ -27,11 +27,7 @@ Returns {revision, changes, remarks}. The changes are as in kubernetes.app_prese
 	Keywords: param.DeployKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		a, request, err := drive.NewDeploy(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
-		if err != nil {
-			return nil, err
-		}
-		result, err := a.Deploy(ctx, request)
+		result, err := drive.DeployApp(ctx, call, salt.Arg[string](call.Args, param.Saltenv), nil)
 		return appReply(call, result), err
 	},
 }
@@ -45,7 +41,6 @@ Returns {changes, remarks}. The remarks say what stays, and why.`,
 	Example:  "salt deployer kubernetes.delete_app shop namespace=shop filter_kind=Job filter_age=24h+",
 	Params:   param.RemovalParams,
 	Keywords: slices.Concat(filterParams, connection.Keywords),
-	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		filter, err := readFilter(call)

@@ -92,7 +92,7 @@ func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		return nil, err
 	}
 	verdict, err := statusOf(ctx, call, a.Client, report, func(live object.Object) (salt.Map, error) {
-		details := salt.Map{{Key: "age", Value: duration.HumanDuration(live.Age())}}
+		details := salt.Map{{Key: "age", Value: duration.HumanDuration(a.Client.Since(live.Created()))}}
 		if !ready.RunsPods(live.Ref()) || live.Ref().GroupKind() == registry.Pod {
 			return details, nil
 		}

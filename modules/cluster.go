@@ -12,22 +12,24 @@ import (
 )
 
 var ping = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.ping",
-	Doc:      "Return True if the API server answers and accepts the credentials, and otherwise fail with the reason.",
-	Example:  "salt '*' kubernetes.ping",
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
-	Run:      drive.Connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) { return true, c.Ping(ctx) }),
+	Loader:         salt.Modules,
+	Name:           "kubernetes.ping",
+	Doc:            "Return True if the API server answers and accepts the credentials, and otherwise fail with the reason.",
+	Example:        "salt '*' kubernetes.ping",
+	Keywords:       connection.Keywords,
+	Effect:         salt.ReadOnly,
+	IgnoresUnknown: true,
+	Run:            drive.Connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) { return true, c.Ping(ctx) }),
 }
 
 var clusterInfo = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.cluster_info",
-	Doc:      "Return the API server's version, its health (`ok`, or its list of checks) and its API groups.",
-	Example:  "salt '*' kubernetes.cluster_info",
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Loader:         salt.Modules,
+	Name:           "kubernetes.cluster_info",
+	Doc:            "Return the API server's version, its health (`ok`, or its list of checks) and its API groups.",
+	Example:        "salt '*' kubernetes.cluster_info",
+	Keywords:       connection.Keywords,
+	Effect:         salt.ReadOnly,
+	IgnoresUnknown: true,
 	Run: drive.Connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) {
 		groups, err := c.Groups(ctx)
 		if err != nil {

@@ -93,11 +93,7 @@ func previewApp(ctx context.Context, call *salt.Call) (report apply.Report, err 
 	if err != nil {
 		return nil, err
 	}
-	a, request, err := drive.NewDeploy(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
-	if err != nil {
-		return nil, err
-	}
-	result, err := a.Deploy(ctx, request)
+	result, err := drive.DeployApp(ctx, call, salt.Arg[string](call.Args, param.Saltenv), nil)
 	if result.Hooks != nil {
 		call.Warn("a deploy would also run these hooks: " + strings.Join(result.Hooks, ", "))
 	}

@@ -116,12 +116,6 @@ func checkSettings(choice connection.Choice) finding {
 	if choice.Context != "" {
 		f.found += "; context " + choice.Context
 	}
-	switch {
-	case choice.Shadows:
-		f.status, f.remedy = warning, "unset that variable for the minion, unless it is meant to beat the server in its config or pillar"
-	case choice.FollowsFile:
-		f.status, f.remedy = warning, "set 'context', or any `kubectl config use-context` on that file leads Salt to another cluster"
-	}
 	return f
 }
 

@@ -31,8 +31,9 @@ and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`
 	Params: []salt.Param{
 		param.NodeName, ignoreDaemonSets, deleteEmptyDirData, disableEviction, forceDrain, param.GracePeriodSeconds, param.WaitTimeout.WithDefault(int64(300)),
 	},
-	Keywords: connection.Keywords,
-	Effect:   salt.Previewable,
+	Keywords:       connection.Keywords,
+	Effect:         salt.Previewable,
+	IgnoresUnknown: true,
 	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		name := salt.Arg[string](call.Args, param.NodeName)
 		drained, err := node.Drain(ctx, c, name, node.DrainOptions{

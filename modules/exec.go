@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -26,6 +27,7 @@ var (
 	image     = salt.Param{Name: "image", Type: salt.Name,
 		Help: "Run the command in a new ephemeral container of this image, such as busybox, which shares the container's processes."}
 	commandTimeout = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait for the command; 0 waits for ever."}
+	ignoreRetcode  = salt.Param{Name: "ignore_retcode", Type: salt.Bool, Default: false, Help: "Let the job succeed although the command fails, as for `cmd.run`."}
 )
 
 var execFunction = salt.Function{
@@ -33,13 +35,14 @@ var execFunction = salt.Function{
 	Name:   "kubernetes.exec",
 	Doc: `Run a command in a Pod, and return its stdout, stderr and retcode.
 
-A command that fails is not an error. After a timeout retcode is -1, and the
+The job fails if the command does. After a timeout retcode is -1, and the
 command may still be running. Output that is not UTF-8 is returned as bytes.`,
-	Example:  "salt deployer kubernetes.exec web-0 'ls /data' namespace=shop",
-	Params:   []salt.Param{podName, command, param.InNamespace, container, stdin, tty, commandTimeout, image},
-	Keywords: connection.Keywords,
-	Effect:   salt.Irreversible,
-	Run:      onPod(runExec),
+	Example:        "salt deployer kubernetes.exec web-0 'ls /data' namespace=shop",
+	Params:         []salt.Param{podName, command, param.InNamespace, container, stdin, tty, commandTimeout, image},
+	Keywords:       slices.Concat([]salt.Param{ignoreRetcode}, connection.Keywords),
+	Effect:         salt.Irreversible,
+	IgnoresUnknown: true,
+	Run:            onPod(runExec),
 }
 
 func execAlias() salt.Function {
@@ -57,6 +60,9 @@ func runExec(ctx context.Context, call *salt.Call, c *cluster.Client, target obj
 		TTY:       salt.Arg[bool](call.Args, tty),
 		Timeout:   salt.Arg[time.Duration](call.Args, commandTimeout),
 	})
+	if !salt.Arg[bool](call.Args, ignoreRetcode) {
+		call.Retcode = result.ExitCode
+	}
 	return salt.Map{
 		{Key: "stdout", Value: textOrBytes(result.Stdout)},
 		{Key: "stderr", Value: textOrBytes(result.Stderr)},

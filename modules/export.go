@@ -11,6 +11,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/export"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -55,7 +56,7 @@ func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", live.Ref(), err)
 			}
-			documents = append(documents, object.YAML(map[string]any(clean)))
+			documents = append(documents, withoutMasked(call, clean))
 		}
 	}
 	if home := cluster.Namespaces.Ref("", scopeOf(call)); documents == nil && home.Name != "" {
@@ -64,6 +65,23 @@ func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 		}
 	}
 	return strings.Join(documents, "---\n"), nil
+}
+
+// withoutMasked returns the YAML of an object less its mask_fields, which a comment names.
+func withoutMasked(call *salt.Call, o object.Object) string {
+	rest := o.Copy()
+	rest.Overlay(nil, call.Job.Secrets.Paths())
+	text := object.YAML(map[string]any(rest))
+	fields := diff.Fields(o, rest)
+	if fields == nil {
+		return text
+	}
+	remark := "is left out, as mask_fields names it; put it back before this is applied"
+	for _, field := range slices.Backward(fields) {
+		call.Warn(fmt.Sprintf("%s: %s %s", o.Ref(), field, remark))
+		text = fmt.Sprintf("# %s %s\n%s", field, remark, text)
+	}
+	return text
 }
 
 func kindsToExport(ctx context.Context, call *salt.Call, c *cluster.Client) (resources []cluster.Resource, err error) {

@@ -21,7 +21,7 @@ var (
 	ownNode      = salt.Param{Name: "node", Type: salt.Text, Help: "The Node; by default the one with the minion's ID."}
 	labelKey     = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The label's key, or its folder."}
 	labelValue   = salt.Param{Name: "value", Type: salt.Text, Required: true, Help: "Its value."}
-	anyNamespace = salt.Param{Name: "namespace", Type: salt.Text, Default: "", Help: "One Namespace; by default all."}
+	anyNamespace = salt.Param{Name: "namespace", Type: salt.OptionalName, Default: "", Help: "One Namespace; by default all."}
 )
 
 func k8sFunctions() []salt.Function {

@@ -14,8 +14,10 @@ import (
 )
 
 var (
-	labelSelector = salt.Param{Name: "label_selector", Type: salt.Text, Help: "Only objects with these labels, as in `app=web,tier!=db`."}
-	fieldSelector = salt.Param{Name: "field_selector", Type: salt.Text, Help: "Only objects with these fields, as in `status.phase=Running`."}
+	labelSelector = salt.Param{Name: "label_selector", Type: salt.Text, Default: "", None: salt.NoneIsRefused,
+		Help: "Only objects with these labels, as in `app=web,tier!=db`."}
+	fieldSelector = salt.Param{Name: "field_selector", Type: salt.Text, Default: "", None: salt.NoneIsRefused,
+		Help: "Only objects with these fields, as in `status.phase=Running`."}
 	allNamespaces = salt.Param{Name: "all_namespaces", Type: salt.Bool, Default: false, Help: "Look in every namespace, and return `namespace/name`."}
 	decode        = salt.Param{Name: "decode", Type: salt.Bool, Default: false, Help: "Give a Secret's values as text, or as bytes where they are not UTF-8."}
 )

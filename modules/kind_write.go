@@ -53,6 +53,7 @@ var replace = drive.Verb{
 	Example:   commandLineWith("source=salt://web.yaml"),
 	Layout:    replaceLayout,
 	Irregular: replaceLayouts,
+	Added:     []string{"namespace", "pod"},
 	Params: func(row registry.Row) []salt.Param {
 		content := slices.DeleteFunc(param.ContentParams(row), func(p salt.Param) bool { return p.Name == param.AppendHash.Name })
 		if strings.Contains(replaceLayouts[row.Name], oldService.Name) {
@@ -98,9 +99,10 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 	Example:   commandLineWith(`patch='{metadata: {labels: {tier: front}}}'`),
 	Layout:    patchLayout,
 	Irregular: patchLayouts,
+	Added:     []string{"pod"},
 	Params: func(row registry.Row) []salt.Param {
 		if row.GroupKind() == registry.Secret {
-			return writeParams(row, param.PatchBody, param.StringData, param.SecretType)
+			return writeParams(row, param.PatchBody, param.StringData, param.EncodedData, param.SecretType)
 		}
 		return writeParams(row, param.PatchBody)
 	},
@@ -141,7 +143,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 			return nil, drive.Explain(o, step, err, &call.Job.Secrets)
 		}
 		call.Job.Secrets.Learn(reply)
-		finished, err := t.AwaitReady(ctx, w, apply.Change{Action: apply.Update, Result: reply})
+		finished, err := t.AwaitReady(ctx, w, apply.Change{Resource: resource, Action: apply.Update, Result: reply})
 		if t.Row.GroupKind() == registry.Job {
 			reply = finished
 		}
@@ -171,8 +173,7 @@ Returns the server's reply, a Status or the object, or None if it did not exist.
 		if err != nil {
 			return nil, cluster.Explain(t.Ref, "delete", err)
 		}
-		call.Job.Secrets.Learn(reply)
 		deleted := apply.Report{{Ref: t.Ref, Resource: resource, Result: reply}}
-		return typed.Output(call.Job.Secrets.Redact(reply)), drive.PlainWait(call).Gone(ctx, t.Client, deleted)
+		return masked(call, reply), drive.PlainWait(call).Gone(ctx, t.Client, deleted)
 	},
 }

@@ -24,8 +24,9 @@ also where they are in another object.`,
 		param.TemplateContext, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields,
 		{Name: "validate", Type: salt.Bool, Default: false, Help: "Makes no difference: every apply is validated first."},
 	},
-	Keywords: param.ApplyKeywords,
-	Effect:   salt.Previewable,
+	Keywords:       param.ApplyKeywords,
+	Effect:         salt.Previewable,
+	IgnoresUnknown: true,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		run, err := drive.NewApply(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		if err != nil {
@@ -56,8 +57,9 @@ these if there are several. Only with wait=True does it wait for finalizers.`,
 	Params: []salt.Param{
 		param.Manifest, param.Source, param.Namespace, param.PropagationPolicy, param.GracePeriodSeconds, param.Template, param.Saltenv, param.TemplateContext,
 	},
-	Keywords: param.DeleteKeywords,
-	Effect:   salt.Previewable,
+	Keywords:       param.DeleteKeywords,
+	Effect:         salt.Previewable,
+	IgnoresUnknown: true,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		run, err := drive.NewDeletion(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		if err != nil {

@@ -5,7 +5,9 @@ package modules
 import (
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
 
 // Functions returns the execution functions.
@@ -20,4 +22,10 @@ func Functions() []salt.Function {
 		list.ForEachKind(), show.ForEachKind(), create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
 		appFunctions(), releaseFunctions(), nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
 	)
+}
+
+// masked is the value of a function that returns an object which it was not asked to show.
+func masked(call *salt.Call, o object.Object) any {
+	call.Job.Secrets.Learn(o)
+	return typed.Output(call.Job.Secrets.Redact(o))
 }

@@ -12,26 +12,26 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
 
 // editing declares a function that makes one edit to the Node that its first parameter names.
 func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error), params ...salt.Param) salt.Function {
 	return salt.Function{
-		Loader:   salt.Modules,
-		Name:     "kubernetes." + name,
-		Doc:      doc + ", and return the Node.",
-		Example:  strings.TrimSpace(fmt.Sprintf("salt '*' kubernetes.%s worker-1 %s", name, example)),
-		Params:   params,
-		Keywords: connection.Keywords,
-		Effect:   salt.Previewable,
+		Loader:         salt.Modules,
+		Name:           "kubernetes." + name,
+		Doc:            doc + ", and return the Node.",
+		Example:        strings.TrimSpace(fmt.Sprintf("salt '*' kubernetes.%s worker-1 %s", name, example)),
+		Params:         params,
+		Keywords:       connection.Keywords,
+		Effect:         salt.Previewable,
+		IgnoresUnknown: true,
 		Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 			change, err := edit(call)
 			if err != nil {
 				return nil, err
 			}
 			_, after, err := node.Change(ctx, c, salt.Arg[string](call.Args, params[0]), change)
-			return typed.Output(after), err
+			return masked(call, after), err
 		}),
 	}
 }
@@ -74,13 +74,14 @@ func markingFunctions(m param.Marking) []salt.Function {
 	key := salt.Param{Name: m.Noun + "_name", Type: salt.Name, Required: true, Help: "The key."}
 	value := salt.Param{Name: m.Noun + "_value", Type: m.Value, Required: true, Help: "Its value."}
 	read := salt.Function{
-		Loader:   salt.Modules,
-		Name:     "kubernetes.node_" + m.Field(),
-		Doc:      "Return a Node's " + m.Field() + ". One that does not exist has none.",
-		Example:  "salt '*' kubernetes.node_" + m.Field() + " worker-1",
-		Params:   []salt.Param{param.NodeName},
-		Keywords: connection.Keywords,
-		Effect:   salt.ReadOnly,
+		Loader:         salt.Modules,
+		Name:           "kubernetes.node_" + m.Field(),
+		Doc:            "Return a Node's " + m.Field() + ". One that does not exist has none.",
+		Example:        "salt '*' kubernetes.node_" + m.Field() + " worker-1",
+		Params:         []salt.Param{param.NodeName},
+		Keywords:       connection.Keywords,
+		Effect:         salt.ReadOnly,
+		IgnoresUnknown: true,
 		Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 			live, err := c.Find(ctx, cluster.Nodes, cluster.Nodes.Ref("", salt.Arg[string](call.Args, param.NodeName)))
 			return live.Map("metadata", m.Field()), err

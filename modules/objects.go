@@ -32,14 +32,15 @@ var (
 )
 
 var patchObject = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.patch_object",
-	Doc:      "Patch an object of any kind, and return it.",
-	Example:  `salt deployer kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
-	Params:   []salt.Param{param.Kind, param.ObjectName, anyPatch, param.AnyAPIVersion, param.ObjectNamespace, patchType, patchManager, salt.DryRun},
-	Keywords: connection.Keywords,
-	Effect:   salt.Previewable,
-	Run:      drive.Connected(runPatchObject),
+	Loader:         salt.Modules,
+	Name:           "kubernetes.patch_object",
+	Doc:            "Patch an object of any kind, and return it.",
+	Example:        `salt deployer kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
+	Params:         []salt.Param{param.Kind, param.ObjectName, anyPatch, param.AnyAPIVersion, param.ObjectNamespace, patchType, patchManager, salt.DryRun},
+	Keywords:       connection.Keywords,
+	Effect:         salt.Previewable,
+	IgnoresUnknown: true,
+	Run:            drive.Connected(runPatchObject),
 }
 
 func runPatchObject(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {

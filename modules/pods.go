@@ -39,13 +39,14 @@ var (
 )
 
 var logs = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.logs",
-	Doc:      "Return a container's log, as text.",
-	Example:  "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
-	Params:   []salt.Param{podName, param.InNamespace, container, previous, sinceSeconds, tailLines, timestamps},
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Loader:         salt.Modules,
+	Name:           "kubernetes.logs",
+	Doc:            "Return a container's log, as text.",
+	Example:        "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
+	Params:         []salt.Param{podName, param.InNamespace, container, previous, sinceSeconds, tailLines, timestamps},
+	Keywords:       connection.Keywords,
+	Effect:         salt.ReadOnly,
+	IgnoresUnknown: true,
 	Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
 		log, err := pod.Logs(ctx, c, target, corev1.PodLogOptions{
 			Container:    salt.Arg[string](call.Args, container),

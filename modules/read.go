@@ -20,10 +20,12 @@ import (
 )
 
 var (
-	anyKind        = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "The kind, as kubectl names it: `deploy`, `Deployment` or `deployments.apps`."}
-	listNamespace  = salt.Param{Name: "namespace", Type: salt.Name, Default: "default", Help: "The namespace, if the kind has them."}
+	anyKind       = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "The kind, as kubectl names it: `deploy`, `Deployment` or `deployments.apps`."}
+	listNamespace = salt.Param{Name: "namespace", Type: salt.Name, Default: "default", None: salt.NoneIsRefused,
+		Help: "The namespace, if the kind has them."}
 	everyNamespace = salt.Param{Name: allNamespaces.Name, Type: salt.Bool, Default: false, Help: "Look in all namespaces instead."}
-	byLabels       = salt.Param{Name: "label_selector", Type: selectorText, Help: "Such as `app=web,tier!=db`, or a map of labels."}
+	byLabels       = salt.Param{Name: "label_selector", Type: selectorText, Default: "", None: salt.NoneIsRefused,
+		Help: "Such as `app=web,tier!=db`, or a map of labels."}
 
 	pickPath    = salt.Param{Name: "jsonpath", Type: salt.Name, Help: "Return only what this finds, such as `.spec.clusterIP`. To find nothing is an error."}
 	pickDefault = salt.Param{Name: "default", Type: salt.Any, None: salt.NoneIsAValue, Help: "What to return instead of that error."}
@@ -108,10 +110,11 @@ var getObject = salt.Function{
 	Doc: `Return an object of any kind, or None if it does not exist; or with jsonpath a part of it.
 
 A Secret's values are shown, in base64.`,
-	Example:  "salt '*' kubernetes.get_object v1 Service web namespace=shop jsonpath=.spec.clusterIP",
-	Params:   []salt.Param{param.APIVersion, param.Kind, param.ObjectName, param.ObjectNamespace},
-	Keywords: slices.Concat(pickParams, connection.Keywords),
-	Effect:   salt.ReadOnly,
+	Example:        "salt '*' kubernetes.get_object v1 Service web namespace=shop jsonpath=.spec.clusterIP",
+	Params:         []salt.Param{param.APIVersion, param.Kind, param.ObjectName, param.ObjectNamespace},
+	Keywords:       slices.Concat(pickParams, connection.Keywords),
+	Effect:         salt.ReadOnly,
+	IgnoresUnknown: true,
 	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 		resource, ref, err := drive.Locate(ctx, call.Args, c, "")
 		var live object.Object

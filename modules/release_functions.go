@@ -107,8 +107,7 @@ Returns {revision, restores, changes, remarks}. It also frees a release that a
 killed run has left pending. The next helm_release_present upgrades to its chart again.`,
 	Example:  "salt deployer kubernetes.helm_rollback web revision=3 namespace=shop",
 	Params:   []salt.Param{param.HelmName, helmRevision, param.HelmNamespace},
-	Keywords: slices.Concat([]salt.Param{param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory, param.HelmTakeOver, param.Replace}, connection.Keywords),
-	Exact:    true,
+	Keywords: slices.Concat([]salt.Param{param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory, param.HelmTakeOver, param.Replace, param.PruneData}, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		number, err := revisionIn(call, helmRevision)

@@ -25,7 +25,7 @@ A status is ready, waiting, absent or failed; the one at the top is the worst.`,
 	Example: "salt '*' kubernetes.status deployment web namespace=shop",
 	Params: []salt.Param{
 		{Name: param.Kind.Name, Type: salt.Name, Help: param.Kind.Help}, {Name: param.ObjectName.Name, Type: salt.Name, Help: param.ObjectName.Help},
-		{Name: param.Namespace.Name, Type: salt.Text, Help: "Its namespace, by default `default`; or that of the manifests' objects that name none."},
+		{Name: param.Namespace.Name, Type: salt.OptionalName, Help: "Its namespace, by default `default`; or that of the manifests' objects that name none."},
 		param.AnyAPIVersion, param.Source, param.Manifest, param.Template, param.TemplateContext, param.Saltenv,
 	},
 	Keywords: slices.Concat([]salt.Param{param.SourceHash}, param.PluginKeywords, param.TemplateKeywords),

@@ -14,7 +14,7 @@ import (
 // renderParams keeps context, which is also a setting of the connection, in its place in the signature.
 var renderParams, renderKeywords = salt.Arrange("source template template_context saltenv defaults context", slices.Concat([]salt.Param{
 	{Name: param.Source.Name, Type: salt.TextList, Required: true, Help: param.Source.Help}, param.Template.WithDefault("jinja"), param.TemplateContext, param.Saltenv,
-	{Name: param.Namespace.Name, Type: salt.Text, Help: "A chart's `.Release.Namespace`."},
+	{Name: param.Namespace.Name, Type: salt.OptionalName, None: salt.NoneIsRefused, Help: "A chart's `.Release.Namespace`."},
 }, param.PluginKeywords, param.TemplateKeywords))
 
 var render = salt.Function{
@@ -29,7 +29,6 @@ only for a plugin's capabilities; if it does not answer, a warning says so.`,
 	Example:  "salt '*' kubernetes.render source=salt://app.yaml template_context='{replicas: 3}'",
 	Params:   renderParams,
 	Keywords: renderKeywords,
-	Exact:    true,
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		request := drive.SourceForCluster(ctx, call, salt.Arg[string](call.Args, param.Saltenv))

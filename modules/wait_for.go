@@ -14,14 +14,15 @@ import (
 )
 
 var waitFor = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.wait_for",
-	Doc:      "Wait until an object, which need not exist yet, has a condition or a field. Returns True.",
-	Example:  "salt '*' kubernetes.wait_for web deployment namespace=shop condition=Available",
-	Params:   []salt.Param{param.ObjectName, param.Kind, param.WaitNamespace, param.Condition, param.ConditionStatus, param.JSONPath, param.WantedValue, param.WantedPattern, param.WaitTimeout},
-	Keywords: slices.Concat([]salt.Param{param.AnyAPIVersion}, connection.Keywords),
-	Effect:   salt.ReadOnly,
-	Run:      drive.Connected(runWaitFor),
+	Loader:         salt.Modules,
+	Name:           "kubernetes.wait_for",
+	Doc:            "Wait until an object, which need not exist yet, has a condition or a field. Returns True.",
+	Example:        "salt '*' kubernetes.wait_for web deployment namespace=shop condition=Available",
+	Params:         []salt.Param{param.ObjectName, param.Kind, param.WaitNamespace, param.Condition, param.ConditionStatus, param.JSONPath, param.WantedValue, param.WantedPattern, param.WaitTimeout},
+	Keywords:       slices.Concat([]salt.Param{param.AnyAPIVersion}, connection.Keywords),
+	Effect:         salt.ReadOnly,
+	IgnoresUnknown: true,
+	Run:            drive.Connected(runWaitFor),
 }
 
 func runWaitFor(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {

@@ -13,7 +13,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
 )
 
@@ -40,18 +39,19 @@ func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *clu
 			return nil, err
 		}
 		reply, err := run(ctx, call, c, ref)
-		return typed.Output(reply), err
+		return masked(call, reply), err
 	})
 }
 
 var scale = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.scale",
-	Doc:      "Set the replicas of a Deployment, StatefulSet or ReplicaSet, and return its Scale object.",
-	Example:  "salt deployer kubernetes.scale deployment web 3 namespace=shop",
-	Params:   []salt.Param{workloadKind, param.Name, replicas, param.InNamespace},
-	Keywords: connection.Keywords,
-	Effect:   salt.Previewable,
+	Loader:         salt.Modules,
+	Name:           "kubernetes.scale",
+	Doc:            "Set the replicas of a Deployment, StatefulSet or ReplicaSet, and return its Scale object.",
+	Example:        "salt deployer kubernetes.scale deployment web 3 namespace=shop",
+	Params:         []salt.Param{workloadKind, param.Name, replicas, param.InNamespace},
+	Keywords:       connection.Keywords,
+	Effect:         salt.Previewable,
+	IgnoresUnknown: true,
 	Run: onWorkload(workload.Scalable, func(ctx context.Context, call *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
 		return workload.Scale(ctx, c, ref, salt.Arg[int64](call.Args, replicas))
 	}),
@@ -63,10 +63,11 @@ var restart = salt.Function{
 	Doc: `Roll the Pods of a Deployment, StatefulSet or DaemonSet, and return it.
 
 A ReplicaSet is accepted, but never replaces the Pods that it has.`,
-	Example:  "salt deployer kubernetes.restart deployment web namespace=shop",
-	Params:   []salt.Param{workloadKind, param.Name, param.InNamespace},
-	Keywords: connection.Keywords,
-	Effect:   salt.Previewable,
+	Example:        "salt deployer kubernetes.restart deployment web namespace=shop",
+	Params:         []salt.Param{workloadKind, param.Name, param.InNamespace},
+	Keywords:       connection.Keywords,
+	Effect:         salt.Previewable,
+	IgnoresUnknown: true,
 	Run: onWorkload(workload.Restartable, func(ctx context.Context, _ *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
 		return workload.Restart(ctx, c, ref)
 	}),
@@ -78,10 +79,11 @@ var rollback = salt.Function{
 	Doc: `Restore an earlier Pod template of a Deployment, StatefulSet or DaemonSet, and return it.
 
 A dry run checks the revision, and returns the workload as it is.`,
-	Example:  "salt deployer kubernetes.rollback web namespace=shop",
-	Params:   []salt.Param{param.Name, param.InNamespace, toRevision},
-	Keywords: slices.Concat([]salt.Param{rollbackKind}, connection.Keywords),
-	Effect:   salt.Previewable,
+	Example:        "salt deployer kubernetes.rollback web namespace=shop",
+	Params:         []salt.Param{param.Name, param.InNamespace, toRevision},
+	Keywords:       slices.Concat([]salt.Param{rollbackKind}, connection.Keywords),
+	Effect:         salt.Previewable,
+	IgnoresUnknown: true,
 	Run: onWorkload(workload.Revisioned, func(ctx context.Context, call *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
 		return workload.Rollback(ctx, c, ref, salt.Arg[int64](call.Args, toRevision))
 	}),

@@ -3,8 +3,8 @@
 //
 //	func main() { plugin.Serve(render) }
 //
-// The bridge starts it for one request, with no cluster credentials and a time
-// limit. It is not a sandbox: it runs as the minion's user.
+// The bridge starts it for one request, with no cluster credentials and limits of
+// time and memory. It is not a sandbox: it runs as the minion's user.
 //
 // Later releases may add fields to these types, so name the fields in a literal.
 // The package knows nothing of Salt, and never talks to a cluster.
@@ -36,6 +36,8 @@ type Request struct {
 	Namespace string
 	// Cluster is the zero value if the call has none.
 	Cluster Cluster
+	// Versions are those of the response that the app now runs. Where a source names no version, keep to these.
+	Versions map[string]string
 }
 
 // A Cluster is what may be known of the one that the objects are for.
@@ -56,6 +58,8 @@ type Response struct {
 	Secrets []string
 	// Warnings are shown to the user.
 	Warnings []string
+	// Versions are those of what was fetched from repositories, under keys of the plugin's choice. An app stores them.
+	Versions map[string]string
 }
 
 // An Object is one for the cluster.

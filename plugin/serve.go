@@ -22,6 +22,7 @@ import (
 // printed to standard output before it is called.
 func Serve(render Renderer) {
 	go endWithParent(os.Getppid())
+	go limitMemory(os.Stderr) // which go-plugin is about to replace
 	goplugin.Serve(&goplugin.ServeConfig{
 		HandshakeConfig: pluginwire.Handshake,
 		Plugins:         pluginwire.Plugins(server{render: render}),
@@ -59,9 +60,9 @@ func (s server) Render(stream pluginwire.Source_RenderServer) error {
 	response, err := s.render(stream.Context(), Request{
 		Files: tree.New(func(name string) (tree.Node, error) { return fetch(stream, name) }),
 		Root:  r.GetRoot(), Path: r.GetPath(), Options: r.GetOptions(), Name: r.GetName(), Namespace: r.GetNamespace(),
-		Cluster: Cluster{Version: r.GetKubeVersion(), APIVersions: r.GetApiVersions()},
+		Cluster: Cluster{Version: r.GetKubeVersion(), APIVersions: r.GetApiVersions()}, Versions: r.GetVersions(),
 	})
-	reply := &pluginwire.Response{Warnings: response.Warnings, Secrets: response.Secrets}
+	reply := &pluginwire.Response{Warnings: response.Warnings, Secrets: response.Secrets, Versions: response.Versions}
 	if err == nil {
 		reply.Objects, err = encode(response.Objects)
 	}

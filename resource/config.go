@@ -28,7 +28,7 @@ var (
 	concurrency   = salt.Param{Name: "concurrency", Type: atLeastOne, Default: int64(8)}
 
 	entryKind      = salt.Param{Name: "kind", Type: salt.Name, Required: true}
-	entryNamespace = salt.Param{Name: "namespace", Type: salt.Text}
+	entryNamespace = salt.Param{Name: "namespace", Type: salt.OptionalName}
 	entryName      = salt.Param{Name: "name", Type: salt.Name, Required: true}
 )
 

@@ -69,8 +69,8 @@ func selector(value any) (any, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("is malformed: %w", err)
-	case parsed.Empty() || text == "None": // which is how Jinja prints a missing value
-		return nil, errors.New("must not be empty or None; leave the key out to select every object")
+	case parsed.Empty():
+		return nil, errors.New("must not be empty; leave the key out to select every object")
 	}
 	return text, nil
 }

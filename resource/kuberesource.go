@@ -23,7 +23,7 @@ type companion struct {
 	doc   string
 	adapt adapter
 	// finish turns the binding's result into the companion's.
-	finish func(call *salt.Call, result salt.Map) any
+	finish func(result salt.Map) any
 }
 
 var lines = salt.Param{Name: "lines", Type: salt.Count, Default: int64(50), Help: "How many."}
@@ -35,16 +35,16 @@ The job fails if the command does.`
 var companions = []companion{
 	{
 		name: "cmd.run", of: "exec", layout: "command container stdin tty timeout image", example: "hostname",
-		doc: fmt.Sprintf(commandDoc, "stdout, stderr and retcode"), finish: withRetcode,
+		doc: fmt.Sprintf(commandDoc, "stdout, stderr and retcode"),
 	},
 	{
 		name: "cmd.run_all", of: "exec", layout: "command container stdin timeout image", example: "hostname",
-		doc: fmt.Sprintf(commandDoc, "stdout, stderr and retcode"), finish: withRetcode,
+		doc: fmt.Sprintf(commandDoc, "stdout, stderr and retcode"),
 	},
 	{
 		name: "cmd.run_stdout", of: "exec", layout: "command container stdin timeout image", example: "hostname",
 		doc:    fmt.Sprintf(commandDoc, "stdout"),
-		finish: func(call *salt.Call, result salt.Map) any { return withRetcode(call, result).(salt.Map).Get("stdout") },
+		finish: func(result salt.Map) any { return result.Get("stdout") },
 	},
 	{name: "cp.to_pod", of: "cp_to", layout: "src_path dst_path container", example: "/srv/seed.sql /tmp"},
 	{name: "cp.from_pod", of: "cp_from", layout: "src_path dst_path container", example: "/var/dump.sql /srv/backup"},
@@ -73,11 +73,6 @@ var companions = []companion{
 
 A template finds the target's kind, namespace and name in the variable ` + "`resource`.",
 	},
-}
-
-func withRetcode(call *salt.Call, result salt.Map) any {
-	call.Retcode = result.Get("retcode").(int)
-	return result
 }
 
 func inResourcesNamespace(call *salt.Call, t target, k kind) salt.Map {
@@ -118,7 +113,7 @@ func (c companion) declare(b binding) salt.Function {
 			if err != nil {
 				return nil, err
 			}
-			return c.finish(call, result.(salt.Map)), nil
+			return c.finish(result.(salt.Map)), nil
 		}
 	}
 	return f

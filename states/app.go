@@ -28,14 +28,9 @@ It waits until they are ready, prunes only after that, and keeps a history.`,
 	Keywords: param.DeployKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		a, request, err := drive.NewDeploy(ctx, call, call.Saltenv)
-		if err != nil {
-			return nil, err
-		}
-		watch := &watching{Waiter: a.Waiter, call: call, client: a.Client}
-		a.Waiter = watch
-		result, err := a.Deploy(ctx, request)
-		return watch.added(describeApp(call, a.ID, result, false)), err
+		watch := &watching{call: call}
+		result, err := drive.DeployApp(ctx, call, call.Saltenv, watch.wrap)
+		return watch.added(describeApp(call, drive.AppID(call), result, false)), err
 	},
 }
 
@@ -66,7 +61,6 @@ The comment says what stays, and why.`,
     - namespace: shop`,
 	Params:   param.RemovalParams,
 	Keywords: connection.Keywords,
-	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		a, err := drive.OpenApp(call)

@@ -27,7 +27,7 @@ var absent = drive.Verb{
 
 func runAbsent(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
 	opts := drive.EngineOptions(call)
-	opts.Delete, opts.Admit = drive.DeleteOptions(call.Args), warnOfApp(call)
+	opts.Delete, opts.Admit = drive.DeleteOptions(call.Args), warnOfHolder(call)
 	w := drive.PlainWait(call)
 	report, err := w.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
 		return apply.Absent(ctx, t.Client, []manifest.Document{manifest.FromObject(t.Ref.Object())}, opts)

@@ -110,7 +110,7 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) appl
 	opts := drive.EngineOptions(call)
 	opts.Manager, opts.Force = owner.OfState(in.Row.Name+"_present", call.Subject), true
 	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
-	opts.Admit = warnOfApp(call)
+	opts.Admit = warnOfHolder(call)
 	opts.Complete, opts.SpareKeys = typed.Complete, true
 	opts.Replace = salt.Arg[bool](call.Args, param.Replace)
 	if call.Declares(clean) && salt.Arg[bool](call.Args, clean) && in.HasContent() {
@@ -119,11 +119,11 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) appl
 	return opts
 }
 
-// warnOfApp lets a typed state have an app's object, though each then undoes what the other has done.
-func warnOfApp(call *salt.Call) func(object.Object, *apply.Handling) error {
+// warnOfHolder lets a typed state have the object of an app, a release or another tool, though each then undoes what the other has done.
+func warnOfHolder(call *salt.Call) func(object.Object, *apply.Handling) error {
 	return func(live object.Object, _ *apply.Handling) error {
-		if name := owner.AppOf(live); name != "" {
-			call.Warn(fmt.Sprintf("%s belongs to the app %s, whose next deploy would undo any change that this state makes", live.Ref(), name))
+		if holder := owner.Holder(live, ""); holder != "" {
+			call.Warn(fmt.Sprintf("%s belongs to %s, whose next deploy would undo any change that this state makes", live.Ref(), holder))
 		}
 		return nil
 	}

@@ -23,9 +23,10 @@ as absent. Unless it is to wait, it only names the objects that finalizers hold.
 		stateName, param.Source, param.Manifest, param.Namespace, param.PropagationPolicy,
 		param.GracePeriodSeconds, param.Template, param.TemplateContext,
 	},
-	Keywords: param.DeleteKeywords,
-	Effect:   salt.Previewable,
-	Run:      runManifestAbsent,
+	Keywords:       param.DeleteKeywords,
+	Effect:         salt.Previewable,
+	IgnoresUnknown: true,
+	Run:            runManifestAbsent,
 }
 
 func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {

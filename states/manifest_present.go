@@ -26,9 +26,10 @@ server validates everything in a dry run, and what it would reject fails.`,
 		stateName, param.Source, param.Manifest, param.Namespace, param.FieldManager,
 		param.ForceConflicts, param.Template, param.TemplateContext,
 	},
-	Keywords: slices.Concat([]salt.Param{param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields}, param.ApplyKeywords),
-	Effect:   salt.Previewable,
-	Run:      runManifestPresent,
+	Keywords:       slices.Concat([]salt.Param{param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields}, param.ApplyKeywords),
+	Effect:         salt.Previewable,
+	IgnoresUnknown: true,
+	Run:            runManifestPresent,
 }
 
 func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {

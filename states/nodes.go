@@ -41,7 +41,7 @@ func nodeState(name, doc, arguments string, run func(*salt.Call, nodeChange) (sa
 	}
 	return salt.Function{
 		Loader: salt.States, Name: "kubernetes." + name, Doc: doc, Example: example,
-		Params: params, Keywords: connection.Keywords, Effect: salt.Previewable,
+		Params: params, Keywords: connection.Keywords, Effect: salt.Previewable, IgnoresUnknown: true,
 		Run: drive.Connected(func(ctx context.Context, call *salt.Call, client *cluster.Client) (any, error) {
 			target := param.NodeName
 			if call.Declares(markedNode) {

@@ -104,7 +104,8 @@ func readVariable(value any) (object.Object, error) {
 	case !source.Has("valueFrom"):
 		source = salt.Map{{Key: "valueFrom", Value: source}}
 	}
-	fields, err := readFields(object.Ref{}, source)
+	document, err := readFields(object.Ref{}, source)
+	fields := document.Object()
 	if err == nil && len(fields.Map("valueFrom")) == 0 {
 		err = errors.New("has a valueFrom that names no source")
 	}

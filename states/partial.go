@@ -80,7 +80,6 @@ If none are listed, it gives up all that the %s_present of the same ID has set.`
 		Params:   params,
 		Keywords: slices.Concat([]salt.Param{listed, alias, partNoForce}, keywords),
 		Effect:   salt.Previewable,
-		Exact:    true,
 		Run:      p.runAbsent,
 	}}
 }

@@ -32,6 +32,8 @@ type partTarget struct {
 	ref      object.Ref
 	live     object.Object
 	contents any
+	// ambiguities are those of the declared part.
+	ambiguities []manifest.Ambiguity
 }
 
 // open reads the object. If that is missing, the error is an absence.
@@ -96,6 +98,11 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	body := t.ref.Object()
 	if err := p.declare(t, body); err != nil {
 		return undecidedIf(t.opts.Foresight.Changes(t.client, t.ref), fmt.Errorf("%s: %w", t.ref, err))
+	}
+	stored := body.Copy()
+	stored.FoldStringData()
+	if err := manifest.Resolve(stored, t.live, t.ambiguities, func(message string) { call.Warn(t.ref.String() + ": " + message) }); err != nil {
+		return nil, fmt.Errorf("%s: %w", t.ref, err)
 	}
 	if err := t.claim(p.stem + "_present"); err != nil {
 		return nil, err

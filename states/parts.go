@@ -80,7 +80,15 @@ func dataPart(name string, kind schema.GroupKind, values salt.Type, address, exa
 		content: salt.Param{Name: "data", Type: values, Required: true, Help: "A map of keys to plain text."},
 		example: "\n    - object: " + address + "\n    - data:\n        " + example,
 	}, func(*partTarget) (object.Path, error) { return object.Path{"data"}, nil })
-	fromData := p.remove
+	declare, fromData := p.declare, p.remove
+	p.declare = func(t *partTarget, body object.Object) error {
+		for key, value := range t.contents.(map[string]string) {
+			if kind == registry.Secret && value == base64.StdEncoding.EncodeToString([]byte(salt.NoneText)) {
+				t.ambiguities = append(t.ambiguities, manifest.Missing(kind, object.Path{"data", key}, value, false))
+			}
+		}
+		return declare(t, body)
+	}
 	p.remove = func(t *partTarget, keys any, o object.Object) error {
 		maps.DeleteFunc(o.Map("binaryData"), func(key string, _ any) bool { return slices.Contains(keys.([]string), key) })
 		return fromData(t, keys, o)
@@ -110,10 +118,12 @@ var fieldsPart = partial{
 	content: salt.Param{Name: "fields", Type: salt.Mapping, Required: true, Help: "A part of the object, as in a manifest."},
 	example: "\n    - kind: Deployment\n    - object: web\n    - fields:\n        spec:\n          minReadySeconds: 10",
 	declare: func(t *partTarget, body object.Object) error {
-		fields, err := readFields(t.ref, t.contents.(salt.Map))
+		document, err := readFields(t.ref, t.contents.(salt.Map))
 		if err != nil {
 			return err
 		}
+		fields := document.Object()
+		t.ambiguities = document.Ambiguities
 		maps.Copy(body, fields)
 		body["metadata"] = t.ref.Object()["metadata"]
 		maps.Copy(body.Map("metadata"), fields.Map("metadata"))
@@ -136,10 +146,11 @@ func removeFields(t *partTarget, unwanted any, o object.Object) error {
 		defer delete(o, "stringData")
 	}
 	if given, isMap := unwanted.(salt.Map); isMap {
-		fields, err := readFields(t.ref, given)
+		document, err := readFields(t.ref, given)
 		if err != nil {
 			return err
 		}
+		fields := document.Object()
 		delete(fields, "apiVersion")
 		delete(fields, "kind")
 		part.Subtract(o, fields)
@@ -153,7 +164,7 @@ func removeFields(t *partTarget, unwanted any, o object.Object) error {
 }
 
 // readFields gives them the meaning that they would have in the object's manifest.
-func readFields(ref object.Ref, fields salt.Map) (object.Object, error) {
+func readFields(ref object.Ref, fields salt.Map) (manifest.Document, error) {
 	for key, value := range map[string]string{"apiVersion": ref.APIVersion, "kind": ref.Kind} {
 		if !fields.Has(key) {
 			fields = append(slices.Clone(fields), salt.Entry{Key: key, Value: value})
@@ -164,9 +175,9 @@ func readFields(ref object.Ref, fields salt.Map) (object.Object, error) {
 		err = errors.New("'fields' must be a part of one object")
 	}
 	if err != nil {
-		return nil, err
+		return manifest.Document{}, err
 	}
-	return documents[0].Object(), nil
+	return documents[0], nil
 }
 
 // fieldPaths gives a []object.Path, or leaves a map as it is.

@@ -3,8 +3,10 @@ package states
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
@@ -28,16 +30,14 @@ take turns with it. With test=True it shows each object's diff, and runs no hook
         replicas: 3`,
 	Params:   param.ReleaseParams,
 	Keywords: param.ReleaseKeywords,
-	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		r, request, err := drive.NewRelease(ctx, call)
+		r, err := drive.OpenRelease(call)
 		if err != nil {
 			return nil, err
 		}
-		watch := &watching{Waiter: r.Waiter, call: call, client: r.Client}
-		r.Waiter = watch
-		result, err := r.Deploy(ctx, request)
+		watch := &watching{call: call}
+		result, err := drive.DeployRelease(ctx, call, r, watch.wrap)
 		return watch.added(describeRelease(call, r, result, "is up to date")), err
 	},
 }
@@ -47,13 +47,12 @@ var releaseAbsent = salt.Function{
 	Name:   "kubernetes.helm_release_absent",
 	Doc: `Ensure that a Helm release is uninstalled, with its history.
 
-As with Helm, that deletes its claims too. The comment says what stays, and why.`,
+What holds data stays, unless prune_data is set. The comment says what stays, and why.`,
 	Example: `web:
   kubernetes.helm_release_absent:
     - namespace: shop`,
 	Params:   param.UninstallParams,
 	Keywords: connection.Keywords,
-	Exact:    true,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		r, err := drive.OpenRelease(call)
@@ -86,6 +85,10 @@ var releaseVerbs = map[hook.Operation]string{hook.Install: "installed", hook.Upg
 // describeRelease says idle of one that has no changes.
 func describeRelease(call *salt.Call, r release.Release, result release.Result, idle string) salt.Outcome {
 	changes, news := drive.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
+	hasDrifted := slices.ContainsFunc(result.Applied, func(change apply.Change) bool { return change.Action != apply.Unchanged })
+	if result.Operation == "" && !hasDrifted {
+		news = "pruned"
+	}
 	switch {
 	case len(changes) == 0:
 		news = idle
@@ -93,7 +96,7 @@ func describeRelease(call *salt.Call, r release.Release, result release.Result, 
 		news = "would be " + news
 	case result.After != nil:
 		news += fmt.Sprintf(" as revision %d", result.Revision)
-	case result.Operation == "":
+	case result.Operation == "" && hasDrifted:
 		news += fmt.Sprintf(": objects had drifted from revision %d", result.Revision)
 	}
 	lines := append([]string{fmt.Sprintf("Release %s %s", r, news)}, drive.AppRemarks(call, result.Result)...)

@@ -56,7 +56,7 @@ func watcherOf(given salt.Map) salt.Function {
 	}
 	for _, f := range watchers {
 		if name, _ := given.Get(watchedFunction.Name).(string); f.Name == "kubernetes."+name {
-			f.Keywords, f.Exact = slices.Concat(f.Keywords, []salt.Param{watchedFunction}), false
+			f.Keywords = slices.Concat(f.Keywords, []salt.Param{watchedFunction})
 			return f
 		}
 	}
@@ -168,6 +168,11 @@ type watching struct {
 	call    *salt.Call
 	client  *cluster.Client
 	outcome salt.Outcome
+}
+
+func (w *watching) wrap(waiter app.Waiter, c *cluster.Client) app.Waiter {
+	w.Waiter, w.client = waiter, c
+	return w
 }
 
 func (w *watching) Ready(ctx context.Context, report apply.Report) (err error) {

@@ -7,6 +7,7 @@ import salt._logging
 
 from tests.apps import App
 from tests.charts import Release
+from tests.deployers import AppDeployer, ReleaseDeployer
 from tests.harness import cluster as clusters
 from tests.harness import faults
 from tests.harness import shelf as shelves
@@ -102,6 +103,11 @@ def app(minion, cluster, ns):
 @pytest.fixture
 def release(minion, cluster, ns, tmp_path):
     return Release(minion, cluster, ns, tmp_path)
+
+
+@pytest.fixture(params=[AppDeployer, ReleaseDeployer], ids=lambda kind: kind.noun)
+def deployer(request, minion, cluster, ns):
+    return request.param(minion, cluster, ns)
 
 
 @pytest.fixture

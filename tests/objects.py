@@ -61,6 +61,12 @@ def hasty(manifest):
     return annotated(manifest, annotations | {"pulumi.com/timeoutSeconds": "1"})
 
 
+def unready():
+    """A Service that never gets an address, and fails a wait after a second."""
+    spec = {"type": "LoadBalancer", "ports": [{"port": 80}]}
+    return hasty(make("v1", "Service", "lb", spec=spec))
+
+
 def container_of(workload):
     return workload["spec"]["template"]["spec"]["containers"][0]
 

@@ -88,13 +88,14 @@ def test_group_that_fails_removes_nothing(group, name, content, fragment):
     assert group.apps() == ["team-a"]
 
 
+@pytest.mark.usefixtures("needs_node")
 def test_renamed_subdirectory_carries_on_where_the_old_one_stood(app, group):
     web = deployment(envFrom=[{"configMapRef": {"name": "one"}}])
-    rest = [web, job("true", ttlSecondsAfterFinished=3600, suspend=True)]
+    rest = [web, job("true", ttlSecondsAfterFinished=3600)]
     for number in "12":
         versioned = kapp(configmap("v", key=number), versioned="")
         group.write("a/all.json", [configmap(kept="1", dropped="1"), versioned, *rest])
-        assert group.run(wait=False).result is True
+        assert group.run().result is True
     app.kubectl("delete", "job", "once")
     shutil.rmtree(group.folder / "a")
     group.write("b/all.json", [configmap(kept="1"), versioned, *rest])

@@ -96,12 +96,12 @@ def test_kept_object_is_released(app, key, value):
 
 def test_namesakes_and_what_a_controller_has_are_not_pruned(app):
     app.deploy(A, B, configmap("c"))
-    app.kubectl("replace", "--force", "-f", "-", stdin=app.get("configmap", "b"))
+    app.kubectl("replace", "--force", "-f", "-", stdin=B)
     owner = {"apiVersion": "v1", "kind": "ConfigMap", "name": "a", "controller": True}
     owner["uid"] = app.get("configmap", "a")["metadata"]["uid"]
     app.patch("configmap", "c", metadata={"ownerReferences": [owner]})
     comment = app.deploy(A).comment
-    assert "b stays: it is another object" in comment
+    assert "b stays: it is not this app's" in comment
     assert "c stays: it is controlled by ConfigMap a" in comment
     assert app.names() == {"a", "b", "c"}
 

@@ -190,10 +190,12 @@ def test_outage_is_one_error_and_never_absent(minion, unreachable):
         assert result.comment.count("connection refused") == 1
 
 
-def test_argument_beats_environment_beats_setting(minion, cluster, unreachable, monkeypatch):
+def test_argument_settles_a_clash_of_environment_and_setting(
+    minion, cluster, unreachable, monkeypatch
+):
     assert minion.call("kubernetes.ping") is True
     monkeypatch.setenv("KUBECONFIG", unreachable)
-    with pytest.raises(CommandExecutionError, match="connection refused"):
+    with pytest.raises(CommandExecutionError, match="lead to different servers"):
         minion.call("kubernetes.ping")
     assert minion.call("kubernetes.ping", kubeconfig=cluster.kubeconfig) is True
 
@@ -261,3 +263,24 @@ def test_credential_plugin_that_hangs_is_given_up_on_and_ended(minion, host, tmp
         minion.call("kubernetes.ping", **host, exec=plugin, request_timeout=0.5)
     status = Path("/proc", (tmp_path / "pid").read_text().strip(), "cmdline")
     wait_until(lambda: not status.exists() or not status.read_bytes(), "its end", seconds=8)
+
+
+def test_kubeconfig_with_several_contexts_needs_one_named(cluster, tmp_path):
+    config = json.loads(Path(cluster.kubeconfig).read_text())
+    config["contexts"].append(config["contexts"][0] | {"name": "other"})
+    minion = Minion(
+        tmp_path, **{"kubernetes.kubeconfig": cluster.write("two.kubeconfig", **config)}
+    )
+    with pytest.raises(CommandExecutionError, match="set 'context' to one of: other, test"):
+        minion.call("kubernetes.namespaces")
+    assert "default" in minion.call("kubernetes.namespaces", context="other")
+
+
+def test_kubeconfig_of_a_shell_does_not_beat_the_minions_own(minion, cluster, unreachable):
+    refused = minion.salt_call(
+        "kubernetes.namespaces", env=os.environ | {"KUBECONFIG": unreachable}
+    )
+    assert refused.returncode == 1
+    assert all(each in refused.stderr for each in ("KUBECONFIG", unreachable, cluster.kubeconfig))
+    same = minion.salt_call("kubernetes.namespaces", env=os.environ | {"KUBECONFIG": cluster.admin})
+    assert same.returncode == 0

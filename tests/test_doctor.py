@@ -43,7 +43,7 @@ def test_clash_fails_the_job_and_a_variable_that_hides_the_config_is_named(
     status, report = from_the_shell(minion, PYTHONPATH=str(tmp_path), KUBECONFIG=other)
     assert (status, report["packages"]["status"]) == (1, "problem")
     assert "salt-pip uninstall saltext.kubernetes" in report["packages"]["remedy"]
-    assert report["settings"]["status"] == "warning"
+    assert report["settings"]["status"] == "ok"  # as it leads to the same server
     assert "from the environment variable KUBECONFIG" in report["settings"]["found"]
     assert report["identity"]["found"].startswith("somebody,")
 
@@ -83,7 +83,7 @@ def test_resources_and_an_alias_with_no_context(cluster, tmp_path, wanted, statu
     settings = {"kubernetes.kubeconfig": cluster.kubeconfig, "kubernetes.clusters": {"eu": file}}
     report = Minion(tmp_path, block(**wanted), **settings).call("kubernetes.doctor", cluster="eu")
     assert report["settings"]["found"].endswith("from the alias 'eu'")
-    assert "set 'context'" in report["settings"]["remedy"]
+    assert report["settings"]["status"] == "ok"  # as its file has only one
     if salt.version.__saltstack_version__.major < 3008:
         status, found = "warning", "which this Salt does not have"
     assert report["resources"]["status"] == status

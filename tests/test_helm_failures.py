@@ -7,11 +7,11 @@ import subprocess
 import psutil
 import pytest
 
-from tests.charts import failing_hook, hook, marker
+from tests.charts import failing_hook, hook, marker, write_chart
 from tests.harness.faults import forward, status
 from tests.harness.processes import wait_until
 from tests.harness.site import bridges_of
-from tests.objects import deployment, hasty, job
+from tests.objects import deployment, hasty, job, unready
 
 
 def test_what_the_server_refuses_costs_no_revision(release):
@@ -151,3 +151,43 @@ def test_losing_the_lease_stops_a_release_and_its_hooks(release, proxy, first):
     assert (release.get("deployment", "web"), release.get("configmap", "after")) == (None, None)
     assert (release.get("configmap", "late") is None) == (first == "early")
     assert release.statuses() == ["deployed", "pending-upgrade"]
+
+
+def test_an_object_that_helm_3_wrote_and_another_release_has_is_refused(release):
+    release.helm("install", "--server-side=false")
+    release.kubectl(
+        "annotate", "configmap", "shop-web", "meta.helm.sh/release-name=x", "--overwrite"
+    )
+
+    assert f"belongs to the release {release.ns}/x" in release.refusal(values={"greeting": "hi"})
+    release.deploy(values={"greeting": "hi"}, take_over=True)
+    assert release.settings["greeting"] == "hi"
+
+
+@pytest.mark.parametrize("limit", [1, 2])
+def test_a_short_history_remembers_what_was_rejected(release, limit):
+    arguments = {"history_limit": limit, "rollback_on_failure": True}
+    release.deploy(**arguments)
+    release.write(never=unready())
+
+    assert "Rolled back to revision 1" in release.refusal(**arguments)
+    assert "failed as revision 2" in release.refusal(**arguments)
+    assert release.statuses() == ["failed", "deployed"]
+
+
+@pytest.mark.parametrize(
+    ("template", "limit"),
+    [
+        ("{{ tpl .Values.greeting . }}", "over the limit of"),
+        (
+            '{{ range until 99 }}{{ repeat 99999999 "x" }}{{ end }}',
+            "over the limit of 1024 MiB",
+        ),
+    ],
+    ids=["recursion", "memory"],
+)
+def test_a_chart_that_runs_away_is_stopped(deployer, template, limit):
+    values = {"greeting": "{{ tpl .Values.greeting . }}"}
+    chart = write_chart(deployer.minion, deployer.ns, values=values, settings=template)
+
+    assert limit in deployer.refusal(source=chart)

@@ -155,11 +155,11 @@ def test_drift_is_mended_as_helms_manager_without_a_revision(release, installer)
     assert release.statuses() == ["superseded", "deployed"]
 
 
+@pytest.mark.usefixtures("needs_node")
 def test_what_is_ignored_or_has_expired_is_no_drift(release):
-    expiring = job("true", ttlSecondsAfterFinished=0, suspend=True)
-    release.write(once=expiring)
-    release.deploy(wait=False)
-    release.kubectl("delete", "job", "once")
+    release.write(once=job("true", ttlSecondsAfterFinished=0))
+    release.deploy()
+    release.kubectl("delete", "job", "once", "--ignore-not-found")
     release.kubectl("patch", "configmap", "shop-web", "-p", '{"data": {"greeting": "edited"}}')
 
     assert release.deploy(ignore_fields=["data.greeting"]).is_unchanged
@@ -230,7 +230,8 @@ def test_the_functions_agree_with_helm(release, minion, shelf):
     for version in ("1.0.0", "1.1.0"):
         shelf.publish(directory, version)
     release.deploy(chart="listed", repo=shelf.repo, version="1.0.0", **shelf.login)
-    done = release.deploy(chart=f"{shelf.registry}/listed", history_limit=2, **shelf.login)
+    latest = {"chart": f"{shelf.registry}/listed", "version": "*"}
+    done = release.deploy(history_limit=2, **latest, **shelf.login)
     assert done.changes["release"]["chart"] == {"old": "listed-1.0.0", "new": "listed-1.1.0"}
     assert release.deploy(chart="listed", repo=shelf.open_repo).is_unchanged
     assert release.call("helm_rollback", dry_run=True)["revision"] == 3

@@ -138,3 +138,27 @@ def test_one_dependency_may_come_in_two_versions(minion, shelf, published, fresh
 
     versions = [objects[f"ConfigMap/web-{alias}"]["data"]["version"] for alias in ("one", "two")]
     assert versions == ["1.0.0", "1.1.0"]
+
+
+@pytest.mark.parametrize("kind", ["open_repo", "open_registry"])
+def test_without_a_version_a_chart_keeps_the_one_that_it_has(deployer, shelf, fresh, kind):
+    def deployed(**arguments):
+        deployer.deploy(source=fresh, repo=getattr(shelf, kind), repo_plain_http=True, **arguments)
+        return deployer.get("configmap", f"shop-{fresh}")["data"]["version"]
+
+    directory = path_of(deployer.minion, write_chart(deployer.minion, fresh, fresh))
+    shelf.publish(directory, "1.0.0")
+    assert deployed() == "1.0.0"
+    shelf.publish(directory, "1.1.0")
+    assert deployed(values={"greeting": "hi"}) == "1.0.0"
+    assert [deployed(version="*"), deployed()] == ["1.1.0", "1.1.0"]
+    assert [deployed(version="1.0.0"), deployed()] == ["1.0.0", "1.0.0"]
+
+
+def test_a_chart_in_an_apps_kustomization_keeps_its_version_too(app, minion, shelf, fresh):
+    entry = {"name": fresh, "repo": shelf.open_repo, "releaseName": "shop"}
+    minion.write(f"{app.ns}/kustomization.yaml", {"helmCharts": [entry]})
+    for version in ("1.0.0", "1.1.0"):
+        shelf.publish(path_of(minion, write_chart(minion, fresh, fresh)), version)
+        app.deploy(source=f"salt://{app.ns}")
+        assert app.get("configmap", f"shop-{fresh}")["data"]["version"] == "1.0.0"

@@ -7,13 +7,15 @@ import pytest
 from tests.charts import path_of, write_chart
 from tests.harness.programs import ROOT
 from tests.help import PAGES
-from tests.objects import configmap, deployment
+from tests.objects import configmap, deployment, secret
 
 # test_examples.py and test_plugins.py have these.
 ELSEWHERE = ("examples-terraform-equivalents.md", "plugins.md")
 BEFORE = "web-settings:\n  kubernetes.configmap_present:\n    - namespace: shop\n"
 PLACES = r"(?<=namespace: )(shop|platform|ingress|vendor|salt)\b|(?<=db, )shop"
-SERVICE = "{apiVersion: v1, kind: Service, metadata: {name: db}, spec: {ports: [{port: 80}]}}"
+SERVICE = "{apiVersion: v1, kind: Service, metadata: {name: db}, spec: {ports: [PORT]}}"
+SERVICE = SERVICE.replace("PORT", "{name: sql, port: 80}")
+PASSWORD = "in-the-secret"
 
 
 def examples():
@@ -40,7 +42,9 @@ def files(minion, shelf):
 
 @pytest.mark.parametrize("text", list(examples()))
 def test_example_previews_applies_and_repeats(minion, ns, shelf, files, tmp_path, text):
-    minion.present([SERVICE, deployment("vendor-operator")], namespace=ns)
+    others = [SERVICE, deployment("vendor-operator"), secret("db", password=PASSWORD)]
+    minion.present(others, namespace=ns)
+    (tmp_path / "db-password").write_text("old")
     text = re.sub(PLACES, ns, text.replace("namespace=shop", f"namespace={ns}"))
     for shown, real in {
         "https://charts.example.com": shelf.open_repo,
@@ -54,12 +58,16 @@ def test_example_previews_applies_and_repeats(minion, ns, shelf, files, tmp_path
     def run(**options):
         results = minion.sls(text, pillar={"shop": {"name": "web"}}, **options).values()
         assert all(each.result is not False and not each.warnings for each in results), results
+        assert PASSWORD not in str(results)
         return results
 
     run(test=True)
     if "wait_for" not in text:  # whose conditions nothing here would meet
         assert all(each.result for each in run())
         assert all(each.is_unchanged for each in run())
+    for name, content in {"db-password": PASSWORD, "db-port": "port=80"}.items():
+        if name in text:
+            assert (tmp_path / name).read_text().strip() == content
 
 
 def test_minion_in_a_pod_is_accepted_and_has_the_rights_of_an_app(minion, cluster, ns, fresh):

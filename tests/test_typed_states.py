@@ -165,18 +165,6 @@ def test_secret_lists_keys_and_never_values(minion, cluster, ns):
         assert base64.b64encode(b"hunter").decode() not in updated.comment
 
 
-def test_secret_warns_when_plain_text_is_taken_for_base64(minion, ns):
-    guessed = minion.state("secret_present", namespace=ns, data={"user": "Mike", "ok": "dmFsdWU="})
-    (warning,) = guessed.warnings
-    assert ("data.user" in warning, "Mike" in warning) == (True, False)
-    stored = minion.call("kubernetes.show_secret", "it", ns, decode=True)["data"]
-    assert stored == {"user": base64.b64decode("Mike").decode(), "ok": "value"}
-    plain = {"namespace": ns, "string_data": {"user": "Mike"}}
-    assert minion.state("secret_present", **plain).warnings == []
-    assert minion.call("kubernetes.show_secret", "it", ns, decode=True)["data"] == {"user": "Mike"}
-    assert minion.state("secret_present", **plain).is_unchanged
-
-
 def test_source_arrives_whole_on_the_first_run(minion, cluster, ns):
     source = minion.write(
         "typed/secret.yaml",
@@ -230,20 +218,6 @@ def test_wait_counts_only_the_new_pods(minion, cluster, ns, needs_node):
     assert broken.changes["new"]["spec"]
     assert minion.state("deployment_absent", namespace=ns).result is True
     cluster.kubectl("wait", "--for=delete", "pods", "--all", "-n", ns)
-
-
-@pytest.mark.parametrize(
-    ("kind", "spec"),
-    [
-        ("service", {"type": "LoadBalancer", "ports": [80]}),
-        (
-            "persistent_volume_claim",
-            {"access_modes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}},
-        ),
-    ],
-)
-def test_wait_passes_without_an_address_or_a_volume(minion, ns, kind, spec):
-    assert minion.state(f"{kind}_present", namespace=ns, spec=spec, wait=True).result is True
 
 
 def test_adopted_selector_keeps_its_undeclared_keys(minion, cluster, ns):

@@ -17,6 +17,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/generate"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -34,7 +35,7 @@ var version = "unreleased"
 
 const usage = `usage: salt-k8s-bridge COMMAND
   serve                   answer the shim on stdin and stdout
-  plugin helm|kustomize   be a source plugin, for the bridge itself
+  plugin NAME             be a built-in plugin, for the bridge itself
   generate python DIR     write the shim's Salt modules
   generate reference DIR  write the manual's reference pages
   version                 print the version`
@@ -44,7 +45,7 @@ var generators = map[string]func([]salt.Function) (generate.Files, error){
 	"reference": generate.Reference,
 }
 
-var plugins = map[string]plugin.Renderer{source.Helm: helm.Render, source.Kustomize: kustomize.Render}
+var plugins = map[string]plugin.Renderer{source.Helm: helm.Render, source.Kustomize: kustomize.Render, source.HelmRelease: chart.RenderRelease}
 
 func main() {
 	// Helm and kustomize log values, and the shim shows the first line of standard error after a crash.

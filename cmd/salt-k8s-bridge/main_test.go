@@ -56,3 +56,23 @@ func TestEveryDeclarationIsComplete(t *testing.T) {
 		}
 	}
 }
+
+func TestNoParameterThatChoosesOrNarrowsTakesAMissingValue(t *testing.T) {
+	// These have None as the default of saltext-kubernetes's signature, or list more without it and write nothing.
+	mayBeNull := func(f salt.Function, p salt.Param) bool {
+		return p.Default == nil && salt.Includes(f.Params, p) || f.Strict
+	}
+	for _, f := range catalogue().All() {
+		for _, p := range slices.Concat(f.Params, f.Keywords) {
+			// kube_bench_cache binds its arguments later, together with its settings.
+			if f.Module() == "kube_bench_cache" || !slices.Contains([]string{"namespace", "label_selector", "field_selector", "cluster"}, p.Name) {
+				continue
+			}
+			for _, missing := range []any{salt.NoneText, nil} {
+				if _, err := salt.Bind([]salt.Param{p}, salt.Map{{Key: p.Name, Value: missing}}); err == nil && (missing != nil || !mayBeNull(f, p)) {
+					t.Errorf("%s takes %s: %v", f.Key(), p.Name, missing)
+				}
+			}
+		}
+	}
+}

@@ -66,6 +66,12 @@ type Waiter interface {
 	Left() time.Duration
 	// Afresh returns the waiter of a rollback: it has the whole timeout, and none of the call's criteria.
 	Afresh() Waiter
+	// ForHooks returns one that has none of the call's criteria, which are about the set's own objects.
+	ForHooks() apply.Waiter
+	// Waits reports whether the call asks to wait.
+	Waits() bool
+	// ConfirmSource fails unless the files that the set was made from were all that there were. It must precede a deletion.
+	ConfirmSource(ctx context.Context) (hasWaited bool, err error)
 }
 
 // An Actor is who runs a call.
@@ -118,13 +124,13 @@ type Result struct {
 	Rollback *Result
 }
 
-// exclusively runs write while it holds the app's Lease.
-func (a App) exclusively(ctx context.Context, write func(context.Context) error) error {
+// exclusively runs write while it holds the app's Lease, and tells it whether another held that first.
+func (a App) exclusively(ctx context.Context, write func(ctx context.Context, hasWaited bool) error) error {
 	held, l, err := lease.Acquire(ctx, a.Client, a.leaseRef(), lease.Options{Holder: a.Actor.Holder(), Patience: a.Waiter.Left(), Waiting: a.Waiting})
 	if err != nil {
 		return a.explainHome(err)
 	}
-	err = lease.Explain(held, write(held))
+	err = lease.Explain(held, write(held, l.HasWaited()))
 	parent, failed := a.Client.Get(ctx, cluster.Secrets, a.recordRef())
 	l.Release(parent == nil && failed == nil)
 	return err
@@ -141,7 +147,7 @@ func (a App) explainHome(err error) error {
 // engine returns the options that all of an app's runs of the engine share.
 func (a App) engine() apply.Options {
 	opts := a.Engine
-	opts.Namespace, opts.Manager, opts.Between = a.Namespace, a.manager(), a.Waiter
+	opts.Namespace, opts.Manager, opts.Between, opts.Owns = a.Namespace, a.manager(), a.Waiter, a.owns
 	return opts
 }
 

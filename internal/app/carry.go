@@ -28,7 +28,7 @@ func (p *plan) carry(ctx context.Context) (result Result, err error) {
 	}
 	result.Revision = p.record.Latest().Number
 	err = p.rollOutAmidHooks(ctx, &result)
-	p.noteResults(result.Applied, err == nil)
+	p.noteResults(result.Applied)
 	mustRollBack := err != nil && p.wouldRollBack()
 	if err == nil {
 		err = p.prune(ctx, &result)
@@ -54,8 +54,31 @@ func (p *plan) interruption() []string {
 
 // begin widens the record to all that may be written, so that a run that is killed leaves nothing untracked.
 func (p *plan) begin(ctx context.Context) error {
-	r, inSet := p.record, map[object.Ref]bool{}
+	r := p.record
 	number := r.Latest().Number + 1
+	p.enlist(number)
+	r.Group, r.Deleting, r.Deleted = p.group(r), false, false
+	if r.Latest().Outcome == Deploying {
+		r.Revisions[len(r.Revisions)-1].Outcome = Interrupted
+	}
+	r.Limit, r.Masks = cmp.Or(p.HistoryLimit, r.Limit), r.Masks.With(p.config.DiffMaskRules)
+	revision := Revision{
+		Number: number, Time: time.Now().UTC().Truncate(time.Second), Outcome: Deploying, Actor: p.Actor,
+		Restores: p.restores, Objects: len(p.entries), Hooks: len(p.Hooks.Steady), Digest: p.digest, Versions: p.Versions,
+	}
+	r.Revisions = append(r.Revisions, revision)
+	if err := p.save(ctx, r); err != nil {
+		return err
+	}
+	if err := p.storeSource(ctx, number); err != nil {
+		return errors.Join(err, p.end(ctx, err, false))
+	}
+	return nil
+}
+
+// enlist makes members of the set's objects, as the plan has found them.
+func (p *plan) enlist(revision int) {
+	inSet := map[object.Ref]bool{}
 	var members []Member
 	for i, e := range p.entries {
 		change := p.forecast[i]
@@ -65,30 +88,14 @@ func (p *plan) begin(ctx context.Context) error {
 		if change.Live == nil {
 			e.member.Adopted = 0
 		} else if !p.owns(change.Live) {
-			e.member.Adopted = number
+			e.member.Adopted = revision
 		}
 		if inSet[e.ref().Identity()] = true; p.isMember(e) {
 			members = append(members, e.member)
 		}
 	}
-	r.forget(inSet)
-	r.Members, r.Group, r.Deleting, r.Deleted = append(members, r.Members...), p.group(r), false, false
-	if r.Latest().Outcome == Deploying {
-		r.Revisions[len(r.Revisions)-1].Outcome = Interrupted
-	}
-	r.Limit, r.Masks = cmp.Or(p.HistoryLimit, r.Limit), r.Masks.With(p.config.DiffMaskRules)
-	revision := Revision{
-		Number: number, Time: time.Now().UTC().Truncate(time.Second), Outcome: Deploying, Actor: p.Actor,
-		Restores: p.restores, Objects: len(p.entries), Hooks: len(p.Hooks.Steady), Digest: p.digest,
-	}
-	r.Revisions = append(r.Revisions, revision)
-	if err := p.save(ctx, r); err != nil {
-		return err
-	}
-	if err := p.storeSet(ctx, number, p.source); err != nil {
-		return errors.Join(err, p.end(ctx, err, false))
-	}
-	return nil
+	p.record.forget(inSet)
+	p.record.Members = append(members, p.record.Members...)
 }
 
 func (p *plan) rollOut(ctx context.Context) (apply.Report, error) {
@@ -116,7 +123,7 @@ func (p *plan) rollOut(ctx context.Context) (apply.Report, error) {
 }
 
 // noteResults tells the record which objects the app has made, and which Jobs have run.
-func (p *plan) noteResults(report apply.Report, hasSucceeded bool) {
+func (p *plan) noteResults(report apply.Report) {
 	changes := map[object.Ref]apply.Change{}
 	for _, change := range report {
 		changes[change.Ref.Identity()] = change
@@ -127,14 +134,14 @@ func (p *plan) noteResults(report apply.Report, hasSucceeded bool) {
 		if change.Result != nil && (change.Done || change.Action == apply.Unchanged) {
 			m.UID = change.Result.UID()
 		}
-		m.Run = runOf(change, m.Run, hasSucceeded)
+		m.Run = p.runAfter(change, m)
 		p.record.Members[i] = m
 	}
 }
 
 // prune judges the leavers anew, since the rollout may have taken minutes.
 func (p *plan) prune(ctx context.Context, result *Result) error {
-	leavers, err := p.findLeavers(ctx)
+	leavers, err := p.findLeavers(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -162,11 +169,13 @@ func (p *plan) end(ctx context.Context, failure error, isRejected bool) error {
 	}
 	revision.Reason, _, _ = strings.Cut(revision.Reason, "\n")
 	r.trim()
+	p.storeLate(ctx)
+	p.migrate(ctx, r)
 	if err := p.save(ctx, r); err != nil {
 		return err
 	}
 	// What is left over does no harm, and goes with the next revision.
-	if err := p.dropSets(ctx, r.Revisions); err != nil {
+	if err := p.dropSets(ctx, r.Revisions, true); err != nil {
 		p.Engine.Warn(err.Error())
 	}
 	return nil

@@ -42,8 +42,13 @@ func (a App) remove(ctx context.Context, filter Filter, others *siblings) (resul
 		err = r.preview(ctx, &result)
 		return result, err
 	}
+	if isDue || r.doomed != nil {
+		if _, err := a.Waiter.ConfirmSource(ctx); err != nil {
+			return result, err
+		}
+	}
 	var home apply.Report
-	err = a.exclusively(ctx, func(ctx context.Context) (err error) {
+	err = a.exclusively(ctx, func(ctx context.Context, _ bool) (err error) {
 		if r, err = a.planRemoval(ctx, filter, others); err == nil && r.record.parent != nil {
 			home, err = r.carry(ctx, &result)
 		}
@@ -64,11 +69,12 @@ func (a App) planRemoval(ctx context.Context, filter Filter, others *siblings) (
 	if err := r.loadHooks(ctx); err != nil {
 		return nil, err
 	}
-	stay := staying{refs: map[object.Ref]bool{}}
-	if !r.isWhole {
-		stay.home = a.Namespace
-	} else if err := r.enlistOffspring(ctx); err != nil {
-		return nil, err
+	rules := a.rules(map[object.Ref]bool{}, others)
+	if rules.IsRemoval = true; r.isWhole {
+		rules.Home = ""
+		if err := r.enlistOffspring(ctx); err != nil {
+			return nil, err
+		}
 	}
 	chosen, err := a.choose(ctx, record.Members, filter)
 	if err != nil {
@@ -82,7 +88,7 @@ func (a App) planRemoval(ctx context.Context, filter Filter, others *siblings) (
 	for _, m := range record.Members {
 		switch identity := m.ref().Identity(); {
 		case !isChosen[identity]:
-			stay.refs[identity] = true
+			rules.Staying[identity] = true
 		case !others.want(identity) || record.hasLaterVersion(identity):
 			members = append(members, m)
 		case a.Client.IsDryRun(): // in which it has not changed hands
@@ -92,7 +98,7 @@ func (a App) planRemoval(ctx context.Context, filter Filter, others *siblings) (
 			members = append(members, m)
 		}
 	}
-	r.sweep, err = a.judge(ctx, members, stay, others)
+	r.sweep, err = a.judge(ctx, record, members, rules, nil, others)
 	for _, m := range moved {
 		r.leaving[m.ref().Identity()] = true
 	}
@@ -162,7 +168,7 @@ func (r *removal) carry(ctx context.Context, result *Result) (home apply.Report,
 	if err := r.save(ctx, r.record); err != nil || !r.isWhole {
 		return nil, err
 	}
-	if err := r.dropSets(ctx, nil); err != nil {
+	if err := r.dropSets(ctx, nil, true); err != nil {
 		return nil, err
 	}
 	if home, err = r.delete(ctx, last); err != nil || last == nil && len(r.record.Members) > 0 {

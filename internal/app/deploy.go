@@ -18,6 +18,8 @@ import (
 type Request struct {
 	Documents []manifest.Document
 	Hooks     hook.Set
+	// Versions are those of the charts that the set was made from.
+	Versions map[string]string
 	Settings
 	AllowEmpty, TakeOver           bool
 	RollbackOnFailure, RetryFailed bool
@@ -58,12 +60,18 @@ func (a App) Deploy(ctx context.Context, request Request) (result Result, err er
 			return result, err
 		}
 	}
+	var isStale bool
+	if p != nil {
+		if isStale, err = a.confirm(ctx, p.leavers); err != nil {
+			return Result{}, err
+		}
+	}
 	home, err := p.makeHome(ctx)
 	if err != nil {
 		return Result{Applied: home}, err
 	}
-	err = a.exclusively(ctx, func(ctx context.Context) (err error) {
-		if home != nil || !p.isCurrent(ctx) {
+	err = a.exclusively(ctx, func(ctx context.Context, hasWaited bool) (err error) {
+		if isStale || hasWaited || home != nil || !p.isCurrent(ctx) {
 			if p, err = a.plan(ctx, request); err != nil {
 				return a.finishRollback(ctx, request, &result, err)
 			}
@@ -86,9 +94,9 @@ func (a App) plan(ctx context.Context, request Request) (*plan, error) {
 	}
 	if r := p.record; r.parent != nil && !r.Deleted && r.Group != request.group(r) && !request.TakeOver {
 		if r.Group == "" {
-			return nil, belongsTo("no group")
+			return nil, apply.BelongsTo("no group")
 		}
-		return nil, belongsTo("the group " + r.Group)
+		return nil, apply.BelongsTo("the group " + r.Group)
 	}
 	if err := p.complete(ctx); err != nil {
 		return nil, err

@@ -88,6 +88,7 @@ type Part struct {
 	Name      string
 	Documents []manifest.Document
 	Hooks     hook.Set
+	Versions  map[string]string
 }
 
 // A GroupResult is what was done to one app of a group.
@@ -111,7 +112,7 @@ func (a App) DeployGroup(ctx context.Context, parts []Part, base Request) (resul
 	for _, part := range parts {
 		member, request := a, base
 		member.ID = a.ofPart(part)
-		request.Documents, request.Hooks, request.siblings = part.Documents, part.Hooks, all.as(member.ID)
+		request.Documents, request.Hooks, request.Versions, request.siblings = part.Documents, part.Hooks, part.Versions, all.as(member.ID)
 		result, err := member.Deploy(ctx, request)
 		if results = append(results, GroupResult{member.ID, false, result}); err != nil {
 			return results, fmt.Errorf("app %s: %w", member.ID, err)

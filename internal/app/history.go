@@ -2,21 +2,22 @@ package app
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
-
-// partSize keeps each Secret well under the server's 1 MiB.
-const partSize = 512 << 10
 
 // Settings are the arguments that decide what a set makes of the cluster, so a rollback needs them too.
 type Settings struct {
@@ -32,6 +33,10 @@ type snapshot struct {
 	Settings
 	Objects []object.Object `json:"objects"`
 	hook.Set
+	// Hidden are the secret texts that stand in its objects other than Secrets. It is nil in a set of format 1.
+	Hidden []string `json:"hidden,omitzero"`
+	// Elsewhere says, for each other namespace, where its Secrets are kept. The set has only their addresses.
+	Elsewhere map[string]pointer `json:"elsewhere,omitempty"`
 }
 
 func (s snapshot) documents(origin string) []manifest.Document {
@@ -42,54 +47,110 @@ func (s snapshot) documents(origin string) []manifest.Document {
 	return documents
 }
 
-func (id ID) partRef(set, part int) object.Ref {
-	return cluster.Secrets.Ref(id.Namespace, fmt.Sprintf("%s%s.%d.%d", setPrefix, id.Name, set, part))
+// notSecrets returns the objects and hooks of other kinds.
+func (s snapshot) notSecrets() (others []any) {
+	for _, o := range slices.Concat(s.Objects, s.Hooks) {
+		if kind := o.Ref().GroupKind(); kind != registry.Secret && kind != registry.CRD {
+			others = append(others, map[string]any(o))
+		}
+	}
+	return others
 }
 
-func (a App) storeSet(ctx context.Context, set int, s snapshot) error {
-	chunks := slices.Collect(slices.Chunk(pack(s), partSize))
-	for i, chunk := range chunks {
-		part := a.partRef(set, i+1).Object()
-		part.Set(a.label(), "metadata", "labels", historyOf)
-		part.Set(strconv.Itoa(len(chunks)), "metadata", "annotations", domain+"parts")
-		part["type"], part["data"] = setType, map[string]any{"set": base64.StdEncoding.EncodeToString(chunk)}
-		if _, err := a.Client.Apply(ctx, cluster.Secrets, part, cluster.ApplyOptions{Manager: owner.Update, Force: true}); err != nil {
-			return cluster.Explain(part.Ref(), "write the app's history", err)
+// teach lets a job know the secrets that the set's own deploy knew.
+func (s snapshot) teach(secrets *mask.Secrets) {
+	for _, text := range s.Hidden {
+		secrets.Add(text)
+	}
+	if s.Hidden == nil { // so only their names can tell them
+		for _, text := range mask.InValues(map[string]any{"objects": s.notSecrets()}) {
+			secrets.Add(text)
+		}
+	}
+}
+
+// learnEarlierSecrets keeps what leaves the objects from showing in their diffs.
+func (p *plan) learnEarlierSecrets(ctx context.Context) error {
+	for _, revision := range slices.CompactFunc([]Revision{p.record.lastGood(), p.record.Latest()}, func(a, b Revision) bool { return a.Digest == b.Digest }) {
+		if revision.Number == 0 || revision.Digest == p.digest {
+			continue
+		}
+		set, err := p.loadSet(ctx, revision.Number) // which a killed run may not have stored
+		if cluster.IsOutage(err) {
+			return err
+		}
+		set.teach(p.Engine.Secrets)
+	}
+	return nil
+}
+
+// storeSource stores the plan's set as that of a revision.
+func (p *plan) storeSource(ctx context.Context, revision int) (err error) {
+	p.source.Hidden = p.Engine.Secrets.In(p.source.notSecrets())
+	set, elsewhere := p.split(p.record, revision, p.source)
+	if err := p.storeSet(ctx, revision, set, 0); err != nil {
+		return err
+	}
+	for _, each := range elsewhere {
+		switch err := p.storeSecrets(ctx, each); {
+		case apply.MayBeCured(err): // as by the set's own Namespace
+			p.unstored = append(p.unstored, each)
+		case err != nil:
+			return err
 		}
 	}
 	return nil
 }
 
-func (a App) loadSet(ctx context.Context, set int) (s snapshot, err error) {
-	var parts []object.Object
-	for count := 1; len(parts) < count; {
-		part, err := a.Client.Require(ctx, cluster.Secrets, a.partRef(set, len(parts)+1))
-		if err != nil {
-			return s, fmt.Errorf("read the set of revision %d: %w", set, err)
+// storeLate tries again after the rollout. A namespace that is still missing has none of the Secrets either.
+func (p *plan) storeLate(ctx context.Context) {
+	for _, each := range p.unstored {
+		if err := p.storeSecrets(ctx, each); err != nil && !apierrors.IsNotFound(err) {
+			p.Engine.Warn("no rollback can return to this revision: " + err.Error())
 		}
-		count, _ = strconv.Atoi(part.Text("metadata", "annotations", domain+"parts")) // if that is wrong, so is the checksum
-		parts = append(parts, part)
 	}
-	if err := unpack(&s, "set", parts...); err != nil {
-		return s, fmt.Errorf("the set of revision %d is damaged: %w", set, err)
+}
+
+func (id ID) setParts(revision int) parts {
+	return parts{id.Namespace, fmt.Sprintf("%s%s.%d", setPrefix, id.Name, revision)}
+}
+
+func (a App) storeSet(ctx context.Context, revision int, s snapshot, skipped int) error {
+	return a.writeParts(ctx, a.setParts(revision), s, skipped)
+}
+
+func (a App) loadSet(ctx context.Context, revision int) (s snapshot, err error) {
+	if err := a.readParts(ctx, a.setParts(revision), &s); err != nil {
+		return snapshot{}, fmt.Errorf("the set of revision %d: %w", revision, err)
 	}
 	return s, nil
 }
 
-// dropSets deletes the stored sets that none of revisions has.
-func (a App) dropSets(ctx context.Context, revisions []Revision) error {
-	parts, err := a.Client.List(ctx, cluster.Secrets, cluster.ListOptions{
+// dropSets deletes the stored sets that none of revisions has and, if asked, their Secrets in other namespaces.
+func (a App) dropSets(ctx context.Context, revisions []Revision, andElsewhere bool) error {
+	listed, err := a.Client.List(ctx, cluster.Secrets, cluster.ListOptions{
 		Namespace: a.Namespace, LabelSelector: historyOf + "=" + a.label(), MetadataOnly: true,
 	})
 	if err != nil {
 		return fmt.Errorf("list the history of app %s: %w", a.ID, err)
 	}
-	for _, part := range parts {
+	unused := map[int][]object.Object{}
+	for _, part := range listed {
 		numbers, isPart := strings.CutPrefix(part.Ref().Name, setPrefix+a.Name+".")
-		isUsed := func(r Revision) bool { return strings.HasPrefix(numbers, strconv.Itoa(r.Number)+".") }
-		if isPart && !slices.ContainsFunc(revisions, isUsed) {
-			if _, err := a.Client.Delete(ctx, cluster.Secrets, part, cluster.DeleteOptions{}); err != nil {
-				return cluster.Explain(part.Ref(), "delete", err)
+		revision, _ := strconv.Atoi(strings.Split(numbers, ".")[0]) // no revision is 0
+		if isPart && !slices.ContainsFunc(revisions, func(r Revision) bool { return r.Number == revision }) {
+			unused[revision] = append(unused[revision], part)
+		}
+	}
+	for _, revision := range slices.Sorted(maps.Keys(unused)) {
+		if andElsewhere {
+			if err := a.dropSecrets(ctx, revision); err != nil {
+				return err
+			}
+		}
+		for _, part := range unused[revision] {
+			if err := a.deletePart(ctx, part); err != nil {
+				return err
 			}
 		}
 	}

@@ -1,11 +1,11 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -14,7 +14,7 @@ import (
 
 func (a App) hookRunner(hooks []object.Object) *hookrun.Runner {
 	return &hookrun.Runner{
-		Hooks: hooks, Client: a.Client, Namespace: a.Namespace, Manager: a.manager(), Secrets: a.Engine.Secrets, Waiter: a.Waiter, Owns: a.owns,
+		Hooks: hooks, Client: a.Client, Namespace: a.Namespace, Manager: a.manager(), Secrets: a.Engine.Secrets, Waiter: a.Waiter.ForHooks(), Owns: a.owns,
 	}
 }
 
@@ -67,23 +67,42 @@ func (p *plan) rollOutAmidHooks(ctx context.Context, result *Result) (err error)
 		if err == nil {
 			err = runner.Run(ctx, p.operation.Pre())
 		}
+		if err == nil {
+			err = p.planAgain(ctx)
+		}
 		if err != nil {
 			return err
 		}
 	}
-	if result.Applied, err = p.rollOut(ctx); err != nil {
+	applied, err := p.rollOut(ctx)
+	if result.Applied = applied.After(result.Applied); err != nil {
 		return err
 	}
 	return runner.Run(ctx, p.operation.Post())
 }
 
+// planAgain follows hooks, which may have made, changed or deleted any of the set's objects.
+func (p *plan) planAgain(ctx context.Context) error {
+	if err := p.read(ctx); err != nil {
+		return err
+	}
+	if _, err := p.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) { return nil, p.planWrites(ctx) }); err != nil {
+		return err
+	}
+	p.enlist(p.record.Latest().Number)
+	return p.save(ctx, p.record)
+}
+
 // loadHooks finds those of the set that is running.
 func (r *removal) loadHooks(ctx context.Context) error {
-	revision := cmp.Or(r.record.lastGood(), r.record.Latest())
+	revision := r.record.Running()
 	if !r.isWhole || r.SkipHooks || revision.Hooks == 0 {
 		return nil
 	}
 	set, err := r.loadSet(ctx, revision.Number)
+	if due := slices.Concat(hook.Of(set.Hooks, hook.Delete.Pre()), hook.Of(set.Hooks, hook.Delete.Post())); slices.ContainsFunc(due, r.isKeptElsewhere) {
+		err = r.restoreSecrets(ctx, r.record, &set)
+	}
 	if err != nil {
 		return fmt.Errorf("%w; set skip_hooks: true to delete the app without its hooks", err)
 	}

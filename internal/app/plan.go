@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -37,6 +38,8 @@ type plan struct {
 	forecast apply.Report
 	// leavers is what would become of the members that have left the source.
 	leavers sweep
+	// unstored are the set's Secrets in namespaces that could not take them before the rollout.
+	unstored []secretsIn
 }
 
 // An entry is an object of the set, on its way from the source to the engine.
@@ -73,21 +76,13 @@ func (a App) survey(ctx context.Context, request Request) (*plan, error) {
 	if request.siblings != nil && record.parent == nil {
 		record.Key = request.siblings.key
 	}
-	p := &plan{App: a, Request: request, record: record, known: record.byIdentity(), retained: map[object.Ref]bool{}}
-	p.source.Settings, p.source.Set = request.Settings, request.Hooks
-	documents, err := p.readConfigs()
-	if err != nil {
-		return nil, err
+	// The revisions that Adopted counts in have gone, and the next starts from 1 again.
+	for i := 0; record.Deleted && i < len(record.Members); i++ {
+		record.Members[i].Adopted = 0
 	}
-	report, err := a.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
-		return apply.Survey(ctx, a.Client, documents, a.engine())
-	})
-	if err != nil {
+	p := &plan{App: a, Request: request, record: record, known: record.byIdentity()}
+	if err := p.read(ctx); err != nil {
 		return nil, err
-	}
-	for _, change := range report {
-		p.entries = append(p.entries, &entry{origin: change.Origin, desired: change.Desired.Copy(), live: change.Live, isRead: change.Err == nil})
-		p.source.Objects = append(p.source.Objects, change.Desired)
 	}
 	hashes := []string{}
 	for _, o := range slices.Concat(p.source.Objects, p.source.Steady) {
@@ -95,7 +90,27 @@ func (a App) survey(ctx context.Context, request Request) (*plan, error) {
 	}
 	p.digest = record.hash(slices.Sorted(slices.Values(hashes)))
 	p.operation = p.chooseOperation()
-	return p, nil
+	return p, p.learnEarlierSecrets(ctx)
+}
+
+// read starts the plan from the documents, and the objects as they are now.
+func (p *plan) read(ctx context.Context) error {
+	p.entries, p.config, p.retained = nil, kapp.Config{}, map[object.Ref]bool{}
+	p.source = snapshot{Settings: p.Settings, Set: p.Hooks}
+	documents, err := p.readConfigs()
+	if err != nil {
+		return err
+	}
+	report, err := p.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		opts := p.engine()
+		opts.Ignore = p.Ignore
+		return apply.Survey(ctx, p.Client, documents, opts)
+	})
+	for _, change := range report {
+		p.entries = append(p.entries, &entry{origin: change.Origin, desired: change.Desired.Copy(), live: change.Live, isRead: change.Err == nil})
+		p.source.Objects = append(p.source.Objects, change.Desired)
+	}
+	return err
 }
 
 // readConfigs returns the documents that are for the cluster.
@@ -121,19 +136,23 @@ func (p *plan) readConfigs() (documents []manifest.Document, err error) {
 // complete works out every write, and has the server check it.
 func (p *plan) complete(ctx context.Context) error {
 	_, err := p.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
-		err := p.shape(ctx)
-		if err == nil {
-			err = p.validate(ctx)
-		}
+		err := p.planWrites(ctx)
 		if err == nil {
 			err = p.dueRunner().Check(ctx, p.operation)
 		}
 		if err == nil {
-			p.leavers, err = p.findLeavers(ctx)
+			p.leavers, err = p.findLeavers(ctx, p.forecast)
 		}
 		return nil, err
 	})
 	return err
+}
+
+func (p *plan) planWrites(ctx context.Context) error {
+	if err := p.shape(ctx); err != nil {
+		return err
+	}
+	return p.validate(ctx)
 }
 
 // shape turns the source's objects into those that are applied. Hashes are taken
@@ -179,7 +198,7 @@ func (p *plan) validate(ctx context.Context) (err error) {
 	opts := p.engine()
 	opts.Force, opts.Replace, opts.Ignore = p.Force, p.Replace, p.Ignore
 	opts.Handling, opts.Known = map[object.Ref]apply.Handling{}, map[object.Ref]object.Object{}
-	opts.Admit, opts.Readiness = p.admit, p.config.Readiness
+	opts.Admit, opts.Readiness, opts.Gate = p.admit, p.config.Readiness, p.noteStarting
 	// Whatever is ignored, an object without the label could never be pruned.
 	opts.Complete = func(o, _ object.Object) { o.Set(p.label(), "metadata", "labels", owner.PartOf) }
 	documents := make([]manifest.Document, len(p.entries))
@@ -196,18 +215,18 @@ func (p *plan) validate(ctx context.Context) (err error) {
 	return err
 }
 
-// findLeavers judges the members that are not in the set, as they are now.
-func (p *plan) findLeavers(ctx context.Context) (sweep, error) {
-	staying := staying{refs: map[object.Ref]bool{}, uids: map[string]bool{}, home: p.Namespace}
+// findLeavers judges the members that are not in the set, as they are now. coming are the writes that are still to be made.
+func (p *plan) findLeavers(ctx context.Context, coming apply.Report) (sweep, error) {
+	staying, uids := map[object.Ref]bool{}, map[string]bool{}
 	for _, e := range p.entries {
-		staying.refs[e.ref().Identity()], staying.uids[e.live.UID()] = true, true
+		staying[e.ref().Identity()], uids[e.live.UID()] = true, true
 	}
 	var leavers []Member
 	for _, m := range p.record.Members {
 		switch identity := m.ref().Identity(); {
-		case staying.refs[identity]:
+		case staying[identity]:
 		case m.Made || p.retained[identity] || p.siblings.want(identity):
-			staying.refs[identity] = true
+			staying[identity] = true
 		case p.restores != 0 && m.Adopted > p.restores:
 			m.spared = fmt.Sprintf("it was there before revision %d adopted it", m.Adopted)
 			fallthrough
@@ -215,7 +234,11 @@ func (p *plan) findLeavers(ctx context.Context) (sweep, error) {
 			leavers = append(leavers, m)
 		}
 	}
-	return p.judge(ctx, leavers, staying, p.siblings)
+	rules := p.rules(staying, p.siblings)
+	if p.Waiter.Waits() {
+		rules.Coming = coming
+	}
+	return p.judge(ctx, p.record, leavers, rules, uids, p.siblings)
 }
 
 // isMember reports whether an entry is the app's, or is about to be.
@@ -227,7 +250,7 @@ func (p *plan) isMember(e *entry) bool {
 func (p *plan) hasWork() bool {
 	r := p.record
 	return p.writes.HasWork() || p.leavers.hasWork() || p.operation != "" || slices.ContainsFunc(p.entries, p.isNews) ||
-		p.group(r) != r.Group || len(p.entries) != r.Latest().Objects || len(r.Masks.With(p.config.DiffMaskRules)) != len(r.Masks)
+		!maps.Equal(p.Versions, r.Latest().Versions) || p.group(r) != r.Group || len(p.entries) != r.Latest().Objects || len(r.Masks.With(p.config.DiffMaskRules)) != len(r.Masks)
 }
 
 // isNews reports an entry of which the record has a wrong idea.
@@ -236,5 +259,5 @@ func (p *plan) isNews(e *entry) bool {
 	if !p.owns(e.live) {
 		return !isKnown && e.member.Run != nil
 	}
-	return !isKnown || m.UID != e.live.UID() || m.Keep != e.member.Keep || hasFailedSince(m.Run, e.live)
+	return !isKnown || m.UID != e.live.UID() || m.Keep != e.member.Keep || p.hasOutcomeToRecord(m.Run, e.live)
 }

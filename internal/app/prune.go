@@ -14,19 +14,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/prune"
 )
-
-// keepAnnotations save an object from pruning, with these values.
-var keepAnnotations = [][2]string{
-	{"helm.sh/resource-policy", "keep"},
-	{"cli-utils.sigs.k8s.io/on-remove", "keep"},
-	{"client.lifecycle.config.k8s.io/deletion", "detach"},
-	{kapp.DeleteStrategy.Key(), kapp.Orphan},
-}
-
-// protected are the namespaces that a cluster cannot do without.
-var protected = []string{"default", "kube-system", "kube-public", "kube-node-lease"}
 
 // A sweep is what is to become of some members.
 type sweep struct {
@@ -38,15 +27,6 @@ type sweep struct {
 }
 
 func (s sweep) hasWork() bool { return s.doomed != nil || s.released != nil }
-
-// staying is what a sweep must not destroy along with something else.
-type staying struct {
-	refs map[object.Ref]bool
-	// uids tell an object that the set reaches by another API group.
-	uids map[string]bool
-	// home is the namespace of the record, unless that is to go too.
-	home string
-}
 
 func documentsOf(objects []object.Object) []manifest.Document {
 	return snapshot{Objects: objects}.documents("in the app's record")
@@ -61,93 +41,87 @@ func (a App) find(ctx context.Context, members []Member) (apply.Report, error) {
 	return apply.Find(ctx, a.Client, documentsOf(named), a.engine())
 }
 
-func (a App) judge(ctx context.Context, members []Member, stay staying, others *siblings) (sweep, error) {
+// rules returns those for a sweep, in which the given identities stay.
+func (a App) rules(staying map[object.Ref]bool, others *siblings) prune.Rules {
+	for _, identity := range others.wanted() {
+		staying[identity] = true
+	}
+	return prune.Rules{Client: a.Client, Foresight: a.Engine.Foresight, Self: a.label(), PruneData: a.PruneData, Staying: staying, Home: a.Namespace}
+}
+
+// judge decides on some of the record's members. uids are of objects that the set reaches by another API group.
+func (a App) judge(ctx context.Context, record *Record, members []Member, rules prune.Rules, uids map[string]bool, others *siblings) (sweep, error) {
 	s := sweep{leaving: map[object.Ref]bool{}}
 	found, err := a.find(ctx, members)
 	if err != nil {
 		return s, err
 	}
-	var containers []apply.Change
+	var candidates []prune.Candidate
 	known := (&Record{Members: members}).byIdentity()
 	for _, change := range found {
 		m, isKnown := known[change.Ref.Identity()] // unless its kind has changed its scope
 		live := change.Live
 		switch s.leaving[m.ref().Identity()] = true; {
-		case !isKnown || live == nil || stay.uids[live.UID()]:
+		case !isKnown || live == nil || uids[live.UID()]:
 		case !a.owns(live) && (!m.Made || setOf(live) != ""):
-			if stay.refs[m.ref().Identity()] = true; !others.has(live) {
+			if rules.Staying[m.ref().Identity()] = true; !others.has(live) {
 				s.strangers = append(s.strangers, fmt.Sprintf("%s stays: it is not this app's", change.Ref))
 			}
-		case whyKept(m, live) != "":
-			s.released = append(s.released, change)
-			s.spare(change, stay, whyKept(m, live))
-		case holdsData(live) && !a.PruneData && !live.Terminating():
-			s.hold(change, stay, "only prune_data: true deletes what holds data")
-		case change.Ref.GroupKind() == registry.Namespace || change.Ref.GroupKind() == registry.CRD:
-			containers = append(containers, change)
 		default:
-			s.doomed = append(s.doomed, change)
+			candidates = append(candidates, prune.Candidate{Change: change, Spared: record.whySpared(m, live)})
 		}
 	}
-	for _, change := range containers {
-		why, err := a.whyNeeded(ctx, change.Live, stay, others)
-		if err != nil {
-			return s, err
-		}
-		if why != "" && !change.Live.Terminating() {
-			s.hold(change, stay, why)
-		} else {
-			s.doomed = append(s.doomed, change)
-		}
+	decision, err := rules.Decide(ctx, candidates)
+	s.doomed, s.released, s.remarks = decision.Delete, decision.Release, decision.Remarks
+	for _, change := range decision.Retain {
+		delete(s.leaving, change.Ref.Identity())
 	}
-	return s, nil
+	for _, change := range s.doomed {
+		err = errors.Join(err, a.checkOrigin(known[change.Ref.Identity()], change.Live))
+	}
+	return s, err
 }
 
-func (s *sweep) spare(change apply.Change, stay staying, why string) {
-	s.remarks, stay.refs[change.Ref.Identity()] = append(s.remarks, fmt.Sprintf("%s stays: %s", change.Ref, why)), true
-}
-
-// hold spares an object that stays a member, so that a later run can still delete it.
-func (s *sweep) hold(change apply.Change, stay staying, why string) {
-	s.spare(change, stay, why)
-	delete(s.leaving, change.Ref.Identity())
-}
-
-func holdsData(o object.Object) bool {
-	return registry.For(o.Ref().GroupKind()).HoldsData || registry.DeletesClaims(o)
-}
-
-// whyKept says why the app must never delete an object, or is empty.
-func whyKept(m Member, live object.Object) string {
+// whySpared is the record's own reason never to delete a member, or is empty.
+func (r *Record) whySpared(m Member, live object.Object) string {
 	switch {
-	case m.UID != "" && m.UID != live.UID():
+	case m.Made && m.UID != live.UID():
 		return "it is another object than the one that the app made"
-	case keepAnnotation(live) != "":
-		return "it has the annotation " + keepAnnotation(live)
 	case m.Keep:
 		return "its manifest said so"
-	case m.spared != "":
-		return m.spared
-	case live.Controller() != nil && !kapp.OwnedForDeletion.In(live):
-		return fmt.Sprintf("it is controlled by %s %s", live.Controller().Text("kind"), live.Controller().Text("name"))
-	case live.Ref().GroupKind() == registry.Namespace && slices.Contains(protected, live.Ref().Name):
-		return "the cluster needs it"
+	case m.Adopted > r.lastGood().Number && !r.Deleted:
+		return fmt.Sprintf("it was there before revision %d adopted it, and no deploy of it has succeeded", m.Adopted)
 	default:
-		return ""
+		return m.spared
 	}
 }
 
-func keepAnnotation(o object.Object) string {
-	for _, each := range keepAnnotations {
-		if o.IsAnnotated(each[0], each[1]) {
-			return each[0]
-		}
+// checkOrigin refuses to decide on an object that has a new UID, and of the app only the label.
+// A restore from a backup gives new UIDs, but anybody may have copied a label.
+func (a App) checkOrigin(m Member, live object.Object) error {
+	if m.UID == "" || m.UID == live.UID() {
+		return nil
 	}
-	return ""
+	if fields, err := a.manager().Read(live); err != nil || fields.OwnsAny() {
+		return err
+	}
+	return fmt.Errorf("%s has the app's label, but another UID and not the app's field manager, so it may be somebody's copy. "+
+		"If it is the app's, deploy the app with it once, or delete it by hand; if not, remove its label %s", live.Ref(), owner.PartOf)
+}
+
+// confirm makes sure of the source, if a sweep is to delete anything.
+func (a App) confirm(ctx context.Context, s sweep) (hasWaited bool, err error) {
+	if s.doomed == nil {
+		return false, nil
+	}
+	return a.Waiter.ConfirmSource(ctx)
 }
 
 // sweepAway carries a sweep out, and waits if the call asks for that.
 func (a App) sweepAway(ctx context.Context, s sweep) (deleted apply.Report, released []object.Ref, err error) {
+	if _, err := a.confirm(ctx, s); err != nil {
+		return nil, nil, err
+	}
 	for _, change := range s.released {
 		if err := a.release(ctx, change); err != nil {
 			return nil, released, err
@@ -162,7 +136,7 @@ func (a App) sweepAway(ctx context.Context, s sweep) (deleted apply.Report, rele
 
 func (a App) release(ctx context.Context, change apply.Change) error {
 	patch := object.Object{"metadata": map[string]any{"uid": change.Live.UID(), "labels": map[string]any{owner.PartOf: nil}}}
-	if keepAnnotation(change.Live) == kapp.DeleteStrategy.Key() {
+	if change.Live.IsAnnotated(kapp.DeleteStrategy.Key(), kapp.Orphan) {
 		patch.Set("", "metadata", "labels", kapp.OrphanedLabel)
 	}
 	if err := lease.Check(ctx); err != nil {

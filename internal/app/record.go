@@ -15,7 +15,7 @@ import (
 
 // format is the version of a Record, and of the sets in its history. Clusters
 // hold these, so a change of meaning needs a new number and a migration.
-const format = 1
+const format = 2
 
 // A Record is all that is known of an app.
 type Record struct {
@@ -35,6 +35,8 @@ type Record struct {
 	Deleting bool `json:"deleting,omitempty"`
 	// Deleted marks an app of which only the objects that hold data are left.
 	Deleted bool `json:"deleted,omitempty"`
+	// Migrating says that sets of format 1 may still hold the Secrets of other namespaces.
+	Migrating bool `json:"migrating,omitempty"`
 	// Renaming has the old and the new name, in both records, until that is done.
 	Renaming []string `json:"renaming,omitempty"`
 
@@ -99,6 +101,8 @@ type Revision struct {
 	Hooks int `json:"hooks,omitempty"`
 	// Digest tells its set from others.
 	Digest string `json:"digest"`
+	// Versions are those of the charts that its set was made from.
+	Versions map[string]string `json:"versions,omitempty"`
 }
 
 func newRecord() *Record {
@@ -119,6 +123,14 @@ func (r *Record) Latest() Revision { return r.newest(func(Revision) bool { retur
 
 func (r *Record) lastGood() Revision {
 	return r.newest(func(each Revision) bool { return each.Outcome == Succeeded })
+}
+
+// Running returns the last good revision or, if there is none, the latest.
+func (r *Record) Running() Revision {
+	if good := r.lastGood(); good.Number != 0 {
+		return good
+	}
+	return r.Latest()
 }
 
 func (r *Record) newest(isWanted func(Revision) bool) Revision {

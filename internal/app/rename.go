@@ -21,8 +21,8 @@ func (a App) Rename(ctx context.Context, name string) error {
 	if _, _, err := a.checkRename(ctx, heir); err != nil || a.Client.IsDryRun() {
 		return err
 	}
-	return a.exclusively(ctx, func(ctx context.Context) error {
-		return heir.exclusively(ctx, func(ctx context.Context) error {
+	return a.exclusively(ctx, func(ctx context.Context, _ bool) error {
+		return heir.exclusively(ctx, func(ctx context.Context, _ bool) error {
 			old, renamed, err := a.checkRename(ctx, heir)
 			if err == nil && old.parent != nil {
 				renamed, err = a.handOver(ctx, heir, old, renamed)
@@ -71,7 +71,7 @@ func (a App) handOver(ctx context.Context, heir App, old, renamed *Record) (*Rec
 	for _, revision := range old.Revisions {
 		set, err := a.loadSet(ctx, revision.Number)
 		if err == nil {
-			err = heir.storeSet(ctx, revision.Number, set)
+			err = heir.storeSet(ctx, revision.Number, set, 0)
 		}
 		if err != nil && !errors.Is(err, cluster.ErrAbsent) { // it is copied already, or was never stored
 			return nil, err
@@ -84,7 +84,7 @@ func (a App) handOver(ctx context.Context, heir App, old, renamed *Record) (*Rec
 		}
 	}
 	if err == nil {
-		err = a.dropSets(ctx, nil)
+		err = a.dropSets(ctx, nil, false) // the heir has the Secrets in other namespaces now
 	}
 	if err == nil {
 		_, err = a.Client.Delete(ctx, cluster.Secrets, old.parent, cluster.DeleteOptions{})

@@ -62,7 +62,7 @@ func (p *plan) usesOf(e *entry, earlier *configuration, sources map[object.Ref]*
 			if hashes[1] = p.record.hash(dataOf(declared, declared)); !isKnown {
 				hashes[0] = hashes[1]
 			}
-			if !isKnown && isUsedBy(e.live, used) {
+			if !isKnown && registry.Uses(e.live, used) {
 				hashes[0] = p.record.hash(dataOf(source.live, declared))
 			}
 		}
@@ -71,11 +71,6 @@ func (p *plan) usesOf(e *entry, earlier *configuration, sources map[object.Ref]*
 		}
 	})
 	return uses
-}
-
-func isUsedBy(live object.Object, ref object.Ref) (isUsed bool) {
-	registry.VisitUses(live, func(used object.Ref, _ map[string]any, _ string) { isUsed = isUsed || used == ref })
-	return isUsed
 }
 
 // dataOf returns what o has under the keys of declared. Keys that others set are not the app's to mind.

@@ -23,7 +23,7 @@ func (a App) Rollback(ctx context.Context, number int, base Request) (Result, er
 	default:
 		return Result{}, fmt.Errorf("the history of app %s has no revision %d; app_history lists those that it has", a.ID, number)
 	}
-	request, err := a.restoring(ctx, target, base)
+	request, err := a.restoring(ctx, record, target, base)
 	if err != nil {
 		return Result{}, err
 	}
@@ -32,12 +32,19 @@ func (a App) Rollback(ctx context.Context, number int, base Request) (Result, er
 	return result, err
 }
 
-func (a App) restoring(ctx context.Context, target Revision, base Request) (Request, error) {
+func (a App) restoring(ctx context.Context, record *Record, target Revision, base Request) (Request, error) {
 	set, err := a.loadSet(ctx, target.Number)
+	if err != nil {
+		return base, err
+	}
+	if err := a.restoreSecrets(ctx, record, &set); err != nil {
+		return base, fmt.Errorf("revision %d cannot be restored, and nothing was written: %w", target.Number, err)
+	}
+	set.teach(a.Engine.Secrets)
 	base.Documents, base.Settings = set.documents(fmt.Sprintf("revision %d", target.Number)), set.Settings
-	base.Hooks = set.Set
+	base.Hooks, base.Versions = set.Set, target.Versions
 	base.restores, base.AllowEmpty, base.RollbackOnFailure = target.Number, true, false
-	return base, err
+	return base, nil
 }
 
 // wouldRollBack reports whether a failure of the plan has a good revision to return to.
@@ -55,7 +62,7 @@ func (a App) rollBackAfter(ctx context.Context, failed Request, result *Result, 
 	good := record.lastGood()
 	// Nobody has seen what this deletes.
 	a.Waiter, a.PruneData = a.Waiter.Afresh(), false
-	request, err := a.restoring(ctx, good, Request{siblings: failed.siblings})
+	request, err := a.restoring(ctx, record, good, Request{siblings: failed.siblings})
 	var p *plan
 	if err == nil {
 		p, err = a.plan(ctx, request)

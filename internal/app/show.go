@@ -40,24 +40,26 @@ func (f Filter) Check() error {
 	return nil
 }
 
-func (f Filter) passes(change apply.Change) bool {
+func (f Filter) passes(change apply.Change, age time.Duration) bool {
 	ref := change.Ref
 	isKind := func(word string) bool {
 		return strings.EqualFold(word, ref.Kind) || strings.EqualFold(word, change.Resource.Plural) || registry.Find(word).GroupKind() == ref.GroupKind()
 	}
 	isName := func(glob string) bool { matches, _ := path.Match(glob, ref.Name); return matches }
 	return (f.Kinds == nil || slices.ContainsFunc(f.Kinds, isKind)) && (f.Names == nil || slices.ContainsFunc(f.Names, isName)) &&
-		(f.OlderThan == 0 || change.Live != nil && change.Live.Age() > f.OlderThan) &&
-		(f.NewerThan == 0 || change.Live != nil && change.Live.Age() < f.NewerThan)
+		(f.OlderThan == 0 || change.Live != nil && age > f.OlderThan) &&
+		(f.NewerThan == 0 || change.Live != nil && age < f.NewerThan)
 }
 
 func (a App) choose(ctx context.Context, members []Member, filter Filter) (apply.Report, error) {
 	found, err := a.find(ctx, members)
-	return slices.DeleteFunc(found, func(change apply.Change) bool { return !filter.passes(change) }), err
+	return slices.DeleteFunc(found, func(change apply.Change) bool {
+		return !filter.passes(change, a.Client.Since(change.Live.Created()))
+	}), err
 }
 
 // Objects returns the app's objects that pass a filter, each as its Live and
-// Result, or with neither if it is missing. A Job that has run and expired is left out.
+// Result, or with neither if it is missing. A Job that has succeeded and expired is left out.
 func (a App) Objects(ctx context.Context, record *Record, filter Filter) (apply.Report, error) {
 	found, err := a.choose(ctx, record.Members, filter)
 	if err != nil {
@@ -66,7 +68,7 @@ func (a App) Objects(ctx context.Context, record *Record, filter Filter) (apply.
 	members := record.byIdentity()
 	found = slices.DeleteFunc(found, func(change apply.Change) bool {
 		run := members[change.Ref.Identity()].Run
-		return change.Live == nil && run != nil && !run.Failed || setOf(change.Live) != "" && !a.owns(change.Live)
+		return change.Live == nil && run.hasSucceeded() || setOf(change.Live) != "" && !a.owns(change.Live)
 	})
 	a.hide(record.Masks)
 	config, err := a.configOf(ctx, record.Latest())

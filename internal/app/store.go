@@ -23,11 +23,12 @@ import (
 
 // These are stored in clusters, and so can never change.
 const (
-	domain       = "salt-k8s-bridge/"
-	recordPrefix = "salt-app."
-	recordType   = domain + "app"
-	setPrefix    = "salt-app-set."
-	setType      = domain + "app-set"
+	domain        = "salt-k8s-bridge/"
+	recordPrefix  = "salt-app."
+	recordType    = domain + "app"
+	setPrefix     = "salt-app-set."
+	secretsPrefix = "salt-app-secrets."
+	setType       = domain + "app-set"
 	// historyOf labels the Secrets of an app's sets with the ID of its ApplySet.
 	historyOf = domain + "history-of"
 
@@ -41,11 +42,7 @@ func (id ID) leaseRef() object.Ref { return lease.Resource.Ref(id.Namespace, id.
 // isReserved reports an address at which some app may keep its records.
 func isReserved(ref object.Ref) bool {
 	isOurKind := ref.GroupKind() == registry.Secret || ref.GroupKind() == lease.Resource.GroupKind()
-	return isOurKind && (strings.HasPrefix(ref.Name, recordPrefix) || strings.HasPrefix(ref.Name, setPrefix))
-}
-
-func isRecord(o object.Object) bool {
-	return o.Ref().GroupKind() == registry.Secret && (o["type"] == recordType || o["type"] == setType)
+	return isOurKind && slices.ContainsFunc([]string{recordPrefix, setPrefix, secretsPrefix}, func(prefix string) bool { return strings.HasPrefix(ref.Name, prefix) })
 }
 
 func pack(value any) []byte {
@@ -119,6 +116,18 @@ func (a App) Read(ctx context.Context) (*Record, error) {
 	return r, err
 }
 
+// Versions returns those of the charts that an app runs, which are none if it does not exist.
+func Versions(ctx context.Context, c *cluster.Client, id ID) (map[string]string, error) {
+	if err := id.Check(); err != nil {
+		return nil, err
+	}
+	r, err := App{ID: id, Client: c}.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.Running().Versions, nil
+}
+
 func (id ID) absent() error {
 	return fmt.Errorf("app %s %w; kubernetes.apps lists each app with its 'namespace'", id, cluster.ErrAbsent)
 }
@@ -151,6 +160,9 @@ func (a App) parentOf(r *Record) object.Object {
 }
 
 func (a App) save(ctx context.Context, r *Record) error {
+	if r.Format < format {
+		r.Format, r.Migrating = format, true
+	}
 	write := a.Client.Replace
 	if r.parent == nil {
 		write = a.Client.Create

@@ -56,7 +56,9 @@ type Options struct {
 	// Between, if set, makes the objects' own rules of order count.
 	Between Waiter
 	// Gate, if set, is asked before each stage of writes, and its error ends the run.
-	Gate func(ctx context.Context) error
+	Gate func(ctx context.Context, stage Report) error
+	// Owns, if set, reports an object that has the marks of the app or release whose run this is.
+	Owns func(live object.Object) bool
 	// Admit, if set, may refuse an object that exists, or say how it is to be taken.
 	Admit func(live object.Object, h *Handling) error
 	// Handling holds what is special about single objects, by their identity.

@@ -3,6 +3,7 @@ package apply
 import (
 	"maps"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 )
@@ -68,4 +69,14 @@ func mirrorAccount(podSpec map[string]any) {
 	case podSpec[current] == nil && podSpec[deprecated] != nil:
 		podSpec[current] = podSpec[deprecated]
 	}
+}
+
+// refuseMissing keeps a value that stands for a missing one from being written. The live object has been read.
+func (s *set) refuseMissing(it *item) error {
+	if it.ambiguities == nil {
+		return nil
+	}
+	declared := it.Desired.Copy()
+	declared.Overlay(nil, s.Ignore)
+	return manifest.Resolve(declared, it.live, it.ambiguities, func(message string) { s.warn(it, message) })
 }

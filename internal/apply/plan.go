@@ -11,6 +11,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // rereads bounds how often an object that others keep changing is planned anew.
@@ -57,6 +58,9 @@ func (s *set) compare(ctx context.Context, it *item) error {
 	if it.live.Terminating() && s.Part == nil {
 		return errTerminating
 	}
+	if err := s.refuseMissing(it); err != nil {
+		return err
+	}
 	before, err := it.writer().Read(it.live)
 	if err != nil {
 		return err
@@ -64,6 +68,12 @@ func (s *set) compare(ctx context.Context, it *item) error {
 	body, before := s.bodyOf(it, before.AsPart(s.Part))
 	if err := s.leaveCount(ctx, it, body, before); err != nil {
 		return err
+	}
+	if it.Ref.GroupKind() == registry.NetworkPolicy {
+		if err := derivePolicyTypes(body, it.live, before); err != nil {
+			return err
+		}
+		s.dropIgnored(body, before)
 	}
 	if it.isDueForRetry() && s.Part == nil {
 		return s.planReplacement(ctx, it, body, "it has failed")

@@ -30,6 +30,9 @@ func Survey(ctx context.Context, c *cluster.Client, documents []manifest.Documen
 	if err == nil {
 		err = s.read(ctx, s.sound())
 	}
+	for _, it := range s.filter(func(it *item) bool { return err == nil && !it.malformed }) {
+		it.refuse(s.refuseMissing(it))
+	}
 	isCurable := func(it *item) bool { return cluster.AsNotServed(it.err) != nil || apierrors.IsForbidden(it.err) }
 	if err == nil && !slices.ContainsFunc(s.items, func(it *item) bool { return it.malformed || it.err != nil && !isCurable(it) }) {
 		return s.changesOf(s.items, false), nil
@@ -114,7 +117,7 @@ func (s *set) takeTurn(ctx context.Context, items []*item, until func(Waiter, co
 		return err
 	}
 	if s.Gate != nil {
-		if err := s.Gate(ctx); err != nil {
+		if err := s.Gate(ctx, s.changesOf(items, false)); err != nil {
 			return err
 		}
 	}

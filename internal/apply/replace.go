@@ -84,18 +84,27 @@ func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, b
 	return errors.New(strings.TrimSpace(why + ", so the object cannot be changed in place; " + remedy + "\n" + changes))
 }
 
-// whyIrreplaceable says what a replacement would destroy, or is empty.
-func (s *set) whyIrreplaceable(it *item, body object.Object, before owner.Record) string {
-	switch foreign := s.foreignKeys(it, body, before); {
-	case it.row.HoldsData:
-		return fmt.Sprintf("replace: true does not apply to a %s, since what it holds would be lost", it.Ref.Kind)
-	case registry.DeletesClaims(it.live):
+// WhyIrreplaceable says what a replacement would destroy or fail to do, as far as the two objects show. Otherwise it is empty.
+func WhyIrreplaceable(live, desired object.Object) string {
+	switch {
+	case registry.For(live.Ref().GroupKind()).HoldsData:
+		return fmt.Sprintf("replace: true does not apply to a %s, since what it holds would be lost", live.Ref().Kind)
+	case registry.DeletesClaims(live):
 		return "replace: true does not apply while its claims would be deleted with it"
-	case foreign != nil:
-		return "replace: true does not apply while it has keys that others set, and that would be lost: " + strings.Join(foreign, ", ")
+	case registry.GrowsClaims(live, desired):
+		return "replace: true does not apply to a larger claim template, since it would stop the Pods and grow no claim; " +
+			"grow each claim, delete the StatefulSet with propagation_policy: Orphan, and apply it again"
 	default:
 		return ""
 	}
+}
+
+func (s *set) whyIrreplaceable(it *item, body object.Object, before owner.Record) string {
+	why := WhyIrreplaceable(it.live, body)
+	if foreign := s.foreignKeys(it, body, before); why == "" && foreign != nil {
+		return "replace: true does not apply while it has keys that others set, and that would be lost: " + strings.Join(foreign, ", ")
+	}
+	return why
 }
 
 // foreignKeys returns those of a ConfigMap or Secret that an update would have kept, and that body lacks.

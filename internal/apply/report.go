@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -135,7 +136,7 @@ func (c Change) Explain(step string) error {
 }
 
 func (c Change) word(err error) string {
-	return c.secrets.ShortValues(c.Desired, goValue.ReplaceAllString(err.Error(), "must be text; put $1 in quotes"))
+	return cmp.Or(c.secrets, &mask.Secrets{}).ShortValues(c.Desired, goValue.ReplaceAllString(err.Error(), "must be text; put $1 in quotes"))
 }
 
 // Sides returns the object before and after a predicted change, secrets included, or nil where there is none.

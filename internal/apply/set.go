@@ -42,7 +42,8 @@ type item struct {
 	// awaits are the pending changes that could cure err.
 	awaits []*item
 	// awaited are those that it waited for before its latest check.
-	awaited []*item
+	awaited     []*item
+	ambiguities []manifest.Ambiguity
 	// malformed marks an error that the document alone shows, and nothing can cure.
 	malformed bool
 
@@ -63,7 +64,7 @@ func newSet(c *cluster.Client, documents []manifest.Document, opts Options) *set
 	for _, document := range documents {
 		desired := document.Object()
 		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired, Origin: document.Origin, secrets: opts.Secrets}, manager: opts.Manager}
-		it.row = registry.For(it.Ref.GroupKind())
+		it.row, it.ambiguities = registry.For(it.Ref.GroupKind()), document.Ambiguities
 		it.refuse(manifest.Check(desired))
 		s.items = append(s.items, it)
 	}

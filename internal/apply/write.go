@@ -62,6 +62,7 @@ func (s *set) send(ctx context.Context, it *item) error {
 		it.body.Set(seen.UID(), "metadata", "uid")
 		it.body.Set(seen.Version(), "metadata", "resourceVersion")
 	}
+	s.claim(it.body, seen)
 	it.attempted = true
 	result, err := s.client.Apply(ctx, it.resource, it.body, s.applyOptions(it))
 	if err != nil {

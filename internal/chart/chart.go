@@ -28,6 +28,8 @@ type Reference struct {
 	Version, Digest string
 	// Keyring, if set, is a file on the minion with the keys of which one must have signed the chart.
 	Keyring string
+	// isKept says that Version is the installed one, and not the user's choice.
+	isKept bool
 }
 
 // Access is all that it takes to reach repositories.
@@ -56,6 +58,8 @@ func (l Loader) Load(ctx context.Context, ref Reference) (*Chart, error) {
 		return c, nil
 	case ref.Repo == "":
 		return nil, fmt.Errorf("%s%s: %w", l.Root, ref.Path, err)
+	case ref.isKept:
+		return nil, fmt.Errorf("the chart '%s' in %s: %w\nWithout 'version' it keeps the one that is installed, %s", ref.Name, WithoutCredentials(ref.Repo), err, ref.Version)
 	default:
 		return nil, fmt.Errorf("the chart '%s' in %s: %w", ref.Name, WithoutCredentials(ref.Repo), err)
 	}

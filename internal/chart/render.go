@@ -32,7 +32,7 @@ type Scene struct {
 	// Cluster may be the zero value, for what `helm template` assumes.
 	Cluster plugin.Cluster
 	// Lookup may be nil, to find nothing.
-	Lookup Lookup
+	Lookup Lookup `json:"-"`
 	// Later makes `now` differ in every part from the true time.
 	Later bool
 	// WithNulls leaves nulls among the values, as Helm 3 does with some.
@@ -74,24 +74,13 @@ func (c Configured) Secrets() []string {
 }
 
 // Render runs the templates. Its error shows no value. A template cannot be
-// stopped, so one that outlasts ctx is left running until the process ends.
+// stopped, nor its memory be limited, so this is for a plugin's process alone.
 func (c Configured) Render(ctx context.Context, scene Scene) (Rendering, error) {
 	if err := CheckName(scene.Release.Name); err != nil {
 		return Rendering{}, err
 	}
-	var rendering Rendering
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		rendering, err = c.render(ctx, scene)
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return Rendering{}, fmt.Errorf("the templates of %s did not end in time: %w", c.Name(), ctx.Err())
-	case err := <-done:
-		return rendering, c.explain(err)
-	}
+	rendering, err := c.render(ctx, scene)
+	return rendering, c.explain(err)
 }
 
 func (c Configured) render(ctx context.Context, scene Scene) (r Rendering, err error) {

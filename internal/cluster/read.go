@@ -3,8 +3,10 @@ package cluster
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -51,6 +53,25 @@ type ListOptions struct {
 func (c *Client) List(ctx context.Context, r Resource, opts ListOptions) ([]object.Object, error) {
 	all, _, err := c.listAt(ctx, r, opts)
 	return all, err
+}
+
+// ListKinds returns the metadata of all that it could list of several kinds, and the first error.
+func (c *Client) ListKinds(ctx context.Context, kinds []Resource, opts ListOptions) ([]object.Object, error) {
+	opts.MetadataOnly = true
+	ctx = WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
+	lists := make([][]object.Object, len(kinds))
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i, kind := range kinds {
+		group.Go(func() (err error) {
+			if lists[i], err = c.List(ctx, kind, opts); c.IsKindGone(ctx, kind, err) {
+				return nil
+			}
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(lists...), err
 }
 
 // listAt also returns the version from which a watch can go on.

@@ -26,7 +26,7 @@ type Settings struct {
 	Kubeconfig     string
 	KubeconfigData []byte
 	Host           string
-	// Context may be empty, for the kubeconfig's current one.
+	// Context may be empty, if the kubeconfig has only one.
 	Context string
 	// PersistConfig lets a refreshed OIDC token be saved in the kubeconfig file.
 	PersistConfig bool
@@ -68,6 +68,20 @@ func (s Settings) Origin() string {
 	default:
 		return "in_cluster"
 	}
+}
+
+// Address returns the server's URL, in one spelling for each server. It makes no request.
+func (s Settings) Address() (string, error) {
+	config, err := s.server()
+	if err != nil {
+		return "", err
+	}
+	address, _, err := rest.DefaultServerUrlFor(config)
+	if err != nil {
+		return "", err
+	}
+	usualPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
+	return address.Scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), usualPort) + strings.TrimRight(address.Path, "/"), nil
 }
 
 func (s Settings) restConfig() (*rest.Config, error) {
@@ -123,8 +137,11 @@ func (s Settings) server() (*rest.Config, error) {
 }
 
 func (s Settings) fromKubeconfig(file *api.Config, access clientcmd.ConfigAccess) (*rest.Config, error) {
+	known := strings.Join(slices.Sorted(maps.Keys(file.Contexts)), ", ")
+	if s.Context == "" && len(file.Contexts) > 1 {
+		return nil, fmt.Errorf("it has several contexts, and any `kubectl config use-context` changes its current one; set 'context' to one of: %s", known)
+	}
 	if name := cmp.Or(s.Context, file.CurrentContext); name != "" && file.Contexts[name] == nil {
-		known := strings.Join(slices.Sorted(maps.Keys(file.Contexts)), ", ")
 		return nil, fmt.Errorf("context %q does not exist; set 'context' to one that does: %s", name, cmp.Or(known, "there is none"))
 	}
 	// The non-interactive loader falls back neither to localhost nor to the

@@ -15,10 +15,6 @@ type Choice struct {
 	Setting, Place string
 	// Context is empty unless one is named.
 	Context string
-	// FollowsFile says that the server is that of a kubeconfig file's current context.
-	FollowsFile bool
-	// Shadows says that the environment hides another server in the minion's config or pillar.
-	Shadows bool
 }
 
 // Explain returns the choice that Open makes.
@@ -32,7 +28,6 @@ func Explain(call *salt.Call) (Choice, error) {
 		return Choice{}, err
 	}
 	choice := Choice{Setting: settings.Origin(), Place: "the minion's own Pod", Context: settings.Context}
-	choice.FollowsFile = settings.Kubeconfig != "" && settings.Context == ""
 	own := s.own()
 	at := slices.IndexFunc(own, func(layer salt.Args) bool {
 		server, found := serverIn(layers{layer})
@@ -45,8 +40,7 @@ func Explain(call *salt.Call) (Choice, error) {
 	case at < len(s.chosen):
 		choice.Place = fmt.Sprintf("the alias '%s'", salt.Arg[string](call.Args, alias))
 	case at == len(s.chosen):
-		configured, found := serverIn(own[at+1:])
-		choice.Place, choice.Shadows = "the environment variable "+variableOf(choice.Setting), found && configured.Origin() != choice.Setting
+		choice.Place = "the environment variable " + variableOf(choice.Setting)
 	default:
 		choice.Place = "the minion's config or pillar"
 	}

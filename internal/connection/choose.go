@@ -25,7 +25,10 @@ func (s sources) own() layers {
 
 func (s sources) settings() (cluster.Settings, error) {
 	all, own := slices.Concat(s.chosen, s.ambient), s.own()
-	settings, err := s.server(own)
+	if err := s.checkEnvironment(); err != nil {
+		return cluster.Settings{}, err
+	}
+	settings, err := s.server()
 	if err != nil {
 		return settings, err
 	}
@@ -34,7 +37,9 @@ func (s sources) settings() (cluster.Settings, error) {
 	if settings.Host != "" {
 		identity = own
 	}
-	settings.Credentials = credentials(identity)
+	if settings.Credentials = credentials(identity); s.isRedirected(settings, identity) {
+		settings.Credentials = credentials(s.chosen[:1])
+	}
 	settings.CACert, settings.VerifySSL = find[string](identity, caCert), findOptional[bool](identity, verifySSL)
 	settings.Impersonate, settings.ImpersonateGroups = find[string](own, impersonate), find[[]string](own, impersonateGroups)
 	if settings.Impersonate == "" && settings.ImpersonateGroups != nil {
@@ -43,7 +48,7 @@ func (s sources) settings() (cluster.Settings, error) {
 	settings.Proxy = cluster.Proxy{
 		URL:     find[string](all, proxy),
 		Except:  strings.Join(find[[]string](all, noProxy), ","),
-		Headers: find[map[string]string](all, proxyHeaders),
+		Headers: find[map[string]string](forProxy(all), proxyHeaders),
 	}
 	settings.QPS, settings.Burst = find[float64](all, qps), int(find[int64](all, burst))
 	settings.RequestTimeout = find[time.Duration](all, requestTimeout)
@@ -51,7 +56,27 @@ func (s sources) settings() (cluster.Settings, error) {
 	return settings, nil
 }
 
-func (s sources) server(own layers) (cluster.Settings, error) {
+// isRedirected reports that there are configured credentials, and that the arguments lead to another server than those are for.
+func (s sources) isRedirected(server cluster.Settings, identity layers) bool {
+	if credentials(identity[1:]) == (cluster.Credentials{}) || !slices.ContainsFunc(targetSettings, s.chosen[0].Has) {
+		return false
+	}
+	s.chosen = s.chosen.without(0, targetSettings...)
+	configured, err := s.address()
+	chosen, _ := server.Address() // if there is none, the call fails as it connects
+	return err != nil || configured != chosen
+}
+
+// forProxy returns the layers whose headers are for the proxy in use.
+func forProxy(all layers) layers {
+	if configured := find[string](all[1:], proxy); all[0].Has(proxy) && configured != find[string](all, proxy) {
+		return all[:1]
+	}
+	return all
+}
+
+func (s sources) server() (cluster.Settings, error) {
+	own := s.own()
 	server, found := serverIn(s.chosen[:1])
 	if !found {
 		server, found = serverIn(own)
@@ -70,7 +95,7 @@ func (s sources) server(own layers) (cluster.Settings, error) {
 		return server, errors.New("no 'context' is given, and kubernetes.strict forbids using the kubeconfig's current one")
 	case named == nil:
 	case *named == "": // which a missing pillar value renders to
-		return server, errors.New("'context' is empty; leave it out to use the kubeconfig's current one")
+		return server, errors.New("'context' is empty; leave it out if the kubeconfig has only one")
 	default:
 		server.Context = *named
 	}

@@ -40,7 +40,7 @@ func OpenWith(call *salt.Call, given salt.Map) (*cluster.Client, error) {
 	return open(call, args, false)
 }
 
-// OpenFile connects by a kubeconfig's current context, like an alias with only that file.
+// OpenFile connects by a kubeconfig's only context, like an alias with only that file.
 func OpenFile(call *salt.Call, path string) (*cluster.Client, error) {
 	args, err := salt.Bind(Keywords, salt.Map{{Key: kubeconfig.Name, Value: path}})
 	if err != nil {

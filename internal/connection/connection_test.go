@@ -1,8 +1,13 @@
 package connection
 
 import (
+	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
+
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -40,31 +45,45 @@ func chosen(t *testing.T, given, configured salt.Map, environment variableSet) (
 	return found.settings()
 }
 
+// kubeconfigWith writes one whose contexts lead to the hosts that are paired with them.
+func kubeconfigWith(t *testing.T, contextsAndHosts ...string) string {
+	file := api.NewConfig()
+	for pair := range slices.Chunk(contextsAndHosts, 2) {
+		file.Contexts[pair[0]], file.Clusters[pair[0]] = &api.Context{Cluster: pair[0]}, &api.Cluster{Server: "https://" + pair[1]}
+		file.CurrentContext = pair[0]
+	}
+	path := filepath.Join(t.TempDir(), "config")
+	testkit.Must(t, clientcmd.WriteToFile(*file, path))
+	return path
+}
+
+func sending(header string) cluster.Credentials { return cluster.Credentials{Authorization: header} }
+
 func TestEachSettingComesFromTheFirstPlaceThatHasIt(t *testing.T) {
 	type want = cluster.Settings
-	sending := func(header string) cluster.Credentials { return cluster.Credentials{Authorization: header} }
-	files := variableSet{"KUBECONFIG": "/env", "K8S_AUTH_KUBECONFIG": "/later", "KUBE_CTX": "env"}
+	top, env := kubeconfigWith(t, "top", "a", "given", "b", "sibling", "c"), kubeconfigWith(t, "env", "A:443/", "given", "b", "sibling", "c")
+	configured := slices.Concat(pairs("kubernetes.kubeconfig", top), configured[1:])
+	files := variableSet{"KUBECONFIG": env, "K8S_AUTH_KUBECONFIG": "/later", "KUBE_CTX": "env"}
 	hostile := variableSet{"KUBECONFIG": "/env", "K8S_AUTH_API_KEY": "env-key", "K8S_AUTH_VERIFY_SSL": "OFF"}
 	for _, c := range []struct {
 		given       salt.Map
 		environment variableSet
 		want        want
 	}{
-		{nil, nil, want{Kubeconfig: "/top", Context: "top"}},
-		{nil, inPod, want{Kubeconfig: "/top", Context: "top"}},
-		{pairs("cluster", "default"), nil, want{Kubeconfig: "/top", Context: "top"}},
-		{nil, files, want{Kubeconfig: "/env", Context: "env"}},
-		{pairs("context", "given"), files, want{Kubeconfig: "/env", Context: "given"}},
+		{nil, nil, want{Kubeconfig: top, Context: "top"}},
+		{nil, inPod, want{Kubeconfig: top, Context: "top"}},
+		{pairs("cluster", "default"), nil, want{Kubeconfig: top, Context: "top"}},
+		{nil, files, want{Kubeconfig: env, Context: "env"}},
+		{pairs("context", "given"), files, want{Kubeconfig: env, Context: "given"}},
 		{pairs("cluster", "own"), files, want{Kubeconfig: "/own"}},
-		{pairs("cluster", "sibling"), files, want{Kubeconfig: "/env", Context: "sibling"}},
+		{pairs("cluster", "sibling"), files, want{Kubeconfig: env, Context: "sibling"}},
 		{pairs("cluster", "by-host"), hostile, want{Host: "https://elsewhere"}},
 		{pairs("kubeconfig_data", "e30="), files, want{KubeconfigData: []byte("{}"), Context: "env"}},
 		{pairs("in_cluster", "Yes"), files, want{}},
 		{pairs("kubeconfig", ""), inPod, want{}},
-		{pairs("host", "h"), nil, want{Host: "h", Credentials: sending("Bearer top-key")}},
 		{pairs("host", "h", "api_key", "k\n", "api_key_prefix", "Token"), nil, want{Host: "h", Credentials: sending("Token k")}},
 		{pairs("host", "h", "username", "u", "password", "p"), nil, want{Host: "h", Credentials: cluster.Credentials{Username: "u", Password: "p"}}},
-		{pairs("host", "h"), hostile, want{Host: "h", Credentials: sending("Bearer env-key"), VerifySSL: new(false)}},
+		{pairs("host", "h"), hostile, want{Host: "h", VerifySSL: new(false)}},
 	} {
 		c.want.PersistConfig = true
 		if got, err := chosen(t, c.given, configured, c.environment); err != nil || !reflect.DeepEqual(got, c.want) {
@@ -73,9 +92,69 @@ func TestEachSettingComesFromTheFirstPlaceThatHasIt(t *testing.T) {
 	}
 }
 
+func TestEnvironmentThatLeadsToAnotherServerIsRefused(t *testing.T) {
+	top, other := kubeconfigWith(t, "prod", "prod", "dev", "dev"), kubeconfigWith(t, "prod", "laptop")
+	byFile := pairs("kubernetes.kubeconfig", top, "kubernetes.context", "prod")
+	for _, c := range []struct {
+		configured  salt.Map
+		environment variableSet
+		want        []string
+	}{
+		{byFile, variableSet{"KUBECONFIG": other}, []string{"KUBECONFIG: https://laptop", other, "the settings: https://prod", top}},
+		{byFile, variableSet{"KUBE_CTX": "dev"}, []string{"KUBE_CTX: https://dev", "the settings: https://prod"}},
+		{byFile, variableSet{"K8S_AUTH_HOST": "laptop"}, []string{"K8S_AUTH_HOST: https://laptop", "the settings: https://prod"}},
+		{byFile, variableSet{"KUBECONFIG": kubeconfigWith(t, "mine", "laptop")}, []string{`context "prod" does not exist`, "the settings: https://prod"}},
+		{pairs("kubernetes.host", "prod"), variableSet{"KUBECONFIG": other}, []string{"KUBECONFIG: https://laptop", "the settings: https://prod (host)"}},
+	} {
+		_, err := chosen(t, nil, c.configured, c.environment)
+		testkit.WantError(t, err, c.want...)
+	}
+	for _, c := range []struct {
+		given, configured salt.Map
+		environment       variableSet
+	}{
+		{nil, nil, variableSet{"KUBECONFIG": other}},
+		{nil, byFile[:1], variableSet{"KUBE_CTX": "dev"}},
+		{nil, byFile[1:], variableSet{"KUBECONFIG": other}},
+		{pairs("kubeconfig", top), byFile, variableSet{"KUBECONFIG": other}},
+	} {
+		_, err := chosen(t, c.given, c.configured, c.environment)
+		testkit.Must(t, err)
+	}
+}
+
+func TestCredentialsGoOnlyToTheServerThatTheyWereSetFor(t *testing.T) {
+	file := kubeconfigWith(t, "eu", "eu", "us", "us")
+	configured := pairs("kubernetes.host", "top", "kubernetes.api_key", "top-key",
+		"kubernetes.proxy", "http://proxy", "kubernetes.proxy_headers", pairs("Proxy-Authorization", "Basic x"),
+		"kubernetes.clusters", pairs("eu", pairs("kubeconfig", file, "context", "eu", "api_key", "eu-key"), "us", pairs("host", "us", "api_key", "us-key")))
+	for _, c := range []struct {
+		given salt.Map
+		want  cluster.Credentials
+	}{
+		{nil, sending("Bearer top-key")},
+		{pairs("host", "https://TOP:443/"), sending("Bearer top-key")},
+		{pairs("host", "other"), sending("")},
+		{pairs("host", "http://top"), sending("")},
+		{pairs("host", "other", "api_key", "mine"), sending("Bearer mine")},
+		{pairs("cluster", "eu", "context", "eu"), sending("Bearer eu-key")},
+		{pairs("cluster", "eu", "context", "us"), sending("")},
+		{pairs("cluster", "us", "host", "other"), sending("")},
+	} {
+		if got, err := chosen(t, c.given, configured, nil); err != nil || got.Credentials != c.want {
+			t.Errorf("%v gave %+v, %v", c.given, got.Credentials, err)
+		}
+	}
+	for proxy, count := range map[string]int{"http://proxy": 1, "http://other": 0} {
+		if got, _ := chosen(t, pairs("proxy", proxy), configured, nil); len(got.Proxy.Headers) != count {
+			t.Errorf("%s gets the headers %v", proxy, got.Proxy.Headers)
+		}
+	}
+}
+
 func TestUnusableAliasNeverFallsBackToAnotherCluster(t *testing.T) {
 	for alias, want := range map[string]string{
-		"unrendered": "no cluster is configured",
+		"unrendered": "'kubeconfig' must not be None",
 		"empty":      "has no settings",
 		"":           "Unknown kubernetes cluster alias ''",
 		"misspelt":   "unknown setting 'server'",

@@ -38,6 +38,18 @@ func findOptional[T any](all layers, p salt.Param) *T {
 	return nil
 }
 
+// without returns the layers with some settings taken out of one.
+func (all layers) without(index int, unwanted ...salt.Param) layers {
+	all = slices.Clone(all)
+	for _, p := range unwanted {
+		all[index] = all[index].Without(p)
+	}
+	return all
+}
+
+// The indexes of the ambient layers.
+const inEnvironment, atTopLevel = 0, 1
+
 // sources are all that bears on one call's connection.
 type sources struct {
 	// chosen are the arguments and the alias, which are about this very call.
@@ -49,6 +61,7 @@ type sources struct {
 	// inPod says that the environment is that of a Pod.
 	inPod  bool
 	strict bool
+	getenv func(string) string
 }
 
 func gather(args salt.Args, configured salt.Map, getenv func(string) string) (s sources, err error) {
@@ -60,7 +73,7 @@ func gather(args salt.Args, configured salt.Map, getenv func(string) string) (s 
 	if err != nil {
 		return s, err
 	}
-	s = sources{chosen: layers{args}, ambient: layers{env, top}, strict: find[bool](layers{top}, strict)}
+	s = sources{chosen: layers{args}, ambient: layers{env, top}, strict: find[bool](layers{top}, strict), getenv: getenv}
 	s.inPod = getenv("KUBERNETES_SERVICE_HOST") != "" && getenv("KUBERNETES_SERVICE_PORT") != ""
 	if name := salt.Optional[string](args, alias); name != nil && *name != defaultAlias {
 		err = s.addAlias(top, *name)
@@ -86,9 +99,8 @@ func (s *sources) addAlias(top salt.Args, name string) error {
 	if err != nil {
 		return fmt.Errorf("the cluster alias '%s': %w", name, err)
 	}
-	// A key counts even without a value, as when its pillar data is missing.
-	s.isolated = find[bool](layers{layer}, inCluster) ||
-		slices.ContainsFunc([]salt.Param{kubeconfig, kubeconfigData, dataArgument, host}, func(p salt.Param) bool { return block.Has(p.Name) })
+	// A key counts even if it is empty, as when its pillar data is missing.
+	s.isolated = find[bool](layers{layer}, inCluster) || slices.ContainsFunc(salt.Without(serverSettings, inCluster), layer.Has)
 	if !s.isolated && layer.Unknown != nil {
 		return fmt.Errorf("the cluster alias '%s' names no server, and has the unknown setting '%s'", name, layer.Unknown[0])
 	}
@@ -106,7 +118,9 @@ func aliasNames(top salt.Args) []string {
 }
 
 func topLevel(configured salt.Map) (salt.Args, error) {
-	top, err := salt.Bind(slices.Concat(settings, []salt.Param{aliases, strict}), unprefixed(configured))
+	// Nothing lies below the top level, so None selects nothing there but a kubeconfig's current context.
+	given := slices.DeleteFunc(unprefixed(configured), func(e salt.Entry) bool { return e.Value == nil && e.Key != context.Name })
+	top, err := salt.Bind(slices.Concat(settings, []salt.Param{aliases, strict}), given)
 	if err != nil {
 		return top, fmt.Errorf("the minion's %s* settings: %w", prefix, err)
 	}

@@ -16,10 +16,10 @@ import (
 
 // The settings. docs/topics/connecting.md and auth.md describe them.
 var (
-	kubeconfig     = salt.Param{Name: "kubeconfig", Type: salt.Text, Help: "The path of a kubeconfig file on the minion."}
-	context        = salt.Param{Name: "context", Type: salt.Text, Help: "The context in that file; by default its current one."}
-	kubeconfigData = unlisted("kubeconfig-data", inBase64)
-	host           = unlisted("host", salt.Text)
+	kubeconfig     = salt.Param{Name: "kubeconfig", Type: salt.Text, None: salt.NoneIsRefused, Help: "The path of a kubeconfig file on the minion."}
+	context        = salt.Param{Name: "context", Type: salt.Text, None: salt.NoneIsRefused, Help: "The context in that file, if it has several."}
+	kubeconfigData = neverNone(unlisted("kubeconfig-data", inBase64))
+	host           = neverNone(unlisted("host", salt.Text))
 	inCluster      = unlisted("in_cluster", salt.Bool)
 
 	apiKey       = unlisted("api_key", salt.Text)
@@ -32,7 +32,7 @@ var (
 	caCert       = unlisted("ca_cert", salt.Text)
 	verifySSL    = unlisted("verify_ssl", salt.Bool)
 
-	impersonate       = unlisted("impersonate", salt.Text)
+	impersonate       = neverNone(unlisted("impersonate", salt.Text))
 	impersonateGroups = unlisted("impersonate_groups", salt.TextList)
 
 	proxy          = unlisted("proxy", salt.Text)
@@ -48,12 +48,12 @@ var (
 )
 
 var (
-	alias = salt.Param{Name: "cluster", Type: salt.Text,
+	alias = salt.Param{Name: "cluster", Type: salt.Text, None: salt.NoneIsRefused,
 		Help: "An alias from `kubernetes.clusters`. Every other connection setting is an argument too."}
 	aliases = unlisted("clusters", salt.Mapping)
 	strict  = unlisted("strict", salt.Bool)
 	// dataArgument is kubeconfigData as Python and the command line can spell it.
-	dataArgument = unlisted("kubeconfig_data", inBase64)
+	dataArgument = neverNone(unlisted("kubeconfig_data", inBase64))
 )
 
 var settings = []salt.Param{
@@ -62,6 +62,12 @@ var settings = []salt.Param{
 	impersonate, impersonateGroups, proxy, noProxy, proxyHeaders, qps, burst, requestTimeout, persistConfig,
 	skipUnreachable, maskFields,
 }
+
+// serverSettings each name a server, and targetSettings are all that bears on which one is reached.
+var (
+	serverSettings = []salt.Param{kubeconfig, kubeconfigData, dataArgument, host, inCluster}
+	targetSettings = slices.Concat(serverSettings, []salt.Param{context})
+)
 
 // Keywords are the arguments of every function that talks to a cluster.
 var Keywords = slices.Concat(settings, []salt.Param{alias})
@@ -115,6 +121,12 @@ func unlisted(name string, convert salt.Type) salt.Param {
 		}
 		return convert(value)
 	}}
+}
+
+// neverNone is for a setting without which a call would go to another cluster, or as someone else.
+func neverNone(p salt.Param) salt.Param {
+	p.None = salt.NoneIsRefused
+	return p
 }
 
 func inBase64(value any) (any, error) {

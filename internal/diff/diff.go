@@ -18,6 +18,7 @@ import (
 // "+" if it is added, "-" if removed and "~" if changed. It is empty exactly
 // when the objects are equal.
 func Objects(before, after object.Object, secrets *mask.Secrets) string {
+	secrets.LearnLeaving(before, after)
 	w := &writer{secrets: secrets}
 	d := differ{report: w.report}
 	d.compare(place{hidden: slices.Concat(secrets.Fields(before), secrets.Fields(after))}, map[string]any(before), map[string]any(after))

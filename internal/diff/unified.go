@@ -13,6 +13,7 @@ import (
 
 // Unified returns a unified diff of an object's YAML. Either side may be nil. A hidden value that changes still shows as a change.
 func Unified(key string, before, after object.Object, secrets *mask.Secrets) string {
+	secrets.LearnLeaving(before, after)
 	hiddenAt := place{hidden: slices.Concat(secrets.Fields(before), secrets.Fields(after))}
 	was, now := conceal(hiddenAt, map[string]any(before), map[string]any(after), secrets)
 	side := func(label string, o object.Object, shown any) (string, string) {

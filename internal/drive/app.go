@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
@@ -17,9 +19,17 @@ import (
 
 const logTag = "salt/kubernetes/log"
 
-// OpenApp connects, and returns the app that a call names. objects are those that the call's criteria are for.
-func OpenApp(call *salt.Call, objects ...object.Object) (a app.App, err error) {
-	a.ID = app.ID{Namespace: salt.Arg[string](call.Args, param.AppNamespace), Name: salt.Arg[string](call.Args, param.AppName)}
+// OpenApp connects, and returns the app that a call names.
+func OpenApp(call *salt.Call) (app.App, error) { return openApp(call, nil, nil) }
+
+// AppID returns the name that a call gives its app.
+func AppID(call *salt.Call) app.ID {
+	return app.ID{Namespace: salt.Arg[string](call.Args, param.AppNamespace), Name: salt.Arg[string](call.Args, param.AppName)}
+}
+
+// openApp is given the objects that the call's criteria are for, and the listing of their source.
+func openApp(call *salt.Call, objects []object.Object, listing *source.Listing) (a app.App, err error) {
+	a.ID = AppID(call)
 	if err := a.Check(); err != nil {
 		return a, salt.Invalid(err)
 	}
@@ -30,7 +40,7 @@ func OpenApp(call *salt.Call, objects ...object.Object) (a app.App, err error) {
 	if a.Client, err = connection.Open(call); err != nil {
 		return a, err
 	}
-	a.Engine, a.Waiter, a.PruneData = EngineOptions(call), waiter{w, a.Client}, salt.Given[bool](call.Args, param.PruneData)
+	a.Engine, a.Waiter, a.PruneData = EngineOptions(call), waiter{w, a.Client, listing}, salt.Given[bool](call.Args, param.PruneData)
 	a.SkipHooks = salt.Given[bool](call.Args, param.SkipHooks)
 	a.Waiting = waitingFor(call, "app "+a.String())
 	a.Logs = func(lines tail.Lines) {
@@ -61,22 +71,37 @@ func actorOf(call *salt.Call) (actor app.Actor, err error) {
 	return actor, err
 }
 
-// NewDeploy prepares a call that has DeployParams.
-func NewDeploy(ctx context.Context, call *salt.Call, env string) (a app.App, request app.Request, err error) {
-	if request, err = readRequest(call); err != nil {
-		return a, request, err
-	}
-	set, err := source.Load(ctx, call, appSource(ctx, call, env))
+// A Watcher may put another waiter in the place of a deploy's own.
+type Watcher func(app.Waiter, *cluster.Client) app.Waiter
+
+// DeployApp runs a call that has DeployParams. watch may be nil.
+func DeployApp(ctx context.Context, call *salt.Call, env string, watch Watcher) (result app.Result, err error) {
+	request, err := readRequest(call)
 	if err != nil {
-		return a, request, err
+		return result, err
 	}
-	request.Documents, request.Hooks = set.Documents, set.Set
-	a, err = OpenApp(call, objectsOf(request.Documents)...)
-	return a, request, err
+	err = withCurrentSource(func() (bool, error) {
+		from := appSource(ctx, call, env)
+		set, err := source.Load(ctx, call, from)
+		if from.Listing.Loaded(); err != nil {
+			return false, err
+		}
+		request.Documents, request.Hooks, request.Versions = set.Documents, set.Set, set.Versions
+		a, err := openApp(call, objectsOf(set.Documents), from.Listing)
+		if err != nil {
+			return false, err
+		}
+		if watch != nil {
+			a.Waiter = watch(a.Waiter, a.Client)
+		}
+		result, err = a.Deploy(ctx, request)
+		return len(AppChanges(result, false)) > 0, err
+	})
+	return result, err
 }
 
 // DeployGroup runs a call that has DeployParams, but for Manifest, on each subdirectory of its source.
-func DeployGroup(ctx context.Context, call *salt.Call, env string) ([]app.GroupResult, error) {
+func DeployGroup(ctx context.Context, call *salt.Call, env string) (results []app.GroupResult, err error) {
 	request, err := readRequest(call)
 	if err != nil {
 		return nil, err
@@ -85,16 +110,35 @@ func DeployGroup(ctx context.Context, call *salt.Call, env string) ([]app.GroupR
 	if !isText {
 		return nil, errors.New("'source' must be one directory")
 	}
+	err = withCurrentSource(func() (bool, error) {
+		later, err := deployGroup(ctx, call, directory, appSource(ctx, call, env), request)
+		// What an earlier try has done to an app is reported too.
+		for _, each := range later {
+			switch i := slices.IndexFunc(results, func(earlier app.GroupResult) bool { return earlier.ID == each.ID }); {
+			case i < 0:
+				results = append(results, each)
+			case len(AppChanges(results[i].Result, false)) == 0:
+				results[i] = each
+			default:
+				results[i].Applied, results[i].Deleted = slices.Concat(results[i].Applied, each.Applied), slices.Concat(results[i].Deleted, each.Deleted)
+			}
+		}
+		return false, err
+	})
+	return results, err
+}
+
+func deployGroup(ctx context.Context, call *salt.Call, directory string, from source.Request, request app.Request) ([]app.GroupResult, error) {
 	var parts []app.Part
 	var objects []object.Object
-	err = source.LoadSubdirectories(ctx, call, directory, appSource(ctx, call, env), func(name string, set source.Set) {
-		parts = append(parts, app.Part{Name: name, Documents: set.Documents, Hooks: set.Set})
+	err := source.LoadSubdirectories(ctx, call, directory, from, func(name string, set source.Set) {
+		parts = append(parts, app.Part{Name: name, Documents: set.Documents, Hooks: set.Set, Versions: set.Versions})
 		objects = append(objects, objectsOf(set.Documents)...)
 	})
-	if err != nil {
+	if from.Listing.Loaded(); err != nil {
 		return nil, err
 	}
-	group, err := OpenApp(call, objects...)
+	group, err := openApp(call, objects, from.Listing)
 	if err != nil {
 		return nil, err
 	}
@@ -104,6 +148,14 @@ func DeployGroup(ctx context.Context, call *salt.Call, env string) ([]app.GroupR
 func appSource(ctx context.Context, call *salt.Call, env string) source.Request {
 	request := SourceForCluster(ctx, call, env)
 	request.AllowEmpty, request.App = salt.Arg[bool](call.Args, param.AllowEmpty), salt.Arg[string](call.Args, param.AppName)
+	request.Listing = &source.Listing{}
+	request.Installed = func(name string) (map[string]string, error) {
+		client, err := connection.Open(call)
+		if err != nil {
+			return nil, err
+		}
+		return app.Versions(ctx, client, app.ID{Namespace: request.Namespace, Name: name})
+	}
 	return request
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
@@ -41,7 +40,7 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts.Replace = salt.Arg[bool](call.Args, param.Replace)
 	// A field_manager of the user's own is chosen in order to share an object.
 	if takes := salt.Given[bool](call.Args, param.TakeOver); takes || opts.Manager == owner.Default {
-		opts.Admit = app.Guard(takes)
+		opts.Admit = apply.Guard("", takes)
 	}
 	run, err := NewRun(ctx, call, SourceForCluster(ctx, call, env), opts)
 	if err == nil && Waits(call) {
@@ -58,7 +57,7 @@ func ManagerOf(call *salt.Call) owner.Manager {
 // NewDeletion prepares a call that has the parameters of kubernetes.delete_manifest.
 func NewDeletion(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts := EngineOptions(call)
-	opts.Delete, opts.Admit = DeleteOptions(call.Args), app.Guard(salt.Given[bool](call.Args, param.TakeOver))
+	opts.Delete, opts.Admit = DeleteOptions(call.Args), apply.Guard("", salt.Given[bool](call.Args, param.TakeOver))
 	return NewNaming(ctx, call, env, opts)
 }
 
@@ -111,7 +110,7 @@ func objectsOf(documents []manifest.Document) []object.Object {
 
 func (r *Run) ordered() apply.Options {
 	opts := r.Options
-	opts.Between = waiter{r.Wait, r.Client}
+	opts.Between = waiter{r.Wait, r.Client, nil}
 	return opts
 }
 

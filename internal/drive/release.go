@@ -20,24 +20,34 @@ func OpenRelease(call *salt.Call) (r release.Release, err error) {
 	if r.Client, err = connection.Open(call); err != nil {
 		return r, err
 	}
-	r.Engine, r.Waiter = EngineOptions(call), waiter{PlainWait(call), r.Client}
+	r.Engine, r.Waiter = EngineOptions(call), waiter{PlainWait(call), r.Client, nil}
 	r.Engine.Replace, r.TakeOver = salt.Given[bool](call.Args, param.Replace), salt.Given[bool](call.Args, param.HelmTakeOver)
 	r.HistoryLimit, r.SkipHooks = int(salt.Given[int64](call.Args, param.HelmHistory)), salt.Given[bool](call.Args, param.SkipHooks)
+	r.PruneData = salt.Given[bool](call.Args, param.PruneData)
 	actor, err := actorOf(call)
 	r.Lease = lease.Options{Holder: actor.Holder(), Waiting: waitingFor(call, "release "+r.String())}
 	return r, err
 }
 
-// NewRelease prepares a call that has ReleaseParams.
-func NewRelease(ctx context.Context, call *salt.Call) (r release.Release, request release.Request, err error) {
-	if r, err = OpenRelease(call); err != nil {
-		return r, request, err
-	}
+// DeployRelease runs a call that has ReleaseParams.
+func DeployRelease(ctx context.Context, call *salt.Call, r release.Release, watch Watcher) (result release.Result, err error) {
 	if r.Engine.Ignore, err = IgnoredPaths(call.Args); err != nil {
-		return r, request, err
+		return result, err
 	}
 	is := func(p salt.Param) bool { return salt.Arg[bool](call.Args, p) }
-	request = release.Request{CreateNamespace: is(param.CreateNamespace), SkipCRDs: is(param.SkipCRDs), RollbackOnFailure: is(param.RollbackOnFailure), RetryFailed: is(param.HelmRetry)}
-	request.Chart, request.Values, err = source.LoadChart(ctx, call, salt.Arg[string](call.Args, param.HelmChart), SourceRequest(call.Args, call.Saltenv))
-	return r, request, err
+	request := release.Request{CreateNamespace: is(param.CreateNamespace), SkipCRDs: is(param.SkipCRDs), RollbackOnFailure: is(param.RollbackOnFailure), RetryFailed: is(param.HelmRetry)}
+	installed := func(chart string) (string, error) { return r.VersionOf(ctx, chart) }
+	err = withCurrentSource(func() (bool, error) {
+		from := SourceRequest(call.Args, call.Saltenv)
+		from.Listing = &source.Listing{}
+		loaded, err := source.LoadChart(ctx, call, salt.Arg[string](call.Args, param.HelmChart), from, installed)
+		if from.Listing.Loaded(); err != nil {
+			return false, err
+		}
+		request.Chart, request.Values, request.Gaps, request.Run = loaded.Chart, loaded.Values, loaded.Gaps, loaded.Run
+		r.Waiter = watch(waiter{PlainWait(call), r.Client, from.Listing}, r.Client)
+		result, err = r.Deploy(ctx, request)
+		return len(ReleaseChanges(result, false)) > 0, err
+	})
+	return result, err
 }

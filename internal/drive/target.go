@@ -6,11 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
@@ -37,13 +40,21 @@ func (t Target) Get(ctx context.Context) (object.Object, error) {
 func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.Input, error) {
 	in := typed.Input{
 		Row: t.Row, Ref: t.Ref,
-		Metadata:   salt.Given[salt.Map](call.Args, param.Metadata),
-		Spec:       salt.Given[salt.Map](call.Args, param.Spec),
-		Data:       salt.Given[salt.Map](call.Args, param.Data),
-		StringData: salt.Given[salt.Map](call.Args, param.StringData),
-		SecretType: salt.Given[string](call.Args, param.SecretType),
-		AppendHash: salt.Given[bool](call.Args, param.AppendHash),
-		Document:   salt.Given[salt.Map](call.Args, param.PatchBody),
+		Metadata:    salt.Given[salt.Map](call.Args, param.Metadata),
+		Spec:        salt.Given[salt.Map](call.Args, param.Spec),
+		Data:        salt.Given[salt.Map](call.Args, param.Data),
+		StringData:  salt.Given[salt.Map](call.Args, param.StringData),
+		EncodedData: salt.Given[salt.Map](call.Args, param.EncodedData),
+		SecretType:  salt.Given[string](call.Args, param.SecretType),
+		AppendHash:  salt.Given[bool](call.Args, param.AppendHash),
+		Document:    salt.Given[salt.Map](call.Args, param.PatchBody),
+		Live: func(ref object.Ref) (object.Object, error) {
+			live, err := Target{t.Client, t.Row, ref}.Get(ctx)
+			if call.Job.Secrets.Learn(live); apierrors.IsForbidden(err) || cluster.AsNotServed(err) != nil {
+				return nil, nil //nolint:nilerr // then no live value can settle anything
+			}
+			return live, err
+		},
 	}
 	location := salt.Arg[any](call.Args, param.ObjectSource)
 	if location == nil || location == "" {
@@ -59,14 +70,18 @@ func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.I
 		//nolint:staticcheck // callers match this text
 		return in, fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind, len(set.Documents))
 	}
-	in.Document = set.Documents[0].Fields()
+	in.Document, in.IsFile, in.IsRendered = set.Documents[0].Fields(), true, request.Template != ""
 	return in, nil
 }
 
-// AwaitReady waits for o if the call asks for that, and returns it as last seen.
+// AwaitReady waits for an object if the call asks for that, and returns it as last seen.
 func (t Target) AwaitReady(ctx context.Context, w *Wait, change apply.Change) (object.Object, error) {
-	change.Ref, change.Resource = change.Result.Ref(), cluster.ResourceOf(t.Row)
-	w.lenient = t.Row.Unawaited || t.Row.IsOptional()
+	if change.Result != nil {
+		change.Ref = change.Result.Ref()
+	}
+	if w.lenient = t.Row.Unawaited; !ready.RunsPods(change.Ref) {
+		w.remedy = "If that is for a later step to see to, set wait: false"
+	}
 	report := apply.Report{change}
 	err := w.Ready(ctx, t.Client, report)
 	return report[0].Result, err

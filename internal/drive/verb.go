@@ -24,6 +24,8 @@ type Verb struct {
 	// Layout is the usual signature, as for salt.Arrange. Irregular has the others.
 	Layout    string
 	Irregular map[string]string
+	// Added are the kinds for which saltext-kubernetes lacks the verb.
+	Added []string
 	// Params returns what a kind takes, besides its namespace and the connection.
 	Params func(row registry.Row) []salt.Param
 	Effect salt.Effect
@@ -46,11 +48,12 @@ func (v Verb) For(row registry.Row) salt.Function {
 		params = append(params, param.InNamespace)
 	}
 	f := salt.Function{
-		Loader: v.Loader,
-		Name:   strings.NewReplacer("KINDS", row.Plural(), "KIND", row.Name).Replace(v.Name),
-		Doc:    strings.ReplaceAll(v.Doc, "KIND", row.Kind),
-		Family: salt.Family{Name: v.Name, Doc: v.Doc},
-		Effect: v.Effect,
+		Loader:         v.Loader,
+		Name:           strings.NewReplacer("KINDS", row.Plural(), "KIND", row.Name).Replace(v.Name),
+		Doc:            strings.ReplaceAll(v.Doc, "KIND", row.Kind),
+		Family:         salt.Family{Name: v.Name, Doc: v.Doc},
+		Effect:         v.Effect,
+		IgnoresUnknown: !slices.Contains(v.Added, row.Name),
 		Run: Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
 			ref := cluster.ResourceOf(row).Ref(salt.Given[string](call.Args, param.InNamespace), salt.Given[string](call.Args, param.Name))
 			return v.Run(ctx, call, Target{c, row, ref})

@@ -59,6 +59,8 @@ type Wait struct {
 	criteria criteria
 	// lenient passes an object at once, unless there are criteria for it.
 	lenient bool
+	// remedy, if set, is said after a timeout.
+	remedy string
 	// since, unless zero, is when the timeout starts instead of with the call.
 	since time.Time
 	// hasExplained says that a wait within the engine has failed, and said why.
@@ -114,7 +116,7 @@ func (w *Wait) goal(change apply.Change) (wait.Goal, error) {
 		policy.Criteria, policy.Skip = rules, false
 	}
 	policy.Skip = policy.Skip || w.lenient && policy.Criteria == nil
-	return wait.Goal{Resource: change.Resource, Ref: change.Ref, Known: change.Result, IsNew: change.Action == apply.Create, Policy: policy}, err
+	return wait.Goal{Resource: change.Resource, Ref: change.Ref, Known: change.Result, IsNew: change.Action == apply.Create, Policy: policy, Remedy: w.remedy}, err
 }
 
 // Goals returns what each object of a report is awaited for.

@@ -3,18 +3,24 @@ package drive
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
 
 // A waiter is a Wait on one cluster, as the engine and apps use it.
 type waiter struct {
 	*Wait
 	client *cluster.Client
+	// listing is nil unless the objects come from a source.
+	listing *source.Listing
 }
 
 func (w waiter) UntilReady(ctx context.Context, report apply.Report) error {
@@ -59,5 +65,25 @@ func (w waiter) Left() time.Duration {
 func (w waiter) Afresh() app.Waiter {
 	now := time.Now()
 	connection.Bound(w.call, w.client, now)
-	return waiter{&Wait{call: w.call, since: now}, w.client}
+	return waiter{&Wait{call: w.call, since: now}, w.client, nil}
+}
+
+func (w waiter) ForHooks() apply.Waiter {
+	return waiter{&Wait{call: w.call, since: w.since}, w.client, nil}
+}
+
+func (w waiter) Waits() bool { return Waits(w.call) }
+
+// ConfirmSource does not count its wait against the timeout, which may well be shorter.
+func (w waiter) ConfirmSource(ctx context.Context) (bool, error) {
+	if w.listing == nil || w.call.DryRun {
+		return false, nil
+	}
+	waited, err := w.listing.Confirm(ctx, w.call, func(left time.Duration) {
+		line := fmt.Sprintf("%s: waiting %.0fs for the master's next list of files, before anything is deleted", salt.Arg[string](w.call.Args, param.AppName), left.Seconds())
+		_, _ = w.call.Ask("progress", []string{line}, progressTag, map[string]any{"state": w.call.Subject}) // a bus that is down must not fail a deploy
+	})
+	w.call.Started = w.call.Started.Add(waited)
+	connection.Bound(w.call, w.client, w.call.Started)
+	return waited > 0, err
 }

@@ -57,6 +57,14 @@ func Unmarked(o object.Object) object.Object {
 	return o
 }
 
+// WithEventsOf gives o the events of another object, if that is a hook, and returns it.
+func WithEventsOf(hook, o object.Object) object.Object {
+	if Is(hook) {
+		o.Set(hook.Get("metadata", "annotations", eventsKey), "metadata", "annotations", eventsKey)
+	}
+	return o
+}
+
 // IsTest reports a hook of `helm test`.
 func IsTest(o object.Object) bool {
 	return slices.ContainsFunc(words(o, eventsKey), func(event string) bool { return strings.HasPrefix(event, "test") })

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -59,8 +60,12 @@ type Lease struct {
 	// stopRenewing returns once no renewal is under way.
 	stopRenewing func()
 	// outer is one that was held when this was acquired, or nil.
-	outer *Lease
+	outer     *Lease
+	hasWaited atomic.Bool
 }
+
+// HasWaited reports that another held the Lease first, so that whatever was read before may be out of date.
+func (l *Lease) HasWaited() bool { return l.hasWaited.Load() }
 
 type heldKey struct{}
 

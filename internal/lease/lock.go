@@ -40,6 +40,7 @@ func (k *lock) Get(ctx context.Context) (*resourcelock.LeaderElectionRecord, []b
 		return nil, nil, k.lease.lostTo(record.HolderIdentity)
 	case record.HolderIdentity != k.awaited && record.HolderIdentity != "":
 		k.awaited = record.HolderIdentity
+		k.lease.hasWaited.Store(true)
 		k.waiting(k.awaited)
 	}
 	return record, raw, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -25,6 +26,10 @@ type loader struct {
 	// trail holds the keys and indexes down to the node in hand.
 	trail   []string
 	aliased int
+
+	// kind and ambiguities are those of the object in hand.
+	kind        schema.GroupKind
+	ambiguities []Ambiguity
 
 	asSalt bool
 	warn   func(message string)
@@ -70,11 +75,12 @@ func (l *loader) document(node *yaml.Node, implied object.Ref, depth int) error 
 	if err := CheckCount(l.name, len(l.documents)+1); err != nil {
 		return err
 	}
+	l.kind, l.ambiguities = ref.GroupKind(), nil
 	fields, err := l.mapping(top, slices.Concat(metadataText, registry.For(ref.GroupKind()).Text), depth)
 	if implied.Kind != "" && top.get("kind") == nil && top.get("apiVersion") == nil {
 		fields = append(salt.Map{{Key: "apiVersion", Value: ref.APIVersion}, {Key: "kind", Value: ref.Kind}}, fields...)
 	}
-	l.documents = append(l.documents, Document{Origin: l.place(node), fields: fields})
+	l.documents = append(l.documents, Document{Origin: l.place(node), Ambiguities: l.ambiguities, fields: fields})
 	return err
 }
 
@@ -142,6 +148,9 @@ func (l *loader) sequence(node *yaml.Node, depth int) (list []any, err error) {
 func (l *loader) child(step string, node *yaml.Node, text []object.Path, depth int) (any, error) {
 	l.trail = append(l.trail, step)
 	value, err := l.value(node, text, depth+1)
+	if value == nil || value == "" || value == salt.NoneText {
+		l.noteMissing(node, value)
+	}
 	l.trail = l.trail[:len(l.trail)-1]
 	return value, err
 }

@@ -23,12 +23,20 @@ import (
 type Document struct {
 	// Origin is where to find it, as in "salt://app.yaml, line 12".
 	Origin string
-	fields salt.Map
+	// Ambiguities are to be resolved before the object is written.
+	Ambiguities []Ambiguity
+	fields      salt.Map
 }
 
 // From returns the document with another origin.
 func (d Document) From(origin string) Document {
 	d.Origin = origin
+	return d
+}
+
+// With returns the document with another object, and all else as it is.
+func (d Document) With(o object.Object) Document {
+	d.fields = FromObject(o).fields
 	return d
 }
 
@@ -130,6 +138,8 @@ func Check(o object.Object) error {
 		return fmt.Errorf("the %s has 'metadata.generateName', which would make a new object on every run; give it 'metadata.name'", ref.Kind)
 	case ref.Name == "":
 		return fmt.Errorf("the %s has no 'metadata.name'", ref.Kind)
+	case ref.Namespace == salt.NoneText:
+		return errors.New(Missing(ref.GroupKind(), NamespacePath, nil, false).Problem)
 	}
 	return nil
 }

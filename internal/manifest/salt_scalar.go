@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // What Salt takes a plain value for: the types of YAML 1.1, except that a
@@ -17,15 +19,27 @@ var (
 	saltFraction = regexp.MustCompile(`^([-+]?[0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)([eE][-+][0-9]+)?$`)
 )
 
+// A Word is what ParseAsSalt gives for a boolean or a null that is spelt out among a ConfigMap's or a Secret's values.
+type Word struct {
+	Spelling string
+	// Value is what Salt would make of it.
+	Value any
+}
+
 // saltScalar gives a value the type that Salt would.
 func (l *loader) saltScalar(node *yaml.Node, isText bool) (any, error) {
+	isData := IsData(registry.ConfigMap, l.trail) // the file need not name its kind
 	switch {
+	case isData && node.Style == 0 && node.ShortTag() == nullTag && node.Value != "":
+		return Word{Spelling: node.Value}, nil
 	case node.Style&yaml.TaggedStyle != 0 || node.ShortTag() == nullTag && node.Anchor == "":
 		return l.scalar(node)
 	case node.Style != 0:
 		return node.Value, nil
 	}
-	if word := saltBoolean.FindStringSubmatch(node.Value); word != nil {
+	if word := saltBoolean.FindStringSubmatch(node.Value); word != nil && isData {
+		return Word{node.Value, word[1] != ""}, nil
+	} else if word != nil {
 		return word[1] != "", nil
 	}
 	number, spelling := saltNumber(node.Value)

@@ -29,6 +29,13 @@ func (s *Secrets) HidePaths(paths []object.Path) {
 	}
 }
 
+// Paths returns those that HidePaths has been given.
+func (s *Secrets) Paths() []object.Path {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.paths)
+}
+
 // Fields returns the paths to the fields of o that must never be shown.
 func (s *Secrets) Fields(o object.Object) []object.Path {
 	s.mu.Lock()

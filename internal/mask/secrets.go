@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 )
@@ -32,6 +33,8 @@ type Secrets struct {
 	lengths map[string][]int
 	paths   []object.Path
 	rules   []func(object.Object) []object.Path
+	// hasValues says that the job has met the values of a chart or a plugin.
+	hasValues atomic.Bool
 }
 
 // Add puts a value into the set.
@@ -107,23 +110,40 @@ func inPython(value string) string {
 
 // Scrub hides the set's values in text.
 func (s *Secrets) Scrub(text string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	var scrubbed strings.Builder
 	from := 0
-	for at := 0; at+minLength <= len(text); at++ {
-		for _, length := range s.lengths[text[at:at+minLength]] {
-			if at+length <= len(text) && s.spellings[text[at:at+length]] {
-				scrubbed.WriteString(text[from:at] + Hidden)
-				from, at = at+length, at+length-1
-				break
-			}
-		}
-	}
+	s.find(text, func(start, end int) {
+		scrubbed.WriteString(text[from:start] + Hidden)
+		from = end
+	})
 	if from == 0 {
 		return text
 	}
 	return scrubbed.String() + text[from:]
+}
+
+// In returns the set's values that stand in a tree of maps and lists, as they are spelt there. It is never nil.
+func (s *Secrets) In(tree any) []string {
+	found := []string{}
+	for _, text := range textsIn(tree) {
+		s.find(text, func(start, end int) { found = append(found, text[start:end]) })
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func (s *Secrets) find(text string, visit func(start, end int)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for at := 0; at+minLength <= len(text); at++ {
+		for _, length := range s.lengths[text[at:at+minLength]] {
+			if at+length <= len(text) && s.spellings[text[at:at+length]] {
+				visit(at, at+length)
+				at += length - 1
+				break
+			}
+		}
+	}
 }
 
 // ScrubChange is ScrubValues for the two sides of a change. It hides both whole if the new one has

@@ -1,11 +1,16 @@
 package mask
 
 import (
+	"cmp"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // secretKey matches the ends of the dotted paths under which charts take credentials.
@@ -34,8 +39,9 @@ func secretsAt(path string, tree any) (found []string) {
 		}
 	case string:
 		if isSecret || strings.Contains(v, "PRIVATE KEY-----") {
-			return []string{v}
+			found = append(found, v)
 		}
+		found = append(found, passwordsIn(v)...)
 	case int64:
 		return secretsAt(path, strconv.FormatInt(v, 10))
 	case float64:
@@ -46,10 +52,40 @@ func secretsAt(path string, tree any) (found []string) {
 	return found
 }
 
+// inAddress matches the password of a URL, and one among the parameters of a connection string.
+var inAddress = regexp.MustCompile(`://[^\s/:]*:([^\s"']+)@|(?i:[?&;\s]|^)(?i:password|passwd|pwd)=([^\s&;"']+)`)
+
+func passwordsIn(text string) (found []string) {
+	if !strings.ContainsAny(text, "@=") {
+		return nil
+	}
+	for _, match := range inAddress.FindAllStringSubmatch(text, -1) {
+		password := match[1] + match[2]
+		plain, _ := url.PathUnescape(password) // or it was not escaped
+		found = append(found, password, cmp.Or(plain, password))
+	}
+	return slices.Compact(found)
+}
+
 // LearnValues adds what InValues finds.
 func (s *Secrets) LearnValues(values map[string]any) {
+	s.hasValues.Store(true)
 	for _, value := range InValues(values) {
 		s.Add(value)
+	}
+}
+
+// LearnLeaving adds the secrets that a change takes out of an object, if the job has a chart. They may
+// have been among its earlier values, of which a manifest keeps no record, so only their names can tell them.
+func (s *Secrets) LearnLeaving(before, after object.Object) {
+	if !s.hasValues.Load() || before.Ref().GroupKind() == registry.CRD {
+		return
+	}
+	staying := InValues(after)
+	for _, value := range InValues(before) {
+		if !slices.Contains(staying, value) {
+			s.Add(value)
+		}
 	}
 }
 

@@ -72,10 +72,10 @@ func (o Object) Version() string { return o.Text("metadata", "resourceVersion") 
 // UID tells the object from an earlier or later one of the same name.
 func (o Object) UID() string { return o.Text("metadata", "uid") }
 
-// Age is how long ago the object was made.
-func (o Object) Age() time.Duration {
+// Created is when the object was made, by the server's clock.
+func (o Object) Created() time.Time {
 	made, _ := time.Parse(time.RFC3339, o.Text("metadata", "creationTimestamp"))
-	return time.Since(made)
+	return made
 }
 
 // Controller returns the reference to the owner that manages the object, or nil.

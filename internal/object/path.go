@@ -65,6 +65,12 @@ func (p Path) Visit(o Object, visit func(parent map[string]any, key string)) {
 	p.visit(map[string]any(o), visit)
 }
 
+// ValueIn returns the value at a path that selects one, or nil.
+func (p Path) ValueIn(o Object) (value any) {
+	p.Visit(o, func(parent map[string]any, key string) { value = parent[key] })
+	return value
+}
+
 func (p Path) visit(value any, visit func(map[string]any, string)) {
 	switch v := value.(type) {
 	case map[string]any:

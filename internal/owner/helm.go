@@ -13,8 +13,12 @@ import (
 const (
 	// Helm is the manager of releases, as it is for the helm program.
 	Helm Manager = "helm"
-	// ReleaseName is one of the two annotations by which an object says which release it is in.
-	ReleaseName = "meta.helm.sh/release-name"
+)
+
+// The annotations by which an object says which release it is in.
+const (
+	ReleaseName      = "meta.helm.sh/release-name"
+	ReleaseNamespace = "meta.helm.sh/release-namespace"
 )
 
 var releaseAnnotation = fieldpath.MakePathOrDie("metadata", "annotations", ReleaseName)

@@ -12,7 +12,7 @@ var (
 	ValuesFiles  = salt.Param{Name: "values_files", Type: salt.TextList, Help: "Files of values, rendered by `template`. A later one wins."}
 	ChartRepo    = salt.Param{Name: "repo", Type: salt.Text, Help: "The address of the repository or registry in which the chart is found by its name."}
 	ChartVersion = salt.Param{Name: "version", Type: salt.Name, None: salt.NoneIsRefused,
-		Help: "The chart's version there, or a range; by default the latest."}
+		Help: "The chart's version there, or a range. Without it a release or an app keeps the version that it has, and a new one gets the latest."}
 	Keyring = salt.Param{Name: "keyring", Type: salt.Name, None: salt.NoneIsRefused,
 		Help: "A file of public keys, of which one must have signed the chart."}
 	SkipCRDs      = salt.Param{Name: "skip_crds", Type: salt.Bool, Default: false, Help: "Leave out the chart's `crds/`."}

@@ -17,7 +17,7 @@ var (
 		Help: "A file or a directory, by `salt://` address or absolute path; a file's URL; a chart or a kustomization; or a list of these."}
 	SourceHash = salt.Param{Name: "source_hash", Type: salt.Text,
 		Help: "The hash that a single source file must have, as for `file.managed`."}
-	Namespace = salt.Param{Name: "namespace", Type: salt.Text,
+	Namespace = salt.Param{Name: "namespace", Type: salt.OptionalName,
 		Help: "The namespace of those namespaced objects that name none."}
 
 	FieldManager = salt.Param{Name: "field_manager", Type: salt.Text, Default: string(owner.Default),
@@ -27,7 +27,7 @@ var (
 	Replace = salt.Param{Name: "replace", Type: salt.Bool, Default: false,
 		Help: "If an immutable field has changed, delete the object and create it anew. Never a Namespace, CRD, volume or claim."}
 	TakeOver = salt.Param{Name: "take_over", Type: salt.Bool, Default: false,
-		Help: "Take objects that belong to an app, instead of failing."}
+		Help: "Take objects that belong to an app, a release, Argo CD or Flux, instead of failing."}
 	IgnoreLabels = salt.Param{Name: "ignore_labels", Type: salt.TextList,
 		Help: "Keys of labels to leave as they are."}
 	IgnoreAnnotations = salt.Param{Name: "ignore_annotations", Type: salt.TextList,

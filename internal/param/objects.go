@@ -19,7 +19,7 @@ var (
 	AnyAPIVersion   = salt.Param{Name: "api_version", Type: salt.Text, Help: "The API version, if the kind is ambiguous."}
 	Kind            = salt.Param{Name: "kind", Type: salt.Text, Required: true, Help: "The object's kind, such as `Deployment`."}
 	ObjectName      = salt.Param{Name: "name", Type: salt.Text, Required: true, Help: "Its name."}
-	ObjectNamespace = salt.Param{Name: "namespace", Type: salt.Text, Help: "Its namespace, if the kind has them."}
+	ObjectNamespace = salt.Param{Name: "namespace", Type: salt.OptionalName, Help: "Its namespace, if the kind has them."}
 )
 
 // DeletionParams are the parameters of a typed deletion.
@@ -31,20 +31,21 @@ var (
 	Spec     = salt.Param{Name: "spec", Type: salt.OptionalMapping,
 		Help: "The spec, in camelCase or snake_case. For a kind that has none, such as Role, its top-level fields."}
 	Data = salt.Param{Name: "data", Type: salt.OptionalMapping,
-		Help: "A ConfigMap's or Secret's values. A Secret's is taken as encoded if it is valid base64 of UTF-8 text."}
+		Help: "A ConfigMap's or Secret's values. A Secret's is plain text unless it is clearly base64; one that could be either is refused."}
 	ObjectSource = salt.Param{Name: "source", Type: salt.Any, Help: "A file that holds the object."}
 
-	StringData = salt.Param{Name: "string_data", Type: salt.OptionalMapping, Help: "A Secret's values in plain text, which are never taken for base64."}
-	SecretType = salt.Param{Name: "secret_type", Type: salt.Text, Help: "A Secret's type, unless the source gives one."}
-	AppendHash = salt.Param{Name: "append_hash", Type: salt.Bool, Default: false, Help: "End a ConfigMap's or Secret's name with a hash of its data."}
-	PatchBody  = salt.Param{Name: "patch", Type: salt.OptionalMapping, Help: "The fields to change, nested as in the object. None deletes one."}
+	StringData  = salt.Param{Name: "string_data", Type: salt.OptionalMapping, Help: "A Secret's values in plain text, which are never taken for base64."}
+	EncodedData = salt.Param{Name: "encoded_data", Type: salt.OptionalMapping, Help: "A Secret's values in base64, which are never taken for plain text."}
+	SecretType  = salt.Param{Name: "secret_type", Type: salt.Text, Help: "A Secret's type, unless the source gives one."}
+	AppendHash  = salt.Param{Name: "append_hash", Type: salt.Bool, Default: false, Help: "End a ConfigMap's or Secret's name with a hash of its data."}
+	PatchBody   = salt.Param{Name: "patch", Type: salt.OptionalMapping, Help: "The fields to change, nested as in the object. None deletes one."}
 )
 
 // ContentParams returns the parameters that give an object of a kind, besides those of its source.
 func ContentParams(row registry.Row) []salt.Param {
 	switch {
 	case row.GroupKind() == registry.Secret:
-		return []salt.Param{Metadata, Data, StringData, SecretType, AppendHash}
+		return []salt.Param{Metadata, Data, StringData, EncodedData, SecretType, AppendHash}
 	case row.Shape() == registry.WithData:
 		return []salt.Param{Metadata, Data, AppendHash}
 	default:

@@ -15,15 +15,15 @@ var (
 	CreateNamespace = salt.Param{Name: "create_namespace", Type: salt.Bool, Default: false, Help: "Make the namespace if it is missing. It is never deleted."}
 	HelmHistory     = salt.Param{Name: HistoryLimit.Name, Type: salt.Count, Default: int64(10), Help: "How many revisions to keep; 0 keeps all."}
 	HelmTakeOver    = salt.Param{Name: TakeOver.Name, Type: salt.Bool, Default: false, Help: "Take objects that exist and are not the release's, instead of failing."}
-	HelmRetry       = salt.Param{Name: RetryFailed.Name, Type: salt.Bool, Default: false, Help: "Try a chart and values again that were rolled back."}
+	HelmRetry       = salt.Param{Name: RetryFailed.Name, Type: salt.Bool, Default: false, Help: "Try a chart and values again that were rolled back, and run a Job again that has expired without a known success."}
 	HelmWait        = salt.Param{Name: Wait.Name, Type: salt.Bool, Default: true, Help: "Wait until the objects are ready or, after an uninstall, gone."}
 
 	// ReleaseParams and ReleaseKeywords are those of a release's deploy.
 	ReleaseParams   = []salt.Param{HelmName, HelmChart, HelmNamespace, Values, HelmWait}
 	ReleaseKeywords = slices.Concat(salt.Without(ChartKeywords, Values, ReleaseName), []salt.Param{
-		CreateNamespace, RollbackOnFailure, HelmRetry, HelmHistory, SkipHooks, HelmTakeOver, Replace,
+		PruneData, CreateNamespace, RollbackOnFailure, HelmRetry, HelmHistory, SkipHooks, HelmTakeOver, Replace,
 		IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash, CallTimeout, FailFast, Template, TemplateContext,
 	}, TemplateKeywords)
 	// UninstallParams are those of its removal.
-	UninstallParams = []salt.Param{HelmName, HelmNamespace, HelmWait, CallTimeout, SkipHooks}
+	UninstallParams = []salt.Param{HelmName, HelmNamespace, HelmWait, CallTimeout, SkipHooks, PruneData}
 )

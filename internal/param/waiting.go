@@ -33,7 +33,7 @@ func WaitParams(row registry.Row) []salt.Param {
 
 // The parameters that say what to wait for.
 var (
-	WaitNamespace   = salt.Param{Name: "namespace", Type: salt.Text, Help: "Its namespace, if the kind has them; by default `default`."}
+	WaitNamespace   = salt.Param{Name: "namespace", Type: salt.OptionalName, Help: "Its namespace, if the kind has them; by default `default`."}
 	Condition       = salt.Param{Name: "condition", Type: salt.Text, Help: "The type of a status condition, such as `Available`."}
 	ConditionStatus = salt.Param{Name: "status", Type: salt.Any, Default: "True", Help: "The status that the condition must have."}
 	JSONPath        = salt.Param{Name: "jsonpath", Type: salt.Text, Help: "Instead of a condition, a field such as `.status.phase`. On its own, it must be true or not empty."}
@@ -42,4 +42,4 @@ var (
 )
 
 // ObjectReadyParams are those of a wait for one object of any kind.
-var ObjectReadyParams = []salt.Param{ObjectName, Kind, WaitNamespace, AnyAPIVersion, WaitFor, CallTimeout, FailFast}
+var ObjectReadyParams = []salt.Param{ObjectName, Kind, InNamespace, AnyAPIVersion, WaitFor, CallTimeout, FailFast}

@@ -64,7 +64,7 @@ func converse(ctx context.Context, source pluginwire.SourceClient, r plugin.Requ
 	}
 	next := &pluginwire.ToPlugin{Body: &pluginwire.ToPlugin_Request{Request: &pluginwire.Request{
 		Root: r.Root, Path: r.Path, Options: r.Options, Name: r.Name, Namespace: r.Namespace,
-		KubeVersion: r.Cluster.Version, ApiVersions: r.Cluster.APIVersions,
+		KubeVersion: r.Cluster.Version, ApiVersions: r.Cluster.APIVersions, Versions: r.Versions,
 	}}}
 	// A plugin may take a file that could not be fetched for one that is not there, and leave objects out.
 	var unread error
@@ -116,6 +116,7 @@ func decode(response *pluginwire.Response) (plugin.Response, error) {
 	}
 	decoded := plugin.Response{
 		Objects: objectsOf(response.GetObjects()), Again: objectsOf(response.GetAgain()), Secrets: response.GetSecrets(), Warnings: response.GetWarnings(),
+		Versions: response.GetVersions(),
 	}
 	return decoded, err
 }

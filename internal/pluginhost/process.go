@@ -29,6 +29,9 @@ var inherited = []string{
 	"PATH", "TZ", "SSL_CERT_FILE", "SSL_CERT_DIR", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
 }
 
+// maxHome leaves room for the name of the plugin's socket, whose whole path may have only 103 bytes on macOS.
+const maxHome = 103 - len("/plugin4294967295")
+
 // run starts the program, and ends its process group after talk or with ctx. Its
 // errors, a refusal aside, continue a sentence that starts with the plugin's name.
 func (p Program) run(ctx context.Context, talk func(pluginwire.SourceClient) error) error {
@@ -36,6 +39,9 @@ func (p Program) run(ctx context.Context, talk func(pluginwire.SourceClient) err
 		return fmt.Errorf("cannot be run: %w", errors.Unwrap(err))
 	}
 	home := draft.In(os.TempDir())
+	if len(home) > maxHome {
+		home = draft.In("/tmp")
+	}
 	if err := os.Mkdir(home, 0o700); err != nil {
 		return fmt.Errorf("has no directory to run in: %w", err)
 	}
@@ -153,8 +159,11 @@ func (w *lastWords) Write(data []byte) (int, error) {
 }
 
 func (w *lastWords) cause() string {
-	if w.line == "" {
+	switch w.line {
+	case "":
 		return ""
+	case "fatal error: stack overflow":
+		return ": it is over the limit of its stack; look for a template or a function that calls itself"
 	}
 	return fmt.Sprintf(": %.300s", w.line)
 }

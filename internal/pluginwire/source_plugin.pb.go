@@ -209,11 +209,13 @@ type Request struct {
 	Root  string                 `protobuf:"bytes,1,opt,name=root,proto3" json:"root,omitempty"`
 	Path  string                 `protobuf:"bytes,2,opt,name=path,proto3" json:"path,omitempty"`
 	// A JSON object.
-	Options       []byte   `protobuf:"bytes,3,opt,name=options,proto3" json:"options,omitempty"`
-	Name          string   `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
-	Namespace     string   `protobuf:"bytes,5,opt,name=namespace,proto3" json:"namespace,omitempty"`
-	KubeVersion   string   `protobuf:"bytes,6,opt,name=kube_version,json=kubeVersion,proto3" json:"kube_version,omitempty"`
-	ApiVersions   []string `protobuf:"bytes,7,rep,name=api_versions,json=apiVersions,proto3" json:"api_versions,omitempty"`
+	Options     []byte   `protobuf:"bytes,3,opt,name=options,proto3" json:"options,omitempty"`
+	Name        string   `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
+	Namespace   string   `protobuf:"bytes,5,opt,name=namespace,proto3" json:"namespace,omitempty"`
+	KubeVersion string   `protobuf:"bytes,6,opt,name=kube_version,json=kubeVersion,proto3" json:"kube_version,omitempty"`
+	ApiVersions []string `protobuf:"bytes,7,rep,name=api_versions,json=apiVersions,proto3" json:"api_versions,omitempty"`
+	// Those of the response that the app now runs.
+	Versions      map[string]string `protobuf:"bytes,8,rep,name=versions,proto3" json:"versions,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -293,6 +295,13 @@ func (x *Request) GetKubeVersion() string {
 func (x *Request) GetApiVersions() []string {
 	if x != nil {
 		return x.ApiVersions
+	}
+	return nil
+}
+
+func (x *Request) GetVersions() map[string]string {
+	if x != nil {
+		return x.Versions
 	}
 	return nil
 }
@@ -381,6 +390,7 @@ type Response struct {
 	Again         []*Object              `protobuf:"bytes,2,rep,name=again,proto3" json:"again,omitempty"`
 	Warnings      []string               `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	Secrets       []string               `protobuf:"bytes,4,rep,name=secrets,proto3" json:"secrets,omitempty"`
+	Versions      map[string]string      `protobuf:"bytes,5,rep,name=versions,proto3" json:"versions,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -439,6 +449,13 @@ func (x *Response) GetWarnings() []string {
 func (x *Response) GetSecrets() []string {
 	if x != nil {
 		return x.Secrets
+	}
+	return nil
+}
+
+func (x *Response) GetVersions() map[string]string {
+	if x != nil {
+		return x.Versions
 	}
 	return nil
 }
@@ -510,7 +527,7 @@ const file_source_plugin_proto_rawDesc = "" +
 	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12<\n" +
 	"\bresponse\x18\x02 \x01(\v2\x1e.saltk8sbridge.plugin.ResponseH\x00R\bresponse\x12\x1a\n" +
 	"\afailure\x18\x03 \x01(\tH\x00R\afailureB\x06\n" +
-	"\x04body\"\xc3\x01\n" +
+	"\x04body\"\xc9\x02\n" +
 	"\aRequest\x12\x12\n" +
 	"\x04root\x18\x01 \x01(\tR\x04root\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\x18\n" +
@@ -518,19 +535,27 @@ const file_source_plugin_proto_rawDesc = "" +
 	"\x04name\x18\x04 \x01(\tR\x04name\x12\x1c\n" +
 	"\tnamespace\x18\x05 \x01(\tR\tnamespace\x12!\n" +
 	"\fkube_version\x18\x06 \x01(\tR\vkubeVersion\x12!\n" +
-	"\fapi_versions\x18\a \x03(\tR\vapiVersions\"\x96\x01\n" +
+	"\fapi_versions\x18\a \x03(\tR\vapiVersions\x12G\n" +
+	"\bversions\x18\b \x03(\v2+.saltk8sbridge.plugin.Request.VersionsEntryR\bversions\x1a;\n" +
+	"\rVersionsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x96\x01\n" +
 	"\x04Node\x12\x1d\n" +
 	"\n" +
 	"is_missing\x18\x01 \x01(\bR\tisMissing\x12\x18\n" +
 	"\afailure\x18\x02 \x01(\tR\afailure\x12!\n" +
 	"\fis_directory\x18\x03 \x01(\bR\visDirectory\x12\x18\n" +
 	"\acontent\x18\x04 \x01(\fR\acontent\x12\x18\n" +
-	"\aentries\x18\x05 \x03(\tR\aentries\"\xac\x01\n" +
+	"\aentries\x18\x05 \x03(\tR\aentries\"\xb3\x02\n" +
 	"\bResponse\x126\n" +
 	"\aobjects\x18\x01 \x03(\v2\x1c.saltk8sbridge.plugin.ObjectR\aobjects\x122\n" +
 	"\x05again\x18\x02 \x03(\v2\x1c.saltk8sbridge.plugin.ObjectR\x05again\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12\x18\n" +
-	"\asecrets\x18\x04 \x03(\tR\asecrets\"8\n" +
+	"\asecrets\x18\x04 \x03(\tR\asecrets\x12H\n" +
+	"\bversions\x18\x05 \x03(\v2,.saltk8sbridge.plugin.Response.VersionsEntryR\bversions\x1a;\n" +
+	"\rVersionsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"8\n" +
 	"\x06Object\x12\x16\n" +
 	"\x06origin\x18\x01 \x01(\tR\x06origin\x12\x16\n" +
 	"\x06fields\x18\x02 \x01(\fR\x06fields2X\n" +
@@ -549,7 +574,7 @@ func file_source_plugin_proto_rawDescGZIP() []byte {
 	return file_source_plugin_proto_rawDescData
 }
 
-var file_source_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_source_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_source_plugin_proto_goTypes = []any{
 	(*ToPlugin)(nil),   // 0: saltk8sbridge.plugin.ToPlugin
 	(*FromPlugin)(nil), // 1: saltk8sbridge.plugin.FromPlugin
@@ -557,20 +582,24 @@ var file_source_plugin_proto_goTypes = []any{
 	(*Node)(nil),       // 3: saltk8sbridge.plugin.Node
 	(*Response)(nil),   // 4: saltk8sbridge.plugin.Response
 	(*Object)(nil),     // 5: saltk8sbridge.plugin.Object
+	nil,                // 6: saltk8sbridge.plugin.Request.VersionsEntry
+	nil,                // 7: saltk8sbridge.plugin.Response.VersionsEntry
 }
 var file_source_plugin_proto_depIdxs = []int32{
 	2, // 0: saltk8sbridge.plugin.ToPlugin.request:type_name -> saltk8sbridge.plugin.Request
 	3, // 1: saltk8sbridge.plugin.ToPlugin.node:type_name -> saltk8sbridge.plugin.Node
 	4, // 2: saltk8sbridge.plugin.FromPlugin.response:type_name -> saltk8sbridge.plugin.Response
-	5, // 3: saltk8sbridge.plugin.Response.objects:type_name -> saltk8sbridge.plugin.Object
-	5, // 4: saltk8sbridge.plugin.Response.again:type_name -> saltk8sbridge.plugin.Object
-	0, // 5: saltk8sbridge.plugin.Source.Render:input_type -> saltk8sbridge.plugin.ToPlugin
-	1, // 6: saltk8sbridge.plugin.Source.Render:output_type -> saltk8sbridge.plugin.FromPlugin
-	6, // [6:7] is the sub-list for method output_type
-	5, // [5:6] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	6, // 3: saltk8sbridge.plugin.Request.versions:type_name -> saltk8sbridge.plugin.Request.VersionsEntry
+	5, // 4: saltk8sbridge.plugin.Response.objects:type_name -> saltk8sbridge.plugin.Object
+	5, // 5: saltk8sbridge.plugin.Response.again:type_name -> saltk8sbridge.plugin.Object
+	7, // 6: saltk8sbridge.plugin.Response.versions:type_name -> saltk8sbridge.plugin.Response.VersionsEntry
+	0, // 7: saltk8sbridge.plugin.Source.Render:input_type -> saltk8sbridge.plugin.ToPlugin
+	1, // 8: saltk8sbridge.plugin.Source.Render:output_type -> saltk8sbridge.plugin.FromPlugin
+	8, // [8:9] is the sub-list for method output_type
+	7, // [7:8] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_source_plugin_proto_init() }
@@ -593,7 +622,7 @@ func file_source_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_source_plugin_proto_rawDesc), len(file_source_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

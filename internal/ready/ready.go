@@ -85,6 +85,9 @@ func byConditions(o object.Object) (string, error) {
 	case IsTrue(o, "Reconciling"):
 		return Describe(Condition(o, "Reconciling")), nil
 	}
+	if lack := byParents(o); lack != "" {
+		return lack, nil
+	}
 	for _, kind := range verdicts {
 		if Condition(o, kind) != nil {
 			return HasCondition(kind, "True")(o)
@@ -94,6 +97,21 @@ func byConditions(o object.Object) (string, error) {
 		return "", errors.New(Describe(Condition(o, "Failed")))
 	}
 	return "", nil
+}
+
+// byParents judges a route of the Gateway API, which has conditions for each Gateway that it names.
+func byParents(o object.Object) (lack string) {
+	for _, parent := range o.Items("status", "parents") {
+		for _, kind := range []string{"Accepted", "ResolvedRefs"} {
+			switch c := Condition(object.Object{"status": map[string]any(parent)}, kind); {
+			case isStale(o, c):
+				return Unobserved
+			case c != nil && c.Text("status") != "True":
+				return fmt.Sprintf("for its parent %s, %s", parent.Text("parentRef", "name"), Describe(c))
+			}
+		}
+	}
+	return ""
 }
 
 // Condition returns one of an object's status conditions, or nil.

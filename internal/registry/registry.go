@@ -68,7 +68,7 @@ type Row struct {
 	Defaults []Default
 	// Hints are added to the server's reasons for refusing a typed call.
 	Hints []Hint
-	// Unawaited kinds pass a typed call's wait at once, as saltext-kubernetes's callers count on.
+	// Unawaited kinds pass a typed call's wait at once, since many of their controllers write no status.
 	Unawaited bool
 }
 

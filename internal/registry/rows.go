@@ -47,6 +47,7 @@ var (
 	Job                   = schema.GroupKind{Group: "batch", Kind: "Job"}
 	LimitRange            = schema.GroupKind{Kind: "LimitRange"}
 	Namespace             = schema.GroupKind{Kind: "Namespace"}
+	NetworkPolicy         = schema.GroupKind{Group: networking, Kind: "NetworkPolicy"}
 	Node                  = schema.GroupKind{Kind: "Node"}
 	Pod                   = schema.GroupKind{Kind: "Pod"}
 	PriorityClass         = schema.GroupKind{Group: "scheduling.k8s.io", Kind: "PriorityClass"}
@@ -151,7 +152,7 @@ var rows = []Row{
 	},
 	{
 		Version: "v1", Kind: "Service", Name: "service", Short: "svc",
-		Type: reflect.TypeFor[corev1.Service](), Stage: Configuration, Discovered: true, Unawaited: true,
+		Type: reflect.TypeFor[corev1.Service](), Stage: Configuration, Discovered: true,
 	},
 	{
 		Version: "v1", Kind: "PersistentVolume", Name: "persistent_volume", Short: "pv",
@@ -161,8 +162,8 @@ var rows = []Row{
 	{
 		Version: "v1", Kind: "PersistentVolumeClaim", Name: "persistent_volume_claim", Short: "pvc",
 		Type: reflect.TypeFor[corev1.PersistentVolumeClaim](), Stage: Configuration, Discovered: true,
-		Unawaited: true, HoldsData: true,
-		Hints: []Hint{{"spec.resources[storage]", required, "the spec must include 'resources'"}},
+		HoldsData: true,
+		Hints:     []Hint{{"spec.resources[storage]", required, "the spec must include 'resources'"}},
 	},
 	{
 		Group: networking, Version: "v1", Kind: "NetworkPolicy", Name: "network_policy", Short: "netpol",

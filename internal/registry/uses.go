@@ -1,6 +1,10 @@
 package registry
 
 import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -40,6 +44,12 @@ func VisitUses(o object.Object, visit Visitor) {
 	}
 }
 
+// Uses reports whether an object's containers are given a ConfigMap or a Secret.
+func Uses(o object.Object, ref object.Ref) (isUsed bool) {
+	VisitUses(o, func(used object.Ref, _ map[string]any, _ string) { isUsed = isUsed || used == ref })
+	return isUsed
+}
+
 // VisitNamed visits the objects of the row's kind that o names at a path.
 func (r Row) VisitNamed(o object.Object, at object.Path, visit Visitor) {
 	at.Visit(o, func(parent map[string]any, key string) {
@@ -52,4 +62,20 @@ func (r Row) VisitNamed(o object.Object, at object.Path, visit Visitor) {
 // DeletesClaims reports a StatefulSet that takes its claims along when it is deleted.
 func DeletesClaims(o object.Object) bool {
 	return o.Text("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
+}
+
+// GrowsClaims reports a StatefulSet of which a claim template is to ask for more storage than it does.
+func GrowsClaims(live, desired object.Object) bool {
+	sizes := map[string]resource.Quantity{}
+	sizeOf := func(template object.Object) resource.Quantity {
+		size, _ := resource.ParseQuantity(fmt.Sprint(template.Get("spec", "resources", "requests", "storage"))) // the server checks it
+		return size
+	}
+	for _, template := range live.Items("spec", "volumeClaimTemplates") {
+		sizes[template.Ref().Name] = sizeOf(template)
+	}
+	return slices.ContainsFunc(desired.Items("spec", "volumeClaimTemplates"), func(template object.Object) bool {
+		size, isKnown := sizes[template.Ref().Name]
+		return isKnown && size.Cmp(sizeOf(template)) < 0
+	})
 }

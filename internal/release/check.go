@@ -21,6 +21,12 @@ func (t *transition) check(ctx context.Context) (err error) {
 	if t.desired, err = t.documents(t.next); err != nil {
 		return err
 	}
+	for i, document := range t.desired {
+		t.desired[i] = t.gaps.In(document)
+	}
+	if t.record, err = t.loadRecord(ctx); err != nil {
+		return err
+	}
 	if t.hooks, err = t.hookRunner(t.next); err != nil {
 		return err
 	}
@@ -44,7 +50,7 @@ func (t *transition) check(ctx context.Context) (err error) {
 func (t *transition) findFormer(ctx context.Context) error {
 	found, err := t.Objects(ctx, t.past.inForce()...)
 	t.former, t.options = map[object.Ref]apply.Change{}, t.engine()
-	t.options.Handling = map[object.Ref]apply.Handling{}
+	t.options.Handling, t.options.Gate, t.plan = map[object.Ref]apply.Handling{}, t.noteAdoptions, nil
 	t.options.Admit = t.admission(func(ref object.Ref) bool { return t.former[ref.Identity()].Desired != nil })
 	for _, change := range found {
 		t.former[change.Ref.Identity()] = change

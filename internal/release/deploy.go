@@ -14,13 +14,16 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 )
 
 // A Request is what a release is to be.
 type Request struct {
-	Chart                          *chart.Chart
-	Values                         map[string]any
+	Chart  *chart.Chart
+	Values map[string]any
+	Gaps   manifest.Gaps
+	// Run is the plugin that renders the chart.
+	Run                            chart.Runner
 	CreateNamespace, SkipCRDs      bool
 	RollbackOnFailure, RetryFailed bool
 }
@@ -28,29 +31,22 @@ type Request struct {
 // Deploy installs or upgrades a release or, if it has this chart and these values
 // already, mends its objects. The result says what was done even when there is an error.
 func (r Release) Deploy(ctx context.Context, request Request) (Result, error) {
-	for {
-		history, remarks, err := r.settledHistory(ctx)
-		if err != nil {
-			return Result{}, err
-		}
-		result, err := r.deploy(ctx, history, request)
-		if !errors.Is(err, errOvertaken) || r.hasNothingNewer(ctx, history) {
-			result.Remarks = append(remarks, result.Remarks...)
-			return result, err
-		}
-	}
-}
-
-func (r Release) hasNothingNewer(ctx context.Context, known History) bool {
-	history, _ := r.history(ctx) // if it cannot be read, the first error stands
-	return history == nil || known != nil && history.Latest().Version <= known.Latest().Version
-}
-
-func (r Release) deploy(ctx context.Context, history History, request Request) (Result, error) {
 	w, err := r.newWish(ctx, request)
 	if err != nil {
 		return Result{}, err
 	}
+	return untilCurrent(func() (Result, error) {
+		history, remarks, err := r.settledHistory(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		result, err := w.deploy(ctx, history)
+		result.Remarks = append(remarks, result.Remarks...)
+		return result, err
+	})
+}
+
+func (w *wish) deploy(ctx context.Context, history History) (Result, error) {
 	foundations, err := w.foundations(ctx)
 	if err != nil {
 		return Result{}, err
@@ -59,25 +55,24 @@ func (r Release) deploy(ctx context.Context, history History, request Request) (
 		if isMet, err := w.isMetBy(ctx, latest); err != nil {
 			return Result{}, err
 		} else if isMet {
-			return r.mend(ctx, latest, foundations)
+			return w.mend(ctx, latest, foundations)
 		}
 	}
 	if err := w.refuseRejected(ctx, history); err != nil {
 		return Result{}, err
 	}
-	t := &transition{Release: r, past: history, foundations: foundations, operation: hook.Upgrade, createNamespace: request.CreateNamespace}
+	t := &transition{Release: w.Release, past: history, foundations: foundations, gaps: w.Gaps, operation: hook.Upgrade, createNamespace: w.CreateNamespace}
 	// Unlike the helm program, this installs after a failed install, so that the install hooks get to succeed.
 	if history.lastGood() == nil {
 		t.operation = hook.Install
 	}
-	if t.next, err = w.render(ctx, r.successor(history), t.operation); err != nil {
+	if t.next, err = w.render(ctx, w.successor(history), t.operation); err != nil {
 		return Result{}, err
 	}
-	result, err := t.run(ctx)
-	if err != nil && request.RollbackOnFailure && t.hasBegun && !t.isRolledOut && ctx.Err() == nil && !errors.Is(err, lease.ErrTaken) {
-		err = t.undo(ctx, &result, err)
+	if w.RollbackOnFailure {
+		t.onFailure = t.undo
 	}
-	return result, err
+	return t.run(ctx)
 }
 
 // successor returns the next revision, with no content yet.
@@ -119,6 +114,10 @@ func (w *wish) refuseRejected(ctx context.Context, history History) error {
 
 // Rollback makes a new revision of an earlier one. With 0 that is the last good one before the latest.
 func (r Release) Rollback(ctx context.Context, number int) (Result, error) {
+	return untilCurrent(func() (Result, error) { return r.rollBack(ctx, number) })
+}
+
+func (r Release) rollBack(ctx context.Context, number int) (Result, error) {
 	history, err := r.Read(ctx)
 	if err != nil {
 		return Result{}, err
@@ -144,16 +143,17 @@ func (r Release) Rollback(ctx context.Context, number int) (Result, error) {
 // undo returns to the last good revision, or removes a first install, and says so in the failure.
 func (t *transition) undo(ctx context.Context, result *Result, failure error) error {
 	r := t.Release
-	r.Waiter = r.Waiter.Afresh()
+	// Nobody has seen what this deletes.
+	r.Waiter, r.PruneData = r.Waiter.Afresh(), false
 	var undone Result
 	var err error
 	var outcome string
 	switch good := t.past.lastGood(); {
 	case good != nil:
-		undone, err = r.Rollback(ctx, good.Version)
+		undone, err = r.rollBackKeepingFailure(ctx, good.Version)
 		outcome = fmt.Sprintf("Rolled back to revision %d", good.Version)
 	case t.past == nil:
-		undone, err = r.uninstall(ctx, t.adopted())
+		undone, err = r.Uninstall(ctx)
 		outcome = "Uninstalled, since it has no good revision to return to"
 	default:
 		return errors.Join(failure, errors.New("There is no good revision to return to")) //nolint:staticcheck // a whole sentence
@@ -162,4 +162,16 @@ func (t *transition) undo(ctx context.Context, result *Result, failure error) er
 		return fmt.Errorf("%w\nThe rollback failed too: %w", failure, err)
 	}
 	return fmt.Errorf("%w\n%s", failure, outcome)
+}
+
+// rollBackKeepingFailure trims the history only afterwards, and never by the failed revision, which says what to refuse.
+func (r Release) rollBackKeepingFailure(ctx context.Context, number int) (Result, error) {
+	limit := r.HistoryLimit
+	r.HistoryLimit = 0
+	result, err := r.rollBack(ctx, number)
+	if err != nil || limit == 0 {
+		return result, err
+	}
+	history, err := r.history(ctx)
+	return result, errors.Join(err, r.purge(ctx, history[:max(len(history)-max(limit, 2), 0)]))
 }

@@ -3,7 +3,6 @@ package release
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -15,29 +14,26 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 )
 
-// mend makes the objects what the latest revision says. It makes no revision, and runs no hook.
-func (r Release) mend(ctx context.Context, latest *Revision, foundations []manifest.Document) (result Result, err error) {
+// mend makes the objects what the latest revision says, and prunes those that had to wait. It makes no revision, and runs no hook.
+func (w *wish) mend(ctx context.Context, latest *Revision, foundations []manifest.Document) (result Result, err error) {
 	result.Revision = latest.Version
-	documents, err := r.documents(latest)
+	documents, err := w.documents(latest)
 	if err != nil {
 		return result, err
 	}
-	documents, opts := slices.Concat(foundations, documents), r.engine()
-	opts.Admit, opts.Handling = r.admission(func(object.Ref) bool { return true }), map[object.Ref]apply.Handling{}
-	opts.Gate = func(ctx context.Context) error { return r.checkStillLatest(ctx, latest) }
-	for _, document := range documents {
-		// Its time to live removes it when it has run, and it must not run again.
-		if o := document.Object(); o.Ref().GroupKind() == registry.Job && o.Get("spec", "ttlSecondsAfterFinished") != nil {
-			ref := o.Ref().Identity()
-			ref.Namespace = cmp.Or(ref.Namespace, r.Namespace)
-			opts.Handling[ref] = apply.Handling{Leave: true}
-		}
+	rec, err := w.loadRecord(ctx)
+	if err != nil {
+		return result, err
 	}
-	result.Applied, err = r.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
-		return r.mendDrifted(ctx, latest, documents, opts)
+	documents, opts := slices.Concat(foundations, documents), w.engine()
+	opts.Admit = w.admission(func(object.Ref) bool { return true })
+	opts.Gate = func(ctx context.Context, _ apply.Report) error { return w.checkStillLatest(ctx, latest) }
+	opts.Handling = w.handleExpiring(documents, rec, latest)
+	result.Applied, err = w.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
+		return w.mendDrifted(ctx, latest, documents, opts)
 	})
 	if slices.ContainsFunc(result.Applied, func(change apply.Change) bool { return change.Live != nil && apierrors.IsInvalid(change.Err) }) {
 		err = fmt.Errorf("%w\nThat object has been edited in a way that an apply cannot undo. Undo the edit, or delete the object and run this again", err)
@@ -45,10 +41,62 @@ func (r Release) mend(ctx context.Context, latest *Revision, foundations []manif
 	if err != nil {
 		return result, err
 	}
-	expected := slices.DeleteFunc(slices.Clone(result.Applied), func(change apply.Change) bool {
-		return change.Result == nil && change.Action == apply.Unchanged
+	isExpired := func(change apply.Change) bool { return change.Result == nil && change.Action == apply.Unchanged }
+	for _, change := range result.Applied {
+		if isExpired(change) && rec.of(change.Ref).Unfinished == latest.Version {
+			return result, fmt.Errorf("%s (%s): %w", change.Ref, change.Origin, ready.ErrOutcomeUnknown)
+		}
+	}
+	expected := slices.DeleteFunc(slices.Clone(result.Applied), isExpired)
+	if err := w.Waiter.Ready(ctx, expected); err != nil {
+		return result, err
+	}
+	return result, w.catchUp(ctx, latest, rec, expected, &result)
+}
+
+// handleExpiring leaves a Job alone that its time to live removes when it has run, since it must not run again unasked.
+func (w *wish) handleExpiring(documents []manifest.Document, rec *record, latest *Revision) map[object.Ref]apply.Handling {
+	handling := map[object.Ref]apply.Handling{}
+	for _, document := range documents {
+		if o := document.Object(); ready.Expires(o) {
+			ref := o.Ref()
+			ref.Namespace = cmp.Or(ref.Namespace, w.Namespace)
+			isDue := w.RetryFailed && rec.of(ref).Unfinished == latest.Version
+			handling[ref.Identity()] = apply.Handling{Leave: !isDue, Retry: isDue}
+		}
+	}
+	return handling
+}
+
+// catchUp records the Jobs that have succeeded since their revision, and prunes what that had to retain.
+func (r Release) catchUp(ctx context.Context, latest *Revision, rec *record, seen apply.Report, result *Result) error {
+	for _, change := range seen {
+		if f := rec.of(change.Ref); ready.Expires(change.Result) && ready.IsTrue(change.Result, "Complete") {
+			f.Unfinished = 0
+			rec.set(change.Ref, f)
+		}
+	}
+	p := r.newPruning(rec, nil, result.Applied)
+	d, found, err := p.decide(ctx)
+	switch {
+	case err != nil:
+		return err
+	case r.Client.IsDryRun():
+		return p.run(ctx, result)
+	case len(d.Retain) == len(found) && rec.isSaved():
+		result.Remarks = append(result.Remarks, d.Remarks...)
+		return nil
+	case d.Delete != nil:
+		if _, err := r.Waiter.ConfirmSource(ctx); err != nil {
+			return err
+		}
+	}
+	return r.exclusively(ctx, func(ctx context.Context, _ lock) error {
+		if err := r.checkStillLatest(ctx, latest); err != nil {
+			return err
+		}
+		return p.finish(ctx, result)
 	})
-	return result, r.Waiter.Ready(ctx, expected)
 }
 
 // mendDrifted writes nothing for ownership alone, so that a release of Helm 3 stays just as that left it.
@@ -76,13 +124,4 @@ func isBeyondApply(revision *Revision, change apply.Change) bool {
 	status, _ := cluster.Status(change.Err)
 	return change.Live != nil && status.Code == http.StatusInternalServerError && status.Reason == "" &&
 		revision.ApplyMethod != string(helm.ApplyMethodServerSideApply)
-}
-
-// checkStillLatest keeps a repair from undoing an upgrade that has begun meanwhile.
-func (r Release) checkStillLatest(ctx context.Context, latest *Revision) error {
-	history, err := r.history(ctx)
-	if now := history.Latest(); err == nil && (now == nil || now.Version != latest.Version || now.Info.Status != latest.Info.Status) {
-		return errors.New("another run has just changed the release")
-	}
-	return err
 }

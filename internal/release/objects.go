@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
@@ -17,10 +15,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
-const (
-	releaseNamespace = "meta.helm.sh/release-namespace"
-	resourcePolicy   = "helm.sh/resource-policy"
-)
+const managedBy = "app.kubernetes.io/managed-by"
 
 func documentsOf(objects []plugin.Object, err error) (documents []manifest.Document, _ error) {
 	for _, o := range objects {
@@ -42,9 +37,9 @@ func (r Release) documents(revisions ...*Revision) (all []manifest.Document, err
 		}
 		for _, document := range documents {
 			o := document.Object()
-			o.Set("Helm", "metadata", "labels", "app.kubernetes.io/managed-by")
+			o.Set("Helm", "metadata", "labels", managedBy)
 			o.Set(r.Name, "metadata", "annotations", owner.ReleaseName)
-			o.Set(r.Namespace, "metadata", "annotations", releaseNamespace)
+			o.Set(r.Namespace, "metadata", "annotations", owner.ReleaseNamespace)
 			if r.Engine.Secrets.Learn(o); o.Ref().GroupKind() == registry.Secret {
 				o.FoldStringData()
 			}
@@ -54,15 +49,7 @@ func (r Release) documents(revisions ...*Revision) (all []manifest.Document, err
 	return all, nil
 }
 
-// releaseOf returns "namespace/name", or "" for an object of no release.
-func releaseOf(o object.Object) string {
-	if name := o.Text("metadata", "annotations", owner.ReleaseName); name != "" {
-		return o.Text("metadata", "annotations", releaseNamespace) + "/" + name
-	}
-	return ""
-}
-
-func (r Release) owns(o object.Object) bool { return releaseOf(o) == r.String() }
+func (r Release) owns(o object.Object) bool { return owner.ReleaseOf(o) == r.String() }
 
 func (r Release) home() object.Ref { return cluster.Namespaces.Ref("", r.Namespace) }
 
@@ -83,44 +70,9 @@ func (r Release) Objects(ctx context.Context, revisions ...*Revision) (apply.Rep
 // reports one that an earlier revision has, and that is the release's although an edit may have removed its marks.
 func (r Release) admission(isListed func(object.Ref) bool) func(object.Object, *apply.Handling) error {
 	return func(live object.Object, h *apply.Handling) error {
-		switch other := releaseOf(live); {
-		case r.TakeOver || other == r.String() || owner.AppOf(live) != "":
-			return app.Guard(r.TakeOver)(live, h)
-		case other != "":
-			return fmt.Errorf("it belongs to the release %s; set take_over: true to take it", other)
-		case !isListed(live.Ref()):
-			return errors.New("it exists, and is not the release's; set take_over: true to take it")
+		if err := apply.Guard(r.String(), r.TakeOver)(live, h); err != nil || r.TakeOver || r.owns(live) || isListed(live.Ref()) {
+			return err
 		}
-		return nil
+		return errors.New("it exists, and is not the release's; set take_over: true to take it")
 	}
-}
-
-// judge returns those of the found objects that are the release's to delete, and remarks on the others.
-func (r Release) judge(found apply.Report) (doomed []manifest.Document, remarks []string) {
-	for _, change := range found {
-		switch live := change.Live; {
-		case live == nil:
-		case live.IsAnnotated(resourcePolicy, "keep") || change.Desired.IsAnnotated(resourcePolicy, "keep"):
-			remarks = append(remarks, fmt.Sprintf("%s stays: it has the annotation %s", change.Ref, resourcePolicy))
-		case change.Ref == r.home():
-			remarks = append(remarks, fmt.Sprintf("%s stays: the release itself is in it", change.Ref))
-		case !r.owns(live) || owner.AppOf(live) != "":
-			remarks = append(remarks, fmt.Sprintf("%s stays: it is not this release's", change.Ref))
-		default:
-			doomed = append(doomed, manifest.FromObject(live).From(change.Origin))
-		}
-	}
-	return doomed, remarks
-}
-
-// delete does not wait.
-func (r Release) delete(ctx context.Context, doomed []manifest.Document) (apply.Report, error) {
-	opts := r.engine()
-	opts.Admit = func(live object.Object, _ *apply.Handling) error {
-		if !r.owns(live) {
-			return errors.New("it has just been replaced or taken over")
-		}
-		return nil
-	}
-	return r.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) { return apply.Absent(ctx, r.Client, doomed, opts) })
 }

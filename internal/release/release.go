@@ -5,6 +5,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type Release struct {
 	// HistoryLimit is 0 to keep all revisions.
 	HistoryLimit        int
 	SkipHooks, TakeOver bool
+	// PruneData lets Namespaces, CRDs, volumes and claims be deleted.
+	PruneData bool
 }
 
 func (r Release) String() string { return r.Namespace + "/" + r.Name }
@@ -64,7 +67,7 @@ func (r Release) Check() error {
 // engine returns the options that all of a release's runs of the engine share. Its fields are its own, whoever has edited them.
 func (r Release) engine() apply.Options {
 	opts := r.Engine
-	opts.Namespace, opts.Manager, opts.Force = r.Namespace, owner.Helm, true
+	opts.Namespace, opts.Manager, opts.Force, opts.Owns = r.Namespace, owner.Helm, true, r.owns
 	return opts
 }
 
@@ -75,6 +78,15 @@ func (r Release) Read(ctx context.Context) (History, error) {
 		return nil, fmt.Errorf("release %s %w", r, ErrAbsent)
 	}
 	return history, err
+}
+
+// VersionOf returns the version that the release runs of a chart, or "" if it runs none or another chart.
+func (r Release) VersionOf(ctx context.Context, chartName string) (string, error) {
+	history, err := r.history(ctx)
+	if running := cmp.Or(history.lastGood(), history.Latest()); history.isInstalled() && running.Chart.Name() == chartName {
+		return running.Chart.Metadata.Version, nil
+	}
+	return "", err
 }
 
 // ChartOf names a revision's chart as Helm does: "web-1.2.0".

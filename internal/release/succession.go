@@ -38,13 +38,21 @@ func withoutNamespace(o object.Object) object.Object {
 }
 
 func (t *transition) forecastByPatch(ctx context.Context, former apply.Change, document manifest.Document) (apply.Change, error) {
-	change := apply.Change{Ref: former.Ref, Origin: document.Origin, Resource: former.Resource, Desired: document.Object(), Live: former.Live}
+	change := former
+	change.Origin, change.Desired, change.Result = document.Origin, document.Object(), nil
 	if change.Err = t.options.Admit(change.Live, &apply.Handling{}); change.Err == nil {
+		change.Err = manifest.Resolve(document.Object(), change.Live, document.Ambiguities, func(string) {}) // the write warns
+	}
+	if change.Err == nil {
 		change.Result, change.Err = t.dryPatch(ctx, former, change.Desired)
 	}
-	if change.Err != nil && t.options.Replace && apierrors.IsInvalid(change.Err) {
-		change.Action = apply.Replace
-		return change, nil
+	if t.options.Replace && apierrors.IsInvalid(change.Err) {
+		why := apply.WhyIrreplaceable(change.Live, change.Desired)
+		if why == "" {
+			change.Action = apply.Replace
+			return change, nil
+		}
+		change.Err = fmt.Errorf("%w; %s", change.Err, why)
 	}
 	if change.Err != nil {
 		return change, fmt.Errorf("%s (%s): %s\nNothing was applied.", change.Ref, change.Origin, change.Cause()) //nolint:staticcheck,revive // as the engine words it

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,8 +13,11 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 )
 
 // A transition is an install, an upgrade or a rollback.
@@ -25,8 +29,11 @@ type transition struct {
 	createNamespace bool
 	// foundations are made before the revision and its hooks.
 	foundations []manifest.Document
+	// gaps are those among the values that next has just been rendered from.
+	gaps manifest.Gaps
 
 	// The rest is what check has found. former has the objects of the revisions in force, by identity.
+	record   *record
 	desired  []manifest.Document
 	former   map[object.Ref]apply.Change
 	options  apply.Options
@@ -34,6 +41,8 @@ type transition struct {
 	forecast apply.Report
 	// plan is nil if it is not the whole of what is to be written.
 	plan *apply.Plan
+	// onFailure, if set, is given the failure of a rollout, while the Lease is still held.
+	onFailure func(ctx context.Context, result *Result, failure error) error
 	// hasBegun says that the revision is stored.
 	hasBegun bool
 	// isRolledOut says that the objects are good, whatever becomes of the bookkeeping.
@@ -52,12 +61,12 @@ var wordings = map[hook.Operation]struct {
 
 // run checks all that it can, and then previews or carries the transition.
 func (t *transition) run(ctx context.Context) (result Result, err error) {
-	if _, err = t.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) { return nil, t.check(ctx) }); err != nil {
+	if err = t.checkInTime(ctx); err != nil {
 		return result, err
 	}
 	if t.Client.IsDryRun() {
 		result.Applied, result.Hooks = t.forecast, hook.Planned(t.hooks.Hooks, t.operation)
-		if err = t.prune(ctx, &result); err == nil {
+		if err = t.pruning(t.forecast).run(ctx, &result); err == nil {
 			err = t.Waiter.Ready(ctx, slices.Clone(t.forecast))
 		}
 	} else {
@@ -69,15 +78,43 @@ func (t *transition) run(ctx context.Context) (result Result, err error) {
 	return result, err
 }
 
+func (t *transition) checkInTime(ctx context.Context) error {
+	_, err := t.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) { return nil, t.check(ctx) })
+	return err
+}
+
 func (t *transition) carry(ctx context.Context, result *Result) (err error) {
-	if result.Applied, err = t.present(ctx, t.foundations); err != nil {
+	d, _, err := t.pruning(t.forecast).decide(ctx)
+	var isStale bool
+	if err == nil && d.Delete != nil {
+		isStale, err = t.Waiter.ConfirmSource(ctx)
+	}
+	if err != nil {
 		return err
 	}
-	return t.exclusively(ctx, func(ctx context.Context, isHeld bool) error {
-		if delete(t.next.Labels, leased); isHeld {
+	// None of them exists yet, and the record may need the Namespace among them.
+	opts := t.options
+	opts.Gate = nil
+	if result.Applied, err = t.present(ctx, t.foundations, opts); err != nil {
+		return err
+	}
+	return t.exclusively(ctx, func(ctx context.Context, lock lock) error {
+		if err := t.checkStillLatest(ctx, t.past.Latest()); err != nil {
+			return err
+		}
+		if isStale || lock.hasWaited {
+			if err := t.checkInTime(ctx); err != nil {
+				return err
+			}
+		}
+		if delete(t.next.Labels, leased); lock.isHeld {
 			t.next.Labels[leased] = "true"
 		}
-		return t.revise(ctx, result)
+		err := t.revise(ctx, result)
+		if err != nil && t.onFailure != nil && t.hasBegun && !t.isRolledOut && ctx.Err() == nil && !errors.Is(err, lease.ErrTaken) {
+			return t.onFailure(ctx, result, err)
+		}
+		return err
 	})
 }
 
@@ -99,25 +136,37 @@ func (t *transition) revise(ctx context.Context, result *Result) (err error) {
 		return errors.Join(err, t.mark(ctx, t.next, common.StatusFailed, fmt.Sprintf("The %s failed: %.1000s", t.operation, reason)))
 	}
 	t.isRolledOut = true
+	t.noteSuccess(result.Applied)
+	if err := t.saveRecord(ctx, t.record); err != nil {
+		return err
+	}
 	if err := t.mark(ctx, t.next, common.StatusDeployed, words.success); err != nil {
 		return err
 	}
-	return t.retireEarlier(ctx)
+	if err := t.retireEarlier(ctx); err != nil {
+		return err
+	}
+	return t.newPruning(t.record, nil, result.Applied).finish(ctx, result)
 }
 
 // rollOut keeps Helm's order: what has left the chart goes before the wait, as it may hold a port or a volume.
+// But data, and what the old Pods use, is retained until the revision has succeeded.
 func (t *transition) rollOut(ctx context.Context, result *Result) error {
 	if err := t.hooks.Run(ctx, t.operation.Pre()); err != nil {
 		return err
 	}
+	foundations := result.Applied
 	applied, err := t.applyAll(ctx)
-	if result.Applied = applied.After(result.Applied); err != nil {
+	if result.Applied = applied.After(foundations); err != nil {
 		return err
 	}
-	if err := t.prune(ctx, result); err != nil {
+	first := t.pruning(nil)
+	first.rules.PruneData = false
+	if err := first.run(ctx, result); err != nil {
 		return err
 	}
-	if err := t.Waiter.Ready(ctx, applied); err != nil {
+	err = t.Waiter.Ready(ctx, applied)
+	if result.Applied = applied.After(foundations); err != nil { // with the objects as they were last seen
 		return err
 	}
 	return t.hooks.Run(ctx, t.operation.Post())
@@ -130,38 +179,58 @@ func (t *transition) applyAll(ctx context.Context) (apply.Report, error) {
 	if err := t.succeedFormerHelms(ctx); err != nil {
 		return nil, err
 	}
-	return t.present(ctx, t.desired)
+	return t.present(ctx, t.desired, t.options)
 }
 
-func (t *transition) present(ctx context.Context, documents []manifest.Document) (apply.Report, error) {
+func (t *transition) present(ctx context.Context, documents []manifest.Document, opts apply.Options) (apply.Report, error) {
 	return t.Waiter.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
-		return apply.Present(ctx, t.Client, documents, t.options)
+		return apply.Present(ctx, t.Client, documents, opts)
 	})
 }
 
-func (t *transition) prune(ctx context.Context, result *Result) (err error) {
-	staying := map[any]bool{}
-	for _, change := range t.forecast {
-		staying[change.Ref.Identity()], staying[change.Live.UID()] = true, true // which may be reached by another API group
-	}
+// pruning returns a pass over what has left the chart. coming are the writes that are still to be made.
+func (t *transition) pruning(coming apply.Report) pruning {
+	staying := slices.Clone(t.forecast)
 	for _, o := range slices.Concat(hook.Of(t.hooks.Hooks, t.operation.Pre()), hook.Of(t.hooks.Hooks, t.operation.Post())) {
-		staying[t.formerOf(o).Ref.Identity()] = true // it has become a hook
+		staying = append(staying, t.formerOf(o)) // it has become a hook
+	}
+	left := maps.Clone(t.former)
+	for _, change := range staying {
+		delete(left, change.Ref.Identity())
 	}
 	var leavers []manifest.Document
-	for identity, change := range t.former {
-		if change.Live != nil && !staying[identity] && !staying[change.Live.UID()] {
-			leavers = append(leavers, manifest.FromObject(change.Desired).From(change.Origin))
+	for _, change := range left {
+		leavers = append(leavers, manifest.FromObject(change.Desired).From(change.Origin))
+	}
+	p := t.newPruning(t.record, leavers, staying)
+	if p.restores = t.next.Info.RollbackRevision; t.Waiter.Waits() {
+		p.rules.Coming = coming
+	}
+	return p
+}
+
+// noteAdoptions records what a stage is about to take over, so that no rollback or uninstall after a failure deletes it.
+func (t *transition) noteAdoptions(ctx context.Context, stage apply.Report) error {
+	for _, change := range stage {
+		switch {
+		case change.Live == nil:
+			t.record.set(change.Ref, facts{})
+		case !t.owns(change.Live) || owner.Holder(change.Live, t.String()) != "":
+			t.record.set(change.Ref, facts{Adopted: t.next.Version, Tentative: true})
 		}
 	}
-	found, err := apply.Find(ctx, t.Client, leavers, t.engine()) // anew, as hooks may have taken minutes
-	if err != nil {
-		return err
+	return t.saveRecord(ctx, t.record)
+}
+
+// noteSuccess makes the objects the release's for good.
+func (t *transition) noteSuccess(applied apply.Report) {
+	for _, change := range applied {
+		f := facts{Adopted: t.record.of(change.Ref).Adopted}
+		if ready.Expires(change.Desired) && !ready.IsTrue(change.Result, "Complete") {
+			f.Unfinished = t.next.Version
+		}
+		t.record.set(change.Ref, f)
 	}
-	doomed, remarks := t.judge(found)
-	slices.Sort(remarks)
-	result.Remarks = append(result.Remarks, remarks...)
-	result.Deleted, err = t.delete(ctx, doomed)
-	return err
 }
 
 // retireEarlier also ends the revisions that a killed run has left pending.
@@ -177,13 +246,4 @@ func (t *transition) retireEarlier(ctx context.Context) error {
 		}
 	}
 	return err
-}
-
-// adopted returns the identities of the objects that were there before.
-func (t *transition) adopted() map[object.Ref]bool {
-	identities := map[object.Ref]bool{}
-	for _, change := range t.forecast {
-		identities[change.Ref.Identity()] = change.Live != nil
-	}
-	return identities
 }

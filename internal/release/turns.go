@@ -22,20 +22,52 @@ const (
 
 const unfinished = "It did not end"
 
-var errOvertaken = errors.New("another run has just made it")
+var errOvertaken = errors.New("another run has just changed the release")
 
-// exclusively runs write while it holds the release's Lease. Where that is forbidden it does without, as Helm does.
-func (r Release) exclusively(ctx context.Context, write func(ctx context.Context, isHeld bool) error) error {
+// A lock says how a run has come to write.
+type lock struct{ isHeld, hasWaited bool }
+
+type lockKey struct{}
+
+// exclusively runs write while it holds the release's Lease, which ctx may do already. Where that is forbidden it does without, as Helm does.
+func (r Release) exclusively(ctx context.Context, write func(context.Context, lock) error) error {
+	if outer, has := ctx.Value(lockKey{}).(lock); has {
+		return write(ctx, outer)
+	}
 	opts := r.Lease
 	opts.Patience = r.Waiter.Left()
 	held, l, err := lease.Acquire(ctx, r.Client, lease.Resource.Ref(r.Namespace, leasePrefix+r.Name), opts)
 	if apierrors.IsForbidden(err) {
-		return write(ctx, false)
+		return write(ctx, lock{})
 	} else if err != nil {
 		return err
 	}
 	defer l.Release(true)
-	return lease.Explain(held, write(held, true))
+	return lease.Explain(held, write(context.WithValue(held, lockKey{}, lock{isHeld: true}), lock{true, l.HasWaited()}))
+}
+
+// checkStillLatest keeps a plan from being carried out after another run has changed the release. latest may be nil.
+func (r Release) checkStillLatest(ctx context.Context, latest *Revision) error {
+	history, err := r.history(ctx)
+	switch now := history.Latest(); {
+	case err != nil || now == nil && latest == nil:
+		return err
+	case now == nil || latest == nil || now.Version != latest.Version || now.Info.Status != latest.Info.Status:
+		return errOvertaken
+	}
+	return nil
+}
+
+// maxTurns bounds how often a run plans anew for others that keep getting in first.
+const maxTurns = 20
+
+// untilCurrent repeats a try for as long as others overtake it before it has stored anything.
+func untilCurrent(try func() (Result, error)) (Result, error) {
+	for turn := 1; ; turn++ {
+		if result, err := try(); !errors.Is(err, errOvertaken) || result.Operation != "" || turn == maxTurns {
+			return result, err
+		}
+	}
 }
 
 func isLeased(revision *Revision) bool {
@@ -54,8 +86,8 @@ func (r Release) settledHistory(ctx context.Context) (history History, remarks [
 	case r.Client.IsDryRun():
 		end(history.Latest())
 	default:
-		err = r.exclusively(ctx, func(ctx context.Context, isHeld bool) (err error) {
-			if history, err = r.history(ctx); !isHeld || !isLeased(history.Latest()) {
+		err = r.exclusively(ctx, func(ctx context.Context, lock lock) (err error) {
+			if history, err = r.history(ctx); !lock.isHeld || !isLeased(history.Latest()) {
 				return err
 			}
 			end(history.Latest())

@@ -2,6 +2,8 @@ package release
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
@@ -83,7 +85,11 @@ func (w *wish) render(ctx context.Context, next *Revision, operation hook.Operat
 func (w *wish) renderInTime(ctx context.Context, scene chart.Scene) (chart.Rendering, error) {
 	ctx, cancel := wait.Within(ctx, w.Waiter.Left())
 	defer cancel()
-	return w.configured.Render(ctx, scene)
+	rendering, err := w.configured.RenderIn(ctx, w.Run, scene)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("the templates of %s did not end in time: %w", w.Chart.Name(), err)
+	}
+	return rendering, err
 }
 
 // lookup is the template function. It gives an empty map for what does not exist, and a list for an empty name.

@@ -49,10 +49,10 @@ func (a Args) convert(params []Param, given Map) error {
 
 func (p Param) convert(given Map) (any, error) {
 	switch value := given.Get(p.Name); {
+	case p.None == NoneIsRefused && given.Has(p.Name) && (value == nil || value == NoneText):
+		return nil, errNone
 	case value != nil:
 		return p.Type(value)
-	case p.None == NoneIsRefused && given.Has(p.Name):
-		return nil, errors.New("must not be None")
 	case p.None == NoneIsAValue && given.Has(p.Name):
 		return None{}, nil
 	case p.Default != nil:

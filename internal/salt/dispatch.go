@@ -11,8 +11,12 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/spelling"
 )
 
-// saltsOwn are keywords that Salt reads from an SLS file and passes on as well.
-var saltsOwn = []string{"aggregate", "no_log"}
+// saltsOwn are keywords that Salt reads from a state, and passes on as well.
+var saltsOwn = []string{
+	"aggregate", "no_log", "provider",
+	"cwd", "env", "prepend_path", "root", "shell", "success_retcodes", "timeout", // for the commands of unless and onlyif
+	"concurrent", "localconfig", "pillar", "pillar_enc", "pillarenv", // of state.single
+}
 
 // previewWords are how other tools ask for a dry run. To ignore one would write.
 var previewWords = []string{"dry", "check", "checkmode", "noop", "plan", "preview", "simulate", "whatif"}
@@ -92,20 +96,22 @@ func Invalid(err error) error {
 }
 
 func (f Function) bind(call *Call, given Map) (err error) {
-	if call.Args, err = Bind(slices.Concat(f.Params, f.AllKeywords()), given); err != nil {
+	params := slices.Concat(f.Params, f.AllKeywords())
+	given = slices.DeleteFunc(slices.Clone(given), func(e Entry) bool {
+		name, _ := e.Key.(string)
+		return f.Loader == States && slices.Contains(saltsOwn, name) && !Includes(params, Param{Name: name})
+	})
+	if call.Args, err = Bind(params, given); err != nil {
 		return fmt.Errorf("%s: argument %w", f.Name, err)
 	}
 	for _, name := range call.Unknown {
 		if slices.Contains(previewWords, spelling.Fold(name)) {
 			return fmt.Errorf("%s: argument '%s' is unknown; did you mean 'dry_run'?", f.Name, name)
 		}
-		switch {
-		case slices.Contains(saltsOwn, name):
-		case f.Exact:
+		if !f.IgnoresUnknown {
 			return fmt.Errorf("%s has no argument '%s', and does not guess; nothing was done", f.Name, name)
-		default:
-			call.Warn(fmt.Sprintf("%s has no argument '%s', and ignores it", f.Name, name))
 		}
+		call.Warn(fmt.Sprintf("%s has no argument '%s', and ignores it", f.Name, name))
 	}
 	for _, p := range []Param{DryRun, test} {
 		call.DryRun = call.DryRun || call.values[p.Name] == true

@@ -54,9 +54,10 @@ type Function struct {
 	Keywords []Param
 	// Strict leaves **kwargs out, so that Salt refuses any other keyword.
 	Strict bool
-	// Exact refuses an unknown keyword, where to ignore one could widen what is done.
-	Exact  bool
-	Effect Effect
+	// IgnoresUnknown warns of an unknown keyword, where any other function refuses it. It is
+	// only for the functions of saltext-kubernetes, whose callers count on that.
+	IgnoresUnknown bool
+	Effect         Effect
 	// Family, if set, gives functions that differ only in their kind one section of the reference.
 	Family Family
 	// Choose, if set, picks the function that takes the call instead, by its arguments.
@@ -88,7 +89,7 @@ const (
 	NoneIsLeftOut NoneRule = iota
 	// NoneIsAllowed lets None satisfy a required parameter.
 	NoneIsAllowed
-	// NoneIsRefused is for a default that a missing pillar value must not select.
+	// NoneIsRefused is for a default that a missing pillar value must not select. It refuses NoneText too.
 	NoneIsRefused
 	// NoneIsAValue gives None{}, for a keyword to which None means something.
 	NoneIsAValue
@@ -122,6 +123,9 @@ func Arrange(layout string, params []Param) (signature, keywords []Param) {
 		p := keywords[i]
 		if required && p.None == NoneIsLeftOut {
 			p.None = NoneIsAllowed
+		}
+		if p.None == NoneIsRefused && p.Default == nil && !required && !p.Required {
+			p.None = NoneIsLeftOut // in a signature the two cannot be told apart
 		}
 		p.Required = p.Required || required
 		signature, keywords = append(signature, p), slices.Delete(keywords, i, i+1)

@@ -36,10 +36,23 @@ func Text(value any) (any, error) {
 	return nil, fmt.Errorf("must be text, but Salt read it as %s; put it in quotes", Describe(value))
 }
 
-// Name is Text that is not empty.
+// NoneText is what Jinja prints for a value that is missing. Salt's YAML reads it as text.
+const NoneText = "None"
+
+var errNone = errors.New("must not be None, which is what a missing pillar value renders to")
+
+// Name is OptionalName that is not empty.
 func Name(value any) (any, error) {
 	if value == "" {
 		return nil, errors.New("must not be empty")
+	}
+	return OptionalName(value)
+}
+
+// OptionalName is Text that chooses or selects something, and so is not NoneText.
+func OptionalName(value any) (any, error) {
+	if value == NoneText {
+		return nil, errNone
 	}
 	return Text(value)
 }

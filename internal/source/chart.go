@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
@@ -38,35 +37,48 @@ func (a ChartArguments) given() (names []string) {
 	return names
 }
 
-// LoadChart returns the chart of a release, which is rendered by the bridge itself, and its values.
-func LoadChart(ctx context.Context, call *salt.Call, where string, request Request) (*chart.Chart, map[string]any, error) {
+// A ReleaseChart is the chart of a release, with all that it takes to render it.
+type ReleaseChart struct {
+	Chart  *chart.Chart
+	Values map[string]any
+	Gaps   manifest.Gaps
+	Run    chart.Runner
+}
+
+// LoadChart returns that of a release. installed gives the version that the release has of a chart, or "".
+func LoadChart(ctx context.Context, call *salt.Call, where string, request Request, installed func(name string) (string, error)) (c ReleaseChart, err error) {
 	l, where := newLoader(ctx, call, request), strings.TrimSpace(where)
 	name, at, err := l.recognise(where)
 	switch {
 	case err != nil:
-		return nil, nil, err
+		return c, err
 	case name == "" && at == nil:
-		return nil, nil, errors.New("'chart' must be a directory, a .tgz archive, an oci:// address or, with 'repo', a name")
+		return c, errors.New("'chart' must be a directory, a .tgz archive, an oci:// address or, with 'repo', a name")
 	}
 	if at, err = l.pin(where, at); err != nil {
-		return nil, nil, err
+		return c, err
 	}
 	o, err := l.chartOptions(where)
-	if err != nil {
-		return nil, nil, err
+	if err == nil && o.Repo != "" && o.Version == "" {
+		var version string
+		version, err = installed(o.Name)
+		o.Reference = o.Keeping(version)
 	}
-	limit, err := minionSetting[time.Duration](call, timeoutSetting)
 	if err != nil {
-		return nil, nil, err
+		return c, err
 	}
-	if limit != 0 {
+	program, err := l.program(HelmRelease)
+	if err != nil {
+		return c, err
+	}
+	if program.Name = Helm; program.Timeout != 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, limit)
+		ctx, cancel = context.WithTimeout(ctx, program.Timeout)
 		defer cancel()
 	}
 	o.Path = at.path
 	loaded, err := chart.Loader{Access: o.Access, Files: at.files(), Root: at.root}.Load(ctx, o.Reference)
-	return loaded, o.Values, err
+	return ReleaseChart{loaded, o.Values, l.gaps, program.Render}, err
 }
 
 func (l *loader) chartOptions(where string) (o chart.Options, err error) {
@@ -103,6 +115,7 @@ func (l *loader) values() (values map[string]any, err error) {
 			return nil, err
 		}
 	}
+	l.gaps.Add(salt.Plain(l.Chart.Values))
 	// By way of text, its numbers get the type that they would have in a file.
 	inline, err := json.Marshal(salt.Plain(l.Chart.Values))
 	if err != nil {
@@ -139,6 +152,10 @@ func (l *loader) mergeFile(values map[string]any, where string) (map[string]any,
 	}
 	if values, err = chart.MergeValues(values, rendered.Text); err != nil {
 		return nil, cmp.Or(manifest.CheckSyntax(name, rendered.Text), fmt.Errorf("%s: %w", name, err))
+	}
+	if l.Template != "" {
+		own, _ := chart.MergeValues(nil, rendered.Text) // which has just been read
+		l.gaps.Add(own)
 	}
 	return values, nil
 }

@@ -136,7 +136,7 @@ func (l *loader) saltFiles(where string) ([]file, error) {
 		return nil, err
 	}
 	if paths == nil && l.AllowEmpty {
-		if directories, err := l.listMaster("cp.list_master_dirs", strings.TrimSuffix(directory, "/"), saltenv); err != nil || slices.Contains(directories, strings.TrimSuffix(directory, "/")) {
+		if directories, err := listMaster(l.call, "cp.list_master_dirs", strings.TrimSuffix(directory, "/"), saltenv); err != nil || slices.Contains(directories, strings.TrimSuffix(directory, "/")) {
 			return nil, err
 		}
 	}
@@ -153,23 +153,6 @@ func (l *loader) saltFiles(where string) ([]file, error) {
 		return nil, l.noManifests(where)
 	}
 	return files, nil
-}
-
-func (l *loader) listMaster(function, directory, saltenv string) ([]string, error) {
-	listed, err := l.call.Salt(function, map[string]any{"saltenv": saltenv, "prefix": directory})
-	if err != nil {
-		return nil, fmt.Errorf("list %s%s: %w", saltScheme, directory, err)
-	}
-	items, _ := listed.([]any)
-	var paths []string
-	for _, item := range items {
-		// Salt drops the prefix's final slash, so "app/" also lists "app2/".
-		if path, _ := item.(string); strings.HasPrefix(path, directory) {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return paths, nil
 }
 
 func (l *loader) cache(where string) ([]file, error) {

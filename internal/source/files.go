@@ -70,7 +70,7 @@ func (l *loader) addPlainFiles(where string) error {
 	})
 	_ = group.Wait() // its error is the earliest in time
 	for _, o := range outcomes {
-		if err := l.keep(o.documents, o.err); err != nil {
+		if err := l.keep(untemplated(o.documents, o.err)); err != nil {
 			return err
 		}
 	}
@@ -82,11 +82,18 @@ func (l *loader) addFile(f file, text string) error {
 		return err
 	}
 	if l.Template == "" {
-		return l.keep(l.parse(f.name(), text))
+		return l.keep(untemplated(l.parse(f.name(), text)))
 	}
 	rendered, err := l.render(f, text)
 	if err != nil {
 		return err
 	}
 	return l.addRendered(f.name(), rendered.Text, "kubernetes.render")
+}
+
+func untemplated(documents []manifest.Document, err error) ([]manifest.Document, error) {
+	for i, document := range documents {
+		documents[i] = document.Untemplated()
+	}
+	return documents, err
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
@@ -37,9 +38,16 @@ func (l *loader) addOutput(out *output) error {
 			return err
 		}
 	}
+	for i, document := range documents {
+		documents[i] = l.gaps.In(document)
+	}
 	if err := l.keep(documents, nil); err != nil {
 		return err
 	}
+	if l.Versions == nil {
+		l.Versions = map[string]string{}
+	}
+	maps.Copy(l.Versions, out.Versions)
 	l.Hooks = append(l.Hooks, hooks...)
 	for i, each := range hooks {
 		if i < len(hooksAgain) && hook.Runs(each) {

@@ -94,24 +94,3 @@ func (l *loader) onMaster(saltenv string) place {
 		},
 	}
 }
-
-// filesOnMaster returns the paths with a prefix. It asks once for each directory at the top.
-func (l *loader) filesOnMaster(prefix, saltenv string) (paths []string, err error) {
-	top, _, _ := strings.Cut(prefix, "/")
-	key := [2]string{top, saltenv}
-	all, isKnown := l.listed[key]
-	if !isKnown {
-		if all, err = l.listMaster("cp.list_master", top, saltenv); err != nil {
-			return nil, err
-		}
-		l.listed[key] = all
-	}
-	first, _ := slices.BinarySearch(all, prefix)
-	for _, each := range all[first:] {
-		if !strings.HasPrefix(each, prefix) {
-			break
-		}
-		paths = append(paths, each)
-	}
-	return paths, nil
-}

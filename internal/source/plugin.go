@@ -106,6 +106,11 @@ func (l *loader) runPlugin(name, where string, at *place) (response plugin.Respo
 	if request.Options, err = json.Marshal(options); err != nil {
 		return response, errors.New("'plugin_options' holds a number that JSON cannot write")
 	}
+	if l.Installed != nil {
+		if request.Versions, err = l.Installed(l.App); err != nil {
+			return response, err
+		}
+	}
 	if l.Cluster != nil && name != Kustomize {
 		if request.Cluster, err = l.Cluster(); err != nil {
 			return response, err
@@ -122,6 +127,7 @@ func (l *loader) optionsOf(name, where string) (options any, values map[string]a
 	if l.hasOthersPlugin() {
 		values = salt.Plain(l.PluginOptions).(map[string]any)
 		l.call.Job.Secrets.LearnValues(values)
+		l.gaps.Add(values)
 		return values, values, nil
 	}
 	if l.PluginOptions != nil {
@@ -131,6 +137,7 @@ func (l *loader) optionsOf(name, where string) (options any, values map[string]a
 	if name == Helm {
 		o, err = l.chartOptions(where)
 	} else {
+		l.call.Job.Secrets.LearnValues(nil) // it may have charts
 		o.Access, err = l.access("")
 	}
 	return o, o.Values, err

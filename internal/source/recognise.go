@@ -15,6 +15,8 @@ import (
 const (
 	Helm      = "helm"
 	Kustomize = "kustomize"
+	// HelmRelease renders the chart of a release, and is not for sources.
+	HelmRelease = "helm-release"
 )
 
 // A marker is a file that makes its directory a source for a plugin.

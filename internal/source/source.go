@@ -44,6 +44,10 @@ type Request struct {
 	App, Namespace string
 	Cluster        func() (plugin.Cluster, error)
 	Randomness     Randomness
+	// Installed, if set, returns the Versions of the set that an app runs.
+	Installed func(app string) (map[string]string, error)
+	// Listing, if set, notes what the file server has listed.
+	Listing *Listing
 }
 
 // A Set is what a request comes to.
@@ -51,6 +55,8 @@ type Set struct {
 	Documents []manifest.Document
 	// Only a plugin gives hooks: in a plain file, Helm's annotation means nothing.
 	hook.Set
+	// Versions are those of what plugins have fetched, such as charts.
+	Versions map[string]string
 }
 
 // Load returns the request's documents, in order.
@@ -129,19 +135,20 @@ type loader struct {
 	call *salt.Call
 	// settings returns a jinja.HandOver if the minion's rule pongo2 out.
 	settings func() error
-	// listed has the master's files, by their top directory and environment.
-	listed map[[2]string][]string
+	listed   fileLists
 
 	Set
 	files int
 	texts manifest.Tally
 	// used has the plugins that have run.
 	used map[string]bool
+	// gaps are those among the values of charts and plugins.
+	gaps manifest.Gaps
 }
 
 func newLoader(ctx context.Context, call *salt.Call, request Request) *loader {
 	return &loader{
-		Request: request, ctx: ctx, call: call, listed: map[[2]string][]string{}, used: map[string]bool{},
+		Request: request, ctx: ctx, call: call, listed: fileLists{}, used: map[string]bool{},
 		settings: sync.OnceValue(func() error { return readSettings(call) }),
 	}
 }
@@ -201,7 +208,7 @@ func (l *loader) addText(name, text string) error {
 	}
 	text = text[len(first[0]):] // JSON has no comments
 	if first[1] == "" {
-		return l.keep(l.parse("the SLS file", text))
+		return l.keep(untemplated(l.parse("the SLS file", text)))
 	}
 	return l.addRendered("the SLS file", text, "state.show_sls")
 }

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	extensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -20,16 +24,36 @@ import (
 type converter struct {
 	host       Host
 	keepsNulls bool
+	kind       schema.GroupKind
+	// origin is where the fields in hand are from.
+	origin origin
+	// ambiguities are those of all that has been converted.
+	ambiguities []manifest.Ambiguity
 }
+
+// An origin tells how some fields were given.
+type origin int
+
+const (
+	fromArgument origin = iota
+	fromFile
+	fromTemplate
+	fromEncodedData
+)
 
 // A place is a field, and the paths from there to those that take any value as text.
 type place struct {
 	name        string
+	path        object.Path
 	stringified []object.Path
 }
 
 func (p place) below(key string) place {
-	return place{strings.TrimPrefix(p.name+"."+key, "."), object.PathsBelow(p.stringified, key)}
+	return place{strings.TrimPrefix(p.name+"."+key, "."), slices.Concat(p.path, object.Path{key}), object.PathsBelow(p.stringified, key)}
+}
+
+func (p place) item(index int) place {
+	return place{name: fmt.Sprintf("%s[%d]", p.name, index), path: slices.Concat(p.path, object.Path{strconv.Itoa(index)})}
 }
 
 func (p place) isStringified() bool { return len(p.stringified) > 0 && len(p.stringified[0]) == 0 }
@@ -46,15 +70,25 @@ var (
 	}
 )
 
-func (c converter) value(value any, t reflect.Type, at place) (any, error) {
+func (c *converter) value(value any, t reflect.Type, at place) (any, error) {
 	t = pointee(t)
+	if word, isWord := value.(manifest.Word); isWord && !manifest.IsData(c.kind, at.path) {
+		value = word.Value
+	}
 	fields, isMap := value.(salt.Map)
 	items, isList := value.([]any)
 	switch {
-	case value == nil && (c.keepsNulls || !at.isStringified()):
+	case value == nil && c.keepsNulls:
 		return nil, nil
+	case manifest.IsData(c.kind, at.path):
+		return c.data(value, t, at)
+	case manifest.IsMissing(c.kind, at.path, value) && !slices.Equal(at.path, manifest.NamespacePath):
+		c.ambiguities = append(c.ambiguities, manifest.Missing(c.kind, at.path, value, value == nil))
+		return value, nil
 	case at.isStringified():
 		return c.stringify(value, t, at)
+	case value == nil:
+		return nil, nil
 	case isMap && schemaUnions[t]:
 		return c.mapping(fields, schemaProps, at)
 	case isMap:
@@ -71,7 +105,7 @@ func (c converter) value(value any, t reflect.Type, at place) (any, error) {
 	return converted, nil
 }
 
-func (c converter) mapping(given salt.Map, t reflect.Type, at place) (map[string]any, error) {
+func (c *converter) mapping(given salt.Map, t reflect.Type, at place) (map[string]any, error) {
 	result, spelt := make(map[string]any, len(given)), make(map[string]string, len(given))
 	for _, entry := range given {
 		key, err := c.host.Str(entry.Key)
@@ -111,14 +145,14 @@ func member(t reflect.Type, key string) field {
 	return field{key, anything}
 }
 
-func (c converter) list(items []any, t reflect.Type, at place) (list []any, err error) {
+func (c *converter) list(items []any, t reflect.Type, at place) (list []any, err error) {
 	of := anything
 	if t.Kind() == reflect.Slice {
 		of = t.Elem()
 	}
 	list = make([]any, len(items))
 	for i, item := range items {
-		if list[i], err = c.value(item, of, place{name: fmt.Sprintf("%s[%d]", at.name, i)}); err != nil {
+		if list[i], err = c.value(item, of, at.item(i)); err != nil {
 			return nil, err
 		}
 	}
@@ -132,5 +166,5 @@ func Convert(host Host, ref object.Ref, value any) (any, error) {
 	if row := registry.For(ref.GroupKind()); row.Type != nil && row.APIVersion() == ref.APIVersion {
 		t = row.Type
 	}
-	return converter{host: host, keepsNulls: true}.value(value, t, place{})
+	return (&converter{host: host, keepsNulls: true}).value(value, t, place{})
 }

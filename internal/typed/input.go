@@ -10,6 +10,9 @@ import (
 	"maps"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -27,81 +30,138 @@ type Input struct {
 	Row registry.Row
 	Ref object.Ref
 
-	Metadata, Spec, Data, StringData salt.Map
-	SecretType                       string
+	Metadata, Spec, Data, StringData, EncodedData salt.Map
+	SecretType                                    string
 	// Document is a source file's object, or a patch. It beats the arguments above.
 	Document salt.Map
 
+	// IsFile says that Document is from a file, and IsRendered that a template engine has made it.
+	IsFile, IsRendered bool
+	// Live returns the object at an address, or nil. It is asked only if a value is ambiguous.
+	Live func(object.Ref) (object.Object, error)
 	// AppendHash ends the name with a hash of the data.
 	AppendHash bool
 }
 
 // Object returns the whole object.
 func (in Input) Object(host Host) (object.Object, error) {
-	o, err := in.convert(converter{host: host})
+	c := &converter{host: host}
+	o, err := in.convert(c)
 	if err != nil {
 		return nil, err
 	}
 	delete(o, "status")
 	o.DropServerFields()
-	address := in.Ref
-	if in.AppendHash {
-		if address.Name, err = hashedName(host, in.Ref, o); err != nil {
-			return nil, err
-		}
-	}
-	merge(o, address.Object())
-	return o, nil
+	return o, in.complete(c, o)
 }
 
 // Patch returns the object's address and the fields to change. A null among them deletes its field.
 func (in Input) Patch(host Host) (object.Object, error) {
-	o, err := in.convert(converter{host: host, keepsNulls: true})
+	c := &converter{host: host, keepsNulls: true}
+	o, err := in.convert(c)
 	if err != nil {
 		return nil, err
 	}
 	if len(o) == 0 {
 		return nil, errors.New("either 'patch' or 'source' must be provided")
 	}
-	merge(o, in.Ref.Object())
-	return o, nil
+	return o, in.complete(c, o)
 }
 
-func (in Input) convert(c converter) (object.Object, error) {
+// complete gives o its address, and its ambiguous values their reading.
+func (in Input) complete(c *converter, o object.Object) error {
+	if err := in.address(c.host, o); err != nil || c.ambiguities == nil {
+		return err
+	}
+	live, err := in.Live(o.Ref())
+	if err != nil {
+		return err
+	}
+	warn := func(message string) { c.host.Warn(fmt.Sprintf("%s: %s", in.Ref, message)) }
+	if err := manifest.Resolve(o, live, c.ambiguities, warn); err != nil {
+		return fmt.Errorf("%s: %w", in.Ref, err)
+	}
+	return in.address(c.host, o) // whose hash is of the values
+}
+
+func (in Input) address(host Host, o object.Object) (err error) {
+	ref := in.Ref
+	if in.AppendHash {
+		ref.Name, err = hashedName(host, in.Ref, o)
+	}
+	merge(o, ref.Object())
+	return err
+}
+
+func (in Input) convert(c *converter) (object.Object, error) {
 	if kind := in.Document.Get("kind"); kind != nil && kind != in.Row.Kind {
 		//nolint:staticcheck // callers match this text
 		return nil, fmt.Errorf("The source file should define only a %s object", in.Row.Kind)
 	}
+	c.kind = in.Row.GroupKind()
 	o := object.Object{}
-	// A file's stringData must not take the place of the argument's.
-	var plain salt.Map
-	if len(in.StringData) > 0 {
-		plain = salt.Map{{Key: "stringData", Value: in.StringData}}
-	}
-	for _, fields := range []salt.Map{in.arguments(), in.Document, plain} {
-		part, err := c.value(in.lifted(fields), in.Row.Type, place{stringified: in.Row.Stringified})
+	// With isMore, add puts values beside those of earlier parts, and otherwise in their place.
+	add := func(fields salt.Map, from origin, isMore bool) error {
+		c.origin = from
+		converted, err := c.value(in.lifted(fields), in.Row.Type, place{stringified: in.Row.Stringified})
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", in.Ref, err)
+			return fmt.Errorf("%s: %w", in.Ref, err)
 		}
-		merge(o, part.(map[string]any))
+		part := object.Object(converted.(map[string]any))
+		if earlier := o.Map("data"); earlier != nil && isMore {
+			maps.Copy(earlier, part.Map("data"))
+			delete(part, "data")
+		}
+		merge(o, part)
 		o.FoldStringData()
+		return nil
 	}
-	return o, in.dropNamespace(c.host, o)
+	err := errors.Join(
+		add(in.arguments(), fromArgument, false), add(in.Document, in.documentOrigin(), false),
+		add(under("data", in.EncodedData), fromEncodedData, true), add(under("stringData", in.StringData), fromArgument, true),
+	)
+	if err != nil {
+		return nil, err
+	}
+	return o, in.dropNamespace(c, o)
+}
+
+func (in Input) documentOrigin() origin {
+	switch {
+	case in.IsRendered:
+		return fromTemplate
+	case in.IsFile:
+		return fromFile
+	default:
+		return fromArgument
+	}
+}
+
+func under(field string, values salt.Map) salt.Map {
+	if len(values) == 0 {
+		return nil
+	}
+	return salt.Map{{Key: field, Value: values}}
 }
 
 // dropNamespace leaves the namespace to the argument. To name another is an error,
-// except in a ConfigMap or Secret, where saltext-kubernetes let it pass.
-func (in Input) dropNamespace(host Host, o object.Object) error {
+// except in a ConfigMap or Secret, where saltext-kubernetes let it pass. But the
+// argument's default must not put a new one where every tenant may look.
+func (in Input) dropNamespace(c *converter, o object.Object) error {
 	named := o.Text("metadata", "namespace")
 	delete(o.Map("metadata"), "namespace")
 	if named == "" || in.Ref.Namespace == "" || named == in.Ref.Namespace {
 		return nil
 	}
-	mismatch := fmt.Errorf("%s: the namespace '%s' in its metadata does not match the 'namespace' argument", in.Ref, named)
-	if in.Row.Shape() != registry.WithData {
-		return mismatch
+	mismatch := fmt.Sprintf("the namespace '%s' in its metadata does not match the 'namespace' argument", named)
+	switch {
+	case in.Row.Shape() != registry.WithData:
+		return fmt.Errorf("%s: %s", in.Ref, mismatch)
+	case in.Ref.Namespace == metav1.NamespaceDefault:
+		c.ambiguities = append(c.ambiguities, manifest.Misplaced(mismatch+", which is 'default'; make them agree"))
+	default:
+		c.host.Warn(fmt.Sprintf("%s: %s, which decides", in.Ref, mismatch))
 	}
-	host.Warn(mismatch.Error() + ", which decides")
 	return nil
 }
 
@@ -175,7 +235,7 @@ func (in Input) Unwanted() (unwanted [][]string) {
 
 // HasContent reports whether any argument gives more of the object than its metadata.
 func (in Input) HasContent() bool {
-	return in.Document != nil || in.Spec != nil || in.Data != nil || in.StringData != nil
+	return in.Document != nil || in.Spec != nil || in.Data != nil || in.StringData != nil || in.EncodedData != nil
 }
 
 // Complete fills in the fields that o needs and leaves out. Each keeps the value

@@ -7,9 +7,6 @@ import (
 	"math"
 	"reflect"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -77,22 +74,14 @@ func untyped(value any) (any, error) {
 	return nil, errors.New("is not a number that JSON can hold")
 }
 
-// stringify converts a value of a ConfigMap, a Secret or the like.
-func (c converter) stringify(value any, t reflect.Type, at place) (any, error) {
-	if _, isBytes := value.([]byte); isBytes {
-		return c.value(value, t, place{name: at.name})
+// stringify converts a value of a field that takes any, as Python spells it.
+func (c *converter) stringify(value any, t reflect.Type, at place) (any, error) {
+	if _, isBytes := value.([]byte); isBytes || !at.isStringified() {
+		converted, err := scalar(value, t)
+		if err != nil {
+			return nil, fmt.Errorf("%s %w", at.name, err)
+		}
+		return converted, nil
 	}
-	text, err := c.host.Str(value)
-	if err != nil || t != binary {
-		return text, err
-	}
-	// Whatever could be base64 is taken for it, or live Secrets would change.
-	decoded, err := base64.StdEncoding.DecodeString(text)
-	if err != nil || !utf8.Valid(decoded) {
-		return base64.StdEncoding.EncodeToString([]byte(text)), nil //nolint:nilerr // it is plain text
-	}
-	if strings.ContainsFunc(string(decoded), func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\t\n\r", r) }) {
-		c.host.Warn(at.name + " is taken for base64, and then holds control characters; if it is plain text, move it to string_data")
-	}
-	return text, nil
+	return c.host.Str(value)
 }

@@ -51,6 +51,9 @@ func (w *waiter) explain(ctx context.Context, g *goal) error {
 	if len(others) > fewOthers {
 		lines = append(lines, fmt.Sprintf("Nor are %d more", len(others)-fewOthers))
 	}
+	if g.failure == nil && g.Remedy != "" {
+		lines = append(lines, g.Remedy)
+	}
 	return errors.New(strings.Join(lines, "\n"))
 }
 
@@ -150,13 +153,13 @@ func (w *waiter) check(ctx context.Context, g *goal) Status {
 	}
 	message := strings.Join(append([]string{g.summary()}, w.diagnosis(ctx, g)...), "\n")
 	status := Status{Waiting, message, g.failure != nil || !g.IgnorePods && g.worst() == ready.Fatal}
-	if status.IsFinal || !g.IgnorePods && slices.ContainsFunc(g.faults, hasARecord) {
+	if status.IsFinal || !g.IgnorePods && slices.ContainsFunc(g.faults, w.hasARecord) {
 		status.Verdict = Failed
 	}
 	return status
 }
 
 // hasARecord goes by a fault's own record, for want of a wait's sightings.
-func hasARecord(f ready.Fault) bool {
-	return f.Outlook == ready.Recurring && f.Count >= enough || f.Outlook == ready.Standing && f.Pod != nil && f.Pod.Age() > patience
+func (w *waiter) hasARecord(f ready.Fault) bool {
+	return f.Outlook == ready.Recurring && f.Count >= enough || f.Outlook == ready.Standing && f.Pod != nil && w.client.Since(f.Pod.Created()) > patience
 }

@@ -85,7 +85,7 @@ func (w *waiter) judge(ctx context.Context, g *goal) (string, error) {
 	switch {
 	case err != nil || g.Skip || g.Criteria != nil:
 	case lack == "":
-		return g.probation(), nil
+		return w.probation(g), nil
 	case g.Ref.GroupKind() == registry.Claim && w.bindsLater(ctx, g.live):
 		return "", nil
 	}
@@ -94,12 +94,12 @@ func (w *waiter) judge(ctx context.Context, g *goal) (string, error) {
 }
 
 // probation says why an object that looks ready is not believed yet, or is empty.
-func (g *goal) probation() (lack string) {
+func (w *waiter) probation(g *goal) (lack string) {
 	if g.readySince.IsZero() {
 		g.readySince = time.Now()
 	}
 	switch up := time.Since(g.readySince); {
-	case up < statusGrace && g.mayGetStatus():
+	case up < statusGrace && w.mayGetStatus(g):
 		lack = "it has no status yet"
 	case up < crashGrace && g.mayRelapse() && g.hasCrashed():
 		lack = "it is up, but has only just crashed"
@@ -108,9 +108,9 @@ func (g *goal) probation() (lack string) {
 	return lack
 }
 
-func (g *goal) mayGetStatus() bool {
-	isYoung := g.IsNew || g.live.Age() < statusGrace
-	return isYoung && g.Resource.IsCustom() && g.Resource.HasStatus && len(g.live.Map("status")) == 0
+func (w *waiter) mayGetStatus(g *goal) bool {
+	lacksStatus := g.Resource.IsCustom() && g.Resource.HasStatus && len(g.live.Map("status")) == 0
+	return lacksStatus && (g.IsNew || w.client.Since(g.live.Created()) < statusGrace)
 }
 
 // bindsLater also holds if the class may not be read, or the wait could be for what only a later state does.
@@ -131,7 +131,7 @@ func (w *waiter) seeVanished(ctx context.Context, g *goal) {
 		if last := w.client.LastState(ctx, g.Resource, g.live); last != nil {
 			w.see(ctx, g, last)
 		} else if w.hasEvent(ctx, g.live, "Completed") {
-			g.lack = ""
+			g.live, g.lack = ready.Completed(g.live), ""
 		}
 	}
 	if !g.isSettled() || g.mayRelapse() {

@@ -29,6 +29,8 @@ type Goal struct {
 	Only ready.Rule
 	// Text, if set, ends the sentence "Timeout waiting for".
 	Text string
+	// Remedy, if set, is the last line after a timeout.
+	Remedy string
 }
 
 // Options govern a wait. Secrets is required.

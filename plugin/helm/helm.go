@@ -19,7 +19,8 @@ func Render(ctx context.Context, request plugin.Request) (response plugin.Respon
 		return response, err
 	}
 	options.Path = request.Path
-	loaded, err := chart.Loader{Access: options.Access, Files: request.Files, Root: request.Root}.Load(ctx, options.Reference)
+	versions := chart.NewVersions(request.Versions)
+	loaded, err := versions.Load(ctx, chart.Loader{Access: options.Access, Files: request.Files, Root: request.Root}, options.Reference)
 	if err != nil {
 		return response, err
 	}
@@ -35,5 +36,5 @@ func Render(ctx context.Context, request plugin.Request) (response plugin.Respon
 	}
 	name, namespace := cmp.Or(options.ReleaseName, request.Name, c.Name()), cmp.Or(request.Namespace, "default")
 	first, again, err := c.Twice(ctx, chart.FirstInstall(name, namespace, chart.WithKindsOf(crds, request.Cluster)))
-	return plugin.Response{Objects: slices.Concat(crds, first), Again: slices.Concat(crds, again), Secrets: c.Secrets()}, err
+	return plugin.Response{Objects: slices.Concat(crds, first), Again: slices.Concat(crds, again), Secrets: c.Secrets(), Versions: versions.Taken}, err
 }

@@ -33,7 +33,8 @@ type charts struct {
 	rendered map[string][2][]byte
 	turn     int
 	// secrets are those among the charts' values.
-	secrets []string
+	secrets  []string
+	versions *chart.Versions
 }
 
 func (c *charts) has(file string) bool {
@@ -126,7 +127,7 @@ func (c *charts) load(home string, entry types.HelmChart) (*chart.Chart, error) 
 	if entry.Devel && ref.Version == "" {
 		ref.Version = ">0.0.0-0"
 	}
-	return chart.Loader{Access: c.access, Files: tree, Root: root}.Load(c.ctx, ref)
+	return c.versions.Load(c.ctx, chart.Loader{Access: c.access, Files: tree, Root: root}, ref)
 }
 
 // values merges as kustomize does: valuesInline with valuesFile by its own rules, and the rest by Helm's.

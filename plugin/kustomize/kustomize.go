@@ -23,13 +23,13 @@ func Render(ctx context.Context, request plugin.Request) (response plugin.Respon
 		return response, err
 	}
 	files := &files{FileSystem: filesys.MakeFsOnDisk(), request: request, read: map[string][]byte{}}
-	files.charts = &charts{ctx: ctx, access: options.Access, files: files, rendered: map[string][2][]byte{}}
+	files.charts = &charts{ctx: ctx, access: options.Access, files: files, rendered: map[string][2][]byte{}, versions: chart.NewVersions(request.Versions)}
 	if response.Objects, err = build(files); err == nil && files.charts.vary() {
 		// A patch may well have put a fixed value in the place of a random one.
 		files.charts.turn = 1
 		response.Again, err = build(files)
 	}
-	response.Secrets = files.charts.secrets
+	response.Secrets, response.Versions = files.charts.secrets, files.charts.versions.Taken
 	return response, files.explain(err)
 }
 

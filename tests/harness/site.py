@@ -30,11 +30,21 @@ def is_connection_variable(name):
 
 
 @contextlib.contextmanager
-def start(kubeconfig, states, pillar, minions=None, master=None, is_stock=False, first=None):
+def start(
+    kubeconfig,
+    states,
+    pillar,
+    minions=None,
+    master=None,
+    is_stock=False,
+    first=None,
+    caches_file_lists=False,
+):
     """minions has the settings of each minion by its ID, and master those of the master.
 
     A stock master and its commands do not find the package. first has, by the name of a
     daemon, Python code that runs as it starts.
+    Salt's cache of file lists is off unless it is asked for.
     """
     minions = minions or {MINION: {}}
     with contextlib.ExitStack() as stack:
@@ -47,10 +57,11 @@ def start(kubeconfig, states, pillar, minions=None, master=None, is_stock=False,
             "worker_threads": 3,
             "file_roots": {"base": [str(states)]},
             "pillar_roots": {"base": [str(pillar)]},
-            "fileserver_list_cache_time": 0,
             "engines_dirs": [str(Path(__file__).with_name("engines"))],
             "engines": [{"record_returns": {"path": str(site.record)}}],
         }
+        if not caches_file_lists:
+            for_master["fileserver_list_cache_time"] = 0
         site.spawn("master", "master", for_master | ports | (master or {}))
         for_minions = {
             "master": "127.0.0.1",
@@ -61,6 +72,8 @@ def start(kubeconfig, states, pillar, minions=None, master=None, is_stock=False,
             "kubernetes.kubeconfig": kubeconfig,
             "kubernetes.context": "test",
         }
+        if not caches_file_lists:
+            for_minions["kubernetes.file_list_age"] = 0
         for name, settings in minions.items():
             site.spawn("minion", name, for_minions | {"id": name} | settings)
         for name in minions:

@@ -72,6 +72,7 @@ def call(dunders: Scope, function: str, arguments: Scope, **job: Any) -> Any:
     if key not in context or not context[key].process.is_running():
         context[key] = Bridge()
     value, retcode = context[key].call(Host(dunders, given), function, given, **job)
-    if retcode:
+    # Salt never resets it between the functions of unless and onlyif, so each sets it, as cmd.run.
+    if retcode or function.startswith("modules:"):
         context["retcode"] = retcode
     return value

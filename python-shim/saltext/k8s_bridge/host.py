@@ -44,6 +44,15 @@ class Host:
             if isinstance(key, str) and key.startswith(prefix)
         }
 
+    def clear_file_lists(self) -> bool:
+        """Return whether the file server is the minion's own, and so has been cleared."""
+        import salt.fileserver
+
+        opts = self._dunders["__opts__"]
+        if is_local := opts.get("file_client") == "local":
+            salt.fileserver.Fileserver(dict(opts)).clear_file_list_cache({"saltenv": None})
+        return bool(is_local)
+
     def log(self, level: str, message: str) -> None:
         getattr(log, level)("%s", message)
 

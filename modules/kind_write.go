@@ -108,12 +108,27 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 	},
 	Effect: salt.Previewable,
 	Run: writing("patch", typed.Input.Patch, func(ctx context.Context, _ *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (object.Object, error) {
+		if err := addEgressType(ctx, c, r, o); err != nil {
+			return nil, err
+		}
 		change := cluster.Patch{Type: types.StrategicMergePatchType, Body: o, Manager: owner.Update}
 		if registry.For(o.Ref().GroupKind()).IsOptional() {
 			change.Type = types.MergePatchType
 		}
 		return c.Patch(ctx, r, o.Ref(), change)
 	}),
+}
+
+// addEgressType keeps the first egress rules that a patch gives a NetworkPolicy from having no effect.
+func addEgressType(ctx context.Context, c *cluster.Client, r cluster.Resource, patch object.Object) error {
+	if r.GroupKind() != registry.NetworkPolicy || patch.Items("spec", "egress") == nil || patch.Get("spec", "policyTypes") != nil {
+		return nil
+	}
+	live, err := c.Get(ctx, r, patch.Ref())
+	if held, _ := live.Get("spec", "policyTypes").([]any); live != nil && !slices.Contains(held, "Egress") {
+		patch.Set(append(held, "Egress"), "spec", "policyTypes")
+	}
+	return err
 }
 
 // A sender makes the one request in which the writing verbs differ.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
@@ -61,6 +63,13 @@ func runPatchObject(ctx context.Context, call *salt.Call, c *cluster.Client) (an
 	}
 	sent := ref.Object()
 	sent["data"], sent["stringData"] = fields["data"], fields["stringData"]
+	for _, field := range []string{"data", "stringData"} {
+		for key, value := range sent.Map(field) {
+			if path := (object.Path{field, key}); value != nil && manifest.IsMissing(ref.GroupKind(), path, value) {
+				return nil, fmt.Errorf("%s: %s", ref, manifest.Missing(ref.GroupKind(), path, value, false).Problem)
+			}
+		}
+	}
 	// Any value of a list of operations may be meant for data.
 	for i, operation := range (object.Object{"all": change.Body}).Items("all") {
 		sent.Set(operation["value"], "data", strconv.Itoa(i))

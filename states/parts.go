@@ -83,7 +83,7 @@ func dataPart(name string, kind schema.GroupKind, values salt.Type, address, exa
 	declare, fromData := p.declare, p.remove
 	p.declare = func(t *partTarget, body object.Object) error {
 		for key, value := range t.contents.(map[string]string) {
-			if kind == registry.Secret && value == base64.StdEncoding.EncodeToString([]byte(salt.NoneText)) {
+			if kind == registry.Secret && manifest.IsEncodedNone(value) {
 				t.ambiguities = append(t.ambiguities, manifest.Missing(kind, object.Path{"data", key}, value, false))
 			}
 		}

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.apps import claim, kapp
-from tests.objects import configmap, crd, deployment, job, widget, writes
+from tests.objects import configmap, crd, deployment, job, unready, widget, writes
 
 
 @pytest.fixture
@@ -129,3 +129,16 @@ def test_preview_counts_on_the_deletions_before_it(group, fresh):
     options = {"allow_empty": True, "prune_data": True}
     predicted = group.run(test=True, **options).changes["team-10-crd"]
     assert predicted.keys() == group.run(**options).changes["team-10-crd"]["deleted"].keys()
+
+
+def test_what_only_a_failed_deploy_has_adopted_outlasts_a_success_without_it(app, group):
+    theirs = configmap("theirs")
+    app.kubectl("create", "-f-", stdin=theirs)
+    group.write("a/all.json", [configmap(), theirs, unready()])
+    assert group.run().result is False
+    group.write("a/all.json", [configmap()])
+    group.write("b/all.json", [theirs, configmap("Not_A_Name")])
+    assert group.run().result is False
+    shutil.rmtree(group.folder / "b")
+    assert group.run().result is True
+    assert app.names() == {"one", "theirs"}

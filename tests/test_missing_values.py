@@ -4,9 +4,9 @@ import base64
 import json
 
 import pytest
-from salt.exceptions import SaltInvocationError
+from salt.exceptions import CommandExecutionError, SaltInvocationError
 
-from tests.charts import write_chart
+from tests.charts import hook, write_chart
 from tests.objects import configmap, make, secret
 
 # What each renders to: the text None, null, and null.
@@ -60,6 +60,59 @@ def test_missing_value_never_replaces_a_password(minion, cluster, ns, missing):
     for name, result in results.items():
         assert (result.result, "password" in result.comment) == (False, True), (name, result)
     assert values(cluster, ns) == {"password": b"the-real-one"}
+
+
+def test_none_is_found_in_a_block_a_hook_and_a_patch(deployer, minion, cluster, ns):
+    minion.present(secret("db", password="the-real-one"), namespace=ns)
+    typed = minion.state("secret_present", name="db", namespace=ns, data={"password": "None\n"})
+    assert "data.password is None, " in typed.comment
+    inline = minion.present(secret("db", password="None\n"), namespace=ns)
+    assert "stringData.password is None, " in inline.comment
+    early = hook(secret("early", password="{{ .Values.password }}"), "pre-install")
+    chart = write_chart(minion, ns, early=early)
+    assert "the hook Secret early" in deployer.refusal(source=chart, values={"password": "None"})
+    assert "'values' must not be None" in deployer.refusal(source=chart, values=None)
+    patch = {"stringData": {"password": "None"}}
+    with pytest.raises(CommandExecutionError, match="password is None"):
+        minion.call("kubernetes.patch_object", "Secret", "db", patch, namespace=ns)
+    assert values(cluster, ns) == {"password": b"the-real-one"}
+
+
+def test_missing_map_removes_no_key(app, minion):
+    def db(**fields):
+        return make("v1", "Secret", "db", **fields)
+
+    for attempt in (lambda it: minion.present(it, namespace=app.ns), app.attempt):
+        assert attempt(db(stringData={"password": "the-real-one"})).result is True
+        assert "stringData is null" in attempt(db(stringData=None)).comment
+        assert values(app.cluster, app.ns) == {"password": b"the-real-one"}
+    assert app.deploy(db(stringData={})).changes
+    app.patch("secret", "db", stringData={"token": "a-controllers"})
+    assert app.deploy(db(data=None)).is_unchanged
+
+
+def test_missing_selector_selects_no_other_pods(minion, ns):
+    for test, selector in ((False, {"app": "web"}), (True, None)):
+        result = minion.state(
+            "service_present", test, namespace=ns, spec={"ports": [80], "selector": selector}
+        )
+    assert "spec.selector is null" in result.comment
+    expression = {"key": "app", "operator": "NotIn", "values": ["None"]}
+    for selector in ({"matchLabels": None}, {"matchExpressions": [expression]}):
+        policy = make("networking.k8s.io/v1", "NetworkPolicy", "it", spec={"podSelector": selector})
+        assert "missing pillar value" in minion.present(policy, namespace=ns).comment
+
+
+def test_next_plain_password_of_a_source_does_not_turn_into_bytes(minion, cluster, ns):
+    def present(password):
+        source = minion.write(f"{ns}.yaml", f"kind: Secret\ndata: {{password: {password}}}")
+        return minion.state("secret_present", name="db", namespace=ns, source=source)
+
+    minion.state("secret_present", name="db", namespace=ns, string_data={"password": "hunter22"})
+    kept = present("hunter22")
+    assert (kept.is_unchanged, "move it to stringData" in kept.warnings[0]) == (True, True)
+    assert present("hunter23").result is False
+    assert (present("/w==").result, values(cluster, ns)) == (True, {"password": b"\xff"})
 
 
 def test_word_none_stays_where_it_is_and_can_be_given_in_base64(minion, cluster, ns):

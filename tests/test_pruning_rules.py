@@ -138,6 +138,17 @@ def test_apps_and_releases_keep_off_each_other(minion, cluster, ns):
     assert app.names() == {"b"}
 
 
+def test_release_that_flux_has_made_needs_take_over(minion, cluster, ns):
+    release = ReleaseDeployer(minion, cluster, ns)
+    release.deploy(A, B)
+    release.kubectl("label", "configmaps", "a", "b", "helm.toolkit.fluxcd.io/name=shop")
+    assert "belongs to Flux's HelmRelease shop" in release.refusal(A, B)
+    release.deploy(A, take_over=True)
+    assert release.deploy(A).is_unchanged
+    release.remove()
+    assert release.names() == {"b"}
+
+
 def test_instance_label_alone_makes_no_owner(app):
     app.kubectl(
         "create", "-f-", stdin=configmap("b", {"labels": {"app.kubernetes.io/instance": "x"}})

@@ -46,13 +46,27 @@ def test_job_that_a_later_run_sees_succeed_may_expire(deployer, wait):
     assert deployer.deploy(seen).is_unchanged
 
 
-def test_job_that_outlasts_a_timeout_is_not_run_again_unasked(app):
+def test_job_that_outlasts_a_timeout_is_not_run_again_unasked(deployer):
     slow = job("true", suspend=True, ttlSecondsAfterFinished=0)
     slow = annotated(slow, {"pulumi.com/timeoutSeconds": "1"})
-    assert "Timeout" in app.refusal(slow)
-    app.kubectl("delete", "job", "once")
-    assert "its outcome is unknown" in app.refusal(slow)
-    assert app.get("job", "once") is None
+    deployer.deploy(configmap())
+    assert "Timeout" in deployer.refusal(slow)
+    deployer.kubectl("delete", "job", "once")
+    assert "its outcome is unknown" in deployer.refusal(slow)
+    assert "its outcome is unknown" in deployer.refusal(slow, configmap(), wait=False)
+    assert deployer.get("job", "once") is None
+    assert deployer.deploy(slow, retry_failed=True, wait=False).changes["applied"]
+
+
+def test_job_of_unknown_outcome_does_not_hold_up_a_rollback(deployer):
+    unseen = job("true", suspend=True, ttlSecondsAfterFinished=0)
+    for value in ("old", "new"):
+        deployer.deploy(unseen, configmap(key=value), wait=False)
+    deployer.kubectl("delete", "job", "once")
+    deployer.roll_back(timeout=20)
+    assert deployer.get("configmap", "one")["data"] == {"key": "old"}
+    assert "its outcome is unknown" in deployer.refusal(unseen, configmap(key="old"))
+    assert deployer.get("job", "once") is None
 
 
 def test_job_that_was_never_made_is_made_by_the_next_run(app):
@@ -183,6 +197,20 @@ def test_policy_types_that_somebody_has_chosen_stay(app, minion):
     assert app.get("netpol", "it")["spec"]["policyTypes"] == ["Egress"]
     state["spec"]["ingress"] = [{}]
     assert "would have no effect" in minion.state("network_policy_present", **state).comment
+
+
+def test_policy_that_has_come_to_deny_all_egress_still_does(app, minion):
+    for spec in ({"egress": EGRESS}, {"egress": []}):
+        app.kubectl("apply", "--server-side", "--field-manager=salt", "-f-", stdin=policy(**spec))
+    assert minion.present(policy(egress=[]), namespace=app.ns).is_unchanged
+    assert app.get("netpol", "it")["spec"]["policyTypes"] == ["Ingress", "Egress"]
+
+
+def test_egress_rules_of_a_patch_take_effect(app, minion):
+    app.kubectl("create", "-f-", stdin=policy())
+    patch = {"spec": {"egress": EGRESS}}
+    patched = minion.call("kubernetes.patch_network_policy", "it", app.ns, patch)
+    assert patched["spec"]["policyTypes"] == ["Ingress", "Egress"]
 
 
 def test_ages_go_by_the_servers_clock(app, proxy):

@@ -28,7 +28,7 @@ func (p *plan) carry(ctx context.Context) (result Result, err error) {
 	}
 	result.Revision = p.record.Latest().Number
 	err = p.rollOutAmidHooks(ctx, &result)
-	p.noteResults(result.Applied)
+	p.noteResults(result.Applied, err == nil)
 	mustRollBack := err != nil && p.wouldRollBack()
 	if err == nil {
 		err = p.prune(ctx, &result)
@@ -86,9 +86,9 @@ func (p *plan) enlist(revision int) {
 			e.member.UID = ""
 		}
 		if change.Live == nil {
-			e.member.Adopted = 0
+			e.member.Adopted, e.member.Tentative = 0, false
 		} else if !p.owns(change.Live) {
-			e.member.Adopted = revision
+			e.member.Adopted, e.member.Tentative = revision, true
 		}
 		if inSet[e.ref().Identity()] = true; p.isMember(e) {
 			members = append(members, e.member)
@@ -123,13 +123,14 @@ func (p *plan) rollOut(ctx context.Context) (apply.Report, error) {
 }
 
 // noteResults tells the record which objects the app has made, and which Jobs have run.
-func (p *plan) noteResults(report apply.Report) {
+func (p *plan) noteResults(report apply.Report, hasSucceeded bool) {
 	changes := map[object.Ref]apply.Change{}
 	for _, change := range report {
 		changes[change.Ref.Identity()] = change
 	}
 	for i, m := range p.record.Members {
-		change := changes[m.ref().Identity()]
+		change, isInSet := changes[m.ref().Identity()]
+		m.Tentative = m.Tentative && (!hasSucceeded || !isInSet)
 		// Any other Result is that of a dry run, with a UID of its own.
 		if change.Result != nil && (change.Done || change.Action == apply.Unchanged) {
 			m.UID = change.Result.UID()

@@ -42,9 +42,10 @@ func (p *plan) handleJob(e *entry) error {
 	switch {
 	case !hasExpired || earlier == nil || earlier.Hash != hash || !earlier.hasSucceeded() && p.RetryFailed:
 	case earlier.Failed:
-		return ready.ErrFailedAndExpired
+		return errors.New("it failed, and its time to live has removed it; change it, or set retry_failed: true to run it again")
 	case earlier.Unknown && p.restores == 0:
-		return ready.ErrOutcomeUnknown
+		return errors.New("its outcome is unknown, since its time to live has removed it before any run saw it end; " +
+			"change or drop it, or set retry_failed: true to run it again")
 	case earlier.Unknown: // which must not stand in the way of a rollback
 		p.Engine.Warn(fmt.Sprintf("%s is not run again, although its outcome is unknown", e.ref()))
 		fallthrough

@@ -89,7 +89,7 @@ func (r *Record) whySpared(m Member, live object.Object) string {
 		return "it is another object than the one that the app made"
 	case m.Keep:
 		return "its manifest said so"
-	case m.Adopted > r.lastGood().Number && !r.Deleted:
+	case m.Tentative || m.Adopted > r.lastGood().Number && !r.Deleted:
 		return fmt.Sprintf("it was there before revision %d adopted it, and no deploy of it has succeeded", m.Adopted)
 	default:
 		return m.spared

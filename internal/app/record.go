@@ -54,6 +54,8 @@ type Member struct {
 	UID string `json:"uid,omitempty"`
 	// Adopted is the revision that found it there, or 0 if the app made it.
 	Adopted int `json:"adopted,omitempty"`
+	// Tentative says that no deploy of it has succeeded since. Format 1 lacks this.
+	Tentative bool `json:"tentative,omitempty"`
 	// Keep marks one that is not written, and that the source says not to delete.
 	Keep bool `json:"keep,omitempty"`
 	// Made marks one that a controller made, and that goes with the app although it may lack the label.

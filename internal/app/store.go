@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
@@ -125,7 +126,22 @@ func Versions(ctx context.Context, c *cluster.Client, id ID) (map[string]string,
 	if err != nil {
 		return nil, err
 	}
-	return r.Running().Versions, nil
+	running := r.Running()
+	if mayBeOfFormat1 := r.Format == 1 || running.Restores != 0; running.Versions != nil || !mayBeOfFormat1 {
+		return running.Versions, nil
+	}
+	// Format 1 has no versions, but most charts label their objects with theirs.
+	set, err := App{ID: id, Client: c}.loadSet(ctx, running.Number)
+	if cluster.IsOutage(err) {
+		return nil, err
+	}
+	labels := map[string]string{}
+	for _, o := range set.Objects {
+		if label := o.Text("metadata", "labels", chart.Label); label != "" {
+			labels[chart.Label+"="+label] = ""
+		}
+	}
+	return labels, nil
 }
 
 func (id ID) absent() error {

@@ -73,10 +73,17 @@ func mirrorAccount(podSpec map[string]any) {
 
 // refuseMissing keeps a value that stands for a missing one from being written. The live object has been read.
 func (s *set) refuseMissing(it *item) error {
-	if it.ambiguities == nil {
-		return nil
+	for _, a := range it.ambiguities {
+		declared, live := it.Desired.Copy(), it.live
+		if manifest.IsDataMap(it.Ref.GroupKind(), a.Path) { // of whose keys an apply removes only its own
+			record, _ := it.writer().Read(it.live) // the plan reports what is malformed
+			live = record.View().Copy()
+			live.Overlay(nil, s.Ignore)
+		}
+		declared.Overlay(nil, s.Ignore)
+		if err := manifest.Resolve(declared, live, []manifest.Ambiguity{a}, func(message string) { s.warn(it, message) }); err != nil {
+			return err
+		}
 	}
-	declared := it.Desired.Copy()
-	declared.Overlay(nil, s.Ignore)
-	return manifest.Resolve(declared, it.live, it.ambiguities, func(message string) { s.warn(it, message) })
+	return nil
 }

@@ -24,13 +24,13 @@ func derivePolicyTypes(body, live object.Object, record owner.Record) error {
 	if hasRules("egress") {
 		types = append(types, "Egress")
 	}
-	// The server would not have derived these, so somebody has chosen them.
+	// The server would not have derived these, so somebody has chosen them, or has come to count on them.
 	isChosen := !slices.Contains(held, "Ingress") || slices.Contains(held, "Egress") && len(list(live, "egress")) == 0
 	switch isShared, _ := record.Rivals(".spec.policyTypes"); {
-	case isShared && isChosen:
+	case isChosen && (isShared || owned.Get("spec", "policyTypes") == nil):
 		for _, name := range []string{"Ingress", "Egress"} {
 			if field := strings.ToLower(name); len(list(body, field)) > 0 && !slices.Contains(held, any(name)) {
-				return fmt.Errorf("its %s rules would have no effect, since somebody has set policyTypes without %s; declare policyTypes", field, name)
+				return fmt.Errorf("its %s rules would have no effect, since its policyTypes lack %s; declare policyTypes", field, name)
 			}
 		}
 	case owned.Get("spec", "policyTypes") != nil || len(types) != len(held) || !slices.Contains(held, "Ingress"):

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"strings"
+
+	"github.com/Masterminds/semver/v3"
 )
 
 // Versions keep a chart that is named without a version from being upgraded unasked.
@@ -36,9 +38,22 @@ func (ref Reference) Keeping(installed string) Reference {
 	return ref
 }
 
+// Label is the one whose value is NAME-VERSION. Installed may have keys like LABEL=VALUE in the place of its own.
+const Label = "helm.sh/chart"
+
+func (v *Versions) labelled(name string) string {
+	for key := range v.Installed {
+		version, isOfChart := strings.CutPrefix(strings.ReplaceAll(key, "_", "+"), Label+"="+strings.ReplaceAll(name, "_", "+")+"-")
+		if _, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); isOfChart && err == nil {
+			return version
+		}
+	}
+	return ""
+}
+
 // Load is Loader.Load for a chart of an app.
 func (v *Versions) Load(ctx context.Context, l Loader, ref Reference) (*Chart, error) {
-	c, err := l.Load(ctx, ref.Keeping(cmp.Or(v.Installed[keyOf(ref, false)], v.Installed[keyOf(ref, true)])))
+	c, err := l.Load(ctx, ref.Keeping(cmp.Or(v.Installed[keyOf(ref, false)], v.Installed[keyOf(ref, true)], v.labelled(ref.Name))))
 	if err == nil && ref.Repo != "" {
 		v.Taken[keyOf(ref, ref.Version != "")] = c.Metadata.Version
 	}

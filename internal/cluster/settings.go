@@ -33,6 +33,8 @@ type Settings struct {
 
 	// Credentials, unless empty, replace those of the kubeconfig or the Pod.
 	Credentials Credentials
+	// HasWithheldCredentials says that there are none, since those that are configured are for another server.
+	HasWithheldCredentials bool
 	// CACert is a path. It and VerifySSL, if set, replace the kubeconfig's choice.
 	CACert    string
 	VerifySSL *bool

@@ -37,9 +37,8 @@ func (s sources) settings() (cluster.Settings, error) {
 	if settings.Host != "" {
 		identity = own
 	}
-	if settings.Credentials = credentials(identity); s.isRedirected(settings, identity) {
-		settings.Credentials = credentials(s.chosen[:1])
-	}
+	settings.Credentials = credentials(s.meantFor(settings, identity))
+	settings.HasWithheldCredentials = settings.Host != "" && settings.Credentials == cluster.Credentials{} && credentials(identity) != cluster.Credentials{}
 	settings.CACert, settings.VerifySSL = find[string](identity, caCert), findOptional[bool](identity, verifySSL)
 	settings.Impersonate, settings.ImpersonateGroups = find[string](own, impersonate), find[[]string](own, impersonateGroups)
 	if settings.Impersonate == "" && settings.ImpersonateGroups != nil {
@@ -56,15 +55,26 @@ func (s sources) settings() (cluster.Settings, error) {
 	return settings, nil
 }
 
-// isRedirected reports that there are configured credentials, and that the arguments lead to another server than those are for.
-func (s sources) isRedirected(server cluster.Settings, identity layers) bool {
+// meantFor leaves out the layers whose credentials were set for another server than the arguments lead to.
+func (s sources) meantFor(server cluster.Settings, identity layers) layers {
 	if credentials(identity[1:]) == (cluster.Credentials{}) || !slices.ContainsFunc(targetSettings, s.chosen[0].Has) {
-		return false
+		return identity
 	}
-	s.chosen = s.chosen.without(0, targetSettings...)
-	configured, err := s.address()
 	chosen, _ := server.Address() // if there is none, the call fails as it connects
-	return err != nil || configured != chosen
+	s.chosen = s.chosen.without(0, targetSettings...)
+	meant := identity[:1:1]
+	for i := 1; i < len(identity); i++ {
+		own := s.bySettings()
+		if i == len(s.chosen)+inEnvironment {
+			own = s.byVariables()
+		} else if i > len(s.chosen) {
+			own.chosen = s.chosen[:1] // an alias may lead elsewhere too
+		}
+		if address, err := own.address(); err == nil && address == chosen {
+			meant = append(meant, identity[i])
+		}
+	}
+	return meant
 }
 
 // forProxy returns the layers whose headers are for the proxy in use.

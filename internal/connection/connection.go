@@ -81,6 +81,9 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*cluster.Client, erro
 	if err != nil {
 		return nil, err
 	}
+	if settings.HasWithheldCredentials {
+		call.Warn("no credentials are sent to this 'host', since the configured ones are for another server; pass its own")
+	}
 	client, err := salt.Shared[cluster.Pool](call.Job).Connect(settings)
 	if err != nil {
 		return nil, err

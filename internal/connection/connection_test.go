@@ -83,7 +83,7 @@ func TestEachSettingComesFromTheFirstPlaceThatHasIt(t *testing.T) {
 		{pairs("kubeconfig", ""), inPod, want{}},
 		{pairs("host", "h", "api_key", "k\n", "api_key_prefix", "Token"), nil, want{Host: "h", Credentials: sending("Token k")}},
 		{pairs("host", "h", "username", "u", "password", "p"), nil, want{Host: "h", Credentials: cluster.Credentials{Username: "u", Password: "p"}}},
-		{pairs("host", "h"), hostile, want{Host: "h", VerifySSL: new(false)}},
+		{pairs("host", "h"), hostile, want{Host: "h", VerifySSL: new(false), HasWithheldCredentials: true}},
 	} {
 		c.want.PersistConfig = true
 		if got, err := chosen(t, c.given, configured, c.environment); err != nil || !reflect.DeepEqual(got, c.want) {
@@ -143,6 +143,12 @@ func TestCredentialsGoOnlyToTheServerThatTheyWereSetFor(t *testing.T) {
 	} {
 		if got, err := chosen(t, c.given, configured, nil); err != nil || got.Credentials != c.want {
 			t.Errorf("%v gave %+v, %v", c.given, got.Credentials, err)
+		}
+	}
+	inShell := variableSet{"K8S_AUTH_HOST": "other"}
+	for host, want := range map[string]cluster.Credentials{"top": sending("Bearer top-key"), "other": sending("")} {
+		if got, err := chosen(t, pairs("host", host), configured, inShell); err != nil || got.Credentials != want {
+			t.Errorf("%s, beside another in the environment, gets %+v, %v", host, got.Credentials, err)
 		}
 	}
 	for proxy, count := range map[string]int{"http://proxy": 1, "http://other": 0} {

@@ -15,10 +15,8 @@ func (s sources) checkEnvironment() error {
 	if s.isolated || !isChosen && !isConfigured || (isChosen || !hasServer) && !variables[0].Has(context) {
 		return nil
 	}
-	bySettings, byVariables := s, s
-	if bySettings.ambient = s.ambient.without(inEnvironment, targetSettings...); hasServer {
-		byVariables.ambient = s.ambient.without(atTopLevel, serverSettings...)
-	}
+	bySettings, byVariables := s, s.byVariables()
+	bySettings.ambient = s.ambient.without(inEnvironment, targetSettings...)
 	configured, unusable := bySettings.address()
 	if unusable != nil && (isChosen || !hasServer) {
 		return nil // the variables only supply a context
@@ -29,6 +27,22 @@ func (s sources) checkEnvironment() error {
 	}
 	return fmt.Errorf("the environment and the minion's settings lead to different servers; unset the variable, or choose with 'cluster' or 'kubeconfig'\n%s: %s\nthe settings: %s",
 		s.variablesInUse(), byVariables.describe(), bySettings.describe())
+}
+
+// byVariables returns the sources with the environment's server, if that names one, in the place of the top level's.
+func (s sources) byVariables() sources {
+	if _, hasServer := serverIn(s.ambient[:atTopLevel]); hasServer {
+		s.ambient = s.ambient.without(atTopLevel, serverSettings...)
+	}
+	return s
+}
+
+// bySettings is the other way round.
+func (s sources) bySettings() sources {
+	if _, hasServer := serverIn(s.ambient[atTopLevel:]); hasServer {
+		s.ambient = s.ambient.without(inEnvironment, serverSettings...)
+	}
+	return s
 }
 
 func (s sources) address() (string, error) {

@@ -83,7 +83,8 @@ func DeployApp(ctx context.Context, call *salt.Call, env string, watch Watcher) 
 	err = withCurrentSource(func() (bool, error) {
 		from := appSource(ctx, call, env)
 		set, err := source.Load(ctx, call, from)
-		if from.Listing.Loaded(); err != nil {
+		from.Listing.Loaded()
+		if err != nil {
 			return false, err
 		}
 		request.Documents, request.Hooks, request.Versions = set.Documents, set.Set, set.Versions
@@ -135,7 +136,8 @@ func deployGroup(ctx context.Context, call *salt.Call, directory string, from so
 		parts = append(parts, app.Part{Name: name, Documents: set.Documents, Hooks: set.Set, Versions: set.Versions})
 		objects = append(objects, objectsOf(set.Documents)...)
 	})
-	if from.Listing.Loaded(); err != nil {
+	from.Listing.Loaded()
+	if err != nil {
 		return nil, err
 	}
 	group, err := openApp(call, objects, from.Listing)

@@ -41,7 +41,8 @@ func DeployRelease(ctx context.Context, call *salt.Call, r release.Release, watc
 		from := SourceRequest(call.Args, call.Saltenv)
 		from.Listing = &source.Listing{}
 		loaded, err := source.LoadChart(ctx, call, salt.Arg[string](call.Args, param.HelmChart), from, installed)
-		if from.Listing.Loaded(); err != nil {
+		from.Listing.Loaded()
+		if err != nil {
 			return false, err
 		}
 		request.Chart, request.Values, request.Gaps, request.Run = loaded.Chart, loaded.Values, loaded.Gaps, loaded.Run

@@ -148,7 +148,7 @@ func (l *loader) sequence(node *yaml.Node, depth int) (list []any, err error) {
 func (l *loader) child(step string, node *yaml.Node, text []object.Path, depth int) (any, error) {
 	l.trail = append(l.trail, step)
 	value, err := l.value(node, text, depth+1)
-	if value == nil || value == "" || value == salt.NoneText {
+	if value == nil || value == "" || IsNone(value) {
 		l.noteMissing(node, value)
 	}
 	l.trail = l.trail[:len(l.trail)-1]

@@ -21,54 +21,96 @@ import (
 // NamespacePath leads to an object's namespace.
 var NamespacePath = object.Path{"metadata", "namespace"}
 
+// IsNone reports the text None, also with the line break that a block of text ends in.
+func IsNone(value any) bool {
+	text, _ := value.(string)
+	return strings.TrimSpace(text) == salt.NoneText
+}
+
+// IsEncodedNone is IsNone for a value of a Secret as that is stored.
+func IsEncodedNone(value string) bool {
+	decoded, err := base64.StdEncoding.DecodeString(value)
+	return err == nil && IsNone(string(decoded))
+}
+
 // IsMissing reports whether the value at a path stands for one that is missing.
 func IsMissing(kind schema.GroupKind, path object.Path, value any) bool {
-	if value != nil && value != salt.NoneText || len(path) < 2 {
+	switch {
+	case value != nil && !IsNone(value) || len(path) == 0 || kind == registry.CRD: // whose schema may name any field
 		return false
-	}
-	switch parent := path[:len(path)-1]; {
 	case IsData(kind, path):
 		return value == nil || kind == registry.Secret
 	case slices.Equal(path, NamespacePath):
 		return !registry.For(kind).ClusterScoped
-	case kind == registry.CRD: // whose schema may name any field
-		return false
-	case kind == registry.Service && slices.Equal(parent, object.Path{"spec", "selector"}):
-		return true
+	case IsDataMap(kind, path) || isSelector(kind, path):
+		return value == nil
 	default:
-		field := parent[len(parent)-1]
-		return field == "matchLabels" || field == "nodeSelector" && !registry.IsCustom(kind)
+		isInExpression := len(path) > 4 && path[len(path)-4] == "matchExpressions" && path[len(path)-2] == "values"
+		return isInExpression || hasLabels(kind, path[:len(path)-1])
 	}
 }
 
-// IsData reports whether a path is that of one of a ConfigMap's or a Secret's values.
-func IsData(kind schema.GroupKind, path object.Path) bool {
+// hasLabels reports a path that leads to a map of the labels which select something.
+func hasLabels(kind schema.GroupKind, path object.Path) bool {
+	if len(path) == 0 {
+		return false
+	}
+	field := path[len(path)-1]
+	return field == "matchLabels" || field == "nodeSelector" && !registry.IsCustom(kind) ||
+		kind == registry.Service && slices.Equal(path, object.Path{"spec", "selector"})
+}
+
+func isSelector(kind schema.GroupKind, path object.Path) bool {
+	return hasLabels(kind, path) || slices.Contains([]string{"selector", "podSelector", "namespaceSelector"}, path[len(path)-1])
+}
+
+// IsDataMap reports whether a path is that of all of a ConfigMap's or a Secret's values.
+func IsDataMap(kind schema.GroupKind, path object.Path) bool {
 	hasData := kind == registry.ConfigMap || kind == registry.Secret
-	return hasData && len(path) == 2 && slices.Contains([]string{"data", "stringData", "binaryData"}, path[0])
+	return hasData && len(path) == 1 && slices.Contains([]string{"data", "stringData", "binaryData"}, path[0])
 }
 
-// Missing returns the ambiguity of a missing value. written is what the object has in its place.
-func Missing(kind schema.GroupKind, path object.Path, written any, isNull bool) Ambiguity {
-	cause, remedy := "is None", "supply the value"
-	switch {
-	case isNull && IsData(kind, path):
-		cause, remedy = "is null", "supply the value, or write \"\" for an empty one"
-	case isNull:
-		cause = "is null"
-	case IsData(kind, path):
-		remedy = "supply the value, or give the word in base64, under a manifest's data or a state's encoded_data"
-	}
-	problem := fmt.Sprintf("%s %s, which is what a missing pillar value renders to; %s", strings.Join(path, "."), cause, remedy)
-	if slices.Equal(path, NamespacePath) {
-		return Misplaced(problem)
-	}
-	return Ambiguity{Path: AsStored(path), Readings: []any{written}, Problem: problem}
+// IsData reports whether a path is that of one of those values.
+func IsData(kind schema.GroupKind, path object.Path) bool {
+	return len(path) == 2 && IsDataMap(kind, path[:1])
 }
+
+// Missing returns the ambiguity of a value of which IsMissing holds. written is what the object has in its place.
+func Missing(kind schema.GroupKind, path object.Path, written any, isNull bool) Ambiguity {
+	a := Ambiguity{Path: AsStored(path), Readings: []any{written}}
+	cause, remedy := "is null", "supply the value"
+	if !isNull {
+		cause = "is None"
+	}
+	switch {
+	case slices.Equal(path, NamespacePath):
+		a = Misplaced("")
+	case IsData(kind, path) && isNull:
+		remedy += `, or write "" for an empty one`
+	case IsData(kind, path):
+		remedy += ", or give the word in base64, under a manifest's data or a state's encoded_data"
+	case IsDataMap(kind, path) || isSelector(kind, path):
+		// Templates often leave these empty. But without its labels a new selector selects everything.
+		if a.Readings, remedy = nil, remedy+", or write {} for an empty one"; path[len(path)-1] != "matchLabels" {
+			a.IsHarmless = losesNoKey
+		}
+	}
+	a.Problem = fmt.Sprintf("%s %s, which is what a missing pillar value renders to; %s", strings.Join(path, "."), cause, remedy)
+	return a
+}
+
+func losesNoKey(given, held any) bool {
+	kept, _ := given.(map[string]any)
+	had, _ := held.(map[string]any)
+	return !slices.ContainsFunc(slices.Collect(maps.Keys(had)), func(key string) bool { return kept[key] == nil })
+}
+
+func losesNoValue(_, held any) bool { return held == nil || held == "" }
 
 // AsStored returns where the server keeps what is given at a path.
 func AsStored(path object.Path) object.Path {
 	if path[0] == "stringData" {
-		return object.Path{"data", path[1]}
+		return slices.Concat(object.Path{"data"}, path[1:])
 	}
 	return slices.Clone(path)
 }
@@ -80,7 +122,7 @@ func (l *loader) noteMissing(node *yaml.Node, value any) {
 		given = nil
 	}
 	if !l.asSalt && IsMissing(l.kind, l.trail, given) {
-		if text, _ := value.(string); l.trail[0] == "stringData" {
+		if text, isText := value.(string); isText && l.trail[0] == "stringData" {
 			value = encoded(text)
 		}
 		l.ambiguities = append(l.ambiguities, Missing(l.kind, l.trail, value, given == nil))
@@ -92,8 +134,12 @@ func (l *loader) noteMissing(node *yaml.Node, value any) {
 func (d Document) Untemplated() Document {
 	var kept []Ambiguity
 	for _, a := range d.Ambiguities {
-		isEmpty := a.Readings == nil || a.Readings[0] == ""
-		if a.OnlyIfSet = isEmpty; !isEmpty || a.Readings != nil && d.fields.Get("kind") == registry.Secret.Kind {
+		switch {
+		case a.Readings == nil:
+		case a.Readings[0] != "":
+			kept = append(kept, a)
+		case d.fields.Get("kind") == registry.Secret.Kind:
+			a.IsHarmless = losesNoValue
 			kept = append(kept, a)
 		}
 	}
@@ -102,45 +148,3 @@ func (d Document) Untemplated() Document {
 }
 
 func encoded(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-
-// A Gaps says how values are missing among those that a chart or a plugin is given.
-type Gaps struct{ HasNull, HasNone bool }
-
-// Add looks through a tree of values.
-func (g *Gaps) Add(tree any) {
-	switch v := tree.(type) {
-	case map[string]any:
-		g.Add(slices.Collect(maps.Values(v)))
-	case []any:
-		for _, item := range v {
-			g.Add(item)
-		}
-	default:
-		g.HasNull, g.HasNone = g.HasNull || v == nil, g.HasNone || v == salt.NoneText
-	}
-}
-
-// In returns a generated document with the ambiguities that the gaps may have caused. Charts render
-// nulls of their own for what is optional, and their users cannot mend that, so only a Secret's values count.
-func (g Gaps) In(d Document) Document {
-	d.Ambiguities = nil
-	if d.fields.Get("kind") != registry.Secret.Kind || d.fields.Get("apiVersion") != "v1" {
-		return d
-	}
-	secret := d.Object()
-	secret.FoldStringData()
-	for _, key := range slices.Sorted(maps.Keys(secret.Map("data"))) {
-		a := Ambiguity{Path: object.Path{"data", key}, Readings: []any{secret.Get("data", key)}}
-		switch value := secret.Text("data", key); {
-		case g.HasNone && value == encoded(salt.NoneText):
-			a.Problem = "data." + key + " is None, which is what a missing pillar value renders to; supply the value, or give the word in a file that is no template"
-		case g.HasNull && value == "":
-			a.OnlyIfSet = true
-			a.Problem = "data." + key + " would be emptied, and one of the values is null, which is what a missing pillar value renders to; supply the value, or remove the key with secret_data_absent"
-		default:
-			continue
-		}
-		d.Ambiguities = append(d.Ambiguities, a)
-	}
-	return d
-}

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,5 +79,25 @@ func TestWholeNumberAmongValuesIsHiddenInAListOfTexts(t *testing.T) {
 	secrets.LearnValues(map[string]any{"password": int64(123456789)})
 	if got := secrets.ScrubValues([]string{"123456789"}).([]string); got[0] != Hidden {
 		t.Error(got)
+	}
+}
+
+func TestPasswordsInAddressesAreFound(t *testing.T) {
+	for address, want := range map[string][]string{
+		"postgres://app:s3cretpw@db/x":                    {"s3cretpw"},
+		"redis://:p@ss'w0rd@db:6379":                      {"p@ss'w0rd"},
+		"amqp://u:a%2Fb@mq":                               {"a%2Fb", "a/b"},
+		"mongodb://u:s3cretpw@db/x?appName=me@corp":       {"s3cretpw"},
+		"app:s3cretpw@tcp(db:3306)/x":                     {"s3cretpw"},
+		"https://ghp_0123456789abcdefghij@example.com/x":  {"ghp_0123456789abcdefghij"},
+		"https://example.com/x?a=b&access_token=s3cretpw": {"s3cretpw"},
+		"Server=db;Password=s3cretpw;":                    {"s3cretpw"},
+		"ssh://git@example.com/x":                         nil,
+		"http://example.com:8080/users/a@b":               nil,
+		"example.com/web:1.25.3@sha256:abcdef":            nil,
+	} {
+		if got := InValues(map[string]any{"url": address}); !slices.Equal(got, want) {
+			t.Errorf("%s gave %q", address, got)
+		}
 	}
 }

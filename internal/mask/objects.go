@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -105,7 +106,7 @@ func visitFields(o object.Object, fields []object.Path, visit func(parent map[st
 func (s *Secrets) ShortValues(o object.Object, message string) string {
 	message = s.Scrub(message) // first, or a short value could break up a longer one
 	for _, value := range valuesOf(o, s.Fields(o)) {
-		if value == "" || len(value) >= minLength {
+		if value == "" || len(value) >= minLength || strings.TrimSpace(value) == "None" { // as a missing value is refused in those words
 			continue
 		}
 		// A value that is not UTF-8 is no pattern, but cannot stand in a message either.

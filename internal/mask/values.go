@@ -52,17 +52,28 @@ func secretsAt(path string, tree any) (found []string) {
 	return found
 }
 
-// inAddress matches the password of a URL, and one among the parameters of a connection string.
-var inAddress = regexp.MustCompile(`://[^\s/:]*:([^\s"']+)@|(?i:[?&;\s]|^)(?i:password|passwd|pwd)=([^\s&;"']+)`)
+// inAddresses match the secrets of URLs and connection strings, each in its first group.
+var inAddresses = []*regexp.Regexp{
+	regexp.MustCompile(`://[^\s/:@]*:([^\s@]+(?:@[^\s@/?]*)*)@`),
+	regexp.MustCompile(`://([^\s/:@]{20,})@`),                 // a token in the place of a user
+	regexp.MustCompile(`[^\s/:@]*:(\S+?)@(?:tcp\(|unix\(|/)`), // as Go's MySQL driver has it
+	regexp.MustCompile(`(?i)(?:^|[?&;\s])\w*(?:password|passwd|pwd|secret|token|api_?key)=([^\s&;"]+)`),
+}
+
+// portAndPath is what a URL with an @ further on has in the place of a password.
+var portAndPath = regexp.MustCompile(`^\d+/|^//`)
 
 func passwordsIn(text string) (found []string) {
 	if !strings.ContainsAny(text, "@=") {
 		return nil
 	}
-	for _, match := range inAddress.FindAllStringSubmatch(text, -1) {
-		password := match[1] + match[2]
-		plain, _ := url.PathUnescape(password) // or it was not escaped
-		found = append(found, password, cmp.Or(plain, password))
+	for _, pattern := range inAddresses {
+		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+			if password := match[1]; !portAndPath.MatchString(password) {
+				plain, _ := url.PathUnescape(password) // or it was not escaped
+				found = append(found, password, cmp.Or(plain, password))
+			}
+		}
 	}
 	return slices.Compact(found)
 }

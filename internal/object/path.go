@@ -65,9 +65,18 @@ func (p Path) Visit(o Object, visit func(parent map[string]any, key string)) {
 	p.visit(map[string]any(o), visit)
 }
 
-// ValueIn returns the value at a path that selects one, or nil.
-func (p Path) ValueIn(o Object) (value any) {
-	p.Visit(o, func(parent map[string]any, key string) { value = parent[key] })
+// ValueIn returns the value at a path of keys and indexes, or nil.
+func (p Path) ValueIn(o Object) any {
+	var value any = map[string]any(o)
+	for _, step := range p {
+		parent, _ := value.(map[string]any)
+		list, _ := value.([]any)
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(list) {
+			value = list[i]
+		} else {
+			value = parent[step]
+		}
+	}
 	return value
 }
 

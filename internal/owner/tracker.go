@@ -54,17 +54,13 @@ func ReleaseOf(o object.Object) string {
 	return ""
 }
 
-// helmTrackers takes a release that Flux has made for a release like any other.
+// helmTrackers has Flux first, since a release that it has made is its to upgrade.
 func helmTrackers(o object.Object) []Tracker {
-	byFlux, release := fluxTrackers(o, "helm", "HelmRelease"), ReleaseOf(o)
-	if release == "" {
-		return byFlux
+	trackers := fluxTrackers(o, "helm", "HelmRelease")
+	if release := ReleaseOf(o); release != "" {
+		trackers = append(trackers, Tracker{release, "the release " + release, [][]string{annotation(ReleaseName), annotation(ReleaseNamespace)}})
 	}
-	marks := [][]string{annotation(ReleaseName), annotation(ReleaseNamespace)}
-	for _, t := range byFlux {
-		marks = append(marks, t.Marks...)
-	}
-	return []Tracker{{release, "the release " + release, marks}}
+	return trackers
 }
 
 func fluxTrackers(o object.Object, controller, kind string) []Tracker {

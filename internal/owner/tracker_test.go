@@ -18,7 +18,7 @@ func TestWhoHoldsAnObject(t *testing.T) {
 		release: "the release shop/web",
 		release + ", " + signed("salt", "annotations", ReleaseName):                                "",
 		release + ", ownerReferences: [{controller: true}]":                                        "",
-		release + ", labels: {helm.toolkit.fluxcd.io/name: web}":                                   "the release shop/web",
+		release + ", labels: {helm.toolkit.fluxcd.io/name: web}":                                   "Flux's HelmRelease web",
 		release + ", labels: {" + PartOf + ": x}, " + signed("salt/app/shop/a", "labels", PartOf):  "the app shop/a",
 		"labels: {" + PartOf + ": x}":                                                              "another ApplySet, by its label " + PartOf,
 		byFlux:                                                                                     "Flux's Kustomization flux/apps",

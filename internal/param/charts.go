@@ -8,8 +8,9 @@ import (
 
 // The parameters of charts and plugins.
 var (
-	Values       = salt.Param{Name: "values", Type: salt.Mapping, Help: "A chart's values. They beat those of `values_files`."}
-	ValuesFiles  = salt.Param{Name: "values_files", Type: salt.TextList, Help: "Files of values, rendered by `template`. A later one wins."}
+	Values      = salt.Param{Name: "values", Type: salt.Mapping, None: salt.NoneIsRefused, Help: "A chart's values. They beat those of `values_files`."}
+	ValuesFiles = salt.Param{Name: "values_files", Type: salt.TextList, None: salt.NoneIsRefused,
+		Help: "Files of values, rendered by `template`. A later one wins."}
 	ChartRepo    = salt.Param{Name: "repo", Type: salt.Text, Help: "The address of the repository or registry in which the chart is found by its name."}
 	ChartVersion = salt.Param{Name: "version", Type: salt.Name, None: salt.NoneIsRefused,
 		Help: "The chart's version there, or a range. Without it a release or an app keeps the version that it has, and a new one gets the latest."}
@@ -23,7 +24,7 @@ var (
 
 	ReleaseName = salt.Param{Name: "release_name", Type: salt.Name, Help: "A chart's `.Release.Name`; by default the app's name, or else the chart's."}
 	PluginName  = salt.Param{Name: "plugin", Type: salt.Name, Help: "The plugin, from the minion's config, that renders `source`."}
-	PluginInput = salt.Param{Name: "plugin_options", Type: salt.Mapping, Help: "Options for that plugin."}
+	PluginInput = salt.Param{Name: "plugin_options", Type: salt.Mapping, None: salt.NoneIsRefused, Help: "Options for that plugin."}
 
 	SkipHooks = salt.Param{Name: "skip_hooks", Type: salt.Bool, Default: false, Help: "Run none of a chart's hooks."}
 

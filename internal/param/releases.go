@@ -19,8 +19,8 @@ var (
 	HelmWait        = salt.Param{Name: Wait.Name, Type: salt.Bool, Default: true, Help: "Wait until the objects are ready or, after an uninstall, gone."}
 
 	// ReleaseParams and ReleaseKeywords are those of a release's deploy.
-	ReleaseParams   = []salt.Param{HelmName, HelmChart, HelmNamespace, Values, HelmWait}
-	ReleaseKeywords = slices.Concat(salt.Without(ChartKeywords, Values, ReleaseName), []salt.Param{
+	ReleaseParams   = []salt.Param{HelmName, HelmChart, HelmNamespace, HelmWait}
+	ReleaseKeywords = slices.Concat(salt.Without(ChartKeywords, ReleaseName), []salt.Param{
 		PruneData, CreateNamespace, RollbackOnFailure, HelmRetry, HelmHistory, SkipHooks, HelmTakeOver, Replace,
 		IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash, CallTimeout, FailFast, Template, TemplateContext,
 	}, TemplateKeywords)

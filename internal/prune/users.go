@@ -47,7 +47,7 @@ func (u *users) whyUsed(ctx context.Context, o object.Object) (string, error) {
 		}
 	}
 	for _, pod := range u.pods[ref.Namespace] {
-		if pod.Terminating() || !registry.Uses(pod, ref) {
+		if pod.Terminating() || !needs(pod, ref) {
 			continue
 		}
 		if isEnding, err := u.isEnding(ctx, pod, ref); err != nil || !isEnding {
@@ -55,6 +55,15 @@ func (u *users) whyUsed(ctx context.Context, o object.Object) (string, error) {
 		}
 	}
 	return "", nil
+}
+
+// needs reports whether the Pods of an object, or that Pod, could not start without a ConfigMap or a Secret.
+func needs(o object.Object, ref object.Ref) bool {
+	pullSecrets := o.Items(slices.Concat(registry.PodSpecOf(o), object.Path{"imagePullSecrets"})...)
+	isPullSecret := func(each object.Object) bool {
+		return ref.GroupKind() == registry.Secret && each.Text("name") == ref.Name
+	}
+	return registry.Uses(o, ref) || slices.ContainsFunc(pullSecrets, isPullSecret)
 }
 
 // maxControllers ends a chain of them that loops.
@@ -86,7 +95,7 @@ func (u *users) isEnding(ctx context.Context, o object.Object, used object.Ref) 
 // drops reports a change that replaces a workload's Pods with some that do not use an object.
 func drops(change apply.Change, used object.Ref) bool {
 	rolls := slices.Contains(workload.Revisioned.Members, change.Ref.GroupKind()) && ready.WhyNoRollout(change.Desired) == ""
-	return (rolls || change.Action == apply.Replace) && !registry.Uses(change.Desired, used)
+	return (rolls || change.Action == apply.Replace) && !needs(change.Desired, used)
 }
 
 func (u *users) controllerOf(ctx context.Context, o object.Object) (controller object.Object, err error) {

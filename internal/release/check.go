@@ -30,7 +30,13 @@ func (t *transition) check(ctx context.Context) (err error) {
 	if t.hooks, err = t.hookRunner(t.next); err != nil {
 		return err
 	}
+	if err := t.gaps.CheckHooks(t.hooks.Hooks); err != nil {
+		return err
+	}
 	if err := t.findFormer(ctx); err != nil {
+		return err
+	}
+	if err := t.refuseUnfinished(); err != nil {
 		return err
 	}
 	for _, change := range t.former {
@@ -50,7 +56,7 @@ func (t *transition) check(ctx context.Context) (err error) {
 func (t *transition) findFormer(ctx context.Context) error {
 	found, err := t.Objects(ctx, t.past.inForce()...)
 	t.former, t.options = map[object.Ref]apply.Change{}, t.engine()
-	t.options.Handling, t.options.Gate, t.plan = map[object.Ref]apply.Handling{}, t.noteAdoptions, nil
+	t.options.Handling, t.options.Gate, t.plan = map[object.Ref]apply.Handling{}, t.noteStage, nil
 	t.options.Admit = t.admission(func(ref object.Ref) bool { return t.former[ref.Identity()].Desired != nil })
 	for _, change := range found {
 		t.former[change.Ref.Identity()] = change

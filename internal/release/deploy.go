@@ -61,7 +61,7 @@ func (w *wish) deploy(ctx context.Context, history History) (Result, error) {
 	if err := w.refuseRejected(ctx, history); err != nil {
 		return Result{}, err
 	}
-	t := &transition{Release: w.Release, past: history, foundations: foundations, gaps: w.Gaps, operation: hook.Upgrade, createNamespace: w.CreateNamespace}
+	t := &transition{Release: w.Release, past: history, foundations: foundations, gaps: w.Gaps, retryFailed: w.RetryFailed, operation: hook.Upgrade, createNamespace: w.CreateNamespace}
 	// Unlike the helm program, this installs after a failed install, so that the install hooks get to succeed.
 	if history.lastGood() == nil {
 		t.operation = hook.Install

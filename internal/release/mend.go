@@ -41,13 +41,12 @@ func (w *wish) mend(ctx context.Context, latest *Revision, foundations []manifes
 	if err != nil {
 		return result, err
 	}
-	isExpired := func(change apply.Change) bool { return change.Result == nil && change.Action == apply.Unchanged }
 	for _, change := range result.Applied {
-		if isExpired(change) && rec.of(change.Ref).Unfinished == latest.Version {
-			return result, fmt.Errorf("%s (%s): %w", change.Ref, change.Origin, ready.ErrOutcomeUnknown)
+		if isLeftOut(change) && rec.of(change.Ref).Unfinished == latest.Version {
+			return result, fmt.Errorf("%s (%s): %w", change.Ref, change.Origin, errUnfinished)
 		}
 	}
-	expected := slices.DeleteFunc(slices.Clone(result.Applied), isExpired)
+	expected := slices.DeleteFunc(slices.Clone(result.Applied), isLeftOut)
 	if err := w.Waiter.Ready(ctx, expected); err != nil {
 		return result, err
 	}

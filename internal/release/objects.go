@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
@@ -37,6 +39,8 @@ func (r Release) documents(revisions ...*Revision) (all []manifest.Document, err
 		}
 		for _, document := range documents {
 			o := document.Object()
+			// Flux stores its own marks in the manifest, and they would come back with each repair.
+			maps.DeleteFunc(o.Map("metadata", "labels"), func(key string, _ any) bool { return strings.HasPrefix(key, "helm.toolkit.fluxcd.io/") })
 			o.Set("Helm", "metadata", "labels", managedBy)
 			o.Set(r.Name, "metadata", "annotations", owner.ReleaseName)
 			o.Set(r.Namespace, "metadata", "annotations", owner.ReleaseNamespace)

@@ -16,8 +16,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
 )
 
 // A transition is an install, an upgrade or a rollback.
@@ -29,6 +27,7 @@ type transition struct {
 	createNamespace bool
 	// foundations are made before the revision and its hooks.
 	foundations []manifest.Document
+	retryFailed bool
 	// gaps are those among the values that next has just been rendered from.
 	gaps manifest.Gaps
 
@@ -131,15 +130,14 @@ func (t *transition) revise(ctx context.Context, result *Result) (err error) {
 	err = t.rollOut(ctx, result)
 	if result.Hooks = t.hooks.Ran; err != nil && ctx.Err() != nil {
 		return err // the Lease may be another's, and so the revision
-	} else if err != nil {
+	}
+	t.noteResults(result.Applied, err == nil)
+	if unsaved := t.saveRecord(ctx, t.record); err != nil || unsaved != nil {
+		err = errors.Join(err, unsaved)
 		reason, _, _ := strings.Cut(t.Engine.Secrets.Scrub(err.Error()), "\n")
 		return errors.Join(err, t.mark(ctx, t.next, common.StatusFailed, fmt.Sprintf("The %s failed: %.1000s", t.operation, reason)))
 	}
 	t.isRolledOut = true
-	t.noteSuccess(result.Applied)
-	if err := t.saveRecord(ctx, t.record); err != nil {
-		return err
-	}
 	if err := t.mark(ctx, t.next, common.StatusDeployed, words.success); err != nil {
 		return err
 	}
@@ -165,6 +163,7 @@ func (t *transition) rollOut(ctx context.Context, result *Result) error {
 	if err := first.run(ctx, result); err != nil {
 		return err
 	}
+	applied = slices.DeleteFunc(applied, isLeftOut)
 	err = t.Waiter.Ready(ctx, applied)
 	if result.Applied = applied.After(foundations); err != nil { // with the objects as they were last seen
 		return err
@@ -207,30 +206,6 @@ func (t *transition) pruning(coming apply.Report) pruning {
 		p.rules.Coming = coming
 	}
 	return p
-}
-
-// noteAdoptions records what a stage is about to take over, so that no rollback or uninstall after a failure deletes it.
-func (t *transition) noteAdoptions(ctx context.Context, stage apply.Report) error {
-	for _, change := range stage {
-		switch {
-		case change.Live == nil:
-			t.record.set(change.Ref, facts{})
-		case !t.owns(change.Live) || owner.Holder(change.Live, t.String()) != "":
-			t.record.set(change.Ref, facts{Adopted: t.next.Version, Tentative: true})
-		}
-	}
-	return t.saveRecord(ctx, t.record)
-}
-
-// noteSuccess makes the objects the release's for good.
-func (t *transition) noteSuccess(applied apply.Report) {
-	for _, change := range applied {
-		f := facts{Adopted: t.record.of(change.Ref).Adopted}
-		if ready.Expires(change.Desired) && !ready.IsTrue(change.Result, "Complete") {
-			f.Unfinished = t.next.Version
-		}
-		t.record.set(change.Ref, f)
-	}
 }
 
 // retireEarlier also ends the revisions that a killed run has left pending.

@@ -15,7 +15,7 @@ import (
 var saltsOwn = []string{
 	"aggregate", "no_log", "provider",
 	"cwd", "env", "prepend_path", "root", "shell", "success_retcodes", "timeout", // for the commands of unless and onlyif
-	"concurrent", "localconfig", "pillar", "pillar_enc", "pillarenv", // of state.single
+	"concurrent", "localconfig", "mock", "pillar", "pillar_enc", "pillarenv", "state_events", // of state.single
 }
 
 // previewWords are how other tools ask for a dry run. To ignore one would write.

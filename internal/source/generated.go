@@ -38,6 +38,9 @@ func (l *loader) addOutput(out *output) error {
 			return err
 		}
 	}
+	if err := l.gaps.CheckHooks(hooks); err != nil {
+		return err
+	}
 	for i, document := range documents {
 		documents[i] = l.gaps.In(document)
 	}

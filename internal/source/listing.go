@@ -103,7 +103,8 @@ func (l *loader) filesOnMaster(start, saltenv string) (paths []string, err error
 		return nil, err
 	}
 	at := prefix{start, saltenv}
-	if paths, err = l.listed.below(l.call, at); l.Listing != nil {
+	paths, err = l.listed.below(l.call, at)
+	if isArchive := archiveName.MatchString(strings.TrimSuffix(start, "/")); l.Listing != nil && !isArchive { // which is whole in itself
 		if l.Listing.paths == nil {
 			l.Listing.paths = map[prefix][]string{}
 		}

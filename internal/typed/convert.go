@@ -83,7 +83,10 @@ func (c *converter) value(value any, t reflect.Type, at place) (any, error) {
 	case manifest.IsData(c.kind, at.path):
 		return c.data(value, t, at)
 	case manifest.IsMissing(c.kind, at.path, value) && !slices.Equal(at.path, manifest.NamespacePath):
-		c.ambiguities = append(c.ambiguities, manifest.Missing(c.kind, at.path, value, value == nil))
+		// In a file that is no template, a map without a value is just empty.
+		if a := manifest.Missing(c.kind, at.path, value, value == nil); a.Readings != nil || c.origin != fromFile {
+			c.ambiguities = append(c.ambiguities, a)
+		}
 		return value, nil
 	case at.isStringified():
 		return c.stringify(value, t, at)

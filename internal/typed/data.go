@@ -48,7 +48,8 @@ func (c *converter) data(value any, t reflect.Type, at place) (any, error) {
 	case isWord && (!isMissing || c.origin == fromFile):
 		c.ambiguities = append(c.ambiguities, manifest.Ambiguity{
 			Path: manifest.AsStored(at.path), Readings: []any{stored(text)}, Default: stored(word.Spelling),
-			Problem: at.name + " is stored as Python spells it, and would be as the file does in a new object; put the spelling that is meant in quotes",
+			IsHarmless: func(given, held any) bool { return held != given || text == word.Spelling },
+			Problem:    at.name + " is stored as Python spells it, and would be as the file does in a new object; put the spelling that is meant in quotes",
 		})
 	case isMissing:
 		c.ambiguities = append(c.ambiguities, manifest.Missing(c.kind, at.path, stored(text), value == nil))
@@ -64,8 +65,14 @@ func (c *converter) data(value any, t reflect.Type, at place) (any, error) {
 
 func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 
+func isEncodedText(value any) bool {
+	text, _ := value.(string)
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	return err == nil && text != "" && utf8.Valid(decoded)
+}
+
 func checkEncoded(value any, key string) (any, error) {
-	if value == nil || value == salt.NoneText {
+	if value == nil || manifest.IsNone(value) {
 		return nil, fmt.Errorf("encoded_data.%s is None, which is what a missing pillar value renders to; supply the value", key)
 	}
 	text, err := salt.Text(value)
@@ -89,7 +96,11 @@ func (c *converter) guess(text string, at place, isInManifest bool) string {
 	case !utf8.Valid(decoded):
 		c.ambiguities = append(c.ambiguities, manifest.Ambiguity{
 			Path: at.path, Readings: []any{asPlain}, Default: asEncoded,
-			Problem: at.name + " is stored as plain text, and would be decoded from base64 in a new Secret; move it to stringData",
+			// Such a password used to be stored as it is, and the next one must not turn into bytes.
+			IsHarmless: func(given, held any) bool {
+				return held != given && (strings.Contains(text, "=") || !isEncodedText(held))
+			},
+			Problem: at.name + " would be decoded from base64 into bytes, and the live value is text; move it to stringData if it is plain, or else to encoded_data",
 		})
 		return asPlain
 	case !isInManifest && !isSurelyEncoded(text, string(decoded)):

@@ -117,7 +117,7 @@ def test_custom_kind_by_any_spelling_is_one_resource(hooks, create, ns, fresh, l
         ({"kinds": ["sprocket"]}, "'sprocket' is unknown"),
         ({"mode": "discovr"}, "not 'discovr'"),
         ({"label_selector": None}, "'label_selector' must not be None"),
-        ({"label_selector": ""}, "'label_selector' must not be empty or None"),
+        ({"label_selector": ""}, "'label_selector' must not be empty"),
         ({"cluster": "nowhere"}, "alias 'nowhere'"),
         ({"resources": [{"kind": "pdo", "name": "x"}]}, "'pdo' is unknown; did you mean 'pod'"),
     ],

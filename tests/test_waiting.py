@@ -111,6 +111,15 @@ def test_claim_that_should_bind_is_awaited(minion, ns, fresh):
     assert f"Service {ns}/it" in comment
 
 
+@pytest.mark.parametrize(("mode", "result"), [("Immediate", False), ("WaitForFirstConsumer", True)])
+def test_claim_is_judged_without_the_right_to_its_class(minion, cluster, ns, fresh, mode, result):
+    minion.present(storage_class(fresh, mode) | {"provisioner": "example.com/none"})
+    cluster.kubectl("create", "rolebinding", "it", "-n", ns, "--clusterrole=admin", f"--user={ns}")
+    own = {"namespace": ns, "kubeconfig": cluster.kubeconfig_for(ns), "wait": True}
+    timeout = 30 if result else 8
+    assert minion.present(claim("it", fresh), timeout=timeout, **own).result is result
+
+
 @pytest.mark.parametrize("manifest", [BALANCER, INGRESS], ids=["service", "ingress"])
 def test_wait_for_an_address_outlasts_watches_that_are_cut(minion, cluster, ns, manifest):
     def give():

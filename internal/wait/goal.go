@@ -26,6 +26,8 @@ type goal struct {
 	// readySince is when its rule was last newly met, and isOnProbation says that it is held back for a while yet.
 	readySince    time.Time
 	isOnProbation bool
+	// isClassHidden says that a claim's StorageClass may not be read.
+	isClassHidden bool
 
 	faults    []ready.Fault
 	sightings map[sightingKey]sighting
@@ -86,7 +88,7 @@ func (w *waiter) judge(ctx context.Context, g *goal) (string, error) {
 	case err != nil || g.Skip || g.Criteria != nil:
 	case lack == "":
 		return w.probation(g), nil
-	case g.Ref.GroupKind() == registry.Claim && w.bindsLater(ctx, g.live):
+	case g.Ref.GroupKind() == registry.Claim && w.bindsLater(ctx, g):
 		return "", nil
 	}
 	g.readySince = time.Time{}
@@ -113,15 +115,25 @@ func (w *waiter) mayGetStatus(g *goal) bool {
 	return lacksStatus && (g.IsNew || w.client.Since(g.live.Created()) < statusGrace)
 }
 
-// bindsLater also holds if the class may not be read, or the wait could be for what only a later state does.
-func (w *waiter) bindsLater(ctx context.Context, claim object.Object) bool {
-	name := claim.Text("spec", "storageClassName")
-	if name == "" || claim.Terminating() {
+// bindsLater reports a claim that waits for its first consumer, which only a later state may make.
+// Without the right to read its class, that shows in no provisioner being asked for a volume.
+func (w *waiter) bindsLater(ctx context.Context, g *goal) bool {
+	name := g.live.Text("spec", "storageClassName")
+	if name == "" || g.live.Terminating() {
 		return false
 	}
-	classes := cluster.ResourceOf(registry.For(registry.StorageClass))
-	class, err := w.client.Get(ctx, classes, classes.Ref("", name))
-	return isRefusal(err) || ready.BindsLater(class)
+	if !g.isClassHidden {
+		classes := cluster.ResourceOf(registry.For(registry.StorageClass))
+		class, err := w.client.Get(ctx, classes, classes.Ref("", name))
+		if g.isClassHidden = isRefusal(err); !g.isClassHidden {
+			return ready.BindsLater(class)
+		}
+	}
+	if g.live.Get("metadata", "annotations", "volume.kubernetes.io/storage-provisioner") != nil {
+		return false
+	}
+	g.isOnProbation = w.client.Since(g.live.Created()) < statusGrace
+	return !g.isOnProbation
 }
 
 // seeVanished settles a goal whose object is gone. A Job with a time to live

@@ -4,6 +4,7 @@ import base64
 import collections
 import gzip
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,12 @@ from salt.exceptions import CommandExecutionError
 
 from tests.apps import App
 from tests.charts import write_chart
+from tests.harness.faults import always, status
 from tests.objects import configmap, deployment, make, namespace, secret, unready
 
-# What the released 0.1.0 stored for the two revisions of test_format_1_..., and their objects.
+# What release 0.1.0 stored for an app with the revisions "first" and "second", and its objects.
 FORMAT_1 = Path(__file__).with_name("fixtures") / "app-format-1.json"
+PARTS = "salt-k8s-bridge/parts"
 WEB = deployment(env=[{"name": "LOGIN", "value": "{{ .Values.password }}"}])
 
 
@@ -137,13 +140,18 @@ def test_rollback_refuses_values_that_were_swapped(app, cluster, fresh):
         app.call("rollback_app")
 
 
-def test_format_1_opens_rolls_back_and_is_migrated(minion, cluster):
-    home, other = "format-1", "format-1-db"
-    cluster.kubectl("delete", "namespace", home, other, "--ignore-not-found")
-    for name in (home, other):
+@pytest.fixture
+def old_app(minion, cluster):
+    names = ("format-1", "format-1-db")
+    cluster.kubectl("delete", "namespace", *names, "--ignore-not-found")
+    for name in names:
         cluster.create_namespace(name)
     cluster.kubectl("create", "-f", FORMAT_1)
-    app = App(minion, cluster, home)
+    return App(minion, cluster, names[0])
+
+
+def test_format_1_opens_rolls_back_and_is_migrated(old_app, cluster):
+    app, home, other = old_app, "format-1", "format-1-db"
     assert app.outcomes() == {1: "succeeded", 2: "succeeded"}
     assert app.deploy(configmap(key="second"), theirs(other, "second-pw"), test=True).is_unchanged
     assert encoded("first-pw") in stored_in(cluster, home)
@@ -157,3 +165,36 @@ def test_format_1_opens_rolls_back_and_is_migrated(minion, cluster):
         ]
     app.remove()
     assert stored_in(cluster, home) + stored_in(cluster, other) == ""
+
+
+def test_large_set_of_format_1_outlasts_a_migration_that_stops_halfway(old_app, cluster, proxy):
+    name, size = "salt-app-set.shop.1.", 512 << 10
+    part = old_app.get("secret", name + "1")
+    stored = json.loads(gzip.decompress(base64.b64decode(part["data"]["set"])))
+    noise = base64.b64encode(random.Random(1).randbytes(size + 9999)).decode()
+    stored["objects"].append(configmap("large", {"namespace": old_app.ns}, noise=noise))
+    packed = gzip.compress(json.dumps(stored).encode())
+    old_app.kubectl("delete", "secret", name + "1")
+    for number, chunk in enumerate((packed[:size], packed[size:]), 1):
+        metadata = {"labels": part["metadata"]["labels"], "annotations": {PARTS: "2"}}
+        fields = {"type": part["type"], "data": {"set": base64.b64encode(chunk).decode()}}
+        old_app.kubectl(
+            "create", "-f-", stdin=make("v1", "Secret", f"{name}{number}", metadata, **fields)
+        )
+
+    db = theirs("format-1-db", "second-pw")
+    first_part = always(
+        status(403, "Forbidden"), lambda it: it.is_write and it.path.endswith(name + "1")
+    )
+    with proxy.following(first_part):
+        assert (
+            "still holds Secrets"
+            in old_app.deploy(configmap(key="3"), db, host=proxy.url).warnings[0]
+        )
+    assert old_app.call("rollback_app", revision=1, test=True)["changes"]
+    assert not old_app.deploy(configmap(key="4"), db).warnings
+    assert {each for each in old_app.names("secrets") if name in each} == {name + "1", name + "3"}
+    assert encoded("first-pw") not in stored_in(cluster, old_app.ns)
+    old_app.call("rollback_app", revision=1)
+    assert old_app.get("configmap", "large")["data"]["noise"] == noise
+    assert password_in(cluster, "format-1-db") == "first-pw"

@@ -90,6 +90,15 @@ def test_credentials_that_kubernetes_itself_lacks(minion, cluster, host, setting
     assert seen == [header]
 
 
+def test_credentials_go_only_to_their_own_server(cluster, host, token, tmp_path):
+    settings = {f"kubernetes.{key}": value for key, value in (host | {"api_key": token}).items()}
+    minion = Minion(tmp_path, settings)
+    assert caller(minion) == caller(minion, **host) == ACCOUNT
+    with servers.listener(cluster.ca) as (url, seen), pytest.raises(CommandExecutionError):
+        minion.call("kubernetes.ping", **host | {"host": url})
+    assert seen == [None]
+
+
 def test_verify_ssl(minion, host, token):
     with pytest.raises(CommandExecutionError, match="unknown authority"):
         minion.call("kubernetes.ping", host=host["host"], api_key=token)

@@ -17,6 +17,7 @@ from tests.objects import (
     crd,
     job,
     namespace,
+    pod,
     secret,
     unready,
     workload,
@@ -192,6 +193,19 @@ def test_configuration_stays_while_a_pod_uses_it(deployer, cluster):
     deployer.kubectl("delete", "job", "once", "--cascade=foreground")
     assert deployer.deploy(A).changes == {"deleted": {deployer.key("b"): "deleted"}}
     assert deployer.deploy(A).is_unchanged
+
+
+def test_secret_stays_while_a_pod_pulls_its_image_with_it(deployer, cluster):
+    deployer.deploy(A, secret("registry"))
+    waiting = pod()
+    waiting["spec"] |= {"imagePullSecrets": [{"name": "registry"}], "nodeSelector": {"no": "node"}}
+    cluster.wait_for_account(deployer.ns)
+    deployer.kubectl("create", "-f-", stdin=waiting)
+    assert "registry stays: Pod " in deployer.deploy(A).comment
+    assert deployer.get("secret", "registry")
+    deployer.kubectl("delete", "pod", "one")
+    deployer.deploy(A)
+    assert deployer.get("secret", "registry") is None
 
 
 @pytest.mark.usefixtures("needs_node")

@@ -67,6 +67,7 @@ def files(tmp_path_factory):
     write(root, plain=[deployment("plain")])
     write(root / "shop", first=[configmap("a"), configmap("b"), configmap("old")])
     write(root / "chart/templates", first=[configmap("c"), configmap("d")])
+    write(root / "team/one", first=[configmap("e"), configmap("f"), configmap("gone")])
     (root / "chart/Chart.yaml").write_text("{apiVersion: v2, name: web, version: 1.0.0}")
     return root
 
@@ -110,6 +111,22 @@ def test_states_converge_and_an_object_that_moves_to_a_new_file_is_not_pruned(si
 
     assert {name: cluster.get("configmap", name, NS)["metadata"]["uid"] for name in "abcd"} == uids
     assert "list of files" in site.log()
+
+
+def test_object_that_moves_to_a_new_file_of_a_group_is_not_pruned(site, cluster, files):
+    state = ("kubernetes.app_group_present", "team", "source=salt://team", f"namespace={NS}")
+
+    def deploy():
+        status, returns = site.job("--timeout=120", MINION, "state.single", *state)
+        assert status == 0, returns
+        return cluster.get("configmap", "f", NS)["metadata"]["uid"]
+
+    uid = deploy()
+    site.run("salt-run", "master", "fileserver.clear_file_list_cache")
+    assert deploy() == uid  # which has the master cache its list
+    write(files / "team/one", first=[configmap("e")], second=[configmap("f")])
+    assert deploy() == uid
+    assert cluster.get("configmap", "gone", NS) is None
 
 
 @pytest.mark.usefixtures("needs_node")

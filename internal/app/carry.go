@@ -82,7 +82,8 @@ func (p *plan) enlist(revision int) {
 	var members []Member
 	for i, e := range p.entries {
 		change := p.forecast[i]
-		if e.member.UID = change.Live.UID(); change.Action == apply.Replace || change.Awaits != nil {
+		e.member.UID = change.Live.UID()
+		if change.Action == apply.Replace || change.Awaits != nil {
 			e.member.UID = ""
 		}
 		if change.Live == nil {

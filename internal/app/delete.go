@@ -70,7 +70,8 @@ func (a App) planRemoval(ctx context.Context, filter Filter, others *siblings) (
 		return nil, err
 	}
 	rules := a.rules(map[object.Ref]bool{}, others)
-	if rules.IsRemoval = true; r.isWhole {
+	rules.IsRemoval = true
+	if r.isWhole {
 		rules.Home = ""
 		if err := r.enlistOffspring(ctx); err != nil {
 			return nil, err

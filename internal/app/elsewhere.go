@@ -113,7 +113,8 @@ func (a App) migrate(ctx context.Context, r *Record) {
 	for i := 0; r.Migrating && i < len(r.Revisions); i++ {
 		err = errors.Join(err, a.migrateSet(ctx, r, r.Revisions[i].Number))
 	}
-	if r.Migrating = err != nil; err != nil {
+	r.Migrating = err != nil
+	if err != nil {
 		a.Engine.Warn("the app's history still holds Secrets of other namespaces: " + err.Error())
 	}
 }

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // Guard returns the Options.Admit that all writers share. It keeps them off the objects of other apps,
@@ -26,7 +24,7 @@ func Guard(self string, takeOver bool) func(live object.Object, h *Handling) err
 		if holder := owner.Holder(live, self); holder != "" {
 			return BelongsTo(holder)
 		}
-		if live.Ref().GroupKind() == registry.Secret && strings.HasPrefix(live.Text("type"), "salt-k8s-bridge/") {
+		if owner.IsRecord(live) {
 			return BelongsTo("the records of an app or a release")
 		}
 		return nil

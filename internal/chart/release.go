@@ -64,7 +64,8 @@ func (c Configured) RenderIn(ctx context.Context, run Runner, scene Scene) (r Re
 		return r, err
 	}
 	rendering, _ := response.Objects[0].Fields["rendering"].(string)
-	return r, json.Unmarshal([]byte(rendering), &r)
+	err = json.Unmarshal([]byte(rendering), &r)
+	return r, err
 }
 
 func (s Scene) answerLookup(name string) (node tree.Node, err error) {

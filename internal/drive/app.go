@@ -49,7 +49,7 @@ func openApp(call *salt.Call, objects []object.Object, listing *source.Listing) 
 			labelled[i] = fmt.Sprintf("%s, %s | %s", lines.Pod, lines.Container, line)
 		}
 		data := map[string]any{"state": call.Subject, "pod": lines.Pod.QualifiedName(), "container": lines.Container, "lines": lines.Text}
-		_, _ = call.Ask("progress", labelled, logTag, data) // a bus that is down must not fail a deploy
+		sendProgress(call, logTag, labelled, data)
 	}
 	a.Actor, err = actorOf(call)
 	return a, err
@@ -58,7 +58,7 @@ func openApp(call *salt.Call, objects []object.Object, listing *source.Listing) 
 func waitingFor(call *salt.Call, subject string) func(holder string) {
 	return func(holder string) {
 		line := fmt.Sprintf("%s: waiting for '%s', which holds its Lease", subject, holder)
-		_, _ = call.Ask("progress", []string{line}, progressTag, map[string]any{"state": call.Subject, "holder": holder}) // likewise
+		sendProgress(call, progressTag, []string{line}, map[string]any{"state": call.Subject, "holder": holder})
 	}
 }
 

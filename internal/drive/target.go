@@ -79,7 +79,8 @@ func (t Target) AwaitReady(ctx context.Context, w *Wait, change apply.Change) (o
 	if change.Result != nil {
 		change.Ref = change.Result.Ref()
 	}
-	if w.lenient = t.Row.Unawaited; !ready.RunsPods(change.Ref) {
+	w.lenient = t.Row.Unawaited
+	if !ready.RunsPods(change.Ref) {
 		w.remedy = "If that is for a later step to see to, set wait: false"
 	}
 	report := apply.Report{change}

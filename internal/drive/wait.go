@@ -50,7 +50,12 @@ func announce(call *salt.Call, progress wait.Progress) {
 		lines, objects[news.Ref.Key()] = append(lines, fmt.Sprintf("%s, after %ds: %s", news.Ref, seconds, text)), text
 	}
 	data := map[string]any{"state": call.Subject, "objects": objects, "pending": progress.Pending, "seconds": seconds}
-	_, _ = call.Ask("progress", lines, progressTag, data) // a bus that is down must not fail a rollout
+	sendProgress(call, progressTag, lines, data)
+}
+
+// sendProgress logs lines, and sends an event with data.
+func sendProgress(call *salt.Call, tag string, lines []string, data map[string]any) {
+	_, _ = call.Ask("progress", lines, tag, data) // a bus that is down must not fail a deploy
 }
 
 // A Wait is how a call wants its objects awaited.

@@ -81,7 +81,7 @@ func (w waiter) ConfirmSource(ctx context.Context) (bool, error) {
 	}
 	waited, err := w.listing.Confirm(ctx, w.call, func(left time.Duration) {
 		line := fmt.Sprintf("%s: waiting %.0fs for the master's next list of files, before anything is deleted", salt.Arg[string](w.call.Args, param.AppName), left.Seconds())
-		_, _ = w.call.Ask("progress", []string{line}, progressTag, map[string]any{"state": w.call.Subject}) // a bus that is down must not fail a deploy
+		sendProgress(w.call, progressTag, []string{line}, map[string]any{"state": w.call.Subject})
 	})
 	w.call.Started = w.call.Started.Add(waited)
 	connection.Bound(w.call, w.client, w.call.Started)

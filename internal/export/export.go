@@ -5,7 +5,6 @@ package export
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -130,7 +129,7 @@ func IsDerived(o object.Object) bool {
 	case registry.ServiceAccount:
 		return o.Controller() != nil || ref.Name == "default" && o["imagePullSecrets"] == nil && o["automountServiceAccountToken"] == nil && o.Get("metadata", "annotations") == nil
 	case registry.Secret:
-		return o.Controller() != nil || o["type"] == "kubernetes.io/service-account-token" || strings.HasPrefix(o.Text("type"), "salt-k8s-bridge/")
+		return o.Controller() != nil || o["type"] == "kubernetes.io/service-account-token" || owner.IsRecord(o)
 	default:
 		return o.Controller() != nil || o.Text("metadata", "labels", "endpoints.kubernetes.io/managed-by") != "" ||
 			o.Get("metadata", "annotations", "endpoints.kubernetes.io/last-change-trigger-time") != nil

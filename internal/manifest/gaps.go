@@ -30,7 +30,7 @@ func (g *Gaps) Add(tree any) {
 // nulls of their own for what is optional, and their users cannot mend that, so only a Secret's values count.
 func (g Gaps) In(d Document) Document {
 	d.Ambiguities = nil
-	if d.fields.Get("kind") != registry.Secret.Kind || d.fields.Get("apiVersion") != "v1" {
+	if g == (Gaps{}) || d.fields.Get("kind") != registry.Secret.Kind || d.fields.Get("apiVersion") != "v1" {
 		return d
 	}
 	secret := d.Object()

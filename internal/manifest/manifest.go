@@ -34,12 +34,6 @@ func (d Document) From(origin string) Document {
 	return d
 }
 
-// With returns the document with another object, and all else as it is.
-func (d Document) With(o object.Object) Document {
-	d.fields = FromObject(o).fields
-	return d
-}
-
 // Fields returns the object with its keys in the manifest's order.
 func (d Document) Fields() salt.Map { return d.fields }
 

@@ -50,7 +50,8 @@ func (w *wish) mend(ctx context.Context, latest *Revision, foundations []manifes
 	if err := w.Waiter.Ready(ctx, expected); err != nil {
 		return result, err
 	}
-	return result, w.catchUp(ctx, latest, rec, expected, &result)
+	err = w.catchUp(ctx, latest, rec, expected, &result)
+	return result, err
 }
 
 // handleExpiring leaves a Job alone that its time to live removes when it has run, since it must not run again unasked.

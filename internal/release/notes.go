@@ -38,9 +38,7 @@ func (t *transition) noteResults(applied apply.Report, hasSucceeded bool) {
 	for _, change := range applied {
 		f := t.record.of(change.Ref)
 		switch isWritten := change.Done || change.Action == apply.Unchanged; {
-		case !ready.Expires(change.Desired):
-			f.Unfinished = 0
-		case isWritten && ready.IsTrue(change.Result, "Complete"):
+		case !ready.Expires(change.Desired), isWritten && ready.IsTrue(change.Result, "Complete"):
 			f.Unfinished = 0
 		case isWritten && change.Result != nil:
 			f.Unfinished = t.next.Version

@@ -202,7 +202,8 @@ func (t *transition) pruning(coming apply.Report) pruning {
 		leavers = append(leavers, manifest.FromObject(change.Desired).From(change.Origin))
 	}
 	p := t.newPruning(t.record, leavers, staying)
-	if p.restores = t.next.Info.RollbackRevision; t.Waiter.Waits() {
+	p.restores = t.next.Info.RollbackRevision
+	if t.Waiter.Waits() {
 		p.rules.Coming = coming
 	}
 	return p

@@ -23,7 +23,8 @@ func (r Release) Uninstall(ctx context.Context) (result Result, err error) {
 	}
 	if !history.isInstalled() {
 		d, found, err := r.removal(rec, nil).decide(ctx)
-		if result.Remarks = d.Remarks; err != nil || len(d.Retain) == len(found) && len(found) == len(rec.Entries) {
+		result.Remarks = d.Remarks
+		if err != nil || len(d.Retain) == len(found) && len(found) == len(rec.Entries) {
 			return result, err
 		}
 	}
@@ -56,7 +57,8 @@ func (r Release) removal(rec *record, objects []manifest.Document) pruning {
 func (r Release) remove(ctx context.Context, history History, rec *record) (result Result, err error) {
 	if !history.isInstalled() {
 		rec.Entries = slices.DeleteFunc(rec.Entries, func(e entry) bool { return !e.Retained })
-		return result, r.removal(rec, nil).finish(ctx, &result)
+		err = r.removal(rec, nil).finish(ctx, &result)
+		return result, err
 	}
 	hooks, err := r.hookRunner(history.Latest())
 	if err != nil {

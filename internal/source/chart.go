@@ -71,7 +71,8 @@ func LoadChart(ctx context.Context, call *salt.Call, where string, request Reque
 	if err != nil {
 		return c, err
 	}
-	if program.Name = Helm; program.Timeout != 0 {
+	program.Name = Helm
+	if program.Timeout != 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, program.Timeout)
 		defer cancel()
@@ -115,9 +116,10 @@ func (l *loader) values() (values map[string]any, err error) {
 			return nil, err
 		}
 	}
-	l.gaps.Add(salt.Plain(l.Chart.Values))
+	given := salt.Plain(l.Chart.Values)
+	l.gaps.Add(given)
 	// By way of text, its numbers get the type that they would have in a file.
-	inline, err := json.Marshal(salt.Plain(l.Chart.Values))
+	inline, err := json.Marshal(given)
 	if err != nil {
 		return nil, errors.New("'values' holds a number that JSON cannot write")
 	}

@@ -27,11 +27,11 @@ linters:
             - "**/internal/{owner,part,export,diff,ready,wait,diagnose,pod,workload,node,kubeadm,bench,mask,registry}/*.go"
           deny:
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt", desc: must not know Salt}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc", desc: must not know Salt}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc", desc: must not know Salt}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source", desc: must not know Salt}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection", desc: must not know Salt}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param", desc: must not know Salt}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive", desc: must not know Salt}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection", desc: must not know Salt}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param", desc: must not know Salt}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding", desc: must not know Salt}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/modules", desc: must not know Salt}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/states", desc: must not know Salt}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/resource", desc: must not know Salt}
@@ -44,10 +44,10 @@ linters:
             - {pkg: "k8s.io", desc: must not know Kubernetes}
             - {pkg: "sigs.k8s.io", desc: must not know Kubernetes}
             - {pkg: "helm.sh", desc: must not know Kubernetes}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object", desc: must not know Kubernetes}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object", desc: must not know Kubernetes}
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry", desc: must not know Kubernetes}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest", desc: must not know Kubernetes}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster", desc: must not know Kubernetes}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest", desc: must not know Kubernetes}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube", desc: must not know Kubernetes}
         network:
           list-mode: lax
           files:
@@ -59,10 +59,10 @@ linters:
             - {pkg: "k8s.io/client-go/rest", desc: must not know the network}
             - {pkg: "k8s.io/client-go/kubernetes$", desc: must not know the network}
             - {pkg: "k8s.io/client-go/dynamic", desc: must not know the network}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster", desc: must not know the network}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply", desc: must not know the network}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait", desc: must not know the network}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun", desc: must not know the network}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube", desc: must not know the network}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine", desc: must not know the network}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait", desc: must not know the network}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/hookrun", desc: must not know the network}
         cluster:
           list-mode: lax
           files:
@@ -72,10 +72,10 @@ linters:
             - "**/internal/{param,source,pluginhost,pluginwire,chart}/*.go"
           deny:
             - {pkg: "k8s.io/client-go", desc: must not know the cluster}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster", desc: must not know the cluster}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply", desc: must not know the cluster}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait", desc: must not know the cluster}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun", desc: must not know the cluster}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube", desc: must not know the cluster}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine", desc: must not know the cluster}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait", desc: must not know the cluster}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/hookrun", desc: must not know the cluster}
         wire:
           list-mode: lax
           files:
@@ -89,13 +89,13 @@ linters:
             - {pkg: "k8s.io/client-go/rest", desc: must not know HTTP or the wire}
             - {pkg: "k8s.io/client-go/kubernetes$", desc: must not know HTTP or the wire}
             - {pkg: "k8s.io/client-go/dynamic", desc: must not know HTTP or the wire}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc", desc: must not know HTTP or the wire}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc", desc: must not know HTTP or the wire}
         modules:
           list-mode: lax
           files:
             - "!$test"
             - "**/states/*.go"
-            - "**/internal/drive/*.go"
+            - "**/internal/binding/*.go"
           deny:
             - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/modules", desc: must not know the execution functions}
         files:
@@ -109,10 +109,10 @@ linters:
           list-mode: lax
           files:
             - "!$test"
-            - "**/internal/lease/*.go"
+            - "**/internal/deploy/lease/*.go"
           deny:
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app$", desc: must not know apps}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release", desc: must not know apps}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app$", desc: must not know apps}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/release", desc: must not know apps}
         behaviour:
           list-mode: lax
           files:
@@ -121,12 +121,12 @@ linters:
             - "**/internal/testkit/*.go"
           deny:
             - {pkg: "k8s.io/client-go", desc: must not know the product's behaviour}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster", desc: must not know the product's behaviour}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply", desc: must not know the product's behaviour}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait", desc: must not know the product's behaviour}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hookrun", desc: must not know the product's behaviour}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app$", desc: must not know the product's behaviour}
-            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release", desc: must not know the product's behaviour}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube", desc: must not know the product's behaviour}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine", desc: must not know the product's behaviour}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait", desc: must not know the product's behaviour}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/hookrun", desc: must not know the product's behaviour}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app$", desc: must not know the product's behaviour}
+            - {pkg: "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/release", desc: must not know the product's behaviour}
         leaves:
           list-mode: lax
           files:

@@ -225,9 +225,9 @@ def protoc(session: nox.Session) -> None:
     ):
         into = {"GOBIN": str(Path(session.bin).absolute())}
         session.run("go", "install", generator, env=into, external=True)
-    shim, plugins = "python-shim/saltext/k8s_bridge", "internal/pluginwire"
+    shim, plugins = "python-shim/saltext/k8s_bridge", "internal/source/pluginwire"
     for proto, others in {
-        Path("internal/rpc/k8s_bridge.proto"): [f"--python_out={shim}", f"--pyi_out={shim}"],
+        Path("internal/salt/rpc/k8s_bridge.proto"): [f"--python_out={shim}", f"--pyi_out={shim}"],
         Path(plugins, "source_plugin.proto"): [f"--go-grpc_out=paths=source_relative:{plugins}"],
     }.items():
         session.run(

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -43,7 +43,7 @@ Salt keeps it in its job cache like any return.`,
 	Example:  "salt deployer kubernetes.create_token ci namespace=shop lifetime=1h",
 	Params:   []salt.Param{accountName, listNamespace, audiences, lifetime},
 	Keywords: slices.Concat([]salt.Param{expiration}, connection.Keywords),
-	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		period := salt.Arg[time.Duration](call.Args, lifetime)
 		if call.Has(expiration) {
 			period = salt.Arg[time.Duration](call.Args, expiration)
@@ -79,7 +79,7 @@ var canI = salt.Function{
 	Params:   []salt.Param{accessVerb, accessKind, accessName, listNamespace, everyNamespace, subresource, param.AnyAPIVersion},
 	Keywords: slices.Concat([]salt.Param{asUser, asGroups, serviceAccount}, connection.Keywords),
 	Effect:   salt.ReadOnly,
-	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		spec, err := subjectOf(call)
 		if err == nil {
 			err = describeRequest(ctx, call, c, spec)
@@ -118,21 +118,21 @@ func subjectOf(call *salt.Call) (map[string]any, error) {
 	}
 }
 
-func describeRequest(ctx context.Context, call *salt.Call, c *cluster.Client, spec map[string]any) (err error) {
+func describeRequest(ctx context.Context, call *salt.Call, c *kube.Client, spec map[string]any) (err error) {
 	verb, target := strings.ToLower(salt.Arg[string](call.Args, accessVerb)), salt.Arg[string](call.Args, accessKind)
 	if strings.HasPrefix(target, "/") {
 		spec["nonResourceAttributes"] = map[string]any{"verb": verb, "path": target}
 		return nil
 	}
 	word, below, _ := strings.Cut(target, "/")
-	resource := cluster.Resource{APIVersion: "*/*", Plural: "*", Namespaced: true}
+	resource := kube.Resource{APIVersion: "*/*", Plural: "*", Namespaced: true}
 	if word != "*" {
 		resource, err = c.FindKind(ctx, word, salt.Arg[string](call.Args, param.AnyAPIVersion))
 	}
 	// Rights may be about what is no kind, such as users, or is none yet.
-	if plural, group, _ := strings.Cut(word, "."); cluster.MayYetBeServed(err) {
+	if plural, group, _ := strings.Cut(word, "."); kube.MayYetBeServed(err) {
 		call.Warn(fmt.Sprintf("the cluster has no kind '%s', so that is taken as RBAC spells it", word))
-		resource, err = cluster.Resource{APIVersion: group + "/*", Plural: plural, Namespaced: true}, nil
+		resource, err = kube.Resource{APIVersion: group + "/*", Plural: plural, Namespaced: true}, nil
 	}
 	ref := resource.Ref(scopeOf(call), salt.Arg[string](call.Args, accessName))
 	// A request about one Namespace counts as being in it.

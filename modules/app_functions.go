@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -27,7 +27,7 @@ Returns {revision, changes, remarks}. The changes are as in kubernetes.app_prese
 	Keywords: param.DeployKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		result, err := drive.DeployApp(ctx, call, salt.Arg[string](call.Args, param.Saltenv), nil)
+		result, err := binding.DeployApp(ctx, call, salt.Arg[string](call.Args, param.Saltenv), nil)
 		return appReply(call, result), err
 	},
 }
@@ -107,7 +107,7 @@ If it is interrupted, run it again.`,
 
 func withApp(run func(context.Context, *salt.Call, app.App) (any, error)) salt.Handler {
 	return func(ctx context.Context, call *salt.Call) (any, error) {
-		a, err := drive.OpenApp(call)
+		a, err := binding.OpenApp(call)
 		if err != nil {
 			return nil, err
 		}
@@ -116,13 +116,13 @@ func withApp(run func(context.Context, *salt.Call, app.App) (any, error)) salt.H
 }
 
 func appReply(call *salt.Call, result app.Result) salt.Map {
-	return revisionReply(call, result, drive.AppChanges(result, call.DryRun))
+	return revisionReply(call, result, binding.AppChanges(result, call.DryRun))
 }
 
 func revisionReply(call *salt.Call, result app.Result, changes map[string]any) salt.Map {
 	hide := call.Job.Secrets.ScrubValues
 	remarks := []any{}
-	for _, remark := range drive.AppRemarks(call, result) {
+	for _, remark := range binding.AppRemarks(call, result) {
 		remarks = append(remarks, remark)
 	}
 	reply := salt.Map{{Key: "changes", Value: hide(changes)}, {Key: "remarks", Value: hide(remarks)}}

@@ -12,16 +12,16 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/duration"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
 // None is refused, since a pillar value that is missing must not widen a deletion.
@@ -171,7 +171,7 @@ var listApps = salt.Function{
 	Params:   []salt.Param{appsNamespace, everyNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		listed, err := app.List(ctx, c, scopeOf(call), call.Warn)
 		summaries := []any{}
 		for _, each := range listed {

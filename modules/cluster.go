@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -19,7 +19,7 @@ var ping = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
-	Run:            drive.Connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) { return true, c.Ping(ctx) }),
+	Run:            binding.Connected(func(ctx context.Context, _ *salt.Call, c *kube.Client) (any, error) { return true, c.Ping(ctx) }),
 }
 
 var clusterInfo = salt.Function{
@@ -30,7 +30,7 @@ var clusterInfo = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
-	Run: drive.Connected(func(ctx context.Context, _ *salt.Call, c *cluster.Client) (any, error) {
+	Run: binding.Connected(func(ctx context.Context, _ *salt.Call, c *kube.Client) (any, error) {
 		groups, err := c.Groups(ctx)
 		if err != nil {
 			return nil, err
@@ -68,7 +68,7 @@ var apiResources = salt.Function{
 	Params:   []salt.Param{apiGroup, withNamespaces},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		kinds, broken, err := c.Kinds(ctx)
 		for version, cause := range broken {
 			call.Warn(fmt.Sprintf("the kinds of %s are left out: %v", version, cause))

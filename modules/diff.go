@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -50,7 +50,7 @@ Fields that others own are compared too. Secrets are hidden, but their changes s
 		}
 		var text strings.Builder
 		for _, change := range report {
-			if change.Action != apply.Unchanged {
+			if change.Action != engine.Unchanged {
 				before, after := change.Sides()
 				text.WriteString(diff.Unified(change.Ref.Key(), before, after, &call.Job.Secrets))
 			}
@@ -62,29 +62,29 @@ Fields that others own are compared too. Secrets are hidden, but their changes s
 	},
 }
 
-func previewManifests(ctx context.Context, call *salt.Call) (report apply.Report, err error) {
-	opts := drive.EngineOptions(call)
-	opts.Manager, opts.Force, opts.Replace = drive.ManagerOf(call), true, true
-	if opts.Ignore, err = drive.IgnoredPaths(call.Args); err != nil {
+func previewManifests(ctx context.Context, call *salt.Call) (report engine.Report, err error) {
+	opts := binding.EngineOptions(call)
+	opts.Manager, opts.Force, opts.Replace = binding.ManagerOf(call), true, true
+	if opts.Ignore, err = binding.IgnoredPaths(call.Args); err != nil {
 		return nil, err
 	}
-	opts.Admit = func(live object.Object, _ *apply.Handling) error {
+	opts.Admit = func(live object.Object, _ *engine.Handling) error {
 		if name := owner.AppOf(live); name != "" {
 			call.Warn(fmt.Sprintf("the app %s has some of these objects; give 'app' to see all that it would change", name))
 		}
 		return nil
 	}
-	run, err := drive.NewRun(ctx, call, drive.SourceForCluster(ctx, call, salt.Arg[string](call.Args, param.Saltenv)), opts)
+	run, err := binding.NewRun(ctx, call, binding.SourceForCluster(ctx, call, salt.Arg[string](call.Args, param.Saltenv)), opts)
 	if err != nil {
 		return nil, err
 	}
 	if len(run.Documents) == 0 {
 		return nil, errors.New("the manifests hold no objects, so there is nothing to compare")
 	}
-	return apply.Present(ctx, run.Client, run.Documents, run.Options)
+	return engine.Present(ctx, run.Client, run.Documents, run.Options)
 }
 
-func previewApp(ctx context.Context, call *salt.Call) (report apply.Report, err error) {
+func previewApp(ctx context.Context, call *salt.Call) (report engine.Report, err error) {
 	call.Args, err = call.With(slices.Concat([]salt.Param{param.AppName}, param.DeployParams, param.DeployKeywords), salt.Map{
 		{Key: param.AppName.Name, Value: salt.Arg[string](call.Args, diffApp)},
 		{Key: param.AppNamespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, param.Namespace), "default")},
@@ -93,7 +93,7 @@ func previewApp(ctx context.Context, call *salt.Call) (report apply.Report, err 
 	if err != nil {
 		return nil, err
 	}
-	result, err := drive.DeployApp(ctx, call, salt.Arg[string](call.Args, param.Saltenv), nil)
+	result, err := binding.DeployApp(ctx, call, salt.Arg[string](call.Args, param.Saltenv), nil)
 	if result.Hooks != nil {
 		call.Warn("a deploy would also run these hooks: " + strings.Join(result.Hooks, ", "))
 	}

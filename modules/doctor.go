@@ -10,8 +10,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -96,7 +96,7 @@ func checkResources(facts salt.Map) finding {
 // checkConnection stops at the first problem, since each step needs those before it.
 func checkConnection(ctx context.Context, call *salt.Call) []finding {
 	choice, err := connection.Explain(call)
-	var c *cluster.Client
+	var c *kube.Client
 	if err == nil {
 		c, err = connection.Open(call)
 	}
@@ -119,7 +119,7 @@ func checkSettings(choice connection.Choice) finding {
 	return f
 }
 
-func checkServer(ctx context.Context, c *cluster.Client) finding {
+func checkServer(ctx context.Context, c *kube.Client) finding {
 	version, err := c.Version(ctx)
 	if err != nil {
 		return failed("server", err, "check the address, and the credentials")
@@ -132,7 +132,7 @@ func checkServer(ctx context.Context, c *cluster.Client) finding {
 	return f
 }
 
-func checkIdentity(ctx context.Context, c *cluster.Client) finding {
+func checkIdentity(ctx context.Context, c *kube.Client) finding {
 	user, groups, err := c.Identity(ctx)
 	switch {
 	case apierrors.IsNotFound(err):
@@ -147,7 +147,7 @@ func checkIdentity(ctx context.Context, c *cluster.Client) finding {
 // failed takes the remedy from an outage, whose text ends with one.
 func failed(check string, err error, otherwise string) finding {
 	text := err.Error()
-	if at := strings.LastIndex(text, "; "); at >= 0 && errors.As(err, new(*cluster.Outage)) {
+	if at := strings.LastIndex(text, "; "); at >= 0 && errors.As(err, new(*kube.Outage)) {
 		return finding{check, problem, text[:at], text[at+len("; "):]}
 	}
 	return finding{check, problem, text, otherwise}

@@ -4,11 +4,11 @@ import (
 	"context"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -34,7 +34,7 @@ and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
-	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		name := salt.Arg[string](call.Args, param.NodeName)
 		drained, err := node.Drain(ctx, c, name, node.DrainOptions{
 			IgnoreDaemonSets:   salt.Arg[bool](call.Args, ignoreDaemonSets),

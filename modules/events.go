@@ -9,13 +9,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/fields"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diagnose"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/diagnose"
 )
 
 var (
@@ -32,13 +32,13 @@ var events = salt.Function{
 	Params:   []salt.Param{eventKind, eventName, listNamespace, everyNamespace, eventType, param.AnyAPIVersion},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run:      drive.Connected(runEvents),
+	Run:      binding.Connected(runEvents),
 }
 
-func runEvents(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	opts := cluster.ListOptions{Namespace: scopeOf(call)}
+func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
+	opts := kube.ListOptions{Namespace: scopeOf(call)}
 	terms := fields.Set{"involvedObject.name": salt.Arg[string](call.Args, eventName), "type": salt.Arg[string](call.Args, eventType)}
-	var resource cluster.Resource
+	var resource kube.Resource
 	if call.Has(eventKind) {
 		var err error
 		if resource, err = c.FindKind(ctx, salt.Arg[string](call.Args, eventKind), salt.Arg[string](call.Args, param.AnyAPIVersion)); err != nil {
@@ -50,7 +50,7 @@ func runEvents(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 	opts.FieldSelector = fields.SelectorFromSet(terms).String()
 	all, err := c.List(ctx, diagnose.Events, opts)
 	if err != nil {
-		return nil, cluster.ExplainList(diagnose.Events, err)
+		return nil, kube.ExplainList(diagnose.Events, err)
 	}
 	slices.SortStableFunc(all, func(a, b object.Object) int { return lastSeen(a).Compare(lastSeen(b)) })
 	doctor, described := diagnose.Doctor{Client: c, Secrets: &call.Job.Secrets}, []any{}

@@ -9,11 +9,11 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pod"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/pod"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -51,7 +51,7 @@ func execAlias() salt.Function {
 	return f
 }
 
-func runExec(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
+func runExec(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
 	result, err := pod.Exec(ctx, c, target, pod.ExecOptions{
 		Command:   salt.Arg[[]string](call.Args, command),
 		Container: salt.Arg[string](call.Args, container),

@@ -9,13 +9,13 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/export"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/export"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -36,10 +36,10 @@ It leaves out status, what the cluster has filled in and, unless they are named,
 	Params:   []salt.Param{exportKinds, exportName, listNamespace, everyNamespace, byLabels, includeSecrets, param.AnyAPIVersion},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run:      drive.Connected(runExport),
+	Run:      binding.Connected(runExport),
 }
 
-func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func runExport(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	resources, err := kindsToExport(ctx, call, c)
 	if err != nil {
 		return nil, err
@@ -59,8 +59,8 @@ func runExport(ctx context.Context, call *salt.Call, c *cluster.Client) (any, er
 			documents = append(documents, withoutMasked(call, clean))
 		}
 	}
-	if home := cluster.Namespaces.Ref("", scopeOf(call)); documents == nil && home.Name != "" {
-		if _, err := c.Require(ctx, cluster.Namespaces, home); errors.Is(err, cluster.ErrAbsent) {
+	if home := kube.Namespaces.Ref("", scopeOf(call)); documents == nil && home.Name != "" {
+		if _, err := c.Require(ctx, kube.Namespaces, home); errors.Is(err, kube.ErrAbsent) {
 			return nil, err
 		}
 	}
@@ -84,7 +84,7 @@ func withoutMasked(call *salt.Call, o object.Object) string {
 	return text
 }
 
-func kindsToExport(ctx context.Context, call *salt.Call, c *cluster.Client) (resources []cluster.Resource, err error) {
+func kindsToExport(ctx context.Context, call *salt.Call, c *kube.Client) (resources []kube.Resource, err error) {
 	words := strings.FieldsFunc(strings.Join(salt.Arg[[]string](call.Args, exportKinds), ","), func(r rune) bool { return r == ',' || r == ' ' })
 	if call.Has(exportName) && (len(words) != 1 || salt.Arg[bool](call.Args, everyNamespace)) {
 		return nil, salt.Invalid(errors.New("'name' needs one 'kind', and one namespace"))
@@ -103,7 +103,7 @@ func kindsToExport(ctx context.Context, call *salt.Call, c *cluster.Client) (res
 			return nil, err
 		}
 	}
-	isWithheld := func(r cluster.Resource) bool {
+	isWithheld := func(r kube.Resource) bool {
 		return registry.For(r.GroupKind()).Secret != nil && !salt.Arg[bool](call.Args, includeSecrets)
 	}
 	if slices.ContainsFunc(resources, isWithheld) {
@@ -112,27 +112,27 @@ func kindsToExport(ctx context.Context, call *salt.Call, c *cluster.Client) (res
 	return slices.DeleteFunc(resources, isWithheld), nil
 }
 
-func everyKindToExport(ctx context.Context, c *cluster.Client) ([]cluster.Resource, error) {
+func everyKindToExport(ctx context.Context, c *kube.Client) ([]kube.Resource, error) {
 	all, err := c.Deletable(ctx)
-	all = slices.DeleteFunc(all, func(r cluster.Resource) bool { return export.IsPassing(r.GroupKind()) })
+	all = slices.DeleteFunc(all, func(r kube.Resource) bool { return export.IsPassing(r.GroupKind()) })
 	for i := 0; i < len(all) && err == nil; i++ {
 		all[i], err = c.Resource(ctx, all[i].APIVersion, all[i].Kind) // which knows whether it has a status
 	}
 	return all, err
 }
 
-func objectsToExport(ctx context.Context, call *salt.Call, c *cluster.Client, resource cluster.Resource) ([]object.Object, error) {
+func objectsToExport(ctx context.Context, call *salt.Call, c *kube.Client, resource kube.Resource) ([]object.Object, error) {
 	if call.Has(exportName) {
 		live, err := c.Require(ctx, resource, resource.Ref(scopeOf(call), salt.Arg[string](call.Args, exportName)))
 		return []object.Object{live}, err
 	}
-	ctx = cluster.WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
-	objects, err := c.List(ctx, resource, cluster.ListOptions{Namespace: scopeOf(call), LabelSelector: salt.Arg[string](call.Args, byLabels)})
+	ctx = kube.WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
+	objects, err := c.List(ctx, resource, kube.ListOptions{Namespace: scopeOf(call), LabelSelector: salt.Arg[string](call.Args, byLabels)})
 	switch {
 	case apierrors.IsForbidden(err) && !call.Has(exportKinds):
 		call.Warn(fmt.Sprintf("%s are left out, as they may not be listed", resource.Plural))
 	case err != nil:
-		return nil, cluster.ExplainList(resource, err)
+		return nil, kube.ExplainList(resource, err)
 	}
 	return slices.DeleteFunc(objects, func(o object.Object) bool { return export.IsDerived(o) || o.Terminating() }), nil
 }

@@ -7,12 +7,12 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -36,7 +36,7 @@ func k8sFunctions() []salt.Function {
 }
 
 // deprecated declares a function of the k8s module, which names its successor on each call.
-func deprecated(name, successor, example string, run func(context.Context, *salt.Call, *cluster.Client) (any, error), params ...salt.Param) salt.Function {
+func deprecated(name, successor, example string, run func(context.Context, *salt.Call, *kube.Client) (any, error), params ...salt.Param) salt.Function {
 	advice := "deprecated; use kubernetes." + successor
 	return salt.Function{
 		Loader:  salt.Modules,
@@ -74,16 +74,16 @@ func nodeOf(call *salt.Call) (string, error) {
 	return fmt.Sprint(id), err
 }
 
-func k8sGetLabels(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func k8sGetLabels(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	name, err := nodeOf(call)
 	if err != nil {
 		return nil, err
 	}
-	live, err := c.Find(ctx, cluster.Nodes, cluster.Nodes.Ref("", name))
+	live, err := c.Find(ctx, kube.Nodes, kube.Nodes.Ref("", name))
 	return map[string]any{"labels": live.Map("metadata", "labels")}, err
 }
 
-func relabel(ctx context.Context, call *salt.Call, c *cluster.Client, edit node.Edit) (before, after map[string]any, err error) {
+func relabel(ctx context.Context, call *salt.Call, c *kube.Client, edit node.Edit) (before, after map[string]any, err error) {
 	name, err := nodeOf(call)
 	if err != nil {
 		return nil, nil, err
@@ -92,7 +92,7 @@ func relabel(ctx context.Context, call *salt.Call, c *cluster.Client, edit node.
 	return was.Map("metadata", "labels"), is.Map("metadata", "labels"), err
 }
 
-func k8sLabelPresent(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func k8sLabelPresent(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	key, value := salt.Arg[string](call.Args, labelKey), salt.Arg[string](call.Args, labelValue)
 	switch before, _, err := relabel(ctx, call, c, node.SetKey("labels", key, value)); before[key] {
 	case value:
@@ -104,13 +104,13 @@ func k8sLabelPresent(ctx context.Context, call *salt.Call, c *cluster.Client) (a
 	}
 }
 
-func k8sLabelAbsent(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func k8sLabelAbsent(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	key := salt.Arg[string](call.Args, labelKey)
 	before, after, err := relabel(ctx, call, c, node.RemoveKey("labels", key))
 	return unlabelled("Label", key, len(before) != len(after)), err
 }
 
-func k8sFolderAbsent(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func k8sFolderAbsent(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	folder := strings.Trim(salt.Arg[string](call.Args, labelKey), "/") + "/"
 	before, after, err := relabel(ctx, call, c, node.RemoveFolder("labels", folder))
 	return unlabelled("Label folder", folder, len(before) != len(after)), err
@@ -123,12 +123,12 @@ func unlabelled(what, name string, changed bool) map[string]any {
 	return likeAState(name, true, what+" "+name+" already absent", nil)
 }
 
-func k8sGetNamespaces(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	return oneOrAll(ctx, c, cluster.Namespaces, cluster.Namespaces.Ref("", salt.Arg[string](call.Args, anyNamespace)), func(o object.Object) any { return map[string]any(o) })
+func k8sGetNamespaces(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
+	return oneOrAll(ctx, c, kube.Namespaces, kube.Namespaces.Ref("", salt.Arg[string](call.Args, anyNamespace)), func(o object.Object) any { return map[string]any(o) })
 }
 
 // oneOrAll returns an object, None if it does not exist, or without a name the API's list.
-func oneOrAll(ctx context.Context, c *cluster.Client, r cluster.Resource, ref object.Ref, view func(object.Object) any) (any, error) {
+func oneOrAll(ctx context.Context, c *kube.Client, r kube.Resource, ref object.Ref, view func(object.Object) any) (any, error) {
 	if ref.Name != "" {
 		live, err := c.Find(ctx, r, ref)
 		if live == nil {
@@ -136,15 +136,15 @@ func oneOrAll(ctx context.Context, c *cluster.Client, r cluster.Resource, ref ob
 		}
 		return view(live), nil
 	}
-	all, err := c.List(ctx, r, cluster.ListOptions{Namespace: ref.Namespace})
+	all, err := c.List(ctx, r, kube.ListOptions{Namespace: ref.Namespace})
 	items := make([]any, len(all))
 	for i, live := range all {
 		items[i] = view(live)
 	}
-	return map[string]any{"apiVersion": r.APIVersion, "kind": r.Kind + "List", "items": items}, cluster.ExplainList(r, err)
+	return map[string]any{"apiVersion": r.APIVersion, "kind": r.Kind + "List", "items": items}, kube.ExplainList(r, err)
 }
 
-func k8sCreateNamespace(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func k8sCreateNamespace(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	name := salt.Arg[string](call.Args, param.Name)
 	created, err := ensureNamespace(ctx, c, name)
 	if created {
@@ -153,10 +153,10 @@ func k8sCreateNamespace(ctx context.Context, call *salt.Call, c *cluster.Client)
 	return likeAState(name, true, "Namespace "+name+" already present", nil), err
 }
 
-func ensureNamespace(ctx context.Context, c *cluster.Client, name string) (created bool, err error) {
-	ref := cluster.Namespaces.Ref("", name)
-	if _, err = c.Create(ctx, cluster.Namespaces, ref.Object(), owner.Update); apierrors.IsAlreadyExists(err) {
+func ensureNamespace(ctx context.Context, c *kube.Client, name string) (created bool, err error) {
+	ref := kube.Namespaces.Ref("", name)
+	if _, err = c.Create(ctx, kube.Namespaces, ref.Object(), owner.Update); apierrors.IsAlreadyExists(err) {
 		return false, nil
 	}
-	return err == nil, cluster.Explain(ref, "create", err)
+	return err == nil, kube.Explain(ref, "create", err)
 }

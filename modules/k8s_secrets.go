@@ -8,11 +8,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
@@ -63,11 +63,11 @@ func filesByKey(value any) (any, error) {
 }
 
 func secretOf(call *salt.Call) object.Ref {
-	return cluster.Secrets.Ref(salt.Arg[string](call.Args, secretNamespace), salt.Arg[string](call.Args, param.Name))
+	return kube.Secrets.Ref(salt.Arg[string](call.Args, secretNamespace), salt.Arg[string](call.Args, param.Name))
 }
 
-func k8sGetSecrets(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	return oneOrAll(ctx, c, cluster.Secrets, secretOf(call), func(secret object.Object) any {
+func k8sGetSecrets(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
+	return oneOrAll(ctx, c, kube.Secrets, secretOf(call), func(secret object.Object) any {
 		call.Job.Secrets.Learn(secret)
 		if salt.Arg[bool](call.Args, decode) {
 			decodeData(secret)
@@ -79,17 +79,17 @@ func k8sGetSecrets(ctx context.Context, call *salt.Call, c *cluster.Client) (any
 	})
 }
 
-func k8sCreateSecret(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func k8sCreateSecret(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	return storeFiles(ctx, call, c, true, salt.Arg[bool](call.Args, overwrite))
 }
 
-func k8sUpdateSecret(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func k8sUpdateSecret(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	return storeFiles(ctx, call, c, salt.Arg[bool](call.Args, makeSecret), true)
 }
 
-func storeFiles(ctx context.Context, call *salt.Call, c *cluster.Client, mayCreate, mayUpdate bool) (any, error) {
+func storeFiles(ctx context.Context, call *salt.Call, c *kube.Client, mayCreate, mayUpdate bool) (any, error) {
 	ref := secretOf(call)
-	secret, err := c.Find(ctx, cluster.Secrets, ref)
+	secret, err := c.Find(ctx, kube.Secrets, ref)
 	write, verb := c.Replace, "updated"
 	switch {
 	case err != nil:
@@ -108,8 +108,8 @@ func storeFiles(ctx context.Context, call *salt.Call, c *cluster.Client, mayCrea
 	if err != nil {
 		return nil, err
 	}
-	_, err = write(ctx, cluster.Secrets, secret, owner.Update)
-	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), drive.Explain(secret, "write", err, &call.Job.Secrets)
+	_, err = write(ctx, kube.Secrets, secret, owner.Update)
+	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), binding.Explain(secret, "write", err, &call.Job.Secrets)
 }
 
 // loadFiles makes the call's files the Secret's data, and returns their keys.
@@ -127,11 +127,11 @@ func loadFiles(call *salt.Call, secret object.Object) ([]string, error) {
 	return slices.Sorted(maps.Keys(files)), nil
 }
 
-func k8sDeleteSecret(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func k8sDeleteSecret(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	ref := secretOf(call)
-	reply, err := c.Delete(ctx, cluster.Secrets, ref.Object(), cluster.DeleteOptions{})
+	reply, err := c.Delete(ctx, kube.Secrets, ref.Object(), kube.DeleteOptions{})
 	if reply == nil {
-		return likeAState(ref.Name, salt.Arg[bool](call.Args, tolerateMissing), "Secret "+ref.Name+" does not exist", nil), cluster.Explain(ref, "delete", err)
+		return likeAState(ref.Name, salt.Arg[bool](call.Args, tolerateMissing), "Secret "+ref.Name+" does not exist", nil), kube.Explain(ref, "delete", err)
 	}
 	return likeAState(ref.Name, true, fmt.Sprintf("Removed secret %s in %s namespace", ref.Name, ref.Namespace), nil), nil
 }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/base64"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 	decode        = salt.Param{Name: "decode", Type: salt.Bool, Default: false, Help: "Give a Secret's values as text, or as bytes where they are not UTF-8."}
 )
 
-var list = drive.Verb{
+var list = binding.Verb{
 	Loader:  salt.Modules,
 	Name:    "kubernetes.KINDS",
 	Doc:     "Return the names of the KIND objects.",
@@ -33,12 +33,12 @@ var list = drive.Verb{
 	Run:     runList,
 }
 
-func runList(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
+func runList(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 	resource, err := t.Client.ResourceFor(ctx, t.Row)
 	if err != nil {
 		return nil, err
 	}
-	opts := cluster.ListOptions{
+	opts := kube.ListOptions{
 		Namespace:     t.Ref.Namespace,
 		LabelSelector: salt.Arg[string](call.Args, labelSelector),
 		FieldSelector: salt.Arg[string](call.Args, fieldSelector),
@@ -49,7 +49,7 @@ func runList(ctx context.Context, call *salt.Call, t drive.Target) (any, error) 
 	}
 	items, err := t.Client.List(ctx, resource, opts)
 	if err != nil {
-		return nil, cluster.ExplainList(resource, err)
+		return nil, kube.ExplainList(resource, err)
 	}
 	names := make([]string, len(items))
 	for i, item := range items {
@@ -60,7 +60,7 @@ func runList(ctx context.Context, call *salt.Call, t drive.Target) (any, error) 
 	return names, nil
 }
 
-var show = drive.Verb{
+var show = binding.Verb{
 	Loader:  salt.Modules,
 	Name:    "kubernetes.show_KIND",
 	Doc:     "Return one KIND, or None if it does not exist.",
@@ -73,7 +73,7 @@ var show = drive.Verb{
 		return []salt.Param{param.Name}
 	},
 	Effect: salt.ReadOnly,
-	Run: func(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
+	Run: func(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 		live, err := t.Get(ctx)
 		call.Job.Secrets.Learn(live)
 		if salt.Given[bool](call.Args, decode) {

@@ -10,15 +10,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
 
 var oldService = salt.Param{Name: "old_service", Type: salt.OptionalMapping,
@@ -29,7 +29,7 @@ func writeParams(row registry.Row, content ...salt.Param) []salt.Param {
 	return slices.Concat(common, content, param.WaitParams(row))
 }
 
-var create = drive.Verb{
+var create = binding.Verb{
 	Loader: salt.Modules,
 	Name:   "kubernetes.create_KIND",
 	Doc: `Create one KIND, and return it. It is an error if the name is taken.
@@ -40,13 +40,13 @@ The server's reply is from before any wait, except that a Job is returned finish
 	Irregular: createLayouts,
 	Params:    func(row registry.Row) []salt.Param { return writeParams(row, param.ContentParams(row)...) },
 	Effect:    salt.Previewable,
-	Run: writing("create", typed.Input.Object, func(ctx context.Context, _ *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (object.Object, error) {
+	Run: writing("create", typed.Input.Object, func(ctx context.Context, _ *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (object.Object, error) {
 		typed.Complete(o, nil)
 		return c.Create(ctx, r, o, owner.Update)
 	}),
 }
 
-var replace = drive.Verb{
+var replace = binding.Verb{
 	Loader:    salt.Modules,
 	Name:      "kubernetes.replace_KIND",
 	Doc:       "Overwrite one KIND, and return it. Whatever is left out is dropped.",
@@ -65,7 +65,7 @@ var replace = drive.Verb{
 	Run:    writing("replace", typed.Input.Object, sendReplacement),
 }
 
-func sendReplacement(ctx context.Context, call *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (reply object.Object, err error) {
+func sendReplacement(ctx context.Context, call *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (reply object.Object, err error) {
 	metadata, _ := salt.Given[salt.Map](call.Args, oldService).Get("metadata").(salt.Map)
 	expected, _ := metadata.Get("resourceVersion").(string)
 	try := func() error {
@@ -83,14 +83,14 @@ func sendReplacement(ctx context.Context, call *salt.Call, c *cluster.Client, r 
 		return err
 	}
 	if expected == "" {
-		err = cluster.UntilFresh(ctx, try)
+		err = kube.UntilFresh(ctx, try)
 	} else {
 		err = try()
 	}
 	return reply, err
 }
 
-var patch = drive.Verb{
+var patch = binding.Verb{
 	Loader: salt.Modules,
 	Name:   "kubernetes.patch_KIND",
 	Doc: `Change some fields of one KIND, and return it.
@@ -107,11 +107,11 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 		return writeParams(row, param.PatchBody)
 	},
 	Effect: salt.Previewable,
-	Run: writing("patch", typed.Input.Patch, func(ctx context.Context, _ *salt.Call, c *cluster.Client, r cluster.Resource, o object.Object) (object.Object, error) {
+	Run: writing("patch", typed.Input.Patch, func(ctx context.Context, _ *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (object.Object, error) {
 		if err := addEgressType(ctx, c, r, o); err != nil {
 			return nil, err
 		}
-		change := cluster.Patch{Type: types.StrategicMergePatchType, Body: o, Manager: owner.Update}
+		change := kube.Patch{Type: types.StrategicMergePatchType, Body: o, Manager: owner.Update}
 		if registry.For(o.Ref().GroupKind()).IsOptional() {
 			change.Type = types.MergePatchType
 		}
@@ -120,7 +120,7 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 }
 
 // addEgressType keeps the first egress rules that a patch gives a NetworkPolicy from having no effect.
-func addEgressType(ctx context.Context, c *cluster.Client, r cluster.Resource, patch object.Object) error {
+func addEgressType(ctx context.Context, c *kube.Client, r kube.Resource, patch object.Object) error {
 	if r.GroupKind() != registry.NetworkPolicy || patch.Items("spec", "egress") == nil || patch.Get("spec", "policyTypes") != nil {
 		return nil
 	}
@@ -132,10 +132,10 @@ func addEgressType(ctx context.Context, c *cluster.Client, r cluster.Resource, p
 }
 
 // A sender makes the one request in which the writing verbs differ.
-type sender func(context.Context, *salt.Call, *cluster.Client, cluster.Resource, object.Object) (object.Object, error)
+type sender func(context.Context, *salt.Call, *kube.Client, kube.Resource, object.Object) (object.Object, error)
 
-func writing(step string, build func(typed.Input, typed.Host) (object.Object, error), send sender) func(context.Context, *salt.Call, drive.Target) (any, error) {
-	return func(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
+func writing(step string, build func(typed.Input, typed.Host) (object.Object, error), send sender) func(context.Context, *salt.Call, binding.Target) (any, error) {
+	return func(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 		in, err := t.Input(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		if err != nil {
 			return nil, err
@@ -145,7 +145,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 			return nil, err
 		}
 		call.Job.Secrets.Learn(o)
-		w, err := drive.NewWait(call, o)
+		w, err := binding.NewWait(call, o)
 		if err != nil {
 			return nil, err
 		}
@@ -155,10 +155,10 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 		}
 		reply, err := send(ctx, call, t.Client, resource, o)
 		if err != nil {
-			return nil, drive.Explain(o, step, err, &call.Job.Secrets)
+			return nil, binding.Explain(o, step, err, &call.Job.Secrets)
 		}
 		call.Job.Secrets.Learn(reply)
-		finished, err := t.AwaitReady(ctx, w, apply.Change{Resource: resource, Action: apply.Update, Result: reply})
+		finished, err := t.AwaitReady(ctx, w, engine.Change{Resource: resource, Action: engine.Update, Result: reply})
 		if t.Row.GroupKind() == registry.Job {
 			reply = finished
 		}
@@ -166,7 +166,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 	}
 }
 
-var remove = drive.Verb{
+var remove = binding.Verb{
 	Loader: salt.Modules,
 	Name:   "kubernetes.delete_KIND",
 	Doc: `Delete one KIND and its dependents.
@@ -179,16 +179,16 @@ Returns the server's reply, a Status or the object, or None if it did not exist.
 		return append([]salt.Param{param.Name}, param.DeletionParams...)
 	},
 	Effect: salt.Previewable,
-	Run: func(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
+	Run: func(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 		resource, err := t.Client.ResourceFor(ctx, t.Row)
 		if err != nil {
 			return nil, err
 		}
-		reply, err := t.Client.Delete(ctx, resource, t.Ref.Object(), drive.DeleteOptions(call.Args))
+		reply, err := t.Client.Delete(ctx, resource, t.Ref.Object(), binding.DeleteOptions(call.Args))
 		if err != nil {
-			return nil, cluster.Explain(t.Ref, "delete", err)
+			return nil, kube.Explain(t.Ref, "delete", err)
 		}
-		deleted := apply.Report{{Ref: t.Ref, Resource: resource, Result: reply}}
-		return masked(call, reply), drive.PlainWait(call).Gone(ctx, t.Client, deleted)
+		deleted := engine.Report{{Ref: t.Ref, Resource: resource, Result: reply}}
+		return masked(call, reply), binding.PlainWait(call).Gone(ctx, t.Client, deleted)
 	},
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/bench"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/kubebench"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -55,7 +55,7 @@ func overridable(settings ...salt.Param) (params []salt.Param) {
 type assessment struct {
 	call     *salt.Call
 	settings salt.Args
-	cache    bench.Cache
+	cache    kubebench.Cache
 }
 
 func benchFunction(name, example, doc string, params []salt.Param, run func(context.Context, assessment) (any, error)) salt.Function {
@@ -79,13 +79,13 @@ func benchFunction(name, example, doc string, params []salt.Param, run func(cont
 			if err != nil {
 				return nil, salt.Invalid(fmt.Errorf("%s: setting %w", name, err))
 			}
-			cache := bench.Cache{Path: salt.Arg[string](settings, benchCache), TTL: salt.Arg[time.Duration](settings, benchTTL)}
+			cache := kubebench.Cache{Path: salt.Arg[string](settings, benchCache), TTL: salt.Arg[time.Duration](settings, benchTTL)}
 			return run(ctx, assessment{call, settings, cache})
 		},
 	}
 }
 
-func (a assessment) connect() (*cluster.Client, error) {
+func (a assessment) connect() (*kube.Client, error) {
 	switch file := salt.Arg[string](a.settings, benchConfig); {
 	case salt.Arg[string](a.settings, benchAuth) == "in_cluster":
 		return connection.OpenWith(a.call, salt.Map{{Key: "in_cluster", Value: true}})
@@ -97,16 +97,16 @@ func (a assessment) connect() (*cluster.Client, error) {
 }
 
 func (a assessment) refresh(ctx context.Context, strategy string) error {
-	return a.cache.Refresh(func() (bench.Report, error) {
+	return a.cache.Refresh(func() (kubebench.Report, error) {
 		client, err := a.connect()
 		if err != nil {
 			return nil, err
 		}
 		namespace := salt.Arg[string](a.settings, benchNamespace)
 		if strategy == "daemonset" {
-			return bench.FromPods(ctx, client, namespace, salt.Arg[string](a.settings, benchLabel))
+			return kubebench.FromPods(ctx, client, namespace, salt.Arg[string](a.settings, benchLabel))
 		}
-		return bench.FromJob(ctx, client, namespace, salt.Arg[string](a.settings, benchCronJob), salt.Arg[time.Duration](a.settings, benchTimeout))
+		return kubebench.FromJob(ctx, client, namespace, salt.Arg[string](a.settings, benchCronJob), salt.Arg[time.Duration](a.settings, benchTimeout))
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kubeadm"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/kubeadm"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 

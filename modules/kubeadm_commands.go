@@ -3,7 +3,7 @@ package modules
 import (
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kubeadm"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/kubeadm"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 

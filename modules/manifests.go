@@ -3,9 +3,9 @@ package modules
 import (
 	"context"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
@@ -28,7 +28,7 @@ also where they are in another object.`,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, err := drive.NewApply(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
+		run, err := binding.NewApply(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +61,7 @@ these if there are several. Only with wait=True does it wait for finalizers.`,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, err := drive.NewDeletion(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
+		run, err := binding.NewDeletion(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		if err != nil {
 			return nil, err
 		}
@@ -81,7 +81,7 @@ A Secret's values are shown.`,
 	Strict:  true,
 	Effect:  salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		set, err := source.Load(ctx, call, drive.SourceRequest(call.Args, salt.Arg[string](call.Args, param.Saltenv)))
+		set, err := source.Load(ctx, call, binding.SourceRequest(call.Args, salt.Arg[string](call.Args, param.Saltenv)))
 		objects := make([]any, len(set.Documents))
 		for i, document := range set.Documents {
 			objects[i] = document.Fields()
@@ -91,11 +91,11 @@ A Secret's values are shown.`,
 }
 
 // results gives one value for one document, and otherwise a list.
-func results(call *salt.Call, run *drive.Run, report apply.Report) any {
+func results(call *salt.Call, run *binding.Run, report engine.Report) any {
 	values := make([]any, len(report))
 	for i, change := range report {
 		switch {
-		case change.Awaits != nil, change.Action == apply.Replace && call.DryRun:
+		case change.Awaits != nil, change.Action == engine.Replace && call.DryRun:
 			values[i] = map[string]any(call.Job.Secrets.Redact(change.Desired))
 		case change.Result != nil:
 			values[i] = map[string]any(call.Job.Secrets.Redact(change.Result))
@@ -103,7 +103,7 @@ func results(call *salt.Call, run *drive.Run, report apply.Report) any {
 	}
 	switch len(run.Documents) {
 	case 0:
-		call.Warn(drive.NoObjects)
+		call.Warn(binding.NoObjects)
 	case 1:
 		return values[0]
 	}

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -25,7 +25,7 @@ func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error)
 		Keywords:       connection.Keywords,
 		Effect:         salt.Previewable,
 		IgnoresUnknown: true,
-		Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+		Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 			change, err := edit(call)
 			if err != nil {
 				return nil, err
@@ -48,12 +48,12 @@ func nodeFunctions() []salt.Function {
 			func(*salt.Call) (node.Edit, error) { return node.SetCordoned(false), nil }, param.NodeName),
 		editing("taint", "Add a taint, in place of one with the same key and effect", "dedicated NoSchedule db",
 			func(call *salt.Call) (node.Edit, error) {
-				t, err := drive.Taint(call.Args)
+				t, err := binding.Taint(call.Args)
 				return t.Add, err
 			}, param.NodeName, param.TaintKey, param.TaintEffect, param.TaintValue),
 		editing("untaint", "Remove the taints that have a key", "dedicated",
 			func(call *salt.Call) (node.Edit, error) {
-				t, err := drive.Taint(call.Args)
+				t, err := binding.Taint(call.Args)
 				return t.Remove, err
 			}, param.NodeName, param.TaintKey, param.AnyEffect),
 	}
@@ -82,8 +82,8 @@ func markingFunctions(m param.Marking) []salt.Function {
 		Keywords:       connection.Keywords,
 		Effect:         salt.ReadOnly,
 		IgnoresUnknown: true,
-		Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-			live, err := c.Find(ctx, cluster.Nodes, cluster.Nodes.Ref("", salt.Arg[string](call.Args, param.NodeName)))
+		Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
+			live, err := c.Find(ctx, kube.Nodes, kube.Nodes.Ref("", salt.Arg[string](call.Args, param.NodeName)))
 			return live.Map("metadata", m.Field()), err
 		}),
 	}

@@ -11,15 +11,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
 var patchTypes = map[string]types.PatchType{
@@ -42,15 +42,15 @@ var patchObject = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
-	Run:            drive.Connected(runPatchObject),
+	Run:            binding.Connected(runPatchObject),
 }
 
-func runPatchObject(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	resource, ref, err := drive.Locate(ctx, call.Args, c, "")
+func runPatchObject(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
+	resource, ref, err := binding.Locate(ctx, call.Args, c, "")
 	if err != nil {
 		return nil, err
 	}
-	change := cluster.Patch{
+	change := kube.Patch{
 		Type:    patchTypes[salt.Arg[string](call.Args, patchType)],
 		Manager: string(owner.Named(cmp.Or(salt.Arg[string](call.Args, patchManager), owner.Update))),
 	}
@@ -76,5 +76,5 @@ func runPatchObject(ctx context.Context, call *salt.Call, c *cluster.Client) (an
 	}
 	call.Job.Secrets.Learn(sent)
 	reply, err := c.Patch(ctx, resource, ref, change)
-	return map[string]any(reply), drive.Explain(sent, "patch", err, &call.Job.Secrets)
+	return map[string]any(reply), binding.Explain(sent, "patch", err, &call.Job.Secrets)
 }

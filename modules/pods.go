@@ -7,22 +7,22 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pod"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/pod"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
 )
 
 var podName = salt.Param{Name: "name", Type: salt.Name, Required: true,
 	Help: "The Pod, or a workload such as `deploy/web` for its newest Pod, which is a ready one if there is any."}
 
 // onPod returns a handler that finds the call's Pod first.
-func onPod(run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (any, error)) salt.Handler {
-	return drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func onPod(run func(context.Context, *salt.Call, *kube.Client, object.Ref) (any, error)) salt.Handler {
+	return binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		target, err := workload.FindPod(ctx, c, salt.Arg[string](call.Args, param.InNamespace), salt.Arg[string](call.Args, podName))
 		if err != nil {
 			return nil, err
@@ -47,7 +47,7 @@ var logs = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
-	Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
+	Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
 		log, err := pod.Logs(ctx, c, target, corev1.PodLogOptions{
 			Container:    salt.Arg[string](call.Args, container),
 			Previous:     salt.Arg[bool](call.Args, previous),
@@ -73,7 +73,7 @@ var (
 Nothing is written outside of dst_path. Devices, and links that could lead out of it, are left out with a warning.`)
 )
 
-func copying(name, example string, move func(pod.Copy, context.Context, *cluster.Client) error, doc string) salt.Function {
+func copying(name, example string, move func(pod.Copy, context.Context, *kube.Client) error, doc string) salt.Function {
 	return salt.Function{
 		Loader:   salt.Modules,
 		Name:     name,
@@ -82,7 +82,7 @@ func copying(name, example string, move func(pod.Copy, context.Context, *cluster
 		Params:   []salt.Param{podName, sourcePath, destinationPath, param.InNamespace, container},
 		Keywords: connection.Keywords,
 		Effect:   salt.Irreversible,
-		Run: onPod(func(ctx context.Context, call *salt.Call, c *cluster.Client, target object.Ref) (any, error) {
+		Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
 			return map[string]any{"retcode": 0}, move(pod.Copy{
 				Pod: target, Container: salt.Arg[string](call.Args, container), Warn: call.Warn,
 				Source: salt.Arg[string](call.Args, sourcePath), Destination: salt.Arg[string](call.Args, destinationPath),

@@ -11,11 +11,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -115,15 +115,15 @@ A Secret's values are shown, in base64.`,
 	Keywords:       slices.Concat(pickParams, connection.Keywords),
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
-	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-		resource, ref, err := drive.Locate(ctx, call.Args, c, "")
+	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
+		resource, ref, err := binding.Locate(ctx, call.Args, c, "")
 		var live object.Object
 		if err == nil {
 			live, err = c.Require(ctx, resource, ref)
 		}
 		call.Job.Secrets.Learn(live)
-		switch isAbsent := errors.Is(err, cluster.ErrAbsent); {
-		case call.Has(pickDefault) && (isAbsent || cluster.MayYetBeServed(err)):
+		switch isAbsent := errors.Is(err, kube.ErrAbsent); {
+		case call.Has(pickDefault) && (isAbsent || kube.MayYetBeServed(err)):
 			return fallback(call), nil
 		case isAbsent && !call.Has(pickPath):
 			return nil, nil
@@ -148,22 +148,22 @@ as for kubectl. A Secret's values are shown, in base64.`,
 	Params:   []salt.Param{anyKind, listNamespace, everyNamespace, byLabels, fieldSelector, param.AnyAPIVersion},
 	Keywords: slices.Concat(pickParams, connection.Keywords),
 	Effect:   salt.ReadOnly,
-	Run:      drive.Connected(runListObjects),
+	Run:      binding.Connected(runListObjects),
 }
 
-func runListObjects(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func runListObjects(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	resource, err := c.FindKind(ctx, salt.Arg[string](call.Args, anyKind), salt.Arg[string](call.Args, param.AnyAPIVersion))
-	if cluster.MayYetBeServed(err) && call.Has(pickDefault) {
+	if kube.MayYetBeServed(err) && call.Has(pickDefault) {
 		return fallback(call), nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	objects, err := c.List(ctx, resource, cluster.ListOptions{
+	objects, err := c.List(ctx, resource, kube.ListOptions{
 		Namespace: scopeOf(call), LabelSelector: salt.Arg[string](call.Args, byLabels), FieldSelector: salt.Arg[string](call.Args, fieldSelector),
 	})
 	if err != nil {
-		return nil, cluster.ExplainList(resource, err)
+		return nil, kube.ExplainList(resource, err)
 	}
 	items := make([]any, len(objects))
 	for i, o := range objects {
@@ -196,9 +196,9 @@ A kind that the cluster lacks gives False. Any other trouble is an error.`,
 	Params:   []salt.Param{anyKind, param.ObjectName, listNamespace, param.AnyAPIVersion},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-		found, err := drive.FindObject(ctx, call, c)
-		if cluster.MayYetBeServed(err) {
+	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
+		found, err := binding.FindObject(ctx, call, c)
+		if kube.MayYetBeServed(err) {
 			call.Warn(err.Error())
 			return false, nil
 		}

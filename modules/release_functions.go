@@ -6,12 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/release"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -31,7 +31,7 @@ Each is {name, namespace, revision, status, chart, app_version, updated}.`,
 	Params:   []salt.Param{releasesNamespace},
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
-	Run: drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		latest, err := release.List(ctx, c, salt.Arg[string](call.Args, releasesNamespace))
 		rows := make([]any, len(latest))
 		for i, revision := range latest {
@@ -72,7 +72,7 @@ was given, which are hidden, and its objects, each as present or missing.`,
 		if salt.Arg[bool](call.Args, showValues) {
 			return append(shown, salt.Entry{Key: "values", Value: release.ValuesOf(latest)}, salt.Entry{Key: "notes", Value: latest.Info.Notes}), err
 		}
-		return append(shown, salt.Entry{Key: "values", Value: mask.Leaves(release.ValuesOf(latest))}), err
+		return append(shown, salt.Entry{Key: "values", Value: redact.Leaves(release.ValuesOf(latest))}), err
 	}),
 }
 
@@ -115,13 +115,13 @@ killed run has left pending. The next helm_release_present upgrades to its chart
 			return nil, err
 		}
 		result, err := r.Rollback(ctx, number)
-		return revisionReply(call, result.Result, drive.ReleaseChanges(result, call.DryRun)), err
+		return revisionReply(call, result.Result, binding.ReleaseChanges(result, call.DryRun)), err
 	}),
 }
 
 func withRelease(run func(context.Context, *salt.Call, release.Release) (any, error)) salt.Handler {
 	return func(ctx context.Context, call *salt.Call) (any, error) {
-		r, err := drive.OpenRelease(call)
+		r, err := binding.OpenRelease(call)
 		if err != nil {
 			return nil, err
 		}

@@ -5,14 +5,14 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
 )
 
 var statusFunction = salt.Function{
@@ -48,13 +48,13 @@ func runStatus(ctx context.Context, call *salt.Call) (any, error) {
 }
 
 // statusOf judges each change's Result. details adds to what is said of one that exists.
-func statusOf(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report, details func(object.Object) (salt.Map, error)) (salt.Map, error) {
-	goals, err := drive.PlainWait(call).Goals(report)
+func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, details func(object.Object) (salt.Map, error)) (salt.Map, error) {
+	goals, err := binding.PlainWait(call).Goals(report)
 	if err != nil {
 		return nil, err
 	}
 	worst, objects := 0, salt.Map{}
-	for i, each := range wait.Check(ctx, c, goals, drive.WaitOptions(call)) {
+	for i, each := range wait.Check(ctx, c, goals, binding.WaitOptions(call)) {
 		worst = max(worst, slices.Index(verdicts, each.Verdict))
 		said := salt.Map{{Key: "status", Value: string(each.Verdict)}, {Key: "message", Value: call.Job.Secrets.Scrub(each.Message)}}
 		if live := report[i].Result; live != nil {
@@ -68,23 +68,23 @@ func statusOf(ctx context.Context, call *salt.Call, c *cluster.Client, report ap
 	return salt.Map{{Key: "ready", Value: worst == 0}, {Key: "status", Value: string(verdicts[worst])}, {Key: "objects", Value: objects}}, nil
 }
 
-func findSubjects(ctx context.Context, call *salt.Call) (*cluster.Client, apply.Report, error) {
+func findSubjects(ctx context.Context, call *salt.Call) (*kube.Client, engine.Report, error) {
 	byManifest := call.Has(param.Source) || call.Has(param.Manifest)
 	if call.Has(param.Kind) != call.Has(param.ObjectName) || call.Has(param.Kind) == byManifest {
 		return nil, nil, salt.Invalid(errors.New("status takes either 'kind' and 'name', or 'source' or 'manifest'"))
 	}
 	if byManifest {
-		run, err := drive.NewNaming(ctx, call, salt.Arg[string](call.Args, param.Saltenv), drive.EngineOptions(call))
+		run, err := binding.NewNaming(ctx, call, salt.Arg[string](call.Args, param.Saltenv), binding.EngineOptions(call))
 		if err != nil {
 			return nil, nil, err
 		}
-		report, err := apply.Find(ctx, run.Client, run.Documents, run.Options)
+		report, err := engine.Find(ctx, run.Client, run.Documents, run.Options)
 		return run.Client, report, err
 	}
 	c, err := connection.Open(call)
 	if err != nil {
 		return nil, nil, err
 	}
-	change, err := drive.FindObject(ctx, call, c)
-	return c, apply.Report{change}, err
+	change, err := binding.FindObject(ctx, call, c)
+	return c, engine.Report{change}, err
 }

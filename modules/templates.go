@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
@@ -31,7 +31,7 @@ only for a plugin's capabilities; if it does not answer, a warning says so.`,
 	Keywords: renderKeywords,
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		request := drive.SourceForCluster(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
+		request := binding.SourceForCluster(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
 		ask := request.Cluster
 		request.Cluster = func() (plugin.Cluster, error) {
 			served, err := ask()

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
 )
 
 var waitFor = salt.Function{
@@ -22,15 +22,15 @@ var waitFor = salt.Function{
 	Keywords:       slices.Concat([]salt.Param{param.AnyAPIVersion}, connection.Keywords),
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
-	Run:            drive.Connected(runWaitFor),
+	Run:            binding.Connected(runWaitFor),
 }
 
-func runWaitFor(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
-	rule, criterion, err := drive.CriterionOf(call, call.Args)
+func runWaitFor(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
+	rule, criterion, err := binding.CriterionOf(call, call.Args)
 	if err != nil {
 		return nil, err
 	}
-	resource, ref, err := drive.Locate(ctx, call.Args, c, "default")
+	resource, ref, err := binding.Locate(ctx, call.Args, c, "default")
 	if err != nil {
 		return nil, err
 	}
@@ -38,6 +38,6 @@ func runWaitFor(ctx context.Context, call *salt.Call, c *cluster.Client) (any, e
 		Resource: resource, Ref: ref, Only: rule,
 		Text: fmt.Sprintf("%s/%s to match %s", salt.Arg[string](call.Args, param.Kind), ref.Name, criterion),
 	}
-	_, err = wait.For(ctx, c, []wait.Goal{goal}, drive.WaitOptions(call))
+	_, err = wait.For(ctx, c, []wait.Goal{goal}, binding.WaitOptions(call))
 	return true, err
 }

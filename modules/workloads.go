@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
 )
 
 var (
@@ -23,8 +23,8 @@ var (
 	rollbackKind = salt.Param{Name: "kind", Type: salt.Name, Help: "`deployment`, the default, `statefulset` or `daemonset`. A name such as `sts/db` says so too."}
 )
 
-func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *cluster.Client, object.Ref) (object.Object, error)) salt.Handler {
-	return drive.Connected(func(ctx context.Context, call *salt.Call, c *cluster.Client) (any, error) {
+func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *kube.Client, object.Ref) (object.Object, error)) salt.Handler {
+	return binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		kind, name := salt.Arg[string](call.Args, workloadKind), salt.Arg[string](call.Args, param.Name)
 		if before, after, hasKind := strings.Cut(name, "/"); hasKind {
 			if kind != "" && registry.Find(kind).GroupKind() != registry.Find(before).GroupKind() {
@@ -52,7 +52,7 @@ var scale = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
-	Run: onWorkload(workload.Scalable, func(ctx context.Context, call *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
+	Run: onWorkload(workload.Scalable, func(ctx context.Context, call *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
 		return workload.Scale(ctx, c, ref, salt.Arg[int64](call.Args, replicas))
 	}),
 }
@@ -68,7 +68,7 @@ A ReplicaSet is accepted, but never replaces the Pods that it has.`,
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
-	Run: onWorkload(workload.Restartable, func(ctx context.Context, _ *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
+	Run: onWorkload(workload.Restartable, func(ctx context.Context, _ *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
 		return workload.Restart(ctx, c, ref)
 	}),
 }
@@ -84,7 +84,7 @@ A dry run checks the revision, and returns the workload as it is.`,
 	Keywords:       slices.Concat([]salt.Param{rollbackKind}, connection.Keywords),
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
-	Run: onWorkload(workload.Revisioned, func(ctx context.Context, call *salt.Call, c *cluster.Client, ref object.Ref) (object.Object, error) {
+	Run: onWorkload(workload.Revisioned, func(ctx context.Context, call *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
 		return workload.Rollback(ctx, c, ref, salt.Arg[int64](call.Args, toRevision))
 	}),
 }

@@ -13,9 +13,9 @@ import (
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/draft"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pluginwire"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/tree"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/tempfile"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/pluginwire"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/tree"
 )
 
 // Serve answers the bridge, and returns when that is done. Nothing may be
@@ -39,7 +39,7 @@ func endWithParent(parent int) {
 	for os.Getppid() == parent {
 		time.Sleep(200 * time.Millisecond)
 	}
-	if draft.Is(home) {
+	if tempfile.Is(home) {
 		_ = os.RemoveAll(home) // or else a later bridge does
 	}
 	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL) // which fails if it leads no group

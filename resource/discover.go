@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -61,11 +61,11 @@ func discover(ctx context.Context, call *salt.Call) (any, error) {
 // A scope is what one list, or one watch, covers.
 type scope struct {
 	kind     kind
-	resource cluster.Resource
-	options  cluster.ListOptions
+	resource kube.Resource
+	options  kube.ListOptions
 }
 
-func (c config) scopes(ctx context.Context, client *cluster.Client, k kind) ([]scope, error) {
+func (c config) scopes(ctx context.Context, client *kube.Client, k kind) ([]scope, error) {
 	r, k, err := k.resolve(ctx, client)
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (c config) scopes(ctx context.Context, client *cluster.Client, k kind) ([]s
 	metadataOnly := k.hasRow() && k.row.Shape() != registry.WithSpec
 	all := make([]scope, len(in))
 	for i, namespace := range in {
-		all[i] = scope{k, r, cluster.ListOptions{Namespace: namespace, LabelSelector: c.labelSelector, MetadataOnly: metadataOnly}}
+		all[i] = scope{k, r, kube.ListOptions{Namespace: namespace, LabelSelector: c.labelSelector, MetadataOnly: metadataOnly}}
 	}
 	return all, nil
 }
@@ -86,7 +86,7 @@ func (c config) scopes(ctx context.Context, client *cluster.Client, k kind) ([]s
 func (s scope) entry(o object.Object) entry { return entry{s.kind, o.Ref().Namespace, o.Ref().Name} }
 
 // fill fails as a whole in an outage, since a part would pass for all there is.
-func (inv *inventory) fill(ctx context.Context, client *cluster.Client) error {
+func (inv *inventory) fill(ctx context.Context, client *kube.Client) error {
 	var scopes []scope
 	for _, k := range inv.config.kinds {
 		more, err := inv.config.scopes(ctx, client, k)
@@ -116,7 +116,7 @@ func (inv *inventory) fill(ctx context.Context, client *cluster.Client) error {
 	return inv.addListed(ctx, client)
 }
 
-func (inv *inventory) addListed(ctx context.Context, client *cluster.Client) error {
+func (inv *inventory) addListed(ctx context.Context, client *kube.Client) error {
 	byKind := map[string][]entry{}
 	for _, e := range inv.config.listed {
 		byKind[e.kind.String()] = append(byKind[e.kind.String()], e)

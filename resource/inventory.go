@@ -9,8 +9,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -57,7 +57,7 @@ func (inv *inventory) add(e entry, group string, live object.Object) {
 
 // isOutOfReach reports whether err is about one kind, and so no outage.
 func isOutOfReach(err error) bool {
-	return errors.As(err, new(spellingError)) || cluster.AsNotServed(err) != nil || apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
+	return errors.As(err, new(spellingError)) || kube.AsNotServed(err) != nil || apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
 }
 
 // skip notes, once for each kind, why it is out of reach.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/spelling"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/spelling"
 )
 
 // A kind is one as pillar names it: a row, or else a word and perhaps a group
@@ -57,17 +57,17 @@ func (k kind) unknown() error {
 }
 
 // resolve returns the kind as the cluster serves it, and as the cluster spells it.
-func (k kind) resolve(ctx context.Context, c *cluster.Client) (cluster.Resource, kind, error) {
+func (k kind) resolve(ctx context.Context, c *kube.Client) (kube.Resource, kind, error) {
 	if k.hasRow() {
 		r, err := c.ResourceFor(ctx, k.row)
-		if notServed := cluster.AsNotServed(err); notServed != nil && notServed.Other != nil {
+		if notServed := kube.AsNotServed(err); notServed != nil && notServed.Other != nil {
 			return *notServed.Other, k, nil
 		}
 		return r, k, err
 	}
 	found, err := c.Lookup(ctx, k.word, k.group)
 	// The core group has no name to tell its Event from that of events.k8s.io.
-	if core := slices.IndexFunc(found, func(r cluster.Resource) bool { return r.Group() == "" }); core >= 0 {
+	if core := slices.IndexFunc(found, func(r kube.Resource) bool { return r.Group() == "" }); core >= 0 {
 		found = found[core : core+1]
 	}
 	switch {
@@ -79,7 +79,7 @@ func (k kind) resolve(ctx context.Context, c *cluster.Client) (cluster.Resource,
 	case k.group == "":
 		err = k.unknown()
 	default:
-		err = &cluster.NotServedError{APIVersion: k.group, Kind: k.word}
+		err = &kube.NotServedError{APIVersion: k.group, Kind: k.word}
 	}
-	return cluster.Resource{}, k, err
+	return kube.Resource{}, k, err
 }

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -32,7 +32,7 @@ func targetOf(call *salt.Call) (t target, k kind, err error) {
 }
 
 // connect refuses another cluster, where an object of the same name is a stranger.
-func (t target) connect(call *salt.Call) (*cluster.Client, error) {
+func (t target) connect(call *salt.Call) (*kube.Client, error) {
 	c, err := connect(call, t.Cluster)
 	if err == nil && t.Server != "" && t.Server != c.Server() {
 		return nil, fmt.Errorf("this resource was found at %s, but the settings now lead to %s; run saltutil.refresh_resources", t.Server, c.Server())
@@ -40,7 +40,7 @@ func (t target) connect(call *salt.Call) (*cluster.Client, error) {
 	return c, err
 }
 
-func connect(call *salt.Call, alias string) (*cluster.Client, error) {
+func connect(call *salt.Call, alias string) (*kube.Client, error) {
 	return connection.OpenWith(call, clusterArgument(alias))
 }
 

@@ -11,8 +11,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -57,7 +57,7 @@ var watchHook = salt.Function{
 
 type watcher struct {
 	config config
-	client *cluster.Client
+	client *kube.Client
 	warn   func(string)
 	// complaint lets one failure speak for all, since an outage hits every kind.
 	complaint sync.Once

@@ -3,7 +3,7 @@ package resource
 import (
 	"testing"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
 func TestOnlyAChangeOfIDsOrGrainsAsksForARefresh(t *testing.T) {

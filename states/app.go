@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -29,13 +29,13 @@ It waits until they are ready, prunes only after that, and keeps a history.`,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		watch := &watching{call: call}
-		result, err := drive.DeployApp(ctx, call, call.Saltenv, watch.wrap)
-		return watch.added(describeApp(call, drive.AppID(call), result, false)), err
+		result, err := binding.DeployApp(ctx, call, call.Saltenv, watch.wrap)
+		return watch.added(describeApp(call, binding.AppID(call), result, false)), err
 	},
 }
 
 func restartApp(ctx context.Context, call *salt.Call) (any, error) {
-	a, err := drive.OpenApp(call)
+	a, err := binding.OpenApp(call)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ The comment says what stays, and why.`,
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		a, err := drive.OpenApp(call)
+		a, err := binding.OpenApp(call)
 		if err != nil {
 			return nil, err
 		}
@@ -90,7 +90,7 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
 	Keywords: salt.Without(param.DeployKeywords, append(slices.Clone(param.PluginKeywords), param.SourceHash)...),
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		results, err := drive.DeployGroup(ctx, call, call.Saltenv)
+		results, err := binding.DeployGroup(ctx, call, call.Saltenv)
 		outcome, comments := salt.Outcome{Changes: map[string]any{}}, []string{}
 		for _, each := range results {
 			one := describeApp(call, each.ID, each.Result, each.IsGone)
@@ -105,7 +105,7 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
 }
 
 func describeApp(call *salt.Call, id app.ID, result app.Result, isRemoval bool) salt.Outcome {
-	outcome := salt.Outcome{Changes: drive.AppChanges(result, call.DryRun), Undecided: result.IsUndecided}
+	outcome := salt.Outcome{Changes: binding.AppChanges(result, call.DryRun), Undecided: result.IsUndecided}
 	verb := "deployed"
 	if isRemoval {
 		verb = "deleted"
@@ -122,6 +122,6 @@ func describeApp(call *salt.Call, id app.ID, result app.Result, isRemoval bool) 
 	default:
 		outcome.Comment = fmt.Sprintf("App %s is up to date", id)
 	}
-	outcome.Comment = strings.Join(append([]string{outcome.Comment}, drive.AppRemarks(call, result)...), "\n")
+	outcome.Comment = strings.Join(append([]string{outcome.Comment}, binding.AppRemarks(call, result)...), "\n")
 	return outcome
 }

@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -27,7 +27,7 @@ type claim struct {
 	desired object.Object
 }
 
-func (c *claims) warnOfRivals(call *salt.Call, run *drive.Run, report apply.Report) {
+func (c *claims) warnOfRivals(call *salt.Call, run *binding.Run, report engine.Report) {
 	for _, change := range report {
 		key := subject{run.Client.Server(), run.Options.Manager, change.Ref.Identity()}
 		previous, _ := c.latest.Swap(key, claim{call.Subject, change.Desired})

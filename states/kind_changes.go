@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
 )
 
 // missing stands for the value of a key that one side of an update lacks, as in Salt's own differ.
@@ -32,35 +32,35 @@ func noun(row registry.Row) string {
 	return row.Kind
 }
 
-func describePresent(call *salt.Call, row registry.Row, change apply.Change) salt.Outcome {
+func describePresent(call *salt.Call, row registry.Row, change engine.Change) salt.Outcome {
 	predicted, secrets := call.DryRun, &call.Job.Secrets
-	if change.Action == apply.Unchanged {
+	if change.Action == engine.Unchanged {
 		return salt.Outcome{Comment: fmt.Sprintf("The %s is already in the desired state", noun(row))}
 	}
-	verb := drive.Participle(change.Action)
+	verb := binding.Participle(change.Action)
 	outcome := salt.Outcome{Comment: row.Kind + " " + verb}
 	if predicted {
 		outcome.Comment = fmt.Sprintf("The %s is going to be %s", noun(row), verb)
 	}
 	before, after := shown(change.Live, secrets), shown(change.Result, secrets)
 	switch {
-	case change.Action == apply.Delete: // for a replacement that then failed
+	case change.Action == engine.Delete: // for a replacement that then failed
 		after = map[string]any{}
-	case change.Action == apply.Replace && predicted:
+	case change.Action == engine.Replace && predicted:
 		after, outcome.Comment = shown(change.Desired, secrets), "This would replace the "+noun(row)
 	case change.Result == nil: // the server could not be asked
 		before, after = map[string]any{}, shown(change.Desired, secrets)
 	}
 	old, current := before, after
-	if change.Action == apply.Update {
+	if change.Action == engine.Update {
 		old, current = differing(withoutRecords(before), withoutRecords(after), secrets)
-	} else if was, _ := secrets.ScrubChange(before, after); was == mask.Hidden && change.Action == apply.Replace {
+	} else if was, _ := secrets.ScrubChange(before, after); was == redact.Hidden && change.Action == engine.Replace {
 		old = map[string]any{"metadata": before["metadata"]}
 	}
 	if row.GroupKind() == registry.Secret {
 		old, current = summarise(before, old, change.Action), summarise(after, current, change.Action)
 	}
-	if row.GroupKind() == registry.Secret || change.Action == apply.Replace || strings.Contains(change.Diff, diff.ChangedUnseen) {
+	if row.GroupKind() == registry.Secret || change.Action == engine.Replace || strings.Contains(change.Diff, diff.ChangedUnseen) {
 		outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + change.Diff)
 	}
 	outcome.Changes = map[string]any{"old": old, "new": current}
@@ -68,7 +68,7 @@ func describePresent(call *salt.Call, row registry.Row, change apply.Change) sal
 }
 
 // shown returns an object as changes show it.
-func shown(o object.Object, secrets *mask.Secrets) map[string]any {
+func shown(o object.Object, secrets *redact.Secrets) map[string]any {
 	if o == nil {
 		return map[string]any{}
 	}
@@ -85,7 +85,7 @@ func withoutRecords(o object.Object) object.Object {
 }
 
 // differing keeps what two maps disagree on. A list counts as one value.
-func differing(before, after map[string]any, secrets *mask.Secrets) (old, current map[string]any) {
+func differing(before, after map[string]any, secrets *redact.Secrets) (old, current map[string]any) {
 	old, current = map[string]any{}, map[string]any{}
 	keys := maps.Clone(before)
 	maps.Copy(keys, after)
@@ -113,12 +113,12 @@ func orMissing(m map[string]any, key string) any {
 }
 
 // summarise gives one side of a Secret's change, with the names of its keys for its data.
-func summarise(secret object.Object, side map[string]any, action apply.Action) map[string]any {
+func summarise(secret object.Object, side map[string]any, action engine.Action) map[string]any {
 	if len(secret) == 0 {
 		return side
 	}
 	keys := keysOf(secret.Map("data"))
-	if action == apply.Create {
+	if action == engine.Create {
 		return map[string]any{"data": keys}
 	}
 	side["data"], side["type"] = keys, secret["type"]

@@ -8,15 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
 var clean = salt.Param{Name: "clean", Type: salt.Bool, Default: false,
@@ -28,7 +28,7 @@ const (
 	andWait       = presentLayout + " wait timeout"
 )
 
-var present = drive.Verb{
+var present = binding.Verb{
 	Loader: salt.States,
 	Name:   "kubernetes.KIND_present",
 	Doc: `Ensure that one KIND exists, with the declared fields.
@@ -66,7 +66,7 @@ func slsWith(argument string) func(salt.Function, string) string {
 	}
 }
 
-func runPresent(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
+func runPresent(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 	in, err := t.Input(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
@@ -78,12 +78,12 @@ func runPresent(ctx context.Context, call *salt.Call, t drive.Target) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	w, err := drive.NewWait(call, desired)
+	w, err := binding.NewWait(call, desired)
 	if err != nil {
 		return nil, err
 	}
-	report, err := w.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
-		return apply.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)}, presentOptions(call, in, desired))
+	report, err := w.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
+		return engine.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)}, presentOptions(call, in, desired))
 	})
 	change := report[0]
 	outcome := describePresent(call, t.Row, change)
@@ -91,12 +91,12 @@ func runPresent(ctx context.Context, call *salt.Call, t drive.Target) (any, erro
 		if !change.Done {
 			outcome.Changes = nil
 		}
-		return outcome, drive.Explain(desired, "apply", cmp.Or(change.Err, err), &call.Job.Secrets)
+		return outcome, binding.Explain(desired, "apply", cmp.Or(change.Err, err), &call.Job.Secrets)
 	}
-	if change.Action == apply.Unchanged && (t.Row.GroupKind() == registry.Pod || isBareNamespace(in)) {
+	if change.Action == engine.Unchanged && (t.Row.GroupKind() == registry.Pod || isBareNamespace(in)) {
 		outcome.Comment = fmt.Sprintf("The %s already exists", t.Row.Name)
 	}
-	if change.Action == apply.Create && call.DryRun && isBareNamespace(in) {
+	if change.Action == engine.Create && call.DryRun && isBareNamespace(in) {
 		outcome.Changes["new"] = map[string]any{"metadata": map[string]any{"name": t.Ref.Name}}
 	}
 	outcome.Comment = strings.Join(append([]string{outcome.Comment}, report.Remarks()...), "\n")
@@ -106,8 +106,8 @@ func runPresent(ctx context.Context, call *salt.Call, t drive.Target) (any, erro
 	return outcome, err
 }
 
-func presentOptions(call *salt.Call, in typed.Input, desired object.Object) apply.Options {
-	opts := drive.EngineOptions(call)
+func presentOptions(call *salt.Call, in typed.Input, desired object.Object) engine.Options {
+	opts := binding.EngineOptions(call)
 	opts.Manager, opts.Force = owner.OfState(in.Row.Name+"_present", call.Subject), true
 	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
 	opts.Admit = warnOfHolder(call)
@@ -120,8 +120,8 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) appl
 }
 
 // warnOfHolder lets a typed state have the object of an app, a release or another tool, though each then undoes what the other has done.
-func warnOfHolder(call *salt.Call) func(object.Object, *apply.Handling) error {
-	return func(live object.Object, _ *apply.Handling) error {
+func warnOfHolder(call *salt.Call) func(object.Object, *engine.Handling) error {
+	return func(live object.Object, _ *engine.Handling) error {
 		if holder := owner.Holder(live, ""); holder != "" {
 			call.Warn(fmt.Sprintf("%s belongs to %s, whose next deploy would undo any change that this state makes", live.Ref(), holder))
 		}

@@ -3,8 +3,8 @@ package states
 import (
 	"context"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -30,22 +30,22 @@ as absent. Unless it is to wait, it only names the objects that finalizers hold.
 }
 
 func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
-	run, err := drive.NewDeletion(ctx, call, call.Saltenv)
+	run, err := binding.NewDeletion(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
 	}
 	report, err := run.Delete(ctx)
-	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: drive.Done("deleted", report)}
+	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: binding.Done("deleted", report)}
 	if call.DryRun && err == nil {
-		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: drive.Predicted(report)}
+		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: binding.Predicted(report)}
 	}
 	switch {
 	case len(report) == 0:
-		outcome.Comment = drive.NoObjects
+		outcome.Comment = binding.NoObjects
 	case len(outcome.Changes) == 0:
 		outcome.Comment = "Manifests already absent"
 	}
-	if lingering := report.Lingering(); lingering != "" && (call.DryRun || !drive.Waits(call)) {
+	if lingering := report.Lingering(); lingering != "" && (call.DryRun || !binding.Waits(call)) {
 		outcome.Comment += "\nStill terminating: " + lingering
 	}
 	return outcome, err

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -33,7 +33,7 @@ server validates everything in a dry run, and what it would reject fails.`,
 }
 
 func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
-	run, err := drive.NewApply(ctx, call, call.Saltenv)
+	run, err := binding.NewApply(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
 	}
@@ -41,14 +41,14 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err == nil {
 		salt.Shared[claims](call.Job).warnOfRivals(call, run, report)
 	}
-	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: drive.Done("applied", report)}
+	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: binding.Done("applied", report)}
 	if call.DryRun && err == nil {
 		comment := "Manifests would be applied (server-side dry run)\n" + report.Unvalidated()
-		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: drive.Predicted(report)}
+		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: binding.Predicted(report)}
 	}
 	switch {
 	case len(report) == 0:
-		outcome.Comment = drive.NoObjects
+		outcome.Comment = binding.NoObjects
 	case len(outcome.Changes) == 0:
 		outcome.Comment = "Manifests already match desired state"
 	}
@@ -61,7 +61,7 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if outcome, err = restartIfWatched(ctx, call, run.Client, report, outcome); err != nil {
 		return outcome, err
 	}
-	if err = run.Wait.Ready(ctx, run.Client, report); err == nil && drive.Waits(call) && !call.DryRun && len(report) > 0 {
+	if err = run.Wait.Ready(ctx, run.Client, report); err == nil && binding.Waits(call) && !call.DryRun && len(report) > 0 {
 		outcome.Comment += "\nAll are ready"
 	}
 	return outcome, err

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -66,7 +66,7 @@ func (m marking) folderAbsent(call *salt.Call, change nodeChange) (salt.Outcome,
 
 func (m marking) removal(call *salt.Call, what string, changed bool, old, current any, err error) (salt.Outcome, error) {
 	subject := "The " + m.Noun + what
-	if errors.Is(err, cluster.ErrAbsent) {
+	if errors.Is(err, kube.ErrAbsent) {
 		call.Warn(err.Error())
 		changed, err = false, nil
 	}

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/node"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -42,7 +42,7 @@ func nodeState(name, doc, arguments string, run func(*salt.Call, nodeChange) (sa
 	return salt.Function{
 		Loader: salt.States, Name: "kubernetes." + name, Doc: doc, Example: example,
 		Params: params, Keywords: connection.Keywords, Effect: salt.Previewable, IgnoresUnknown: true,
-		Run: drive.Connected(func(ctx context.Context, call *salt.Call, client *cluster.Client) (any, error) {
+		Run: binding.Connected(func(ctx context.Context, call *salt.Call, client *kube.Client) (any, error) {
 			target := param.NodeName
 			if call.Declares(markedNode) {
 				target = markedNode
@@ -84,7 +84,7 @@ func cordoning(cordoned bool) func(*salt.Call, nodeChange) (salt.Outcome, error)
 }
 
 func runTainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
-	taint, err := drive.Taint(call.Args)
+	taint, err := binding.Taint(call.Args)
 	if err != nil {
 		return salt.Outcome{}, err
 	}
@@ -99,7 +99,7 @@ func runTainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 }
 
 func runUntainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
-	taint, err := drive.Taint(call.Args)
+	taint, err := binding.Taint(call.Args)
 	if err != nil {
 		return salt.Outcome{}, err
 	}

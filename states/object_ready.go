@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/wait"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
 )
 
 var objectReady = salt.Function{
@@ -26,10 +26,10 @@ With test=True an object that is not ready gives None, since an earlier state ma
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		goal, status, err := drive.AwaitObject(ctx, call)
+		goal, status, err := binding.AwaitObject(ctx, call)
 		switch {
 		case err != nil:
-			return undecidedIf(call.DryRun && (cluster.AsNotServed(err) != nil || cluster.MayYetBeServed(err)), err)
+			return undecidedIf(call.DryRun && (kube.AsNotServed(err) != nil || kube.MayYetBeServed(err)), err)
 		case status.Verdict != wait.Ready:
 			return salt.Outcome{Comment: fmt.Sprintf("This would wait for %s: %s", goal.Ref, status.Message), Undecided: true}, nil
 		default:

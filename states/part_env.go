@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/part"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/part"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 

@@ -9,26 +9,26 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/part"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/part"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
 // A partTarget is the object of one call.
 type partTarget struct {
 	call     *salt.Call
-	client   *cluster.Client
-	wait     *drive.Wait
-	opts     apply.Options
-	resource cluster.Resource
+	client   *kube.Client
+	wait     *binding.Wait
+	opts     engine.Options
+	resource kube.Resource
 	ref      object.Ref
 	live     object.Object
 	contents any
@@ -38,7 +38,7 @@ type partTarget struct {
 
 // open reads the object. If that is missing, the error is an absence.
 func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err error) {
-	t = &partTarget{call: call, wait: drive.PlainWait(call), opts: drive.EngineOptions(call)}
+	t = &partTarget{call: call, wait: binding.PlainWait(call), opts: binding.EngineOptions(call)}
 	t.opts.Manager = p.managerOf(call, call.Subject)
 	t.opts.Force = salt.Arg[bool](call.Args, param.ForceConflicts)
 	if t.opts.Part, err = partOfRun(call); err != nil {
@@ -47,7 +47,7 @@ func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err 
 	if t.client, err = connection.Open(call); err != nil {
 		return t, err
 	}
-	t.resource = cluster.ResourceOf(registry.For(p.kind))
+	t.resource = kube.ResourceOf(registry.For(p.kind))
 	if p.kind.Empty() {
 		if t.resource, err = t.client.FindKind(ctx, salt.Arg[string](call.Args, partKind), salt.Arg[string](call.Args, partVersion)); err != nil {
 			return t, err
@@ -60,13 +60,13 @@ func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err 
 	return t, err
 }
 
-func targetOf(call *salt.Call, resource cluster.Resource) object.Ref {
+func targetOf(call *salt.Call, resource kube.Resource) object.Ref {
 	name := cmp.Or(salt.Arg[string](call.Args, partObject), salt.Arg[string](call.Args, partName))
 	return resource.Ref(salt.Arg[string](call.Args, partSpace), name)
 }
 
 func isAbsence(err error) bool {
-	return errors.Is(err, cluster.ErrAbsent) || cluster.MayYetBeServed(err)
+	return errors.Is(err, kube.ErrAbsent) || kube.MayYetBeServed(err)
 }
 
 func (p partial) managerOf(call *salt.Call, id string) owner.Manager {
@@ -109,7 +109,7 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	}
 	part.KeepOrder(body, t.live)
 	report, err := p.set(ctx, t, body)
-	if len(report) > 0 && call.DryRun && errors.Is(report[0].Err, cluster.ErrAbsent) {
+	if len(report) > 0 && call.DryRun && errors.Is(report[0].Err, kube.ErrAbsent) {
 		return undecidedIf(true, explainOne(report, err))
 	}
 	return t.conclude(ctx, report, err, fmt.Sprintf("%s already has these %s", t.ref, p.noun))
@@ -123,7 +123,7 @@ func undecidedIf(isUndecided bool, err error) (any, error) {
 	return nil, err
 }
 
-func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (apply.Report, error) {
+func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (engine.Report, error) {
 	var edit func(object.Object) error
 	if p.displace != nil {
 		var err error
@@ -165,7 +165,7 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 		}
 		return err
 	})
-	if err == nil && report[0].Action == apply.Unchanged && t.opts.Foresight.Changes(t.client, t.ref) {
+	if err == nil && report[0].Action == engine.Unchanged && t.opts.Foresight.Changes(t.client, t.ref) {
 		return salt.Outcome{Undecided: true, Comment: fmt.Sprintf("%s has none of these %s now, but an earlier state would change it", t.ref, p.noun)}, nil
 	}
 	return t.conclude(ctx, report, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
@@ -197,35 +197,35 @@ func (t *partTarget) claim(function string) error {
 	return nil
 }
 
-func (t *partTarget) apply(ctx context.Context, body object.Object) (apply.Report, error) {
-	return t.wait.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
-		return apply.Present(ctx, t.client, []manifest.Document{manifest.FromObject(body)}, t.opts)
+func (t *partTarget) apply(ctx context.Context, body object.Object) (engine.Report, error) {
+	return t.wait.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
+		return engine.Present(ctx, t.client, []manifest.Document{manifest.FromObject(body)}, t.opts)
 	})
 }
 
-func (t *partTarget) edit(ctx context.Context, manager owner.Manager, edit func(object.Object) error) (apply.Report, error) {
+func (t *partTarget) edit(ctx context.Context, manager owner.Manager, edit func(object.Object) error) (engine.Report, error) {
 	opts := t.opts
 	opts.Manager, t.opts.Known = manager, nil
-	return t.wait.Bounded(ctx, func(ctx context.Context) (apply.Report, error) {
-		return apply.Edit(ctx, t.client, t.ref, edit, opts)
+	return t.wait.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
+		return engine.Edit(ctx, t.client, t.ref, edit, opts)
 	})
 }
 
 // explainOne words the failure of a run on one object.
-func explainOne(report apply.Report, err error) error {
+func explainOne(report engine.Report, err error) error {
 	if len(report) == 0 || report[0].Err == nil {
 		return err
 	}
 	return report[0].Explain("apply")
 }
 
-func (t *partTarget) conclude(ctx context.Context, report apply.Report, err error, ifUnchanged string) (any, error) {
-	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: drive.Done("applied", report)}
+func (t *partTarget) conclude(ctx context.Context, report engine.Report, err error, ifUnchanged string) (any, error) {
+	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: binding.Done("applied", report)}
 	if err != nil {
 		return outcome, explainOne(report, err)
 	}
 	if t.call.DryRun {
-		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: drive.Predicted(report)}
+		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: binding.Predicted(report)}
 	}
 	if len(outcome.Changes) == 0 {
 		outcome.Comment = ifUnchanged

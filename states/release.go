@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/param"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/release"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/release"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 )
 
 var releasePresent = salt.Function{
@@ -32,12 +32,12 @@ take turns with it. With test=True it shows each object's diff, and runs no hook
 	Keywords: param.ReleaseKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		r, err := drive.OpenRelease(call)
+		r, err := binding.OpenRelease(call)
 		if err != nil {
 			return nil, err
 		}
 		watch := &watching{call: call}
-		result, err := drive.DeployRelease(ctx, call, r, watch.wrap)
+		result, err := binding.DeployRelease(ctx, call, r, watch.wrap)
 		return watch.added(describeRelease(call, r, result, "is up to date")), err
 	},
 }
@@ -55,7 +55,7 @@ What holds data stays, unless prune_data is set. The comment says what stays, an
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		r, err := drive.OpenRelease(call)
+		r, err := binding.OpenRelease(call)
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +65,7 @@ What holds data stays, unless prune_data is set. The comment says what stays, an
 }
 
 func restartRelease(ctx context.Context, call *salt.Call) (any, error) {
-	r, err := drive.OpenRelease(call)
+	r, err := binding.OpenRelease(call)
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +84,8 @@ var releaseVerbs = map[hook.Operation]string{hook.Install: "installed", hook.Upg
 
 // describeRelease says idle of one that has no changes.
 func describeRelease(call *salt.Call, r release.Release, result release.Result, idle string) salt.Outcome {
-	changes, news := drive.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
-	hasDrifted := slices.ContainsFunc(result.Applied, func(change apply.Change) bool { return change.Action != apply.Unchanged })
+	changes, news := binding.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
+	hasDrifted := slices.ContainsFunc(result.Applied, func(change engine.Change) bool { return change.Action != engine.Unchanged })
 	if result.Operation == "" && !hasDrifted {
 		news = "pruned"
 	}
@@ -99,6 +99,6 @@ func describeRelease(call *salt.Call, r release.Release, result release.Result, 
 	case result.Operation == "" && hasDrifted:
 		news += fmt.Sprintf(": objects had drifted from revision %d", result.Revision)
 	}
-	lines := append([]string{fmt.Sprintf("Release %s %s", r, news)}, drive.AppRemarks(call, result.Result)...)
+	lines := append([]string{fmt.Sprintf("Release %s %s", r, news)}, binding.AppRemarks(call, result.Result)...)
 	return salt.Outcome{Changes: changes, Comment: strings.Join(lines, "\n")}
 }

@@ -11,12 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -95,21 +95,21 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	ref := targetOf(call, cluster.Secrets)
-	g, opts := &generator{call: call}, drive.EngineOptions(call)
+	ref := targetOf(call, kube.Secrets)
+	g, opts := &generator{call: call}, binding.EngineOptions(call)
 	opts.Manager = owner.OfState("secret_generated", call.Subject)
 	mayLoseKeys := opts.Foresight.Changes(c, ref) || opts.Foresight.Deletes(c, ref)
-	report, err := apply.EditOrCreate(ctx, c, ref, g.fill, opts)
+	report, err := engine.EditOrCreate(ctx, c, ref, g.fill, opts)
 	switch change := report[0]; {
 	case err != nil:
 		return nil, explainOne(report, err)
-	case change.Action == apply.Unchanged && mayLoseKeys:
+	case change.Action == engine.Unchanged && mayLoseKeys:
 		return salt.Outcome{Comment: ref.String() + " has these keys, unless an earlier state removes one", Undecided: true}, nil
-	case change.Action == apply.Unchanged:
+	case change.Action == engine.Unchanged:
 		return salt.Outcome{Comment: ref.String() + " already has these keys"}, nil
 	case call.DryRun:
-		return salt.Outcome{Comment: "Values would be generated for " + strings.Join(g.added, ", "), Changes: drive.Predicted(report)}, nil
+		return salt.Outcome{Comment: "Values would be generated for " + strings.Join(g.added, ", "), Changes: binding.Predicted(report)}, nil
 	default:
-		return salt.Outcome{Comment: "Values generated for " + strings.Join(g.added, ", "), Changes: drive.Done("applied", report)}, nil
+		return salt.Outcome{Comment: "Values generated for " + strings.Join(g.added, ", "), Changes: binding.Done("applied", report)}, nil
 	}
 }

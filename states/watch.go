@@ -9,15 +9,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/app"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/apply"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/cluster"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/drive"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/workload"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
 // watchedFunction is how Salt tells mod_watch which state it stands in for.
@@ -68,55 +68,55 @@ func watcherOf(given salt.Map) salt.Function {
 	return idle
 }
 
-func isRestartable(change apply.Change) bool {
+func isRestartable(change engine.Change) bool {
 	return slices.Contains(workload.Revisioned.Members, change.Ref.GroupKind())
 }
 
 func restartManifests(ctx context.Context, call *salt.Call) (any, error) {
-	run, err := drive.NewApply(ctx, call, call.Saltenv)
+	run, err := binding.NewApply(ctx, call, call.Saltenv)
 	if err != nil {
 		return nil, err
 	}
 	return restart(ctx, call, run)
 }
 
-func restartOne(ctx context.Context, call *salt.Call, t drive.Target) (any, error) {
+func restartOne(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 	named := t.Ref.Object()
-	w, err := drive.NewWait(call, named)
+	w, err := binding.NewWait(call, named)
 	if err != nil {
 		return nil, err
 	}
 	documents := []manifest.Document{manifest.FromObject(named)}
-	return restart(ctx, call, &drive.Run{Client: t.Client, Documents: documents, Options: drive.EngineOptions(call), Wait: w})
+	return restart(ctx, call, &binding.Run{Client: t.Client, Documents: documents, Options: binding.EngineOptions(call), Wait: w})
 }
 
-func restart(ctx context.Context, call *salt.Call, run *drive.Run) (any, error) {
-	report, err := apply.Find(ctx, run.Client, run.Documents, run.Options)
+func restart(ctx context.Context, call *salt.Call, run *binding.Run) (any, error) {
+	report, err := engine.Find(ctx, run.Client, run.Documents, run.Options)
 	if err != nil {
 		return nil, err
 	}
 	for i, change := range report {
 		report[i].Result = change.Live
 	}
-	return restartFound(ctx, call, run.Client, report, func(ctx context.Context, existing apply.Report) error {
+	return restartFound(ctx, call, run.Client, report, func(ctx context.Context, existing engine.Report) error {
 		return run.Wait.Ready(ctx, run.Client, existing)
 	})
 }
 
-func restartFound(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report, await func(context.Context, apply.Report) error) (any, error) {
+func restartFound(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, await func(context.Context, engine.Report) error) (any, error) {
 	outcome, err := restartAll(ctx, call, c, report, salt.Outcome{}, isRestartable)
 	if outcome.Comment = cmp.Or(outcome.Comment, nothingToRestart); err != nil {
 		return outcome, err
 	}
 	// A Job that its time to live has removed since the state ran would never come.
-	existing := slices.DeleteFunc(report, func(change apply.Change) bool { return change.Result == nil })
+	existing := slices.DeleteFunc(report, func(change engine.Change) bool { return change.Result == nil })
 	return outcome, await(ctx, existing)
 }
 
 // restartIfWatched does within a state what its watch requisite asks for. Salt
 // calls mod_watch only after the state has waited for the Pods that need the
 // restart, and not at all if it has changed anything, such as a label.
-func restartIfWatched(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report, outcome salt.Outcome) (salt.Outcome, error) {
+func restartIfWatched(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, outcome salt.Outcome) (salt.Outcome, error) {
 	if !slices.ContainsFunc(report, keepsItsPods) {
 		return outcome, nil
 	}
@@ -126,13 +126,13 @@ func restartIfWatched(ctx context.Context, call *salt.Call, c *cluster.Client, r
 	return restartAll(ctx, call, c, report, outcome, keepsItsPods)
 }
 
-func keepsItsPods(change apply.Change) bool {
+func keepsItsPods(change engine.Change) bool {
 	sameTemplate := reflect.DeepEqual(change.Live.Get("spec", "template"), change.Result.Get("spec", "template"))
-	return isRestartable(change) && change.Live != nil && change.Action != apply.Replace && sameTemplate
+	return isRestartable(change) && change.Live != nil && change.Action != engine.Replace && sameTemplate
 }
 
 // restartAll restarts some of a report's workloads, and adds that to the report and to an outcome.
-func restartAll(ctx context.Context, call *salt.Call, c *cluster.Client, report apply.Report, outcome salt.Outcome, isDue func(apply.Change) bool) (salt.Outcome, error) {
+func restartAll(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, outcome salt.Outcome, isDue func(engine.Change) bool) (salt.Outcome, error) {
 	verb, remark := "restarted", "Pods restarted"
 	if c.IsDryRun() {
 		verb, remark = "would restart", "Pods would be restarted"
@@ -150,7 +150,7 @@ func restartAll(ctx context.Context, call *salt.Call, c *cluster.Client, report 
 		if !c.IsDryRun() {
 			report[i].Result, err = workload.Restart(ctx, c, change.Ref)
 		}
-		if report[i].Action = apply.Update; err == nil {
+		if report[i].Action = engine.Update; err == nil {
 			restarted[change.Ref.Key()] = verb
 		}
 	}
@@ -166,16 +166,16 @@ func restartAll(ctx context.Context, call *salt.Call, c *cluster.Client, report 
 type watching struct {
 	app.Waiter
 	call    *salt.Call
-	client  *cluster.Client
+	client  *kube.Client
 	outcome salt.Outcome
 }
 
-func (w *watching) wrap(waiter app.Waiter, c *cluster.Client) app.Waiter {
+func (w *watching) wrap(waiter app.Waiter, c *kube.Client) app.Waiter {
 	w.Waiter, w.client = waiter, c
 	return w
 }
 
-func (w *watching) Ready(ctx context.Context, report apply.Report) (err error) {
+func (w *watching) Ready(ctx context.Context, report engine.Report) (err error) {
 	if w.outcome.Changes == nil {
 		if w.outcome, err = restartIfWatched(ctx, w.call, w.client, report, w.outcome); err != nil {
 			return err

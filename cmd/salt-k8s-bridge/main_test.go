@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/generate"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/generate"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	strict "sigs.k8s.io/json"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
 // StoredAlike reports whether the server would store the same for two spellings

@@ -7,7 +7,7 @@ import (
 
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
 // usedAs returns where a Pod's spec names a ConfigMap or a Secret, whose fields are all built on one word.

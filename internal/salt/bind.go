@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/spelling"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/spelling"
 )
 
 // Args are arguments that Bind has checked and converted.

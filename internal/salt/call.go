@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc"
 )
 
 // A Call is one run of a Function: its arguments, and the way back into Salt.
@@ -38,7 +38,7 @@ type Call struct {
 // A Job is what the calls of one Salt job share.
 type Job struct {
 	// Secrets are hidden in every error, warning and state result of the job.
-	Secrets mask.Secrets
+	Secrets redact.Secrets
 	shared  sync.Map
 }
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/spelling"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/spelling"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc"
 )
 
 // saltsOwn are keywords that Salt reads from a state, and passes on as well.

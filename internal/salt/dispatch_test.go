@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpc"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 

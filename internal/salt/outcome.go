@@ -1,6 +1,6 @@
 package salt
 
-import "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+import "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 
 // An Outcome is what a state's handler returns. With an error beside it the
 // state fails, and Changes says what was done before that.
@@ -13,7 +13,7 @@ type Outcome struct {
 
 // stateReturn builds the dict that Salt expects of a state. The result is
 // derived here, so that no state can claim success for a mere prediction.
-func stateReturn(name any, outcome Outcome, dryRun bool, err error, warnings []string, secrets *mask.Secrets) Map {
+func stateReturn(name any, outcome Outcome, dryRun bool, err error, warnings []string, secrets *redact.Secrets) Map {
 	var result any = true
 	switch {
 	case err != nil:

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/diff"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 

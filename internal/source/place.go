@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/tree"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/tree"
 )
 
 // A place is a path in a whole tree of files: a Salt environment, or the minion's disk.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
@@ -117,7 +117,7 @@ func (l *loader) runPlugin(name, where string, at *place) (response plugin.Respo
 		}
 	}
 	if response, err = program.Render(l.ctx, request, at.files()); err != nil && l.ctx.Err() == nil {
-		err = errors.New(mask.WithoutValues(values, err.Error()))
+		err = errors.New(redact.WithoutValues(values, err.Error()))
 	}
 	return response, err
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pluginhost"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/pluginhost"
 )
 
 var (

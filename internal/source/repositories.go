@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"path/filepath"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 )
 
 // Credentials are for a repository or a registry. CA is a location.

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -24,7 +24,7 @@ func (l *loader) withoutVariables(fault error, template string) error {
 	for _, p := range l.Variables {
 		values = append(values, salt.Arg[any](l.call.Args, p))
 	}
-	var secrets mask.Secrets
+	var secrets redact.Secrets
 	eachText(values, func(text string) {
 		// A word that the template has as app.word is a key, which the reader needs.
 		if !isKeyIn(template, text) {

@@ -16,10 +16,10 @@ import (
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/kustomize/kyaml/yaml/merge2"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/chart"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/hook"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/manifest"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/mask"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
 // rewordings are made in this order.
@@ -24,8 +24,8 @@ var rewordings = []struct {
 	{regexp.MustCompile(`accumulating (resources|components): |accumulation err='|recursed accumulation of path '[^']*': `), ""},
 	// Where it prints a whole object, a patch or a generator's input, any of which may hold a secret.
 	{regexp.MustCompile("(?s) with config: `.*?\\n`"), ""},
-	{regexp.MustCompile(`(?s)(in object|patch:|JSON patch from) .*`), "$1 " + mask.Hidden},
-	{regexp.MustCompile(`(?s)(map\[|\{").*`), mask.Hidden},
+	{regexp.MustCompile(`(?s)(in object|patch:|JSON patch from) .*`), "$1 " + redact.Hidden},
+	{regexp.MustCompile(`(?s)(map\[|\{").*`), redact.Hidden},
 	{regexp.MustCompile(`(?s)literal sources? .*`), "each of a generator's literals must be KEY=VALUE"},
 	{regexp.MustCompile(`(?s)line \[.*invalid utf8.*`), "not UTF-8; save the file as UTF-8"},
 }
@@ -46,8 +46,8 @@ func (f *files) explain(err error) error {
 }
 
 // secrets returns the values of Secrets, of charts, and of the literals and variables from which Secrets are generated.
-func (f *files) secrets() *mask.Secrets {
-	secrets := &mask.Secrets{}
+func (f *files) secrets() *redact.Secrets {
+	secrets := &redact.Secrets{}
 	for name, data := range f.read {
 		documents, _ := manifest.Parse(name, string(data)) // none, if it is no manifest
 		for _, document := range documents {

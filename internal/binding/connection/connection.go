@@ -1,0 +1,130 @@
+// Package connection chooses a call's cluster, from its arguments, the
+// environment and the minion's settings. It makes no request itself.
+package connection
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// Open returns a client for the cluster that the call names. It can only
+// dry-run if the call is a dry run.
+func Open(call *salt.Call) (*kube.Client, error) {
+	for _, name := range call.Unknown {
+		if meant := otherToolsNames[name]; meant != "" {
+			return nil, salt.Invalid(fmt.Errorf("argument '%s' is unknown; did you mean '%s'?", name, meant))
+		}
+	}
+	args := call.Args
+	if _, isMap := salt.Arg[any](args, context).(salt.Map); isMap {
+		args = args.Without(context)
+	}
+	return open(call, args, false)
+}
+
+// OpenWith is Open for a function that lacks Keywords. given, which may be nil,
+// stands in for them.
+func OpenWith(call *salt.Call, given salt.Map) (*kube.Client, error) {
+	args, err := salt.Bind(Keywords, given)
+	if err != nil {
+		return nil, err
+	}
+	return open(call, args, false)
+}
+
+// OpenFile connects by a kubeconfig's only context, like an alias with only that file.
+func OpenFile(call *salt.Call, path string) (*kube.Client, error) {
+	args, err := salt.Bind(Keywords, salt.Map{{Key: kubeconfig.Name, Value: path}})
+	if err != nil {
+		return nil, err
+	}
+	return open(call, args, true)
+}
+
+// Aliases returns what cluster= can be, in alphabetical order.
+func Aliases(call *salt.Call) ([]string, error) {
+	configured, err := call.Settings(prefix)
+	if err != nil {
+		return nil, err
+	}
+	top, err := topLevel(configured)
+	if err != nil {
+		return nil, err
+	}
+	return aliasNames(top), nil
+}
+
+func sourcesOf(call *salt.Call, args salt.Args) (sources, error) {
+	configured, err := call.Settings(prefix)
+	if err != nil {
+		return sources{}, err
+	}
+	return gather(args, configured, os.Getenv)
+}
+
+func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) {
+	sources, err := sourcesOf(call, args)
+	if err != nil {
+		return nil, err
+	}
+	sources.isolated = sources.isolated || isolated
+	sources.learnSecrets(&call.Job.Secrets)
+	settings, err := sources.settings()
+	if err != nil {
+		return nil, err
+	}
+	if settings.HasWithheldCredentials {
+		call.Warn("no credentials are sent to this 'host', since the configured ones are for another server; pass its own")
+	}
+	client, err := salt.Shared[kube.Pool](call.Job).Connect(settings)
+	if err != nil {
+		return nil, err
+	}
+	for _, credential := range client.Credentials() {
+		call.Job.Secrets.Add(credential)
+	}
+	Bound(call, client, call.Started)
+	if find[bool](sources.own(), skipUnreachable) {
+		call.Excuse = func() string {
+			if !client.IsUnreachable() {
+				return ""
+			}
+			return "Skipped, as skip_unreachable is set: " + client.Trouble().Error()
+		}
+	}
+	if call.DryRun {
+		return client.DryRun(), nil
+	}
+	return client, nil
+}
+
+// Bound holds a client to the call's timeout, if that has one.
+func Bound(call *salt.Call, c *kube.Client, since time.Time) {
+	if timeout := (salt.Param{Name: "timeout"}); call.Declares(timeout) && salt.Arg[time.Duration](call.Args, timeout) != 0 {
+		c.EndBy(since.Add(salt.Arg[time.Duration](call.Args, timeout)))
+	}
+}
+
+func (s sources) learnSecrets(secrets *redact.Secrets) {
+	all := slices.Concat(s.chosen, s.ambient)
+	for _, layer := range all {
+		secrets.HidePaths(find[[]object.Path](layers{layer}, maskFields))
+	}
+	secrets.Add(find[string](all, apiKey))
+	secrets.Add(find[string](all, password))
+	for _, value := range find[map[string]string](all, proxyHeaders) {
+		secrets.Add(value)
+	}
+	if address, err := url.Parse(find[string](all, proxy)); err == nil {
+		word, _ := address.User.Password()
+		secrets.Add(word)
+	}
+}

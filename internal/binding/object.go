@@ -1,0 +1,74 @@
+package binding
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
+)
+
+// Locate finds the object that a call names by kind. namespace stands in for one that is left out.
+func Locate(ctx context.Context, args salt.Args, c *kube.Client, namespace string) (r kube.Resource, ref object.Ref, err error) {
+	if r, err = c.FindKind(ctx, salt.Arg[string](args, param.Kind), salt.Arg[string](args, param.APIVersion)); err != nil {
+		return r, ref, err
+	}
+	ref = r.Ref(cmp.Or(salt.Arg[string](args, param.ObjectNamespace), namespace), salt.Arg[string](args, param.ObjectName))
+	if r.Namespaced && ref.Namespace == "" {
+		err = fmt.Errorf("Namespaced kind %s requires 'namespace'", ref.Kind) //nolint:staticcheck // callers match this text
+	}
+	return r, ref, err
+}
+
+// FindObject reads the object that a call names by kind. Live is nil if it does not exist.
+func FindObject(ctx context.Context, call *salt.Call, c *kube.Client) (change engine.Change, err error) {
+	if change.Resource, change.Ref, err = Locate(ctx, call.Args, c, "default"); err != nil {
+		return change, err
+	}
+	change.Live, err = c.Find(ctx, change.Resource, change.Ref)
+	return change, err
+}
+
+// findOnceServed gives an operator until the timeout to install its CRD, unless the kind looks like a slip.
+func findOnceServed(ctx context.Context, call *salt.Call, c *kube.Client) (engine.Change, error) {
+	patience, cancel := wait.Within(ctx, WaitOptions(call).Timeout)
+	defer cancel()
+	for {
+		found, err := FindObject(ctx, call, c)
+		if !kube.MayYetBeServed(err) || call.DryRun || !kube.Pause(patience) {
+			return found, err
+		}
+		c.Forget()
+	}
+}
+
+// AwaitObject waits for an object that need not exist yet, and returns where it stands. A preview only looks.
+func AwaitObject(ctx context.Context, call *salt.Call) (wait.Goal, wait.Status, error) {
+	c, err := connection.Open(call)
+	if err != nil {
+		return wait.Goal{}, wait.Status{}, err
+	}
+	found, err := findOnceServed(ctx, call, c)
+	if err != nil {
+		return wait.Goal{}, wait.Status{}, err
+	}
+	w, err := NewWait(call, found.Ref.Object())
+	if err != nil {
+		return wait.Goal{}, wait.Status{}, err
+	}
+	// The annotations of an object are its owner's word on the owner's own wait.
+	goal := wait.Goal{Resource: found.Resource, Ref: found.Ref}
+	goal.Criteria = w.criteria.of(found.Ref)
+	if call.DryRun {
+		goal.Known = found.Live
+		return goal, wait.Check(ctx, c, []wait.Goal{goal}, WaitOptions(call))[0], nil
+	}
+	_, err = wait.For(ctx, c, []wait.Goal{goal}, WaitOptions(call))
+	return goal, wait.Status{Verdict: wait.Ready}, err
+}

@@ -1,0 +1,107 @@
+package binding
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/node"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+)
+
+// A Target is the object that a call is about, and the way to it.
+type Target struct {
+	Client *kube.Client
+	Row    registry.Row
+	Ref    object.Ref
+}
+
+// Get returns the object, or nil if it does not exist.
+func (t Target) Get(ctx context.Context) (object.Object, error) {
+	resource, err := t.Client.ResourceFor(ctx, t.Row)
+	if err != nil {
+		return nil, err
+	}
+	return t.Client.Find(ctx, resource, t.Ref)
+}
+
+// Input gathers what a call says of its object. env is the Salt environment of its source.
+func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.Input, error) {
+	in := typed.Input{
+		Row: t.Row, Ref: t.Ref,
+		Metadata:    salt.Given[salt.Map](call.Args, param.Metadata),
+		Spec:        salt.Given[salt.Map](call.Args, param.Spec),
+		Data:        salt.Given[salt.Map](call.Args, param.Data),
+		StringData:  salt.Given[salt.Map](call.Args, param.StringData),
+		EncodedData: salt.Given[salt.Map](call.Args, param.EncodedData),
+		SecretType:  salt.Given[string](call.Args, param.SecretType),
+		AppendHash:  salt.Given[bool](call.Args, param.AppendHash),
+		Document:    salt.Given[salt.Map](call.Args, param.PatchBody),
+		Live: func(ref object.Ref) (object.Object, error) {
+			live, err := Target{t.Client, t.Row, ref}.Get(ctx)
+			if call.Job.Secrets.Learn(live); apierrors.IsForbidden(err) || kube.AsNotServed(err) != nil {
+				return nil, nil //nolint:nilerr // then no live value can settle anything
+			}
+			return live, err
+		},
+	}
+	location := salt.Arg[any](call.Args, param.ObjectSource)
+	if location == nil || location == "" {
+		return in, nil
+	}
+	request := SourceRequest(call.Args, env)
+	request.AsSalt = true
+	set, err := source.Load(ctx, call, request)
+	if err != nil {
+		return in, err
+	}
+	if len(set.Documents) != 1 {
+		//nolint:staticcheck // callers match this text
+		return in, fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind, len(set.Documents))
+	}
+	in.Document, in.IsFile, in.IsRendered = set.Documents[0].Fields(), true, request.Template != ""
+	return in, nil
+}
+
+// AwaitReady waits for an object if the call asks for that, and returns it as last seen.
+func (t Target) AwaitReady(ctx context.Context, w *Wait, change engine.Change) (object.Object, error) {
+	if change.Result != nil {
+		change.Ref = change.Result.Ref()
+	}
+	w.lenient = t.Row.Unawaited
+	if !ready.RunsPods(change.Ref) {
+		w.remedy = "If that is for a later step to see to, set wait: false"
+	}
+	report := engine.Report{change}
+	err := w.Ready(ctx, t.Client, report)
+	return report[0].Result, err
+}
+
+// DeleteOptions returns how a call wants an object deleted.
+func DeleteOptions(args salt.Args) kube.DeleteOptions {
+	return kube.DeleteOptions{
+		Propagation: salt.Arg[string](args, param.PropagationPolicy),
+		GracePeriod: salt.Optional[int64](args, param.GracePeriodSeconds),
+	}
+}
+
+// Taint returns the taint that a call speaks of.
+func Taint(args salt.Args) (node.Taint, error) {
+	t := node.Taint{Key: salt.Arg[string](args, param.TaintKey), Value: salt.Given[string](args, param.TaintValue), Effect: salt.Arg[string](args, param.TaintEffect)}
+	if t.Effect != "" && !slices.Contains(node.Effects, t.Effect) {
+		//nolint:staticcheck // callers match this text
+		return t, fmt.Errorf("Invalid taint effect '%s'. Must be one of: %s", t.Effect, strings.Join(node.Effects, ", "))
+	}
+	return t, nil
+}

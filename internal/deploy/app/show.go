@@ -1,0 +1,94 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// A Filter narrows a call to the objects that pass all of its tests. The zero value passes everything.
+type Filter struct {
+	Kinds []string
+	// Names are globs.
+	Names []string
+	// OlderThan and NewerThan count unless they are 0.
+	OlderThan, NewerThan time.Duration
+}
+
+func (f Filter) isEmpty() bool {
+	return f.Kinds == nil && f.Names == nil && f.OlderThan == 0 && f.NewerThan == 0
+}
+
+// Check refuses a list that is empty, and a malformed glob.
+func (f Filter) Check() error {
+	if f.Kinds != nil && len(f.Kinds) == 0 || f.Names != nil && len(f.Names) == 0 || slices.Contains(slices.Concat(f.Kinds, f.Names), "") {
+		return errors.New("a filter must not be empty")
+	}
+	for _, glob := range f.Names {
+		if _, err := path.Match(glob, ""); err != nil {
+			return errors.New("'" + glob + "' is not a well-formed glob")
+		}
+	}
+	return nil
+}
+
+func (f Filter) passes(change engine.Change, age time.Duration) bool {
+	ref := change.Ref
+	isKind := func(word string) bool {
+		return strings.EqualFold(word, ref.Kind) || strings.EqualFold(word, change.Resource.Plural) || registry.Find(word).GroupKind() == ref.GroupKind()
+	}
+	isName := func(glob string) bool { matches, _ := path.Match(glob, ref.Name); return matches }
+	return (f.Kinds == nil || slices.ContainsFunc(f.Kinds, isKind)) && (f.Names == nil || slices.ContainsFunc(f.Names, isName)) &&
+		(f.OlderThan == 0 || change.Live != nil && age > f.OlderThan) &&
+		(f.NewerThan == 0 || change.Live != nil && age < f.NewerThan)
+}
+
+func (a App) choose(ctx context.Context, members []Member, filter Filter) (engine.Report, error) {
+	found, err := a.find(ctx, members)
+	return slices.DeleteFunc(found, func(change engine.Change) bool {
+		return !filter.passes(change, a.Client.Since(change.Live.Created()))
+	}), err
+}
+
+// Objects returns the app's objects that pass a filter, each as its Live and
+// Result, or with neither if it is missing. A Job that has succeeded and expired is left out.
+func (a App) Objects(ctx context.Context, record *Record, filter Filter) (engine.Report, error) {
+	found, err := a.choose(ctx, record.Members, filter)
+	if err != nil {
+		return nil, err
+	}
+	members := record.byIdentity()
+	found = slices.DeleteFunc(found, func(change engine.Change) bool {
+		run := members[change.Ref.Identity()].Run
+		return change.Live == nil && run.hasSucceeded() || setOf(change.Live) != "" && !a.owns(change.Live)
+	})
+	a.hide(record.Masks)
+	config, err := a.configOf(ctx, record.Latest())
+	if err != nil {
+		return nil, err
+	}
+	for i, change := range found {
+		found[i].Result, found[i].Readiness = change.Live, config.Readiness(change.Live, false)
+	}
+	return found, nil
+}
+
+// configOf returns an empty Config if a killed run never stored its set.
+func (a App) configOf(ctx context.Context, revision Revision) (config kapp.Config, err error) {
+	set, err := a.loadSet(ctx, revision.Number)
+	if _, isRefusal := kube.Status(err); isRefusal || kube.IsOutage(err) {
+		return config, err
+	}
+	for _, o := range set.Objects {
+		_ = config.Read(o, func(string) {}) // it was checked when it was deployed
+	}
+	return config, nil
+}

@@ -1,0 +1,161 @@
+// Package podlogs follows the logs of the Pods that ask for that, while their set
+// is deployed. It knows nothing of Salt.
+package podlogs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// drainTime is how long the last lines are waited for.
+const drainTime = time.Second
+
+// Lines are some of what one container has written, with secrets hidden.
+type Lines struct {
+	Pod       object.Ref
+	Container string
+	Text      []string
+}
+
+// Options are all required. The functions may be called concurrently.
+type Options struct {
+	Secrets *redact.Secrets
+	Warn    func(message string)
+	Show    func(Lines)
+}
+
+// A wish is an object's, for the logs of its Pods.
+type wish struct {
+	of         object.Ref
+	which      string
+	containers []string
+}
+
+// wishOf looks at the Pod template, where kapp has the annotations, and then at the object.
+func wishOf(o object.Object) (wish, bool) {
+	if at := registry.PodSpecOf(o); at != nil {
+		for _, holder := range []object.Object{o.Map(at[:len(at)-1]...), o} {
+			if kapp.DeployLogs.In(holder) {
+				names := strings.FieldsFunc(kapp.LogContainers.Of(holder), func(r rune) bool { return r == ',' || r == ' ' })
+				return wish{o.Ref(), kapp.DeployLogs.Of(holder), names}, true
+			}
+		}
+	}
+	return wish{}, false
+}
+
+func (w wish) covers(pod object.Object, isNew bool) bool {
+	kind, name := pod.Controller().Text("kind"), pod.Controller().Text("name")
+	switch w.of.GroupKind() {
+	case registry.Pod:
+		kind, name = w.of.Kind, pod.Ref().Name
+	case registry.Deployment:
+		if stem, found := strings.CutSuffix(name, "-"+pod.Text("metadata", "labels", "pod-template-hash")); found {
+			kind, name = w.of.Kind, stem
+		}
+	case registry.CronJob: // whose Jobs are named after it and their minute
+		if stem, found := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "-"); found && kind == registry.Job.Kind {
+			kind, name = w.of.Kind, stem
+		}
+	}
+	return kind == w.of.Kind && name == w.of.Name && (w.which == kapp.ForNewOrExisting || isNew != (w.which == kapp.ForExisting))
+}
+
+// A follower observes the Pods of one namespace.
+type follower struct {
+	Options
+	ctx       context.Context
+	client    *kube.Client
+	namespace string
+	wishes    []wish
+	since     time.Time
+	// existing are the UIDs of the Pods that were there before the deploy.
+	existing map[string]bool
+	// followed has the ID of each container whose log has been opened.
+	followed map[string]bool
+	streams  *sync.WaitGroup
+}
+
+// Start must come before the first write, in order to tell the new Pods from the existing ones.
+func Start(ctx context.Context, c *kube.Client, objects []object.Object, opts Options) (stop func()) {
+	reading, stopReading := context.WithCancel(ctx)
+	watching, stopWatching := context.WithCancel(ctx)
+	var watches, streams sync.WaitGroup
+	byNamespace := map[string][]wish{}
+	for _, o := range objects {
+		if w, has := wishOf(o); has {
+			byNamespace[w.of.Namespace] = append(byNamespace[w.of.Namespace], w)
+		}
+	}
+	for namespace, wishes := range byNamespace {
+		f := &follower{opts, reading, c, namespace, wishes, time.Now(), map[string]bool{}, map[string]bool{}, &streams}
+		if f.noteExisting() {
+			watches.Go(func() { f.watch(watching) })
+		}
+	}
+	return func() {
+		stopWatching()
+		watches.Wait()
+		timer := time.AfterFunc(drainTime, stopReading)
+		streams.Wait()
+		timer.Stop()
+		stopReading()
+	}
+}
+
+func (f *follower) list() ([]object.Object, error) {
+	return f.client.List(f.ctx, kube.Pods, kube.ListOptions{Namespace: f.namespace})
+}
+
+func (f *follower) noteExisting() bool {
+	pods, err := f.list()
+	if err != nil {
+		f.Warn(fmt.Sprintf("no logs are shown for the namespace %s: %v", f.namespace, err))
+	}
+	for _, pod := range pods {
+		f.existing[pod.UID()] = true
+	}
+	return err == nil
+}
+
+func (f *follower) watch(ctx context.Context) {
+	for alive := true; alive; alive = kube.Pause(ctx) {
+		_ = f.client.Track(ctx, kube.Pods, kube.ListOptions{Namespace: f.namespace}, f) // a deploy does not hang on its logs
+	}
+	// The deploy may have heard of a Pod's end before this has.
+	pods, _ := f.list()
+	f.Listed(pods)
+}
+
+func (f *follower) Listed(all []object.Object) {
+	for _, pod := range all {
+		f.Changed(pod)
+	}
+}
+
+func (f *follower) Deleted(object.Object) {}
+
+func (f *follower) Changed(pod object.Object) {
+	i := slices.IndexFunc(f.wishes, func(w wish) bool { return w.covers(pod, !f.existing[pod.UID()]) })
+	if i < 0 {
+		return
+	}
+	for _, status := range slices.Concat(pod.Items("status", "initContainerStatuses"), pod.Items("status", "containerStatuses")) {
+		name, id := status.Text("name"), status.Text("containerID")
+		started := max(status.Text("state", "running", "startedAt"), status.Text("state", "terminated", "startedAt"))
+		if names := f.wishes[i].containers; started != "" && !f.followed[id] && (len(names) == 0 || slices.Contains(names, name)) {
+			f.followed[id] = true
+			f.streams.Go(func() { f.follow(pod, name, started) })
+		}
+	}
+}

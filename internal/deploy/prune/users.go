@@ -1,0 +1,112 @@
+package prune
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+)
+
+// users finds the Pods that still need a ConfigMap or a Secret.
+type users struct {
+	Rules
+	// ending has the UIDs of the objects whose Pods are about to end.
+	ending map[string]bool
+	// pods are by namespace, and controllers by UID.
+	pods        map[string][]object.Object
+	controllers map[string]object.Object
+}
+
+func (r Rules) newUsers(deleted engine.Report) *users {
+	u := &users{r, map[string]bool{}, map[string][]object.Object{}, map[string]object.Object{}}
+	for _, change := range deleted {
+		u.ending[change.Live.UID()] = true
+	}
+	return u
+}
+
+// whyUsed names a Pod that uses an object, and has neither ended nor begun to. It is empty if there is none, or Pods may not be listed.
+func (u *users) whyUsed(ctx context.Context, o object.Object) (string, error) {
+	ref := o.Ref()
+	if u.IsRemoval || registry.For(ref.GroupKind()).UsedAt == nil {
+		return "", nil
+	}
+	if _, isListed := u.pods[ref.Namespace]; !isListed {
+		opts := kube.ListOptions{Namespace: ref.Namespace, FieldSelector: "status.phase!=Succeeded,status.phase!=Failed"}
+		pods, err := u.Client.List(ctx, kube.Pods, opts)
+		if u.pods[ref.Namespace] = pods; err != nil && !apierrors.IsForbidden(err) {
+			return "", kube.ExplainList(kube.Pods, err)
+		}
+	}
+	for _, pod := range u.pods[ref.Namespace] {
+		if pod.Terminating() || !needs(pod, ref) {
+			continue
+		}
+		if isEnding, err := u.isEnding(ctx, pod, ref); err != nil || !isEnding {
+			return fmt.Sprintf("%s still uses it, so a later run deletes it", pod.Ref()), err
+		}
+	}
+	return "", nil
+}
+
+// needs reports whether the Pods of an object, or that Pod, could not start without a ConfigMap or a Secret.
+func needs(o object.Object, ref object.Ref) bool {
+	pullSecrets := o.Items(slices.Concat(registry.PodSpecOf(o), object.Path{"imagePullSecrets"})...)
+	isPullSecret := func(each object.Object) bool {
+		return ref.GroupKind() == registry.Secret && each.Text("name") == ref.Name
+	}
+	return registry.Uses(o, ref) || slices.ContainsFunc(pullSecrets, isPullSecret)
+}
+
+// maxControllers ends a chain of them that loops.
+const maxControllers = 8
+
+// isEnding reports that a Pod, or one of the controllers above it, is to be deleted, or to do without an object.
+func (u *users) isEnding(ctx context.Context, o object.Object, used object.Ref) (bool, error) {
+	uid := o.UID()
+	for range maxControllers {
+		if u.ending[uid] || slices.ContainsFunc(u.Coming, func(change engine.Change) bool { return change.Live.UID() == uid && drops(change, used) }) {
+			return true, nil
+		}
+		if o.Controller() == nil {
+			break
+		}
+		uid = o.Controller().Text("uid")
+		controller, err := u.controllerOf(ctx, o)
+		if kube.IsOutage(err) {
+			return false, err
+		}
+		// The garbage collector has yet to get to the Pods of one that is gone. One that may not be read ends the chain.
+		if o = controller; err == nil && (o.UID() != uid || o.Terminating()) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// drops reports a change that replaces a workload's Pods with some that do not use an object.
+func drops(change engine.Change, used object.Ref) bool {
+	rolls := slices.Contains(workload.Revisioned.Members, change.Ref.GroupKind()) && ready.WhyNoRollout(change.Desired) == ""
+	return (rolls || change.Action == engine.Replace) && !needs(change.Desired, used)
+}
+
+func (u *users) controllerOf(ctx context.Context, o object.Object) (controller object.Object, err error) {
+	reference := o.Controller()
+	if controller = u.controllers[reference.Text("uid")]; controller != nil {
+		return controller, nil
+	}
+	resource, err := u.Client.Resource(ctx, reference.Text("apiVersion"), reference.Text("kind"))
+	if err == nil {
+		controller, err = u.Client.Get(ctx, resource, resource.Ref(o.Ref().Namespace, reference.Text("name")))
+	}
+	u.controllers[reference.Text("uid")] = controller
+	return controller, err
+}

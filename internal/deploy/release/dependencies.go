@@ -1,0 +1,106 @@
+package release
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
+)
+
+// An output has the objects of a rendering, in a list under the name of each template.
+type output map[string][]any
+
+func outputOf(rendering chart.Rendering) (output, error) {
+	objects, err := rendering.Objects()
+	byTemplate := output{}
+	for _, o := range objects {
+		byTemplate[o.Origin] = append(byTemplate[o.Origin], o.Fields)
+	}
+	return byTemplate, err
+}
+
+// hasSameDependencies judges their templates by their output, which is all that another writer's revision
+// has of them. It passes over the fields that are random, tell the time, or depend on `lookup` or on nulls.
+func (w *wish) hasSameDependencies(ctx context.Context, revision *Revision) (bool, error) {
+	stored, err := outputOf(chart.Rendering{Manifest: revision.Manifest, Hooks: revision.Hooks})
+	isOfDependency := func(template string) bool { return strings.Contains(template, "/charts/") }
+	if err != nil || len(w.Chart.Dependencies()) == 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(stored)), isOfDependency) {
+		return true, err
+	}
+	// A rollback has the rendering of an earlier revision, which may have been the install.
+	for _, operation := range []hook.Operation{hook.Install, hook.Upgrade} {
+		samples, err := w.sample(ctx, revision.Version, operation)
+		if err != nil || stored.isAmong(samples) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// sample renders a revision in all the ways that may give another output. A way that the chart refuses gives none.
+func (w *wish) sample(ctx context.Context, number int, operation hook.Operation) (samples []output, err error) {
+	scene, err := w.scene(ctx, number, operation)
+	if err != nil {
+		return nil, err
+	}
+	// A lookup that fails is no refusal, and must not pass for a change.
+	failures, ask := make(chan error, 2), scene.Lookup
+	live := func(apiVersion, kind, namespace, name string) (map[string]any, error) {
+		found, err := ask(apiVersion, kind, namespace, name)
+		if err != nil {
+			failures <- err
+		}
+		return found, err
+	}
+	for _, scene.Lookup = range []chart.Lookup{live, nil} {
+		other := scene
+		other.Later, other.WithNulls, other.Release.Revision = true, true, number+1
+		for _, each := range []chart.Scene{scene, other} {
+			rendering, refusal := w.renderInTime(ctx, each)
+			if len(failures) > 0 {
+				return nil, <-failures
+			}
+			if sample, err := outputOf(rendering); refusal == nil && err == nil {
+				samples = append(samples, sample)
+			}
+		}
+	}
+	return samples, nil
+}
+
+// isAmong reports whether each template could have given what it has in o.
+func (o output) isAmong(samples []output) bool {
+	for _, each := range append([]output{o}, samples...) {
+		for template := range each {
+			if !o.couldComeFrom(template, samples) {
+				return false
+			}
+		}
+	}
+	return samples != nil
+}
+
+func (o output) couldComeFrom(template string, samples []output) bool {
+	differences := func(one, other output) []string {
+		return diff.Fields(object.Object{"objects": one[template]}, object.Object{"objects": other[template]})
+	}
+	// Whether an object is there at all may depend on a lookup.
+	alike := slices.DeleteFunc(slices.Clone(samples), func(sample output) bool { return len(sample[template]) != len(o[template]) })
+	if len(alike) == 0 {
+		return false
+	}
+	var unsteady []string
+	for _, other := range alike[1:] {
+		unsteady = append(unsteady, differences(alike[0], other)...)
+	}
+	return !slices.ContainsFunc(differences(alike[0], o), func(field string) bool {
+		return !slices.ContainsFunc(unsteady, func(name string) bool {
+			return name == field || strings.HasPrefix(field, name+".") || strings.HasPrefix(field, name+"[")
+		})
+	})
+}

@@ -1,0 +1,102 @@
+package release
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
+)
+
+// digestLabel, on a revision's Secret, is a seal and then the digest of its chart. Helm
+// stores no dependencies with a chart, so the record alone cannot tell what it was made from.
+// If either hash is ever taken differently, isMetBy falls back on what is stored.
+const digestLabel = "salt-k8s-bridge/chart"
+
+func hash(parts ...any) string {
+	data, _ := json.Marshal(parts) // they came from JSON or YAML
+	return fmt.Sprintf("%.15x", sha256.Sum256(data))
+}
+
+// sealOf ties the label to one rendering, since `helm upgrade` copies labels to the next.
+func sealOf(revision *Revision) string {
+	texts := []string{revision.Manifest}
+	for _, each := range revision.Hooks {
+		texts = append(texts, each.Manifest)
+	}
+	return hash(texts, contentOf(revision.Chart))
+}
+
+// digestOf is the same for a directory and for its archive.
+func digestOf(c *chart.Chart) string {
+	var dependencies []string
+	for _, dependency := range c.Dependencies() {
+		dependencies = append(dependencies, digestOf(dependency))
+	}
+	slices.Sort(dependencies)
+	return hash(contentOf(c), c.Metadata.Dependencies, c.Values, dependencies)
+}
+
+// contentOf returns the part of a chart that every Helm stores as it has loaded it.
+func contentOf(c *chart.Chart) string {
+	metadata := *c.Metadata
+	metadata.Dependencies = nil
+	files := map[string]string{"values.schema.json": string(c.Schema)}
+	for _, f := range slices.Concat(c.Templates, c.Files) {
+		files[f.Name] = fmt.Sprintf("%x", sha256.Sum256(f.Data))
+	}
+	return hash(metadata, files)
+}
+
+// isMetBy reports whether a revision was made from this chart and these values.
+func (w *wish) isMetBy(ctx context.Context, revision *Revision) (bool, error) {
+	if ChangedValues(revision.Config, w.Values) != nil || contentOf(revision.Chart) != contentOf(w.Chart) {
+		return false, nil
+	}
+	if digest, isSealed := strings.CutPrefix(revision.Labels[digestLabel], sealOf(revision)); isSealed {
+		return digest == w.digest, nil
+	}
+	if hash(withoutBlanks(revision.Chart.Values)) != hash(withoutBlanks(w.Chart.Values)) || !maps.Equal(versionsIn(revision.Chart), versionsIn(w.Chart)) {
+		return false, nil
+	}
+	return w.hasSameDependencies(ctx, revision)
+}
+
+// ChangedValues names those that differ.
+func ChangedValues(before, after map[string]any) []string {
+	if len(before)+len(after) == 0 {
+		return nil
+	}
+	return diff.Fields(before, after)
+}
+
+// withoutBlanks leaves out nulls and empty maps: versions of Helm differ in which of those they store.
+func withoutBlanks(values map[string]any) map[string]any {
+	kept := map[string]any{}
+	for key, value := range values {
+		if inner, isMap := value.(map[string]any); isMap {
+			if inner = withoutBlanks(inner); len(inner) > 0 {
+				kept[key] = inner
+			}
+		} else if value != nil {
+			kept[key] = value
+		}
+	}
+	return kept
+}
+
+func versionsIn(c *chart.Chart) map[string]string {
+	versions := map[string]string{}
+	for _, dependency := range c.Metadata.Dependencies {
+		versions[dependency.Name] = dependency.Version
+	}
+	if c.Lock != nil {
+		versions["Chart.lock"] = c.Lock.Digest
+	}
+	return versions
+}

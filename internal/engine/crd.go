@@ -1,0 +1,68 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+)
+
+const establishTimeout = time.Minute
+
+// definitions returns the CRDs of the set and of earlier dry runs, by the kind that each defines.
+func (s *set) definitions() map[schema.GroupKind]*item {
+	crds := map[schema.GroupKind]*item{}
+	for _, it := range slices.Concat(s.foreseen.writes(), s.items) {
+		if it.row.GroupKind() == registry.CRD {
+			crds[registry.DefinedBy(it.Desired)] = it
+		}
+	}
+	return crds
+}
+
+// definedResource returns the zero Resource if crd does not serve apiVersion.
+func definedResource(crd object.Object, apiVersion string) kube.Resource {
+	for _, resource := range kube.ResourcesOf(crd) {
+		if resource.APIVersion == apiVersion {
+			return resource
+		}
+	}
+	return kube.Resource{}
+}
+
+// establish waits until a CRD that was just written is served, so that its
+// objects can follow, in this set or in the next state.
+func (s *set) establish(ctx context.Context, it *item) error {
+	s.client.Forget()
+	for pace, crd := newPace(), it.Result; ; {
+		lack, err := ready.CRD(crd)
+		switch {
+		case err != nil:
+			return err
+		case lack == "" && (s.isDiscovered(ctx, crd) || pace.Elapsed() > cachePatience):
+			return nil
+		case pace.Elapsed() > establishTimeout:
+			return fmt.Errorf("it was written, but is not established after %s", establishTimeout)
+		}
+		if err := pace.Wait(ctx); err != nil {
+			return err
+		}
+		if crd, err = s.client.Get(ctx, it.resource, it.Ref); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *set) isDiscovered(ctx context.Context, crd object.Object) bool {
+	return !slices.ContainsFunc(kube.ResourcesOf(crd), func(r kube.Resource) bool {
+		_, err := s.client.Resource(ctx, r.APIVersion, r.Kind)
+		return err != nil
+	})
+}

@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// deferCurable lets rejected items wait for the pending changes that could cure them.
+func (s *set) deferCurable(items []*item) {
+	rejected := filter(items, func(it *item) bool { return it.err != nil && !errors.Is(it.err, kube.ErrAbsent) })
+	if rejected == nil {
+		return
+	}
+	p := s.pending()
+	for _, it := range rejected {
+		it.Action, it.Result, it.body = Create, nil, nil
+		if it.live != nil {
+			it.Action = Update
+		}
+	}
+	for _, it := range rejected {
+		it.awaits = filter(p.cures(it), func(cure *item) bool { return cure != it })
+		if errors.Is(it.err, errDeletedFirst) {
+			it.awaits = []*item{s.foreseen.deletionOf(it)}
+		} else if earlier := s.foreseen.creationFor(it); earlier != nil {
+			it.Action, it.awaits = Update, append(it.awaits, earlier)
+		}
+	}
+}
+
+// pending indexes the changes that are still to come.
+type pending struct {
+	byKind      map[schema.GroupKind][]*item
+	definitions map[schema.GroupKind]*item
+	// admission holds the changes that could loosen admission control. A new
+	// validating webhook or policy can only tighten it.
+	admission []*item
+	// backends holds those that could revive a webhook of the set.
+	backends []*item
+}
+
+func (s *set) pending() pending {
+	p := pending{byKind: map[schema.GroupKind][]*item{}, definitions: s.definitions()}
+	hasWebhook := slices.ContainsFunc(s.items, func(it *item) bool { return it.row.Admission })
+	for _, it := range slices.Concat(s.foreseen.writes(), s.filter((*item).isPending)) {
+		p.byKind[it.Ref.GroupKind()] = append(p.byKind[it.Ref.GroupKind()], it)
+		switch {
+		case it.row.Admission && (it.live != nil || it.Ref.Kind == "MutatingWebhookConfiguration"):
+			p.admission = append(p.admission, it)
+		case hasWebhook && it.err == nil && it.row.Stage <= registry.Workloads:
+			p.backends = append(p.backends, it)
+		}
+	}
+	return p
+}
+
+// cures is deliberately narrow: whatever is deferred in vain fails only after
+// part of the set has been written.
+func (p pending) cures(it *item) []*item {
+	var cures []*item
+	if crd := p.definitions[it.Ref.GroupKind()]; crd != nil && crd.isPending() {
+		cures = append(cures, crd)
+	}
+	switch {
+	case apierrors.IsNotFound(it.err) || kube.AsNotServed(it.err) != nil:
+		cures = slices.Concat(cures, p.newNamespace(it), p.roleOf(it))
+	case apierrors.IsForbidden(it.err):
+		cures = slices.Concat(cures, p.roleOf(it), p.needsOf(it), p.limitsOn(it), p.rightsFor(it))
+	case kube.IsWebhookDown(it.err):
+		cures = append(cures, p.backends...)
+	}
+	if isByAdmission(it.err) {
+		cures = append(cures, p.admission...)
+	}
+	return cures
+}
+
+func (p pending) named(kind schema.GroupKind, namespace, name string) []*item {
+	return filter(p.byKind[kind], func(it *item) bool { return it.Ref.Namespace == namespace && it.Ref.Name == name })
+}
+
+func (p pending) in(kind schema.GroupKind, namespace string) []*item {
+	return filter(p.byKind[kind], func(it *item) bool { return it.Ref.Namespace == namespace })
+}
+
+func (p pending) newNamespace(it *item) []*item {
+	return filter(p.named(registry.Namespace, "", it.Ref.Namespace), func(ns *item) bool { return ns.live == nil })
+}
+
+// roleOf finds a binding's role, which must exist unless the caller may bind any.
+func (p pending) roleOf(it *item) []*item {
+	name := it.Desired.Text("roleRef", "name")
+	return slices.Concat(p.named(registry.Role, it.Ref.Namespace, name), p.named(registry.ClusterRole, "", name))
+}
+
+// needsOf finds what admission looks up for a Pod or a claim.
+func (p pending) needsOf(it *item) []*item {
+	spec := func(key string) string { return it.Desired.Text("spec", key) }
+	switch it.Ref.GroupKind() {
+	case registry.Pod:
+		return slices.Concat(
+			p.named(registry.ServiceAccount, it.Ref.Namespace, cmp.Or(spec("serviceAccountName"), spec("serviceAccount"), "default")),
+			p.named(registry.PriorityClass, "", spec("priorityClassName")),
+			p.named(registry.RuntimeClass, "", spec("runtimeClassName")),
+			p.named(registry.Namespace, "", it.Ref.Namespace), // its labels set the Pod security level
+			p.in(registry.LimitRange, it.Ref.Namespace))
+	case registry.Claim:
+		return slices.Concat(p.named(registry.StorageClass, "", spec("storageClassName")), p.in(registry.LimitRange, it.Ref.Namespace))
+	default:
+		return nil
+	}
+}
+
+// limitsOn finds the quotas that may be raised. A new one can only forbid more.
+func (p pending) limitsOn(it *item) []*item {
+	return filter(p.in(registry.ResourceQuota, it.Ref.Namespace), func(quota *item) bool { return quota.live != nil })
+}
+
+// rightsFor finds the bindings by which a caller that makes a Namespace gives
+// itself rights in it.
+func (p pending) rightsFor(it *item) []*item {
+	if p.newNamespace(it) == nil || it.Ref.GroupKind() == registry.RoleBinding {
+		return nil
+	}
+	return p.in(registry.RoleBinding, it.Ref.Namespace)
+}
+
+// isByAdmission reports whether a webhook or a policy may be behind err. The
+// server's own validation names a field, and its schema errors are bare 500s.
+func isByAdmission(err error) bool {
+	status, isRefusal := kube.Status(err)
+	switch status.Reason {
+	case metav1.StatusReasonInternalError:
+		return kube.IsWebhookDown(err)
+	case metav1.StatusReasonUnknown:
+		return isRefusal && status.Code < http.StatusInternalServerError
+	case metav1.StatusReasonInvalid, metav1.StatusReasonForbidden:
+		// RBAC names the resource, and gives no cause.
+		return status.Details == nil || slices.ContainsFunc(status.Details.Causes, func(c metav1.StatusCause) bool { return c.Field == "" })
+	default:
+		return false
+	}
+}
+
+// MayBeCured reports a rejection that need not be the object's fault: another object, which is yet to come, may put an end to it.
+func MayBeCured(rejection error) bool {
+	return kube.AsNotServed(rejection) != nil || apierrors.IsNotFound(rejection) || apierrors.IsForbidden(rejection) || kube.IsWebhookDown(rejection)
+}

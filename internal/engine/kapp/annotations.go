@@ -1,0 +1,125 @@
+// Package kapp reads what kapp's users put in their manifests: annotations, and
+// Config documents. It knows nothing of Salt, and never uses the network.
+package kapp
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// An Annotation is one of kapp's, without its prefix.
+type Annotation string
+
+// The annotations. Those of waiting are in package ready.
+const (
+	CreateStrategy   Annotation = "create-strategy"
+	UpdateStrategy   Annotation = "update-strategy"
+	DeleteStrategy   Annotation = "delete-strategy"
+	Exists           Annotation = "exists"
+	Noop             Annotation = "noop"
+	OwnedForDeletion Annotation = "owned-for-deletion"
+	DeployLogs       Annotation = "deploy-logs"
+	LogContainers    Annotation = "deploy-logs-container-names"
+	Versioned        Annotation = "versioned"
+	KeepOriginal     Annotation = "versioned-keep-original"
+
+	explicitRef   Annotation = "versioned-explicit-ref"
+	numVersions   Annotation = "num-versions"
+	nonce         Annotation = "nonce"
+	renewDuration Annotation = "renew-duration"
+	lastRenewed   Annotation = "last-renewed-time"
+	changeGroup   Annotation = "change-group"
+	changeRule    Annotation = "change-rule"
+	noBuiltIns    Annotation = "disable-default-change-group-and-rules"
+)
+
+// The values that mean something.
+const (
+	FallbackOnReplace = "fallback-on-replace"
+	AlwaysReplace     = "always-replace"
+	Skip              = "skip"
+	Orphan            = "orphan"
+	ForNew            = "for-new"
+	ForExisting       = "for-existing"
+	ForNewOrExisting  = "for-new-or-existing"
+)
+
+const prefix = "kapp.k14s.io/"
+
+// OrphanedLabel marks an object that its delete-strategy has saved.
+const OrphanedLabel = prefix + "orphaned"
+
+// Key is the annotation's whole name.
+func (a Annotation) Key() string { return prefix + string(a) }
+
+// In reports whether o has the annotation, whose value is mostly empty.
+func (a Annotation) In(o object.Object) bool {
+	_, has := o.Map("metadata", "annotations")[a.Key()]
+	return has
+}
+
+// Of returns the annotation's value in o, or "".
+func (a Annotation) Of(o object.Object) string {
+	return strings.TrimSpace(o.Text("metadata", "annotations", a.Key()))
+}
+
+func (a Annotation) set(o object.Object, value string) {
+	o.Set(value, "metadata", "annotations", a.Key())
+}
+
+// family returns the annotation itself and its forms with a suffix, as far as o has them.
+func (a Annotation) family(o object.Object) (all []Annotation) {
+	for _, key := range slices.Sorted(maps.Keys(o.Map("metadata", "annotations"))) {
+		if key == a.Key() || strings.HasPrefix(key, a.Key()+".") {
+			all = append(all, Annotation(strings.TrimPrefix(key, prefix)))
+		}
+	}
+	return all
+}
+
+var choices = []struct {
+	Annotation
+	values []string
+}{
+	// An apply creates or updates as needed, which is all that these ask for.
+	{CreateStrategy, []string{"fallback-on-update", "fallback-on-update-or-noop"}},
+	{UpdateStrategy, []string{FallbackOnReplace, AlwaysReplace, Skip}},
+	{DeleteStrategy, []string{Orphan}},
+	{DeployLogs, []string{ForNew, ForExisting, ForNewOrExisting}},
+}
+
+// Check refuses a value that means nothing, since a misspelt "orphan" would delete.
+func Check(o object.Object) error {
+	for _, each := range choices {
+		if value := each.Of(o); value != "" && !slices.Contains(each.values, value) {
+			return fmt.Errorf("the annotation %s must be empty or one of %s", each.Key(), strings.Join(each.values, ", "))
+		}
+	}
+	if n, err := strconv.Atoi(numVersions.Of(o)); numVersions.In(o) && (err != nil || n < 1) {
+		return fmt.Errorf("the annotation %s must be a whole number, 1 or more", numVersions.Key())
+	}
+	if _, err := time.ParseDuration(renewDuration.Of(o)); renewDuration.In(o) && err != nil {
+		return fmt.Errorf("the annotation %s must be a duration, such as 12h", renewDuration.Key())
+	}
+	return nil
+}
+
+// Stamp gives o the annotations that force an update: a nonce always, and a time
+// of renewal once that of live, which may be nil, is too old.
+func Stamp(o, live object.Object, now time.Time) {
+	if nonce.In(o) {
+		nonce.set(o, strconv.FormatInt(now.UnixNano(), 10))
+	}
+	if period, err := time.ParseDuration(renewDuration.Of(o)); err == nil {
+		if last, _ := time.Parse(time.RFC3339, lastRenewed.Of(live)); now.Sub(last) < period {
+			now = last
+		}
+		lastRenewed.set(o, now.UTC().Format(time.RFC3339))
+	}
+}

@@ -1,0 +1,75 @@
+package kapp
+
+import (
+	"slices"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+type rebaseRule struct {
+	ResourceMatchers matchers
+	Path             path
+	Paths            []path
+	Type             string
+	Sources          []string
+	Ytt              any
+}
+
+func (r rebaseRule) flaw() string {
+	switch {
+	case r.Ytt != nil:
+		return "ytt"
+	case r.Type != "copy":
+		return "the type '" + r.Type + "'"
+	case r.Sources == nil || slices.ContainsFunc(r.Sources, func(s string) bool { return s != "new" && s != "existing" }):
+		return "sources other than new and existing"
+	default:
+		return r.ResourceMatchers.flaw()
+	}
+}
+
+// Rebase copies into o the fields that the rules take from live, which may be nil.
+func (c *Config) Rebase(o, live object.Object) {
+	for _, rule := range c.RebaseRules {
+		if !slices.Contains(rule.Sources, "existing") || !rule.ResourceMatchers.match(o) {
+			continue
+		}
+		for _, p := range append([]path{rule.Path}, rule.Paths...) {
+			if p != nil {
+				copyField(map[string]any(o), map[string]any(live), object.Path(p), rule.Sources[0] == "existing")
+			}
+		}
+	}
+}
+
+// copyField returns to with what from has at a path. It makes maps on the way, but no items of lists.
+func copyField(to, from any, at object.Path, overwrite bool) any {
+	if len(at) == 0 && from != nil && (to == nil || overwrite) {
+		return runtime.DeepCopyJSONValue(from)
+	}
+	if len(at) == 0 {
+		return to
+	}
+	switch source := from.(type) {
+	case map[string]any:
+		target, _ := to.(map[string]any)
+		value := copyField(target[at[0]], source[at[0]], at[1:], overwrite)
+		if value != nil && target == nil {
+			return map[string]any{at[0]: value}
+		}
+		if value != nil {
+			target[at[0]] = value
+		}
+	case []any:
+		target, _ := to.([]any)
+		for i := range min(len(target), len(source)) {
+			if at[0] == object.Every || at[0] == strconv.Itoa(i) {
+				target[i] = copyField(target[i], source[i], at[1:], overwrite)
+			}
+		}
+	}
+	return to
+}

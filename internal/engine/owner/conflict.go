@@ -1,0 +1,123 @@
+package owner
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// A Dispute is a field that others own too.
+type Dispute struct {
+	Field  string
+	Owners []string
+}
+
+func (d Dispute) String() string {
+	if len(d.Owners) == 0 {
+		return d.Field + " is owned by another manager"
+	}
+	return fmt.Sprintf(`%s is owned by "%s"`, d.Field, strings.Join(d.Owners, `" and "`))
+}
+
+func dispute(field string, owners []entry) Dispute {
+	d := Dispute{Field: field}
+	for _, e := range owners {
+		d.Owners = append(d.Owners, e.manager())
+	}
+	slices.Sort(d.Owners)
+	d.Owners = slices.Compact(d.Owners)
+	return d
+}
+
+// Settle goes through the fields in which the server found an apply of desired
+// to conflict, given what that apply yields when forced. It returns those that
+// the manager may not take.
+//
+// Where the forced value equals the live one, as 2000m equals 2, there is no
+// conflict: Settle gives desired the live spelling, so that both own the field.
+// The live spelling of a false or an empty text may be to leave it out.
+func (r Record) Settle(fields []string, desired, forced object.Object) (won *fieldpath.Set, lost []Dispute) {
+	won = fieldpath.NewSet()
+	paths := r.pathsByName()
+	for _, field := range fields {
+		path, recorded := paths[field]
+		owners := r.ownersOf(path)
+		switch {
+		case r.isUnrecorded():
+		case recorded && !slices.ContainsFunc(owners, func(e entry) bool { return !r.yields(e) }):
+			won.Insert(path)
+		case recorded && respell(desired, r.object, forced, path):
+		default:
+			lost = append(lost, dispute(field, slices.DeleteFunc(owners, r.yields)))
+		}
+	}
+	return won, lost
+}
+
+// Settled takes from the record of a forced apply those of the conflicting
+// fields that Settle has since left out of desired.
+func (r Record) Settled(fields []string, desired object.Object) Record {
+	if fields == nil {
+		return r
+	}
+	waived := fieldpath.NewSet()
+	for path := range r.mine.fields.All() {
+		if _, isDeclared := lookup(desired, path); !isDeclared && slices.Contains(fields, path.String()) {
+			waived.Insert(path.Copy())
+		}
+	}
+	r.mine.fields = r.mine.fields.Difference(waived)
+	return r
+}
+
+// KeptAlive returns the fields that the manager has dropped, going from r to
+// after, and that stay because others own them too.
+func (r Record) KeptAlive(after Record) []Dispute {
+	var kept []Dispute
+	for path := range r.mine.fields.Leaves().Difference(withParents(after.mine.fields)).All() {
+		if owners := after.ownersOf(path); owners != nil && (r.part == nil || !isItemKey(path)) {
+			kept = append(kept, dispute(path.String(), owners))
+		}
+	}
+	return kept
+}
+
+func (r Record) yields(e entry) bool {
+	if r.part != nil {
+		return r.self.overrules(e) || r.isOwnEdit(e) || r.firstTouch() && r.isFormerSelf(e)
+	}
+	return r.self.overrules(e) || r.firstTouch() && r.self.succeeds(e)
+}
+
+func (r Record) isUnrecorded() bool { return r.firstTouch() && r.others == nil && r.part == nil }
+
+// pathsByName indexes the others' fields by the names that the server prints.
+func (r Record) pathsByName() map[string]fieldpath.Path {
+	paths := map[string]fieldpath.Path{}
+	for _, e := range r.others {
+		for path := range e.fields.All() {
+			paths[path.String()] = path.Copy()
+		}
+	}
+	return paths
+}
+
+func respell(desired, live, forced object.Object, path fieldpath.Path) bool {
+	liveValue, isStored := lookup(live, path)
+	forcedValue, _ := lookup(forced, path)
+	found, _ := lookup(desired, path[:len(path)-1])
+	parent, isMap := found.(map[string]any)
+	key := path[len(path)-1].FieldName
+	if !isMap || key == nil || !reflect.DeepEqual(liveValue, forcedValue) {
+		return false
+	}
+	if parent[*key] = liveValue; !isStored {
+		delete(parent, *key)
+	}
+	return true
+}

@@ -1,0 +1,101 @@
+package owner
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// An entry is an item of managedFields.
+type entry struct {
+	object.Object
+	fields *fieldpath.Set
+}
+
+func (e entry) manager() string { return e.Text("manager") }
+
+func (e entry) operation() metav1.ManagedFieldsOperationType {
+	return metav1.ManagedFieldsOperationType(e.Text("operation"))
+}
+
+// with returns the entry as JSON, owning other fields.
+func (e entry) with(fields *fieldpath.Set) (map[string]any, error) {
+	data, err := fields.ToJSON()
+	item := maps.Clone(e.Object)
+	item["fieldsV1"] = json.RawMessage(data)
+	return item, err
+}
+
+// A Record says who owns what in one object, from one manager's point of view.
+type Record struct {
+	object object.Object
+	self   Manager
+	// mine has a nil Object if the manager owns nothing.
+	mine   entry
+	others []entry
+	// pristine, if known, is what the manager declares plus the server's defaults.
+	pristine object.Object
+	// spared are the maps that stay their owners' too, when the manager takes them.
+	spared *fieldpath.Set
+	// seized are taken whoever owns them.
+	seized *fieldpath.Set
+	// part is nil for a manager of whole objects.
+	part *Part
+}
+
+// Read parses an object's managedFields. The object may be nil.
+func (m Manager) Read(o object.Object) (Record, error) {
+	record := Record{object: o, self: m, mine: entry{fields: fieldpath.NewSet()}, spared: fieldpath.NewSet(), seized: fieldpath.NewSet()}
+	for _, item := range o.Items("metadata", "managedFields") {
+		e := entry{item, fieldpath.NewSet()}
+		data, err := json.Marshal(item["fieldsV1"])
+		if err == nil {
+			err = e.fields.FromJSON(bytes.NewReader(data))
+		}
+		if err != nil {
+			return record, fmt.Errorf("read the managedFields of %q: %w", e.manager(), err)
+		}
+		if m.wrote(e) {
+			record.mine = e
+		} else {
+			record.others = append(record.others, e)
+		}
+	}
+	return record, nil
+}
+
+func (r Record) firstTouch() bool { return r.mine.Object == nil }
+
+// OwnsSameAs reports whether the manager owns the same fields in both records.
+func (r Record) OwnsSameAs(other Record) bool { return r.mine.fields.Equals(other.mine.fields) }
+
+func (r Record) ownersOf(path fieldpath.Path) []entry {
+	var owners []entry
+	for _, e := range r.others {
+		if e.fields.Has(path) {
+			owners = append(owners, e)
+		}
+	}
+	return owners
+}
+
+var replicas = fieldpath.MakePathOrDie("spec", "replicas")
+
+// IsAutoscaled reports whether the object's replicas were last scaled by a controller, and not by a person.
+func (r Record) IsAutoscaled() bool {
+	return slices.ContainsFunc(r.ownersOf(replicas), func(e entry) bool {
+		return e.Text("subresource") == "scale" && slices.Contains(autoscalers, e.manager())
+	})
+}
+
+// IsCountUnowned reports whether nobody owns the object's replicas. The server then records no scaling either.
+func (r Record) IsCountUnowned() bool {
+	return r.ownersOf(replicas) == nil && !r.mine.fields.Has(replicas)
+}

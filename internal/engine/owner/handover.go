@@ -1,0 +1,148 @@
+package owner
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// Handover returns a merge patch that moves fields to the manager, or nil if
+// none need moving. On a first touch those are all that it will own after its
+// apply; later, just the conflicts that it has won, which may be nil.
+//
+// The patch goes ahead of the apply, which then needs no force and so cannot
+// take a field from anyone else by accident. It fails if the object has changed.
+func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error) {
+	if won == nil {
+		won = fieldpath.NewSet()
+	}
+	taken := won
+	if r.firstTouch() || slices.ContainsFunc(r.others, r.isOwnEdit) {
+		taken = after.mine.fields
+	}
+	if taken = taken.Union(r.seized); taken.Empty() || after.firstTouch() {
+		return nil, nil
+	}
+	heir := r.mine
+	if r.firstTouch() {
+		heir = after.mine
+	}
+	mine, err := heir.with(heir.fields.Union(taken))
+	if err != nil {
+		return nil, err
+	}
+	entries, moved := []any{mine}, r.isUnrecorded() || !r.seized.Empty()
+	for _, e := range r.others {
+		left := r.leftTo(e, taken, won).Union(e.fields.Intersection(r.spared)).Difference(r.seized)
+		if moved = moved || !left.Equals(e.fields); left.Empty() {
+			continue
+		}
+		item, err := e.with(left)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, item)
+	}
+	if !moved {
+		return nil, nil
+	}
+	return r.patchOf(entries), nil
+}
+
+func (r Record) patchOf(entries []any) object.Object {
+	return object.Object{"metadata": map[string]any{"resourceVersion": r.object.Version(), "managedFields": entries}}
+}
+
+// Seizing has Handover take a map and its keys, from any owner or none, so that an apply without it removes it.
+func (r Record) Seizing(keys ...string) Record {
+	var path fieldpath.Path
+	for _, key := range keys {
+		path = append(path, fieldpath.PathElement{FieldName: &key})
+	}
+	r.seized = fieldpath.NewSet(path)
+	for key := range r.object.Map(keys...) {
+		r.seized.Insert(append(path.Copy(), fieldpath.PathElement{FieldName: &key}))
+	}
+	return r
+}
+
+// leftTo returns the fields that e keeps.
+func (r Record) leftTo(e entry, taken, won *fieldpath.Set) *fieldpath.Set {
+	switch {
+	case !r.yields(e):
+		return e.fields
+	case r.part != nil && r.self.overrules(e):
+		return e.fields.Difference(won)
+	case r.part != nil:
+		return leftByPart(e, taken)
+	case !r.firstTouch():
+		return e.fields.Difference(taken)
+	}
+	// An update also owns the maps above what it set, and the defaults that the
+	// server filled in. Left with e, they would keep the husk of a probe or a
+	// volume alive once it is dropped from the manifest.
+	left := e.fields.Difference(withParents(taken))
+	switch {
+	case e.manager() == kubectlClientSide:
+		return withoutDefaults(left, r.object)
+	case r.self.overrules(e):
+		return r.differingFromPristine(left)
+	default:
+		return left
+	}
+}
+
+// InheritsFromUpdate reports whether this is the manager's first touch of an
+// object whose spec one of Salt's commands, or saltext-kubernetes, wrote.
+func (r Record) InheritsFromUpdate() bool {
+	return r.part == nil && r.firstTouch() && r.object["spec"] != nil && slices.ContainsFunc(r.others, r.self.overrules)
+}
+
+// WithDefaultsOf lets Handover tell what such a writer chose from what the
+// server filled in. pristine is the declared object with its defaults, or nil.
+func (r Record) WithDefaultsOf(pristine object.Object) Record {
+	r.pristine = pristine
+	return r
+}
+
+func (r Record) differingFromPristine(set *fieldpath.Set) *fieldpath.Set {
+	kept := fieldpath.NewSet()
+	for path := range set.All() {
+		actual, _ := lookup(r.object, path)
+		if preset, found := lookup(r.pristine, path); !found || !reflect.DeepEqual(preset, actual) {
+			kept.Insert(path)
+		}
+	}
+	return kept
+}
+
+func withParents(set *fieldpath.Set) *fieldpath.Set {
+	all := fieldpath.NewSet()
+	for path := range set.All() {
+		for n := range path {
+			all.Insert(path[:n+1])
+		}
+	}
+	return all
+}
+
+// withoutDefaults keeps the fields that kubectl's own record says it was given.
+func withoutDefaults(set *fieldpath.Set, live object.Object) *fieldpath.Set {
+	var given object.Object
+	if json.Unmarshal([]byte(live.Text("metadata", "annotations", object.LastApplied)), &given) != nil {
+		return set
+	}
+	kept := fieldpath.NewSet()
+	for path := range set.All() {
+		// Keys given as stringData are owned as data, and metadata holds the record itself.
+		_, wasGiven := lookup(given, path)
+		if wasGiven || *path[0].FieldName != "spec" {
+			kept.Insert(path)
+		}
+	}
+	return kept
+}

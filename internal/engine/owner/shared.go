@@ -1,0 +1,63 @@
+package owner
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// defaultedKeys are those that the server adds to a map that is owned whole:
+// to a fieldRef, a resourceFieldRef and a roleRef.
+var defaultedKeys = []string{"apiVersion", "divisor", "apiGroup"}
+
+// SpareKeys gives body the live value of each map that can only be owned whole,
+// such as a selector, if body merely lacks keys that it had before the manager
+// came. An apply would remove those. The map stays its earlier owner's too, which
+// tells the next run to spare it again, until anyone changes it.
+func (r Record) SpareKeys(body object.Object) (Record, []Dispute) {
+	all := r.mine.fields
+	for _, e := range r.others {
+		all = all.Union(e.fields)
+	}
+	var spared []Dispute
+	r.spared = fieldpath.NewSet()
+	for path := range all.Leaves().All() {
+		owners := r.ownersOf(path)
+		if owners == nil || !r.firstTouch() && !r.mine.fields.Has(path) {
+			continue
+		}
+		// An empty selector is no part of another: it selects everything.
+		declared, actual := mapAt(body, path), mapAt(r.object, path)
+		if len(declared) == 0 || !isPartOf(declared, actual) || isPartOf(actual, declared) {
+			continue
+		}
+		maps.Copy(declared, actual)
+		r.spared.Insert(path.Copy())
+		spared = append(spared, dispute(path.String(), owners))
+	}
+	return r, spared
+}
+
+func mapAt(o object.Object, path fieldpath.Path) map[string]any {
+	value, _ := lookup(o, path)
+	m, _ := value.(map[string]any)
+	return m
+}
+
+func isPartOf(part, whole map[string]any) bool {
+	for key, value := range part {
+		inner, isMap := value.(map[string]any)
+		outer, _ := whole[key].(map[string]any)
+		switch {
+		case whole[key] == nil && slices.Contains(defaultedKeys, key):
+		case isMap && isPartOf(inner, outer):
+		case !reflect.DeepEqual(value, whole[key]):
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,117 @@
+package owner
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// A Tracker is what counts an object among its own, and may write or delete it: an app, a release, or another tool.
+type Tracker struct {
+	// ID is the label of an app or an ApplySet, or a release's "namespace/name". Other tools have none.
+	ID string
+	// Name is as in "the release shop/web".
+	Name string
+	// Marks are the labels and annotations that say so, as chains of keys. The first one decides.
+	Marks [][]string
+}
+
+const (
+	argoTracking = "argocd.argoproj.io/tracking-id"
+	argoInstance = "argocd.argoproj.io/instance"
+	instance     = "app.kubernetes.io/instance"
+)
+
+func label(key string) []string      { return []string{"metadata", "labels", key} }
+func annotation(key string) []string { return []string{"metadata", "annotations", key} }
+
+// TrackersOf returns those of an object. If there are several, the first is the one that may write it.
+//
+// A mark counts only if its tool has put it there. Controllers copy marks to what they make,
+// and a manifest that was exported from a cluster may declare them.
+func TrackersOf(o object.Object) (trackers []Tracker) {
+	set := o.Text(label(PartOf)...)
+	if app := AppOf(o); app != "" {
+		trackers, set = append(trackers, Tracker{set, "the app " + app, [][]string{label(PartOf)}}), ""
+	}
+	if o.Controller() != nil {
+		return trackers
+	}
+	others := slices.Concat(helmTrackers(o), argoTrackers(o), fluxTrackers(o, "kustomize", "Kustomization"))
+	if set != "" {
+		others = append(others, Tracker{set, "another ApplySet, by its label " + PartOf, [][]string{label(PartOf)}})
+	}
+	return append(trackers, slices.DeleteFunc(others, func(t Tracker) bool { return isSetBy(o, t.Marks[0], isSalts) })...)
+}
+
+// ReleaseOf returns the "namespace/name" of the release that an object names, or "".
+func ReleaseOf(o object.Object) string {
+	if name := o.Text(annotation(ReleaseName)...); name != "" {
+		return o.Text(annotation(ReleaseNamespace)...) + "/" + name
+	}
+	return ""
+}
+
+// helmTrackers has Flux first, since a release that it has made is its to upgrade.
+func helmTrackers(o object.Object) []Tracker {
+	trackers := fluxTrackers(o, "helm", "HelmRelease")
+	if release := ReleaseOf(o); release != "" {
+		trackers = append(trackers, Tracker{release, "the release " + release, [][]string{annotation(ReleaseName), annotation(ReleaseNamespace)}})
+	}
+	return trackers
+}
+
+func fluxTrackers(o object.Object, controller, kind string) []Tracker {
+	name, namespace := label(controller+".toolkit.fluxcd.io/name"), label(controller+".toolkit.fluxcd.io/namespace")
+	if o.Text(name...) == "" {
+		return nil
+	}
+	named := object.Ref{Kind: kind, Namespace: o.Text(namespace...), Name: o.Text(name...)}
+	return []Tracker{{Name: "Flux's " + named.String(), Marks: [][]string{name, namespace}}}
+}
+
+// argoTrackers needs Argo CD's own signature on the instance label, which most charts set too.
+func argoTrackers(o object.Object) []Tracker {
+	isArgo := func(manager string) bool { return strings.HasPrefix(manager, "argocd") }
+	var application string
+	var marks [][]string
+	// The ID is APPLICATION:GROUP/KIND:NAMESPACE/NAME, so that a copy shows.
+	if id := strings.SplitN(o.Text(annotation(argoTracking)...), ":", 3); len(id) == 3 {
+		ref := o.Ref()
+		namespace, name, _ := strings.Cut(id[2], "/")
+		if id[1] == ref.GroupKind().Group+"/"+ref.Kind && name == ref.Name && (ref.Namespace == "" || namespace == ref.Namespace) {
+			application, marks = id[0], append(marks, annotation(argoTracking))
+		}
+	}
+	for _, key := range []string{argoInstance, instance} {
+		if name := o.Text(label(key)...); name != "" && (key == argoInstance || isSetBy(o, label(key), isArgo)) {
+			application, marks = cmp.Or(application, name), append(marks, label(key))
+		}
+	}
+	if marks == nil {
+		return nil
+	}
+	return []Tracker{{Name: "Argo CD's Application " + application, Marks: marks}}
+}
+
+// isSetBy reports whether one of some managers owns a label or an annotation.
+func isSetBy(o object.Object, mark []string, isWanted func(manager string) bool) bool {
+	return slices.ContainsFunc(o.Items("metadata", "managedFields"), func(e object.Object) bool {
+		return isWanted(e.Text("manager")) && e.Get("fieldsV1", "f:"+mark[0], "f:"+mark[1], "f:"+mark[2]) != nil
+	})
+}
+
+// OtherTrackers returns those of an object but the one with an ID.
+func OtherTrackers(o object.Object, id string) []Tracker {
+	return slices.DeleteFunc(TrackersOf(o), func(t Tracker) bool { return id != "" && t.ID == id })
+}
+
+// Holder names what may write an object, unless that is nothing or the tracker with an ID.
+func Holder(o object.Object, id string) string {
+	if trackers := TrackersOf(o); len(trackers) > 0 && (id == "" || trackers[0].ID != id) {
+		return trackers[0].Name
+	}
+	return ""
+}

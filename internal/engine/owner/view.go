@@ -1,0 +1,96 @@
+package owner
+
+import (
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// View returns the fields that the manager owns, with their values. It shares
+// them with the object. An owned field that has no value is nil.
+func (r Record) View() object.Object {
+	view, _ := project(map[string]any(r.object), r.mine.fields).(map[string]any)
+	return view
+}
+
+// project keeps the parts of v that are in set. A member with nothing below it
+// is owned whole, and so is kept whole.
+func project(v any, set *fieldpath.Set) any {
+	switch v := v.(type) {
+	case map[string]any:
+		kept := map[string]any{}
+		for _, step := range steps(set) {
+			if step.FieldName != nil {
+				kept[*step.FieldName] = projectChild(v[*step.FieldName], set, step)
+			}
+		}
+		return kept
+	case []any:
+		kept, owned := []any{}, steps(set)
+		for _, item := range v {
+			if i := slices.IndexFunc(owned, func(step fieldpath.PathElement) bool { return identifies(step, item) }); i >= 0 {
+				kept = append(kept, projectChild(item, set, owned[i]))
+			}
+		}
+		return kept
+	default:
+		return nil
+	}
+}
+
+func projectChild(v any, set *fieldpath.Set, step fieldpath.PathElement) any {
+	if below, ok := set.Children.Get(step); ok {
+		return project(v, below)
+	}
+	return v
+}
+
+func steps(set *fieldpath.Set) []fieldpath.PathElement {
+	all := slices.Collect(set.Children.All())
+	for step := range set.Members.All() {
+		if _, listed := set.Children.Get(step); !listed {
+			all = append(all, step)
+		}
+	}
+	return all
+}
+
+// identifies reports whether step names a list's item. A key that the item
+// lacks, as a manifest's port may lack its protocol, does not count against it.
+func identifies(step fieldpath.PathElement, item any) bool {
+	if step.Value != nil {
+		return value.Equals(*step.Value, value.NewValueInterface(item))
+	}
+	fields, isMap := item.(map[string]any)
+	if step.Key == nil || !isMap {
+		return false
+	}
+	return !slices.ContainsFunc(*step.Key, func(key value.Field) bool {
+		have, present := fields[key.Name]
+		return present && !value.Equals(key.Value, value.NewValueInterface(have))
+	})
+}
+
+// lookup returns the value at a path, and whether there is one.
+func lookup(o object.Object, path fieldpath.Path) (any, bool) {
+	var v any = map[string]any(o)
+	for _, step := range path {
+		found := false
+		if step.FieldName != nil {
+			parent, _ := v.(map[string]any)
+			v, found = parent[*step.FieldName]
+		} else {
+			list, _ := v.([]any)
+			if i := slices.IndexFunc(list, func(item any) bool { return identifies(step, item) }); i >= 0 {
+				v, found = list[i], true
+			}
+		}
+		if !found {
+			return nil, false
+		}
+	}
+	return v, true
+}

@@ -1,0 +1,210 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
+)
+
+// replaceTimeout is how long the old object is given to go.
+const replaceTimeout = 5 * time.Minute
+
+// immutability is how the server's validation words it, for it has no cause of that type.
+// Each is anchored to an end of the message, as a user's value may stand in the middle.
+var immutability = regexp.MustCompile(`(?i)(is immutable|immutable when .immutable. is set|may not change once set|` +
+	`cannot change roleRef|may not be changed in an update|updates to \w+ are forbidden)\.?$|` +
+	`^Forbidden: (updates to statefulset spec|pod updates may not|spec is immutable|existing toleration)`)
+
+// immutableFields returns those for which the server refused an update, as a sentence, or "".
+func immutableFields(refusal error) string {
+	status, _ := kube.Status(refusal)
+	if !apierrors.IsInvalid(refusal) || isByAdmission(refusal) || status.Details == nil {
+		return ""
+	}
+	var fields []string
+	for _, cause := range status.Details.Causes {
+		if immutability.MatchString(cause.Message) && !slices.Contains(fields, cause.Field) {
+			fields = append(fields, cause.Field)
+		}
+	}
+	switch {
+	case fields == nil:
+		return ""
+	case slices.Contains(fields, "spec"):
+		return "most of spec is immutable"
+	default:
+		return strings.Join(fields, " and ") + " is immutable"
+	}
+}
+
+// isDueForRetry reports a failed Job that asks, as Pulumi's users do, to be run again.
+func (it *item) isDueForRetry() bool {
+	if it.live == nil || it.Ref.GroupKind() != registry.Job {
+		return false
+	}
+	_, failure := ready.Judge(it.live)
+	isAsked := it.handling.Retry || strings.EqualFold(it.Desired.Text("metadata", "annotations", "pulumi.com/replaceUnready"), "true")
+	return failure != nil && isAsked
+}
+
+// planImmutable plans a replacement if that is allowed, and otherwise says why the update cannot be.
+func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, before owner.Record, why string, conflicts []string) error {
+	if s.Part != nil {
+		return errors.New(why)
+	}
+	changes := s.declaredChanges(it, body, before)
+	_, lost := before.Settle(conflicts, body, body)
+	remedy := s.whyIrreplaceable(it, body, before)
+	switch {
+	case remedy != "":
+	case s.Part != nil:
+		remedy = "that is for whoever declares the whole of it"
+	case !s.Replace && !it.handling.Replace:
+		remedy = "set replace: true to delete the object and create it anew"
+	case lost != nil:
+		return s.ConflictError(lost)
+	default:
+		return s.planReplacement(ctx, it, body, strings.TrimSpace(why+"\n"+changes))
+	}
+	return errors.New(strings.TrimSpace(why + ", so the object cannot be changed in place; " + remedy + "\n" + changes))
+}
+
+// WhyIrreplaceable says what a replacement would destroy or fail to do, as far as the two objects show. Otherwise it is empty.
+func WhyIrreplaceable(live, desired object.Object) string {
+	switch {
+	case registry.For(live.Ref().GroupKind()).HoldsData:
+		return fmt.Sprintf("replace: true does not apply to a %s, since what it holds would be lost", live.Ref().Kind)
+	case registry.DeletesClaims(live):
+		return "replace: true does not apply while its claims would be deleted with it"
+	case registry.GrowsClaims(live, desired):
+		return "replace: true does not apply to a larger claim template, since it would stop the Pods and grow no claim; " +
+			"grow each claim, delete the StatefulSet with propagation_policy: Orphan, and apply it again"
+	default:
+		return ""
+	}
+}
+
+func (s *set) whyIrreplaceable(it *item, body object.Object, before owner.Record) string {
+	why := WhyIrreplaceable(it.live, body)
+	if foreign := s.foreignKeys(it, body, before); why == "" && foreign != nil {
+		return "replace: true does not apply while it has keys that others set, and that would be lost: " + strings.Join(foreign, ", ")
+	}
+	return why
+}
+
+// foreignKeys returns those of a ConfigMap or Secret that an update would have kept, and that body lacks.
+func (s *set) foreignKeys(it *item, body object.Object, before owner.Record) (keys []string) {
+	for _, field := range []string{"data", "binaryData"} {
+		for key := range it.live.Map(field) {
+			if body.Get(field, key) == nil && before.View().Get(field, key) == nil && !slices.Contains(s.Exclusive, field) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+// declaredChanges stands in for the diff that the server refuses to make.
+func (s *set) declaredChanges(it *item, body object.Object, before owner.Record) string {
+	was, now := before.View(), maps.Clone(body)
+	if len(was) == 0 {
+		was = partLike(map[string]any(it.live), map[string]any(body)).(map[string]any)
+	}
+	for _, key := range []string{"apiVersion", "kind", "metadata"} {
+		was[key] = now[key]
+	}
+	return diff.Objects(was, now, s.Secrets)
+}
+
+// partLike returns the part of whole that like has keys for.
+func partLike(whole, like any) any {
+	switch w := whole.(type) {
+	case map[string]any:
+		model, _ := like.(map[string]any)
+		part := map[string]any{}
+		for key := range model {
+			if value, found := w[key]; found {
+				part[key] = partLike(value, model[key])
+			}
+		}
+		return part
+	case []any:
+		model, _ := like.([]any)
+		part := slices.Clone(w[:min(len(w), len(model))])
+		for i := range part {
+			part[i] = partLike(w[i], model[i])
+		}
+		return part
+	default:
+		return whole
+	}
+}
+
+// planReplacement checks that the new object is valid, and that the old may be deleted.
+func (s *set) planReplacement(ctx context.Context, it *item, body object.Object, why string) error {
+	dry := s.client.DryRun()
+	// The server looks for the name only after validation and admission have passed.
+	// So this checks the very object, where a temporary name could fail or pass by itself.
+	if _, err := dry.Create(ctx, it.resource, body, string(s.Manager)); err != nil && !apierrors.IsAlreadyExists(err) {
+		return fmt.Errorf("it would have to be replaced, but the new one is refused: %w", err)
+	}
+	if _, err := dry.Delete(ctx, it.resource, it.live, kube.DeleteOptions{}); err != nil {
+		return err
+	}
+	it.Action, it.Diff, it.body, it.handover, it.Result = Replace, why, body, nil, nil
+	return nil
+}
+
+// makeWay deletes the object that is to be replaced, and waits until it and its Pods are gone.
+func (s *set) makeWay(ctx context.Context, it *item) error {
+	var opts kube.DeleteOptions
+	switch {
+	case it.row.PodTemplate != nil:
+		opts.Propagation = "Foreground"
+	case it.row.Kind == "": // a custom resource may own anything, claims included
+		opts.Propagation = "Orphan"
+	}
+	it.attempted = true
+	if _, err := s.client.Delete(ctx, it.resource, it.live, opts); err != nil {
+		return err
+	}
+	// This is what to report, should the rest fail.
+	it.Action, it.Done = Delete, true
+	limit := replaceTimeout
+	if deadline, has := ctx.Deadline(); has { // early enough to say what holds it
+		limit = max(time.Until(deadline)-time.Second, time.Second).Round(time.Second)
+	}
+	gone := wait.Goal{Resource: it.resource, Ref: it.Ref, GoneUID: it.live.UID()}
+	_, err := wait.For(ctx, s.client, []wait.Goal{gone}, wait.Options{Timeout: limit, Secrets: s.Secrets})
+	return err
+}
+
+func (s *set) replace(ctx context.Context, it *item) error {
+	err := s.makeWay(ctx, it)
+	if err == nil {
+		err = s.sendPatiently(ctx, it)
+	}
+	switch {
+	case err == nil:
+		it.Action, err = Replace, s.restoreCount(ctx, it)
+	case it.Done:
+		err = fmt.Errorf("it was deleted, but its replacement is not made: %w", err)
+	}
+	return err
+}

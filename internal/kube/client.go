@@ -1,0 +1,141 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/rest"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// A Client talks to one API server, for one call. It is safe for concurrent use.
+type Client struct {
+	*link
+	transport *transport
+	api       *rest.RESTClient
+	dryRun    bool
+}
+
+// EndBy keeps a silent or failing server from holding the call up beyond a deadline. One that answers is not cut off.
+func (c *Client) EndBy(deadline time.Time) {
+	c.transport.mu.Lock()
+	defer c.transport.mu.Unlock()
+	c.transport.deadline, c.transport.overdue = deadline, nil
+}
+
+// Patience is how long a fault that may pass is worth retrying.
+func (c *Client) Patience() time.Duration {
+	_, patience, _ := c.transport.allowance()
+	return patience
+}
+
+// Since is time.Since by the server's clock, to within a second.
+func (c *Client) Since(moment time.Time) time.Duration {
+	return time.Since(moment) + time.Duration(c.lead.Load())
+}
+
+// Trouble returns the outage that the latest attempt at a request met, or nil.
+func (c *Client) Trouble() *Outage {
+	c.transport.mu.Lock()
+	defer c.transport.mu.Unlock()
+	return c.transport.trouble
+}
+
+// IsUnreachable reports that no connection has come about, for this call or an earlier one of the job.
+func (c *Client) IsUnreachable() bool {
+	trouble := c.Trouble()
+	return trouble != nil && trouble.isUnreachable && !c.hasConnected.Load()
+}
+
+// DryRun returns a client whose writes are checked and answered by the server,
+// but never stored. There is no way back from it.
+func (c *Client) DryRun() *Client {
+	dry := *c
+	dry.dryRun = true
+	return &dry
+}
+
+// IsDryRun reports whether the client came from DryRun.
+func (c *Client) IsDryRun() bool { return c.dryRun }
+
+// Server returns the API server's address.
+func (c *Client) Server() string { return c.config.Host }
+
+// Credentials returns the token and the password that the client was made with, so that they can be hidden.
+func (c *Client) Credentials() []string { return []string{c.config.BearerToken, c.config.Password} }
+
+// VerifiesServer reports whether the server has to prove who it is.
+func (c *Client) VerifiesServer() bool {
+	return !c.config.Insecure && rest.IsConfigTransportTLS(*c.config)
+}
+
+// Ping checks that the server answers, and accepts the credentials.
+func (c *Client) Ping(ctx context.Context) error {
+	var versions metav1.APIVersions
+	if err := fetch(ctx, c.request(http.MethodGet).AbsPath("/api"), &versions); err != nil {
+		return err
+	}
+	if len(versions.Versions) == 0 {
+		return fmt.Errorf("%s is not a Kubernetes API server", c.Server())
+	}
+	return nil
+}
+
+// Version returns what the server says of its build.
+func (c *Client) Version(ctx context.Context) (object.Object, error) {
+	return fetchObject(ctx, c.request(http.MethodGet).AbsPath("/version"))
+}
+
+// Health returns "ok", or else the server's list of checks, or why there is no answer.
+func (c *Client) Health(ctx context.Context) string {
+	body, err := c.request(http.MethodGet).AbsPath("/healthz").DoRaw(ctx)
+	if len(body) == 0 && err != nil {
+		return Plain(err).Error()
+	}
+	return string(body)
+}
+
+// request starts every request, so that none can forget the dry run.
+func (c *Client) request(method string) *rest.Request {
+	request := c.api.Verb(method).Param("timeout", c.limit.String())
+	if c.dryRun && method != http.MethodGet {
+		request.Param("dryRun", metav1.DryRunAll)
+	}
+	return request
+}
+
+// collection addresses a resource's objects in a namespace, or in all of them.
+func (c *Client) collection(method string, r Resource, namespace string) *rest.Request {
+	return c.request(method).AbsPath(apiPath(r.APIVersion)).
+		NamespaceIfScoped(namespace, r.Namespaced && namespace != "").Resource(r.Plural)
+}
+
+// member addresses one object. client-go refuses a name that is empty or would
+// lead to another URL.
+func (c *Client) member(method string, r Resource, ref object.Ref) *rest.Request {
+	return c.request(method).AbsPath(apiPath(r.APIVersion)).
+		NamespaceIfScoped(ref.Namespace, r.Namespaced).Resource(r.Plural).Name(ref.Name)
+}
+
+func fetch(ctx context.Context, request *rest.Request, into any) error {
+	result := request.Do(ctx)
+	if err := result.Error(); err != nil {
+		return reword(request, err)
+	}
+	body, _ := result.Raw()
+	if err := json.Unmarshal(body, into); err != nil {
+		return fmt.Errorf("%s did not answer as a Kubernetes API server: %w", request.URL().Host, err)
+	}
+	return nil
+}
+
+func fetchObject(ctx context.Context, request *rest.Request) (object.Object, error) {
+	var reply map[string]any
+	err := fetch(ctx, request, &reply)
+	return reply, err
+}

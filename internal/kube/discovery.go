@@ -1,0 +1,223 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// A Resource is a kind, in one version, as the server offers it.
+type Resource struct {
+	APIVersion, Kind, Plural string
+	Namespaced               bool
+	// HasStatus says that status is written apart, so an apply cannot set it.
+	HasStatus bool
+}
+
+// ResourceOf returns the resource of a row without asking the server, which
+// is right for kinds that every cluster has.
+func ResourceOf(row registry.Row) Resource {
+	return Resource{APIVersion: row.APIVersion(), Kind: row.Kind, Plural: row.Resource(), Namespaced: !row.ClusterScoped}
+}
+
+// ResourcesOf returns what the server offers once it has a CRD.
+func ResourcesOf(crd object.Object) (resources []Resource) {
+	for _, version := range registry.VersionsOf(crd) {
+		resources = append(resources, Resource(version))
+	}
+	return resources
+}
+
+// ResourceFor is ResourceOf for any row: it asks whether a custom kind is served.
+func (c *Client) ResourceFor(ctx context.Context, row registry.Row) (Resource, error) {
+	if row.IsOptional() {
+		return c.Resource(ctx, row.APIVersion(), row.Kind)
+	}
+	return ResourceOf(row), nil
+}
+
+// The resources that operations work on.
+var (
+	Namespaces = ResourceOf(registry.For(registry.Namespace))
+	Nodes      = ResourceOf(registry.For(registry.Node))
+	Pods       = ResourceOf(registry.For(registry.Pod))
+	Secrets    = ResourceOf(registry.For(registry.Secret))
+)
+
+// GroupKind is the resource's kind, in any version.
+func (r Resource) GroupKind() schema.GroupKind { return r.Ref("", "").GroupKind() }
+
+// Group returns the resource's API group, which is empty for the core one.
+func (r Resource) Group() string { return r.GroupKind().Group }
+
+// IsCustom reports whether the kind is none of Kubernetes's own.
+func (r Resource) IsCustom() bool { return registry.IsCustom(r.GroupKind()) }
+
+// Ref addresses one of the resource's objects.
+func (r Resource) Ref(namespace, name string) object.Ref {
+	if !r.Namespaced {
+		namespace = ""
+	}
+	return object.Ref{APIVersion: r.APIVersion, Kind: r.Kind, Namespace: namespace, Name: name}
+}
+
+// A NotServedError says that the server has no such kind in that version.
+type NotServedError struct {
+	APIVersion, Kind string
+	// Other is the kind in a version that is served, if there is one.
+	Other *Resource
+	// Meant is the kind that this one looks like a slip for, as in "apps/v1 Deployment".
+	Meant string
+}
+
+func (e *NotServedError) Error() string {
+	remedy := "if it is a custom kind, install its CRD first"
+	if e.Other != nil {
+		remedy = "the cluster serves it as " + e.Other.APIVersion
+	} else if e.Meant != "" {
+		remedy = "did you mean " + e.Meant + "?"
+	}
+	return fmt.Sprintf("Kubernetes API has no resource for apiVersion='%s', kind='%s'; %s", e.APIVersion, e.Kind, remedy)
+}
+
+// AsNotServed returns the NotServedError in err, or nil.
+func AsNotServed(err error) *NotServedError {
+	var notServed *NotServedError
+	errors.As(err, &notServed)
+	return notServed
+}
+
+// A catalogue remembers the resources of each apiVersion that was asked about.
+// Nothing else is discovered, so a broken API harms only those who need it.
+type catalogue struct{ versions sync.Map }
+
+var wellFormed = regexp.MustCompile(`^([a-z0-9][a-z0-9.-]*/)?[a-z0-9][a-z0-9-]*$`)
+
+// Resource looks a kind up. One that is not known is asked about again each
+// time, since its CRD may have arrived.
+func (c *Client) Resource(ctx context.Context, apiVersion, kind string) (Resource, error) {
+	if !wellFormed.MatchString(apiVersion) {
+		return Resource{}, fmt.Errorf("apiVersion %q is malformed; it looks like v1 or apps/v1", apiVersion)
+	}
+	if known, ok := c.catalogue.versions.Load(apiVersion); ok {
+		if r := find(known.([]Resource), kind); r != nil {
+			return *r, nil
+		}
+	}
+	resources, err := c.discover(ctx, apiVersion)
+	if r := find(resources, kind); r != nil {
+		return *r, nil
+	}
+	if err != nil && !apierrors.IsNotFound(err) {
+		return Resource{}, err
+	}
+	return c.searchGroup(ctx, apiVersion, kind)
+}
+
+// Forget drops what is known of the server's kinds, after a change to them.
+func (c *Client) Forget() { c.catalogue.versions.Clear() }
+
+// searchGroup goes by the server's own list of groups, so that a stray 404 is
+// never taken to mean that a kind does not exist.
+func (c *Client) searchGroup(ctx context.Context, apiVersion, kind string) (Resource, error) {
+	group := schema.FromAPIVersionAndKind(apiVersion, kind).Group
+	versions, err := c.versionsOf(ctx, group)
+	if err != nil {
+		return Resource{}, err
+	}
+	notServed := &NotServedError{APIVersion: apiVersion, Kind: kind}
+	// A custom kind's group has a dot, so only there can Service be another kind than ours.
+	if row := registry.ForKind(kind); row.Kind != "" && row.Group != group && !strings.Contains(group, ".") {
+		notServed.Meant = row.APIVersion() + " " + row.Kind
+	}
+	for _, version := range versions {
+		resources, err := c.discover(ctx, version)
+		for _, r := range resources {
+			if r.Kind != kind && (strings.EqualFold(r.Kind, kind) || strings.EqualFold(r.Plural, kind)) {
+				notServed.Meant = r.APIVersion + " " + r.Kind
+			}
+		}
+		switch r := find(resources, kind); {
+		case err != nil:
+			return Resource{}, err
+		case r != nil && version == apiVersion:
+			return *r, nil
+		case notServed.Other == nil:
+			notServed.Other = r
+		}
+	}
+	return Resource{}, notServed
+}
+
+// versionsOf returns a group's apiVersions, the preferred one first.
+func (c *Client) versionsOf(ctx context.Context, group string) ([]string, error) {
+	groups, err := c.Groups(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if group == "" {
+		return []string{"v1"}, nil
+	}
+	var versions []string
+	if i := slices.IndexFunc(groups, func(g metav1.APIGroup) bool { return g.Name == group }); i >= 0 {
+		for _, version := range groups[i].Versions {
+			versions = append(versions, version.GroupVersion)
+		}
+	}
+	return versions, nil
+}
+
+// Groups returns the server's API groups, but for the core one.
+func (c *Client) Groups(ctx context.Context) ([]metav1.APIGroup, error) {
+	var list metav1.APIGroupList
+	if err := fetch(ctx, c.request(http.MethodGet).AbsPath("/apis"), &list); err != nil {
+		return nil, fmt.Errorf("discover the API groups: %w", err)
+	}
+	if len(list.Groups) == 0 {
+		return nil, fmt.Errorf("%s is not a Kubernetes API server", c.Server())
+	}
+	return list.Groups, nil
+}
+
+func (c *Client) discover(ctx context.Context, apiVersion string) ([]Resource, error) {
+	var list metav1.APIResourceList
+	if err := fetch(ctx, c.request(http.MethodGet).AbsPath(apiPath(apiVersion)), &list); err != nil {
+		return nil, fmt.Errorf("discover the kinds of %s: %w", apiVersion, err)
+	}
+	var resources []Resource
+	for _, r := range list.APIResources {
+		if strings.Contains(r.Name, "/") {
+			continue
+		}
+		hasStatus := slices.ContainsFunc(list.APIResources, func(sub metav1.APIResource) bool { return sub.Name == r.Name+"/status" })
+		resources = append(resources, Resource{apiVersion, r.Kind, r.Name, r.Namespaced, hasStatus})
+	}
+	c.catalogue.versions.Store(apiVersion, resources)
+	return resources, nil
+}
+
+func find(resources []Resource, kind string) *Resource {
+	if i := slices.IndexFunc(resources, func(r Resource) bool { return r.Kind == kind }); i >= 0 {
+		return &resources[i]
+	}
+	return nil
+}
+
+func apiPath(apiVersion string) string {
+	if strings.Contains(apiVersion, "/") {
+		return "/apis/" + apiVersion
+	}
+	return "/api/" + apiVersion
+}

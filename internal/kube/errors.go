@@ -1,0 +1,118 @@
+package kube
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// Status returns the server's account of an error, and whether the server gave one.
+func Status(err error) (metav1.Status, bool) {
+	var refusal *apierrors.StatusError
+	if !errors.As(err, &refusal) {
+		return metav1.Status{}, false
+	}
+	return refusal.Status(), true
+}
+
+// isAbsent reports whether the server itself says that this very object does
+// not exist. Any other 404, such as a proxy's, proves nothing.
+func isAbsent(err error, ref object.Ref) bool {
+	status, _ := Status(err)
+	return apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) &&
+		status.Details != nil && status.Details.Name == ref.Name
+}
+
+// reword adds a remedy to the refusals that would mislead.
+func reword(request *rest.Request, err error) error {
+	address := request.URL()
+	switch status, _ := Status(err); {
+	case apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err):
+		// The API server answers thus for a path that it does not serve, but so may anything that stands before it.
+		return reworded{fmt.Sprintf("%s://%s has no page %s; %s", address.Scheme, address.Host, address.Path, checkAddress), err}
+	case apierrors.IsForbidden(err) && strings.Contains(status.Message, `User "system:anonymous" cannot`):
+		return fmt.Errorf("%w; %s://%s has got no credentials that it knows; %s", err, address.Scheme, address.Host, renew)
+	default:
+		return Plain(err)
+	}
+}
+
+type reworded struct {
+	text  string
+	cause error
+}
+
+func (e reworded) Error() string { return e.text }
+func (e reworded) Unwrap() error { return e.cause }
+
+// Conflicts returns the fields that an apply could not take from their owners.
+func Conflicts(err error) (fields []string) {
+	if status, _ := Status(err); status.Details != nil {
+		for _, cause := range status.Details.Causes {
+			if cause.Type == metav1.CauseTypeFieldManagerConflict {
+				fields = append(fields, cause.Field)
+			}
+		}
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
+// ErrAbsent is in the error that Explain gives for an object that does not exist.
+var ErrAbsent = errors.New("not found")
+
+// withoutEcho cuts the patched object out of the server's refusal of a patch.
+// It is long, and holds all of a Secret's values.
+func withoutEcho(err error) error {
+	status, _ := Status(err)
+	if status.Details == nil || len(status.Details.Causes) != 1 || status.Details.Causes[0].Field != "patch" {
+		return err
+	}
+	message := strings.TrimPrefix(status.Details.Causes[0].Message, "Invalid value: ")
+	echo, _ := strconv.QuotedPrefix(message)
+	if status.Message, status.Details = "the patch is invalid", nil; echo != "" {
+		status.Message += message[len(echo):]
+	}
+	return &apierrors.StatusError{ErrStatus: status}
+}
+
+// Explain words the error, if any, of a step on one object.
+func Explain(ref object.Ref, step string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, ErrInDoubt):
+		return fmt.Errorf("%s: %s: %w", ref, step, err)
+	case isAbsent(err, ref):
+		return fmt.Errorf("%s %w", ref, ErrAbsent)
+	case apierrors.IsAlreadyExists(err):
+		return fmt.Errorf("%s already exists", ref)
+	default:
+		return fmt.Errorf("%s: %s: %w", ref, step, WithStatus(err))
+	}
+}
+
+// ExplainList words the error, if any, of a list.
+func ExplainList(r Resource, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("list %s: %w", r.Plural, WithStatus(err))
+}
+
+// WithStatus adds the HTTP status to a refusal, since callers of saltext-kubernetes match on that.
+func WithStatus(err error) error {
+	if status, isRefusal := Status(err); isRefusal && status.Code < http.StatusInternalServerError && !IsOutage(err) {
+		return fmt.Errorf("%w (%s)", err, statusLine(int(status.Code)))
+	}
+	return Plain(err)
+}

@@ -1,0 +1,219 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/spelling"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// A Kind is a Resource in its preferred version, with the rest of what discovery says.
+type Kind struct {
+	Resource
+	Singular          string
+	ShortNames, Verbs []string
+}
+
+// Kinds returns all that the server offers, sorted, and why some groups would not tell theirs.
+func (c *Client) Kinds(ctx context.Context) (kinds []Kind, broken map[schema.GroupVersion]error, err error) {
+	client, err := discovery.NewDiscoveryClientForConfigAndClient(c.config, c.api.Client)
+	if err != nil {
+		return nil, nil, err
+	}
+	lists, err := discovery.ServerPreferredResourcesWithContext(ctx, client)
+	broken, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
+	if err != nil && !isPartial || !hasCore(lists) {
+		return nil, nil, c.undiscovered(err)
+	}
+	for _, list := range lists {
+		for _, r := range list.APIResources {
+			resource := Resource{APIVersion: list.GroupVersion, Kind: r.Kind, Plural: r.Name, Namespaced: r.Namespaced}
+			kinds = append(kinds, Kind{resource, r.SingularName, r.ShortNames, r.Verbs})
+		}
+	}
+	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Or(cmp.Compare(a.Group(), b.Group()), cmp.Compare(a.Plural, b.Plural)) })
+	return kinds, broken, nil
+}
+
+// hasCore holds for any API server. client-go would take a 404 to mean that there are no kinds.
+func hasCore(lists []*metav1.APIResourceList) bool {
+	return slices.ContainsFunc(lists, func(list *metav1.APIResourceList) bool { return list.GroupVersion == "v1" })
+}
+
+func (c *Client) undiscovered(err error) error {
+	if err == nil || apierrors.IsNotFound(err) {
+		return fmt.Errorf("%s does not list its kinds as a Kubernetes API server does; %s", c.Server(), checkAddress)
+	}
+	return fmt.Errorf("discover the kinds: %w", Plain(err))
+}
+
+func (k Kind) isCalled(word string) bool {
+	names := append([]string{k.Kind, k.Plural, k.Singular}, k.ShortNames...)
+	return word != "" && slices.ContainsFunc(names, func(name string) bool { return spelling.Fold(name) == spelling.Fold(word) })
+}
+
+// Lookup returns the kinds that a word such as "FooBar", "foo_bar" or "foobars"
+// stands for, each in its preferred version. An empty group means any.
+func (c *Client) Lookup(ctx context.Context, word, group string) (found []Resource, err error) {
+	kinds, broken, err := c.Kinds(ctx)
+	for version, cause := range broken {
+		if version.Group == group {
+			return nil, fmt.Errorf("discover the kinds of %s: %w", version, cause)
+		}
+	}
+	for _, k := range kinds {
+		if (group == "" || group == k.Group()) && slices.Contains([]string{spelling.Fold(k.Kind), spelling.Fold(k.Plural)}, spelling.Fold(word)) {
+			found = append(found, k.Resource)
+		}
+	}
+	return found, err
+}
+
+// Deletable returns the namespaced kinds that can be listed and deleted, but for those of a broken APIService.
+func (c *Client) Deletable(ctx context.Context) (found []Resource, err error) {
+	kinds, _, err := c.Kinds(ctx)
+	for _, k := range kinds {
+		if k.Namespaced && slices.Contains(k.Verbs, "list") && slices.Contains(k.Verbs, "delete") {
+			found = append(found, k.Resource)
+		}
+	}
+	return found, err
+}
+
+// An UnknownKindError is about a word that is no kind's name.
+type UnknownKindError struct {
+	Word string
+	// Meant is a kind that is spelt much like it, if there is one.
+	Meant string
+}
+
+func (e *UnknownKindError) Error() string {
+	// Callers of saltext-kubernetes match the first words.
+	text := fmt.Sprintf("Unsupported resource type '%s': the cluster has no such kind", e.Word)
+	if e.Meant != "" {
+		text += fmt.Sprintf("; did you mean %s?", e.Meant)
+	}
+	return text
+}
+
+// MayYetBeServed reports the error of a kind that a CRD may bring, and that does not look like a slip.
+func MayYetBeServed(err error) bool {
+	unknown, isUnknown := errors.AsType[*UnknownKindError](err)
+	missing := AsNotServed(err)
+	return isUnknown && unknown.Meant == "" || missing != nil && missing.Other == nil && missing.Meant == ""
+}
+
+// FindKind takes a kind as kubectl does: deploy, Deployment, deployments.apps or deployments.v1.apps. apiVersion
+// may be empty. A kind that has a row needs no discovery, and so beats a custom one of the same name.
+func (c *Client) FindKind(ctx context.Context, word, apiVersion string) (Resource, error) {
+	if row := registry.Find(word); row.Kind != "" && (apiVersion == "" || apiVersion == row.APIVersion()) {
+		return c.Resource(ctx, row.APIVersion(), row.Kind)
+	}
+	var notServed error
+	if apiVersion != "" {
+		r, err := c.Resource(ctx, apiVersion, word)
+		if AsNotServed(err) == nil {
+			return r, err
+		}
+		notServed = err
+	}
+	found, err := c.searchKinds(ctx, word, apiVersion)
+	if _, isUnknown := errors.AsType[*UnknownKindError](err); err != nil {
+		if isUnknown && notServed != nil {
+			err = notServed
+		}
+		return Resource{}, err
+	}
+	return c.Resource(ctx, cmp.Or(apiVersion, found.APIVersion), found.Kind)
+}
+
+func (c *Client) searchKinds(ctx context.Context, word, apiVersion string) (Resource, error) {
+	kinds, broken, err := c.Kinds(ctx)
+	if err != nil {
+		return Resource{}, err
+	}
+	name, suffix, _ := strings.Cut(word, ".")
+	version, afterVersion, _ := strings.Cut(suffix, ".")
+	isVersioned := versionName.MatchString(version)
+	isIn := func(group string) bool {
+		if apiVersion != "" {
+			return group == schema.FromAPIVersionAndKind(apiVersion, "").Group
+		}
+		return suffix == "" || group == suffix || isVersioned && group == afterVersion
+	}
+	var found []Resource
+	unknown := &UnknownKindError{Word: word}
+	for _, k := range kinds {
+		switch {
+		case isIn(k.Group()) && k.isCalled(name):
+			if isVersioned && k.Group() == afterVersion {
+				k.APIVersion = schema.GroupVersion{Group: afterVersion, Version: version}.String()
+			}
+			found = append(found, k.Resource)
+		case !k.IsCustom() && !strings.Contains(suffix, ".") && spelling.Suggest(name, append([]string{k.Kind, k.Plural}, k.ShortNames...)) != "":
+			unknown.Meant = k.Kind
+		}
+	}
+	for group, cause := range broken {
+		if found == nil && isIn(group.Group) {
+			return Resource{}, fmt.Errorf("the kind '%s' may be of %s, which does not answer; name its group or its api_version: %w", word, group, cause)
+		}
+	}
+	return choose(found, unknown)
+}
+
+var versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+
+// choose prefers the core group, where Events are too.
+func choose(found []Resource, unknown *UnknownKindError) (Resource, error) {
+	if len(found) == 0 {
+		return Resource{}, unknown
+	}
+	if len(found) == 1 || found[0].Group() == "" {
+		return found[0], nil
+	}
+	versions := make([]string, len(found))
+	for i, r := range found {
+		versions[i] = r.APIVersion
+	}
+	return Resource{}, fmt.Errorf("the kind '%s' is ambiguous; set api_version to %s", unknown.Word, strings.Join(versions, " or "))
+}
+
+// Served returns the server's version, and all that it serves, both as "apps/v1" and as "apps/v1/Deployment".
+func (c *Client) Served(ctx context.Context) (version string, apiVersions []string, err error) {
+	build, err := c.Version(ctx)
+	if err != nil {
+		return "", nil, fmt.Errorf("ask for the server's version: %w", err)
+	}
+	client, err := discovery.NewDiscoveryClientForConfigAndClient(c.config, c.api.Client)
+	if err != nil {
+		return "", nil, err
+	}
+	_, lists, err := discovery.ServerGroupsAndResourcesWithContext(ctx, client)
+	broken, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
+	if err != nil && !isPartial || !hasCore(lists) {
+		return "", nil, c.undiscovered(err)
+	}
+	for groupVersion := range broken { // which is only down, not gone
+		apiVersions = append(apiVersions, groupVersion.String())
+	}
+	for _, list := range lists {
+		apiVersions = append(apiVersions, list.GroupVersion)
+		for _, r := range list.APIResources {
+			apiVersions = append(apiVersions, list.GroupVersion+"/"+r.Kind)
+		}
+	}
+	slices.Sort(apiVersions)
+	return build.Text("gitVersion"), slices.Compact(apiVersions), nil
+}

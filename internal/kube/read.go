@@ -1,0 +1,130 @@
+package kube
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/pager"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+
+// Get returns an object, or nil if it does not exist.
+func (c *Client) Get(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
+	live, err := fetchObject(ctx, c.member(http.MethodGet, r, ref))
+	if isAbsent(err, ref) {
+		return nil, nil
+	}
+	return live, err
+}
+
+// Find is Get with an error that is worded for people.
+func (c *Client) Find(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
+	live, err := c.Get(ctx, r, ref)
+	return live, Explain(ref, "read", err)
+}
+
+// Require returns an object, or an error that says why not.
+func (c *Client) Require(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
+	live, err := fetchObject(ctx, c.member(http.MethodGet, r, ref))
+	return live, Explain(ref, "read", err)
+}
+
+// ListOptions narrow a list. The zero value asks for everything.
+type ListOptions struct {
+	Namespace     string
+	LabelSelector string
+	FieldSelector string
+	// MetadataOnly keeps the objects' contents from being sent at all.
+	MetadataOnly bool
+}
+
+// List returns all matching objects, fetched page by page.
+func (c *Client) List(ctx context.Context, r Resource, opts ListOptions) ([]object.Object, error) {
+	all, _, err := c.listAt(ctx, r, opts)
+	return all, err
+}
+
+// ListKinds returns the metadata of all that it could list of several kinds, and the first error.
+func (c *Client) ListKinds(ctx context.Context, kinds []Resource, opts ListOptions) ([]object.Object, error) {
+	opts.MetadataOnly = true
+	ctx = WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
+	lists := make([][]object.Object, len(kinds))
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i, kind := range kinds {
+		group.Go(func() (err error) {
+			if lists[i], err = c.List(ctx, kind, opts); c.IsKindGone(ctx, kind, err) {
+				return nil
+			}
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(lists...), err
+}
+
+// listAt also returns the version from which a watch can go on.
+func (c *Client) listAt(ctx context.Context, r Resource, opts ListOptions) (all []object.Object, version string, err error) {
+	whole, _, err := pager.New(func(ctx context.Context, paging metav1.ListOptions) (runtime.Object, error) {
+		items, metadata, err := c.page(ctx, r, opts, int(paging.Limit), paging.Continue)
+		page := &unstructured.UnstructuredList{Object: map[string]any{"metadata": map[string]any(metadata)}}
+		for _, item := range items {
+			page.Items = append(page.Items, unstructured.Unstructured{Object: item})
+		}
+		version = page.GetResourceVersion()
+		return page, err
+	}).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, "", err
+	}
+	err = meta.EachListItem(whole, func(item runtime.Object) error {
+		all = append(all, item.(*unstructured.Unstructured).Object)
+		return nil
+	})
+	return all, version, err
+}
+
+// FirstPage returns up to limit objects of a namespace, and whether that is all of them.
+func (c *Client) FirstPage(ctx context.Context, r Resource, namespace string, limit int) (items []object.Object, complete bool, err error) {
+	items, metadata, err := c.page(ctx, r, ListOptions{Namespace: namespace}, limit, "")
+	return items, err == nil && metadata.Text("continue") == "", err
+}
+
+func (c *Client) narrowed(r Resource, opts ListOptions) *rest.Request {
+	request := c.collection(http.MethodGet, r, opts.Namespace)
+	if opts.LabelSelector != "" {
+		request.Param("labelSelector", opts.LabelSelector)
+	}
+	if opts.FieldSelector != "" {
+		request.Param("fieldSelector", opts.FieldSelector)
+	}
+	return request
+}
+
+func (c *Client) page(ctx context.Context, r Resource, opts ListOptions, limit int, token string) (items []object.Object, metadata object.Object, err error) {
+	request := c.narrowed(r, opts).Param("limit", strconv.Itoa(limit)) // 0 is none
+	if token != "" {
+		request.Param("continue", token)
+	}
+	if opts.MetadataOnly {
+		request.SetHeader("Accept", metadataOnly)
+	}
+	list, err := fetchObject(ctx, request)
+	items = list.Items("items")
+	for _, item := range items {
+		// The items of a built-in kind's list come without these.
+		item["apiVersion"], item["kind"] = r.APIVersion, r.Kind
+	}
+	return items, list.Map("metadata"), err
+}

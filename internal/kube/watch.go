@@ -1,0 +1,113 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/fields"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// PollInterval is the pause after a watch that was refused, or cut before it told anything.
+const PollInterval = 500 * time.Millisecond
+
+// Named is the field selector of one object.
+func Named(name string) string { return fields.OneTermEqualSelector("metadata.name", name).String() }
+
+// Track lists the matching objects and then watches them, and resumes a watch
+// that is cut. It returns when that takes a new list, or ctx ends; the error is
+// the list's. Unlike Follow it never starts from a server's stale cache, where
+// an object could look ready that has since been changed.
+func (c *Client) Track(ctx context.Context, r Resource, opts ListOptions, observer Observer) error {
+	all, version, err := c.listAt(ctx, r, opts)
+	if err != nil {
+		return err
+	}
+	observer.Listed(all)
+	for ctx.Err() == nil {
+		before := version
+		resumable := c.watch(ctx, r, opts, version, func(change watch.EventType, o object.Object) bool {
+			switch version = o.Version(); change {
+			case watch.Added, watch.Modified:
+				observer.Changed(o)
+			case watch.Deleted:
+				observer.Deleted(o)
+			}
+			return true
+		})
+		if !resumable || version == before && !Pause(ctx) {
+			break
+		}
+	}
+	return nil
+}
+
+// Pause waits for PollInterval, and reports whether ctx lasted.
+func Pause(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(PollInterval):
+		return true
+	}
+}
+
+// LastState returns an object as it was when it was deleted, if the server still
+// remembers what has happened since known, or else nil.
+func (c *Client) LastState(ctx context.Context, r Resource, known object.Object) (last object.Object) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	opts := ListOptions{Namespace: known.Ref().Namespace, FieldSelector: Named(known.Ref().Name)}
+	c.watch(ctx, r, opts, known.Version(), func(change watch.EventType, o object.Object) bool {
+		if change == watch.Deleted {
+			last = o
+		}
+		return last == nil
+	})
+	return last
+}
+
+// watch yields each change after a version, and reports whether it was merely
+// cut. It has no error to give, since a new list tells the same or more.
+func (c *Client) watch(ctx context.Context, r Resource, opts ListOptions, version string, yield func(watch.EventType, object.Object) bool) (resumable bool) {
+	// The server ends it by then too, unless the connection has died in silence.
+	ctx, cancel := context.WithTimeout(ctx, c.limit+grace)
+	defer cancel()
+	stream, err := c.narrowed(r, opts).
+		Param("watch", "true").Param("resourceVersion", version).Param("allowWatchBookmarks", "true").Stream(ctx)
+	if err != nil {
+		return false
+	}
+	defer stream.Close() //nolint:errcheck // it is only read
+	for events := json.NewDecoder(stream); ; {
+		var event struct {
+			Type   watch.EventType
+			Object json.RawMessage
+		}
+		var changed map[string]any
+		if events.Decode(&event) != nil {
+			return true
+		}
+		if event.Type == watch.Error || utiljson.Unmarshal(event.Object, &changed) != nil {
+			return false
+		}
+		if !yield(event.Type, changed) {
+			return true
+		}
+	}
+}
+
+// IsKindGone reports whether a request failed because the kind's CRD has been deleted.
+func (c *Client) IsKindGone(ctx context.Context, r Resource, err error) bool {
+	if !apierrors.IsNotFound(err) {
+		return false
+	}
+	c.Forget()
+	_, err = c.Resource(ctx, r.APIVersion, r.Kind)
+	return AsNotServed(err) != nil && AsNotServed(err).Other == nil
+}

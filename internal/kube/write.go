@@ -1,0 +1,130 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/client-go/rest"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+const plainJSON = "application/json"
+
+// ApplyOptions say on whose behalf an object is applied.
+type ApplyOptions struct {
+	Manager string
+	// Force takes conflicting fields from their owners.
+	Force bool
+}
+
+// Apply makes a server-side apply, and returns the resulting object.
+func (c *Client) Apply(ctx context.Context, r Resource, o object.Object, opts ApplyOptions) (object.Object, error) {
+	return c.carry(ctx, c.update(r, o.Ref(), o, func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
+		request := strictly(c.member(http.MethodPatch, r, o.Ref()), opts.Manager).Param("force", strconv.FormatBool(opts.Force))
+		return send(ctx, request, string(types.ApplyYAMLPatchType), o)
+	}))
+}
+
+// Create makes an object that does not exist yet, and returns it.
+func (c *Client) Create(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error) {
+	// Left to the server, a repeat would get another name.
+	if prefix := o.Text("metadata", "generateName"); prefix != "" && o.Ref().Name == "" {
+		o = o.Copy()
+		o.Set(fmt.Sprintf("%.58s%s", prefix, rand.String(5)), "metadata", "name")
+	}
+	return c.carry(ctx, write{
+		resource: r, ref: o.Ref(),
+		send: func(ctx context.Context) (object.Object, error) {
+			return send(ctx, strictly(c.collection(http.MethodPost, r, o.Ref().Namespace), manager), plainJSON, o)
+		},
+		replyFor: func(_ context.Context, d *doubt, live object.Object) (object.Object, error) {
+			if !c.hasMade(d, o, live) {
+				return nil, nil
+			}
+			return live, nil
+		},
+	})
+}
+
+// Replace overwrites an object, unless it has changed since o's resourceVersion.
+func (c *Client) Replace(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error) {
+	return c.carry(ctx, c.update(r, o.Ref(), o, func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
+		return send(ctx, strictly(c.member(http.MethodPut, r, o.Ref()), manager), plainJSON, o)
+	}))
+}
+
+// strictly makes a field that the kind does not have an error.
+func strictly(request *rest.Request, manager string) *rest.Request {
+	return request.Param("fieldManager", manager).Param("fieldValidation", metav1.FieldValidationStrict)
+}
+
+// DeleteOptions say how an object is deleted.
+type DeleteOptions struct {
+	// Propagation is Background if empty. The server's own default would leave
+	// a Job's Pods running.
+	Propagation string
+	// GracePeriod is in seconds; nil leaves it to the object.
+	GracePeriod *int64
+}
+
+// Delete deletes live and never a namesake that has replaced it. It returns the
+// server's reply, a Status or the object, or nil if it was gone.
+func (c *Client) Delete(ctx context.Context, r Resource, live object.Object, opts DeleteOptions) (object.Object, error) {
+	ref, uid := live.Ref(), live.UID()
+	if uid == "" && !c.dryRun {
+		found, err := c.Get(ctx, r, ref)
+		if found == nil && !apierrors.IsForbidden(err) {
+			return nil, err
+		}
+		uid = found.UID()
+	}
+	body := c.deletion(uid, opts)
+	reply, err := c.carry(ctx, write{
+		resource: r, ref: ref, uid: uid, isSingle: uid == "",
+		send: func(ctx context.Context) (object.Object, error) {
+			return send(ctx, c.member(http.MethodDelete, r, ref), plainJSON, body)
+		},
+		replyFor: func(_ context.Context, _ *doubt, now object.Object) (object.Object, error) {
+			if now.UID() == uid {
+				return nil, nil
+			}
+			details := map[string]any{"name": ref.Name, "kind": r.Plural, "uid": uid}
+			return object.Object{"apiVersion": "v1", "kind": "Status", "metadata": map[string]any{}, "status": metav1.StatusSuccess, "details": details}, nil
+		},
+	})
+	if isAbsent(err, ref) && !errors.Is(err, ErrInDoubt) {
+		return nil, nil
+	}
+	return reply, err
+}
+
+func (c *Client) deletion(uid string, opts DeleteOptions) metav1.DeleteOptions {
+	propagation := cmp.Or(metav1.DeletionPropagation(opts.Propagation), metav1.DeletePropagationBackground)
+	body := metav1.DeleteOptions{PropagationPolicy: &propagation, GracePeriodSeconds: opts.GracePeriod}
+	if uid != "" {
+		body.Preconditions = metav1.NewUIDPreconditions(uid)
+	}
+	if c.dryRun {
+		// When a deletion has a body, the server ignores the options in its URL.
+		body.DryRun = []string{metav1.DryRunAll}
+	}
+	return body
+}
+
+func send(ctx context.Context, request *rest.Request, contentType string, body any) (object.Object, error) {
+	data, err := json.Marshal(body)
+	if err != nil {
+		return nil, err
+	}
+	return fetchObject(ctx, request.SetHeader("Content-Type", contentType).Body(object.EscapeForYAML(data)))
+}

@@ -1,0 +1,159 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/kubectl/pkg/drain"
+	"k8s.io/utils/ptr"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
+)
+
+// DrainOptions mean what kubectl's flags of the same names do.
+type DrainOptions struct {
+	IgnoreDaemonSets, DeleteEmptyDirData, DisableEviction, Force bool
+	// GracePeriod is in seconds; nil leaves it to each Pod.
+	GracePeriod *int64
+	// Timeout is unlimited if 0.
+	Timeout time.Duration
+}
+
+// Drained says what became of a Node's Pods, each as "namespace/name".
+type Drained struct {
+	Evicted []string
+	Skipped []Skipped
+}
+
+// Skipped is a Pod that belongs to its Node.
+type Skipped struct{ Pod, Reason string }
+
+// asArguments rewords kubectl's advice.
+var asArguments = strings.NewReplacer(
+	"that declare no controller (use --force to override)", "that are not managed by a controller (bare pod); set force=True",
+	" (use --ignore-daemonsets to ignore)", "; set ignore_daemonsets=True",
+	" (use --delete-emptydir-data to override)", " (emptyDir); set delete_emptydir_data=True",
+)
+
+// Drain cordons a Node and removes its Pods. It is an error if one remains. If a
+// Pod may not be removed, nothing at all is changed. A dry run says what would go.
+func Drain(ctx context.Context, c *kube.Client, name string, opts DrainOptions) (Drained, error) {
+	ref := kube.Nodes.Ref("", name)
+	helper, err := newHelper(ctx, c, opts)
+	if err != nil {
+		return Drained{}, err
+	}
+	if _, err := doomedPods(helper, name); err != nil {
+		return Drained{}, fmt.Errorf("%s: drain: %w\nNothing was changed", ref, err)
+	}
+	if _, _, err := Change(ctx, c, name, SetCordoned(true)); err != nil {
+		return Drained{}, err
+	}
+	// Pods may have arrived before the cordon.
+	doomed, err := doomedPods(helper, name)
+	if err == nil && !c.IsDryRun() {
+		err = evict(ctx, helper, doomed)
+	}
+	if err != nil {
+		return Drained{}, fmt.Errorf("%s: drain: %w\nThe Node stays cordoned", ref, err)
+	}
+	return account(ctx, c, name, doomed)
+}
+
+func newHelper(ctx context.Context, c *kube.Client, opts DrainOptions) (drain.Helper, error) {
+	clientset, err := c.Clientset(owner.Update)
+	return drain.Helper{
+		Ctx: ctx, Client: clientset, Out: io.Discard, ErrOut: io.Discard,
+		IgnoreAllDaemonSets: opts.IgnoreDaemonSets, DeleteEmptyDirData: opts.DeleteEmptyDirData,
+		DisableEviction: opts.DisableEviction, Force: opts.Force,
+		GracePeriodSeconds: int(ptr.Deref(opts.GracePeriod, -1)), Timeout: opts.Timeout,
+		EvictErrorRetryDelay: time.Second,
+	}, err
+}
+
+func doomedPods(helper drain.Helper, name string) ([]corev1.Pod, error) {
+	list, refusals := helper.GetPodsForDeletion(name)
+	if len(refusals) == 1 && kube.IsOutage(refusals[0]) {
+		return nil, kube.Plain(refusals[0])
+	}
+	if refusals != nil {
+		return nil, errors.New(asArguments.Replace(errors.Join(refusals...).Error()))
+	}
+	return list.Pods(), nil
+}
+
+func evict(ctx context.Context, helper drain.Helper, pods []corev1.Pod) error {
+	// The helper's own timeout does not cut a request that the server keeps putting off.
+	limited, cancel := wait.Within(ctx, helper.Timeout)
+	defer cancel()
+	helper.Ctx = limited
+	failure := helper.DeleteOrEvictPods(pods)
+	if failure == nil {
+		return nil
+	}
+	if limited.Err() != nil {
+		failure = fmt.Errorf("timed out after %gs", helper.Timeout.Seconds())
+	}
+	causes := []error{failure}
+	for _, pod := range pods {
+		live, err := helper.Client.CoreV1().Pods(pod.Namespace).Get(ctx, pod.Name, metav1.GetOptions{})
+		switch name := pod.Namespace + "/" + pod.Name; {
+		case apierrors.IsNotFound(err) || err == nil && live.UID != pod.UID:
+		case err != nil:
+			causes = append(causes, fmt.Errorf("%s may remain: %w", name, kube.Plain(err)))
+		case live.DeletionTimestamp != nil:
+			causes = append(causes, fmt.Errorf("%s remains, and is still terminating", name))
+		default:
+			causes = append(causes, fmt.Errorf("%s remains%s", name, budgetsOf(ctx, helper.Client, live)))
+		}
+	}
+	return errors.Join(causes...)
+}
+
+// budgetsOf returns a clause for each disruption budget that covers a Pod.
+func budgetsOf(ctx context.Context, clientset kubernetes.Interface, pod *corev1.Pod) (clauses string) {
+	budgets, err := clientset.PolicyV1().PodDisruptionBudgets(pod.Namespace).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return fmt.Sprintf("; its disruption budgets cannot be read: %v", err)
+	}
+	for _, budget := range budgets.Items {
+		if selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector); err == nil && selector.Matches(labels.Set(pod.Labels)) {
+			clauses += fmt.Sprintf("; PodDisruptionBudget %s/%s allows %d disruptions (%d Pods are healthy, and it needs %d)",
+				budget.Namespace, budget.Name, budget.Status.DisruptionsAllowed, budget.Status.CurrentHealthy, budget.Status.DesiredHealthy)
+		}
+	}
+	return clauses
+}
+
+func account(ctx context.Context, c *kube.Client, name string, evicted []corev1.Pod) (Drained, error) {
+	drained := Drained{Evicted: []string{}}
+	for _, pod := range evicted {
+		drained.Evicted = append(drained.Evicted, pod.Namespace+"/"+pod.Name)
+	}
+	onNode := fields.OneTermEqualSelector("spec.nodeName", name).String()
+	left, err := c.List(ctx, kube.Pods, kube.ListOptions{FieldSelector: onNode, MetadataOnly: true})
+	for _, pod := range left {
+		switch id := pod.Ref().QualifiedName(); {
+		case slices.Contains(drained.Evicted, id):
+		case pod.Get("metadata", "annotations", corev1.MirrorPodAnnotationKey) != nil:
+			drained.Skipped = append(drained.Skipped, Skipped{id, "mirror pod"})
+		case pod.Controller().Text("kind") == registry.DaemonSet.Kind:
+			drained.Skipped = append(drained.Skipped, Skipped{id, "daemonset"})
+		}
+	}
+	return drained, err
+}

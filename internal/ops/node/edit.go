@@ -1,0 +1,88 @@
+// Package node changes and drains Nodes. It knows nothing of Salt.
+package node
+
+import (
+	"context"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+)
+
+// An Edit returns the merge patch that a Node needs, or nil if it needs none.
+type Edit func(node object.Object) object.Object
+
+// Change makes an edit, and returns the Node as it was and as it is. Without a
+// need for it nothing is written, and both are the same.
+func Change(ctx context.Context, c *kube.Client, name string, edit Edit) (before, after object.Object, err error) {
+	ref := kube.Nodes.Ref("", name)
+	err = kube.UntilFresh(ctx, func() error {
+		if before, err = c.Require(ctx, kube.Nodes, ref); err != nil {
+			return err
+		}
+		patch := edit(before)
+		if after = before; patch == nil {
+			return nil
+		}
+		patch.Set(before.Version(), "metadata", "resourceVersion")
+		after, err = c.Merge(ctx, kube.Nodes, ref, patch, owner.Update)
+		return kube.Explain(ref, "patch", err)
+	})
+	return before, after, err
+}
+
+func patchOf(value any, keys ...string) object.Object {
+	patch := object.Object{}
+	patch.Set(value, keys...)
+	return patch
+}
+
+// IsCordoned reports whether new Pods are kept off a Node.
+func IsCordoned(node object.Object) bool { return node.Get("spec", "unschedulable") == true }
+
+// SetCordoned cordons a Node, or uncordons it.
+func SetCordoned(cordoned bool) Edit {
+	return func(node object.Object) object.Object {
+		if IsCordoned(node) == cordoned {
+			return nil
+		}
+		return patchOf(cordoned, "spec", "unschedulable")
+	}
+}
+
+// SetKey sets a key of the metadata's "labels" or "annotations".
+func SetKey(field, key, value string) Edit {
+	return func(node object.Object) object.Object {
+		if node.Get("metadata", field, key) == value {
+			return nil
+		}
+		return patchOf(value, "metadata", field, key)
+	}
+}
+
+// RemoveKey undoes SetKey.
+func RemoveKey(field, key string) Edit {
+	return removeKeys(field, func(candidate string) bool { return candidate == key })
+}
+
+// RemoveFolder removes the keys that have a prefix, as example.com/zone has example.com.
+func RemoveFolder(field, folder string) Edit {
+	prefix := strings.Trim(folder, "/") + "/"
+	return removeKeys(field, func(key string) bool { return strings.HasPrefix(key, prefix) })
+}
+
+func removeKeys(field string, doomed func(key string) bool) Edit {
+	return func(node object.Object) object.Object {
+		nulls := map[string]any{}
+		for key := range node.Map("metadata", field) {
+			if doomed(key) {
+				nulls[key] = nil
+			}
+		}
+		if len(nulls) == 0 {
+			return nil
+		}
+		return patchOf(nulls, "metadata", field)
+	}
+}

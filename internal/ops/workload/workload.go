@@ -1,0 +1,95 @@
+// Package workload scales, restarts and rolls back the objects that run Pods,
+// and finds those Pods. It knows nothing of Salt.
+package workload
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	cmdutil "k8s.io/kubectl/pkg/cmd/util"
+	"k8s.io/kubectl/pkg/polymorphichelpers"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+// Kinds are those that an operation works on.
+type Kinds struct {
+	adjective string
+	Members   []schema.GroupKind
+}
+
+// The kinds of each operation.
+var (
+	Scalable    = Kinds{"scalable", []schema.GroupKind{registry.Deployment, registry.StatefulSet, registry.ReplicaSet}}
+	Restartable = Kinds{"restartable", []schema.GroupKind{registry.Deployment, registry.StatefulSet, registry.DaemonSet, registry.ReplicaSet}}
+	Revisioned  = Kinds{"rollback", []schema.GroupKind{registry.Deployment, registry.StatefulSet, registry.DaemonSet}}
+	WithPods    = Kinds{"Pod or workload", []schema.GroupKind{
+		registry.Pod, registry.Deployment, registry.StatefulSet, registry.DaemonSet, registry.ReplicaSet, registry.Job,
+	}}
+)
+
+// Ref addresses an object of one of the kinds, which may be spelt as for registry.Find.
+func (k Kinds) Ref(kind, namespace, name string) (object.Ref, error) {
+	if row := registry.Find(kind); slices.Contains(k.Members, row.GroupKind()) {
+		return kube.ResourceOf(row).Ref(namespace, name), nil
+	}
+	//nolint:staticcheck // callers match this text
+	return object.Ref{}, fmt.Errorf("Unsupported %s kind '%s'; use one of %s", k.adjective, kind, registry.NameList(k.Members))
+}
+
+func resourceOf(ref object.Ref) kube.Resource {
+	return kube.ResourceOf(registry.For(ref.GroupKind()))
+}
+
+// Scale sets the number of replicas, and returns the workload's Scale object.
+func Scale(ctx context.Context, c *kube.Client, ref object.Ref, replicas int64) (object.Object, error) {
+	patch := object.Object{"spec": map[string]any{"replicas": replicas}}
+	scale, err := c.Patch(ctx, resourceOf(ref), ref, kube.Patch{Type: types.MergePatchType, Body: patch, Manager: owner.Update, Subresource: "scale"})
+	if err != nil {
+		return nil, kube.Explain(ref, "scale", err)
+	}
+	scale.Set(cmp.Or(scale.Get("spec", "replicas"), any(int64(0))), "spec", "replicas") // the server leaves a 0 out
+	return scale, nil
+}
+
+// Restart starts a rollout, as `kubectl rollout restart` does, and returns the workload.
+func Restart(ctx context.Context, c *kube.Client, ref object.Ref) (object.Object, error) {
+	patch := object.Object{}
+	patch.Set(time.Now().UTC().Format(time.RFC3339Nano), "spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt")
+	restarted, err := c.Merge(ctx, resourceOf(ref), ref, patch, owner.Update)
+	return restarted, kube.Explain(ref, "restart", err)
+}
+
+// Rollback restores a revision's Pod template, or with 0 the previous one, and
+// returns the workload. After a dry run that is unchanged.
+func Rollback(ctx context.Context, c *kube.Client, ref object.Ref, revision int64) (object.Object, error) {
+	live, err := c.Require(ctx, resourceOf(ref), ref)
+	if err != nil {
+		return nil, err
+	}
+	clientset, err := c.Clientset(owner.Update)
+	if err != nil {
+		return nil, err
+	}
+	rollbacker, err := polymorphichelpers.RollbackerFor(ref.GroupKind(), clientset)
+	if err != nil {
+		return nil, err
+	}
+	strategy := cmdutil.DryRunNone
+	if c.IsDryRun() {
+		strategy = cmdutil.DryRunServer
+	}
+	if _, err := rollbacker.Rollback(&unstructured.Unstructured{Object: live}, nil, revision, strategy); err != nil {
+		return nil, kube.Explain(ref, "rollback", err)
+	}
+	return c.Require(ctx, resourceOf(ref), ref)
+}

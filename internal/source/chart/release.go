@@ -1,0 +1,113 @@
+package chart
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"net/url"
+
+	objectjson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/tree"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
+)
+
+// A release's chart is rendered by a plugin too, for the limits of its process. The plugin's
+// files are then the answers to `lookup`, each under a name that spells its arguments.
+
+// A Runner has a plugin answer a request, as pluginhost.Program.Render does.
+type Runner func(context.Context, plugin.Request, *tree.FS) (plugin.Response, error)
+
+// releaseOptions are the plugin's.
+type releaseOptions struct {
+	Chart     chartTree
+	Values    map[string]any
+	Scene     Scene
+	HasLookup bool
+}
+
+// A chartTree is a chart with its dependencies, which its own JSON leaves out.
+type chartTree struct {
+	Chart        *Chart
+	Dependencies []chartTree
+}
+
+func treeOf(c *Chart) chartTree {
+	t := chartTree{Chart: c}
+	for _, dependency := range c.Dependencies() {
+		t.Dependencies = append(t.Dependencies, treeOf(dependency))
+	}
+	return t
+}
+
+func (t chartTree) chart() *Chart {
+	for _, dependency := range t.Dependencies {
+		t.Chart.AddDependency(dependency.chart())
+	}
+	return t.Chart
+}
+
+type lookupAnswer struct {
+	Found map[string]any
+	Error string
+}
+
+// RenderIn is Render, in the process of a plugin that serves RenderRelease.
+func (c Configured) RenderIn(ctx context.Context, run Runner, scene Scene) (r Rendering, err error) {
+	options, err := json.Marshal(releaseOptions{treeOf(c.Chart), c.Given, scene, scene.Lookup != nil})
+	if err != nil {
+		return r, c.explain(err)
+	}
+	response, err := run(ctx, plugin.Request{Options: options}, tree.New(scene.answerLookup))
+	if err != nil {
+		return r, err
+	}
+	rendering, _ := response.Objects[0].Fields["rendering"].(string)
+	err = json.Unmarshal([]byte(rendering), &r)
+	return r, err
+}
+
+func (s Scene) answerLookup(name string) (node tree.Node, err error) {
+	asked, err := url.ParseQuery(name)
+	if err != nil {
+		return node, err
+	}
+	var answer lookupAnswer
+	if answer.Found, err = s.Lookup(asked.Get("apiVersion"), asked.Get("kind"), asked.Get("namespace"), asked.Get("name")); err != nil {
+		answer.Error = err.Error()
+	}
+	node.Content, err = json.Marshal(answer)
+	return node, err
+}
+
+// RenderRelease is the plugin.Renderer at the other end of RenderIn.
+func RenderRelease(ctx context.Context, request plugin.Request) (response plugin.Response, err error) {
+	var o releaseOptions
+	if err := json.Unmarshal(request.Options, &o); err != nil {
+		return response, err
+	}
+	if o.HasLookup {
+		o.Scene.Lookup = lookupIn(request.Files)
+	}
+	rendering, err := Configured{o.Chart.chart(), o.Values}.Render(ctx, o.Scene)
+	if err != nil {
+		return response, err
+	}
+	text, err := json.Marshal(rendering)
+	return plugin.Response{Objects: []plugin.Object{{Fields: map[string]any{"rendering": string(text)}}}}, err
+}
+
+func lookupIn(files fs.FS) Lookup {
+	return func(apiVersion, kind, namespace, name string) (map[string]any, error) {
+		data, err := fs.ReadFile(files, url.Values{"apiVersion": {apiVersion}, "kind": {kind}, "namespace": {namespace}, "name": {name}}.Encode())
+		var answer lookupAnswer
+		if err == nil {
+			err = objectjson.Unmarshal(data, &answer) // which keeps whole numbers whole
+		}
+		if answer.Error != "" {
+			err = errors.New(answer.Error)
+		}
+		return answer.Found, err
+	}
+}

@@ -1,0 +1,134 @@
+package chart
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"helm.sh/helm/v4/pkg/registry"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/tempfile"
+)
+
+const ociScheme = "oci://"
+
+var (
+	repositoryAddress = regexp.MustCompile(`^(https?|oci)://[^/\s]`)
+	ociAddress        = regexp.MustCompile(`^(oci://[^@\s]+)/([^/:@\s]+)(?::([^/:@\s]+))?(?:@(\w+:\w+))?/?$`)
+	chartName         = regexp.MustCompile(`^\w[\w.-]*$`)
+)
+
+// IsRepository reports whether an address can be that of a repository or a registry.
+func IsRepository(address string) bool { return repositoryAddress.MatchString(address) }
+
+// IsOCI reports whether an address is in a registry.
+func IsOCI(address string) bool { return strings.HasPrefix(address, ociScheme) }
+
+// ParseOCI reads oci://HOST/PATH/NAME, with an optional :TAG and @DIGEST. version may be empty.
+func ParseOCI(address, version string) (Reference, error) {
+	parts := ociAddress.FindStringSubmatch(address)
+	if parts == nil {
+		return Reference{}, errors.New("a chart in a registry is written oci://HOST/PATH/NAME, with an optional :VERSION or @DIGEST, and with no credentials")
+	}
+	ref := Reference{Repo: parts[1], Name: parts[2], Version: strings.ReplaceAll(parts[3], "_", "+"), Digest: parts[4]}
+	if ref.Version == "" {
+		ref.Version = version
+	} else if version != "" && version != ref.Version {
+		return ref, fmt.Errorf("'version' is %s, but the address says %s", version, ref.Version)
+	}
+	return ref, nil
+}
+
+// A shelf is a repository or a registry, as far as it holds one chart.
+type shelf interface {
+	// choose returns the latest version in a range.
+	choose(ctx context.Context, versions string) (string, error)
+	download(ctx context.Context, ref Reference) (parcel, error)
+}
+
+func (l Loader) loadRemote(ctx context.Context, ref Reference) (*Chart, error) {
+	if !chartName.MatchString(ref.Name) {
+		return nil, errors.New("that is not the name of a chart")
+	}
+	from, err := l.shelfOf(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	if _, isRange := semver.StrictNewVersion(strings.TrimPrefix(ref.Version, "v")); isRange != nil && ref.Digest == "" {
+		if ref.Version, err = from.choose(ctx, ref.Version); err != nil {
+			return nil, err
+		}
+	}
+	cached := l.cachePath(ref)
+	if c, err := readParcel(cached).open(ref); err == nil {
+		return c, nil
+	}
+	p, err := from.download(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	c, err := p.open(ref)
+	if err == nil {
+		p.store(cached)
+	}
+	return c, err
+}
+
+func (l Loader) shelfOf(ctx context.Context, ref Reference) (shelf, error) {
+	if !IsRepository(ref.Repo) {
+		return nil, errors.New("a repository's address starts with https://, http:// or oci://")
+	}
+	repository := l.repositoryAt(ref.Repo)
+	transport, err := repository.transport()
+	if err != nil {
+		return nil, err
+	}
+	if IsOCI(ref.Repo) {
+		return openRegistry(ctx, ref, repository, transport)
+	}
+	return &indexed{Repository: repository, address: ref.Repo, name: ref.Name, client: &http.Client{Transport: transport}}, nil
+}
+
+func (l Loader) cachePath(ref Reference) string {
+	key, _ := json.Marshal([]string{strings.TrimRight(WithoutCredentials(ref.Repo), "/"), ref.Version, ref.Digest}) // texts cannot fail
+	return filepath.Join(l.Cache, fmt.Sprintf("%s-%x.tgz", ref.Name, sha256.Sum256(key)))
+}
+
+// readParcel gives an empty one, which does not open, if it is not cached.
+func readParcel(path string) (p parcel) {
+	p.archive, _ = os.ReadFile(path)
+	p.provenance, _ = os.ReadFile(path + ".prov")
+	return p
+}
+
+// store may fail, which only costs the next call a download.
+func (p parcel) store(path string) {
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	if p.provenance != nil {
+		_ = os.WriteFile(path+".prov", p.provenance, 0o600)
+	}
+	_ = tempfile.WriteFile(path, p.archive, 0o600)
+}
+
+func noVersion(versions string) error {
+	if versions == "" {
+		return errors.New("it has no version but pre-releases; give 'version'")
+	}
+	return fmt.Errorf("it has no version '%s'", versions)
+}
+
+func chooseFrom(latestFirst []string, versions string) (string, error) {
+	version, err := registry.GetTagMatchingVersionOrConstraint(latestFirst, versions)
+	if err != nil {
+		return "", noVersion(versions)
+	}
+	return version, nil
+}

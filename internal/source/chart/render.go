@@ -1,0 +1,181 @@
+package chart
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"text/template"
+	"time"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/common/util"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/engine"
+	release "helm.sh/helm/v4/pkg/release/v1"
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
+)
+
+// A Lookup is the template function of that name.
+type Lookup func(apiVersion, kind, namespace, name string) (map[string]any, error)
+
+// A Scene is what templates see besides their values.
+type Scene struct {
+	Release common.ReleaseOptions
+	// Cluster may be the zero value, for what `helm template` assumes.
+	Cluster plugin.Cluster
+	// Lookup may be nil, to find nothing.
+	Lookup Lookup `json:"-"`
+	// Later makes `now` differ in every part from the true time.
+	Later bool
+	// WithNulls leaves nulls among the values, as Helm 3 does with some.
+	WithNulls bool
+}
+
+// FirstInstall returns the scene of `helm template`.
+func FirstInstall(name, namespace string, cluster plugin.Cluster) Scene {
+	return Scene{Release: common.ReleaseOptions{Name: name, Namespace: namespace, Revision: 1, IsInstall: true}, Cluster: cluster}
+}
+
+// A Configured is a chart with its values, less the dependencies that those turn off.
+type Configured struct {
+	*Chart
+	Given map[string]any
+}
+
+// Configure changes c, and so can be called only once for it.
+func Configure(c *Chart, values map[string]any) (Configured, error) {
+	if c.Metadata.Type == "library" {
+		return Configured{}, fmt.Errorf("%s is a library chart, which has no objects of its own", c.Name())
+	}
+	if err := chartutil.ProcessDependencies(c, values); err != nil {
+		return Configured{}, fmt.Errorf("%s/Chart.yaml: %w", c.Name(), err)
+	}
+	return Configured{c, values}, nil
+}
+
+// A Rendering is what Helm stores of a chart's output.
+type Rendering struct {
+	Manifest string
+	Hooks    []*release.Hook
+	Notes    string
+}
+
+// Secrets returns the values, given or by default, whose keys say that they are secret.
+func (c Configured) Secrets() []string {
+	return slices.Concat(redact.InValues(c.Given), redact.InValues(c.Values))
+}
+
+// Render runs the templates. Its error shows no value. A template cannot be
+// stopped, nor its memory be limited, so this is for a plugin's process alone.
+func (c Configured) Render(ctx context.Context, scene Scene) (Rendering, error) {
+	if err := CheckName(scene.Release.Name); err != nil {
+		return Rendering{}, err
+	}
+	rendering, err := c.render(ctx, scene)
+	return rendering, c.explain(err)
+}
+
+func (c Configured) render(ctx context.Context, scene Scene) (r Rendering, err error) {
+	capabilities, err := c.capabilities(scene.Cluster)
+	if err != nil {
+		return r, err
+	}
+	values, err := util.ToRenderValuesWithSchemaValidation(c.Chart, c.Given, scene.Release, capabilities, false)
+	if err != nil {
+		return r, locateInSchemas(c.Chart, err)
+	}
+	if scene.WithNulls {
+		if values["Values"], err = util.MergeValues(c.Chart, c.Given); err != nil {
+			return r, err
+		}
+	}
+	files, err := engine.Engine{CustomTemplateFuncs: scene.functions()}.RenderWithContext(ctx, c.Chart, values)
+	if err != nil {
+		return r, err
+	}
+	r.Notes = files[path.Join(c.Name(), "templates", "NOTES.txt")]
+	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasSuffix(name, "NOTES.txt") })
+	hooks, manifests, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
+	if err != nil {
+		return r, withoutQuotation(err)
+	}
+	var text strings.Builder
+	for _, each := range manifests {
+		fmt.Fprintf(&text, "---\n%s%s\n%s\n", sourceMark, each.Name, each.Content)
+	}
+	r.Manifest, r.Hooks = text.String(), hooks
+	return r, nil
+}
+
+// CheckName refuses what cannot name a release.
+func CheckName(name string) error {
+	if chartutil.ValidateReleaseName(name) != nil {
+		return fmt.Errorf("'%.80s' cannot name a Helm release: use up to 53 lower-case letters, digits, '-' and '.', with a letter or digit at each end", name)
+	}
+	return nil
+}
+
+func (s Scene) functions() template.FuncMap {
+	functions := template.FuncMap{}
+	if s.Lookup != nil {
+		functions["lookup"] = s.Lookup
+	}
+	if s.Later {
+		functions["now"] = func() time.Time { return time.Now().AddDate(1, 1, 1).Add(time.Hour + time.Minute + time.Second) }
+	}
+	return functions
+}
+
+func (c Configured) capabilities(cluster plugin.Cluster) (*common.Capabilities, error) {
+	capabilities := common.DefaultCapabilities.Copy()
+	if cluster.Version != "" {
+		version, err := common.ParseKubeVersion(cluster.Version)
+		if err != nil {
+			return nil, fmt.Errorf("the version of Kubernetes: %w", err)
+		}
+		capabilities.KubeVersion = *version
+	}
+	if wanted := c.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, capabilities.KubeVersion.String()) {
+		return nil, fmt.Errorf("%s/Chart.yaml: kubeVersion is %s, and the cluster has %s", c.Name(), wanted, capabilities.KubeVersion.Version)
+	}
+	if cluster.APIVersions != nil {
+		capabilities.APIVersions = slices.Clone(cluster.APIVersions)
+	}
+	return capabilities, nil
+}
+
+// WithKindsOf returns the cluster as it is once it has a chart's CRDs, which Helm installs before it renders.
+func WithKindsOf(crds []plugin.Object, cluster plugin.Cluster) plugin.Cluster {
+	for _, each := range crds {
+		if crd := object.Object(each.Fields); crd.Ref().GroupKind() == registry.CRD && cluster.APIVersions != nil {
+			for _, version := range registry.VersionsOf(crd) {
+				cluster.APIVersions = slices.Concat(cluster.APIVersions, []string{version.APIVersion, version.APIVersion + "/" + version.Kind})
+			}
+		}
+	}
+	return cluster
+}
+
+// Twice renders a chart as a source, and then again, to show what in it is random or tells the time.
+func (c Configured) Twice(ctx context.Context, scene Scene) (first, again []plugin.Object, err error) {
+	render := func() ([]plugin.Object, error) {
+		r, err := c.Render(ctx, scene)
+		if err != nil {
+			return nil, err
+		}
+		return r.Objects()
+	}
+	if first, err = render(); err == nil {
+		scene.Later = true
+		again, err = render()
+	}
+	return first, again, err
+}

@@ -1,0 +1,193 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// metadataText are the fields of any object that can only be text.
+var metadataText = []object.Path{
+	{"metadata", "name"}, {"metadata", "namespace"},
+	{"metadata", "labels", object.Every}, {"metadata", "annotations", object.Every},
+}
+
+// A loader gives meaning to the nodes of one file.
+type loader struct {
+	name      string
+	documents []Document
+	// trail holds the keys and indexes down to the node in hand.
+	trail   []string
+	aliased int
+
+	// kind and ambiguities are those of the object in hand.
+	kind        schema.GroupKind
+	ambiguities []Ambiguity
+
+	asSalt bool
+	warn   func(message string)
+}
+
+func (l *loader) load(roots []*yaml.Node) ([]Document, error) {
+	for _, root := range roots {
+		if err := l.document(root, object.Ref{}, 0); err != nil {
+			return nil, err
+		}
+	}
+	return l.documents, nil
+}
+
+// document adds the objects in node. An item of a typed list may leave out
+// its apiVersion and kind, which are then those implied.
+func (l *loader) document(node *yaml.Node, implied object.Ref, depth int) error {
+	node, err := l.follow(node, depth)
+	switch {
+	case err != nil || node.ShortTag() == nullTag:
+		return err
+	case node.Kind == yaml.SequenceNode:
+		for _, item := range node.Content {
+			if err := l.document(item, implied, depth+1); err != nil {
+				return err
+			}
+		}
+		return nil
+	case node.Kind != yaml.MappingNode:
+		return l.errorAt(node, "found plain text where an object should be; a file is named by a salt:// address, a URL or an absolute path")
+	}
+	top, err := l.entries(node, depth)
+	if err != nil {
+		return err
+	}
+	ref := object.Ref{APIVersion: top.text("apiVersion", implied.APIVersion), Kind: top.text("kind", implied.Kind)}
+	if itemKind, isList := strings.CutSuffix(ref.Kind, "List"); isList && top.get("items") != nil && !l.isNamed(top) {
+		if ref.Kind = itemKind; itemKind == "" {
+			ref.APIVersion = ""
+		}
+		return l.document(top.get("items"), ref, depth+1)
+	}
+	if err := CheckCount(l.name, len(l.documents)+1); err != nil {
+		return err
+	}
+	l.kind, l.ambiguities = ref.GroupKind(), nil
+	fields, err := l.mapping(top, slices.Concat(metadataText, registry.For(ref.GroupKind()).Text), depth)
+	if implied.Kind != "" && top.get("kind") == nil && top.get("apiVersion") == nil {
+		fields = append(salt.Map{{Key: "apiVersion", Value: ref.APIVersion}, {Key: "kind", Value: ref.Kind}}, fields...)
+	}
+	l.documents = append(l.documents, Document{Origin: l.place(node), Ambiguities: l.ambiguities, fields: fields})
+	return err
+}
+
+// isNamed tells a custom kind such as AllowList from a list of objects.
+func (l *loader) isNamed(top entries) bool {
+	metadata := top.get("metadata")
+	if metadata == nil || metadata.Kind != yaml.MappingNode || top.text("kind", "") == "List" {
+		return false
+	}
+	fields, err := l.entries(metadata, 0)
+	return err == nil && fields.get("name") != nil
+}
+
+// value converts a node. text holds the paths from there to fields that can
+// only be text.
+func (l *loader) value(node *yaml.Node, text []object.Path, depth int) (any, error) {
+	node, err := l.follow(node, depth)
+	if err != nil {
+		return nil, err
+	}
+	switch isText := slices.ContainsFunc(text, func(p object.Path) bool { return len(p) == 0 }); {
+	case l.asSalt && node.Kind == yaml.ScalarNode:
+		return l.saltScalar(node, isText)
+	case isText && l.asSalt:
+		return l.value(node, nil, depth)
+	case isText:
+		return l.text(node)
+	case node.Kind == yaml.MappingNode:
+		fields, err := l.entries(node, depth)
+		if err != nil {
+			return nil, err
+		}
+		return l.mapping(fields, text, depth)
+	case text != nil && node.ShortTag() != nullTag:
+		return nil, l.errorAt(node, "must be a map")
+	case node.Kind == yaml.SequenceNode:
+		return l.sequence(node, depth)
+	default:
+		return l.scalar(node)
+	}
+}
+
+func (l *loader) mapping(fields entries, text []object.Path, depth int) (salt.Map, error) {
+	m := make(salt.Map, len(fields))
+	for i, field := range fields {
+		value, err := l.child(field.key, field.value, object.PathsBelow(text, field.key), depth)
+		if err != nil {
+			return nil, err
+		}
+		m[i] = salt.Entry{Key: field.key, Value: value}
+	}
+	return m, nil
+}
+
+func (l *loader) sequence(node *yaml.Node, depth int) (list []any, err error) {
+	list = make([]any, len(node.Content))
+	for i, item := range node.Content {
+		if list[i], err = l.child(fmt.Sprint(i), item, nil, depth); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+func (l *loader) child(step string, node *yaml.Node, text []object.Path, depth int) (any, error) {
+	l.trail = append(l.trail, step)
+	value, err := l.value(node, text, depth+1)
+	if value == nil || value == "" || IsNone(value) {
+		l.noteMissing(node, value)
+	}
+	l.trail = l.trail[:len(l.trail)-1]
+	return value, err
+}
+
+// follow resolves an alias, within the limits.
+func (l *loader) follow(node *yaml.Node, depth int) (*yaml.Node, error) {
+	if depth > maxDepth {
+		return nil, fmt.Errorf("%s: nested more than %d levels deep", l.place(node), maxDepth)
+	}
+	if node.Kind != yaml.AliasNode {
+		return node, nil
+	}
+	if l.aliased += size(node.Alias); l.aliased > maxAliased {
+		return nil, fmt.Errorf("%s: aliases expand to more than %d MiB", l.place(node), maxAliased>>20)
+	}
+	return node.Alias, nil
+}
+
+// size does not look through aliases, which are counted as they are followed.
+func size(node *yaml.Node) int {
+	total := nodeSize + len(node.Value)
+	for _, child := range node.Content {
+		total += size(child)
+	}
+	return total
+}
+
+func (l *loader) place(node *yaml.Node) string {
+	if node.Line == 0 {
+		return l.name
+	}
+	return fmt.Sprintf("%s, line %d", l.name, node.Line)
+}
+
+func (l *loader) errorAt(node *yaml.Node, problem string) error {
+	if len(l.trail) > 0 {
+		problem = strings.Join(l.trail, ".") + " " + problem
+	}
+	return fmt.Errorf("%s: %s", l.place(node), problem)
+}

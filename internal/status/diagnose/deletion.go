@@ -1,0 +1,117 @@
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+)
+
+const maxHolders = 8
+
+// Finalizers says what keeps an object that has been deleted, as far as the object itself shows.
+func Finalizers(o object.Object) string {
+	var names []string
+	for _, section := range []string{"metadata", "spec"} { // a Namespace has both
+		list, _ := o.Get(section, "finalizers").([]any)
+		for _, name := range list {
+			names = append(names, fmt.Sprint(name))
+		}
+	}
+	if names == nil {
+		return "it is still terminating"
+	}
+	return "it has the finalizers " + strings.Join(names, ", ")
+}
+
+// NotGone names the other objects that hold one which has been deleted.
+func (d Doctor) NotGone(ctx context.Context, o object.Object) (lines []string) {
+	for _, condition := range o.Items("status", "conditions") {
+		if o.Ref().GroupKind() == registry.Namespace && condition.Text("status") == "True" {
+			lines = append(lines, shorten(oneLine(condition.Text("message"))))
+		}
+	}
+	holders := d.holders(ctx, o)
+	// One with a finalizer of its own is the likelier cause.
+	slices.SortStableFunc(holders, func(a, b object.Object) int { return strings.Compare(Finalizers(a), Finalizers(b)) })
+	for _, holder := range holders[:min(len(holders), maxHolders)] {
+		line := "Held by " + holder.Ref().String()
+		if holder.Terminating() {
+			line += ": " + Finalizers(holder)
+		}
+		lines = append(lines, line)
+	}
+	if len(holders) > maxHolders {
+		lines = append(lines, fmt.Sprintf("Held by %d more", len(holders)-maxHolders))
+	}
+	return lines
+}
+
+func (d Doctor) holders(ctx context.Context, o object.Object) []object.Object {
+	switch ref := o.Ref(); {
+	case ref.GroupKind() == registry.Namespace:
+		return d.contents(ctx, ref.Name)
+	case ref.GroupKind() == registry.CRD:
+		return d.instances(ctx, o)
+	case ref.GroupKind() == registry.Claim:
+		return d.users(ctx, ref)
+	case strings.Contains(Finalizers(o), "foregroundDeletion"):
+		return dependents(d.contents(ctx, ref.Namespace), o)
+	default:
+		return nil
+	}
+}
+
+// contents returns the metadata of a namespace's objects, of the kinds that have a row.
+func (d Doctor) contents(ctx context.Context, namespace string) []object.Object {
+	rows := slices.DeleteFunc(registry.Named(), func(row registry.Row) bool { return row.ClusterScoped || row.IsOptional() })
+	lists := make([][]object.Object, len(rows))
+	var reads errgroup.Group
+	for i, row := range rows {
+		reads.Go(func() (err error) {
+			lists[i], err = d.Client.List(ctx, kube.ResourceOf(row), kube.ListOptions{Namespace: namespace, MetadataOnly: true})
+			return err
+		})
+	}
+	_ = reads.Wait() // what cannot be read is left out
+	return slices.Concat(lists...)
+}
+
+func dependents(all []object.Object, of object.Object) []object.Object {
+	family := []object.Object{of}
+	for i := 0; i < len(family); i++ {
+		isOwner := func(reference object.Object) bool { return reference.Text("uid") == family[i].UID() }
+		all = slices.DeleteFunc(all, func(o object.Object) bool {
+			isChild := slices.ContainsFunc(o.Items("metadata", "ownerReferences"), isOwner)
+			if isChild {
+				family = append(family, o)
+			}
+			return isChild
+		})
+	}
+	return family[1:]
+}
+
+func (d Doctor) instances(ctx context.Context, crd object.Object) []object.Object {
+	for _, r := range kube.ResourcesOf(crd) {
+		if all, err := d.Client.List(ctx, r, kube.ListOptions{MetadataOnly: true}); err == nil {
+			return all
+		}
+	}
+	return nil
+}
+
+func (d Doctor) users(ctx context.Context, claim object.Ref) []object.Object {
+	pods, _ := d.Client.List(ctx, kube.Pods, kube.ListOptions{Namespace: claim.Namespace})
+	return slices.DeleteFunc(pods, func(pod object.Object) bool {
+		return !slices.ContainsFunc(pod.Items("spec", "volumes"), func(volume object.Object) bool {
+			return volume.Text("persistentVolumeClaim", "claimName") == claim.Name
+		})
+	})
+}

@@ -1,0 +1,136 @@
+// Package diagnose says in a few lines why an object is not ready, or not gone.
+// It only reads, and leaves out whatever it may not. It knows nothing of Salt.
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+)
+
+// These keep a diagnosis to about 15 lines.
+const (
+	maxCauses = 2
+	maxEvents = 3
+	maxLog    = 6
+	maxWidth  = 300
+)
+
+// The resources of a ready.Scene, besides Pods.
+var (
+	Events      = kube.Resource{APIVersion: "v1", Kind: "Event", Plural: "events", Namespaced: true}
+	ReplicaSets = kube.ResourceOf(registry.For(registry.ReplicaSet))
+)
+
+// OnlyWarnings is a field selector for Events.
+const OnlyWarnings = "type=Warning"
+
+// A Doctor makes diagnoses.
+type Doctor struct {
+	Client *kube.Client
+	// Secrets learns those of a Pod, and is applied before any line is cut short.
+	Secrets *redact.Secrets
+}
+
+// Scene reads what surrounds an object.
+func (d Doctor) Scene(ctx context.Context, o object.Object) (scene ready.Scene) {
+	var reads errgroup.Group
+	read := func(into *[]object.Object, r kube.Resource, opts kube.ListOptions) {
+		reads.Go(func() (err error) { *into, err = d.Client.List(ctx, r, opts); return err })
+	}
+	ref := o.Ref()
+	events := kube.ListOptions{Namespace: ref.Namespace, FieldSelector: OnlyWarnings}
+	if ref.Namespace == "" {
+		events.Namespace = metav1.NamespaceDefault // where those of cluster-scoped objects go
+	}
+	read(&scene.Warnings, Events, events)
+	if own := workload.Selection(o); ready.RunsPods(ref) && ref.GroupKind() != registry.Pod {
+		read(&scene.Pods, kube.Pods, own)
+		if ref.GroupKind() == registry.Deployment {
+			read(&scene.ReplicaSets, ReplicaSets, own)
+		}
+	}
+	_ = reads.Wait() // what cannot be read is left out
+	return scene
+}
+
+// NotReady tells of faults, the worst first, with the first one's log, and of an object's Warning events.
+func (d Doctor) NotReady(ctx context.Context, o object.Object, scene ready.Scene, faults []ready.Fault) []string {
+	lines := Causes(faults)
+	var pod object.Object
+	own := podSecrets{job: d.Secrets}
+	if len(faults) > 0 {
+		pod = faults[0].Pod
+		own = d.learnSecrets(ctx, faults[0])
+		lines = slices.Insert(lines, 1, d.log(ctx, faults[0], own)...)
+	}
+	lines = append(lines, own.eventLines(scene.WarningsOf(o, scene.Maker(o), pod), strings.Join(lines, "\n"))...)
+	for i, line := range lines {
+		lines[i] = shorten(d.Secrets.Scrub(line))
+	}
+	return lines
+}
+
+// Causes has a line for each of the first few causes, however many Pods share it.
+func Causes(faults []ready.Fault) (lines []string) {
+	for len(faults) > 0 && len(lines) < maxCauses && (lines == nil || faults[0].Outlook > ready.Passing) {
+		first, before := faults[0], len(faults)
+		faults = slices.DeleteFunc(slices.Clone(faults), func(f ready.Fault) bool { return f.Cause == first.Cause && f.Container == first.Container })
+		lines = append(lines, culprit(first, before-len(faults)-1)+": "+oneLine(first.Text))
+	}
+	return lines
+}
+
+func culprit(f ready.Fault, others int) string {
+	if f.Pod == nil {
+		return "A Pod cannot be made"
+	}
+	text := "Pod " + f.Pod.Ref().Name
+	if others > 0 {
+		text += fmt.Sprintf(" and %d more", others)
+	}
+	if f.Container != "" {
+		text += ", container " + f.Container
+	}
+	return text
+}
+
+// eventLines gives the latest event of each reason that has not been told.
+func (s podSecrets) eventLines(events []object.Object, told string) (lines []string) {
+	for _, event := range slices.Backward(events) {
+		// The kubelet puts "Error: " before what it says in a container's status too.
+		message, reason := s.messageOf(event), " "+event.Text("reason")+":"
+		if strings.Contains(told, reason) || strings.Contains(told, strings.TrimPrefix(message, "Error: ")) || len(lines) == maxEvents {
+			continue
+		}
+		told += reason
+		times := ""
+		if count, _ := event.Get("count").(int64); count > 1 {
+			times = fmt.Sprintf(" (%d times)", count)
+		}
+		lines = slices.Insert(lines, 0, fmt.Sprintf("Warning %s%s: %s", event.Text("reason"), times, message))
+	}
+	return lines
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\n", " ") }
+
+// shorten keeps both ends, since an error has its cause last. It also drops what would move a terminal's cursor.
+func shorten(line string) string {
+	runes := slices.DeleteFunc([]rune(line), func(r rune) bool { return r < ' ' && r != '\t' })
+	if len(runes) > maxWidth {
+		return string(runes[:maxWidth/2]) + " ... " + string(runes[len(runes)-maxWidth/2:])
+	}
+	return string(runes)
+}

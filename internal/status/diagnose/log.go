@@ -1,0 +1,131 @@
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/pod"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+)
+
+// podSecrets are the Secrets that a Pod could print.
+type podSecrets struct {
+	job  *redact.Secrets
+	read []object.Object
+	// doubt, unless empty, says why some value cannot be hidden.
+	doubt string
+}
+
+func (d Doctor) learnSecrets(ctx context.Context, f ready.Fault) (own podSecrets) {
+	own.job = d.Secrets
+	isRequired := map[string]bool{}
+	registry.VisitUses(f.Pod, func(used object.Ref, parent map[string]any, _ string) {
+		if used.GroupKind() == registry.Secret {
+			isRequired[used.Name] = isRequired[used.Name] || parent["optional"] != true
+		}
+	})
+	for _, name := range slices.Sorted(maps.Keys(isRequired)) {
+		secret, err := d.Client.Get(ctx, kube.Secrets, kube.Secrets.Ref(f.Pod.Ref().Namespace, name))
+		switch {
+		case err != nil:
+			own.doubt = fmt.Sprintf("the Secret %s cannot be read", name)
+		case f.Started != "" && (secret == nil && isRequired[name] || changedAt(secret) > f.Started):
+			own.doubt = fmt.Sprintf("the Secret %s has changed since", name)
+		}
+		d.Secrets.Learn(secret)
+		own.read = append(own.read, secret)
+	}
+	return own
+}
+
+func changedAt(o object.Object) string {
+	latest := o.Text("metadata", "creationTimestamp")
+	for _, entry := range o.Items("metadata", "managedFields") {
+		latest = max(latest, entry.Text("time"))
+	}
+	return latest
+}
+
+// clean hides what is too short for the job's Secrets, in text that a container wrote.
+func (s podSecrets) clean(text string) string {
+	text = s.job.Scrub(text)
+	for _, secret := range s.read {
+		text = s.job.ShortValues(secret, text)
+	}
+	return text
+}
+
+// Cleaner returns what hides a Pod's Secrets in the lines of a container that
+// started at a time. It is nil if that cannot be done, and doubt says why.
+func (d Doctor) Cleaner(ctx context.Context, pod object.Object, started string) (clean func(line string) string, doubt string) {
+	own := d.learnSecrets(ctx, ready.Fault{Pod: pod, Started: started})
+	if own.doubt != "" {
+		return nil, own.doubt
+	}
+	return func(line string) string { return shorten(own.clean(colour.ReplaceAllString(line, ""))) }, ""
+}
+
+// quotingReasons are those of the Events that quote a container's output or its command.
+var quotingReasons = []string{"Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook", "Failed"}
+
+// aboutImage tells the Events about a pull from the others whose reason is just "Failed".
+var aboutImage = regexp.MustCompile(`^(Failed to pull image |Error: (ErrImagePull|ImagePullBackOff)$)`)
+
+func mayQuote(event object.Object) bool {
+	return slices.Contains(quotingReasons, event.Text("reason")) && !aboutImage.MatchString(event.Text("message"))
+}
+
+func (s podSecrets) messageOf(event object.Object) string {
+	switch message := oneLine(event.Text("message")); {
+	case !mayQuote(event):
+		return message
+	case s.doubt != "":
+		return redact.Hidden
+	default:
+		return s.clean(message)
+	}
+}
+
+var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+// log returns the last that a container said, under a heading.
+func (d Doctor) log(ctx context.Context, f ready.Fault, own podSecrets) []string {
+	if f.Started == "" {
+		return nil
+	}
+	if own.doubt != "" {
+		return []string{"Its log is left out, as it may hold values that cannot be hidden: " + own.doubt}
+	}
+	opts := corev1.PodLogOptions{Container: f.Container, Previous: f.Previous, TailLines: new(int64(maxLog))}
+	data, err := pod.Logs(ctx, d.Client, f.Pod.Ref(), opts)
+	text := strings.TrimRight(string(data), "\n")
+	// The kubelet answers this, with a status of 200, if it has removed the container.
+	if text == "" || strings.HasPrefix(text, "unable to retrieve container logs") {
+		text = strings.TrimSpace(f.LastWords)
+	}
+	if text == "" && err != nil {
+		return []string{"Its log cannot be read: " + oneLine(err.Error())}
+	}
+	lines := []string{"Its log ends:"}
+	if f.Previous {
+		lines[0] = "The log of its previous run ends:"
+	}
+	all := slices.Collect(strings.Lines(colour.ReplaceAllString(text, "")))
+	for _, line := range all[max(len(all)-maxLog, 0):] {
+		lines = append(lines, "  | "+own.clean(strings.TrimRight(line, "\r\n")))
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	return lines
+}

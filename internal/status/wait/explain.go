@@ -1,0 +1,165 @@
+package wait
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/diagnose"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+)
+
+const (
+	// diagnosisTime bounds the reads that follow the end of a wait.
+	diagnosisTime = 3 * time.Second
+	// fewOthers is how many objects are named besides the one that is diagnosed.
+	fewOthers = 3
+)
+
+// unreadable is a failure of the wait, and not of its object.
+type unreadable struct{ error }
+
+func (u unreadable) Unwrap() error { return u.error }
+
+// likeliest returns the late goal whose Pods are in the most trouble, since the others may be waiting for it.
+func (w *waiter) likeliest(first *goal) *goal {
+	for _, g := range w.pending() {
+		if g.isLate(w.Since) && g.worst() > first.worst() {
+			first = g
+		}
+	}
+	return first
+}
+
+// explain words the end of a wait, for which g is to blame.
+func (w *waiter) explain(ctx context.Context, g *goal) error {
+	if errors.As(g.failure, &unreadable{}) {
+		return g.failure
+	}
+	lines := append([]string{w.headline(g)}, w.diagnosis(ctx, g)...)
+	others := slices.DeleteFunc(w.pending(), func(other *goal) bool { return other == g })
+	for _, other := range others[:min(len(others), fewOthers)] {
+		lines = append(lines, fmt.Sprintf("Nor is %s done: %s", other.Ref, other.summary()))
+	}
+	if len(others) > fewOthers {
+		lines = append(lines, fmt.Sprintf("Nor are %d more", len(others)-fewOthers))
+	}
+	if g.failure == nil && g.Remedy != "" {
+		lines = append(lines, g.Remedy)
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}
+
+func (w *waiter) headline(g *goal) string {
+	if g.failure != nil {
+		return fmt.Sprintf("%s failed: %v", g.Ref, g.failure)
+	}
+	what := g.Ref.String() + " to be ready"
+	if g.GoneUID != "" {
+		what = g.Ref.String() + " to be deleted"
+	}
+	text := fmt.Sprintf("Timeout waiting for %s after %gs: %s", cmp.Or(g.Text, what), g.timeout.Seconds(), g.lack)
+	const stale = "\n  That may be out of date: "
+	if outage := w.client.Trouble(); outage != nil {
+		text += stale + outage.Error()
+	} else if f := w.feeds[shelf{g.Resource.APIVersion, g.Resource.Kind, g.Ref.Namespace}]; f != nil && f.trouble != nil {
+		text += stale + f.trouble.Error()
+	}
+	return text
+}
+
+// summary is one line on how far a goal has got.
+func (g *goal) summary() string {
+	switch {
+	case g.failure != nil:
+		return g.failure.Error()
+	case g.lack == "" && g.GoneUID != "":
+		return "gone"
+	case g.lack == "":
+		return "ready"
+	case g.worst() > ready.Passing:
+		return g.lack + "; " + diagnose.Causes(g.faults)[0]
+	default:
+		return g.lack
+	}
+}
+
+func (w *waiter) diagnosis(ctx context.Context, g *goal) (lines []string) {
+	ctx, cancel := context.WithTimeout(ctx, diagnosisTime)
+	defer cancel()
+	switch {
+	case g.live == nil:
+	case g.GoneUID != "" || g.live.Terminating() && g.failure == nil:
+		lines = w.doctor.NotGone(ctx, g.live)
+	default:
+		scene := w.doctor.Scene(ctx, g.live)
+		// The fault that ended the wait may not show at this instant.
+		if now := scene.Faults(g.live); len(now) > 0 && now[0].Outlook >= g.worst() {
+			g.faults = now
+		}
+		lines = w.doctor.NotReady(ctx, g.live, scene, g.faults)
+	}
+	for i, line := range lines {
+		lines[i] = "  " + line
+	}
+	return lines
+}
+
+// A Verdict is where an object stands.
+type Verdict string
+
+// The verdicts.
+const (
+	Ready   Verdict = "ready"
+	Waiting Verdict = "waiting"
+	Failed  Verdict = "failed"
+	Absent  Verdict = "absent"
+)
+
+// A Status is a verdict, and for an object that is not ready what a wait would say of it.
+type Status struct {
+	Verdict Verdict
+	Message string
+	// IsFinal says that a wait would fail at once.
+	IsFinal bool
+}
+
+// Check judges each goal's Known object once, without waiting.
+func Check(ctx context.Context, c *kube.Client, goals []Goal, opts Options) []Status {
+	w := newWaiter(c, goals, opts)
+	statuses := make([]Status, len(goals))
+	var checks errgroup.Group
+	checks.SetLimit(8)
+	for i, g := range w.goals {
+		checks.Go(func() error { statuses[i] = w.check(ctx, g); return nil })
+	}
+	_ = checks.Wait() // none can fail
+	return statuses
+}
+
+func (w *waiter) check(ctx context.Context, g *goal) Status {
+	switch w.see(ctx, g, g.Known); {
+	case g.live == nil:
+		return Status{Verdict: Absent, Message: absent}
+	case g.lack == "" && g.failure == nil:
+		return Status{Verdict: Ready}
+	}
+	message := strings.Join(append([]string{g.summary()}, w.diagnosis(ctx, g)...), "\n")
+	status := Status{Waiting, message, g.failure != nil || !g.IgnorePods && g.worst() == ready.Fatal}
+	if status.IsFinal || !g.IgnorePods && slices.ContainsFunc(g.faults, w.hasARecord) {
+		status.Verdict = Failed
+	}
+	return status
+}
+
+// hasARecord goes by a fault's own record, for want of a wait's sightings.
+func (w *waiter) hasARecord(f ready.Fault) bool {
+	return f.Outlook == ready.Recurring && f.Count >= enough || f.Outlook == ready.Standing && f.Pod != nil && w.client.Since(f.Pod.Created()) > patience
+}

@@ -1,0 +1,156 @@
+// Package wait watches objects until all are ready or gone, one has failed, or
+// time is up, and says why. It knows nothing of Salt.
+package wait
+
+import (
+	"context"
+	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/diagnose"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+)
+
+// A Goal is one object to wait for.
+type Goal struct {
+	Resource kube.Resource
+	Ref      object.Ref
+	// Known is the object as it was just read or written. If it is nil the
+	// object need not exist yet, and may come and go.
+	Known object.Object
+	// IsNew says that Known has just been created.
+	IsNew bool
+	// GoneUID, if set, makes it a wait for that object to be gone. Its name may be in use again.
+	GoneUID string
+	ready.Policy
+	// Only, if set, takes the place of Policy, and of every other reason to end the wait.
+	Only ready.Rule
+	// Text, if set, ends the sentence "Timeout waiting for".
+	Text string
+	// Remedy, if set, is the last line after a timeout.
+	Remedy string
+}
+
+// Options govern a wait. Secrets is required.
+type Options struct {
+	// Timeout counts from Since, or from now if that is zero. 0 is no limit.
+	Timeout time.Duration
+	Since   time.Time
+	// IsDefault lets a goal's own timeout be longer.
+	IsDefault bool
+	// AfterWrite says that something was just changed, which may cure a deadline that had passed.
+	AfterWrite bool
+	// Patient waits out the faults that may heal.
+	Patient bool
+	// Secrets learns the secret values that the wait meets.
+	Secrets *redact.Secrets
+	// Progress, if set, is told what has changed, one call at a time. It may be slow.
+	Progress func(Progress)
+}
+
+// For waits for all goals, and returns their objects as they were last seen.
+func For(ctx context.Context, c *kube.Client, goals []Goal, opts Options) ([]object.Object, error) {
+	w := newWaiter(c, goals, opts)
+	err := w.run(ctx)
+	last := make([]object.Object, len(goals))
+	for i, g := range w.goals {
+		last[i] = g.live
+	}
+	return last, err
+}
+
+// Within is context.WithTimeout, with 0 for no limit.
+func Within(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, timeout)
+}
+
+type waiter struct {
+	Options
+	client *kube.Client
+	doctor diagnose.Doctor
+	goals  []*goal
+	feeds  map[shelf]*feed
+	// updates are run by the one goroutine that touches goals and feeds.
+	updates chan func()
+}
+
+func newWaiter(c *kube.Client, goals []Goal, opts Options) *waiter {
+	if opts.Since.IsZero() {
+		opts.Since = time.Now()
+	}
+	w := &waiter{
+		Options: opts, client: c, doctor: diagnose.Doctor{Client: c, Secrets: opts.Secrets},
+		feeds: map[shelf]*feed{}, updates: make(chan func()),
+	}
+	for _, each := range goals {
+		g := &goal{Goal: each, lack: "the server has not answered", timeout: opts.Timeout, sightings: map[sightingKey]sighting{}}
+		if own := each.Timeout; own != 0 && (opts.IsDefault || opts.Timeout == 0 || own < opts.Timeout) {
+			g.timeout = own
+		}
+		w.goals = append(w.goals, g)
+	}
+	return w
+}
+
+// tick is how often Pods and the clock are looked at. A goal's own object is judged as it arrives.
+const tick = 100 * time.Millisecond
+
+func (w *waiter) run(ctx context.Context) error {
+	for _, g := range w.goals {
+		if g.Known != nil {
+			w.see(ctx, g, g.Known)
+		}
+	}
+	if over, err := w.outcome(ctx); over {
+		return err
+	}
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	w.subscribe(watching)
+	reports := startReporter(w.Progress)
+	defer reports.stop()
+	for ticker := time.NewTicker(tick); ; {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case update := <-w.updates:
+			update()
+		case <-ticker.C:
+			w.examine(ctx)
+			reports.offer(w)
+		}
+		if over, err := w.outcome(ctx); over {
+			return err
+		}
+	}
+}
+
+// pending returns the goals that are not met.
+func (w *waiter) pending() (goals []*goal) {
+	for _, g := range w.goals {
+		if g.lack != "" || g.failure != nil {
+			goals = append(goals, g)
+		}
+	}
+	return goals
+}
+
+func (w *waiter) outcome(ctx context.Context) (over bool, err error) {
+	pending := w.pending()
+	for _, g := range pending {
+		if g.failure != nil {
+			return true, w.explain(ctx, g)
+		}
+	}
+	for _, g := range pending {
+		if g.isLate(w.Since) {
+			return true, w.explain(ctx, w.likeliest(g))
+		}
+	}
+	return pending == nil, nil
+}

@@ -103,7 +103,7 @@ func checkConnection(ctx context.Context, call *salt.Call) []finding {
 	if err != nil {
 		return []finding{failed("settings", err, "correct that argument or setting; a change in pillar also needs saltutil.refresh_pillar")}
 	}
-	c.EndBy(time.Now().Add(doctorsPatience))
+	c.SetDeadline(time.Now().Add(doctorsPatience))
 	findings := []finding{checkSettings(choice), checkServer(ctx, c)}
 	if findings[1].status == problem {
 		return findings

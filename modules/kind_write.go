@@ -83,7 +83,7 @@ func sendReplacement(ctx context.Context, call *salt.Call, c *kube.Client, r kub
 		return err
 	}
 	if expected == "" {
-		err = kube.UntilFresh(ctx, try)
+		err = kube.RetryOnConflict(ctx, try)
 	} else {
 		err = try()
 	}

@@ -34,7 +34,7 @@ A status is ready, waiting, absent or failed; the one at the top is the worst.`,
 }
 
 // verdicts are in the order from the best to the worst.
-var verdicts = []wait.Verdict{wait.Ready, wait.Waiting, wait.Absent, wait.Failed}
+var verdicts = []wait.State{wait.Ready, wait.Waiting, wait.Absent, wait.Failed}
 
 func runStatus(ctx context.Context, call *salt.Call) (any, error) {
 	c, report, err := findSubjects(ctx, call)
@@ -55,8 +55,8 @@ func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engin
 	}
 	worst, objects := 0, salt.Map{}
 	for i, each := range wait.Check(ctx, c, goals, binding.WaitOptions(call)) {
-		worst = max(worst, slices.Index(verdicts, each.Verdict))
-		said := salt.Map{{Key: "status", Value: string(each.Verdict)}, {Key: "message", Value: call.Job.Secrets.Scrub(each.Message)}}
+		worst = max(worst, slices.Index(verdicts, each.State))
+		said := salt.Map{{Key: "status", Value: string(each.State)}, {Key: "message", Value: call.Job.Secrets.Scrub(each.Message)}}
 		if live := report[i].Result; live != nil {
 			more, err := details(live)
 			if said = append(said, more...); err != nil {

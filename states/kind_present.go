@@ -111,7 +111,7 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) engi
 	opts.Manager, opts.Force = owner.OfState(in.Row.Name+"_present", call.Subject), true
 	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
 	opts.Admit = warnOfHolder(call)
-	opts.Complete, opts.SpareKeys = typed.Complete, true
+	opts.Complete, opts.KeepUndeclaredKeys = typed.Complete, true
 	opts.Replace = salt.Arg[bool](call.Args, param.Replace)
 	if call.Declares(clean) && salt.Arg[bool](call.Args, clean) && in.HasContent() {
 		opts.Exclusive = []string{"data", "binaryData"}

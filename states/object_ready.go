@@ -30,7 +30,7 @@ With test=True an object that is not ready gives None, since an earlier state ma
 		switch {
 		case err != nil:
 			return undecidedIf(call.DryRun && (kube.AsNotServed(err) != nil || kube.MayYetBeServed(err)), err)
-		case status.Verdict != wait.Ready:
+		case status.State != wait.Ready:
 			return salt.Outcome{Comment: fmt.Sprintf("This would wait for %s: %s", goal.Ref, status.Message), Undecided: true}, nil
 		default:
 			return salt.Outcome{Comment: goal.Ref.String() + " is ready"}, nil

@@ -57,7 +57,7 @@ func displaceSources(t *partTarget) (edit func(object.Object) error, err error) 
 		return nil, err
 	}
 	for _, field := range c.Displaced(declared) {
-		isShared, lost := owners.AsPart(t.opts.Part).Rivals(field)
+		isShared, lost := owners.AsPart(t.opts.Part).OtherOwners(field)
 		if lost != nil && !t.opts.Force {
 			return nil, t.opts.ConflictError(lost)
 		}

@@ -97,7 +97,7 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	t.contents = salt.Arg[any](call.Args, p.content)
 	body := t.ref.Object()
 	if err := p.declare(t, body); err != nil {
-		return undecidedIf(t.opts.Foresight.Changes(t.client, t.ref), fmt.Errorf("%s: %w", t.ref, err))
+		return undecidedIf(t.opts.Predictions.Changes(t.client, t.ref), fmt.Errorf("%s: %w", t.ref, err))
 	}
 	stored := body.Copy()
 	stored.FoldStringData()
@@ -148,7 +148,7 @@ func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (en
 func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	t, err := p.open(ctx, call)
 	switch {
-	case isAbsence(err) && t.client != nil && t.opts.Foresight.Changes(t.client, t.ref):
+	case isAbsence(err) && t.client != nil && t.opts.Predictions.Changes(t.client, t.ref):
 		return undecidedIf(true, err)
 	case isAbsence(err):
 		return salt.Outcome{Comment: fmt.Sprintf("%v, so there is nothing to remove", err)}, nil
@@ -165,7 +165,7 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 		}
 		return err
 	})
-	if err == nil && report[0].Action == engine.Unchanged && t.opts.Foresight.Changes(t.client, t.ref) {
+	if err == nil && report[0].Action == engine.Unchanged && t.opts.Predictions.Changes(t.client, t.ref) {
 		return salt.Outcome{Undecided: true, Comment: fmt.Sprintf("%s has none of these %s now, but an earlier state would change it", t.ref, p.noun)}, nil
 	}
 	return t.conclude(ctx, report, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))

@@ -98,7 +98,7 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 	ref := targetOf(call, kube.Secrets)
 	g, opts := &generator{call: call}, binding.EngineOptions(call)
 	opts.Manager = owner.OfState("secret_generated", call.Subject)
-	mayLoseKeys := opts.Foresight.Changes(c, ref) || opts.Foresight.Deletes(c, ref)
+	mayLoseKeys := opts.Predictions.Changes(c, ref) || opts.Predictions.Deletes(c, ref)
 	report, err := engine.EditOrCreate(ctx, c, ref, g.fill, opts)
 	switch change := report[0]; {
 	case err != nil:

@@ -128,7 +128,7 @@ func acceptance(call *salt.Call, args salt.Args) (func(found any) bool, error) {
 		// Salt reads an unquoted True or 3 as it likes, whatever the field holds.
 		_, wantsBool := wanted.(bool)
 		_, isBool := found.(bool)
-		a, b := ready.Spell(found), ready.Spell(wanted)
+		a, b := ready.FormatValue(found), ready.FormatValue(wanted)
 		return (wanted == nil || a == b || (wantsBool || isBool) && strings.EqualFold(a, b)) && pattern.MatchString(a)
 	}, err
 }

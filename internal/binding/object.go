@@ -44,7 +44,7 @@ func findOnceServed(ctx context.Context, call *salt.Call, c *kube.Client) (engin
 		if !kube.MayYetBeServed(err) || call.DryRun || !kube.Pause(patience) {
 			return found, err
 		}
-		c.Forget()
+		c.InvalidateDiscovery()
 	}
 }
 
@@ -70,5 +70,5 @@ func AwaitObject(ctx context.Context, call *salt.Call) (wait.Goal, wait.Status, 
 		return goal, wait.Check(ctx, c, []wait.Goal{goal}, WaitOptions(call))[0], nil
 	}
 	_, err = wait.For(ctx, c, []wait.Goal{goal}, WaitOptions(call))
-	return goal, wait.Status{Verdict: wait.Ready}, err
+	return goal, wait.Status{State: wait.Ready}, err
 }

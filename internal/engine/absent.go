@@ -21,13 +21,13 @@ func Absent(ctx context.Context, c *kube.Client, documents []manifest.Document, 
 		vanished := slices.ContainsFunc(s.items, func(it *item) bool {
 			return apierrors.IsNotFound(it.err) && it.mayBeCustom()
 		})
-		if vanished && pace.Allows(ctx, min(cachePatience, c.Patience())) && pace.Wait(ctx) == nil {
-			c.Forget()
+		if vanished && pace.Allows(ctx, min(cachePatience, c.RetryTimeout())) && pace.Wait(ctx) == nil {
+			c.InvalidateDiscovery()
 			continue
 		}
 		if doomed := s.filter(func(it *item) bool { return it.Action == Delete }); err == nil && !s.failed() {
 			if c.IsDryRun() {
-				s.Foresight.add(c, doomed)
+				s.Predictions.add(c, doomed)
 			} else {
 				err = s.deleteInStages(ctx, doomed)
 			}
@@ -91,7 +91,7 @@ func (s *set) planDeletion(ctx context.Context) error {
 }
 
 func (s *set) deleteInStages(ctx context.Context, doomed []*item) error {
-	defer s.client.Forget()
+	defer s.client.InvalidateDiscovery()
 	for doomed != nil && !s.failed() {
 		err := s.takeTurn(ctx, earliest(doomed), Waiter.UntilGone, func(ctx context.Context, it *item) error {
 			it.attempted = true

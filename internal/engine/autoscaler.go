@@ -14,12 +14,12 @@ import (
 )
 
 // leaveCount keeps body from setting the replicas of a workload that is under an autoscaler.
-func (s *set) leaveCount(ctx context.Context, it *item, body object.Object, record owner.Record) (err error) {
+func (s *set) leaveCount(ctx context.Context, it *item, body object.Object, record owner.ManagedFields) (err error) {
 	declared, current := body.Get("spec", "replicas"), it.live.Get("spec", "replicas")
 	wasScaled := declared != nil && record.IsAutoscaled()
 	// Dropped by its only owner, the count would fall to 1.
 	isDropped := declared == nil && current != nil && body.Map("spec") != nil && record.View().Get("spec", "replicas") != nil
-	mayBeScaled := declared != nil && current != nil && record.IsCountUnowned()
+	mayBeScaled := declared != nil && current != nil && record.AreReplicasUnowned()
 	if it.Autoscaler = ""; !wasScaled && !mayBeScaled && !isDropped {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 
 // bodyOf returns what to apply to an object that has been read, which is not
 // quite what was declared, and the record to plan that with.
-func (s *set) bodyOf(it *item, record owner.Record) (object.Object, owner.Record) {
+func (s *set) bodyOf(it *item, record owner.ManagedFields) (object.Object, owner.ManagedFields) {
 	body := it.Desired.Copy()
 	s.dropIgnored(body, record)
 	if s.Complete != nil {
@@ -19,9 +19,9 @@ func (s *set) bodyOf(it *item, record owner.Record) (object.Object, owner.Record
 	if it.row.PodTemplate != nil {
 		mirrorAccount(object.Object(body.Map(it.row.PodTemplate...)).Map("spec"))
 	}
-	if s.SpareKeys {
-		var spared []owner.Dispute
-		record, spared = record.SpareKeys(body)
+	if s.KeepUndeclaredKeys {
+		var spared []owner.Conflict
+		record, spared = record.KeepUndeclaredKeys(body)
 		for _, shared := range spared {
 			s.warn(it, shared.String()+" too, and has undeclared keys; they stay until the map changes")
 		}
@@ -38,7 +38,7 @@ func (s *set) bodyOfNew(it *item) object.Object {
 
 // dropIgnored takes the ignored fields out of body. One that the manager
 // owns keeps its live value instead, since leaving it out would delete it.
-func (s *set) dropIgnored(body object.Object, record owner.Record) {
+func (s *set) dropIgnored(body object.Object, record owner.ManagedFields) {
 	if s.Ignore == nil {
 		return
 	}

@@ -40,7 +40,7 @@ func definedResource(crd object.Object, apiVersion string) kube.Resource {
 // establish waits until a CRD that was just written is served, so that its
 // objects can follow, in this set or in the next state.
 func (s *set) establish(ctx context.Context, it *item) error {
-	s.client.Forget()
+	s.client.InvalidateDiscovery()
 	for pace, crd := newPace(), it.Result; ; {
 		lack, err := ready.CRD(crd)
 		switch {

@@ -151,7 +151,7 @@ func isByAdmission(err error) bool {
 	}
 }
 
-// MayBeCured reports a rejection that need not be the object's fault: another object, which is yet to come, may put an end to it.
-func MayBeCured(rejection error) bool {
+// DependsOnPendingChange reports a rejection that need not be the object's fault: another object, which is yet to come, may put an end to it.
+func DependsOnPendingChange(rejection error) bool {
 	return kube.AsNotServed(rejection) != nil || apierrors.IsNotFound(rejection) || apierrors.IsForbidden(rejection) || kube.IsWebhookDown(rejection)
 }

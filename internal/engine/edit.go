@@ -30,7 +30,7 @@ func EditOrCreate(ctx context.Context, c *kube.Client, ref object.Ref, edit func
 		}
 		it.Result, err = c.Create(ctx, it.resource, body, string(s.Manager))
 		home := kube.Namespaces.Ref("", ref.Namespace)
-		if err != nil && (!apierrors.IsNotFound(err) || !s.Foresight.Creates(c, home)) {
+		if err != nil && (!apierrors.IsNotFound(err) || !s.Predictions.Creates(c, home)) {
 			return err
 		}
 		it.Action, it.Done = Create, !c.IsDryRun()
@@ -43,7 +43,7 @@ func editWith(ctx context.Context, c *kube.Client, ref object.Ref, opts Options,
 	err := s.find(ctx)
 	if err == nil {
 		err = s.each(ctx, s.sound(), func(ctx context.Context, it *item) error {
-			for again := kube.Contend(ctx); ; {
+			for again := kube.ConflictRetries(ctx); ; {
 				err := step(ctx, s, it)
 				if isStale := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !isStale || !again() {
 					return err
@@ -55,7 +55,7 @@ func editWith(ctx context.Context, c *kube.Client, ref object.Ref, opts Options,
 		})
 	}
 	if c.IsDryRun() {
-		s.Foresight.add(c, s.filter(func(it *item) bool { return it.Action != Unchanged }))
+		s.Predictions.add(c, s.filter(func(it *item) bool { return it.Action != Unchanged }))
 	}
 	return s.report("applied", err)
 }

@@ -37,9 +37,9 @@ type Options struct {
 	Force bool
 	// Replace deletes an object whose immutable fields have changed, and creates it anew.
 	Replace bool
-	// Outwait waits for an object that is being deleted to go, instead of failing. In a
+	// WaitForDeletion waits for an object that is being deleted to go, instead of failing. In a
 	// deletion, custom objects with finalizers then go first, while their controllers still run.
-	Outwait bool
+	WaitForDeletion bool
 	// Ignore selects fields that are left as they are.
 	Ignore []object.Path
 	// Complete, if set, adds to an object what depends on the live one, which may be nil.
@@ -48,10 +48,10 @@ type Options struct {
 	Exclusive []string
 	// Unwanted are chains of keys that are removed unless declared, whoever owns them.
 	Unwanted [][]string
-	// SpareKeys keeps the undeclared keys that a selector or the like had when it was adopted.
-	SpareKeys bool
-	// Foresight, if set, carries predictions from one dry run to the next.
-	Foresight *Foresight
+	// KeepUndeclaredKeys keeps the undeclared keys that a selector or the like had when it was adopted.
+	KeepUndeclaredKeys bool
+	// Predictions, if set, carries predictions from one dry run to the next.
+	Predictions *Predictions
 
 	// Between, if set, makes the objects' own rules of order count.
 	Between Waiter

@@ -15,10 +15,10 @@ import (
 // the one that an earlier state would delete.
 var errDeletedFirst = errors.New("an earlier state would delete it")
 
-// Foresight remembers what dry runs have predicted, so that a preview of one
+// Predictions remembers what dry runs have predicted, so that a preview of one
 // state can count on what earlier ones would make or delete. The zero value is
 // ready for use.
-type Foresight struct {
+type Predictions struct {
 	mu       sync.Mutex
 	byServer map[string]predictions
 }
@@ -26,7 +26,7 @@ type Foresight struct {
 // predictions hold the latest change that was predicted for each object, by its identity.
 type predictions map[object.Ref]*item
 
-func (f *Foresight) add(c *kube.Client, items []*item) {
+func (f *Predictions) add(c *kube.Client, items []*item) {
 	if f == nil {
 		return
 	}
@@ -44,7 +44,7 @@ func (f *Foresight) add(c *kube.Client, items []*item) {
 }
 
 // of returns nothing to a real run, which must go by what really exists.
-func (f *Foresight) of(c *kube.Client) predictions {
+func (f *Predictions) of(c *kube.Client) predictions {
 	if f == nil || !c.IsDryRun() {
 		return nil
 	}
@@ -77,21 +77,21 @@ func (p predictions) creationFor(it *item) *item {
 }
 
 // Creates reports whether an earlier dry run has predicted the creation of an object.
-func (f *Foresight) Creates(c *kube.Client, ref object.Ref) bool {
+func (f *Predictions) Creates(c *kube.Client, ref object.Ref) bool {
 	return f.actionOn(c, ref) == Create
 }
 
 // Changes reports whether an earlier dry run has predicted that an object is created or updated.
-func (f *Foresight) Changes(c *kube.Client, ref object.Ref) bool {
+func (f *Predictions) Changes(c *kube.Client, ref object.Ref) bool {
 	return slices.Contains([]Action{Create, Update, Replace}, f.actionOn(c, ref))
 }
 
 // Deletes reports whether an earlier dry run has predicted the deletion of an object.
-func (f *Foresight) Deletes(c *kube.Client, ref object.Ref) bool {
+func (f *Predictions) Deletes(c *kube.Client, ref object.Ref) bool {
 	return f.actionOn(c, ref) == Delete
 }
 
-func (f *Foresight) actionOn(c *kube.Client, ref object.Ref) Action {
+func (f *Predictions) actionOn(c *kube.Client, ref object.Ref) Action {
 	if f == nil || !c.IsDryRun() {
 		return Unchanged
 	}

@@ -67,7 +67,7 @@ func (s *set) orderDeletions() error {
 		return nil
 	}
 	places, err := order.Deleting(desiredOf(s.items), func(i int) bool {
-		return s.Outwait && s.items[i].mayBeCustom() && s.items[i].live.Get("metadata", "finalizers") != nil
+		return s.WaitForDeletion && s.items[i].mayBeCustom() && s.items[i].live.Get("metadata", "finalizers") != nil
 	})
 	assign(s.items, places)
 	return err

@@ -86,7 +86,7 @@ func (s *set) compare(ctx context.Context, it *item) error {
 }
 
 // askServer plans by dry runs.
-func (s *set) askServer(ctx context.Context, it *item, body object.Object, before owner.Record) error {
+func (s *set) askServer(ctx context.Context, it *item, body object.Object, before owner.ManagedFields) error {
 	conflicts, err := s.preview(ctx, it, body)
 	if it.leavesRollingUpdate(body) {
 		before, err = s.previewSwitch(ctx, it, body, before, err)
@@ -138,8 +138,8 @@ func (s *set) preview(ctx context.Context, it *item, body object.Object) (confli
 	return conflicts, err
 }
 
-func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conflicts []string) error {
-	won, lost := before.Settle(conflicts, body, it.Result)
+func (s *set) planUpdate(it *item, body object.Object, before owner.ManagedFields, conflicts []string) error {
+	won, lost := before.ResolveConflicts(conflicts, body, it.Result)
 	if lost != nil {
 		return s.ConflictError(lost)
 	}
@@ -147,7 +147,7 @@ func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conf
 	if err != nil {
 		return err
 	}
-	after = after.Settled(conflicts, body)
+	after = after.WithoutResolved(conflicts, body)
 	if it.handover, err = before.Handover(after, won); err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func (s *set) planUpdate(it *item, body object.Object, before owner.Record, conf
 	if it.Action == Update || !before.OwnsSameAs(after) || it.writer() != s.Manager {
 		it.body = body
 	}
-	for _, kept := range before.KeptAlive(after) {
+	for _, kept := range before.KeptByOthers(after) {
 		s.warn(it, kept.String()+" too, so it stays although it is no longer declared; if it is not wanted, delete it by hand")
 	}
 	return nil
@@ -188,7 +188,7 @@ func contentOf(resource kube.Resource, o object.Object) object.Object {
 }
 
 // ConflictError names the owners, and what can be done.
-func (o Options) ConflictError(lost []owner.Dispute) error {
+func (o Options) ConflictError(lost []owner.Conflict) error {
 	fields := make([]string, len(lost))
 	for i, dispute := range lost {
 		fields[i] = dispute.String()

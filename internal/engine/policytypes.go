@@ -11,7 +11,7 @@ import (
 
 // derivePolicyTypes gives a NetworkPolicy that declares no policyTypes those that it would get if it were
 // new. The server derives them only while there are none, so rules of another type would have no effect.
-func derivePolicyTypes(body, live object.Object, record owner.Record) error {
+func derivePolicyTypes(body, live object.Object, record owner.ManagedFields) error {
 	if live == nil || body.Map("spec") == nil || len(list(body, "policyTypes")) > 0 {
 		return nil
 	}
@@ -26,7 +26,7 @@ func derivePolicyTypes(body, live object.Object, record owner.Record) error {
 	}
 	// The server would not have derived these, so somebody has chosen them, or has come to count on them.
 	isChosen := !slices.Contains(held, "Ingress") || slices.Contains(held, "Egress") && len(list(live, "egress")) == 0
-	switch isShared, _ := record.Rivals(".spec.policyTypes"); {
+	switch isShared, _ := record.OtherOwners(".spec.policyTypes"); {
 	case isChosen && (isShared || owned.Get("spec", "policyTypes") == nil):
 		for _, name := range []string{"Ingress", "Egress"} {
 			if field := strings.ToLower(name); len(list(body, field)) > 0 && !slices.Contains(held, any(name)) {

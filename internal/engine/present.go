@@ -18,13 +18,13 @@ func Present(ctx context.Context, c *kube.Client, documents []manifest.Document,
 	if err != nil || c.IsDryRun() {
 		return report, err
 	}
-	return plan.Carry(ctx)
+	return plan.Execute(ctx)
 }
 
-// Survey returns each object as it would be applied, and as it is now, for a
+// Read returns each object as it would be applied, and as it is now, for a
 // caller whose desired objects depend on the live ones. An object that only a
 // pending change could make readable has an Err, and does not fail the survey.
-func Survey(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Report, error) {
+func Read(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Report, error) {
 	s := newSet(c, documents, opts)
 	err := s.gather(ctx)
 	if err == nil {
@@ -56,8 +56,8 @@ func NewPlan(ctx context.Context, c *kube.Client, documents []manifest.Document,
 // HasWork reports whether there is anything to write or to wait for, if only a change of ownership.
 func (p Plan) HasWork() bool { return slices.ContainsFunc(p.set.items, (*item).isPending) }
 
-// Carry is the second half of Present.
-func (p Plan) Carry(ctx context.Context) (Report, error) {
+// Execute is the second half of Present.
+func (p Plan) Execute(ctx context.Context) (Report, error) {
 	return p.set.report("applied", p.set.writeInStages(ctx))
 }
 
@@ -89,7 +89,7 @@ func (s *set) planAll(ctx context.Context) error {
 	if err := s.awaitPredecessors(ctx, pending, Waiter.UntilReady); err != nil {
 		return err
 	}
-	s.Foresight.add(s.client, pending)
+	s.Predictions.add(s.client, pending)
 	return nil
 }
 

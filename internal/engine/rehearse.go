@@ -19,7 +19,7 @@ func (s *set) rehearse(ctx context.Context) error {
 	homeless := s.filter(func(it *item) bool {
 		return it.awaits != nil && it.live == nil && it.resource.Namespaced && !slices.ContainsFunc(it.awaits, isOtherKind)
 	})
-	return s.each(kube.MindingWebhooks(ctx), homeless, func(ctx context.Context, it *item) error {
+	return s.each(kube.WithoutWebhookRetries(ctx), homeless, func(ctx context.Context, it *item) error {
 		body := s.bodyOfNew(it)
 		body.Set(metav1.NamespaceDefault, "metadata", "namespace")
 		_, err := s.client.DryRun().Create(ctx, it.resource, body, string(s.Manager))

@@ -57,18 +57,18 @@ func (it *item) isDueForRetry() bool {
 	if it.live == nil || it.Ref.GroupKind() != registry.Job {
 		return false
 	}
-	_, failure := ready.Judge(it.live)
+	_, failure := ready.Check(it.live)
 	isAsked := it.handling.Retry || strings.EqualFold(it.Desired.Text("metadata", "annotations", "pulumi.com/replaceUnready"), "true")
 	return failure != nil && isAsked
 }
 
 // planImmutable plans a replacement if that is allowed, and otherwise says why the update cannot be.
-func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, before owner.Record, why string, conflicts []string) error {
+func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, before owner.ManagedFields, why string, conflicts []string) error {
 	if s.Part != nil {
 		return errors.New(why)
 	}
 	changes := s.declaredChanges(it, body, before)
-	_, lost := before.Settle(conflicts, body, body)
+	_, lost := before.ResolveConflicts(conflicts, body, body)
 	remedy := s.whyIrreplaceable(it, body, before)
 	switch {
 	case remedy != "":
@@ -99,7 +99,7 @@ func WhyIrreplaceable(live, desired object.Object) string {
 	}
 }
 
-func (s *set) whyIrreplaceable(it *item, body object.Object, before owner.Record) string {
+func (s *set) whyIrreplaceable(it *item, body object.Object, before owner.ManagedFields) string {
 	why := WhyIrreplaceable(it.live, body)
 	if foreign := s.foreignKeys(it, body, before); why == "" && foreign != nil {
 		return "replace: true does not apply while it has keys that others set, and that would be lost: " + strings.Join(foreign, ", ")
@@ -108,7 +108,7 @@ func (s *set) whyIrreplaceable(it *item, body object.Object, before owner.Record
 }
 
 // foreignKeys returns those of a ConfigMap or Secret that an update would have kept, and that body lacks.
-func (s *set) foreignKeys(it *item, body object.Object, before owner.Record) (keys []string) {
+func (s *set) foreignKeys(it *item, body object.Object, before owner.ManagedFields) (keys []string) {
 	for _, field := range []string{"data", "binaryData"} {
 		for key := range it.live.Map(field) {
 			if body.Get(field, key) == nil && before.View().Get(field, key) == nil && !slices.Contains(s.Exclusive, field) {
@@ -121,7 +121,7 @@ func (s *set) foreignKeys(it *item, body object.Object, before owner.Record) (ke
 }
 
 // declaredChanges stands in for the diff that the server refuses to make.
-func (s *set) declaredChanges(it *item, body object.Object, before owner.Record) string {
+func (s *set) declaredChanges(it *item, body object.Object, before owner.ManagedFields) string {
 	was, now := before.View(), maps.Clone(body)
 	if len(was) == 0 {
 		was = partLike(map[string]any(it.live), map[string]any(body)).(map[string]any)

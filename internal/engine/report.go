@@ -101,7 +101,7 @@ func (s *set) failure(verb string, outage error) error {
 		lines = append(lines, it.describeError())
 	}
 	done := s.filter(func(it *item) bool { return it.Done && it.Action != Unchanged })
-	unknown := s.filter(func(it *item) bool { return !it.Done && errors.Is(it.err, kube.ErrInDoubt) })
+	unknown := s.filter(func(it *item) bool { return !it.Done && errors.Is(it.err, kube.ErrOutcomeUnknown) })
 	left := s.filter(func(it *item) bool { return !it.Done && it.Action != Unchanged && !slices.Contains(unknown, it) })
 	halfway := filter(done, func(it *item) bool { return it.Action == Delete && it.err != nil })
 	if done == nil && unknown == nil {

@@ -60,7 +60,7 @@ type item struct {
 }
 
 func newSet(c *kube.Client, documents []manifest.Document, opts Options) *set {
-	s := &set{Options: opts, client: c, foreseen: opts.Foresight.of(c)}
+	s := &set{Options: opts, client: c, foreseen: opts.Predictions.of(c)}
 	for _, document := range documents {
 		desired := document.Object()
 		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired, Origin: document.Origin, secrets: opts.Secrets}, manager: opts.Manager}

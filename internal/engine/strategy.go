@@ -22,7 +22,7 @@ func (it *item) leavesRollingUpdate(body object.Object) bool {
 
 // previewSwitch stands in for a preview that the server has refused, as a dry
 // run cannot take anything over. It checks all of body but the new type.
-func (s *set) previewSwitch(ctx context.Context, it *item, body object.Object, before owner.Record, refusal error) (owner.Record, error) {
+func (s *set) previewSwitch(ctx context.Context, it *item, body object.Object, before owner.ManagedFields, refusal error) (owner.ManagedFields, error) {
 	if !apierrors.IsInvalid(refusal) {
 		return before, refusal
 	}
@@ -35,5 +35,5 @@ func (s *set) previewSwitch(ctx context.Context, it *item, body object.Object, b
 	}
 	result.Set(maps.Clone(body.Map("spec", key)), "spec", key)
 	it.Result = result
-	return before.Seizing("spec", key, "rollingUpdate"), nil
+	return before.Taking("spec", key, "rollingUpdate"), nil
 }

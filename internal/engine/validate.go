@@ -22,8 +22,8 @@ func (s *set) validate(ctx context.Context, items []*item) error {
 	for _, it := range items {
 		it.awaited, it.awaits = it.awaits, nil
 	}
-	for pace, webhookPatience := newPace(), s.client.Patience(); ; {
-		if err := s.check(kube.MindingWebhooks(ctx), items); err != nil {
+	for pace, webhookPatience := newPace(), s.client.RetryTimeout(); ; {
+		if err := s.check(kube.WithoutWebhookRetries(ctx), items); err != nil {
 			return err
 		}
 		s.deferCurable(items)
@@ -60,7 +60,7 @@ func (s *set) patience(it *item, webhookPatience time.Duration) time.Duration {
 	switch {
 	case kube.IsWebhookDown(it.err):
 		return webhookPatience
-	case errors.Is(it.err, errTerminating) && s.Outwait:
+	case errors.Is(it.err, errTerminating) && s.WaitForDeletion:
 		return replaceTimeout
 	case changedRules || it.awaited != nil && notThereYet:
 		return cachePatience
@@ -69,4 +69,4 @@ func (s *set) patience(it *item, webhookPatience time.Duration) time.Duration {
 	}
 }
 
-func newPace() *kube.Pace { return kube.NewPace(10 * time.Millisecond) }
+func newPace() *kube.Backoff { return kube.NewBackoff(10 * time.Millisecond) }

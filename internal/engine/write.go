@@ -26,7 +26,7 @@ func (s *set) write(ctx context.Context, it *item) error {
 
 // sendPatiently plans again if another writer got in between.
 func (s *set) sendPatiently(ctx context.Context, it *item) error {
-	for again := kube.Contend(ctx); it.body != nil; {
+	for again := kube.ConflictRetries(ctx); it.body != nil; {
 		err := s.send(ctx, it)
 		switch {
 		case err == nil && it.row.GroupKind() == registry.CRD:
@@ -70,21 +70,21 @@ func (s *set) send(ctx context.Context, it *item) error {
 	}
 	it.Result, it.Done = result, true
 	if it.writer() != s.Manager {
-		if err := Bequeath(ctx, s.client, it.resource, it.Ref, it.writer(), s.Manager); err != nil {
+		if err := TransferFields(ctx, s.client, it.resource, it.Ref, it.writer(), s.Manager); err != nil {
 			return err
 		}
 	}
 	return s.sweep(ctx, it)
 }
 
-// Bequeath gives all that one app's manager owns in an object to another's.
-func Bequeath(ctx context.Context, c *kube.Client, r kube.Resource, ref object.Ref, from, heir owner.Manager) error {
-	return EditOwners(ctx, c, r, ref, from, func(owners owner.Record) (object.Object, error) { return owners.Bequeath(heir) })
+// TransferFields gives all that one app's manager owns in an object to another's.
+func TransferFields(ctx context.Context, c *kube.Client, r kube.Resource, ref object.Ref, from, heir owner.Manager) error {
+	return EditOwners(ctx, c, r, ref, from, func(owners owner.ManagedFields) (object.Object, error) { return owners.TransferTo(heir) })
 }
 
 // EditOwners sends the merge patch, if any, that edit makes of a manager's view of an object.
-func EditOwners(ctx context.Context, c *kube.Client, r kube.Resource, ref object.Ref, m owner.Manager, edit func(owner.Record) (object.Object, error)) error {
-	return kube.UntilFresh(ctx, func() error {
+func EditOwners(ctx context.Context, c *kube.Client, r kube.Resource, ref object.Ref, m owner.Manager, edit func(owner.ManagedFields) (object.Object, error)) error {
+	return kube.RetryOnConflict(ctx, func() error {
 		live, err := c.Get(ctx, r, ref)
 		if err != nil {
 			return err

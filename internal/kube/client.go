@@ -21,15 +21,15 @@ type Client struct {
 	dryRun    bool
 }
 
-// EndBy keeps a silent or failing server from holding the call up beyond a deadline. One that answers is not cut off.
-func (c *Client) EndBy(deadline time.Time) {
+// SetDeadline keeps a silent or failing server from holding the call up beyond a deadline. One that answers is not cut off.
+func (c *Client) SetDeadline(deadline time.Time) {
 	c.transport.mu.Lock()
 	defer c.transport.mu.Unlock()
 	c.transport.deadline, c.transport.overdue = deadline, nil
 }
 
-// Patience is how long a fault that may pass is worth retrying.
-func (c *Client) Patience() time.Duration {
+// RetryTimeout is how long a fault that may pass is worth retrying.
+func (c *Client) RetryTimeout() time.Duration {
 	_, patience, _ := c.transport.allowance()
 	return patience
 }
@@ -39,8 +39,8 @@ func (c *Client) Since(moment time.Time) time.Duration {
 	return time.Since(moment) + time.Duration(c.lead.Load())
 }
 
-// Trouble returns the outage that the latest attempt at a request met, or nil.
-func (c *Client) Trouble() *Outage {
+// LastOutage returns the outage that the latest attempt at a request met, or nil.
+func (c *Client) LastOutage() *Outage {
 	c.transport.mu.Lock()
 	defer c.transport.mu.Unlock()
 	return c.transport.trouble
@@ -48,7 +48,7 @@ func (c *Client) Trouble() *Outage {
 
 // IsUnreachable reports that no connection has come about, for this call or an earlier one of the job.
 func (c *Client) IsUnreachable() bool {
-	trouble := c.Trouble()
+	trouble := c.LastOutage()
 	return trouble != nil && trouble.isUnreachable && !c.hasConnected.Load()
 }
 
@@ -95,7 +95,7 @@ func (c *Client) Version(ctx context.Context) (object.Object, error) {
 func (c *Client) Health(ctx context.Context) string {
 	body, err := c.request(http.MethodGet).AbsPath("/healthz").DoRaw(ctx)
 	if len(body) == 0 && err != nil {
-		return Plain(err).Error()
+		return WithoutURL(err).Error()
 	}
 	return string(body)
 }

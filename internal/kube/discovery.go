@@ -126,8 +126,8 @@ func (c *Client) Resource(ctx context.Context, apiVersion, kind string) (Resourc
 	return c.searchGroup(ctx, apiVersion, kind)
 }
 
-// Forget drops what is known of the server's kinds, after a change to them.
-func (c *Client) Forget() { c.catalogue.versions.Clear() }
+// InvalidateDiscovery drops what is known of the server's kinds, after a change to them.
+func (c *Client) InvalidateDiscovery() { c.catalogue.versions.Clear() }
 
 // searchGroup goes by the server's own list of groups, so that a stray 404 is
 // never taken to mean that a kind does not exist.

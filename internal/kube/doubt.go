@@ -19,8 +19,8 @@ import (
 // A write whose reply is lost is sent again. So each must be harmless to
 // repeat, and a refusal of the repeat may only mean that the first has landed.
 
-// ErrInDoubt is in the error of a write that may have been carried out all the same.
-var ErrInDoubt = errors.New("the write may have been carried out")
+// ErrOutcomeUnknown is in the error of a write that may have been carried out all the same.
+var ErrOutcomeUnknown = errors.New("the write may have been carried out")
 
 // conflictPatience is how long a write is repeated after a conflict for which the object gives no cause.
 const conflictPatience = 10 * time.Second
@@ -62,7 +62,7 @@ type write struct {
 func (c *Client) carry(ctx context.Context, w write) (object.Object, error) {
 	d := &doubt{started: time.Now(), isSingle: w.isSingle}
 	ctx = context.WithValue(ctx, doubtKey{}, d)
-	for pace := NewPace(firstPause); ; {
+	for pace := NewBackoff(firstPause); ; {
 		reply, err := w.send(ctx)
 		if err == nil {
 			return reply, nil
@@ -72,11 +72,11 @@ func (c *Client) carry(ctx context.Context, w write) (object.Object, error) {
 				return reply, nil
 			}
 		}
-		if c.isSpurious(ctx, w, err) && pace.Allows(ctx, min(conflictPatience, c.Patience())) && pace.Wait(ctx) == nil {
+		if c.isSpurious(ctx, w, err) && pace.Allows(ctx, min(conflictPatience, c.RetryTimeout())) && pace.Wait(ctx) == nil {
 			continue
 		}
 		if d.hasArisen {
-			err = fmt.Errorf("%w; %w", err, ErrInDoubt)
+			err = fmt.Errorf("%w; %w", err, ErrOutcomeUnknown)
 		}
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (c *Client) carry(ctx context.Context, w write) (object.Object, error) {
 // recoverReply returns nil if it cannot show that the write has landed.
 func (c *Client) recoverReply(ctx context.Context, w write, d *doubt) (reply object.Object) {
 	// Controllers are at their busiest just after a write.
-	_ = UntilFresh(ctx, func() error {
+	_ = RetryOnConflict(ctx, func() error {
 		live, err := c.Get(ctx, w.resource, w.ref)
 		if err == nil {
 			reply, err = w.replyFor(ctx, d, live)

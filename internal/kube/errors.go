@@ -42,7 +42,7 @@ func reword(request *rest.Request, err error) error {
 	case apierrors.IsForbidden(err) && strings.Contains(status.Message, `User "system:anonymous" cannot`):
 		return fmt.Errorf("%w; %s://%s has got no credentials that it knows; %s", err, address.Scheme, address.Host, renew)
 	default:
-		return Plain(err)
+		return WithoutURL(err)
 	}
 }
 
@@ -90,7 +90,7 @@ func Explain(ref object.Ref, step string, err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, ErrInDoubt):
+	case errors.Is(err, ErrOutcomeUnknown):
 		return fmt.Errorf("%s: %s: %w", ref, step, err)
 	case isAbsent(err, ref):
 		return fmt.Errorf("%s %w", ref, ErrAbsent)
@@ -114,5 +114,5 @@ func WithStatus(err error) error {
 	if status, isRefusal := Status(err); isRefusal && status.Code < http.StatusInternalServerError && !IsOutage(err) {
 		return fmt.Errorf("%w (%s)", err, statusLine(int(status.Code)))
 	}
-	return Plain(err)
+	return WithoutURL(err)
 }

@@ -109,8 +109,8 @@ func IsWebhookDown(err error) bool {
 
 type mindsWebhooks struct{}
 
-// MindingWebhooks has requests with the returned context fail at once where IsWebhookDown,
+// WithoutWebhookRetries has requests with the returned context fail at once where IsWebhookDown,
 // for a caller that may be about to start the webhook itself.
-func MindingWebhooks(ctx context.Context) context.Context {
+func WithoutWebhookRetries(ctx context.Context) context.Context {
 	return context.WithValue(ctx, mindsWebhooks{}, true)
 }

@@ -55,7 +55,7 @@ func (c *Client) undiscovered(err error) error {
 	if err == nil || apierrors.IsNotFound(err) {
 		return fmt.Errorf("%s does not list its kinds as a Kubernetes API server does; %s", c.Server(), checkAddress)
 	}
-	return fmt.Errorf("discover the kinds: %w", Plain(err))
+	return fmt.Errorf("discover the kinds: %w", WithoutURL(err))
 }
 
 func (k Kind) isCalled(word string) bool {

@@ -44,8 +44,8 @@ func IsOutage(err error) bool {
 	return errors.As(err, new(*Outage)) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
-// Plain takes the request's URL off an error.
-func Plain(err error) error {
+// WithoutURL takes the request's URL off an error.
+func WithoutURL(err error) error {
 	if failed, is := errors.AsType[*url.Error](err); is {
 		return failed.Err
 	}

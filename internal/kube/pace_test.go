@@ -25,7 +25,7 @@ func TestAWriterOutlastsACrowdButNotItsTime(t *testing.T) {
 				ctx, cancel := context.WithTimeout(t.Context(), c.timeout)
 				defer cancel()
 				start := time.Now()
-				err := UntilFresh(ctx, func() error {
+				err := RetryOnConflict(ctx, func() error {
 					if time.Since(start) < c.crowded {
 						return apierrors.NewConflict(schema.GroupResource{}, "shared", errors.New("modified"))
 					}

@@ -67,7 +67,7 @@ func (c *Client) operate(ctx context.Context, r Resource, ref object.Ref, patch 
 	if err := convert(patch.Body, &operations); err != nil {
 		return nil, err
 	}
-	for again := Contend(ctx); ; {
+	for again := ConflictRetries(ctx); ; {
 		before, err := c.Get(ctx, r, ref)
 		if err != nil && !apierrors.IsForbidden(err) {
 			return nil, err
@@ -80,7 +80,7 @@ func (c *Client) operate(ctx context.Context, r Resource, ref object.Ref, patch 
 		}
 		w.send = func(ctx context.Context) (object.Object, error) { return c.sendPatch(ctx, r, ref, patch, tied) }
 		reply, err := c.carry(ctx, w)
-		if !apierrors.IsConflict(err) || errors.Is(err, ErrInDoubt) || !again() {
+		if !apierrors.IsConflict(err) || errors.Is(err, ErrOutcomeUnknown) || !again() {
 			return reply, err
 		}
 	}

@@ -105,7 +105,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (t *transport) persist(ctx context.Context, request *http.Request, patience time.Duration) (response *http.Response, outage *Outage) {
-	for pace, isFirst := NewPace(firstPause), true; ; isFirst = false {
+	for pace, isFirst := NewBackoff(firstPause), true; ; isFirst = false {
 		answer, fault := t.attempt(ctx, request)
 		isRepeatable := noteAttempt(request, fault)
 		if outage != nil && fault != nil && ctx.Err() != nil {

@@ -23,13 +23,13 @@ func TestACancelledRequestSaysNothingOfTheServer(t *testing.T) {
 	defer server.Close()
 	c, err := new(Pool).Connect(Settings{Host: server.URL, RequestTimeout: time.Minute})
 	testkit.Must(t, err)
-	patience := c.Patience()
+	patience := c.RetryTimeout()
 
 	if err := c.Ping(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want a cancellation", err)
 	}
-	if c.Trouble() != nil || c.Patience() != patience {
-		t.Errorf("the server is blamed (%v), and has %v of %v left", c.Trouble(), c.Patience(), patience)
+	if c.LastOutage() != nil || c.RetryTimeout() != patience {
+		t.Errorf("the server is blamed (%v), and has %v of %v left", c.LastOutage(), c.RetryTimeout(), patience)
 	}
 }
 
@@ -45,7 +45,7 @@ func TestALateRequestThatIsCutShortDoesNotEndTheCall(t *testing.T) {
 	defer server.Close()
 	c, err := new(Pool).Connect(Settings{Host: server.URL, RequestTimeout: time.Minute})
 	testkit.Must(t, err)
-	c.EndBy(time.Now())
+	c.SetDeadline(time.Now())
 
 	isSilent.Store(true)
 	short, cancel := context.WithTimeout(t.Context(), grace/10)

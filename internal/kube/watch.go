@@ -107,7 +107,7 @@ func (c *Client) IsKindGone(ctx context.Context, r Resource, err error) bool {
 	if !apierrors.IsNotFound(err) {
 		return false
 	}
-	c.Forget()
+	c.InvalidateDiscovery()
 	_, err = c.Resource(ctx, r.APIVersion, r.Kind)
 	return AsNotServed(err) != nil && AsNotServed(err).Other == nil
 }

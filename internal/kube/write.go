@@ -102,7 +102,7 @@ func (c *Client) Delete(ctx context.Context, r Resource, live object.Object, opt
 			return object.Object{"apiVersion": "v1", "kind": "Status", "metadata": map[string]any{}, "status": metav1.StatusSuccess, "details": details}, nil
 		},
 	})
-	if isAbsent(err, ref) && !errors.Is(err, ErrInDoubt) {
+	if isAbsent(err, ref) && !errors.Is(err, ErrOutcomeUnknown) {
 		return nil, nil
 	}
 	return reply, err

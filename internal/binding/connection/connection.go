@@ -97,7 +97,7 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) 
 			if !client.IsUnreachable() {
 				return ""
 			}
-			return "Skipped, as skip_unreachable is set: " + client.Trouble().Error()
+			return "Skipped, as skip_unreachable is set: " + client.LastOutage().Error()
 		}
 	}
 	if call.DryRun {
@@ -109,7 +109,7 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) 
 // Bound holds a client to the call's timeout, if that has one.
 func Bound(call *salt.Call, c *kube.Client, since time.Time) {
 	if timeout := (salt.Param{Name: "timeout"}); call.Declares(timeout) && salt.Arg[time.Duration](call.Args, timeout) != 0 {
-		c.EndBy(since.Add(salt.Arg[time.Duration](call.Args, timeout)))
+		c.SetDeadline(since.Add(salt.Arg[time.Duration](call.Args, timeout)))
 	}
 }
 

@@ -126,7 +126,7 @@ type Result struct {
 
 // exclusively runs write while it holds the app's Lease, and tells it whether another held that first.
 func (a App) exclusively(ctx context.Context, write func(ctx context.Context, hasWaited bool) error) error {
-	held, l, err := lease.Acquire(ctx, a.Client, a.leaseRef(), lease.Options{Holder: a.Actor.Holder(), Patience: a.Waiter.Left(), Waiting: a.Waiting})
+	held, l, err := lease.Acquire(ctx, a.Client, a.leaseRef(), lease.Options{Holder: a.Actor.Holder(), Timeout: a.Waiter.Left(), Waiting: a.Waiting})
 	if err != nil {
 		return a.explainHome(err)
 	}

@@ -105,7 +105,7 @@ func (p *plan) rollOut(ctx context.Context) (engine.Report, error) {
 		desired[i] = e.desired
 	}
 	defer podlogs.Start(ctx, p.Client, desired, podlogs.Options{Secrets: p.Engine.Secrets, Warn: p.Engine.Warn, Show: p.Logs})()
-	report, err := p.Waiter.Bounded(ctx, p.writes.Carry)
+	report, err := p.Waiter.Bounded(ctx, p.writes.Execute)
 	if err != nil {
 		return report, err
 	}

@@ -157,7 +157,7 @@ func (p *plan) preview(ctx context.Context) (Result, error) {
 	if result.Deleted, result.Released, err = p.sweepAway(ctx, p.leavers); err != nil {
 		return result, err
 	}
-	if !p.wouldMakeHome() && !p.Engine.Foresight.Creates(p.Client, p.home()) {
+	if !p.wouldMakeHome() && !p.Engine.Predictions.Creates(p.Client, p.home()) {
 		err = p.rehearse(ctx, p.record)
 	}
 	return result, err

@@ -93,7 +93,7 @@ func (p *plan) storeSource(ctx context.Context, revision int) (err error) {
 	}
 	for _, each := range elsewhere {
 		switch err := p.storeSecrets(ctx, each); {
-		case engine.MayBeCured(err): // as by the set's own Namespace
+		case engine.DependsOnPendingChange(err): // as by the set's own Namespace
 			p.unstored = append(p.unstored, each)
 		case err != nil:
 			return err

@@ -57,7 +57,7 @@ func (p *plan) handleJob(e *entry) error {
 
 // runOf returns what a Job shows of its outcome.
 func runOf(job object.Object) *run {
-	lack, failure := ready.Judge(job)
+	lack, failure := ready.Check(job)
 	return &run{Hash: hashOf(job), Failed: failure != nil, Unknown: lack != "" && failure == nil}
 }
 
@@ -82,7 +82,7 @@ func (p *plan) noteStarting(ctx context.Context, stage engine.Report) error {
 func (p *plan) runAfter(change engine.Change, m Member) *run {
 	hash := hashOf(change.Desired)
 	switch {
-	case change.Ref.GroupKind() != registry.Job || hash == "" || errors.Is(change.Err, kube.ErrInDoubt):
+	case change.Ref.GroupKind() != registry.Job || hash == "" || errors.Is(change.Err, kube.ErrOutcomeUnknown):
 		return m.Run
 	case hashOf(change.Result) == hash && (change.Done || change.Action == engine.Unchanged):
 		return runOf(change.Result)

@@ -104,7 +104,7 @@ func (p *plan) read(ctx context.Context) error {
 	report, err := p.Waiter.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
 		opts := p.engine()
 		opts.Ignore = p.Ignore
-		return engine.Survey(ctx, p.Client, documents, opts)
+		return engine.Read(ctx, p.Client, documents, opts)
 	})
 	for _, change := range report {
 		p.entries = append(p.entries, &entry{origin: change.Origin, desired: change.Desired.Copy(), live: change.Live, isRead: change.Err == nil})

@@ -46,7 +46,7 @@ func (a App) rules(staying map[object.Ref]bool, others *siblings) prune.Rules {
 	for _, identity := range others.wanted() {
 		staying[identity] = true
 	}
-	return prune.Rules{Client: a.Client, Foresight: a.Engine.Foresight, Self: a.label(), PruneData: a.PruneData, Staying: staying, Home: a.Namespace}
+	return prune.Rules{Client: a.Client, Foresight: a.Engine.Predictions, Self: a.label(), PruneData: a.PruneData, Staying: staying, Home: a.Namespace}
 }
 
 // judge decides on some of the record's members. uids are of objects that the set reaches by another API group.

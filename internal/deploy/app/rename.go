@@ -98,5 +98,5 @@ func (a App) bequeath(ctx context.Context, heir App, change engine.Change) error
 	if _, err := a.Client.Merge(ctx, change.Resource, change.Live.Ref(), relabel, owner.Update); err != nil {
 		return err
 	}
-	return engine.Bequeath(ctx, a.Client, change.Resource, change.Live.Ref(), a.manager(), heir.manager())
+	return engine.TransferFields(ctx, a.Client, change.Resource, change.Live.Ref(), a.manager(), heir.manager())
 }

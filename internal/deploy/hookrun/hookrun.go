@@ -49,7 +49,7 @@ func (r *Runner) Check(ctx context.Context, operation hook.Operation) error {
 		for _, o := range hook.Of(r.Hooks, event) {
 			change, err := r.address(ctx, o)
 			if err == nil {
-				_, err = r.Client.DryRun().Create(kube.MindingWebhooks(ctx), change.Resource, change.Desired, string(r.Manager))
+				_, err = r.Client.DryRun().Create(kube.WithoutWebhookRetries(ctx), change.Resource, change.Desired, string(r.Manager))
 			}
 			if apierrors.IsAlreadyExists(err) {
 				if change.Live, err = r.findEarlier(ctx, change); err == nil && r.isForeign(change.Live) {
@@ -57,7 +57,7 @@ func (r *Runner) Check(ctx context.Context, operation hook.Operation) error {
 				}
 			}
 			// What is missing or forbidden, an earlier hook or the set itself may cure.
-			if err != nil && !engine.MayBeCured(err) {
+			if err != nil && !engine.DependsOnPendingChange(err) {
 				return r.failure(o, event, err)
 			}
 		}
@@ -163,7 +163,7 @@ func hasEnded(pod object.Object) (lack string, err error) {
 	if pod.Text("status", "phase") == "Succeeded" {
 		return "", nil
 	}
-	lack, err = ready.Judge(pod)
+	lack, err = ready.Check(pod)
 	return cmp.Or(lack, "it is still running"), err
 }
 

@@ -45,8 +45,8 @@ var ErrTaken = errors.New("it is held by")
 // Options say who wants a Lease.
 type Options struct {
 	Holder string
-	// Patience is how long to wait for another holder. 0 is no limit.
-	Patience time.Duration
+	// Timeout is how long to wait for another holder. 0 is no limit.
+	Timeout time.Duration
 	// Waiting is told of each holder that is waited for.
 	Waiting func(holder string)
 }
@@ -87,8 +87,8 @@ func Acquire(ctx context.Context, c *kube.Client, ref object.Ref, opts Options) 
 	running.Go(func() { elector.Run(logr.NewContext(held, logr.Discard())) })
 	l.stopRenewing = func() { end(nil); running.Wait() }
 	var timeout <-chan time.Time
-	if opts.Patience != 0 {
-		timeout = time.After(opts.Patience)
+	if opts.Timeout != 0 {
+		timeout = time.After(opts.Timeout)
 	}
 	select {
 	case <-acquired:

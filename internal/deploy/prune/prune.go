@@ -20,7 +20,7 @@ import (
 // Rules are all that bears on one decision.
 type Rules struct {
 	Client    *kube.Client
-	Foresight *engine.Foresight
+	Foresight *engine.Predictions
 	// Self is the ID of the app or release, as an owner.Tracker.
 	Self string
 	// PruneData lets Namespaces, CRDs, volumes and claims be deleted.

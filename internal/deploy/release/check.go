@@ -87,7 +87,7 @@ func (t *transition) formerOf(o object.Object) engine.Change {
 // findHome adds the release's own Namespace to the foundations if it is missing, since the revision is stored there.
 func (t *transition) findHome(ctx context.Context) error {
 	ref := t.home()
-	if t.past != nil || t.Engine.Foresight.Creates(t.Client, ref) {
+	if t.past != nil || t.Engine.Predictions.Creates(t.Client, ref) {
 		return nil
 	}
 	live, err := t.Client.Get(ctx, kube.Namespaces, ref)
@@ -135,7 +135,9 @@ func (t *transition) forecastWrites(ctx context.Context) error {
 func (t *transition) leaveToHooks() bool {
 	first := hook.Of(t.hooks.Hooks, t.operation.Pre())
 	isRejected := func(change engine.Change) bool { return change.Err != nil }
-	isHopeless := func(change engine.Change) bool { return isRejected(change) && !engine.MayBeCured(change.Err) }
+	isHopeless := func(change engine.Change) bool {
+		return isRejected(change) && !engine.DependsOnPendingChange(change.Err)
+	}
 	if first == nil || !slices.ContainsFunc(t.forecast, isRejected) || slices.ContainsFunc(t.forecast, isHopeless) {
 		return false
 	}

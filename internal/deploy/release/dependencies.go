@@ -60,7 +60,7 @@ func (w *wish) sample(ctx context.Context, number int, operation hook.Operation)
 	for _, scene.Lookup = range []chart.Lookup{live, nil} {
 		other := scene
 		other.Later, other.WithNulls, other.Release.Revision = true, true, number+1
-		for _, each := range []chart.Scene{scene, other} {
+		for _, each := range []chart.RenderContext{scene, other} {
 			rendering, refusal := w.renderInTime(ctx, each)
 			if len(failures) > 0 {
 				return nil, <-failures

@@ -42,7 +42,7 @@ func (t *transition) noteResults(applied engine.Report, hasSucceeded bool) {
 			f.Unfinished = 0
 		case isWritten && change.Result != nil:
 			f.Unfinished = t.next.Version
-		case f.Unfinished == t.next.Version && !errors.Is(change.Err, kube.ErrInDoubt): // it was not made after all
+		case f.Unfinished == t.next.Version && !errors.Is(change.Err, kube.ErrOutcomeUnknown): // it was not made after all
 			f.Unfinished = 0
 		}
 		if hasSucceeded {

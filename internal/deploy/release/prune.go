@@ -30,7 +30,7 @@ type pruning struct {
 }
 
 func (r Release) newPruning(rec *record, leavers []manifest.Document, staying engine.Report) pruning {
-	rules := prune.Rules{Client: r.Client, Foresight: r.Engine.Foresight, Self: r.String(), PruneData: r.PruneData}
+	rules := prune.Rules{Client: r.Client, Foresight: r.Engine.Predictions, Self: r.String(), PruneData: r.PruneData}
 	return pruning{Release: r, record: rec, leavers: leavers, staying: staying, rules: rules}
 }
 

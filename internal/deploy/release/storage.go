@@ -79,7 +79,7 @@ func (r Release) history(ctx context.Context) (History, error) {
 	}
 	found, err := store.History(r.Name)
 	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
-		return nil, fmt.Errorf("read the history of release %s: %w", r, kube.Plain(cmp.Or(errors.Unwrap(err), err)))
+		return nil, fmt.Errorf("read the history of release %s: %w", r, kube.WithoutURL(cmp.Or(errors.Unwrap(err), err)))
 	}
 	history := revisionsIn(found)
 	if len(history) < secrets.listed {
@@ -100,7 +100,7 @@ func List(ctx context.Context, c *kube.Client, namespace string) (latest []*Revi
 	}
 	found, err := store.ListReleases()
 	if err != nil {
-		return nil, fmt.Errorf("list the releases: %w", kube.Plain(cmp.Or(errors.Unwrap(err), err)))
+		return nil, fmt.Errorf("list the releases: %w", kube.WithoutURL(cmp.Or(errors.Unwrap(err), err)))
 	}
 	all := revisionsIn(found)
 	for i, each := range all {

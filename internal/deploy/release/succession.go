@@ -28,7 +28,7 @@ import (
 // needsSuccession reports an object that changes, and has fields that another Helm owns in a way that an apply cannot drop.
 func needsSuccession(former engine.Change, desired object.Object) bool {
 	owners, _ := owner.Helm.Read(former.Live) // the engine reports what is malformed
-	return owners.HasFormerHelm() && hash(withoutNamespace(former.Desired)) != hash(withoutNamespace(desired))
+	return owners.HasHelmUpdates() && hash(withoutNamespace(former.Desired)) != hash(withoutNamespace(desired))
 }
 
 func withoutNamespace(o object.Object) object.Object {
@@ -113,7 +113,9 @@ func (t *transition) succeedFormerHelms(ctx context.Context) error {
 		if err := lease.Check(ctx); err != nil {
 			return err
 		}
-		succeed := func(owners owner.Record) (object.Object, error) { return owners.SucceedHelm(former.Desired) }
+		succeed := func(owners owner.ManagedFields) (object.Object, error) {
+			return owners.MigrateHelmUpdates(former.Desired)
+		}
 		if err := engine.EditOwners(ctx, t.Client, former.Resource, former.Ref, owner.Helm, succeed); err != nil {
 			return kube.Explain(former.Ref, "take over from Helm 3", err)
 		}

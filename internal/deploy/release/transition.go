@@ -173,7 +173,7 @@ func (t *transition) rollOut(ctx context.Context, result *Result) error {
 
 func (t *transition) applyAll(ctx context.Context) (engine.Report, error) {
 	if t.plan != nil && t.foundations == nil && t.hooks.Ran == nil {
-		return t.Waiter.Bounded(ctx, t.plan.Carry)
+		return t.Waiter.Bounded(ctx, t.plan.Execute)
 	}
 	if err := t.succeedFormerHelms(ctx); err != nil {
 		return nil, err

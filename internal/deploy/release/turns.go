@@ -35,7 +35,7 @@ func (r Release) exclusively(ctx context.Context, write func(context.Context, lo
 		return write(ctx, outer)
 	}
 	opts := r.Lease
-	opts.Patience = r.Waiter.Left()
+	opts.Timeout = r.Waiter.Left()
 	held, l, err := lease.Acquire(ctx, r.Client, lease.Resource.Ref(r.Namespace, leasePrefix+r.Name), opts)
 	if apierrors.IsForbidden(err) {
 		return write(ctx, lock{})

@@ -57,7 +57,7 @@ func (w *wish) foundations(ctx context.Context) (missing []manifest.Document, er
 	return missing, err
 }
 
-func (w *wish) scene(ctx context.Context, revision int, operation hook.Operation) (chart.Scene, error) {
+func (w *wish) scene(ctx context.Context, revision int, operation hook.Operation) (chart.RenderContext, error) {
 	served, err := w.cluster()
 	scene := chart.FirstInstall(w.Name, w.Namespace, served)
 	scene.Release.Revision, scene.Release.IsInstall, scene.Release.IsUpgrade = revision, operation == hook.Install, operation != hook.Install
@@ -82,7 +82,7 @@ func (w *wish) render(ctx context.Context, next *Revision, operation hook.Operat
 	return next, nil
 }
 
-func (w *wish) renderInTime(ctx context.Context, scene chart.Scene) (chart.Rendering, error) {
+func (w *wish) renderInTime(ctx context.Context, scene chart.RenderContext) (chart.Rendering, error) {
 	ctx, cancel := wait.Within(ctx, w.Waiter.Left())
 	defer cancel()
 	rendering, err := w.configured.RenderIn(ctx, w.Run, scene)

@@ -42,9 +42,9 @@ func OfLabel(o object.Object) Manager {
 // AppOf names that app in a message, as "namespace/name", or is empty.
 func AppOf(o object.Object) string { return strings.TrimPrefix(string(OfLabel(o)), appPrefix) }
 
-// Bequeath returns a merge patch that gives all of an app's fields to heir, and the
+// TransferTo returns a merge patch that gives all of an app's fields to heir, and the
 // label whoever has it now. It fails if the object has changed. It is nil if the app owns nothing.
-func (r Record) Bequeath(heir Manager) (object.Object, error) {
+func (r ManagedFields) TransferTo(heir Manager) (object.Object, error) {
 	if r.firstTouch() {
 		return nil, nil
 	}

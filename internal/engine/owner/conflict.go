@@ -11,21 +11,21 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// A Dispute is a field that others own too.
-type Dispute struct {
+// A Conflict is a field that others own too.
+type Conflict struct {
 	Field  string
 	Owners []string
 }
 
-func (d Dispute) String() string {
+func (d Conflict) String() string {
 	if len(d.Owners) == 0 {
 		return d.Field + " is owned by another manager"
 	}
 	return fmt.Sprintf(`%s is owned by "%s"`, d.Field, strings.Join(d.Owners, `" and "`))
 }
 
-func dispute(field string, owners []entry) Dispute {
-	d := Dispute{Field: field}
+func dispute(field string, owners []entry) Conflict {
+	d := Conflict{Field: field}
 	for _, e := range owners {
 		d.Owners = append(d.Owners, e.manager())
 	}
@@ -34,14 +34,14 @@ func dispute(field string, owners []entry) Dispute {
 	return d
 }
 
-// Settle goes through the fields in which the server found an apply of desired
+// ResolveConflicts goes through the fields in which the server found an apply of desired
 // to conflict, given what that apply yields when forced. It returns those that
 // the manager may not take.
 //
 // Where the forced value equals the live one, as 2000m equals 2, there is no
 // conflict: Settle gives desired the live spelling, so that both own the field.
 // The live spelling of a false or an empty text may be to leave it out.
-func (r Record) Settle(fields []string, desired, forced object.Object) (won *fieldpath.Set, lost []Dispute) {
+func (r ManagedFields) ResolveConflicts(fields []string, desired, forced object.Object) (won *fieldpath.Set, lost []Conflict) {
 	won = fieldpath.NewSet()
 	paths := r.pathsByName()
 	for _, field := range fields {
@@ -59,9 +59,9 @@ func (r Record) Settle(fields []string, desired, forced object.Object) (won *fie
 	return won, lost
 }
 
-// Settled takes from the record of a forced apply those of the conflicting
+// WithoutResolved takes from the record of a forced apply those of the conflicting
 // fields that Settle has since left out of desired.
-func (r Record) Settled(fields []string, desired object.Object) Record {
+func (r ManagedFields) WithoutResolved(fields []string, desired object.Object) ManagedFields {
 	if fields == nil {
 		return r
 	}
@@ -75,10 +75,10 @@ func (r Record) Settled(fields []string, desired object.Object) Record {
 	return r
 }
 
-// KeptAlive returns the fields that the manager has dropped, going from r to
+// KeptByOthers returns the fields that the manager has dropped, going from r to
 // after, and that stay because others own them too.
-func (r Record) KeptAlive(after Record) []Dispute {
-	var kept []Dispute
+func (r ManagedFields) KeptByOthers(after ManagedFields) []Conflict {
+	var kept []Conflict
 	for path := range r.mine.fields.Leaves().Difference(withParents(after.mine.fields)).All() {
 		if owners := after.ownersOf(path); owners != nil && (r.part == nil || !isItemKey(path)) {
 			kept = append(kept, dispute(path.String(), owners))
@@ -87,17 +87,17 @@ func (r Record) KeptAlive(after Record) []Dispute {
 	return kept
 }
 
-func (r Record) yields(e entry) bool {
+func (r ManagedFields) yields(e entry) bool {
 	if r.part != nil {
 		return r.self.overrules(e) || r.isOwnEdit(e) || r.firstTouch() && r.isFormerSelf(e)
 	}
 	return r.self.overrules(e) || r.firstTouch() && r.self.succeeds(e)
 }
 
-func (r Record) isUnrecorded() bool { return r.firstTouch() && r.others == nil && r.part == nil }
+func (r ManagedFields) isUnrecorded() bool { return r.firstTouch() && r.others == nil && r.part == nil }
 
 // pathsByName indexes the others' fields by the names that the server prints.
-func (r Record) pathsByName() map[string]fieldpath.Path {
+func (r ManagedFields) pathsByName() map[string]fieldpath.Path {
 	paths := map[string]fieldpath.Path{}
 	for _, e := range r.others {
 		for path := range e.fields.All() {

@@ -33,8 +33,8 @@ func (e entry) with(fields *fieldpath.Set) (map[string]any, error) {
 	return item, err
 }
 
-// A Record says who owns what in one object, from one manager's point of view.
-type Record struct {
+// A ManagedFields says who owns what in one object, from one manager's point of view.
+type ManagedFields struct {
 	object object.Object
 	self   Manager
 	// mine has a nil Object if the manager owns nothing.
@@ -51,8 +51,8 @@ type Record struct {
 }
 
 // Read parses an object's managedFields. The object may be nil.
-func (m Manager) Read(o object.Object) (Record, error) {
-	record := Record{object: o, self: m, mine: entry{fields: fieldpath.NewSet()}, spared: fieldpath.NewSet(), seized: fieldpath.NewSet()}
+func (m Manager) Read(o object.Object) (ManagedFields, error) {
+	record := ManagedFields{object: o, self: m, mine: entry{fields: fieldpath.NewSet()}, spared: fieldpath.NewSet(), seized: fieldpath.NewSet()}
 	for _, item := range o.Items("metadata", "managedFields") {
 		e := entry{item, fieldpath.NewSet()}
 		data, err := json.Marshal(item["fieldsV1"])
@@ -71,12 +71,14 @@ func (m Manager) Read(o object.Object) (Record, error) {
 	return record, nil
 }
 
-func (r Record) firstTouch() bool { return r.mine.Object == nil }
+func (r ManagedFields) firstTouch() bool { return r.mine.Object == nil }
 
 // OwnsSameAs reports whether the manager owns the same fields in both records.
-func (r Record) OwnsSameAs(other Record) bool { return r.mine.fields.Equals(other.mine.fields) }
+func (r ManagedFields) OwnsSameAs(other ManagedFields) bool {
+	return r.mine.fields.Equals(other.mine.fields)
+}
 
-func (r Record) ownersOf(path fieldpath.Path) []entry {
+func (r ManagedFields) ownersOf(path fieldpath.Path) []entry {
 	var owners []entry
 	for _, e := range r.others {
 		if e.fields.Has(path) {
@@ -89,13 +91,13 @@ func (r Record) ownersOf(path fieldpath.Path) []entry {
 var replicas = fieldpath.MakePathOrDie("spec", "replicas")
 
 // IsAutoscaled reports whether the object's replicas were last scaled by a controller, and not by a person.
-func (r Record) IsAutoscaled() bool {
+func (r ManagedFields) IsAutoscaled() bool {
 	return slices.ContainsFunc(r.ownersOf(replicas), func(e entry) bool {
 		return e.Text("subresource") == "scale" && slices.Contains(autoscalers, e.manager())
 	})
 }
 
-// IsCountUnowned reports whether nobody owns the object's replicas. The server then records no scaling either.
-func (r Record) IsCountUnowned() bool {
+// AreReplicasUnowned reports whether nobody owns the object's replicas. The server then records no scaling either.
+func (r ManagedFields) AreReplicasUnowned() bool {
 	return r.ownersOf(replicas) == nil && !r.mine.fields.Has(replicas)
 }

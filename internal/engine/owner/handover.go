@@ -16,7 +16,7 @@ import (
 //
 // The patch goes ahead of the apply, which then needs no force and so cannot
 // take a field from anyone else by accident. It fails if the object has changed.
-func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error) {
+func (r ManagedFields) Handover(after ManagedFields, won *fieldpath.Set) (object.Object, error) {
 	if won == nil {
 		won = fieldpath.NewSet()
 	}
@@ -53,12 +53,12 @@ func (r Record) Handover(after Record, won *fieldpath.Set) (object.Object, error
 	return r.patchOf(entries), nil
 }
 
-func (r Record) patchOf(entries []any) object.Object {
+func (r ManagedFields) patchOf(entries []any) object.Object {
 	return object.Object{"metadata": map[string]any{"resourceVersion": r.object.Version(), "managedFields": entries}}
 }
 
-// Seizing has Handover take a map and its keys, from any owner or none, so that an apply without it removes it.
-func (r Record) Seizing(keys ...string) Record {
+// Taking has Handover take a map and its keys, from any owner or none, so that an apply without it removes it.
+func (r ManagedFields) Taking(keys ...string) ManagedFields {
 	var path fieldpath.Path
 	for _, key := range keys {
 		path = append(path, fieldpath.PathElement{FieldName: &key})
@@ -71,7 +71,7 @@ func (r Record) Seizing(keys ...string) Record {
 }
 
 // leftTo returns the fields that e keeps.
-func (r Record) leftTo(e entry, taken, won *fieldpath.Set) *fieldpath.Set {
+func (r ManagedFields) leftTo(e entry, taken, won *fieldpath.Set) *fieldpath.Set {
 	switch {
 	case !r.yields(e):
 		return e.fields
@@ -98,18 +98,18 @@ func (r Record) leftTo(e entry, taken, won *fieldpath.Set) *fieldpath.Set {
 
 // InheritsFromUpdate reports whether this is the manager's first touch of an
 // object whose spec one of Salt's commands, or saltext-kubernetes, wrote.
-func (r Record) InheritsFromUpdate() bool {
+func (r ManagedFields) InheritsFromUpdate() bool {
 	return r.part == nil && r.firstTouch() && r.object["spec"] != nil && slices.ContainsFunc(r.others, r.self.overrules)
 }
 
 // WithDefaultsOf lets Handover tell what such a writer chose from what the
 // server filled in. pristine is the declared object with its defaults, or nil.
-func (r Record) WithDefaultsOf(pristine object.Object) Record {
+func (r ManagedFields) WithDefaultsOf(pristine object.Object) ManagedFields {
 	r.pristine = pristine
 	return r
 }
 
-func (r Record) differingFromPristine(set *fieldpath.Set) *fieldpath.Set {
+func (r ManagedFields) differingFromPristine(set *fieldpath.Set) *fieldpath.Set {
 	kept := fieldpath.NewSet()
 	for path := range set.All() {
 		actual, _ := lookup(r.object, path)

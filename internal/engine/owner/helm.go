@@ -30,13 +30,13 @@ func isFormerHelm(e entry) bool {
 	return e.Text("subresource") == "" && (e.manager() == string(Helm) || isRenamed)
 }
 
-// HasFormerHelm reports, of a record of Helm's, that its apply would leave fields behind which the release has dropped.
-func (r Record) HasFormerHelm() bool { return slices.ContainsFunc(r.others, isFormerHelm) }
+// HasHelmUpdates reports, of a record of Helm's, that its apply would leave fields behind which the release has dropped.
+func (r ManagedFields) HasHelmUpdates() bool { return slices.ContainsFunc(r.others, isFormerHelm) }
 
-// SucceedHelm returns a merge patch that cures that, or nil if there is no need. It fails if the object has changed.
+// MigrateHelmUpdates returns a merge patch that cures that, or nil if there is no need. It fails if the object has changed.
 // The owners are then as if declared had been applied: an update also owns the server's defaults, and those lose their owner.
-func (r Record) SucceedHelm(declared object.Object) (object.Object, error) {
-	if !r.HasFormerHelm() {
+func (r ManagedFields) MigrateHelmUpdates(declared object.Object) (object.Object, error) {
+	if !r.HasHelmUpdates() {
 		return nil, nil
 	}
 	fields, entries := fieldpath.NewSet(), []any{}

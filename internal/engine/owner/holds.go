@@ -14,7 +14,7 @@ import (
 // Holds reports whether the manager owns exactly the fields of desired, and
 // they have its values, so that applying it could change nothing. False means
 // only that the server must be asked.
-func (r Record) Holds(desired object.Object) bool {
+func (r ManagedFields) Holds(desired object.Object) bool {
 	ref := desired.Ref()
 	if !r.firstTouch() && r.mine.Text("apiVersion") != ref.APIVersion {
 		return false

@@ -25,17 +25,17 @@ type Part struct {
 }
 
 // AsPart returns the record as such a manager sees it. With nil it changes nothing.
-func (r Record) AsPart(part *Part) Record {
+func (r ManagedFields) AsPart(part *Part) ManagedFields {
 	r.part = part
 	return r
 }
 
-func (r Record) isFormerSelf(e entry) bool {
+func (r ManagedFields) isFormerSelf(e entry) bool {
 	return isPartial(string(r.self)) && isPartial(e.manager()) && !slices.Contains(r.part.Peers, Manager(e.manager()))
 }
 
 // isOwnEdit reports the entry of an update that a part has made ahead of its apply.
-func (r Record) isOwnEdit(e entry) bool {
+func (r ManagedFields) isOwnEdit(e entry) bool {
 	return r.part != nil && e.manager() == string(r.self) && e.Text("subresource") == ""
 }
 
@@ -56,15 +56,15 @@ func leftByPart(e entry, taken *fieldpath.Set) *fieldpath.Set {
 	return e.fields.Difference(withParents(taken).Difference(needed))
 }
 
-// Rivals returns the others that own a field or anything below it, and those of them that a part may not overrule.
+// OtherOwners returns the others that own a field or anything below it, and those of them that a part may not overrule.
 // The field is spelt as the server prints it.
-func (r Record) Rivals(field string) (isShared bool, lost []Dispute) {
+func (r ManagedFields) OtherOwners(field string) (isShared bool, lost []Conflict) {
 	paths := r.pathsByName()
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
 		if name == field || strings.HasPrefix(name, field+".") {
 			isShared = true
 			if owners := slices.DeleteFunc(r.ownersOf(paths[name]), r.yields); len(owners) > 0 {
-				return true, []Dispute{dispute(field, owners)}
+				return true, []Conflict{dispute(field, owners)}
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func (r Record) Rivals(field string) (isShared bool, lost []Dispute) {
 }
 
 // OwnsAny reports whether the manager has a field in the object.
-func (r Record) OwnsAny() bool { return !r.firstTouch() }
+func (r ManagedFields) OwnsAny() bool { return !r.firstTouch() }
 
 // isItemKey reports a field, such as a container's name, that only says which item of a list is meant.
 func isItemKey(path fieldpath.Path) bool {

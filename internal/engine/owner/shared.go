@@ -14,16 +14,16 @@ import (
 // to a fieldRef, a resourceFieldRef and a roleRef.
 var defaultedKeys = []string{"apiVersion", "divisor", "apiGroup"}
 
-// SpareKeys gives body the live value of each map that can only be owned whole,
+// KeepUndeclaredKeys gives body the live value of each map that can only be owned whole,
 // such as a selector, if body merely lacks keys that it had before the manager
 // came. An apply would remove those. The map stays its earlier owner's too, which
 // tells the next run to spare it again, until anyone changes it.
-func (r Record) SpareKeys(body object.Object) (Record, []Dispute) {
+func (r ManagedFields) KeepUndeclaredKeys(body object.Object) (ManagedFields, []Conflict) {
 	all := r.mine.fields
 	for _, e := range r.others {
 		all = all.Union(e.fields)
 	}
-	var spared []Dispute
+	var spared []Conflict
 	r.spared = fieldpath.NewSet()
 	for path := range all.Leaves().All() {
 		owners := r.ownersOf(path)

@@ -11,7 +11,7 @@ import (
 
 // View returns the fields that the manager owns, with their values. It shares
 // them with the object. An owned field that has no value is nil.
-func (r Record) View() object.Object {
+func (r ManagedFields) View() object.Object {
 	view, _ := project(map[string]any(r.object), r.mine.fields).(map[string]any)
 	return view
 }

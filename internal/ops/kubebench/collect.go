@@ -62,7 +62,7 @@ func FromJob(ctx context.Context, c *kube.Client, namespace, name string, timeou
 		}()
 	}
 	goal := wait.Goal{Resource: jobs, Ref: job.Ref(), Known: job}
-	if _, err := wait.For(ctx, c, []wait.Goal{goal}, wait.Options{Timeout: timeout, Patient: true, Secrets: &redact.Secrets{}}); err != nil {
+	if _, err := wait.For(ctx, c, []wait.Goal{goal}, wait.Options{Timeout: timeout, NoFailFast: true, Secrets: &redact.Secrets{}}); err != nil {
 		return nil, err
 	}
 	pods, err := workload.Pods(ctx, c, job)
@@ -80,7 +80,7 @@ func FromJob(ctx context.Context, c *kube.Client, namespace, name string, timeou
 func activeJob(ctx context.Context, c *kube.Client, cronJob object.Object) (object.Object, error) {
 	all, err := c.List(ctx, jobs, kube.ListOptions{Namespace: cronJob.Ref().Namespace})
 	for _, job := range all {
-		if lack, _ := ready.Judge(job); lack != "" && !job.Terminating() && job.Controller().Text("uid") == cronJob.UID() {
+		if lack, _ := ready.Check(job); lack != "" && !job.Terminating() && job.Controller().Text("uid") == cronJob.UID() {
 			return job, nil
 		}
 	}

@@ -88,7 +88,7 @@ func newHelper(ctx context.Context, c *kube.Client, opts DrainOptions) (drain.He
 func doomedPods(helper drain.Helper, name string) ([]corev1.Pod, error) {
 	list, refusals := helper.GetPodsForDeletion(name)
 	if len(refusals) == 1 && kube.IsOutage(refusals[0]) {
-		return nil, kube.Plain(refusals[0])
+		return nil, kube.WithoutURL(refusals[0])
 	}
 	if refusals != nil {
 		return nil, errors.New(asArguments.Replace(errors.Join(refusals...).Error()))
@@ -114,7 +114,7 @@ func evict(ctx context.Context, helper drain.Helper, pods []corev1.Pod) error {
 		switch name := pod.Namespace + "/" + pod.Name; {
 		case apierrors.IsNotFound(err) || err == nil && live.UID != pod.UID:
 		case err != nil:
-			causes = append(causes, fmt.Errorf("%s may remain: %w", name, kube.Plain(err)))
+			causes = append(causes, fmt.Errorf("%s may remain: %w", name, kube.WithoutURL(err)))
 		case live.DeletionTimestamp != nil:
 			causes = append(causes, fmt.Errorf("%s remains, and is still terminating", name))
 		default:

@@ -17,7 +17,7 @@ type Edit func(node object.Object) object.Object
 // need for it nothing is written, and both are the same.
 func Change(ctx context.Context, c *kube.Client, name string, edit Edit) (before, after object.Object, err error) {
 	ref := kube.Nodes.Ref("", name)
-	err = kube.UntilFresh(ctx, func() error {
+	err = kube.RetryOnConflict(ctx, func() error {
 		if before, err = c.Require(ctx, kube.Nodes, ref); err != nil {
 			return err
 		}

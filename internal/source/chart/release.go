@@ -23,7 +23,7 @@ type Runner func(context.Context, plugin.Request, *tree.FS) (plugin.Response, er
 type releaseOptions struct {
 	Chart     chartTree
 	Values    map[string]any
-	Scene     Scene
+	Scene     RenderContext
 	HasLookup bool
 }
 
@@ -54,7 +54,7 @@ type lookupAnswer struct {
 }
 
 // RenderIn is Render, in the process of a plugin that serves RenderRelease.
-func (c Configured) RenderIn(ctx context.Context, run Runner, scene Scene) (r Rendering, err error) {
+func (c Configured) RenderIn(ctx context.Context, run Runner, scene RenderContext) (r Rendering, err error) {
 	options, err := json.Marshal(releaseOptions{treeOf(c.Chart), c.Given, scene, scene.Lookup != nil})
 	if err != nil {
 		return r, c.explain(err)
@@ -68,7 +68,7 @@ func (c Configured) RenderIn(ctx context.Context, run Runner, scene Scene) (r Re
 	return r, err
 }
 
-func (s Scene) answerLookup(name string) (node tree.Node, err error) {
+func (s RenderContext) answerLookup(name string) (node tree.Node, err error) {
 	asked, err := url.ParseQuery(name)
 	if err != nil {
 		return node, err

@@ -26,8 +26,8 @@ import (
 // A Lookup is the template function of that name.
 type Lookup func(apiVersion, kind, namespace, name string) (map[string]any, error)
 
-// A Scene is what templates see besides their values.
-type Scene struct {
+// A RenderContext is what templates see besides their values.
+type RenderContext struct {
 	Release common.ReleaseOptions
 	// Cluster may be the zero value, for what `helm template` assumes.
 	Cluster plugin.Cluster
@@ -40,8 +40,8 @@ type Scene struct {
 }
 
 // FirstInstall returns the scene of `helm template`.
-func FirstInstall(name, namespace string, cluster plugin.Cluster) Scene {
-	return Scene{Release: common.ReleaseOptions{Name: name, Namespace: namespace, Revision: 1, IsInstall: true}, Cluster: cluster}
+func FirstInstall(name, namespace string, cluster plugin.Cluster) RenderContext {
+	return RenderContext{Release: common.ReleaseOptions{Name: name, Namespace: namespace, Revision: 1, IsInstall: true}, Cluster: cluster}
 }
 
 // A Configured is a chart with its values, less the dependencies that those turn off.
@@ -75,7 +75,7 @@ func (c Configured) Secrets() []string {
 
 // Render runs the templates. Its error shows no value. A template cannot be
 // stopped, nor its memory be limited, so this is for a plugin's process alone.
-func (c Configured) Render(ctx context.Context, scene Scene) (Rendering, error) {
+func (c Configured) Render(ctx context.Context, scene RenderContext) (Rendering, error) {
 	if err := CheckName(scene.Release.Name); err != nil {
 		return Rendering{}, err
 	}
@@ -83,7 +83,7 @@ func (c Configured) Render(ctx context.Context, scene Scene) (Rendering, error) 
 	return rendering, c.explain(err)
 }
 
-func (c Configured) render(ctx context.Context, scene Scene) (r Rendering, err error) {
+func (c Configured) render(ctx context.Context, scene RenderContext) (r Rendering, err error) {
 	capabilities, err := c.capabilities(scene.Cluster)
 	if err != nil {
 		return r, err
@@ -123,7 +123,7 @@ func CheckName(name string) error {
 	return nil
 }
 
-func (s Scene) functions() template.FuncMap {
+func (s RenderContext) functions() template.FuncMap {
 	functions := template.FuncMap{}
 	if s.Lookup != nil {
 		functions["lookup"] = s.Lookup
@@ -165,7 +165,7 @@ func WithKindsOf(crds []plugin.Object, cluster plugin.Cluster) plugin.Cluster {
 }
 
 // Twice renders a chart as a source, and then again, to show what in it is random or tells the time.
-func (c Configured) Twice(ctx context.Context, scene Scene) (first, again []plugin.Object, err error) {
+func (c Configured) Twice(ctx context.Context, scene RenderContext) (first, again []plugin.Object, err error) {
 	render := func() ([]plugin.Object, error) {
 		r, err := c.Render(ctx, scene)
 		if err != nil {

@@ -31,7 +31,7 @@ func Finalizers(o object.Object) string {
 }
 
 // NotGone names the other objects that hold one which has been deleted.
-func (d Doctor) NotGone(ctx context.Context, o object.Object) (lines []string) {
+func (d Diagnoser) NotGone(ctx context.Context, o object.Object) (lines []string) {
 	for _, condition := range o.Items("status", "conditions") {
 		if o.Ref().GroupKind() == registry.Namespace && condition.Text("status") == "True" {
 			lines = append(lines, shorten(oneLine(condition.Text("message"))))
@@ -53,7 +53,7 @@ func (d Doctor) NotGone(ctx context.Context, o object.Object) (lines []string) {
 	return lines
 }
 
-func (d Doctor) holders(ctx context.Context, o object.Object) []object.Object {
+func (d Diagnoser) holders(ctx context.Context, o object.Object) []object.Object {
 	switch ref := o.Ref(); {
 	case ref.GroupKind() == registry.Namespace:
 		return d.contents(ctx, ref.Name)
@@ -69,7 +69,7 @@ func (d Doctor) holders(ctx context.Context, o object.Object) []object.Object {
 }
 
 // contents returns the metadata of a namespace's objects, of the kinds that have a row.
-func (d Doctor) contents(ctx context.Context, namespace string) []object.Object {
+func (d Diagnoser) contents(ctx context.Context, namespace string) []object.Object {
 	rows := slices.DeleteFunc(registry.Named(), func(row registry.Row) bool { return row.ClusterScoped || row.IsOptional() })
 	lists := make([][]object.Object, len(rows))
 	var reads errgroup.Group
@@ -98,7 +98,7 @@ func dependents(all []object.Object, of object.Object) []object.Object {
 	return family[1:]
 }
 
-func (d Doctor) instances(ctx context.Context, crd object.Object) []object.Object {
+func (d Diagnoser) instances(ctx context.Context, crd object.Object) []object.Object {
 	for _, r := range kube.ResourcesOf(crd) {
 		if all, err := d.Client.List(ctx, r, kube.ListOptions{MetadataOnly: true}); err == nil {
 			return all
@@ -107,7 +107,7 @@ func (d Doctor) instances(ctx context.Context, crd object.Object) []object.Objec
 	return nil
 }
 
-func (d Doctor) users(ctx context.Context, claim object.Ref) []object.Object {
+func (d Diagnoser) users(ctx context.Context, claim object.Ref) []object.Object {
 	pods, _ := d.Client.List(ctx, kube.Pods, kube.ListOptions{Namespace: claim.Namespace})
 	return slices.DeleteFunc(pods, func(pod object.Object) bool {
 		return !slices.ContainsFunc(pod.Items("spec", "volumes"), func(volume object.Object) bool {

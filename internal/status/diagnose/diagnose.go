@@ -36,15 +36,15 @@ var (
 // OnlyWarnings is a field selector for Events.
 const OnlyWarnings = "type=Warning"
 
-// A Doctor makes diagnoses.
-type Doctor struct {
+// A Diagnoser makes diagnoses.
+type Diagnoser struct {
 	Client *kube.Client
 	// Secrets learns those of a Pod, and is applied before any line is cut short.
 	Secrets *redact.Secrets
 }
 
-// Scene reads what surrounds an object.
-func (d Doctor) Scene(ctx context.Context, o object.Object) (scene ready.Scene) {
+// Related reads what surrounds an object.
+func (d Diagnoser) Related(ctx context.Context, o object.Object) (scene ready.Related) {
 	var reads errgroup.Group
 	read := func(into *[]object.Object, r kube.Resource, opts kube.ListOptions) {
 		reads.Go(func() (err error) { *into, err = d.Client.List(ctx, r, opts); return err })
@@ -66,7 +66,7 @@ func (d Doctor) Scene(ctx context.Context, o object.Object) (scene ready.Scene) 
 }
 
 // NotReady tells of faults, the worst first, with the first one's log, and of an object's Warning events.
-func (d Doctor) NotReady(ctx context.Context, o object.Object, scene ready.Scene, faults []ready.Fault) []string {
+func (d Diagnoser) NotReady(ctx context.Context, o object.Object, scene ready.Related, faults []ready.Fault) []string {
 	lines := Causes(faults)
 	var pod object.Object
 	own := podSecrets{job: d.Secrets}

@@ -18,7 +18,7 @@ func Subject(event object.Object) object.Ref {
 
 // Messages returns those of Events. Where one may quote a container of a Pod that still exists,
 // the Pod's Secrets are hidden or, if they cannot be read, all of it.
-func (d Doctor) Messages(ctx context.Context, events []object.Object) []string {
+func (d Diagnoser) Messages(ctx context.Context, events []object.Object) []string {
 	messages, known := make([]string, len(events)), map[object.Ref]podSecrets{}
 	for i, event := range events {
 		about := Subject(event)

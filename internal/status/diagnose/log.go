@@ -26,7 +26,7 @@ type podSecrets struct {
 	doubt string
 }
 
-func (d Doctor) learnSecrets(ctx context.Context, f ready.Fault) (own podSecrets) {
+func (d Diagnoser) learnSecrets(ctx context.Context, f ready.Fault) (own podSecrets) {
 	own.job = d.Secrets
 	isRequired := map[string]bool{}
 	registry.VisitUses(f.Pod, func(used object.Ref, parent map[string]any, _ string) {
@@ -67,7 +67,7 @@ func (s podSecrets) clean(text string) string {
 
 // Cleaner returns what hides a Pod's Secrets in the lines of a container that
 // started at a time. It is nil if that cannot be done, and doubt says why.
-func (d Doctor) Cleaner(ctx context.Context, pod object.Object, started string) (clean func(line string) string, doubt string) {
+func (d Diagnoser) Cleaner(ctx context.Context, pod object.Object, started string) (clean func(line string) string, doubt string) {
 	own := d.learnSecrets(ctx, ready.Fault{Pod: pod, Started: started})
 	if own.doubt != "" {
 		return nil, own.doubt
@@ -99,7 +99,7 @@ func (s podSecrets) messageOf(event object.Object) string {
 var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
 // log returns the last that a container said, under a heading.
-func (d Doctor) log(ctx context.Context, f ready.Fault, own podSecrets) []string {
+func (d Diagnoser) log(ctx context.Context, f ready.Fault, own podSecrets) []string {
 	if f.Started == "" {
 		return nil
 	}

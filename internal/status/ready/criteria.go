@@ -46,7 +46,7 @@ func HasField(path string, accept func(value any) bool) (Rule, error) {
 				return "", nil
 			}
 			if strings.HasPrefix(query.Template, "{.status.") { // where no secret is
-				lack = fmt.Sprintf("%s is %.80s", path, Spell(value))
+				lack = fmt.Sprintf("%s is %.80s", path, FormatValue(value))
 			}
 		}
 		return lack, nil
@@ -64,7 +64,7 @@ func ParseCriterion(text string) (Rule, error) {
 	case sort == "condition" && kind != "":
 		return HasCondition(kind, cmp.Or(status, "True")), nil
 	case sort == "jsonpath" && test != nil:
-		return HasField(test[1], func(found any) bool { return found != nil && (test[2] == "" || "="+Spell(found) == test[2]) })
+		return HasField(test[1], func(found any) bool { return found != nil && (test[2] == "" || "="+FormatValue(found) == test[2]) })
 	default:
 		return nil, fmt.Errorf("'%s' is neither condition=TYPE[=STATUS] nor jsonpath=PATH[=VALUE]", text)
 	}
@@ -82,8 +82,8 @@ func IsTruthy(value any) bool {
 	}
 }
 
-// Spell returns text as it is, and any other value as JSON.
-func Spell(value any) string {
+// FormatValue returns text as it is, and any other value as JSON.
+func FormatValue(value any) string {
 	if text, isText := value.(string); isText {
 		return text
 	}

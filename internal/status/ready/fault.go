@@ -8,13 +8,13 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// An Outlook says what a Fault means for a wait. The worse, the greater.
-type Outlook int
+// An Severity says what a Fault means for a wait. The worse, the greater.
+type Severity int
 
 // The outlooks.
 const (
 	// Passing is only what a Pod is doing, such as starting, or not yet passing its probe.
-	Passing Outlook = iota
+	Passing Severity = iota
 	// Standing faults may heal, and show for as long as they last.
 	Standing
 	// Recurring faults may heal, and show only when they happen again, which raises Count.
@@ -37,7 +37,7 @@ type Fault struct {
 	Container string
 	// Cause is equal for faults that are to be told once, and Text tells it.
 	Cause, Text string
-	Outlook     Outlook
+	Outlook     Severity
 	Count       int64
 	// Started is when the run that has a log began, if there is one. Previous says that it is not the latest.
 	Started  string

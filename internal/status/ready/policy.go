@@ -93,13 +93,13 @@ func (p *Policy) readMinimum(text string) error {
 	return nil
 }
 
-// Judge is the Rule that the policy stands for. An object that has failed by
+// Check is the Rule that the policy stands for. An object that has failed by
 // its kind's rule will not meet other criteria either, unless it does already.
-func (p Policy) Judge(o object.Object) (string, error) {
+func (p Policy) Check(o object.Object) (string, error) {
 	if p.Skip {
 		return "", nil
 	}
-	lack, failure := Judge(o)
+	lack, failure := Check(o)
 	if p.Criteria == nil {
 		return lack, failure
 	}

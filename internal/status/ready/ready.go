@@ -40,8 +40,8 @@ var rules = map[schema.GroupKind]Rule{
 // Unobserved is the lack of an object whose status is about an earlier spec.
 const Unobserved = "its controller has not seen the latest change"
 
-// Judge is the Rule for any object.
-func Judge(o object.Object) (lack string, err error) {
+// Check is the Rule for any object.
+func Check(o object.Object) (lack string, err error) {
 	kind := o.Ref().GroupKind()
 	rule := rules[kind]
 	if rule == nil {

@@ -75,7 +75,7 @@ func TestJudge(t *testing.T) {
 		custom + "{conditions: [{type: Ready, status: 'True'}, {type: Reconciling, status: 'True'}]}": "waiting",
 		custom + "{conditions: [{type: Failed, status: 'True', message: M}]}":                         "failed: Failed is True: M",
 	} {
-		if got := verdict(Judge, testkit.Object(t, "{"+fields+"}")); !strings.HasPrefix(got, want) {
+		if got := verdict(Check, testkit.Object(t, "{"+fields+"}")); !strings.HasPrefix(got, want) {
 			t.Errorf("%s\n\tis %q, want %q", fields, got, want)
 		}
 	}
@@ -105,7 +105,7 @@ func TestKappsMinimumCountsOnlyUpdatedPods(t *testing.T) {
 		o.Set("50%", "metadata", "annotations", kappMinimum)
 		policy, err := PolicyOf(o)
 		testkit.Must(t, err)
-		if got := verdict(policy.Judge, o); !strings.HasPrefix(got, want) {
+		if got := verdict(policy.Check, o); !strings.HasPrefix(got, want) {
 			t.Errorf("%s is %q, want %q", status, got, want)
 		}
 	}
@@ -113,7 +113,7 @@ func TestKappsMinimumCountsOnlyUpdatedPods(t *testing.T) {
 
 func TestOnlyAPodOfTheCurrentSpecCanEndAWait(t *testing.T) {
 	const ownedBy = "ownerReferences: [{controller: true, uid: "
-	scene := Scene{
+	scene := Related{
 		ReplicaSets: []object.Object{
 			testkit.Object(t, "{metadata: {uid: old, "+ownedBy+"web}]}, spec: {template: {metadata: {labels: {pod-template-hash: a}}, spec: {v: 1}}}}"),
 		},
@@ -122,7 +122,7 @@ func TestOnlyAPodOfTheCurrentSpecCanEndAWait(t *testing.T) {
 			testkit.Object(t, "{metadata: {"+ownedBy+"stranger}]}, status: {phase: Pending}}"),
 		},
 	}
-	for version, want := range map[string]Outlook{"1": Fatal, "2": Passing} {
+	for version, want := range map[string]Severity{"1": Fatal, "2": Passing} {
 		web := testkit.Object(t, "{apiVersion: apps/v1, kind: Deployment, metadata: {uid: web}, spec: {template: {metadata: {labels: {}}, spec: {v: "+version+"}}}}")
 		if faults := scene.Faults(web); len(faults) != 1 || faults[0].Outlook != want {
 			t.Errorf("version %s has the faults %+v", version, faults)
@@ -135,8 +135,8 @@ func TestLackOfANodePassesWhileAnOldPodStops(t *testing.T) {
 	web := testkit.Object(t, "{apiVersion: apps/v1, kind: ReplicaSet, metadata: {uid: web}}")
 	homeless := testkit.Object(t, "{metadata: {"+owned+"}, status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}}")
 	stopping := testkit.Object(t, "{metadata: {deletionTimestamp: now, "+owned+"}}")
-	for want, pods := range map[Outlook][]object.Object{Standing: {homeless}, Passing: {homeless, stopping}} {
-		if faults := (Scene{Pods: pods}).Faults(web); len(faults) != 1 || faults[0].Outlook != want {
+	for want, pods := range map[Severity][]object.Object{Standing: {homeless}, Passing: {homeless, stopping}} {
+		if faults := (Related{Pods: pods}).Faults(web); len(faults) != 1 || faults[0].Outlook != want {
 			t.Errorf("%d Pods have the faults %+v", len(pods), faults)
 		}
 	}

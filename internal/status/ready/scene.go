@@ -11,8 +11,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// A Scene is what surrounds an object in its namespace. It may hold more, or lack what cannot be read.
-type Scene struct {
+// A Related is what surrounds an object in its namespace. It may hold more, or lack what cannot be read.
+type Related struct {
 	ReplicaSets, Pods []object.Object
 	// Warnings are the Events of that type.
 	Warnings []object.Object
@@ -26,7 +26,7 @@ func RunsPods(ref object.Ref) bool {
 
 // Faults returns those of an object's Pods, the worst first. A Pod of an earlier
 // spec is on its way out, so whatever is wrong with it is only Passing.
-func (s Scene) Faults(o object.Object) []Fault {
+func (s Related) Faults(o object.Object) []Fault {
 	if !RunsPods(o.Ref()) {
 		return nil
 	}
@@ -73,7 +73,7 @@ func awaitsVolume(f Fault) bool {
 }
 
 // Maker returns what makes an object's Pods: itself, or a Deployment's current ReplicaSet, if that exists.
-func (s Scene) Maker(o object.Object) object.Object {
+func (s Related) Maker(o object.Object) object.Object {
 	if o.Ref().GroupKind() != registry.Deployment {
 		return o
 	}
@@ -91,7 +91,7 @@ func withoutHash(workload object.Object) object.Object {
 	return template
 }
 
-func (s Scene) podsOf(o object.Object) []object.Object {
+func (s Related) podsOf(o object.Object) []object.Object {
 	switch o.Ref().GroupKind() {
 	case registry.Pod:
 		return []object.Object{o}
@@ -119,7 +119,7 @@ func isCurrent(pod, o, maker object.Object) bool {
 }
 
 // WarningsOf returns the Events about objects, the latest last.
-func (s Scene) WarningsOf(objects ...object.Object) (events []object.Object) {
+func (s Related) WarningsOf(objects ...object.Object) (events []object.Object) {
 	for _, event := range s.Warnings {
 		uid := event.Text("involvedObject", "uid")
 		if slices.ContainsFunc(objects, func(o object.Object) bool { return o != nil && o.UID() == uid }) {
@@ -135,7 +135,7 @@ func happenedAt(event object.Object) string {
 }
 
 // fromEvents returns the fault that only the Events with a reason show, and when it last happened.
-func (s Scene) fromEvents(o object.Object, reason string) (f Fault, at string) {
+func (s Related) fromEvents(o object.Object, reason string) (f Fault, at string) {
 	for _, event := range s.WarningsOf(o) {
 		if event.Text("reason") == reason {
 			f = Fault{Cause: reason, Text: withCause("", event), Outlook: Recurring, Count: f.Count + max(count(event, "count"), 1)}
@@ -146,7 +146,7 @@ func (s Scene) fromEvents(o object.Object, reason string) (f Fault, at string) {
 }
 
 // creationFaults are refusals of a Pod, as by a quota.
-func (s Scene) creationFaults(maker object.Object, pods []object.Object) []Fault {
+func (s Related) creationFaults(maker object.Object, pods []object.Object) []Fault {
 	if IsTrue(maker, "ReplicaFailure") {
 		return []Fault{{Cause: "FailedCreate", Text: withCause("", Condition(maker, "ReplicaFailure")), Outlook: Standing}}
 	}
@@ -158,7 +158,7 @@ func (s Scene) creationFaults(maker object.Object, pods []object.Object) []Fault
 }
 
 // withMounts explains a container that never starts for want of a ConfigMap or a Secret.
-func (s Scene) withMounts(f Fault) Fault {
+func (s Related) withMounts(f Fault) Fault {
 	if f.Cause != "ContainerCreating" && f.Cause != "PodInitializing" {
 		return f
 	}

@@ -44,19 +44,19 @@ func (r rollout) lack() string {
 	}
 }
 
-// Overdue is a Deployment's passed deadline. Its controller may leave that standing after a repair.
-type Overdue struct {
+// DeadlineExceeded is a Deployment's passed deadline. Its controller may leave that standing after a repair.
+type DeadlineExceeded struct {
 	Lack    string
 	seconds int64
 	since   string
 }
 
-func (o Overdue) Error() string {
+func (o DeadlineExceeded) Error() string {
 	return fmt.Sprintf("ProgressDeadlineExceeded after %ds: %s", o.seconds, o.Lack)
 }
 
 // StoodIn reports whether it had passed already in an earlier state of the Deployment.
-func (o Overdue) StoodIn(earlier object.Object) bool {
+func (o DeadlineExceeded) StoodIn(earlier object.Object) bool {
 	progress := Condition(earlier, "Progressing")
 	return progress.Text("status") == "False" && progress.Text("lastUpdateTime") == o.since
 }
@@ -67,7 +67,7 @@ func deployment(o object.Object) (string, error) {
 	case lack == "":
 		return "", nil
 	case Condition(o, "Progressing").Text("reason") == "ProgressDeadlineExceeded":
-		return "", Overdue{lack, count(o, "spec", "progressDeadlineSeconds"), Condition(o, "Progressing").Text("lastUpdateTime")}
+		return "", DeadlineExceeded{lack, count(o, "spec", "progressDeadlineSeconds"), Condition(o, "Progressing").Text("lastUpdateTime")}
 	case o.Get("spec", "paused") == true:
 		return "it is paused: " + lack, nil
 	default:

@@ -67,7 +67,7 @@ func (w *waiter) headline(g *goal) string {
 	}
 	text := fmt.Sprintf("Timeout waiting for %s after %gs: %s", cmp.Or(g.Text, what), g.timeout.Seconds(), g.lack)
 	const stale = "\n  That may be out of date: "
-	if outage := w.client.Trouble(); outage != nil {
+	if outage := w.client.LastOutage(); outage != nil {
 		text += stale + outage.Error()
 	} else if f := w.feeds[shelf{g.Resource.APIVersion, g.Resource.Kind, g.Ref.Namespace}]; f != nil && f.trouble != nil {
 		text += stale + f.trouble.Error()
@@ -99,7 +99,7 @@ func (w *waiter) diagnosis(ctx context.Context, g *goal) (lines []string) {
 	case g.GoneUID != "" || g.live.Terminating() && g.failure == nil:
 		lines = w.doctor.NotGone(ctx, g.live)
 	default:
-		scene := w.doctor.Scene(ctx, g.live)
+		scene := w.doctor.Related(ctx, g.live)
 		// The fault that ended the wait may not show at this instant.
 		if now := scene.Faults(g.live); len(now) > 0 && now[0].Outlook >= g.worst() {
 			g.faults = now
@@ -112,20 +112,20 @@ func (w *waiter) diagnosis(ctx context.Context, g *goal) (lines []string) {
 	return lines
 }
 
-// A Verdict is where an object stands.
-type Verdict string
+// A State is where an object stands.
+type State string
 
 // The verdicts.
 const (
-	Ready   Verdict = "ready"
-	Waiting Verdict = "waiting"
-	Failed  Verdict = "failed"
-	Absent  Verdict = "absent"
+	Ready   State = "ready"
+	Waiting State = "waiting"
+	Failed  State = "failed"
+	Absent  State = "absent"
 )
 
 // A Status is a verdict, and for an object that is not ready what a wait would say of it.
 type Status struct {
-	Verdict Verdict
+	State   State
 	Message string
 	// IsFinal says that a wait would fail at once.
 	IsFinal bool
@@ -147,14 +147,14 @@ func Check(ctx context.Context, c *kube.Client, goals []Goal, opts Options) []St
 func (w *waiter) check(ctx context.Context, g *goal) Status {
 	switch w.see(ctx, g, g.Known); {
 	case g.live == nil:
-		return Status{Verdict: Absent, Message: absent}
+		return Status{State: Absent, Message: absent}
 	case g.lack == "" && g.failure == nil:
-		return Status{Verdict: Ready}
+		return Status{State: Ready}
 	}
 	message := strings.Join(append([]string{g.summary()}, w.diagnosis(ctx, g)...), "\n")
 	status := Status{Waiting, message, g.failure != nil || !g.IgnorePods && g.worst() == ready.Fatal}
 	if status.IsFinal || !g.IgnorePods && slices.ContainsFunc(g.faults, w.hasARecord) {
-		status.Verdict = Failed
+		status.State = Failed
 	}
 	return status
 }

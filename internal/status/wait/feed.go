@@ -171,8 +171,8 @@ func (f *feed) Deleted(o object.Object) {
 }
 
 // changedScenes returns those of the namespaces in which anything has happened since the last call.
-func (w *waiter) changedScenes() map[string]ready.Scene {
-	scenes := map[string]ready.Scene{}
+func (w *waiter) changedScenes() map[string]ready.Related {
+	scenes := map[string]ready.Related{}
 	for at, f := range w.feeds {
 		if _, done := scenes[at.namespace]; f.changed && !done {
 			kept := func(r kube.Resource) []object.Object {
@@ -181,7 +181,7 @@ func (w *waiter) changedScenes() map[string]ready.Scene {
 				}
 				return nil
 			}
-			scenes[at.namespace] = ready.Scene{ReplicaSets: kept(diagnose.ReplicaSets), Pods: kept(kube.Pods), Warnings: kept(diagnose.Events)}
+			scenes[at.namespace] = ready.Related{ReplicaSets: kept(diagnose.ReplicaSets), Pods: kept(kube.Pods), Warnings: kept(diagnose.Events)}
 		}
 		f.changed = false
 	}

@@ -80,8 +80,8 @@ func (w *waiter) judge(ctx context.Context, g *goal) (string, error) {
 	if g.Only != nil {
 		return g.Only(g.live)
 	}
-	lack, err := g.Judge(g.live)
-	if overdue, is := errors.AsType[ready.Overdue](err); is && w.AfterWrite && overdue.StoodIn(g.Known) {
+	lack, err := g.Check(g.live)
+	if overdue, is := errors.AsType[ready.DeadlineExceeded](err); is && w.AfterWrite && overdue.StoodIn(g.Known) {
 		lack, err = cmp.Or(lack, overdue.Lack), nil
 	}
 	switch {

@@ -83,7 +83,7 @@ func (w *waiter) isHopeless(ctx context.Context, g *goal, f ready.Fault) bool {
 	if f.Outlook == ready.Fatal || f.Outlook == ready.Passing {
 		return f.Outlook == ready.Fatal
 	}
-	if w.Patient || !seen || s.excused || !s.hasRepeated(f) {
+	if w.NoFailFast || !seen || s.excused || !s.hasRepeated(f) {
 		return false
 	}
 	// These are how Cluster Autoscaler and Karpenter promise a node.
@@ -96,7 +96,7 @@ func (g *goal) hasCrashed() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(g.sightings)), func(key sightingKey) bool { return key.cause == ready.Crash })
 }
 
-func (g *goal) worst() ready.Outlook {
+func (g *goal) worst() ready.Severity {
 	if len(g.faults) == 0 {
 		return ready.Passing
 	}

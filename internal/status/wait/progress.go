@@ -17,13 +17,13 @@ const (
 // Progress is news of a wait.
 type Progress struct {
 	// Objects are those that have changed or, in a heartbeat, all that are pending.
-	Objects []News
+	Objects []ObjectProgress
 	Pending int
 	Elapsed time.Duration
 }
 
-// News is one line on one object.
-type News struct {
+// ObjectProgress is one line on one object.
+type ObjectProgress struct {
 	Ref  object.Ref
 	Text string
 }
@@ -65,7 +65,7 @@ func (r *reporter) offer(w *waiter) {
 	for _, g := range w.goals {
 		told, wasPending := r.told[g]
 		if text := g.summary(); text != told && (wasPending || !g.isSettled()) || isDue && !g.isSettled() {
-			texts[g], progress.Objects = text, append(progress.Objects, News{g.Ref, text})
+			texts[g], progress.Objects = text, append(progress.Objects, ObjectProgress{g.Ref, text})
 		}
 	}
 	if len(texts) == 0 {

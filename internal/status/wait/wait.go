@@ -42,8 +42,8 @@ type Options struct {
 	IsDefault bool
 	// AfterWrite says that something was just changed, which may cure a deadline that had passed.
 	AfterWrite bool
-	// Patient waits out the faults that may heal.
-	Patient bool
+	// NoFailFast waits out the faults that may heal.
+	NoFailFast bool
 	// Secrets learns the secret values that the wait meets.
 	Secrets *redact.Secrets
 	// Progress, if set, is told what has changed, one call at a time. It may be slow.
@@ -72,7 +72,7 @@ func Within(ctx context.Context, timeout time.Duration) (context.Context, contex
 type waiter struct {
 	Options
 	client *kube.Client
-	doctor diagnose.Doctor
+	doctor diagnose.Diagnoser
 	goals  []*goal
 	feeds  map[shelf]*feed
 	// updates are run by the one goroutine that touches goals and feeds.
@@ -84,7 +84,7 @@ func newWaiter(c *kube.Client, goals []Goal, opts Options) *waiter {
 		opts.Since = time.Now()
 	}
 	w := &waiter{
-		Options: opts, client: c, doctor: diagnose.Doctor{Client: c, Secrets: opts.Secrets},
+		Options: opts, client: c, doctor: diagnose.Diagnoser{Client: c, Secrets: opts.Secrets},
 		feeds: map[shelf]*feed{}, updates: make(chan func()),
 	}
 	for _, each := range goals {

@@ -69,7 +69,7 @@ func TestFaultThatMayHealEndsAWaitOnlyOnceItHasRepeated(t *testing.T) {
 		"crashes while another starts": {crashes, false, 1, never},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			w, second := pendingDeployments(1+test.others, Options{Patient: test.patient}), 0
+			w, second := pendingDeployments(1+test.others, Options{NoFailFast: test.patient}), 0
 			for ; second < never; second++ {
 				w.goals[0].faults = test.faultsAt(second)
 				if w.examine(t.Context()); w.goals[0].failure != nil {

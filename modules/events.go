@@ -53,7 +53,7 @@ func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 		return nil, kube.ExplainList(diagnose.Events, err)
 	}
 	slices.SortStableFunc(all, func(a, b object.Object) int { return lastSeen(a).Compare(lastSeen(b)) })
-	doctor, described := diagnose.Diagnoser{Client: c, Secrets: &call.Job.Secrets}, []any{}
+	doctor, described := diagnose.Diagnoser{Client: c}, []any{}
 	messages := doctor.Messages(ctx, all)
 	for i, event := range all {
 		about := diagnose.Subject(event)

@@ -70,7 +70,7 @@ func NewNaming(ctx context.Context, call *salt.Call, env string, opts engine.Opt
 
 // EngineOptions returns the options that tie the engine to a call and its job.
 func EngineOptions(call *salt.Call) engine.Options {
-	opts := engine.Options{Secrets: &call.Job.Secrets, Warn: call.Warn, WaitForDeletion: Waits(call) && !call.DryRun}
+	opts := engine.Options{Warn: call.Warn, WaitForDeletion: Waits(call) && !call.DryRun}
 	if call.Subject != "" { // a lone function's dry run says nothing of what will happen
 		opts.Predictions = salt.Shared[engine.Predictions](call.Job)
 	}

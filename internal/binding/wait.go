@@ -31,7 +31,7 @@ func WaitOptions(call *salt.Call) wait.Options {
 	opts := wait.Options{
 		Timeout: defaultTimeout, IsDefault: true, Since: call.Started,
 		NoFailFast: call.Declares(param.FailFast) && !salt.Arg[bool](call.Args, param.FailFast),
-		Secrets:    &call.Job.Secrets, Progress: func(progress wait.Progress) { announce(call, progress) },
+		Progress:   func(progress wait.Progress) { announce(call, progress) },
 	}
 	if call.Declares(param.CallTimeout) && call.Has(param.CallTimeout) {
 		opts.Timeout, opts.IsDefault = salt.Arg[time.Duration](call.Args, param.CallTimeout), false

@@ -20,7 +20,7 @@ import (
 )
 
 func connect(t *testing.T) *kube.Client {
-	c, err := new(kube.Pool).Connect(kube.Settings{Kubeconfig: testkit.Kubeconfig(t)})
+	c, err := new(kube.Pool).Connect(kube.Settings{Kubeconfig: testkit.Kubeconfig(t)}, &redact.Secrets{})
 	testkit.Must(t, err)
 	return c
 }
@@ -32,7 +32,7 @@ func parse(t rapid.TB, text string) []manifest.Document {
 }
 
 func options(namespace string, manager owner.Manager) Options {
-	return Options{Namespace: namespace, Manager: manager, Force: true, Secrets: &redact.Secrets{}, Warn: func(string) {}}
+	return Options{Namespace: namespace, Manager: manager, Force: true, Warn: func(string) {}}
 }
 
 func TestLargeSetIsWrittenAndDeletedConcurrently(t *testing.T) {

@@ -68,7 +68,7 @@ func (s *set) edit(ctx context.Context, it *item, edit func(object.Object) error
 	if err := edit(edited); err != nil {
 		return err
 	}
-	s.Secrets.Learn(edited)
+	s.client.Secrets().Learn(edited)
 	patch := object.Object(mergePatch(it.live, edited))
 	if len(patch) == 0 {
 		return nil

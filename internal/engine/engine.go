@@ -14,7 +14,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
@@ -25,8 +24,6 @@ const concurrency = 16
 type Options struct {
 	// Namespace is for namespaced objects that name none.
 	Namespace string
-	// Secrets learns the secret values that the run meets.
-	Secrets *redact.Secrets
 	// Warn may be called concurrently.
 	Warn func(message string)
 

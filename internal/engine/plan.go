@@ -170,7 +170,7 @@ func (s *set) applyOptions(it *item) kube.ApplyOptions {
 }
 
 func (s *set) describe(it *item, result object.Object) string {
-	return diff.Objects(contentOf(it.resource, it.live), contentOf(it.resource, result), s.Secrets)
+	return diff.Objects(contentOf(it.resource, it.live), contentOf(it.resource, result), s.client.Secrets())
 }
 
 // contentOf returns the part of an object that an apply can change.

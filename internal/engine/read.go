@@ -66,13 +66,12 @@ func (s *set) list(ctx context.Context, items []*item) error {
 	for _, it := range items {
 		it.live = byName[it.Ref.Name]
 		it.isRead = complete || it.live != nil
-		s.Secrets.Learn(it.live)
+		s.client.Secrets().Learn(it.live)
 	}
 	return nil
 }
 
 func (s *set) get(ctx context.Context, it *item) (err error) {
 	it.live, err = s.client.Get(ctx, it.resource, it.Ref)
-	s.Secrets.Learn(it.live)
 	return err
 }

@@ -129,7 +129,7 @@ func (s *set) declaredChanges(it *item, body object.Object, before owner.Managed
 	for _, key := range []string{"apiVersion", "kind", "metadata"} {
 		was[key] = now[key]
 	}
-	return diff.Objects(was, now, s.Secrets)
+	return diff.Objects(was, now, s.client.Secrets())
 }
 
 // partLike returns the part of whole that like has keys for.
@@ -191,7 +191,7 @@ func (s *set) makeWay(ctx context.Context, it *item) error {
 		limit = max(time.Until(deadline)-time.Second, time.Second).Round(time.Second)
 	}
 	gone := wait.Goal{Resource: it.resource, Ref: it.Ref, GoneUID: it.live.UID()}
-	_, err := wait.For(ctx, s.client, []wait.Goal{gone}, wait.Options{Timeout: limit, Secrets: s.Secrets})
+	_, err := wait.For(ctx, s.client, []wait.Goal{gone}, wait.Options{Timeout: limit})
 	return err
 }
 

@@ -63,7 +63,7 @@ func newSet(c *kube.Client, documents []manifest.Document, opts Options) *set {
 	s := &set{Options: opts, client: c, foreseen: opts.Predictions.of(c)}
 	for _, document := range documents {
 		desired := document.Object()
-		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired, Origin: document.Origin, secrets: opts.Secrets}, manager: opts.Manager}
+		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired, Origin: document.Origin, secrets: c.Secrets()}, manager: opts.Manager}
 		it.row, it.ambiguities = registry.For(it.Ref.GroupKind()), document.Ambiguities
 		it.refuse(manifest.Check(desired))
 		s.items = append(s.items, it)
@@ -110,7 +110,7 @@ func (s *set) sound() []*item { return s.filter(func(it *item) bool { return it.
 func (s *set) failed() bool { return slices.ContainsFunc(s.items, (*item).hasFailed) }
 
 func (s *set) warn(it *item, message string) {
-	s.Warn(fmt.Sprintf("%s: %s", it.Ref, s.Secrets.ShortValues(it.Desired, message)))
+	s.Warn(fmt.Sprintf("%s: %s", it.Ref, s.client.Secrets().ShortValues(it.Desired, message)))
 }
 
 func (s *set) admit(it *item) error {
@@ -162,7 +162,7 @@ func (s *set) address() {
 			it.refuse(it.place(s.Namespace))
 		}
 		it.handling = s.Handling[it.Ref.Identity()]
-		s.Secrets.Learn(it.Desired)
+		s.client.Secrets().Learn(it.Desired)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/rest"
@@ -18,6 +20,7 @@ type Client struct {
 	*link
 	transport *transport
 	api       *rest.RESTClient
+	secrets   *redact.Secrets
 	dryRun    bool
 }
 
@@ -65,9 +68,6 @@ func (c *Client) IsDryRun() bool { return c.dryRun }
 
 // Server returns the API server's address.
 func (c *Client) Server() string { return c.config.Host }
-
-// Credentials returns the token and the password that the client was made with, so that they can be hidden.
-func (c *Client) Credentials() []string { return []string{c.config.BearerToken, c.config.Password} }
 
 // VerifiesServer reports whether the server has to prove who it is.
 func (c *Client) VerifiesServer() bool {

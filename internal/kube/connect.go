@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/flowcontrol"
@@ -25,13 +27,15 @@ const defaultTimeout = time.Minute
 type Pool struct{ links, servers sync.Map }
 
 // Connect reads the files that the settings name afresh, since an earlier state
-// may have rewritten them.
-func (p *Pool) Connect(settings Settings) (*Client, error) {
+// may have rewritten them. The client adds to secrets those that it meets.
+func (p *Pool) Connect(settings Settings, secrets *redact.Secrets) (*Client, error) {
 	l, err := p.link(settings)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", settings.Origin(), err)
 	}
-	c := &Client{link: l, transport: &transport{link: l}}
+	secrets.Add(l.config.BearerToken)
+	secrets.Add(l.config.Password)
+	c := &Client{link: l, transport: &transport{link: l}, secrets: secrets}
 	if c.api, err = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(l.config), &http.Client{Transport: c.transport}); err != nil {
 		return nil, fmt.Errorf("%s: %w", settings.Origin(), err)
 	}

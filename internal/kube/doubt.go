@@ -65,6 +65,7 @@ func (c *Client) carry(ctx context.Context, w write) (object.Object, error) {
 	for pace := NewBackoff(firstPause); ; {
 		reply, err := w.send(ctx)
 		if err == nil {
+			c.learn(reply)
 			return reply, nil
 		}
 		if d.hasArisen && w.replyFor != nil && (w.isSingle || !IsOutage(err)) {

@@ -38,6 +38,7 @@ func (c *Client) Patch(ctx context.Context, r Resource, ref object.Ref, patch Pa
 }
 
 func (c *Client) merging(r Resource, ref object.Ref, patch Patch, body object.Object) write {
+	c.learnPatch(ref, body)
 	w := c.update(r, ref, body, func(ctx context.Context, c *Client, body object.Object) (object.Object, error) {
 		return c.sendPatch(ctx, r, ref, patch, body)
 	})

@@ -22,6 +22,7 @@ const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.i
 // Get returns an object, or nil if it does not exist.
 func (c *Client) Get(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
 	live, err := fetchObject(ctx, c.member(http.MethodGet, r, ref))
+	c.learn(live)
 	if isAbsent(err, ref) {
 		return nil, nil
 	}
@@ -37,6 +38,7 @@ func (c *Client) Find(ctx context.Context, r Resource, ref object.Ref) (object.O
 // Require returns an object, or an error that says why not.
 func (c *Client) Require(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
 	live, err := fetchObject(ctx, c.member(http.MethodGet, r, ref))
+	c.learn(live)
 	return live, Explain(ref, "read", err)
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
@@ -21,7 +22,7 @@ func TestACancelledRequestSaysNothingOfTheServer(t *testing.T) {
 		<-request.Context().Done()
 	}))
 	defer server.Close()
-	c, err := new(Pool).Connect(Settings{Host: server.URL, RequestTimeout: time.Minute})
+	c, err := new(Pool).Connect(Settings{Host: server.URL, RequestTimeout: time.Minute}, &redact.Secrets{})
 	testkit.Must(t, err)
 	patience := c.RetryTimeout()
 
@@ -43,7 +44,7 @@ func TestALateRequestThatIsCutShortDoesNotEndTheCall(t *testing.T) {
 		_, _ = io.WriteString(w, `{"kind": "APIVersions", "versions": ["v1"]}`)
 	}))
 	defer server.Close()
-	c, err := new(Pool).Connect(Settings{Host: server.URL, RequestTimeout: time.Minute})
+	c, err := new(Pool).Connect(Settings{Host: server.URL, RequestTimeout: time.Minute}, &redact.Secrets{})
 	testkit.Must(t, err)
 	c.SetDeadline(time.Now())
 

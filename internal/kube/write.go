@@ -29,6 +29,7 @@ type ApplyOptions struct {
 
 // Apply makes a server-side apply, and returns the resulting object.
 func (c *Client) Apply(ctx context.Context, r Resource, o object.Object, opts ApplyOptions) (object.Object, error) {
+	c.learn(o)
 	return c.carry(ctx, c.update(r, o.Ref(), o, func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
 		request := strictly(c.member(http.MethodPatch, r, o.Ref()), opts.Manager).Param("force", strconv.FormatBool(opts.Force))
 		return send(ctx, request, string(types.ApplyYAMLPatchType), o)
@@ -42,6 +43,7 @@ func (c *Client) Create(ctx context.Context, r Resource, o object.Object, manage
 		o = o.Copy()
 		o.Set(fmt.Sprintf("%.58s%s", prefix, rand.String(5)), "metadata", "name")
 	}
+	c.learn(o)
 	return c.carry(ctx, write{
 		resource: r, ref: o.Ref(),
 		send: func(ctx context.Context) (object.Object, error) {
@@ -58,6 +60,7 @@ func (c *Client) Create(ctx context.Context, r Resource, o object.Object, manage
 
 // Replace overwrites an object, unless it has changed since o's resourceVersion.
 func (c *Client) Replace(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error) {
+	c.learn(o)
 	return c.carry(ctx, c.update(r, o.Ref(), o, func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
 		return send(ctx, strictly(c.member(http.MethodPut, r, o.Ref()), manager), plainJSON, o)
 	}))

@@ -84,12 +84,9 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) 
 	if settings.HasWithheldCredentials {
 		call.Warn("no credentials are sent to this 'host', since the configured ones are for another server; pass its own")
 	}
-	client, err := salt.Shared[kube.Pool](call.Job).Connect(settings)
+	client, err := salt.Shared[kube.Pool](call.Job).Connect(settings, &call.Job.Secrets)
 	if err != nil {
 		return nil, err
-	}
-	for _, credential := range client.Credentials() {
-		call.Job.Secrets.Add(credential)
 	}
 	Bound(call, client, call.Started)
 	if find[bool](sources.own(), skipUnreachable) {

@@ -153,6 +153,6 @@ func (a App) engine() engine.Options {
 
 func (a App) hide(masks kapp.Masks) {
 	if masks != nil {
-		a.Engine.Secrets.HideAlso(masks.Fields)
+		a.Client.Secrets().HideAlso(masks.Fields)
 	}
 }

@@ -104,7 +104,7 @@ func (p *plan) rollOut(ctx context.Context) (engine.Report, error) {
 	for i, e := range p.entries {
 		desired[i] = e.desired
 	}
-	defer podlogs.Start(ctx, p.Client, desired, podlogs.Options{Secrets: p.Engine.Secrets, Warn: p.Engine.Warn, Show: p.Logs})()
+	defer podlogs.Start(ctx, p.Client, desired, podlogs.Options{Warn: p.Engine.Warn, Show: p.Logs})()
 	report, err := p.Waiter.Bounded(ctx, p.writes.Execute)
 	if err != nil {
 		return report, err
@@ -158,7 +158,7 @@ func (p *plan) end(ctx context.Context, failure error, isRejected bool) error {
 	r := p.record
 	revision := &r.Revisions[len(r.Revisions)-1]
 	if revision.Outcome = Succeeded; failure != nil {
-		revision.Outcome, revision.Reason = Failed, fmt.Sprintf("%.*s", maxReason, p.Engine.Secrets.Scrub(failure.Error()))
+		revision.Outcome, revision.Reason = Failed, fmt.Sprintf("%.*s", maxReason, p.Client.Secrets().Scrub(failure.Error()))
 	}
 	if failure == nil {
 		r.Masks = p.config.DiffMaskRules

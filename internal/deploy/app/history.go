@@ -79,14 +79,14 @@ func (p *plan) learnEarlierSecrets(ctx context.Context) error {
 		if kube.IsOutage(err) {
 			return err
 		}
-		set.teach(p.Engine.Secrets)
+		set.teach(p.Client.Secrets())
 	}
 	return nil
 }
 
 // storeSource stores the plan's set as that of a revision.
 func (p *plan) storeSource(ctx context.Context, revision int) (err error) {
-	p.source.Hidden = p.Engine.Secrets.In(p.source.notSecrets())
+	p.source.Hidden = p.Client.Secrets().In(p.source.notSecrets())
 	set, elsewhere := p.split(p.record, revision, p.source)
 	if err := p.storeSet(ctx, revision, set, 0); err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 
 func (a App) hookRunner(hooks []object.Object) *hookrun.Runner {
 	return &hookrun.Runner{
-		Hooks: hooks, Client: a.Client, Namespace: a.Namespace, Manager: a.manager(), Secrets: a.Engine.Secrets, Waiter: a.Waiter.ForHooks(), Owns: a.owns,
+		Hooks: hooks, Client: a.Client, Namespace: a.Namespace, Manager: a.manager(), Waiter: a.Waiter.ForHooks(), Owns: a.owns,
 	}
 }
 

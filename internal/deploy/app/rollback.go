@@ -40,7 +40,7 @@ func (a App) restoring(ctx context.Context, record *Record, target Revision, bas
 	if err := a.restoreSecrets(ctx, record, &set); err != nil {
 		return base, fmt.Errorf("revision %d cannot be restored, and nothing was written: %w", target.Number, err)
 	}
-	set.teach(a.Engine.Secrets)
+	set.teach(a.Client.Secrets())
 	base.Documents, base.Settings = set.documents(fmt.Sprintf("revision %d", target.Number)), set.Settings
 	base.Hooks, base.Versions = set.Set, target.Versions
 	base.restores, base.AllowEmpty, base.RollbackOnFailure = target.Number, true, false

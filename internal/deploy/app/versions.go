@@ -125,7 +125,7 @@ func (p *plan) latestVersion(ctx context.Context, base object.Ref, shelves map[s
 	}
 	if number > 0 {
 		latest, err = p.Client.Get(ctx, resource, resource.Ref(base.Namespace, kapp.VersionName(base.Name, number)))
-		p.Engine.Secrets.Learn(latest)
+		p.Client.Secrets().Learn(latest)
 	}
 	return latest, number, err
 }

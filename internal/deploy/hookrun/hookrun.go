@@ -17,7 +17,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
@@ -30,7 +29,6 @@ type Runner struct {
 	// Namespace is for those that name none.
 	Namespace string
 	Manager   owner.Manager
-	Secrets   *redact.Secrets
 	Waiter    engine.Waiter
 	// Owns reports an object of the set itself, which a later version may turn into a hook.
 	Owns func(live object.Object) bool
@@ -91,11 +89,11 @@ func (r *Runner) Run(ctx context.Context, event hook.Event) (err error) {
 }
 
 func (r *Runner) failure(o object.Object, event hook.Event, err error) error {
-	return fmt.Errorf("the %s hook %s: %s", event, hook.Name(o), r.Secrets.ShortValues(o, err.Error()))
+	return fmt.Errorf("the %s hook %s: %s", event, hook.Name(o), r.Client.Secrets().ShortValues(o, err.Error()))
 }
 
 func (r *Runner) address(ctx context.Context, o object.Object) (change engine.Change, err error) {
-	r.Secrets.Learn(o)
+	r.Client.Secrets().Learn(o)
 	if change.Resource, err = r.Client.Resource(ctx, o.Ref().APIVersion, o.Ref().Kind); err != nil {
 		return change, err
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
@@ -29,9 +28,8 @@ type Lines struct {
 
 // Options are all required. The functions may be called concurrently.
 type Options struct {
-	Secrets *redact.Secrets
-	Warn    func(message string)
-	Show    func(Lines)
+	Warn func(message string)
+	Show func(Lines)
 }
 
 // A wish is an object's, for the logs of its Pods.

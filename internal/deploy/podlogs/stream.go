@@ -28,7 +28,7 @@ func (f *follower) follow(pod object.Object, container, started string) {
 			f.Warn(fmt.Sprintf("%s: the log of %s is not shown: %v", pod.Ref(), container, why))
 		}
 	}
-	clean, doubt := diagnose.Diagnoser{Client: f.client, Secrets: f.Secrets}.Cleaner(f.ctx, pod, started)
+	clean, doubt := diagnose.Diagnoser{Client: f.client}.Cleaner(f.ctx, pod, started)
 	if clean == nil {
 		unshown("it may hold values that cannot be hidden, as " + doubt)
 		return

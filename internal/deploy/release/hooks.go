@@ -15,7 +15,7 @@ import (
 // hookRunner returns one that notes in the revision how each hook has ended, for `helm status`.
 func (r Release) hookRunner(revision *Revision) (*hookrun.Runner, error) {
 	runner := &hookrun.Runner{
-		Client: r.Client, Namespace: r.Namespace, Manager: owner.Helm, Secrets: r.Engine.Secrets, Waiter: r.Waiter.ForHooks(), Owns: r.owns, TakeOver: r.TakeOver,
+		Client: r.Client, Namespace: r.Namespace, Manager: owner.Helm, Waiter: r.Waiter.ForHooks(), Owns: r.owns, TakeOver: r.TakeOver,
 	}
 	if r.SkipHooks {
 		return runner, nil

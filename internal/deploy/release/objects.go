@@ -44,7 +44,7 @@ func (r Release) documents(revisions ...*Revision) (all []manifest.Document, err
 			o.Set("Helm", "metadata", "labels", managedBy)
 			o.Set(r.Name, "metadata", "annotations", owner.ReleaseName)
 			o.Set(r.Namespace, "metadata", "annotations", owner.ReleaseNamespace)
-			if r.Engine.Secrets.Learn(o); o.Ref().GroupKind() == registry.Secret {
+			if r.Client.Secrets().Learn(o); o.Ref().GroupKind() == registry.Secret {
 				o.FoldStringData()
 			}
 			all = append(all, manifest.FromObject(o).From(document.Origin))

@@ -109,5 +109,5 @@ func (r Release) Describe(revision *Revision) string {
 		return revision.Info.Description
 	}
 	_, _ = r.documents(revision) // to learn its Secrets, as far as they can be read
-	return r.Engine.Secrets.Scrub(redact.WithoutValues(revision.Config, revision.Info.Description))
+	return r.Client.Secrets().Scrub(redact.WithoutValues(revision.Config, revision.Info.Description))
 }

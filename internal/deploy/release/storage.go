@@ -86,8 +86,8 @@ func (r Release) history(ctx context.Context) (History, error) {
 		return nil, fmt.Errorf("one of the Secrets sh.helm.release.v1.%s.v* in %s is damaged; delete it", r.Name, r.Namespace)
 	}
 	for _, revision := range history {
-		r.Engine.Secrets.LearnValues(revision.Config)
-		r.Engine.Secrets.LearnValues(revision.Chart.Values)
+		r.Client.Secrets().LearnValues(revision.Config)
+		r.Client.Secrets().LearnValues(revision.Chart.Values)
 	}
 	return history, nil
 }

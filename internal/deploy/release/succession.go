@@ -58,7 +58,7 @@ func (t *transition) forecastByPatch(ctx context.Context, former engine.Change, 
 		return change, fmt.Errorf("%s (%s): %s\nNothing was applied.", change.Ref, change.Origin, change.Cause()) //nolint:staticcheck,revive // as the engine words it
 	}
 	before, after := change.Sides()
-	if change.Diff = diff.Objects(before, after, t.Engine.Secrets); change.Diff != "" {
+	if change.Diff = diff.Objects(before, after, t.Client.Secrets()); change.Diff != "" {
 		change.Action = engine.Update
 	}
 	return change, nil

@@ -134,7 +134,7 @@ func (t *transition) revise(ctx context.Context, result *Result) (err error) {
 	t.noteResults(result.Applied, err == nil)
 	if unsaved := t.saveRecord(ctx, t.record); err != nil || unsaved != nil {
 		err = errors.Join(err, unsaved)
-		reason, _, _ := strings.Cut(t.Engine.Secrets.Scrub(err.Error()), "\n")
+		reason, _, _ := strings.Cut(t.Client.Secrets().Scrub(err.Error()), "\n")
 		return errors.Join(err, t.mark(ctx, t.next, common.StatusFailed, fmt.Sprintf("The %s failed: %.1000s", t.operation, reason)))
 	}
 	t.isRolledOut = true

@@ -36,7 +36,7 @@ func (r Release) newWish(ctx context.Context, request Request) (w *wish, err err
 	if w.configured, err = chart.Configure(request.Chart, request.Values); err != nil {
 		return nil, err
 	}
-	if r.Engine.Secrets.LearnValues(w.Chart.Values); !request.SkipCRDs {
+	if r.Client.Secrets().LearnValues(w.Chart.Values); !request.SkipCRDs {
 		w.crds, err = w.configured.CRDs()
 	}
 	return w, err
@@ -104,13 +104,13 @@ func (r Release) lookup(ctx context.Context, apiVersion, kind, namespace, name s
 		found, err := r.Client.List(ctx, resource, kube.ListOptions{Namespace: namespace})
 		items := make([]any, len(found))
 		for i, o := range found {
-			r.Engine.Secrets.Learn(o)
+			r.Client.Secrets().Learn(o)
 			items[i] = map[string]any(o)
 		}
 		return map[string]any{"apiVersion": apiVersion, "kind": kind + "List", "items": items}, err
 	}
 	found, err := r.Client.Get(ctx, resource, resource.Ref(namespace, name))
-	if r.Engine.Secrets.Learn(found); found == nil {
+	if r.Client.Secrets().Learn(found); found == nil {
 		found = map[string]any{}
 	}
 	return found, err

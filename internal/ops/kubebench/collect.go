@@ -12,7 +12,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/pod"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -62,7 +61,7 @@ func FromJob(ctx context.Context, c *kube.Client, namespace, name string, timeou
 		}()
 	}
 	goal := wait.Goal{Resource: jobs, Ref: job.Ref(), Known: job}
-	if _, err := wait.For(ctx, c, []wait.Goal{goal}, wait.Options{Timeout: timeout, NoFailFast: true, Secrets: &redact.Secrets{}}); err != nil {
+	if _, err := wait.For(ctx, c, []wait.Goal{goal}, wait.Options{Timeout: timeout, NoFailFast: true}); err != nil {
 		return nil, err
 	}
 	pods, err := workload.Pods(ctx, c, job)

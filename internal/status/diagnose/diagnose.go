@@ -13,7 +13,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
@@ -39,8 +38,6 @@ const OnlyWarnings = "type=Warning"
 // A Diagnoser makes diagnoses.
 type Diagnoser struct {
 	Client *kube.Client
-	// Secrets learns those of a Pod, and is applied before any line is cut short.
-	Secrets *redact.Secrets
 }
 
 // Related reads what surrounds an object.
@@ -69,7 +66,7 @@ func (d Diagnoser) Related(ctx context.Context, o object.Object) (scene ready.Re
 func (d Diagnoser) NotReady(ctx context.Context, o object.Object, scene ready.Related, faults []ready.Fault) []string {
 	lines := Causes(faults)
 	var pod object.Object
-	own := podSecrets{job: d.Secrets}
+	own := podSecrets{job: d.Client.Secrets()}
 	if len(faults) > 0 {
 		pod = faults[0].Pod
 		own = d.learnSecrets(ctx, faults[0])
@@ -77,7 +74,7 @@ func (d Diagnoser) NotReady(ctx context.Context, o object.Object, scene ready.Re
 	}
 	lines = append(lines, own.eventLines(scene.WarningsOf(o, scene.Maker(o), pod), strings.Join(lines, "\n"))...)
 	for i, line := range lines {
-		lines[i] = shorten(d.Secrets.Scrub(line))
+		lines[i] = shorten(d.Client.Secrets().Scrub(line))
 	}
 	return lines
 }

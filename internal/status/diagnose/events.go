@@ -23,7 +23,7 @@ func (d Diagnoser) Messages(ctx context.Context, events []object.Object) []strin
 	for i, event := range events {
 		about := Subject(event)
 		own, isKnown := known[about]
-		if own.job = d.Secrets; !isKnown && about.GroupKind() == registry.Pod && mayQuote(event) {
+		if own.job = d.Client.Secrets(); !isKnown && about.GroupKind() == registry.Pod && mayQuote(event) {
 			pod, err := d.Client.Get(ctx, kube.Pods, about)
 			if own = d.learnSecrets(ctx, ready.Fault{Pod: pod}); err != nil {
 				own.doubt = "its Pod cannot be read"

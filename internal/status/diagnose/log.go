@@ -27,7 +27,7 @@ type podSecrets struct {
 }
 
 func (d Diagnoser) learnSecrets(ctx context.Context, f ready.Fault) (own podSecrets) {
-	own.job = d.Secrets
+	own.job = d.Client.Secrets()
 	isRequired := map[string]bool{}
 	registry.VisitUses(f.Pod, func(used object.Ref, parent map[string]any, _ string) {
 		if used.GroupKind() == registry.Secret {
@@ -42,7 +42,7 @@ func (d Diagnoser) learnSecrets(ctx context.Context, f ready.Fault) (own podSecr
 		case f.Started != "" && (secret == nil && isRequired[name] || changedAt(secret) > f.Started):
 			own.doubt = fmt.Sprintf("the Secret %s has changed since", name)
 		}
-		d.Secrets.Learn(secret)
+		d.Client.Secrets().Learn(secret)
 		own.read = append(own.read, secret)
 	}
 	return own

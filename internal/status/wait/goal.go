@@ -60,7 +60,7 @@ func (w *waiter) see(ctx context.Context, g *goal, live object.Object) {
 		return
 	}
 	g.isOnProbation = false
-	w.Secrets.Learn(live)
+	w.client.Secrets().Learn(live)
 	switch {
 	case g.GoneUID != "" && live.UID() != g.GoneUID:
 		g.live, g.lack = nil, ""

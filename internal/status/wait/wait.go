@@ -8,7 +8,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/diagnose"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
@@ -33,7 +32,7 @@ type Goal struct {
 	Remedy string
 }
 
-// Options govern a wait. Secrets is required.
+// Options govern a wait.
 type Options struct {
 	// Timeout counts from Since, or from now if that is zero. 0 is no limit.
 	Timeout time.Duration
@@ -44,8 +43,6 @@ type Options struct {
 	AfterWrite bool
 	// NoFailFast waits out the faults that may heal.
 	NoFailFast bool
-	// Secrets learns the secret values that the wait meets.
-	Secrets *redact.Secrets
 	// Progress, if set, is told what has changed, one call at a time. It may be slow.
 	Progress func(Progress)
 }
@@ -84,7 +81,7 @@ func newWaiter(c *kube.Client, goals []Goal, opts Options) *waiter {
 		opts.Since = time.Now()
 	}
 	w := &waiter{
-		Options: opts, client: c, doctor: diagnose.Diagnoser{Client: c, Secrets: opts.Secrets},
+		Options: opts, client: c, doctor: diagnose.Diagnoser{Client: c},
 		feeds: map[shelf]*feed{}, updates: make(chan func()),
 	}
 	for _, each := range goals {

@@ -18,7 +18,7 @@ import (
 )
 
 func TestJobThatWentBeforeTheWaitBeganIsJudgedByItsLastState(t *testing.T) {
-	c, err := new(kube.Pool).Connect(kube.Settings{Kubeconfig: testkit.Kubeconfig(t)})
+	c, err := new(kube.Pool).Connect(kube.Settings{Kubeconfig: testkit.Kubeconfig(t)}, &redact.Secrets{})
 	testkit.Must(t, err)
 	jobs := kube.ResourceOf(registry.For(registry.Job))
 	job, err := c.Create(t.Context(), jobs, testkit.Object(t, `{apiVersion: batch/v1, kind: Job,
@@ -31,7 +31,7 @@ func TestJobThatWentBeforeTheWaitBeganIsJudgedByItsLastState(t *testing.T) {
 	_, err = c.Delete(t.Context(), jobs, job, kube.DeleteOptions{})
 	testkit.Must(t, err)
 
-	_, err = For(t.Context(), c, []Goal{{Resource: jobs, Ref: job.Ref(), Known: job}}, Options{Timeout: time.Minute, Secrets: &redact.Secrets{}})
+	_, err = For(t.Context(), c, []Goal{{Resource: jobs, Ref: job.Ref(), Known: job}}, Options{Timeout: time.Minute})
 	testkit.WantError(t, err, "failed: TheEnd")
 }
 

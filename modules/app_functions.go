@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
@@ -101,7 +102,7 @@ If it is interrupted, run it again.`,
 		if err := renamed.Check(); err != nil {
 			return nil, salt.Invalid(err)
 		}
-		return salt.Map{{Key: "old", Value: a.Name}, {Key: "new", Value: renamed.Name}}, a.Rename(ctx, renamed.Name)
+		return python.Map{{Key: "old", Value: a.Name}, {Key: "new", Value: renamed.Name}}, a.Rename(ctx, renamed.Name)
 	}),
 }
 
@@ -115,22 +116,22 @@ func withApp(run func(context.Context, *salt.Call, app.App) (any, error)) salt.H
 	}
 }
 
-func appReply(call *salt.Call, result app.Result) salt.Map {
+func appReply(call *salt.Call, result app.Result) python.Map {
 	return revisionReply(call, result, binding.AppChanges(result, call.DryRun))
 }
 
-func revisionReply(call *salt.Call, result app.Result, changes map[string]any) salt.Map {
+func revisionReply(call *salt.Call, result app.Result, changes map[string]any) python.Map {
 	hide := call.Job.Secrets.ScrubValues
 	remarks := []any{}
 	for _, remark := range binding.AppRemarks(call, result) {
 		remarks = append(remarks, remark)
 	}
-	reply := salt.Map{{Key: "changes", Value: hide(changes)}, {Key: "remarks", Value: hide(remarks)}}
+	reply := python.Map{{Key: "changes", Value: hide(changes)}, {Key: "remarks", Value: hide(remarks)}}
 	if result.Restores != 0 {
-		reply = append(salt.Map{{Key: "restores", Value: result.Restores}}, reply...)
+		reply = append(python.Map{{Key: "restores", Value: result.Restores}}, reply...)
 	}
 	if result.Revision != 0 {
-		reply = append(salt.Map{{Key: "revision", Value: result.Revision}}, reply...)
+		reply = append(python.Map{{Key: "revision", Value: result.Revision}}, reply...)
 	}
 	return reply
 }

@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
@@ -91,8 +92,8 @@ func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := statusOf(ctx, call, a.Client, report, func(live object.Object) (salt.Map, error) {
-		details := salt.Map{{Key: "age", Value: duration.HumanDuration(a.Client.Since(live.Created()))}}
+	verdict, err := statusOf(ctx, call, a.Client, report, func(live object.Object) (python.Map, error) {
+		details := python.Map{{Key: "age", Value: duration.HumanDuration(a.Client.Since(live.Created()))}}
 		if !ready.RunsPods(live.Ref()) || live.Ref().GroupKind() == registry.Pod {
 			return details, nil
 		}
@@ -101,7 +102,7 @@ func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 			call.Warn(err.Error())
 			return details, nil
 		}
-		return append(details, salt.Entry{Key: "pods", Value: describePods(pods)}), err
+		return append(details, python.Entry{Key: "pods", Value: describePods(pods)}), err
 	})
 	return slices.Concat(summarise(app.Listing{ID: a.ID, Record: record}), verdict), err
 }
@@ -120,16 +121,16 @@ func describePods(pods []object.Object) map[string]any {
 	return described
 }
 
-func summarise(each app.Listing) salt.Map {
+func summarise(each app.Listing) python.Map {
 	latest := each.Latest()
-	summary := salt.Map{{Key: "name", Value: each.Name}, {Key: "namespace", Value: each.Namespace}}
+	summary := python.Map{{Key: "name", Value: each.Name}, {Key: "namespace", Value: each.Namespace}}
 	if each.Group != "" {
-		summary = append(summary, salt.Entry{Key: "group", Value: each.Group})
+		summary = append(summary, python.Entry{Key: "group", Value: each.Group})
 	}
 	if each.Deleted {
-		return append(summary, salt.Entry{Key: "outcome", Value: "deleted"})
+		return append(summary, python.Entry{Key: "outcome", Value: "deleted"})
 	}
-	return append(summary, salt.Map{
+	return append(summary, python.Map{
 		{Key: "revision", Value: latest.Number}, {Key: "outcome", Value: string(latest.Outcome)}, {Key: "time", Value: latest.Time.Format(time.RFC3339)},
 	}...)
 }
@@ -149,11 +150,11 @@ var appHistory = salt.Function{
 		}
 		revisions := make([]any, len(record.Revisions))
 		for i, r := range record.Revisions {
-			revisions[i] = slices.DeleteFunc(salt.Map{
+			revisions[i] = slices.DeleteFunc(python.Map{
 				{Key: "revision", Value: r.Number}, {Key: "outcome", Value: string(r.Outcome)}, {Key: "time", Value: r.Time.Format(time.RFC3339)},
 				{Key: "minion", Value: r.Minion}, {Key: "user", Value: r.User}, {Key: "jid", Value: r.Job}, {Key: "objects", Value: r.Objects},
 				{Key: "restores", Value: r.Restores}, {Key: "reason", Value: r.Reason},
-			}, func(e salt.Entry) bool {
+			}, func(e python.Entry) bool {
 				return e.Key == "restores" && r.Restores == 0 || e.Key == "reason" && r.Reason == ""
 			})
 		}
@@ -176,7 +177,7 @@ var listApps = salt.Function{
 		summaries := []any{}
 		for _, each := range listed {
 			if !each.Deleted {
-				summaries = append(summaries, append(summarise(each), salt.Entry{Key: "objects", Value: len(each.Members)}))
+				summaries = append(summaries, append(summarise(each), python.Entry{Key: "objects", Value: len(each.Members)}))
 			}
 		}
 		return summaries, err

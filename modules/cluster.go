@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -76,7 +77,7 @@ var apiResources = salt.Function{
 		group, namespaced, listed := salt.Optional[string](call.Args, apiGroup), salt.Optional[bool](call.Args, withNamespaces), []any{}
 		for _, k := range kinds {
 			if (group == nil || *group == k.Group()) && (namespaced == nil || *namespaced == k.Namespaced) {
-				listed = append(listed, salt.Map{
+				listed = append(listed, python.Map{
 					{Key: "name", Value: k.Plural}, {Key: "kind", Value: k.Kind}, {Key: "api_version", Value: k.APIVersion},
 					{Key: "namespaced", Value: k.Namespaced}, {Key: "short_names", Value: append([]string{}, k.ShortNames...)},
 					{Key: "verbs", Value: append([]string{}, k.Verbs...)},

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -85,7 +86,7 @@ func previewManifests(ctx context.Context, call *salt.Call) (report engine.Repor
 }
 
 func previewApp(ctx context.Context, call *salt.Call) (report engine.Report, err error) {
-	call.Args, err = call.With(slices.Concat([]salt.Param{param.AppName}, param.DeployParams, param.DeployKeywords), salt.Map{
+	call.Args, err = call.With(slices.Concat([]salt.Param{param.AppName}, param.DeployParams, param.DeployKeywords), python.Map{
 		{Key: param.AppName.Name, Value: salt.Arg[string](call.Args, diffApp)},
 		{Key: param.AppNamespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, param.Namespace), "default")},
 		{Key: param.AppWait.Name, Value: false}, {Key: param.Replace.Name, Value: true}, {Key: param.RetryFailed.Name, Value: true},

@@ -10,6 +10,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -42,21 +43,21 @@ func runDoctor(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts, _ := answer.(salt.Map)
-	var report salt.Map
+	facts, _ := answer.(python.Map)
+	var report python.Map
 	for _, f := range slices.Concat([]finding{checkVersions(facts), checkPackages(facts)}, checkConnection(ctx, call), []finding{checkResources(facts)}) {
-		said := salt.Map{{Key: "status", Value: f.status}, {Key: "found", Value: call.Job.Secrets.Scrub(f.found)}}
+		said := python.Map{{Key: "status", Value: f.status}, {Key: "found", Value: call.Job.Secrets.Scrub(f.found)}}
 		if f.status != ok {
-			said = append(said, salt.Entry{Key: "remedy", Value: call.Job.Secrets.Scrub(f.remedy)})
+			said = append(said, python.Entry{Key: "remedy", Value: call.Job.Secrets.Scrub(f.remedy)})
 		}
-		if report = append(report, salt.Entry{Key: f.check, Value: said}); f.status == problem {
+		if report = append(report, python.Entry{Key: f.check, Value: said}); f.status == problem {
 			call.Retcode = 1
 		}
 	}
 	return report, nil
 }
 
-func checkVersions(facts salt.Map) finding {
+func checkVersions(facts python.Map) finding {
 	f := finding{"versions", ok, fmt.Sprintf("saltext-k8s-bridge %s, Salt %s, Python %s", facts.Get("version"), facts.Get("salt"), facts.Get("python")), ""}
 	if major, _, _ := strings.Cut(fmt.Sprint(facts.Get("salt")), "."); !slices.Contains(testedSalts, major) {
 		f.status, f.remedy = warning, "use a Salt that this release is tested on: "+strings.Join(testedSalts, ", ")
@@ -64,7 +65,7 @@ func checkVersions(facts salt.Map) finding {
 	return f
 }
 
-func checkPackages(facts salt.Map) finding {
+func checkPackages(facts python.Map) finding {
 	if facts.Get("has_clash") == true {
 		return finding{"packages", problem, "saltext-kubernetes is installed too, and Salt may take any function from either",
 			"run `salt-pip uninstall saltext.kubernetes`, and restart the minion"}
@@ -72,7 +73,7 @@ func checkPackages(facts salt.Map) finding {
 	return finding{"packages", ok, "saltext-kubernetes is not installed", ""}
 }
 
-func checkResources(facts salt.Map) finding {
+func checkResources(facts python.Map) finding {
 	const check = "resources"
 	switch {
 	case facts.Get("wants_resources") != true:

@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/fields"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
@@ -60,7 +61,7 @@ func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 		if call.Has(eventKind) && about.APIVersion != "" && about.GroupKind().Group != resource.Group() {
 			continue
 		}
-		described = append(described, salt.Map{
+		described = append(described, python.Map{
 			{Key: "time", Value: lastSeen(event).UTC().Format(time.RFC3339)}, {Key: "type", Value: event.Text("type")},
 			{Key: "reason", Value: event.Text("reason")}, {Key: "object", Value: about.String()}, {Key: "message", Value: messages[i]},
 			{Key: "count", Value: cmp.Or(event.Get("series", "count"), event["count"], any(int64(1)))},

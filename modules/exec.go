@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -63,7 +64,7 @@ func runExec(ctx context.Context, call *salt.Call, c *kube.Client, target object
 	if !salt.Arg[bool](call.Args, ignoreRetcode) {
 		call.Retcode = result.ExitCode
 	}
-	return salt.Map{
+	return python.Map{
 		{Key: "stdout", Value: textOrBytes(result.Stdout)},
 		{Key: "stderr", Value: textOrBytes(result.Stderr)},
 		{Key: "retcode", Value: result.ExitCode},

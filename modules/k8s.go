@@ -7,6 +7,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
@@ -48,9 +49,9 @@ func deprecated(name, successor, example string, run func(context.Context, *salt
 		Effect:  salt.Irreversible,
 		Run: func(ctx context.Context, call *salt.Call) (any, error) {
 			call.Warn(fmt.Sprintf("k8s.%s is %s", name, advice))
-			var server salt.Map
+			var server python.Map
 			if url := salt.Arg[string](call.Args, apiserverURL); url != "" {
-				server = salt.Map{{Key: "host", Value: url}}
+				server = python.Map{{Key: "host", Value: url}}
 			}
 			client, err := connection.OpenWith(call, server)
 			if err != nil {

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
@@ -46,11 +47,11 @@ func filesByKey(value any) (any, error) {
 	if !isList {
 		items = []any{value}
 	}
-	var files salt.Map
+	var files python.Map
 	for _, item := range items {
-		named, isMap := item.(salt.Map)
+		named, isMap := item.(python.Map)
 		if !isMap {
-			named = salt.Map{{Key: path.Base(fmt.Sprint(item)), Value: item}}
+			named = python.Map{{Key: path.Base(fmt.Sprint(item)), Value: item}}
 		}
 		for key := range named.All() {
 			if files.Has(key) {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
@@ -66,7 +67,7 @@ var replace = binding.Verb{
 }
 
 func sendReplacement(ctx context.Context, call *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (reply object.Object, err error) {
-	metadata, _ := salt.Given[salt.Map](call.Args, oldService).Get("metadata").(salt.Map)
+	metadata, _ := salt.Given[python.Map](call.Args, oldService).Get("metadata").(python.Map)
 	expected, _ := metadata.Get("resourceVersion").(string)
 	try := func() error {
 		live, err := c.Get(ctx, r, o.Ref())

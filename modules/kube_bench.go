@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/kubebench"
@@ -64,17 +65,17 @@ func benchFunction(name, example, doc string, params []salt.Param, run func(cont
 		Loader: salt.Modules, Name: name, Doc: doc, Example: "salt '*' " + name + example,
 		Params: params, Strict: true, Effect: salt.Irreversible,
 		Run: func(ctx context.Context, call *salt.Call) (any, error) {
-			configured, err := call.Salt("config.get", map[string]any{"key": "kube_bench", "default": salt.Map{}})
+			configured, err := call.Salt("config.get", map[string]any{"key": "kube_bench", "default": python.Map{}})
 			if err != nil {
 				return nil, err
 			}
-			var arguments salt.Map
+			var arguments python.Map
 			for _, p := range benchSettings {
 				if value := salt.Given[any](call.Args, p); value != nil {
-					arguments = append(arguments, salt.Entry{Key: p.Name, Value: value})
+					arguments = append(arguments, python.Entry{Key: p.Name, Value: value})
 				}
 			}
-			block, _ := configured.(salt.Map)
+			block, _ := configured.(python.Map)
 			settings, err := salt.Bind(benchSettings, append(arguments, block...))
 			if err != nil {
 				return nil, salt.Invalid(fmt.Errorf("%s: setting %w", name, err))
@@ -88,7 +89,7 @@ func benchFunction(name, example, doc string, params []salt.Param, run func(cont
 func (a assessment) connect() (*kube.Client, error) {
 	switch file := salt.Arg[string](a.settings, benchConfig); {
 	case salt.Arg[string](a.settings, benchAuth) == "in_cluster":
-		return connection.OpenWith(a.call, salt.Map{{Key: "in_cluster", Value: true}})
+		return connection.OpenWith(a.call, python.Map{{Key: "in_cluster", Value: true}})
 	case file != "":
 		return connection.OpenFile(a.call, file)
 	default:

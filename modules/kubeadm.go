@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/kubeadm"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -76,7 +77,7 @@ func (k kubeadmCommand) run(ctx context.Context, call *salt.Call, params []salt.
 
 // flagValue spells a list as a,b and a map as a=true,b=false.
 func flagValue(value any) (any, error) {
-	if gates, isMap := value.(salt.Map); isMap {
+	if gates, isMap := value.(python.Map); isMap {
 		var pairs []string
 		for name, setting := range gates.All() {
 			pairs = append(pairs, fmt.Sprintf("%s=%v", name, setting))

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
@@ -35,7 +36,7 @@ var (
 
 // selectorText gives a string, from one or from a map of labels.
 func selectorText(value any) (any, error) {
-	if _, isMap := value.(salt.Map); !isMap {
+	if _, isMap := value.(python.Map); !isMap {
 		return salt.Text(value)
 	}
 	set, err := salt.TextMap(value)

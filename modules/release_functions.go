@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
@@ -68,11 +69,11 @@ was given, which are hidden, and its objects, each as present or missing.`,
 				objects[change.Ref.Key()] = "missing"
 			}
 		}
-		shown := append(namedRevision(latest), salt.Entry{Key: "description", Value: r.Describe(latest)}, salt.Entry{Key: "objects", Value: objects})
+		shown := append(namedRevision(latest), python.Entry{Key: "description", Value: r.Describe(latest)}, python.Entry{Key: "objects", Value: objects})
 		if salt.Arg[bool](call.Args, showValues) {
-			return append(shown, salt.Entry{Key: "values", Value: release.ValuesOf(latest)}, salt.Entry{Key: "notes", Value: latest.Info.Notes}), err
+			return append(shown, python.Entry{Key: "values", Value: release.ValuesOf(latest)}, python.Entry{Key: "notes", Value: latest.Info.Notes}), err
 		}
-		return append(shown, salt.Entry{Key: "values", Value: redact.Leaves(release.ValuesOf(latest))}), err
+		return append(shown, python.Entry{Key: "values", Value: redact.Leaves(release.ValuesOf(latest))}), err
 	}),
 }
 
@@ -90,7 +91,7 @@ Each is {revision, status, chart, app_version, updated, description}.`,
 		history, err := r.Read(ctx)
 		rows := make([]any, len(history))
 		for i, revision := range history {
-			rows[i] = append(revisionRow(revision), salt.Entry{Key: "description", Value: r.Describe(revision)})
+			rows[i] = append(revisionRow(revision), python.Entry{Key: "description", Value: r.Describe(revision)})
 		}
 		return rows, err
 	}),
@@ -129,12 +130,12 @@ func withRelease(run func(context.Context, *salt.Call, release.Release) (any, er
 	}
 }
 
-func namedRevision(revision *release.Revision) salt.Map {
-	return append(salt.Map{{Key: "name", Value: revision.Name}, {Key: "namespace", Value: revision.Namespace}}, revisionRow(revision)...)
+func namedRevision(revision *release.Revision) python.Map {
+	return append(python.Map{{Key: "name", Value: revision.Name}, {Key: "namespace", Value: revision.Namespace}}, revisionRow(revision)...)
 }
 
-func revisionRow(revision *release.Revision) salt.Map {
-	return salt.Map{
+func revisionRow(revision *release.Revision) python.Map {
+	return python.Map{
 		{Key: "revision", Value: revision.Version}, {Key: "status", Value: revision.Info.Status.String()},
 		{Key: "chart", Value: release.ChartOf(revision)}, {Key: "app_version", Value: revision.Chart.AppVersion()},
 		{Key: "updated", Value: revision.Info.LastDeployed.UTC().Format(time.RFC3339)},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
@@ -44,28 +45,28 @@ func runStatus(ctx context.Context, call *salt.Call) (any, error) {
 	for i := range report {
 		report[i].Result = report[i].Live
 	}
-	return statusOf(ctx, call, c, report, func(object.Object) (salt.Map, error) { return nil, nil })
+	return statusOf(ctx, call, c, report, func(object.Object) (python.Map, error) { return nil, nil })
 }
 
 // statusOf judges each change's Result. details adds to what is said of one that exists.
-func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, details func(object.Object) (salt.Map, error)) (salt.Map, error) {
+func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, details func(object.Object) (python.Map, error)) (python.Map, error) {
 	goals, err := binding.PlainWait(call).Goals(report)
 	if err != nil {
 		return nil, err
 	}
-	worst, objects := 0, salt.Map{}
+	worst, objects := 0, python.Map{}
 	for i, each := range wait.Check(ctx, c, goals, binding.WaitOptions(call)) {
 		worst = max(worst, slices.Index(verdicts, each.State))
-		said := salt.Map{{Key: "status", Value: string(each.State)}, {Key: "message", Value: call.Job.Secrets.Scrub(each.Message)}}
+		said := python.Map{{Key: "status", Value: string(each.State)}, {Key: "message", Value: call.Job.Secrets.Scrub(each.Message)}}
 		if live := report[i].Result; live != nil {
 			more, err := details(live)
 			if said = append(said, more...); err != nil {
 				return nil, err
 			}
 		}
-		objects = append(objects, salt.Entry{Key: goals[i].Ref.Key(), Value: said})
+		objects = append(objects, python.Entry{Key: goals[i].Ref.Key(), Value: said})
 	}
-	return salt.Map{{Key: "ready", Value: worst == 0}, {Key: "status", Value: string(verdicts[worst])}, {Key: "objects", Value: objects}}, nil
+	return python.Map{{Key: "ready", Value: worst == 0}, {Key: "status", Value: string(verdicts[worst])}, {Key: "objects", Value: objects}}, nil
 }
 
 func findSubjects(ctx context.Context, call *salt.Call) (*kube.Client, engine.Report, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -43,7 +44,7 @@ only for a plugin's capabilities; if it does not answer, a warning says so.`,
 		files, err := source.Render(ctx, call, salt.Arg[[]string](call.Args, param.Source), request)
 		results := make([]any, len(files))
 		for i, f := range files {
-			results[i] = salt.Map{
+			results[i] = python.Map{
 				{Key: "source", Value: f.Source}, {Key: "engine", Value: f.Engine},
 				{Key: "reason", Value: f.Reason}, {Key: "text", Value: f.Text},
 			}

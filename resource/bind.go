@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -97,7 +98,7 @@ func (b binding) params() []salt.Param {
 
 // An adapter returns arguments for the minion's function that the target and
 // the call's own do not give as they are.
-type adapter func(call *salt.Call, t target, k kind) salt.Map
+type adapter func(call *salt.Call, t target, k kind) python.Map
 
 // declare returns a function of resources. It is strict, so that no argument
 // can lead it to another object or cluster.
@@ -129,7 +130,7 @@ func (b binding) declare(name string, params []salt.Param, adapt adapter) salt.F
 }
 
 // address returns the arguments that name the target.
-func (b binding) address(ctx context.Context, call *salt.Call, t target, k kind) (salt.Map, error) {
+func (b binding) address(ctx context.Context, call *salt.Call, t target, k kind) (python.Map, error) {
 	client, err := t.connect(call)
 	if err != nil {
 		return nil, err
@@ -151,7 +152,7 @@ func (b binding) address(ctx context.Context, call *salt.Call, t target, k kind)
 	given := clusterArgument(t.Cluster)
 	for i, value := range []string{ref.Name, ref.Name, ref.Namespace, ref.Kind, ref.APIVersion} {
 		if value != "" {
-			given = append(given, salt.Entry{Key: addressNames[i], Value: value})
+			given = append(given, python.Entry{Key: addressNames[i], Value: value})
 		}
 	}
 	return given, err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -66,9 +67,9 @@ type entry struct {
 
 func configOf(call *salt.Call) (config, error) {
 	given := salt.Arg[any](call.Args, pillarBlock)
-	block, isMap := given.(salt.Map)
+	block, isMap := given.(python.Map)
 	if !isMap && given != nil {
-		return config{}, salt.Invalid(fmt.Errorf("pillar resources:kubernetes must be a map, not %s", salt.Describe(given)))
+		return config{}, salt.Invalid(fmt.Errorf("pillar resources:kubernetes must be a map, not %s", python.Describe(given)))
 	}
 	c, err := parseConfig(block, salt.Arg[string](call.Args, minionID))
 	if err != nil {
@@ -77,7 +78,7 @@ func configOf(call *salt.Call) (config, error) {
 	return c, nil
 }
 
-func parseConfig(block salt.Map, minion string) (config, error) {
+func parseConfig(block python.Map, minion string) (config, error) {
 	args, err := bindExactly(block, managedBy, idPrefix, clusterAlias, mode, kinds, namespaces, labelSelector, listed, concurrency)
 	if err != nil || args.Has(managedBy) && salt.Arg[string](args, managedBy) != minion {
 		return config{offline: true, isAnothers: true}, err
@@ -115,7 +116,7 @@ func parseConfig(block salt.Map, minion string) (config, error) {
 
 // bindExactly refuses a key that it does not know, since to ignore one could
 // make targets of more objects than were meant.
-func bindExactly(given salt.Map, params ...salt.Param) (salt.Args, error) {
+func bindExactly(given python.Map, params ...salt.Param) (salt.Args, error) {
 	args, err := salt.Bind(params, given)
 	if err == nil && args.Unknown != nil {
 		err = fmt.Errorf("'%s' is not supported", args.Unknown[0])

@@ -3,6 +3,7 @@ package resource
 import (
 	"testing"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
@@ -11,7 +12,7 @@ func parseJSON(t *testing.T, text string) (config, error) {
 	t.Helper()
 	block, err := salt.Decode([]byte(text))
 	testkit.Must(t, err)
-	return parseConfig(block.(salt.Map), "minion1")
+	return parseConfig(block.(python.Map), "minion1")
 }
 
 func TestSlipInPillarIsRefusedRatherThanIgnored(t *testing.T) {

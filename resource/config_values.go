@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -86,7 +87,7 @@ func atLeastOne(value any) (any, error) {
 func entries(value any) (any, error) {
 	items, isList := value.([]any)
 	if !isList {
-		return nil, fmt.Errorf("must be a list, not %s", salt.Describe(value))
+		return nil, fmt.Errorf("must be a list, not %s", python.Describe(value))
 	}
 	all := make([]entry, len(items))
 	for i, item := range items {
@@ -99,7 +100,7 @@ func entries(value any) (any, error) {
 }
 
 func parseEntry(item any) (e entry, err error) {
-	fields, isMap := item.(salt.Map)
+	fields, isMap := item.(python.Map)
 	if !isMap {
 		return e, errors.New("must be a map of kind, namespace and name")
 	}

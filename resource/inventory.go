@@ -9,9 +9,9 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
 // An inventory gathers the resources of a config, and what kept others out.
@@ -73,7 +73,7 @@ func (inv *inventory) skip(k kind, err error) {
 }
 
 // value is the inventory as the shim's inventory.py reads it.
-func (inv *inventory) value() salt.Map {
+func (inv *inventory) value() python.Map {
 	if inv.unfit != nil {
 		const shown = 3
 		inv.problems[fmt.Sprintf("%d objects are skipped, since their IDs would be too long or not plain text: %s",
@@ -89,7 +89,7 @@ func (inv *inventory) value() salt.Map {
 	for _, id := range slices.Sorted(maps.Keys(inv.resources)) {
 		resources = append(resources, inv.resources[id])
 	}
-	return salt.Map{
+	return python.Map{
 		{Key: "resources", Value: resources}, {Key: "problems", Value: inv.problems},
 		{Key: "is_assigned", Value: inv.config.isAssigned}, {Key: "concurrency", Value: inv.config.concurrency},
 	}

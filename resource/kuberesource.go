@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -23,7 +24,7 @@ type companion struct {
 	doc   string
 	adapt adapter
 	// finish turns the binding's result into the companion's.
-	finish func(result salt.Map) any
+	finish func(result python.Map) any
 }
 
 var lines = salt.Param{Name: "lines", Type: salt.Count, Default: int64(50), Help: "How many."}
@@ -44,15 +45,15 @@ var companions = []companion{
 	{
 		name: "cmd.run_stdout", of: "exec", layout: "command container stdin timeout image", example: "hostname",
 		doc:    fmt.Sprintf(commandDoc, "stdout"),
-		finish: func(result salt.Map) any { return result.Get("stdout") },
+		finish: func(result python.Map) any { return result.Get("stdout") },
 	},
 	{name: "cp.to_pod", of: "cp_to", layout: "src_path dst_path container", example: "/srv/seed.sql /tmp"},
 	{name: "cp.from_pod", of: "cp_from", layout: "src_path dst_path container", example: "/var/dump.sql /srv/backup"},
 	{name: "logs.fetch", of: "logs", layout: "container previous since_seconds tail_lines timestamps", example: "since_seconds=60"},
 	{
 		name: "logs.tail", of: "logs", layout: "lines container", example: "20", doc: "Return the last lines of a container's log, as text.",
-		adapt: func(call *salt.Call, _ target, _ kind) salt.Map {
-			return salt.Map{{Key: "tail_lines", Value: salt.Arg[int64](call.Args, lines)}}
+		adapt: func(call *salt.Call, _ target, _ kind) python.Map {
+			return python.Map{{Key: "tail_lines", Value: salt.Arg[int64](call.Args, lines)}}
 		},
 	},
 	{name: "node.cordon", of: "cordon"},
@@ -75,8 +76,8 @@ A template finds the target's kind, namespace and name in the variable ` + "`res
 	},
 }
 
-func inResourcesNamespace(call *salt.Call, t target, k kind) salt.Map {
-	resource := salt.Map{{Key: "kind", Value: k.String()}, {Key: "namespace"}, {Key: "name", Value: t.Name}}
+func inResourcesNamespace(call *salt.Call, t target, k kind) python.Map {
+	resource := python.Map{{Key: "kind", Value: k.String()}, {Key: "namespace"}, {Key: "name", Value: t.Name}}
 	if t.Namespace != "" {
 		resource[1].Value = t.Namespace
 	}
@@ -84,8 +85,8 @@ func inResourcesNamespace(call *salt.Call, t target, k kind) salt.Map {
 	if k.row.GroupKind() == registry.Namespace {
 		namespace = t.Name
 	}
-	call.Variables = salt.Map{{Key: "resource", Value: resource}}
-	return salt.Map{{Key: param.Namespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, param.Namespace), namespace)}}
+	call.Variables = python.Map{{Key: "resource", Value: resource}}
+	return python.Map{{Key: param.Namespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, param.Namespace), namespace)}}
 }
 
 func kuberesourceFunctions(bound map[string]binding) []salt.Function {
@@ -113,7 +114,7 @@ func (c companion) declare(b binding) salt.Function {
 			if err != nil {
 				return nil, err
 			}
-			return c.finish(result.(salt.Map)), nil
+			return c.finish(result.(python.Map)), nil
 		}
 	}
 	return f

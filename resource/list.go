@@ -3,6 +3,7 @@ package resource
 import (
 	"context"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -24,7 +25,7 @@ If it has none because discovery failed, the call fails with the reason.`,
 			return registered, err
 		}
 		ids := []string{}
-		for id := range registered.(salt.Map).All() {
+		for id := range registered.(python.Map).All() {
 			ids = append(ids, id)
 		}
 		return ids, nil

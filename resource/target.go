@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -44,9 +45,9 @@ func connect(call *salt.Call, alias string) (*kube.Client, error) {
 	return connection.OpenWith(call, clusterArgument(alias))
 }
 
-func clusterArgument(alias string) salt.Map {
+func clusterArgument(alias string) python.Map {
 	if alias == "" {
 		return nil
 	}
-	return salt.Map{{Key: clusterAlias.Name, Value: alias}}
+	return python.Map{{Key: clusterAlias.Name, Value: alias}}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/part"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -81,7 +82,7 @@ func variables(value any) (any, error) {
 		return nil, err
 	}
 	all := []object.Object{}
-	for name, item := range m.(salt.Map).All() {
+	for name, item := range m.(python.Map).All() {
 		variable, err := readVariable(item)
 		if err != nil {
 			return nil, fmt.Errorf("key %s %w", name, err)
@@ -92,7 +93,7 @@ func variables(value any) (any, error) {
 }
 
 func readVariable(value any) (object.Object, error) {
-	source, isMap := value.(salt.Map)
+	source, isMap := value.(python.Map)
 	switch {
 	case !isMap:
 		text, err := salt.Text(value)
@@ -102,7 +103,7 @@ func readVariable(value any) (object.Object, error) {
 	case source.Has("value"):
 		return readVariable(source.Get("value"))
 	case !source.Has("valueFrom"):
-		source = salt.Map{{Key: "valueFrom", Value: source}}
+		source = python.Map{{Key: "valueFrom", Value: source}}
 	}
 	document, err := readFields(object.Ref{}, source)
 	fields := document.Object()

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/part"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -30,7 +31,7 @@ func partialStates() (all []salt.Function) {
 
 // keyList gives a []string, from what salt.TextList takes or from a map's keys.
 func keyList(value any) (any, error) {
-	if m, isMap := value.(salt.Map); isMap {
+	if m, isMap := value.(python.Map); isMap {
 		keys := make([]any, len(m))
 		for i, entry := range m {
 			keys[i] = entry.Key
@@ -103,7 +104,7 @@ func inBase64(value any) (any, error) {
 		return nil, err
 	}
 	encoded := map[string]string{}
-	for key, item := range m.(salt.Map).All() {
+	for key, item := range m.(python.Map).All() {
 		data, err := salt.Bytes(item)
 		if err != nil {
 			return nil, fmt.Errorf("key %s %w", key, err)
@@ -118,7 +119,7 @@ var fieldsPart = partial{
 	content: salt.Param{Name: "fields", Type: salt.Mapping, Required: true, Help: "A part of the object, as in a manifest."},
 	example: "\n    - kind: Deployment\n    - object: web\n    - fields:\n        spec:\n          minReadySeconds: 10",
 	declare: func(t *partTarget, body object.Object) error {
-		document, err := readFields(t.ref, t.contents.(salt.Map))
+		document, err := readFields(t.ref, t.contents.(python.Map))
 		if err != nil {
 			return err
 		}
@@ -145,7 +146,7 @@ func removeFields(t *partTarget, unwanted any, o object.Object) error {
 		o["stringData"] = o["data"]
 		defer delete(o, "stringData")
 	}
-	if given, isMap := unwanted.(salt.Map); isMap {
+	if given, isMap := unwanted.(python.Map); isMap {
 		document, err := readFields(t.ref, given)
 		if err != nil {
 			return err
@@ -164,10 +165,10 @@ func removeFields(t *partTarget, unwanted any, o object.Object) error {
 }
 
 // readFields gives them the meaning that they would have in the object's manifest.
-func readFields(ref object.Ref, fields salt.Map) (manifest.Document, error) {
+func readFields(ref object.Ref, fields python.Map) (manifest.Document, error) {
 	for key, value := range map[string]string{"apiVersion": ref.APIVersion, "kind": ref.Kind} {
 		if !fields.Has(key) {
-			fields = append(slices.Clone(fields), salt.Entry{Key: key, Value: value})
+			fields = append(slices.Clone(fields), python.Entry{Key: key, Value: value})
 		}
 	}
 	documents, err := manifest.FromMap("fields", fields)
@@ -182,7 +183,7 @@ func readFields(ref object.Ref, fields salt.Map) (manifest.Document, error) {
 
 // fieldPaths gives a []object.Path, or leaves a map as it is.
 func fieldPaths(value any) (any, error) {
-	if _, isMap := value.(salt.Map); isMap {
+	if _, isMap := value.(python.Map); isMap {
 		return value, nil
 	}
 	texts, err := salt.TextList(value)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -29,11 +30,11 @@ var manifestAsSLS = salt.Function{
 			return nil, fmt.Errorf("the options of #!kubernetes: %w", err)
 		}
 		text := keepFirstLine(salt.Arg[string](call.Args, slsText), salt.Arg[string](call.Args, slsFirstLine))
-		arguments := []any{salt.Map{{Key: param.Manifest.Name, Value: text}}}
+		arguments := []any{python.Map{{Key: param.Manifest.Name, Value: text}}}
 		for _, option := range options {
-			arguments = append(arguments, salt.Map{option})
+			arguments = append(arguments, python.Map{option})
 		}
-		return salt.Map{{Key: manifestPresent.Name, Value: arguments}}, nil
+		return python.Map{{Key: manifestPresent.Name, Value: arguments}}, nil
 	},
 }
 
@@ -49,19 +50,19 @@ func keepFirstLine(text, firstLine string) string {
 }
 
 // readOptions takes words such as namespace=shop. A list's option is given once for each item.
-func readOptions(words []string) (salt.Map, error) {
+func readOptions(words []string) (python.Map, error) {
 	params := optionParams()
-	var options salt.Map
+	var options python.Map
 	for _, word := range words {
 		name, value, isOption := strings.Cut(word, "=")
-		i := slices.IndexFunc(options, func(e salt.Entry) bool { return e.Key == name })
+		i := slices.IndexFunc(options, func(e python.Entry) bool { return e.Key == name })
 		switch {
 		case strings.Contains(word, "{{") || strings.Contains(word, "{%"):
 			return nil, errors.New("they are not rendered; put what varies in the manifest")
 		case !isOption || value == "":
 			return nil, fmt.Errorf("write each as name=value, not '%s'", word)
 		case i < 0:
-			options = append(options, salt.Entry{Key: name, Value: value})
+			options = append(options, python.Entry{Key: name, Value: value})
 		default:
 			earlier, isList := options[i].Value.([]any)
 			if !isList {

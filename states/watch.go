@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -46,7 +47,7 @@ web:
 const nothingToRestart = "No Pods were restarted"
 
 // watcherOf returns a function that has the watching state's parameters, and restarts its workloads.
-func watcherOf(given salt.Map) salt.Function {
+func watcherOf(given python.Map) salt.Function {
 	watchers := []salt.Function{manifestPresent, appPresent, releasePresent}
 	watchers[0].Run, watchers[1].Run, watchers[2].Run = restartManifests, restartApp, restartRelease
 	restarting := present

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
@@ -35,13 +36,13 @@ func TestEveryExampleHasTheArgumentsThatItsFunctionTakes(t *testing.T) {
 	}
 }
 
-func readAsSalt(t *testing.T, text string) salt.Map {
+func readAsSalt(t *testing.T, text string) python.Map {
 	documents, err := manifest.ParseAsSalt("the example", text, func(string) {})
 	testkit.Must(t, err)
 	return documents[0].Fields()
 }
 
-func argumentsOnCommandLine(t *testing.T, f salt.Function) (given salt.Map) {
+func argumentsOnCommandLine(t *testing.T, f salt.Function) (given python.Map) {
 	words := shellWord.FindAllString(f.Example, -1)
 	for i, word := range words[slices.Index(words, f.Name)+1:] {
 		name, text := "", strings.ReplaceAll(word, "'", "")
@@ -54,20 +55,20 @@ func argumentsOnCommandLine(t *testing.T, f salt.Function) (given salt.Map) {
 		if text != "None" {
 			value = readAsSalt(t, "value: "+text).Get("value")
 		}
-		given = append(given, salt.Entry{Key: name, Value: value})
+		given = append(given, python.Entry{Key: name, Value: value})
 	}
 	return given
 }
 
-func argumentsInSLS(t *testing.T, f salt.Function) (given salt.Map) {
+func argumentsInSLS(t *testing.T, f salt.Function) (given python.Map) {
 	state := readAsSalt(t, f.Example)[0]
-	declaration, _ := state.Value.(salt.Map)
+	declaration, _ := state.Value.(python.Map)
 	items, _ := declaration.Get(f.Name).([]any)
 	for _, item := range items {
-		given = append(given, item.(salt.Map)...)
+		given = append(given, item.(python.Map)...)
 	}
 	if !given.Has("name") {
-		given = append(given, salt.Entry{Key: "name", Value: fmt.Sprint(state.Key)})
+		given = append(given, python.Entry{Key: "name", Value: fmt.Sprint(state.Key)})
 	}
 	return given
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/generate"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
@@ -68,8 +69,8 @@ func TestNoParameterThatChoosesOrNarrowsTakesAMissingValue(t *testing.T) {
 			if f.Module() == "kube_bench_cache" || !slices.Contains([]string{"namespace", "label_selector", "field_selector", "cluster"}, p.Name) {
 				continue
 			}
-			for _, missing := range []any{salt.NoneText, nil} {
-				if _, err := salt.Bind([]salt.Param{p}, salt.Map{{Key: p.Name, Value: missing}}); err == nil && (missing != nil || !mayBeNull(f, p)) {
+			for _, missing := range []any{python.NoneText, nil} {
+				if _, err := salt.Bind([]salt.Param{p}, python.Map{{Key: p.Name, Value: missing}}); err == nil && (missing != nil || !mayBeNull(f, p)) {
 					t.Errorf("%s takes %s: %v", f.Key(), p.Name, missing)
 				}
 			}

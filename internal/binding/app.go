@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
@@ -64,7 +65,7 @@ func waitingFor(call *salt.Call, subject string) func(holder string) {
 
 func actorOf(call *salt.Call) (actor app.Actor, err error) {
 	answer, err := call.Ask("job")
-	job, _ := answer.(salt.Map)
+	job, _ := answer.(python.Map)
 	for key, field := range map[string]*string{"minion": &actor.Minion, "user": &actor.User, "jid": &actor.Job} {
 		*field, _ = job.Get(key).(string)
 	}

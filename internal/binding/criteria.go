@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -75,7 +76,7 @@ func readCriterion(call *salt.Call, item any) (c criterion, err error) {
 		c.rule, err = ready.ParseCriterion(text)
 		return c, err
 	}
-	fields, isMap := item.(salt.Map)
+	fields, isMap := item.(python.Map)
 	if !isMap {
 		return c, errors.New("each must be text, such as condition=Ready, or a map")
 	}

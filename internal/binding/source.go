@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -21,14 +22,14 @@ func SourceRequest(args salt.Args, env string) source.Request {
 		Template:  salt.Arg[string](args, param.Template),
 		Variables: []salt.Param{param.Defaults, param.ContextMap, param.TemplateContext},
 		Saltenv:   env,
-		Plugin:    salt.Given[string](args, param.PluginName), PluginOptions: salt.Given[salt.Map](args, param.PluginInput), Chart: chartArguments(args),
+		Plugin:    salt.Given[string](args, param.PluginName), PluginOptions: salt.Given[python.Map](args, param.PluginInput), Chart: chartArguments(args),
 	}
 }
 
 func chartArguments(args salt.Args) source.ChartArguments {
 	text := func(p salt.Param) string { return salt.Given[string](args, p) }
 	return source.ChartArguments{
-		Values: salt.Given[salt.Map](args, param.Values), ValuesFiles: salt.Given[[]string](args, param.ValuesFiles),
+		Values: salt.Given[python.Map](args, param.Values), ValuesFiles: salt.Given[[]string](args, param.ValuesFiles),
 		Repo: text(param.ChartRepo), Version: text(param.ChartVersion), Keyring: text(param.Keyring), ReleaseName: text(param.ReleaseName), SkipCRDs: salt.Given[bool](args, param.SkipCRDs),
 		Credentials: source.Credentials{Username: text(param.RepoUsername), Password: text(param.RepoPassword), CA: text(param.RepoCA), PlainHTTP: salt.Given[bool](args, param.RepoPlainHTTP)},
 	}

@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -40,14 +41,14 @@ func (t Target) Get(ctx context.Context) (object.Object, error) {
 func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.Input, error) {
 	in := typed.Input{
 		Row: t.Row, Ref: t.Ref,
-		Metadata:    salt.Given[salt.Map](call.Args, param.Metadata),
-		Spec:        salt.Given[salt.Map](call.Args, param.Spec),
-		Data:        salt.Given[salt.Map](call.Args, param.Data),
-		StringData:  salt.Given[salt.Map](call.Args, param.StringData),
-		EncodedData: salt.Given[salt.Map](call.Args, param.EncodedData),
+		Metadata:    salt.Given[python.Map](call.Args, param.Metadata),
+		Spec:        salt.Given[python.Map](call.Args, param.Spec),
+		Data:        salt.Given[python.Map](call.Args, param.Data),
+		StringData:  salt.Given[python.Map](call.Args, param.StringData),
+		EncodedData: salt.Given[python.Map](call.Args, param.EncodedData),
 		SecretType:  salt.Given[string](call.Args, param.SecretType),
 		AppendHash:  salt.Given[bool](call.Args, param.AppendHash),
-		Document:    salt.Given[salt.Map](call.Args, param.PatchBody),
+		Document:    salt.Given[python.Map](call.Args, param.PatchBody),
 		Live: func(ref object.Ref) (object.Object, error) {
 			live, err := Target{t.Client, t.Row, ref}.Get(ctx)
 			if call.Job.Secrets.Learn(live); apierrors.IsForbidden(err) || kube.AsNotServed(err) != nil {

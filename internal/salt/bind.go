@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/spelling"
 )
 
@@ -18,7 +19,7 @@ type Args struct {
 
 // Bind matches arguments to parameters. A name that is unknown is let through,
 // unless it looks like a slip of the pen: namespce=a must not act on "default".
-func Bind(params []Param, given Map) (Args, error) {
+func Bind(params []Param, given python.Map) (Args, error) {
 	args := Args{values: make(map[string]any, len(params))}
 	names := make([]string, len(params))
 	for i, p := range params {
@@ -36,7 +37,7 @@ func Bind(params []Param, given Map) (Args, error) {
 	return args, args.convert(params, given)
 }
 
-func (a Args) convert(params []Param, given Map) error {
+func (a Args) convert(params []Param, given python.Map) error {
 	for _, p := range params {
 		value, err := p.convert(given)
 		if err != nil {
@@ -47,9 +48,9 @@ func (a Args) convert(params []Param, given Map) error {
 	return nil
 }
 
-func (p Param) convert(given Map) (any, error) {
+func (p Param) convert(given python.Map) (any, error) {
 	switch value := given.Get(p.Name); {
-	case p.None == NoneIsRefused && given.Has(p.Name) && (value == nil || value == NoneText):
+	case p.None == NoneIsRefused && given.Has(p.Name) && (value == nil || value == python.NoneText):
 		return nil, errNone
 	case value != nil:
 		return p.Type(value)
@@ -66,7 +67,7 @@ func (p Param) convert(given Map) (any, error) {
 
 // With returns the arguments for another list of parameters. Each takes its
 // value from given, else from a, else from its default.
-func (a Args) With(params []Param, given Map) (Args, error) {
+func (a Args) With(params []Param, given python.Map) (Args, error) {
 	pending := slices.DeleteFunc(slices.Clone(params), func(p Param) bool { return a.Declares(p) && !given.Has(p.Name) })
 	merged := Args{values: maps.Clone(a.values)}
 	return merged, merged.convert(pending, given)

@@ -5,17 +5,18 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
 func TestNoneMeansTheDefault(t *testing.T) {
 	namespace := Param{Name: "namespace", Type: Text, Default: "default"}
-	args, err := Bind([]Param{namespace}, Map{{"namespace", nil}, {"colour", "red"}})
+	args, err := Bind([]Param{namespace}, python.Map{{Key: "namespace", Value: nil}, {Key: "colour", Value: "red"}})
 	testkit.Must(t, err)
 	if got := Arg[string](args, namespace); got != "default" || !reflect.DeepEqual(args.Unknown, []string{"colour"}) {
 		t.Errorf("got %q, and the unknown %v", got, args.Unknown)
 	}
-	_, err = Bind([]Param{{Name: "name", Type: Text, Required: true}}, Map{{"name", nil}})
+	_, err = Bind([]Param{{Name: "name", Type: Text, Required: true}}, python.Map{{Key: "name", Value: nil}})
 	testkit.WantError(t, err, "'name' is required")
 }
 
@@ -25,7 +26,7 @@ func TestTypesTakeWhatPeopleType(t *testing.T) {
 		given, want any
 	}{
 		{Text, int64(8080), "8080"},
-		{Text, Date("2024-01-15"), "2024-01-15"},
+		{Text, python.Date("2024-01-15"), "2024-01-15"},
 		{Text, []byte("é"), "é"},
 		{Bytes, "é", []byte("é")},
 		{Bool, "False", false},
@@ -56,7 +57,7 @@ func TestTypesRefuseWhatTheyWouldHaveToGuess(t *testing.T) {
 		{Count, 1.5, "whole number"},
 		{Seconds, "NaN", "seconds"},
 		{Seconds, 1e30, "seconds"},
-		{TextList, []any{"a", Map{}}, "item 2"},
+		{TextList, []any{"a", python.Map{}}, "item 2"},
 		{Mapping, "a=b", "must be a map, not text"},
 		{OneOf("a", "b"), "c", "one of a, b"},
 	} {

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc"
 )
@@ -23,7 +24,7 @@ type Call struct {
 	// Started is when the call began.
 	Started time.Time
 	// Variables are given to the call's templates, over those of its arguments.
-	Variables Map
+	Variables python.Map
 	// Retcode, if a handler sets it, becomes the job's exit status.
 	Retcode int
 	// Excuse, if set, is asked when a state fails. A reason that it gives makes the state pass, with that as a warning.
@@ -55,17 +56,17 @@ func (c *Call) Salt(function string, kwargs map[string]any) (any, error) {
 
 // Settings returns those whose names start with prefix. The minion's config beats
 // grains, which beat pillar, which beats the master's config in pillar.
-func (c *Call) Settings(prefix string) (Map, error) { return c.settings(prefix, false) }
+func (c *Call) Settings(prefix string) (python.Map, error) { return c.settings(prefix, false) }
 
 // MinionSettings is Settings for the minion's own config alone.
-func (c *Call) MinionSettings(prefix string) (Map, error) { return c.settings(prefix, true) }
+func (c *Call) MinionSettings(prefix string) (python.Map, error) { return c.settings(prefix, true) }
 
-func (c *Call) settings(prefix string, configOnly bool) (Map, error) {
+func (c *Call) settings(prefix string, configOnly bool) (python.Map, error) {
 	answer, err := c.Ask("settings", prefix, configOnly)
 	if err != nil {
 		return nil, fmt.Errorf("read the minion's settings: %w", err)
 	}
-	found, _ := answer.(Map)
+	found, _ := answer.(python.Map)
 	return found, nil
 }
 

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 )
 
 // Values cross the wire as JSON. What JSON cannot say is written as
@@ -79,9 +81,9 @@ func decodeTagged(body any) (any, error) {
 		case "bytes":
 			return base64.StdEncoding.DecodeString(text)
 		case "date":
-			return Date(text), nil
+			return python.Date(text), nil
 		case "datetime":
-			return DateTime(text), nil
+			return python.DateTime(text), nil
 		case "float":
 			return strconv.ParseFloat(text, 64)
 		case "map":
@@ -92,10 +94,10 @@ func decodeTagged(body any) (any, error) {
 	return nil, fmt.Errorf("malformed tagged value")
 }
 
-func pairUp(items []any) Map {
-	m := make(Map, len(items)/2)
+func pairUp(items []any) python.Map {
+	m := make(python.Map, len(items)/2)
 	for i := range m {
-		m[i] = Entry{items[2*i], items[2*i+1]}
+		m[i] = python.Entry{Key: items[2*i], Value: items[2*i+1]}
 	}
 	return m
 }
@@ -113,9 +115,9 @@ func encode(out []byte, value any) []byte {
 		return encodeFloat(out, v)
 	case []byte:
 		return encodeTagged(out, "bytes", base64.StdEncoding.EncodeToString(v))
-	case Date:
+	case python.Date:
 		return encodeTagged(out, "date", string(v))
-	case DateTime:
+	case python.DateTime:
 		return encodeTagged(out, "datetime", string(v))
 	case []any:
 		out = append(out, '[')
@@ -123,12 +125,12 @@ func encode(out []byte, value any) []byte {
 			out = append(encode(out, item), ',')
 		}
 		return closeWith(out, ']')
-	case Map:
+	case python.Map:
 		return encodeMap(out, v)
 	case map[string]any:
-		m := make(Map, 0, len(v))
+		m := make(python.Map, 0, len(v))
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			m = append(m, Entry{key, v[key]})
+			m = append(m, python.Entry{Key: key, Value: v[key]})
 		}
 		return encodeMap(out, m)
 	default:
@@ -147,8 +149,8 @@ func encodeFloat(out []byte, f float64) []byte {
 	return append(out, text...)
 }
 
-func encodeMap(out []byte, m Map) []byte {
-	needsTag := slices.ContainsFunc(m, func(e Entry) bool {
+func encodeMap(out []byte, m python.Map) []byte {
+	needsTag := slices.ContainsFunc(m, func(e python.Entry) bool {
 		key, isText := e.Key.(string)
 		return !isText || key == tag
 	})

@@ -8,13 +8,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
 func values(depth int) *rapid.Generator[any] {
 	choices := []*rapid.Generator[any]{
 		rapid.SampledFrom([]any{
-			nil, true, tag, math.Inf(-1), 1.0, Date("2024-01-15"), DateTime("2024-01-15T10:30:00+01:00"),
+			nil, true, tag, math.Inf(-1), 1.0, python.Date("2024-01-15"), python.DateTime("2024-01-15T10:30:00+01:00"),
 			new(big.Int).Lsh(big.NewInt(1), 80),
 		}),
 		rapid.Int64().AsAny(), rapid.Float64().AsAny(), rapid.String().AsAny(), rapid.SliceOf(rapid.Byte()).AsAny(),
@@ -37,7 +38,7 @@ func TestEveryValueSurvivesTheWire(t *testing.T) {
 }
 
 func TestTextKeysTravelAsPlainJSONInTheirOrder(t *testing.T) {
-	got := string(Encode(Map{{"z", 2.0}, {"a", map[string]any{"y": int64(math.MaxInt64), "b": []any{}}}}))
+	got := string(Encode(python.Map{{Key: "z", Value: 2.0}, {Key: "a", Value: map[string]any{"y": int64(math.MaxInt64), "b": []any{}}}}))
 	if want := `{"z":2.0,"a":{"b":[],"y":9223372036854775807}}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

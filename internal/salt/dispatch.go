@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/spelling"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc"
 )
@@ -58,7 +59,7 @@ func NewHandler(catalogue Catalogue) rpc.Handler {
 		if err != nil {
 			return nil, fmt.Errorf("read the arguments: %w", err)
 		}
-		given, _ := decoded.(Map)
+		given, _ := decoded.(python.Map)
 		call := &Call{DryRun: request.GetTest(), Saltenv: request.GetSaltenv(), Subject: request.GetSubject(), Job: job, ask: ask}
 		call.Started, call.IsState = time.Now(), function.Loader == States
 		value, err := function.invoke(ctx, call, given)
@@ -75,7 +76,7 @@ func NewHandler(catalogue Catalogue) rpc.Handler {
 	}
 }
 
-func (f Function) invoke(ctx context.Context, call *Call, given Map) (value any, err error) {
+func (f Function) invoke(ctx context.Context, call *Call, given python.Map) (value any, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			value, err = nil, fmt.Errorf("internal error in %s: %v", f.Name, fault)
@@ -95,9 +96,9 @@ func Invalid(err error) error {
 	return &rpc.Failure{Kind: rpc.Failure_INVOCATION, Message: err.Error()}
 }
 
-func (f Function) bind(call *Call, given Map) (err error) {
+func (f Function) bind(call *Call, given python.Map) (err error) {
 	params := slices.Concat(f.Params, f.AllKeywords())
-	given = slices.DeleteFunc(slices.Clone(given), func(e Entry) bool {
+	given = slices.DeleteFunc(slices.Clone(given), func(e python.Entry) bool {
 		name, _ := e.Key.(string)
 		return f.Loader == States && slices.Contains(saltsOwn, name) && !Includes(params, Param{Name: name})
 	})

@@ -7,12 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
 // dispatch runs f, and returns all that Salt gets from it.
-func dispatch(f Function, arguments Map) (result, logged string, err error) {
+func dispatch(f Function, arguments python.Map) (result, logged string, err error) {
 	f.Name = "example.run"
 	request := &rpc.Call{Function: f.Key(), Arguments: Encode(arguments)}
 	reply, err := NewHandler(Catalogue{func() []Function { return []Function{f} }})(context.Background(), request, func(callback *rpc.Callback) ([]byte, error) {
@@ -25,10 +26,10 @@ func dispatch(f Function, arguments Map) (result, logged string, err error) {
 func TestFunctionThatDeclaresNoEffectRefusesAPreview(t *testing.T) {
 	f := Function{Run: func(context.Context, *Call) (any, error) { return nil, errors.New("it ran") }}
 	for _, name := range []string{"dry_run", "test"} {
-		_, _, err := dispatch(f, Map{{name, "True"}})
+		_, _, err := dispatch(f, python.Map{{Key: name, Value: "True"}})
 		testkit.WantError(t, err, "cannot be previewed")
 	}
-	_, _, err := dispatch(f, Map{{"test", false}})
+	_, _, err := dispatch(f, python.Map{{Key: "test", Value: false}})
 	testkit.WantError(t, err, "it ran")
 }
 
@@ -49,7 +50,7 @@ func TestStateResultFollowsFromChangesAndMode(t *testing.T) {
 		result, _, err := dispatch(Function{
 			Loader: States, Effect: Previewable,
 			Run: func(context.Context, *Call) (any, error) { return Outcome{Changes: c.changes}, c.err },
-		}, Map{{"test", c.test}})
+		}, python.Map{{Key: "test", Value: c.test}})
 		if err != nil || !strings.Contains(result, `"result":`+c.want) {
 			t.Errorf("%+v gave %s, %v", c, result, err)
 		}

@@ -7,6 +7,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 )
 
 // A Loader is the part of Salt that offers a function.
@@ -61,7 +63,7 @@ type Function struct {
 	// Family, if set, gives functions that differ only in their kind one section of the reference.
 	Family Family
 	// Choose, if set, picks the function that takes the call instead, by its arguments.
-	Choose func(given Map) Function
+	Choose func(given python.Map) Function
 	Run    Handler
 }
 

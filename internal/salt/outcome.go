@@ -1,6 +1,10 @@
 package salt
 
-import "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+import (
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
+)
 
 // An Outcome is what a state's handler returns. With an error beside it the
 // state fails, and Changes says what was done before that.
@@ -13,7 +17,7 @@ type Outcome struct {
 
 // stateReturn builds the dict that Salt expects of a state. The result is
 // derived here, so that no state can claim success for a mere prediction.
-func stateReturn(name any, outcome Outcome, dryRun bool, err error, warnings []string, secrets *redact.Secrets) Map {
+func stateReturn(name any, outcome Outcome, dryRun bool, err error, warnings []string, secrets *redact.Secrets) python.Map {
 	var result any = true
 	switch {
 	case err != nil:
@@ -21,18 +25,18 @@ func stateReturn(name any, outcome Outcome, dryRun bool, err error, warnings []s
 	case dryRun && (len(outcome.Changes) > 0 || outcome.Undecided):
 		result = nil
 	}
-	ret := Map{
-		{"name", name},
-		{"result", result},
-		{"comment", secrets.Scrub(outcome.Comment)},
-		{"changes", secrets.ScrubValues(outcome.Changes)},
+	ret := python.Map{
+		{Key: "name", Value: name},
+		{Key: "result", Value: result},
+		{Key: "comment", Value: secrets.Scrub(outcome.Comment)},
+		{Key: "changes", Value: secrets.ScrubValues(outcome.Changes)},
 	}
 	// Salt puts mod_watch's result in the place of any that has no changes, even a failure.
 	if len(outcome.Changes) == 0 && result != true {
-		ret = append(ret, Entry{"skip_watch", true})
+		ret = append(ret, python.Entry{Key: "skip_watch", Value: true})
 	}
 	if len(warnings) > 0 {
-		ret = append(ret, Entry{"warnings", warnings})
+		ret = append(ret, python.Entry{Key: "warnings", Value: warnings})
 	}
 	return ret
 }

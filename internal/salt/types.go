@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 )
 
 // A Type checks an argument, which is not None, and converts it to the Go type
@@ -25,7 +27,7 @@ func Text(value any) (any, error) {
 	switch v := value.(type) {
 	case string:
 		return v, nil
-	case int64, *big.Int, Date:
+	case int64, *big.Int, python.Date:
 		return fmt.Sprint(v), nil
 	case []byte:
 		if utf8.Valid(v) {
@@ -33,11 +35,8 @@ func Text(value any) (any, error) {
 		}
 		return nil, errors.New("must be UTF-8 text")
 	}
-	return nil, fmt.Errorf("must be text, but Salt read it as %s; put it in quotes", Describe(value))
+	return nil, fmt.Errorf("must be text, but Salt read it as %s; put it in quotes", python.Describe(value))
 }
-
-// NoneText is what Jinja prints for a value that is missing. Salt's YAML reads it as text.
-const NoneText = "None"
 
 var errNone = errors.New("must not be None, which is what a missing pillar value renders to")
 
@@ -51,7 +50,7 @@ func Name(value any) (any, error) {
 
 // OptionalName is Text that chooses or selects something, and so is not NoneText.
 func OptionalName(value any) (any, error) {
-	if value == NoneText {
+	if value == python.NoneText {
 		return nil, errNone
 	}
 	return Text(value)
@@ -126,10 +125,10 @@ func TextList(value any) (any, error) {
 
 // Mapping gives a Map.
 func Mapping(value any) (any, error) {
-	if m, ok := value.(Map); ok {
+	if m, ok := value.(python.Map); ok {
 		return m, nil
 	}
-	return nil, fmt.Errorf("must be a map, not %s", Describe(value))
+	return nil, fmt.Errorf("must be a map, not %s", python.Describe(value))
 }
 
 // TextMap gives a map[string]string.
@@ -139,7 +138,7 @@ func TextMap(value any) (any, error) {
 		return nil, err
 	}
 	texts := map[string]string{}
-	for key, item := range m.(Map).All() {
+	for key, item := range m.(python.Map).All() {
 		text, err := Text(item)
 		if err != nil {
 			return nil, fmt.Errorf("key %s %w", key, err)

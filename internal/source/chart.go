@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
@@ -16,7 +17,7 @@ import (
 
 // ChartArguments are those that only a chart has a use for.
 type ChartArguments struct {
-	Values      salt.Map
+	Values      python.Map
 	ValuesFiles []string
 	// Keyring is a location.
 	Repo, Version, Keyring, ReleaseName string
@@ -116,7 +117,7 @@ func (l *loader) values() (values map[string]any, err error) {
 			return nil, err
 		}
 	}
-	given := salt.Plain(l.Chart.Values)
+	given := python.Plain(l.Chart.Values)
 	l.gaps.Add(given)
 	// By way of text, its numbers get the type that they would have in a file.
 	inline, err := json.Marshal(given)

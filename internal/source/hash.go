@@ -11,7 +11,7 @@ import (
 	"hash"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 )
 
 var errHashNeedsOneFile = errors.New("'source_hash' needs a source that is a single file")
@@ -34,7 +34,7 @@ func (l *loader) checkHash(f file, data []byte) error {
 	if err != nil {
 		return fmt.Errorf("'source_hash': %s", f.word(err))
 	}
-	sum, _ := answer.(salt.Map)
+	sum, _ := answer.(python.Map)
 	algorithm, want := fmt.Sprint(sum.Get("hash_type")), fmt.Sprint(sum.Get("hsum"))
 	newHash, known := hashes[algorithm]
 	if !known {

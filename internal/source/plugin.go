@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
@@ -125,7 +125,7 @@ func (l *loader) runPlugin(name, where string, at *place) (response plugin.Respo
 // optionsOf also returns the part of them that may hold secrets.
 func (l *loader) optionsOf(name, where string) (options any, values map[string]any, err error) {
 	if l.hasOthersPlugin() {
-		values = salt.Plain(l.PluginOptions).(map[string]any)
+		values = python.Plain(l.PluginOptions).(map[string]any)
 		l.call.Job.Secrets.LearnValues(values)
 		l.gaps.Add(values)
 		return values, values, nil

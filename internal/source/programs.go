@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/pluginhost"
 )
@@ -39,7 +40,7 @@ func minionSetting[T any](call *salt.Call, p salt.Param) (value T, err error) {
 	return setting[T](call.MinionSettings, p)
 }
 
-func setting[T any](read func(prefix string) (salt.Map, error), p salt.Param) (value T, err error) {
+func setting[T any](read func(prefix string) (python.Map, error), p salt.Param) (value T, err error) {
 	settings, err := read(p.Name)
 	if err != nil {
 		return value, err
@@ -48,7 +49,7 @@ func setting[T any](read func(prefix string) (salt.Map, error), p salt.Param) (v
 	if found == "" { // which a missing pillar value renders to
 		found = nil
 	}
-	args, err := salt.Bind([]salt.Param{p}, salt.Map{{Key: p.Name, Value: found}})
+	args, err := salt.Bind([]salt.Param{p}, python.Map{{Key: p.Name, Value: found}})
 	if err != nil {
 		return value, fmt.Errorf("the setting %w", err)
 	}
@@ -57,7 +58,7 @@ func setting[T any](read func(prefix string) (salt.Map, error), p salt.Param) (v
 
 // bindBlock binds one entry of a setting. An unknown key may be a checksum or a password that would go unused.
 func bindBlock(setting salt.Param, name string, block any, params ...salt.Param) (args salt.Args, err error) {
-	given, isMap := block.(salt.Map)
+	given, isMap := block.(python.Map)
 	if !isMap {
 		err = errors.New("it must be a map")
 	} else if args, err = salt.Bind(params, given); err == nil && args.Unknown != nil {
@@ -79,7 +80,7 @@ func (l *loader) program(name string) (p pluginhost.Program, err error) {
 		p.Path, err = os.Executable()
 		return p, err
 	}
-	plugins, err := minionSetting[salt.Map](l.call, pluginsSetting)
+	plugins, err := minionSetting[python.Map](l.call, pluginsSetting)
 	if err != nil {
 		return p, err
 	}

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path/filepath"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 )
@@ -43,7 +44,7 @@ func (l *loader) access(repo string) (access chart.Access, err error) {
 			return access, err
 		}
 	}
-	configured, err := setting[salt.Map](l.call.Settings, repositoriesSetting)
+	configured, err := setting[python.Map](l.call.Settings, repositoriesSetting)
 	for address, block := range configured.All() {
 		args, err := bindBlock(repositoriesSetting, file{location: address}.name(), block, username, password, authority, plainHTTP)
 		if err != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
@@ -38,7 +39,7 @@ type Request struct {
 
 	// Plugin, if set, names the one that renders Source.
 	Plugin        string
-	PluginOptions salt.Map
+	PluginOptions python.Map
 	Chart         ChartArguments
 	// App and Namespace tell a plugin what the objects are for, and Cluster, which may be nil, where they go.
 	App, Namespace string
@@ -163,7 +164,7 @@ func (l *loader) add(name string, value any) error {
 	switch v := value.(type) {
 	case nil:
 		return nil
-	case salt.Map:
+	case python.Map:
 		return l.keep(manifest.FromMap(name, v))
 	case []any:
 		for i, item := range v {
@@ -184,7 +185,7 @@ func (l *loader) add(name string, value any) error {
 		}
 		return l.addText(name, text)
 	default:
-		return fmt.Errorf("%s must be an object, YAML or JSON text, a location, or a list of these, not %s", name, salt.Describe(value))
+		return fmt.Errorf("%s must be an object, YAML or JSON text, a location, or a list of these, not %s", name, python.Describe(value))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/jinja"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
@@ -37,8 +38,8 @@ func (l *loader) render(f file, text string) (Rendered, error) {
 	}
 	r := Rendered{Source: f.name(), Engine: byPongo2}
 	if err = l.checkPongo2(); err == nil {
-		python := jinja.Python{Ask: l.call.Ask, Saltenv: saltenv, Context: layers, Seen: salt.Shared[jinja.Seen](l.call.Job)}
-		r.Text, err = jinja.Render(l.ctx, text, names, python)
+		evaluator := jinja.Python{Ask: l.call.Ask, Saltenv: saltenv, Context: layers, Seen: salt.Shared[jinja.Seen](l.call.Job)}
+		r.Text, err = jinja.Render(l.ctx, text, names, evaluator)
 	}
 	if handOver, is := errors.AsType[jinja.HandOver](err); is {
 		r.Engine, r.Reason = bySalt, handOver.Reason
@@ -62,7 +63,7 @@ func (l *loader) variables(address string) (layers []any, names []string, err er
 		layers = []any{placeOf(address)}
 	}
 	for _, p := range l.Variables {
-		given, isMap := salt.Arg[any](l.call.Args, p).(salt.Map)
+		given, isMap := salt.Arg[any](l.call.Args, p).(python.Map)
 		if isMap && isJinja {
 			layers = append(layers, p.Name)
 		} else {
@@ -71,7 +72,7 @@ func (l *loader) variables(address string) (layers []any, names []string, err er
 		for _, e := range given {
 			name, isText := e.Key.(string)
 			if !isText {
-				return nil, nil, fmt.Errorf("'%s' has a key that is %s, not a variable's name", p.Name, salt.Describe(e.Key))
+				return nil, nil, fmt.Errorf("'%s' has a key that is %s, not a variable's name", p.Name, python.Describe(e.Key))
 			}
 			names = append(names, name)
 		}
@@ -80,14 +81,14 @@ func (l *loader) variables(address string) (layers []any, names []string, err er
 }
 
 // placeOf returns the variables in which Salt tells an imported template where it is.
-func placeOf(address string) salt.Map {
+func placeOf(address string) python.Map {
 	file, onFileServer := strings.CutPrefix(address, saltScheme)
 	if !onFileServer {
 		return nil
 	}
 	file = strings.TrimLeft(file, "/")
 	dotted := strings.ReplaceAll(strings.TrimSuffix(file[:strings.LastIndex(file, "/")+1], "/"), "/", ".")
-	return salt.Map{{Key: "tplfile", Value: file}, {Key: "tpldir", Value: path.Dir(file)}, {Key: "tpldot", Value: dotted}}
+	return python.Map{{Key: "tplfile", Value: file}, {Key: "tpldir", Value: path.Dir(file)}, {Key: "tpldot", Value: dotted}}
 }
 
 // checkPongo2 returns a jinja.HandOver if no file of the request is for pongo2.
@@ -130,7 +131,7 @@ func (l *loader) renderInSalt(f file, text, saltenv string, layers []any) (strin
 	output, isText := rendered.(string)
 	switch {
 	case !isText:
-		return "", fmt.Errorf("the template gave %s, not text", salt.Describe(rendered))
+		return "", fmt.Errorf("the template gave %s, not text", python.Describe(rendered))
 	case len(output) > manifest.MaxText:
 		return "", fmt.Errorf("the output is larger than the limit of %d MiB", manifest.MaxText>>20)
 	}

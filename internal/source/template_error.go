@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -43,7 +44,7 @@ func isKeyIn(template, text string) bool {
 
 func eachText(value any, visit func(string)) {
 	switch v := value.(type) {
-	case salt.Map:
+	case python.Map:
 		for _, e := range v {
 			eachText(e.Value, visit)
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
@@ -24,7 +25,7 @@ func Open(call *salt.Call) (*kube.Client, error) {
 		}
 	}
 	args := call.Args
-	if _, isMap := salt.Arg[any](args, context).(salt.Map); isMap {
+	if _, isMap := salt.Arg[any](args, context).(python.Map); isMap {
 		args = args.Without(context)
 	}
 	return open(call, args, false)
@@ -32,7 +33,7 @@ func Open(call *salt.Call) (*kube.Client, error) {
 
 // OpenWith is Open for a function that lacks Keywords. given, which may be nil,
 // stands in for them.
-func OpenWith(call *salt.Call, given salt.Map) (*kube.Client, error) {
+func OpenWith(call *salt.Call, given python.Map) (*kube.Client, error) {
 	args, err := salt.Bind(Keywords, given)
 	if err != nil {
 		return nil, err
@@ -42,7 +43,7 @@ func OpenWith(call *salt.Call, given salt.Map) (*kube.Client, error) {
 
 // OpenFile connects by a kubeconfig's only context, like an alias with only that file.
 func OpenFile(call *salt.Call, path string) (*kube.Client, error) {
-	args, err := salt.Bind(Keywords, salt.Map{{Key: kubeconfig.Name, Value: path}})
+	args, err := salt.Bind(Keywords, python.Map{{Key: kubeconfig.Name, Value: path}})
 	if err != nil {
 		return nil, err
 	}

@@ -9,14 +9,15 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
-func pairs(items ...any) (m salt.Map) {
+func pairs(items ...any) (m python.Map) {
 	for i := 0; i < len(items); i += 2 {
-		m = append(m, salt.Entry{Key: items[i], Value: items[i+1]})
+		m = append(m, python.Entry{Key: items[i], Value: items[i+1]})
 	}
 	return m
 }
@@ -35,7 +36,7 @@ type variableSet map[string]string
 
 var inPod = variableSet{"KUBERNETES_SERVICE_HOST": "10.0.0.1", "KUBERNETES_SERVICE_PORT": "443"}
 
-func chosen(t *testing.T, given, configured salt.Map, environment variableSet) (kube.Settings, error) {
+func chosen(t *testing.T, given, configured python.Map, environment variableSet) (kube.Settings, error) {
 	args, err := salt.Bind(Keywords, given)
 	testkit.Must(t, err)
 	found, err := gather(args, configured, func(name string) string { return environment[name] })
@@ -66,7 +67,7 @@ func TestEachSettingComesFromTheFirstPlaceThatHasIt(t *testing.T) {
 	files := variableSet{"KUBECONFIG": env, "K8S_AUTH_KUBECONFIG": "/later", "KUBE_CTX": "env"}
 	hostile := variableSet{"KUBECONFIG": "/env", "K8S_AUTH_API_KEY": "env-key", "K8S_AUTH_VERIFY_SSL": "OFF"}
 	for _, c := range []struct {
-		given       salt.Map
+		given       python.Map
 		environment variableSet
 		want        want
 	}{
@@ -96,7 +97,7 @@ func TestEnvironmentThatLeadsToAnotherServerIsRefused(t *testing.T) {
 	top, other := kubeconfigWith(t, "prod", "prod", "dev", "dev"), kubeconfigWith(t, "prod", "laptop")
 	byFile := pairs("kubernetes.kubeconfig", top, "kubernetes.context", "prod")
 	for _, c := range []struct {
-		configured  salt.Map
+		configured  python.Map
 		environment variableSet
 		want        []string
 	}{
@@ -110,7 +111,7 @@ func TestEnvironmentThatLeadsToAnotherServerIsRefused(t *testing.T) {
 		testkit.WantError(t, err, c.want...)
 	}
 	for _, c := range []struct {
-		given, configured salt.Map
+		given, configured python.Map
 		environment       variableSet
 	}{
 		{nil, nil, variableSet{"KUBECONFIG": other}},
@@ -129,7 +130,7 @@ func TestCredentialsGoOnlyToTheServerThatTheyWereSetFor(t *testing.T) {
 		"kubernetes.proxy", "http://proxy", "kubernetes.proxy_headers", pairs("Proxy-Authorization", "Basic x"),
 		"kubernetes.clusters", pairs("eu", pairs("kubeconfig", file, "context", "eu", "api_key", "eu-key"), "us", pairs("host", "us", "api_key", "us-key")))
 	for _, c := range []struct {
-		given salt.Map
+		given python.Map
 		want  kube.Credentials
 	}{
 		{nil, sending("Bearer top-key")},
@@ -172,7 +173,7 @@ func TestUnusableAliasNeverFallsBackToAnotherCluster(t *testing.T) {
 }
 
 func TestSettingsThatCannotBeMeant(t *testing.T) {
-	for want, c := range map[string]struct{ given, configured salt.Map }{
+	for want, c := range map[string]struct{ given, configured python.Map }{
 		"kubernetes.kubeconfig: /path": {pairs("in_cluster", false), nil},
 		"does not come from a kube":    {pairs("host", "h", "context", "c"), configured},
 		"kubernetes.strict forbids":    {pairs("kubeconfig", "/k"), pairs("kubernetes.strict", true)},

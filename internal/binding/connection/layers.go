@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -64,7 +65,7 @@ type sources struct {
 	getenv func(string) string
 }
 
-func gather(args salt.Args, configured salt.Map, getenv func(string) string) (s sources, err error) {
+func gather(args salt.Args, configured python.Map, getenv func(string) string) (s sources, err error) {
 	top, err := topLevel(configured)
 	if err != nil {
 		return s, err
@@ -82,10 +83,10 @@ func gather(args salt.Args, configured salt.Map, getenv func(string) string) (s 
 }
 
 func (s *sources) addAlias(top salt.Args, name string) error {
-	var block salt.Map
-	for candidate, value := range find[salt.Map](layers{top}, aliases).All() {
+	var block python.Map
+	for candidate, value := range find[python.Map](layers{top}, aliases).All() {
 		if candidate == name {
-			given, _ := value.(salt.Map)
+			given, _ := value.(python.Map)
 			if block = unprefixed(given); block == nil {
 				return fmt.Errorf("the cluster alias '%s' has no settings", name)
 			}
@@ -110,16 +111,16 @@ func (s *sources) addAlias(top salt.Args, name string) error {
 
 func aliasNames(top salt.Args) []string {
 	names := []string{defaultAlias}
-	for name := range find[salt.Map](layers{top}, aliases).All() {
+	for name := range find[python.Map](layers{top}, aliases).All() {
 		names = append(names, name)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-func topLevel(configured salt.Map) (salt.Args, error) {
+func topLevel(configured python.Map) (salt.Args, error) {
 	// Nothing lies below the top level, so None selects nothing there but a kubeconfig's current context.
-	given := slices.DeleteFunc(unprefixed(configured), func(e salt.Entry) bool { return e.Value == nil && e.Key != context.Name })
+	given := slices.DeleteFunc(unprefixed(configured), func(e python.Entry) bool { return e.Value == nil && e.Key != context.Name })
 	top, err := salt.Bind(slices.Concat(settings, []salt.Param{aliases, strict}), given)
 	if err != nil {
 		return top, fmt.Errorf("the minion's %s* settings: %w", prefix, err)
@@ -127,18 +128,18 @@ func topLevel(configured salt.Map) (salt.Args, error) {
 	return top, nil
 }
 
-func unprefixed(block salt.Map) (m salt.Map) {
+func unprefixed(block python.Map) (m python.Map) {
 	for key, value := range block.All() {
-		m = append(m, salt.Entry{Key: strings.TrimPrefix(key, prefix), Value: value})
+		m = append(m, python.Entry{Key: strings.TrimPrefix(key, prefix), Value: value})
 	}
 	return m
 }
 
 func fromEnvironment(getenv func(string) string) (salt.Args, error) {
-	var given salt.Map
+	var given python.Map
 	for name, variables := range environment {
 		if variable := firstSet(variables, getenv); variable != "" {
-			given = append(given, salt.Entry{Key: name, Value: getenv(variable)})
+			given = append(given, python.Entry{Key: name, Value: getenv(variable)})
 		}
 	}
 	layer, err := salt.Bind(settings, given)

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -79,7 +80,7 @@ func KeywordsWithMapContext(help string) []salt.Param {
 	p := &keywords[slices.IndexFunc(keywords, func(p salt.Param) bool { return p.Name == context.Name })]
 	p.Help += " As a map: " + strings.ToLower(help[:1]) + help[1:]
 	p.Type = func(value any) (any, error) {
-		if m, isMap := value.(salt.Map); isMap {
+		if m, isMap := value.(python.Map); isMap {
 			return m, nil
 		}
 		return context.Type(value)
@@ -169,9 +170,9 @@ func credentialPlugin(value any) (any, error) {
 	}
 	// A block that is copied from a kubeconfig has its keys in camelCase.
 	snakeCase := strings.NewReplacer("installHint", pluginHint.Name, "apiVersion", pluginVersion.Name, "provideClusterInfo", pluginInfo.Name)
-	var given salt.Map
-	for key, item := range block.(salt.Map).All() {
-		given = append(given, salt.Entry{Key: snakeCase.Replace(key), Value: item})
+	var given python.Map
+	for key, item := range block.(python.Map).All() {
+		given = append(given, python.Entry{Key: snakeCase.Replace(key), Value: item})
 	}
 	args, err := salt.Bind([]salt.Param{pluginCommand, pluginArgs, pluginEnv, pluginHint, pluginVersion, pluginInfo}, given)
 	if err != nil {
@@ -198,13 +199,13 @@ func variables(value any) (any, error) {
 	if !isList {
 		return salt.TextMap(value)
 	}
-	var pairs salt.Map
+	var pairs python.Map
 	for _, item := range list {
-		pair, _ := item.(salt.Map)
+		pair, _ := item.(python.Map)
 		if pair.Get("name") == nil {
 			return nil, errors.New("must be a map, or a list of maps with a name and a value")
 		}
-		pairs = append(pairs, salt.Entry{Key: pair.Get("name"), Value: pair.Get("value")})
+		pairs = append(pairs, python.Entry{Key: pair.Get("name"), Value: pair.Get("value")})
 	}
 	return salt.TextMap(pairs)
 }

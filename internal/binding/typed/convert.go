@@ -12,9 +12,9 @@ import (
 	extensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
@@ -75,7 +75,7 @@ func (c *converter) value(value any, t reflect.Type, at place) (any, error) {
 	if word, isWord := value.(manifest.Word); isWord && !manifest.IsData(c.kind, at.path) {
 		value = word.Value
 	}
-	fields, isMap := value.(salt.Map)
+	fields, isMap := value.(python.Map)
 	items, isList := value.([]any)
 	switch {
 	case value == nil && c.keepsNulls:
@@ -99,7 +99,7 @@ func (c *converter) value(value any, t reflect.Type, at place) (any, error) {
 	case isList:
 		return c.list(items, t, at)
 	case t == servicePort:
-		return c.mapping(salt.Map{{Key: "port", Value: value}}, t, at)
+		return c.mapping(python.Map{{Key: "port", Value: value}}, t, at)
 	}
 	converted, err := scalar(value, t)
 	if err != nil {
@@ -108,7 +108,7 @@ func (c *converter) value(value any, t reflect.Type, at place) (any, error) {
 	return converted, nil
 }
 
-func (c *converter) mapping(given salt.Map, t reflect.Type, at place) (map[string]any, error) {
+func (c *converter) mapping(given python.Map, t reflect.Type, at place) (map[string]any, error) {
 	result, spelt := make(map[string]any, len(given)), make(map[string]string, len(given))
 	for _, entry := range given {
 		key, err := c.host.Str(entry.Key)

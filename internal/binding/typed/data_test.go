@@ -7,9 +7,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
@@ -85,7 +85,7 @@ func TestWhatASecretsDataIsTakenFor(t *testing.T) {
 		{"not base64!", true, "not base64!"},
 	} {
 		in := Input{Row: registry.For(registry.Secret), Live: func(object.Ref) (object.Object, error) { return nil, nil }}
-		if in.Data = (salt.Map{{Key: "key", Value: c.given}}); c.isFile {
+		if in.Data = (python.Map{{Key: "key", Value: c.given}}); c.isFile {
 			in.Data, in.Document, in.IsFile = nil, under("data", in.Data), true
 		}
 		o, err := in.Object(quietHost{})

@@ -12,9 +12,9 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
@@ -30,10 +30,10 @@ type Input struct {
 	Row registry.Row
 	Ref object.Ref
 
-	Metadata, Spec, Data, StringData, EncodedData salt.Map
+	Metadata, Spec, Data, StringData, EncodedData python.Map
 	SecretType                                    string
 	// Document is a source file's object, or a patch. It beats the arguments above.
-	Document salt.Map
+	Document python.Map
 
 	// IsFile says that Document is from a file, and IsRendered that a template engine has made it.
 	IsFile, IsRendered bool
@@ -101,7 +101,7 @@ func (in Input) convert(c *converter) (object.Object, error) {
 	c.kind = in.Row.GroupKind()
 	o := object.Object{}
 	// With isMore, add puts values beside those of earlier parts, and otherwise in their place.
-	add := func(fields salt.Map, from origin, isMore bool) error {
+	add := func(fields python.Map, from origin, isMore bool) error {
 		c.origin = from
 		converted, err := c.value(in.lifted(fields), in.Row.Type, place{stringified: in.Row.Stringified})
 		if err != nil {
@@ -137,11 +137,11 @@ func (in Input) documentOrigin() origin {
 	}
 }
 
-func under(field string, values salt.Map) salt.Map {
+func under(field string, values python.Map) python.Map {
 	if len(values) == 0 {
 		return nil
 	}
-	return salt.Map{{Key: field, Value: values}}
+	return python.Map{{Key: field, Value: values}}
 }
 
 // dropNamespace leaves the namespace to the argument. To name another is an error,
@@ -165,25 +165,25 @@ func (in Input) dropNamespace(c *converter, o object.Object) error {
 	return nil
 }
 
-func (in Input) arguments() (fields salt.Map) {
-	for key, value := range map[string]salt.Map{"metadata": in.Metadata, "spec": in.Spec, "data": in.Data} {
+func (in Input) arguments() (fields python.Map) {
+	for key, value := range map[string]python.Map{"metadata": in.Metadata, "spec": in.Spec, "data": in.Data} {
 		if len(value) > 0 {
-			fields = append(fields, salt.Entry{Key: key, Value: value})
+			fields = append(fields, python.Entry{Key: key, Value: value})
 		}
 	}
 	if in.SecretType != "" {
-		fields = append(fields, salt.Entry{Key: "type", Value: in.SecretType})
+		fields = append(fields, python.Entry{Key: "type", Value: in.SecretType})
 	}
 	return fields
 }
 
 // lifted moves what is under "spec" to the top, for a kind that has no spec.
-func (in Input) lifted(fields salt.Map) salt.Map {
-	spec, isMap := fields.Get("spec").(salt.Map)
+func (in Input) lifted(fields python.Map) python.Map {
+	spec, isMap := fields.Get("spec").(python.Map)
 	if !isMap || in.Row.Shape() != registry.Flat {
 		return fields
 	}
-	return append(slices.DeleteFunc(slices.Clone(fields), func(e salt.Entry) bool { return e.Key == "spec" }), spec...)
+	return append(slices.DeleteFunc(slices.Clone(fields), func(e python.Entry) bool { return e.Key == "spec" }), spec...)
 }
 
 // merge puts the fields of over, and those of its metadata, into o.
@@ -221,9 +221,9 @@ func (in Input) LeftOut(o object.Object) (paths []object.Path) {
 
 // Unwanted returns the labels and annotations that are given as None, as chains of keys.
 func (in Input) Unwanted() (unwanted [][]string) {
-	inDocument, _ := in.Document.Get("metadata").(salt.Map)
+	inDocument, _ := in.Document.Get("metadata").(python.Map)
 	for section, content := range slices.Concat(in.Metadata, inDocument).All() {
-		entries, _ := content.(salt.Map)
+		entries, _ := content.(python.Map)
 		for key, value := range entries.All() {
 			if value == nil && (section == "labels" || section == "annotations") {
 				unwanted = append(unwanted, []string{"metadata", section, key})

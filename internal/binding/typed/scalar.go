@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -43,9 +44,9 @@ func scalar(value any, t reflect.Type) (any, error) {
 	case kind == reflect.String || t == binary || t == intOrString:
 		return salt.Text(value)
 	case kind == reflect.Slice:
-		return nil, fmt.Errorf("must be a list, not %s", salt.Describe(value))
+		return nil, fmt.Errorf("must be a list, not %s", python.Describe(value))
 	case kind == reflect.Map || kind == reflect.Struct && len(fieldsOf(t)) > 0:
-		return nil, fmt.Errorf("must be a map, not %s", salt.Describe(value))
+		return nil, fmt.Errorf("must be a map, not %s", python.Describe(value))
 	default:
 		return untyped(value)
 	}
@@ -66,7 +67,7 @@ func untyped(value any) (any, error) {
 		if !math.IsNaN(v) && !math.IsInf(v, 0) {
 			return v, nil
 		}
-	case salt.Date, salt.DateTime:
+	case python.Date, python.DateTime:
 		return fmt.Sprint(v), nil
 	case []byte:
 		return salt.Text(v)

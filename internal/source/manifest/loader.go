@@ -8,9 +8,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
 // metadataText are the fields of any object that can only be text.
@@ -78,7 +78,7 @@ func (l *loader) document(node *yaml.Node, implied object.Ref, depth int) error 
 	l.kind, l.ambiguities = ref.GroupKind(), nil
 	fields, err := l.mapping(top, slices.Concat(metadataText, registry.For(ref.GroupKind()).Text), depth)
 	if implied.Kind != "" && top.get("kind") == nil && top.get("apiVersion") == nil {
-		fields = append(salt.Map{{Key: "apiVersion", Value: ref.APIVersion}, {Key: "kind", Value: ref.Kind}}, fields...)
+		fields = append(python.Map{{Key: "apiVersion", Value: ref.APIVersion}, {Key: "kind", Value: ref.Kind}}, fields...)
 	}
 	l.documents = append(l.documents, Document{Origin: l.place(node), Ambiguities: l.ambiguities, fields: fields})
 	return err
@@ -123,14 +123,14 @@ func (l *loader) value(node *yaml.Node, text []object.Path, depth int) (any, err
 	}
 }
 
-func (l *loader) mapping(fields entries, text []object.Path, depth int) (salt.Map, error) {
-	m := make(salt.Map, len(fields))
+func (l *loader) mapping(fields entries, text []object.Path, depth int) (python.Map, error) {
+	m := make(python.Map, len(fields))
 	for i, field := range fields {
 		value, err := l.child(field.key, field.value, object.PathsBelow(text, field.key), depth)
 		if err != nil {
 			return nil, err
 		}
-		m[i] = salt.Entry{Key: field.key, Value: value}
+		m[i] = python.Entry{Key: field.key, Value: value}
 	}
 	return m, nil
 }

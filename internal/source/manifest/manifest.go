@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
 // A Document is one object as its manifest gives it.
@@ -25,7 +25,7 @@ type Document struct {
 	Origin string
 	// Ambiguities are to be resolved before the object is written.
 	Ambiguities []Ambiguity
-	fields      salt.Map
+	fields      python.Map
 }
 
 // From returns the document with another origin.
@@ -35,14 +35,14 @@ func (d Document) From(origin string) Document {
 }
 
 // Fields returns the object with its keys in the manifest's order.
-func (d Document) Fields() salt.Map { return d.fields }
+func (d Document) Fields() python.Map { return d.fields }
 
 // Object returns a fresh copy of the object.
 func (d Document) Object() object.Object { return unordered(d.fields).(map[string]any) }
 
 func unordered(value any) any {
 	switch v := value.(type) {
-	case salt.Map:
+	case python.Map:
 		m := make(map[string]any, len(v))
 		for _, e := range v {
 			m[e.Key.(string)] = unordered(e.Value)
@@ -107,7 +107,7 @@ func (l *loader) parse(text string) ([]Document, error) {
 }
 
 // FromMap reads the objects in a map that Salt, or a JSON decoder, has parsed already.
-func FromMap[M salt.Map | map[string]any](name string, value M) ([]Document, error) {
+func FromMap[M python.Map | map[string]any](name string, value M) ([]Document, error) {
 	return (&loader{name: name}).load([]*yaml.Node{saltNode(value)})
 }
 
@@ -115,7 +115,7 @@ func FromMap[M salt.Map | map[string]any](name string, value M) ([]Document, err
 func FromObject(o object.Object) Document {
 	var d Document
 	for key, value := range o {
-		d.fields = append(d.fields, salt.Entry{Key: key, Value: value})
+		d.fields = append(d.fields, python.Entry{Key: key, Value: value})
 	}
 	return d
 }
@@ -132,7 +132,7 @@ func Check(o object.Object) error {
 		return fmt.Errorf("the %s has 'metadata.generateName', which would make a new object on every run; give it 'metadata.name'", ref.Kind)
 	case ref.Name == "":
 		return fmt.Errorf("the %s has no 'metadata.name'", ref.Kind)
-	case ref.Namespace == salt.NoneText:
+	case ref.Namespace == python.NoneText:
 		return errors.New(Missing(ref.GroupKind(), NamespacePath, nil, false).Problem)
 	}
 	return nil

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
@@ -137,8 +137,8 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 
 func TestValueThatSaltHasAlteredIsRefusedAsText(t *testing.T) {
 	for _, value := range []any{true, 1.1} {
-		labels := salt.Map{{Key: "labels", Value: salt.Map{{Key: "a", Value: value}}}}
-		_, err := FromMap("manifest", salt.Map{{Key: "metadata", Value: labels}})
+		labels := python.Map{{Key: "labels", Value: python.Map{{Key: "a", Value: value}}}}
+		_, err := FromMap("manifest", python.Map{{Key: "metadata", Value: labels}})
 		testkit.WantError(t, err, "manifest: metadata.labels.a must be text", "quotes")
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
 // A missing pillar value arrives as null or, through Jinja, as the text None. Written as it is, it
@@ -24,7 +24,7 @@ var NamespacePath = object.Path{"metadata", "namespace"}
 // IsNone reports the text None, also with the line break that a block of text ends in.
 func IsNone(value any) bool {
 	text, _ := value.(string)
-	return strings.TrimSpace(text) == salt.NoneText
+	return strings.TrimSpace(text) == python.NoneText
 }
 
 // IsEncodedNone is IsNone for a value of a Secret as that is stored.

@@ -16,7 +16,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 )
 
 // All three syntaxes become YAML nodes, so that one loader gives them meaning.
@@ -148,7 +148,7 @@ func (p *jsonParser) node(depth int) (*yaml.Node, error) {
 func saltNode(value any) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode}
 	switch v := value.(type) {
-	case salt.Map:
+	case python.Map:
 		node.Kind = yaml.MappingNode
 		for _, e := range v {
 			node.Content = append(node.Content, saltNode(e.Key), saltNode(e.Value))

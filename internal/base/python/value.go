@@ -1,4 +1,6 @@
-package salt
+// Package python holds the values of Python that Go has no type for, such as a
+// dict that keeps its order. It imports nothing of this project.
+package python
 
 import (
 	"fmt"
@@ -7,9 +9,12 @@ import (
 	"slices"
 )
 
-// A value from Salt is one of: nil, bool, int64, *big.Int, float64, string,
-// []byte, Date, DateTime, []any and Map. A value for Salt may also hold int,
+// A value from Python is one of: nil, bool, int64, *big.Int, float64, string,
+// []byte, Date, DateTime, []any and Map. A value for Python may also hold int,
 // []string and map[string]any, whose keys are sorted.
+
+// NoneText is what Jinja prints for a value that is missing. Salt's YAML reads it as text.
+const NoneText = "None"
 
 // A Map is a Python dict: its keys keep their order and need not be text.
 type Map []Entry

@@ -2,200 +2,131 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"strings"
+	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
-// rereads bounds how often an object that others keep changing is planned anew.
-const rereads = 8
-
-var errTerminating = errors.New("it is being deleted, and cannot be applied until it is gone")
-
-// plan decides what to do about an object that has been read. A difference
-// counts only if the dry run saw the same version, or another writer's change
-// would be reported as ours.
-func (s *set) plan(ctx context.Context, it *item) error {
-	if it.live != nil && s.foreseen.deletionOf(it) != nil {
-		if it.live = nil; s.Part != nil {
-			return fmt.Errorf("%w, as %w", kube.ErrAbsent, errDeletedFirst)
-		}
-		return errDeletedFirst
+// Present makes the cluster hold the documents' objects. The report says what
+// was done even when there is an error.
+func Present(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Report, error) {
+	plan, report, err := NewPlan(ctx, c, documents, opts)
+	if err != nil || c.IsDryRun() {
+		return report, err
 	}
-	for attempt := 1; ; attempt++ {
-		it.Action, it.Diff, it.Result, it.body, it.handover = Unchanged, "", nil, nil, nil
-		err := s.compare(ctx, it)
-		settled := it.Result == nil || it.Result.Version() == it.live.Version() || err == nil && it.body == nil
-		if settled || attempt == rereads {
-			return err
-		}
-		if err := s.get(ctx, it); err != nil {
-			return err
-		}
-	}
+	return plan.Execute(ctx)
 }
 
-func (s *set) compare(ctx context.Context, it *item) error {
-	if !it.handling.Writes() {
-		if it.Result = it.live; it.live == nil && it.handling.Expect {
-			it.body = it.Desired
-		}
-		return nil
+// Read returns each object as it would be applied, and as it is now, for a
+// caller whose desired objects depend on the live ones. An object that only a
+// pending change could make readable has an Err, and does not fail the survey.
+func Read(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Report, error) {
+	s := newSet(c, documents, opts)
+	err := s.gather(ctx)
+	if err == nil {
+		err = s.read(ctx, s.sound())
 	}
-	if err := s.admit(it); err != nil {
-		return err
+	for _, it := range s.filter(func(it *item) bool { return err == nil && !it.malformed }) {
+		it.refuse(s.refuseMissing(it))
 	}
-	if it.live == nil && s.Part != nil {
-		return kube.ErrAbsent
+	isCurable := func(it *item) bool { return kube.AsNotServed(it.err) != nil || apierrors.IsForbidden(it.err) }
+	if err == nil && !slices.ContainsFunc(s.items, func(it *item) bool { return it.malformed || it.err != nil && !isCurable(it) }) {
+		return s.changesOf(s.items, false), nil
 	}
-	if it.live.Terminating() && s.Part == nil {
-		return errTerminating
+	for _, it := range s.filter(func(it *item) bool { return !it.malformed && isCurable(it) }) {
+		it.err = nil
 	}
-	if err := s.refuseMissing(it); err != nil {
-		return err
-	}
-	before, err := it.writer().Read(it.live)
-	if err != nil {
-		return err
-	}
-	body, before := s.bodyOf(it, before.AsPart(s.Part))
-	if err := s.leaveCount(ctx, it, body, before); err != nil {
-		return err
-	}
-	if it.Ref.GroupKind() == registry.NetworkPolicy {
-		if err := derivePolicyTypes(body, it.live, before); err != nil {
-			return err
-		}
-		s.dropIgnored(body, before)
-	}
-	if it.isDueForRetry() && s.Part == nil {
-		return s.planReplacement(ctx, it, body, "it has failed")
-	}
-	if it.live != nil && it.writer() == s.Manager && before.Holds(body) && s.strays(it, it.live, body) == nil {
-		it.Result = it.live
-		return nil
-	}
-	return s.askServer(ctx, it, body, before)
+	return s.report("applied", err)
 }
 
-// askServer plans by dry runs.
-func (s *set) askServer(ctx context.Context, it *item, body object.Object, before owner.ManagedFields) error {
-	conflicts, err := s.preview(ctx, it, body)
-	if it.leavesRollingUpdate(body) {
-		before, err = s.previewSwitch(ctx, it, body, before, err)
-	}
-	if why := immutableFields(err); why != "" && it.live != nil {
-		return s.planImmutable(ctx, it, body, before, why, conflicts)
-	}
-	if err != nil {
-		return err
-	}
-	if it.live == nil {
-		it.Action, it.body = Create, body
-		return nil
-	}
-	if err := s.previewSweep(ctx, it, body); err != nil {
-		return err
-	}
-	if before.InheritsFromUpdate() {
-		before = before.WithDefaultsOf(s.pristine(ctx, it, body))
-	}
-	if err := s.planUpdate(it, body, before, conflicts); err != nil || it.Action != Update || it.handling.ReplaceOnChange == "" {
-		return err
-	}
-	if s.whyIrreplaceable(it, body, before) != "" {
-		return nil
-	}
-	return s.planReplacement(ctx, it, body, it.handling.ReplaceOnChange+"\n"+it.Diff)
+// A Plan is a set that has been checked, and not yet written.
+type Plan struct{ set *set }
+
+// NewPlan is the first half of Present, and writes nothing. The report says what would be done.
+func NewPlan(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Plan, Report, error) {
+	s := newSet(c, documents, opts)
+	report, err := s.report("applied", s.planAll(ctx))
+	return Plan{s}, report, err
 }
 
-// pristine returns body with the server's defaults and nothing else. It is nil
-// if body is not a whole object, or cannot replace the live one.
-func (s *set) pristine(ctx context.Context, it *item, body object.Object) object.Object {
-	body = body.Copy()
-	body.Set(it.live.Version(), "metadata", "resourceVersion")
-	result, _ := s.client.DryRun().Replace(ctx, it.resource, body, string(s.Manager))
-	return result
+// HasWork reports whether there is anything to write or to wait for, if only a change of ownership.
+func (p Plan) HasWork() bool { return slices.ContainsFunc(p.set.items, (*item).isPending) }
+
+// Execute is the second half of Present.
+func (p Plan) Execute(ctx context.Context) (Report, error) {
+	return p.set.report("applied", p.set.writeInStages(ctx))
 }
 
-// preview puts the result of a dry run in it.Result. If there are conflicts it
-// returns their fields, and the result is that of forcing them.
-func (s *set) preview(ctx context.Context, it *item, body object.Object) (conflicts []string, err error) {
-	dry, opts := s.client.DryRun(), s.applyOptions(it)
-	it.Result, err = dry.Apply(ctx, it.resource, body, opts)
-	if conflicts = kube.Conflicts(err); conflicts == nil {
-		return nil, err
-	}
-	opts.Force = true
-	it.Result, err = dry.Apply(ctx, it.resource, body, opts)
-	return conflicts, err
-}
-
-func (s *set) planUpdate(it *item, body object.Object, before owner.ManagedFields, conflicts []string) error {
-	won, lost := before.ResolveConflicts(conflicts, body, it.Result)
-	if lost != nil {
-		return s.ConflictError(lost)
-	}
-	after, err := it.writer().Read(it.Result)
-	if err != nil {
+// gather does all that needs no live object.
+func (s *set) gather(ctx context.Context) error {
+	if err := s.resolve(ctx, s.sound()); err != nil {
 		return err
 	}
-	after = after.WithoutResolved(conflicts, body)
-	if it.handover, err = before.Handover(after, won); err != nil {
-		return err
-	}
-	if it.Diff = s.describe(it, it.Result); it.Diff != "" {
-		it.Action = Update
-	}
-	// A change of ownership alone is written too, but is no change to report.
-	if it.Action == Update || !before.OwnsSameAs(after) || it.writer() != s.Manager {
-		it.body = body
-	}
-	for _, kept := range before.KeptByOthers(after) {
-		s.warn(it, kept.String()+" too, so it stays although it is no longer declared; if it is not wanted, delete it by hand")
-	}
+	s.address()
+	s.prepare()
+	s.dropRepeats(true)
 	return nil
 }
 
-func (s *set) applyOptions(it *item) kube.ApplyOptions {
-	force := s.Force || it.handling.Force || it.Desired.IsAnnotated("pulumi.com/patchForce", "true")
-	return kube.ApplyOptions{Manager: string(it.writer()), Force: force}
+func (s *set) planAll(ctx context.Context) error {
+	if err := s.gather(ctx); err != nil {
+		return err
+	}
+	if err := s.orderWrites(); err != nil {
+		return err
+	}
+	if err := s.validate(ctx, s.filter((*item).isAddressed)); err != nil || s.failed() || !s.client.IsDryRun() {
+		return err
+	}
+	if err := s.rehearse(ctx); err != nil || s.failed() {
+		return err
+	}
+	pending := s.filter((*item).isPending)
+	if err := s.awaitPredecessors(ctx, pending, Waiter.UntilReady); err != nil {
+		return err
+	}
+	s.Predictions.add(s.client, pending)
+	return nil
 }
 
-func (s *set) describe(it *item, result object.Object) string {
-	return diff.Objects(contentOf(it.resource, it.live), contentOf(it.resource, result), s.client.Secrets())
+func (s *set) writeInStages(ctx context.Context) (err error) {
+	for err == nil && !s.failed() {
+		// What has just become checkable is checked before anything else is written.
+		if cured := s.filter((*item).isCured); cured != nil {
+			err = s.validate(ctx, cured)
+		} else if stage := s.nextStage(); stage != nil {
+			err = s.takeTurn(ctx, stage, Waiter.UntilReady, s.write)
+		} else {
+			s.giveUpOnDeferred()
+			break
+		}
+	}
+	return err
 }
 
-// contentOf returns the part of an object that an apply can change.
-func contentOf(resource kube.Resource, o object.Object) object.Object {
-	if o == nil {
-		return nil
+// takeTurn writes or deletes the items of one turn, once those before them are done.
+func (s *set) takeTurn(ctx context.Context, items []*item, until func(Waiter, context.Context, Report) error, step func(context.Context, *item) error) error {
+	if err := s.awaitPredecessors(ctx, items, until); err != nil {
+		return err
 	}
-	o = maps.Clone(o)
-	o["metadata"] = maps.Clone(o.Map("metadata"))
-	o.DropServerFields()
-	if resource.HasStatus {
-		delete(o, "status")
+	if err := lease.Check(ctx); err != nil {
+		return err
 	}
-	return o
+	if s.Gate != nil {
+		if err := s.Gate(ctx, s.changesOf(items, false)); err != nil {
+			return err
+		}
+	}
+	return s.each(ctx, items, step)
 }
 
-// ConflictError names the owners, and what can be done.
-func (o Options) ConflictError(lost []owner.Conflict) error {
-	fields := make([]string, len(lost))
-	for i, dispute := range lost {
-		fields[i] = dispute.String()
+// giveUpOnDeferred fails the objects that wait only for each other.
+func (s *set) giveUpOnDeferred() {
+	for _, it := range s.filter(func(it *item) bool { return it.awaits != nil }) {
+		it.awaits = nil
 	}
-	text := fmt.Sprintf("conflict: %s; set force_conflicts: true to take it", strings.Join(fields, ", "))
-	if o.Part == nil {
-		text += ", or list it in ignore_fields"
-	}
-	return errors.New(text)
 }

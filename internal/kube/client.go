@@ -6,57 +6,55 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/rest"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 )
 
 // A Client talks to one API server, for one call. It is safe for concurrent use.
 type Client struct {
-	*link
+	*connection
 	transport *transport
 	api       *rest.RESTClient
 	secrets   *redact.Secrets
 	dryRun    bool
 }
 
-// SetDeadline keeps a silent or failing server from holding the call up beyond a deadline. One that answers is not cut off.
+// SetDeadline limits how long the call waits for a server that hangs or fails. One that answers is not cut off.
 func (c *Client) SetDeadline(deadline time.Time) {
 	c.transport.mu.Lock()
 	defer c.transport.mu.Unlock()
 	c.transport.deadline, c.transport.overdue = deadline, nil
 }
 
-// RetryTimeout is how long a fault that may pass is worth retrying.
+// RetryTimeout is how long a transient error is retried.
 func (c *Client) RetryTimeout() time.Duration {
-	_, patience, _ := c.transport.allowance()
-	return patience
+	_, retryTimeout, _ := c.transport.timeouts()
+	return retryTimeout
 }
 
 // Since is time.Since by the server's clock, to within a second.
 func (c *Client) Since(moment time.Time) time.Duration {
-	return time.Since(moment) + time.Duration(c.lead.Load())
+	return time.Since(moment) + time.Duration(c.clockOffset.Load())
 }
 
 // LastOutage returns the outage that the latest attempt at a request met, or nil.
 func (c *Client) LastOutage() *Outage {
 	c.transport.mu.Lock()
 	defer c.transport.mu.Unlock()
-	return c.transport.trouble
+	return c.transport.lastOutage
 }
 
 // IsUnreachable reports that no connection has come about, for this call or an earlier one of the job.
 func (c *Client) IsUnreachable() bool {
-	trouble := c.LastOutage()
-	return trouble != nil && trouble.isUnreachable && !c.hasConnected.Load()
+	lastOutage := c.LastOutage()
+	return lastOutage != nil && lastOutage.isUnreachable && !c.hasConnected.Load()
 }
 
-// DryRun returns a client whose writes are checked and answered by the server,
-// but never stored. There is no way back from it.
+// DryRun returns a client whose writes the server checks and answers, but never stores. This cannot be turned off.
 func (c *Client) DryRun() *Client {
 	dry := *c
 	dry.dryRun = true
@@ -86,7 +84,7 @@ func (c *Client) Ping(ctx context.Context) error {
 	return nil
 }
 
-// Version returns what the server says of its build.
+// Version returns the server's build information.
 func (c *Client) Version(ctx context.Context) (object.Object, error) {
 	return fetchObject(ctx, c.request(http.MethodGet).AbsPath("/version"))
 }
@@ -115,8 +113,7 @@ func (c *Client) collection(method string, r Resource, namespace string) *rest.R
 		NamespaceIfScoped(namespace, r.Namespaced && namespace != "").Resource(r.Plural)
 }
 
-// member addresses one object. client-go refuses a name that is empty or would
-// lead to another URL.
+// member addresses one object. client-go refuses a name that is empty or would lead to another URL.
 func (c *Client) member(method string, r Resource, ref object.Ref) *rest.Request {
 	return c.request(method).AbsPath(apiPath(r.APIVersion)).
 		NamespaceIfScoped(ref.Namespace, r.Namespaced).Resource(r.Plural).Name(ref.Name)

@@ -14,9 +14,9 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// Clientset returns the client that kubectl's libraries need, on the same
-// connection. They name no field manager, so the server takes it from the user
-// agent. They also set dryRun themselves; a dry-run client refuses a write without it.
+// Clientset returns the typed client that kubectl's libraries need, on the same connection. Those libraries name no
+// field manager, so the server takes it from the user agent. They also set dryRun themselves; a dry-run client refuses
+// a write without it.
 func (c *Client) Clientset(manager string) (kubernetes.Interface, error) {
 	config := rest.CopyConfig(c.config)
 	config.ContentType = plainJSON
@@ -32,8 +32,9 @@ func (c *Client) Clientset(manager string) (kubernetes.Interface, error) {
 		}
 		// The libraries take any 404 to mean that the object is gone.
 		body, _ := io.ReadAll(response.Body) // it is in memory
-		if response.Body = io.NopCloser(bytes.NewReader(body)); statusIn(body) == nil {
-			return nil, stranger(c.Server(), response, body)
+		response.Body = io.NopCloser(bytes.NewReader(body))
+		if statusIn(body) == nil {
+			return nil, foreignResponse(c.Server(), response, body)
 		}
 		return response, nil
 	})
@@ -43,7 +44,7 @@ func (c *Client) Clientset(manager string) (kubernetes.Interface, error) {
 // A Writer is Create or Replace.
 type Writer func(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error)
 
-// WriteTyped makes a library's write with a Writer, since a Clientset does not see to a reply that is lost.
+// WriteTyped sends a library's typed object through a Writer, because a Clientset cannot recover from a lost reply.
 func WriteTyped[T any](ctx context.Context, write Writer, r Resource, typed *T, manager string) (*T, error) {
 	o, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	if err != nil {

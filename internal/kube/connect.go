@@ -1,5 +1,5 @@
-// Package kube turns connection settings into a client for one API server,
-// and finds out which kinds that serves. It knows nothing of Salt.
+// Package kube is the client for one API server. It connects, discovers kinds, reads, writes and watches objects, and
+// retries transient errors. It knows nothing of Salt.
 package kube
 
 import (
@@ -13,36 +13,38 @@ import (
 	"sync"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
-
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/flowcontrol"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 )
 
 // defaultTimeout is the API server's own limit for a request.
 const defaultTimeout = time.Minute
 
-// A Pool keeps one connection for each way of connecting. The zero value is ready for use.
-type Pool struct{ links, servers sync.Map }
+// A Pool keeps one connection for each distinct Settings. The zero value is ready for use.
+type Pool struct{ connections, servers sync.Map }
 
-// Connect reads the files that the settings name afresh, since an earlier state
-// may have rewritten them. The client adds to secrets those that it meets.
+// Connect returns a client for one call. It reads the files that the settings name each time, since an earlier state
+// may have rewritten them. The client adds the secret values that it meets to secrets.
 func (p *Pool) Connect(settings Settings, secrets *redact.Secrets) (*Client, error) {
-	l, err := p.link(settings)
+	conn, err := p.connection(settings)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", settings.Origin(), err)
 	}
-	secrets.Add(l.config.BearerToken)
-	secrets.Add(l.config.Password)
-	c := &Client{link: l, transport: &transport{link: l}, secrets: secrets}
-	if c.api, err = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(l.config), &http.Client{Transport: c.transport}); err != nil {
+	secrets.Add(conn.config.BearerToken)
+	secrets.Add(conn.config.Password)
+	c := &Client{connection: conn, transport: &transport{connection: conn}, secrets: secrets}
+	c.api, err = rest.UnversionedRESTClientForConfigAndClient(
+		dynamic.ConfigFor(conn.config), &http.Client{Transport: c.transport})
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", settings.Origin(), err)
 	}
 	return c, nil
 }
 
-func (p *Pool) link(settings Settings) (*link, error) {
+func (p *Pool) connection(settings Settings) (*connection, error) {
 	config, err := settings.restConfig()
 	if err != nil {
 		return nil, err
@@ -51,14 +53,15 @@ func (p *Pool) link(settings Settings) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	if known, ok := p.links.Load(key); ok {
-		return known.(*link), nil
+	if known, ok := p.connections.Load(key); ok {
+		return known.(*connection), nil
 	}
 	config.UserAgent = "salt-k8s-bridge"
 	config.WarningHandlerWithContext = warningHandler{}
 	config.QPS = -1 // callers bound their concurrency, and the server says when to back off
 	if settings.QPS > 0 {
-		config.RateLimiter = flowcontrol.NewTokenBucketRateLimiter(float32(settings.QPS), cmp.Or(settings.Burst, rest.DefaultBurst))
+		burst := cmp.Or(settings.Burst, rest.DefaultBurst)
+		config.RateLimiter = flowcontrol.NewTokenBucketRateLimiter(float32(settings.QPS), burst)
 	}
 	next, err := rest.TransportFor(config)
 	if err != nil {
@@ -69,12 +72,13 @@ func (p *Pool) link(settings Settings) (*link, error) {
 		return nil, err
 	}
 	known, _ := p.servers.LoadOrStore(config.Host, &server{})
-	l := &link{server: known.(*server), config: config, next: next, root: strings.TrimRight(address.Path, "/"), limit: cmp.Or(settings.RequestTimeout, defaultTimeout)}
-	p.links.Store(key, l)
-	return l, nil
+	conn := &connection{server: known.(*server), config: config, next: next}
+	conn.root, conn.limit = strings.TrimRight(address.Path, "/"), cmp.Or(settings.RequestTimeout, defaultTimeout)
+	p.connections.Store(key, conn)
+	return conn, nil
 }
 
-// fingerprint is equal for two connections only if one can stand in for the other.
+// fingerprint is equal for two connections only if they are interchangeable.
 func fingerprint(settings Settings, c *rest.Config) ([sha256.Size]byte, error) {
 	data, err := json.Marshal([]any{
 		settings, c.Host, c.TLSClientConfig, proxyOf(c), c.Impersonate,
@@ -85,8 +89,7 @@ func fingerprint(settings Settings, c *rest.Config) ([sha256.Size]byte, error) {
 
 type warningsKey struct{}
 
-// WithWarnings has the server's warnings about requests made with the returned
-// context, such as a deprecation, passed to warn.
+// WithWarnings returns a context whose requests pass the server's warnings, such as deprecations, to warn.
 func WithWarnings(ctx context.Context, warn func(message string)) context.Context {
 	return context.WithValue(ctx, warningsKey{}, warn)
 }

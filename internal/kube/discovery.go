@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,17 +21,17 @@ import (
 type Resource struct {
 	APIVersion, Kind, Plural string
 	Namespaced               bool
-	// HasStatus says that status is written apart, so an apply cannot set it.
+	// HasStatus says that the kind has a status subresource, so an apply cannot set the status.
 	HasStatus bool
 }
 
-// ResourceOf returns the resource of a row without asking the server, which
-// is right for kinds that every cluster has.
+// ResourceOf returns a row's resource without asking the server, which is right for kinds that every cluster has.
 func ResourceOf(row registry.Row) Resource {
-	return Resource{APIVersion: row.APIVersion(), Kind: row.Kind, Plural: row.Resource(), Namespaced: !row.ClusterScoped}
+	isNamespaced := !row.ClusterScoped
+	return Resource{APIVersion: row.APIVersion(), Kind: row.Kind, Plural: row.Resource(), Namespaced: isNamespaced}
 }
 
-// ResourcesOf returns what the server offers once it has a CRD.
+// ResourcesOf returns the resources that a CRD adds to the server.
 func ResourcesOf(crd object.Object) (resources []Resource) {
 	for _, version := range registry.VersionsOf(crd) {
 		resources = append(resources, Resource(version))
@@ -62,7 +61,7 @@ func (r Resource) GroupKind() schema.GroupKind { return r.Ref("", "").GroupKind(
 // Group returns the resource's API group, which is empty for the core one.
 func (r Resource) Group() string { return r.GroupKind().Group }
 
-// IsCustom reports whether the kind is none of Kubernetes's own.
+// IsCustom reports whether the kind is not built into Kubernetes.
 func (r Resource) IsCustom() bool { return registry.IsCustom(r.GroupKind()) }
 
 // Ref addresses one of the resource's objects.
@@ -78,7 +77,7 @@ type NotServedError struct {
 	APIVersion, Kind string
 	// Other is the kind in a version that is served, if there is one.
 	Other *Resource
-	// Meant is the kind that this one looks like a slip for, as in "apps/v1 Deployment".
+	// Meant is the kind that this one is probably a typo for, as in "apps/v1 Deployment".
 	Meant string
 }
 
@@ -89,29 +88,25 @@ func (e *NotServedError) Error() string {
 	} else if e.Meant != "" {
 		remedy = "did you mean " + e.Meant + "?"
 	}
-	return fmt.Sprintf("Kubernetes API has no resource for apiVersion='%s', kind='%s'; %s", e.APIVersion, e.Kind, remedy)
+	return fmt.Sprintf("Kubernetes API has no resource for apiVersion='%s', kind='%s'; %s",
+		e.APIVersion, e.Kind, remedy)
 }
 
 // AsNotServed returns the NotServedError in err, or nil.
 func AsNotServed(err error) *NotServedError {
-	var notServed *NotServedError
-	errors.As(err, &notServed)
+	notServed, _ := errors.AsType[*NotServedError](err)
 	return notServed
 }
 
-// A catalogue remembers the resources of each apiVersion that was asked about.
-// Nothing else is discovered, so a broken API harms only those who need it.
-type catalogue struct{ versions sync.Map }
-
 var wellFormed = regexp.MustCompile(`^([a-z0-9][a-z0-9.-]*/)?[a-z0-9][a-z0-9-]*$`)
 
-// Resource looks a kind up. One that is not known is asked about again each
-// time, since its CRD may have arrived.
+// Resource looks a kind up. It discovers only that apiVersion, so a broken API fails only the calls that need it. A
+// kind that is not in the cache is asked for each time, since its CRD may have been installed.
 func (c *Client) Resource(ctx context.Context, apiVersion, kind string) (Resource, error) {
 	if !wellFormed.MatchString(apiVersion) {
 		return Resource{}, fmt.Errorf("apiVersion %q is malformed; it looks like v1 or apps/v1", apiVersion)
 	}
-	if known, ok := c.catalogue.versions.Load(apiVersion); ok {
+	if known, ok := c.discoveryCache.Load(apiVersion); ok {
 		if r := find(known.([]Resource), kind); r != nil {
 			return *r, nil
 		}
@@ -126,11 +121,10 @@ func (c *Client) Resource(ctx context.Context, apiVersion, kind string) (Resourc
 	return c.searchGroup(ctx, apiVersion, kind)
 }
 
-// InvalidateDiscovery drops what is known of the server's kinds, after a change to them.
-func (c *Client) InvalidateDiscovery() { c.catalogue.versions.Clear() }
+// InvalidateDiscovery empties the cache of the server's kinds, after a change to them.
+func (c *Client) InvalidateDiscovery() { c.discoveryCache.Clear() }
 
-// searchGroup goes by the server's own list of groups, so that a stray 404 is
-// never taken to mean that a kind does not exist.
+// searchGroup checks the server's list of groups, so that a proxy's 404 never means that a kind does not exist.
 func (c *Client) searchGroup(ctx context.Context, apiVersion, kind string) (Resource, error) {
 	group := schema.FromAPIVersionAndKind(apiVersion, kind).Group
 	versions, err := c.versionsOf(ctx, group)
@@ -138,7 +132,7 @@ func (c *Client) searchGroup(ctx context.Context, apiVersion, kind string) (Reso
 		return Resource{}, err
 	}
 	notServed := &NotServedError{APIVersion: apiVersion, Kind: kind}
-	// A custom kind's group has a dot, so only there can Service be another kind than ours.
+	// A custom kind's group has a dot. In a group without one, a built-in kind's name has the wrong apiVersion.
 	if row := registry.ForKind(kind); row.Kind != "" && row.Group != group && !strings.Contains(group, ".") {
 		notServed.Meant = row.APIVersion() + " " + row.Kind
 	}
@@ -179,7 +173,7 @@ func (c *Client) versionsOf(ctx context.Context, group string) ([]string, error)
 	return versions, nil
 }
 
-// Groups returns the server's API groups, but for the core one.
+// Groups returns the server's API groups, except the core one.
 func (c *Client) Groups(ctx context.Context) ([]metav1.APIGroup, error) {
 	var list metav1.APIGroupList
 	if err := fetch(ctx, c.request(http.MethodGet).AbsPath("/apis"), &list); err != nil {
@@ -198,13 +192,13 @@ func (c *Client) discover(ctx context.Context, apiVersion string) ([]Resource, e
 	}
 	var resources []Resource
 	for _, r := range list.APIResources {
-		if strings.Contains(r.Name, "/") {
-			continue
+		if !strings.Contains(r.Name, "/") {
+			isStatus := func(sub metav1.APIResource) bool { return sub.Name == r.Name+"/status" }
+			hasStatus := slices.ContainsFunc(list.APIResources, isStatus)
+			resources = append(resources, Resource{apiVersion, r.Kind, r.Name, r.Namespaced, hasStatus})
 		}
-		hasStatus := slices.ContainsFunc(list.APIResources, func(sub metav1.APIResource) bool { return sub.Name == r.Name+"/status" })
-		resources = append(resources, Resource{apiVersion, r.Kind, r.Name, r.Namespaced, hasStatus})
 	}
-	c.catalogue.versions.Store(apiVersion, resources)
+	c.discoveryCache.Store(apiVersion, resources)
 	return resources, nil
 }
 

@@ -16,33 +16,31 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// A write whose reply is lost is sent again. So each must be harmless to
-// repeat, and a refusal of the repeat may only mean that the first has landed.
+// A write whose reply is lost is sent again. So each write must be harmless to repeat, and if the server refuses the
+// repeat, that may only mean that the first attempt succeeded.
 
-// ErrOutcomeUnknown is in the error of a write that may have been carried out all the same.
+// ErrOutcomeUnknown is wrapped by the error of a write that may have succeeded all the same.
 var ErrOutcomeUnknown = errors.New("the write may have been carried out")
 
-// conflictPatience is how long a write is repeated after a conflict for which the object gives no cause.
-const conflictPatience = 10 * time.Second
+// spuriousConflictTimeout is how long a write is retried after a conflict that the object's state does not explain.
+const spuriousConflictTimeout = 10 * time.Second
 
-// A doubt is what the transport tells a write of its attempts.
-type doubt struct {
-	started time.Time
-	// isSingle forbids a repeat.
-	isSingle  bool
-	hasArisen bool
+// attempts is shared by a write and the transport, which records in it whether a reply was lost.
+type attempts struct {
+	started                    time.Time
+	noRepeat, isOutcomeUnknown bool
 }
 
-type doubtKey struct{}
+type attemptsKey struct{}
 
-// noteAttempt reports whether the request may be repeated.
-func noteAttempt(request *http.Request, outage *Outage) (isRepeatable bool) {
-	d, isWrite := request.Context().Value(doubtKey{}).(*doubt)
+// recordAttempt records how an attempt ended, and reports whether the request may be repeated.
+func recordAttempt(request *http.Request, outage *Outage) (isRepeatable bool) {
+	a, isWrite := request.Context().Value(attemptsKey{}).(*attempts)
 	if !isWrite || request.Method == http.MethodGet || request.URL.Query().Has("dryRun") {
 		return true
 	}
-	d.hasArisen = d.hasArisen || outage != nil && outage.mayHaveLanded
-	return !d.hasArisen || !d.isSingle
+	a.isOutcomeUnknown = a.isOutcomeUnknown || outage != nil && outage.mayHaveSucceeded
+	return !a.isOutcomeUnknown || !a.noRepeat
 }
 
 // A write is one change to an object.
@@ -50,55 +48,57 @@ type write struct {
 	resource Resource
 	ref      object.Ref
 	send     func(ctx context.Context) (object.Object, error)
-	// uid and version, where set, are those that the server insists on.
+	// uid and version, where set, are the write's preconditions.
 	uid, version string
-	// isSingle says that a repeat could do harm.
-	isSingle bool
-	// replyFor, if set, returns the reply that was lost, provided that live shows the write. live may be nil.
-	replyFor func(ctx context.Context, d *doubt, live object.Object) (object.Object, error)
+	// noRepeat says that a repeat could do harm.
+	noRepeat bool
+	// lostReply, if set, rebuilds a lost reply, or returns nil if live does not show the write. live may be nil.
+	lostReply func(ctx context.Context, a *attempts, live object.Object) (object.Object, error)
 }
 
-// carry sends a write, and finds out what has become of it.
-func (c *Client) carry(ctx context.Context, w write) (object.Object, error) {
-	d := &doubt{started: time.Now(), isSingle: w.isSingle}
-	ctx = context.WithValue(ctx, doubtKey{}, d)
-	for pace := NewBackoff(firstPause); ; {
+// execute sends a write. It retries a spurious conflict, and after a lost reply checks whether the write succeeded.
+func (c *Client) execute(ctx context.Context, w write) (object.Object, error) {
+	a := &attempts{started: time.Now(), noRepeat: w.noRepeat}
+	ctx = context.WithValue(ctx, attemptsKey{}, a)
+	for backoff := NewBackoff(firstPause); ; {
 		reply, err := w.send(ctx)
 		if err == nil {
 			c.learn(reply)
 			return reply, nil
 		}
-		if d.hasArisen && w.replyFor != nil && (w.isSingle || !IsOutage(err)) {
-			if reply := c.recoverReply(ctx, w, d); reply != nil {
+		if a.isOutcomeUnknown && w.lostReply != nil && (w.noRepeat || !IsOutage(err)) {
+			if reply := c.recoverReply(ctx, w, a); reply != nil {
 				return reply, nil
 			}
 		}
-		if c.isSpurious(ctx, w, err) && pace.Allows(ctx, min(conflictPatience, c.RetryTimeout())) && pace.Wait(ctx) == nil {
+		retryTimeout := min(spuriousConflictTimeout, c.RetryTimeout())
+		if c.isSpurious(ctx, w, err) && backoff.Allows(ctx, retryTimeout) && backoff.Wait(ctx) == nil {
 			continue
 		}
-		if d.hasArisen {
+		if a.isOutcomeUnknown {
 			err = fmt.Errorf("%w; %w", err, ErrOutcomeUnknown)
 		}
 		return nil, err
 	}
 }
 
-// recoverReply returns nil if it cannot show that the write has landed.
-func (c *Client) recoverReply(ctx context.Context, w write, d *doubt) (reply object.Object) {
-	// Controllers are at their busiest just after a write.
+// recoverReply returns nil if it cannot show that the write succeeded.
+func (c *Client) recoverReply(ctx context.Context, w write, a *attempts) (reply object.Object) {
+	// Controllers often change an object just after a write, which makes the dry run conflict.
 	_ = RetryOnConflict(ctx, func() error {
 		live, err := c.Get(ctx, w.resource, w.ref)
 		if err == nil {
-			reply, err = w.replyFor(ctx, d, live)
+			reply, err = w.lostReply(ctx, a, live)
 		}
 		return err
 	})
 	return reply
 }
 
-// isSpurious reports a conflict that is neither about owners nor about a version that has passed, as one over a quota's usage.
+// isSpurious reports a conflict that is about neither field owners nor preconditions, such as one on a quota's usage.
 func (c *Client) isSpurious(ctx context.Context, w write, err error) bool {
-	if status, _ := Status(err); !apierrors.IsConflict(err) || Conflicts(err) != nil || lasting.MatchString(status.Message) {
+	status, _ := Status(err)
+	if !apierrors.IsConflict(err) || Conflicts(err) != nil || permanentError.MatchString(status.Message) {
 		return false
 	}
 	if w.uid == "" && w.version == "" {
@@ -108,12 +108,15 @@ func (c *Client) isSpurious(ctx context.Context, w write, err error) bool {
 	return (w.uid == "" || w.uid == live.UID()) && (w.version == "" || w.version == live.Version())
 }
 
-// update is a write of body, to which send may be given another version. It has
-// landed if the server, in a dry run on the live object, finds nothing left to do.
-func (c *Client) update(r Resource, ref object.Ref, body object.Object, send func(context.Context, *Client, object.Object) (object.Object, error)) write {
+// A sender sends the body of an update through a client.
+type sender func(ctx context.Context, c *Client, body object.Object) (object.Object, error)
+
+// update returns the write of body. After a lost reply it counts as done if a dry run of the same body, at the live
+// object's version, changes nothing.
+func (c *Client) update(r Resource, ref object.Ref, body object.Object, send sender) write {
 	w := write{resource: r, ref: ref, uid: body.UID(), version: body.Version()}
 	w.send = func(ctx context.Context) (object.Object, error) { return send(ctx, c, body) }
-	w.replyFor = func(ctx context.Context, _ *doubt, live object.Object) (object.Object, error) {
+	w.lostReply = func(ctx context.Context, _ *attempts, live object.Object) (object.Object, error) {
 		if live == nil || w.version == "" {
 			return nil, nil
 		}
@@ -129,41 +132,42 @@ func (c *Client) update(r Resource, ref object.Ref, body object.Object, send fun
 	return w
 }
 
-// contentOf returns a copy.
+// contentOf returns a copy without the metadata that the server writes.
 func contentOf(o object.Object) (content object.Object) {
 	_ = convert(o, (*map[string]any)(&content)) // it has been sent or received as JSON
 	content.DropServerFields()
 	return content
 }
 
-// hasMade reports whether live is the object that a creation of sent would have made.
-func (c *Client) hasMade(d *doubt, sent, live object.Object) bool {
-	made, err := time.Parse(time.RFC3339, live.Text("metadata", "creationTimestamp"))
-	isYoung := err == nil && c.Since(made) <= time.Since(d.started)+time.Second
+// hasCreated reports whether live is the object that these attempts to create sent would have made.
+func (c *Client) hasCreated(a *attempts, sent, live object.Object) bool {
+	isNew := !live.Created().IsZero() && c.Since(live.Created()) <= time.Since(a.started)+time.Second
 	sent = contentOf(sent)
 	sent.FoldStringData()
 	delete(sent, "status")
-	return isYoung && holds(map[string]any(live), map[string]any(sent))
+	return isNew && contains(map[string]any(live), map[string]any(sent))
 }
 
-// holds reports whether live has all of sent, but for spelling, and for empty values, which the server drops or fills in.
-func holds(live, sent any) bool {
+// contains reports whether live has all of sent. It ignores how a quantity is spelt, and empty values, which the server
+// drops or fills in.
+func contains(live, sent any) bool {
 	switch s := sent.(type) {
 	case map[string]any:
 		fields, _ := live.(map[string]any)
 		for key, value := range s {
-			if !holds(fields[key], value) {
+			if !contains(fields[key], value) {
 				return false
 			}
 		}
 		return true
-	case []any: // to which admission may add anywhere
+	case []any: // admission may insert items anywhere
 		items, _ := live.([]any)
 		return !slices.ContainsFunc(s, func(item any) bool {
-			return !slices.ContainsFunc(items, func(other any) bool { return holds(other, item) })
+			return !slices.ContainsFunc(items, func(other any) bool { return contains(other, item) })
 		})
 	}
-	if sent == nil || sent == "" || live == nil && reflect.ValueOf(sent).IsZero() || fmt.Sprint(sent) == fmt.Sprint(live) {
+	isDropped := sent == nil || sent == "" || live == nil && reflect.ValueOf(sent).IsZero()
+	if isDropped || fmt.Sprint(sent) == fmt.Sprint(live) {
 		return true
 	}
 	one, err := resource.ParseQuantity(fmt.Sprint(sent))

@@ -15,13 +15,12 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// Status returns the server's account of an error, and whether the server gave one.
+// Status returns the Status that the server sent for an error, and whether it sent one.
 func Status(err error) (metav1.Status, bool) {
-	var refusal *apierrors.StatusError
-	if !errors.As(err, &refusal) {
-		return metav1.Status{}, false
+	if refusal, is := errors.AsType[*apierrors.StatusError](err); is {
+		return refusal.Status(), true
 	}
-	return refusal.Status(), true
+	return metav1.Status{}, false
 }
 
 // isAbsent reports whether the server itself says that this very object does
@@ -34,13 +33,13 @@ func isAbsent(err error, ref object.Ref) bool {
 
 // reword adds a remedy to the refusals that would mislead.
 func reword(request *rest.Request, err error) error {
-	address := request.URL()
+	server := request.URL().Scheme + "://" + request.URL().Host
 	switch status, _ := Status(err); {
 	case apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err):
-		// The API server answers thus for a path that it does not serve, but so may anything that stands before it.
-		return reworded{fmt.Sprintf("%s://%s has no page %s; %s", address.Scheme, address.Host, address.Path, checkAddress), err}
+		// The API server answers so for a path that it does not serve, but so may a proxy in front of it.
+		return reworded{fmt.Sprintf("%s has no page %s; %s", server, request.URL().Path, checkAddress), err}
 	case apierrors.IsForbidden(err) && strings.Contains(status.Message, `User "system:anonymous" cannot`):
-		return fmt.Errorf("%w; %s://%s has got no credentials that it knows; %s", err, address.Scheme, address.Host, renew)
+		return fmt.Errorf("%w; %s has got no credentials that it knows; %s", err, server, renew)
 	default:
 		return WithoutURL(err)
 	}
@@ -70,22 +69,23 @@ func Conflicts(err error) (fields []string) {
 // ErrAbsent is in the error that Explain gives for an object that does not exist.
 var ErrAbsent = errors.New("not found")
 
-// withoutEcho cuts the patched object out of the server's refusal of a patch.
+// withoutPatchedObject cuts the patched object out of the server's refusal of a patch.
 // It is long, and holds all of a Secret's values.
-func withoutEcho(err error) error {
+func withoutPatchedObject(err error) error {
 	status, _ := Status(err)
 	if status.Details == nil || len(status.Details.Causes) != 1 || status.Details.Causes[0].Field != "patch" {
 		return err
 	}
 	message := strings.TrimPrefix(status.Details.Causes[0].Message, "Invalid value: ")
-	echo, _ := strconv.QuotedPrefix(message)
-	if status.Message, status.Details = "the patch is invalid", nil; echo != "" {
-		status.Message += message[len(echo):]
+	patched, _ := strconv.QuotedPrefix(message)
+	status.Message, status.Details = "the patch is invalid", nil
+	if patched != "" {
+		status.Message += message[len(patched):]
 	}
 	return &apierrors.StatusError{ErrStatus: status}
 }
 
-// Explain words the error, if any, of a step on one object.
+// Explain adds the object and the step to an error, which may be nil.
 func Explain(ref object.Ref, step string, err error) error {
 	switch {
 	case err == nil:
@@ -101,7 +101,7 @@ func Explain(ref object.Ref, step string, err error) error {
 	}
 }
 
-// ExplainList words the error, if any, of a list.
+// ExplainList adds the resource to the error of a list, which may be nil.
 func ExplainList(r Resource, err error) error {
 	if err == nil {
 		return nil

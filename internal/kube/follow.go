@@ -15,7 +15,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// An Observer is told of a collection of objects, one call at a time.
+// An Observer receives the changes to a collection of objects, one call at a time.
 type Observer interface {
 	// Listed gives all the objects that there are.
 	Listed(all []object.Object)
@@ -23,8 +23,8 @@ type Observer interface {
 	Deleted(o object.Object)
 }
 
-// Follow lists the matching objects and then watches them, and resumes a watch
-// that is cut. It returns when that takes a new list, or ctx ends.
+// Follow lists the matching objects and then watches them, and resumes a watch that is cut. It returns when the watch
+// cannot be resumed without a new list, or ctx ends.
 func (c *Client) Follow(ctx context.Context, r Resource, opts ListOptions, observer Observer) error {
 	name := schema.FromAPIVersionAndKind(r.APIVersion, r.Kind).GroupVersion().WithResource(r.Plural)
 	source := listWatch(dynamic.New(c.api).Resource(name).Namespace(opts.Namespace), opts)
@@ -35,8 +35,8 @@ func (c *Client) Follow(ctx context.Context, r Resource, opts ListOptions, obser
 		}
 		source = listWatch(client.Resource(name).Namespace(opts.Namespace), opts)
 	}
-	quiet := logr.Discard()
-	reflector := cache.NewReflectorWithOptions(source, nil, observerStore{r, observer}, cache.ReflectorOptions{Logger: &quiet})
+	quiet, store := logr.Discard(), observerStore{r, observer}
+	reflector := cache.NewReflectorWithOptions(source, nil, store, cache.ReflectorOptions{Logger: &quiet})
 	return reflector.ListAndWatchWithContext(logr.NewContext(ctx, quiet))
 }
 

@@ -25,42 +25,51 @@ type Kind struct {
 	ShortNames, Verbs []string
 }
 
-// Kinds returns all that the server offers, sorted, and why some groups would not tell theirs.
+// Kinds returns all kinds that the server offers, sorted, and the error of each group whose discovery failed.
 func (c *Client) Kinds(ctx context.Context) (kinds []Kind, broken map[schema.GroupVersion]error, err error) {
-	client, err := discovery.NewDiscoveryClientForConfigAndClient(c.config, c.api.Client)
-	if err != nil {
-		return nil, nil, err
-	}
-	lists, err := discovery.ServerPreferredResourcesWithContext(ctx, client)
-	broken, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
-	if err != nil && !isPartial || !hasCore(lists) {
-		return nil, nil, c.undiscovered(err)
-	}
+	lists, broken, err := c.discoverAll(ctx, true)
 	for _, list := range lists {
 		for _, r := range list.APIResources {
 			resource := Resource{APIVersion: list.GroupVersion, Kind: r.Kind, Plural: r.Name, Namespaced: r.Namespaced}
 			kinds = append(kinds, Kind{resource, r.SingularName, r.ShortNames, r.Verbs})
 		}
 	}
-	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Or(cmp.Compare(a.Group(), b.Group()), cmp.Compare(a.Plural, b.Plural)) })
-	return kinds, broken, nil
+	slices.SortFunc(kinds, func(a, b Kind) int {
+		return cmp.Or(cmp.Compare(a.Group(), b.Group()), cmp.Compare(a.Plural, b.Plural))
+	})
+	return kinds, broken, err
 }
 
-// hasCore holds for any API server. client-go would take a 404 to mean that there are no kinds.
-func hasCore(lists []*metav1.APIResourceList) bool {
-	return slices.ContainsFunc(lists, func(list *metav1.APIResourceList) bool { return list.GroupVersion == "v1" })
-}
-
-func (c *Client) undiscovered(err error) error {
-	if err == nil || apierrors.IsNotFound(err) {
-		return fmt.Errorf("%s does not list its kinds as a Kubernetes API server does; %s", c.Server(), checkAddress)
+// discoverAll returns the resources of every group, in all versions or only in the preferred one.
+func (c *Client) discoverAll(
+	ctx context.Context, onlyPreferred bool,
+) (lists []*metav1.APIResourceList, broken map[schema.GroupVersion]error, err error) {
+	client, err := discovery.NewDiscoveryClientForConfigAndClient(c.config, c.api.Client)
+	if err != nil {
+		return nil, nil, err
 	}
-	return fmt.Errorf("discover the kinds: %w", WithoutURL(err))
+	if onlyPreferred {
+		lists, err = discovery.ServerPreferredResourcesWithContext(ctx, client)
+	} else {
+		_, lists, err = discovery.ServerGroupsAndResourcesWithContext(ctx, client)
+	}
+	broken, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
+	// Every API server has the core group. client-go would take a 404 to mean that there are no kinds.
+	hasCore := slices.ContainsFunc(lists, func(list *metav1.APIResourceList) bool { return list.GroupVersion == "v1" })
+	switch {
+	case hasCore && (err == nil || isPartial):
+		return lists, broken, nil
+	case err == nil || apierrors.IsNotFound(err):
+		return nil, nil, fmt.Errorf("%s does not list its kinds as a Kubernetes API server does; %s",
+			c.Server(), checkAddress)
+	default:
+		return nil, nil, fmt.Errorf("discover the kinds: %w", WithoutURL(err))
+	}
 }
 
-func (k Kind) isCalled(word string) bool {
-	names := append([]string{k.Kind, k.Plural, k.Singular}, k.ShortNames...)
-	return word != "" && slices.ContainsFunc(names, func(name string) bool { return spelling.Fold(name) == spelling.Fold(word) })
+// isOneOf reports whether word is one of the names, however either is spelt.
+func isOneOf(word string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return spelling.Fold(name) == spelling.Fold(word) })
 }
 
 // Lookup returns the kinds that a word such as "FooBar", "foo_bar" or "foobars"
@@ -73,14 +82,14 @@ func (c *Client) Lookup(ctx context.Context, word, group string) (found []Resour
 		}
 	}
 	for _, k := range kinds {
-		if (group == "" || group == k.Group()) && slices.Contains([]string{spelling.Fold(k.Kind), spelling.Fold(k.Plural)}, spelling.Fold(word)) {
+		if (group == "" || group == k.Group()) && isOneOf(word, k.Kind, k.Plural) {
 			found = append(found, k.Resource)
 		}
 	}
 	return found, err
 }
 
-// Deletable returns the namespaced kinds that can be listed and deleted, but for those of a broken APIService.
+// Deletable returns the namespaced kinds that can be listed and deleted, except those of a broken APIService.
 func (c *Client) Deletable(ctx context.Context) (found []Resource, err error) {
 	kinds, _, err := c.Kinds(ctx)
 	for _, k := range kinds {
@@ -107,15 +116,15 @@ func (e *UnknownKindError) Error() string {
 	return text
 }
 
-// MayYetBeServed reports the error of a kind that a CRD may bring, and that does not look like a slip.
+// MayYetBeServed reports the error of a kind that a CRD may still add, and that does not look like a typo.
 func MayYetBeServed(err error) bool {
 	unknown, isUnknown := errors.AsType[*UnknownKindError](err)
 	missing := AsNotServed(err)
 	return isUnknown && unknown.Meant == "" || missing != nil && missing.Other == nil && missing.Meant == ""
 }
 
-// FindKind takes a kind as kubectl does: deploy, Deployment, deployments.apps or deployments.v1.apps. apiVersion
-// may be empty. A kind that has a row needs no discovery, and so beats a custom one of the same name.
+// FindKind takes a kind as kubectl does: deploy, Deployment, deployments.apps or deployments.v1.apps. apiVersion may be
+// empty. A kind that has a row needs no search, and so wins over a custom one of the same name.
 func (c *Client) FindKind(ctx context.Context, word, apiVersion string) (Resource, error) {
 	if row := registry.Find(word); row.Kind != "" && (apiVersion == "" || apiVersion == row.APIVersion()) {
 		return c.Resource(ctx, row.APIVersion(), row.Kind)
@@ -129,10 +138,10 @@ func (c *Client) FindKind(ctx context.Context, word, apiVersion string) (Resourc
 		notServed = err
 	}
 	found, err := c.searchKinds(ctx, word, apiVersion)
-	if _, isUnknown := errors.AsType[*UnknownKindError](err); err != nil {
-		if isUnknown && notServed != nil {
-			err = notServed
-		}
+	if _, isUnknown := errors.AsType[*UnknownKindError](err); isUnknown && notServed != nil {
+		return Resource{}, notServed
+	}
+	if err != nil {
 		return Resource{}, err
 	}
 	return c.Resource(ctx, cmp.Or(apiVersion, found.APIVersion), found.Kind)
@@ -155,19 +164,22 @@ func (c *Client) searchKinds(ctx context.Context, word, apiVersion string) (Reso
 	var found []Resource
 	unknown := &UnknownKindError{Word: word}
 	for _, k := range kinds {
+		names := append([]string{k.Kind, k.Plural}, k.ShortNames...)
 		switch {
-		case isIn(k.Group()) && k.isCalled(name):
+		case isIn(k.Group()) && name != "" && (isOneOf(name, names...) || isOneOf(name, k.Singular)):
 			if isVersioned && k.Group() == afterVersion {
 				k.APIVersion = schema.GroupVersion{Group: afterVersion, Version: version}.String()
 			}
 			found = append(found, k.Resource)
-		case !k.IsCustom() && !strings.Contains(suffix, ".") && spelling.Suggest(name, append([]string{k.Kind, k.Plural}, k.ShortNames...)) != "":
+		case !k.IsCustom() && !strings.Contains(suffix, ".") && spelling.Suggest(name, names) != "":
 			unknown.Meant = k.Kind
 		}
 	}
 	for group, cause := range broken {
 		if found == nil && isIn(group.Group) {
-			return Resource{}, fmt.Errorf("the kind '%s' may be of %s, which does not answer; name its group or its api_version: %w", word, group, cause)
+			return Resource{}, fmt.Errorf(
+				"the kind '%s' may be of %s, which does not answer; name its group or its api_version: %w",
+				word, group, cause)
 		}
 	}
 	return choose(found, unknown)
@@ -175,7 +187,7 @@ func (c *Client) searchKinds(ctx context.Context, word, apiVersion string) (Reso
 
 var versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
 
-// choose prefers the core group, where Events are too.
+// choose returns the only kind that was found. Of several it prefers the core group's, as Events are in two groups.
 func choose(found []Resource, unknown *UnknownKindError) (Resource, error) {
 	if len(found) == 0 {
 		return Resource{}, unknown
@@ -187,7 +199,8 @@ func choose(found []Resource, unknown *UnknownKindError) (Resource, error) {
 	for i, r := range found {
 		versions[i] = r.APIVersion
 	}
-	return Resource{}, fmt.Errorf("the kind '%s' is ambiguous; set api_version to %s", unknown.Word, strings.Join(versions, " or "))
+	return Resource{}, fmt.Errorf("the kind '%s' is ambiguous; set api_version to %s",
+		unknown.Word, strings.Join(versions, " or "))
 }
 
 // Served returns the server's version, and all that it serves, both as "apps/v1" and as "apps/v1/Deployment".
@@ -196,16 +209,11 @@ func (c *Client) Served(ctx context.Context) (version string, apiVersions []stri
 	if err != nil {
 		return "", nil, fmt.Errorf("ask for the server's version: %w", err)
 	}
-	client, err := discovery.NewDiscoveryClientForConfigAndClient(c.config, c.api.Client)
+	lists, broken, err := c.discoverAll(ctx, false)
 	if err != nil {
 		return "", nil, err
 	}
-	_, lists, err := discovery.ServerGroupsAndResourcesWithContext(ctx, client)
-	broken, isPartial := discovery.GroupDiscoveryFailedErrorGroups(err)
-	if err != nil && !isPartial || !hasCore(lists) {
-		return "", nil, c.undiscovered(err)
-	}
-	for groupVersion := range broken { // which is only down, not gone
+	for groupVersion := range broken { // it is only down, not gone
 		apiVersions = append(apiVersions, groupVersion.String())
 	}
 	for _, list := range lists {

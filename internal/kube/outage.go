@@ -15,31 +15,31 @@ import (
 	"time"
 )
 
-// An Outage is a failure that says nothing of any object. Its text names the server, and a remedy.
+// An Outage is a failure of the connection or the server, not of one object. Its text names the server and a remedy.
 type Outage struct {
 	text  string
 	cause error
-	hope  hope
-	// isUnreachable says that no connection came about.
+	retry retryPolicy
+	// isUnreachable says that no connection was made.
 	isUnreachable bool
-	// mayHaveLanded says that the server may have carried the request out.
-	mayHaveLanded bool
+	// mayHaveSucceeded says that the server may have executed the request.
+	mayHaveSucceeded bool
 }
 
 func (o *Outage) Error() string { return o.text }
 func (o *Outage) Unwrap() error { return o.cause }
 
-// A hope is what could end an outage.
-type hope int
+// A retryPolicy says when a request is retried after an outage.
+type retryPolicy int
 
 const (
-	never hope = iota
-	withTime
-	afterRestart
-	withNewToken
+	retryNever retryPolicy = iota
+	retryAlways
+	retryIfOnceConnected
+	retryWithNewToken
 )
 
-// IsOutage tells an error that would befall any request from one about an object.
+// IsOutage reports whether any request would have had this error, whatever its object.
 func IsOutage(err error) bool {
 	return errors.As(err, new(*Outage)) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
@@ -68,39 +68,48 @@ const (
 	renew        = "renew or correct the token or client certificate"
 )
 
-func (p *progress) silence(server string, hasPlugin bool, waited time.Duration) *Outage {
+// timedOut describes an attempt that ran out of time.
+func (p *progress) timedOut(server string, hasPlugin bool, waited time.Duration) *Outage {
 	o, seconds := &Outage{cause: context.DeadlineExceeded}, waited.Round(time.Second/10).Seconds()
 	switch {
 	case hasPlugin && !p.hasCredentials.Load():
-		o.text = fmt.Sprintf("the credential plugin for %s has not ended after %gs; run it by hand to see why", server, seconds)
+		o.text = fmt.Sprintf("the credential plugin for %s has not ended after %gs; run it by hand to see why",
+			server, seconds)
 	case !p.isConnected.Load():
-		o.text, o.isUnreachable = fmt.Sprintf("cannot reach %s: no connection after %gs; %s", server, seconds, checkAddress), true
+		o.isUnreachable = true
+		o.text = fmt.Sprintf("cannot reach %s: no connection after %gs; %s", server, seconds, checkAddress)
 	default:
-		o.text, o.mayHaveLanded = fmt.Sprintf("%s has not answered after %gs; %s", server, seconds, checkHealth), true
+		o.mayHaveSucceeded = true
+		o.text = fmt.Sprintf("%s has not answered after %gs; %s", server, seconds, checkHealth)
 	}
 	return o
 }
 
-// failure words an attempt that got no whole reply. It keeps no cause, as client-go would retry a reset once more.
+// failure describes an attempt that got no whole reply. It keeps no cause, or client-go would retry a reset itself.
 func (p *progress) failure(server string, err error) *Outage {
 	o := &Outage{}
 	network, isNetwork := errors.AsType[*net.OpError](err)
-	certificate, isDistrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	certificate, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch timeout, _ := errors.AsType[net.Error](err); {
 	case !p.hasCredentials.Load():
 		o.text = fmt.Sprintf("%s was not asked: %v; check the credentials", server, err)
 	case errors.As(err, &x509.UnknownAuthorityError{}):
-		o.text = fmt.Sprintf("%s has a certificate signed by an unknown authority; set ca_cert, or the kubeconfig's certificate-authority, to the cluster's CA", server)
-	case isDistrusted:
-		o.text = fmt.Sprintf("%s has a certificate that is not accepted: %v; check the address and the clock, or renew the certificate", server, certificate.Err)
+		o.text = server + " has a certificate signed by an unknown authority; " +
+			"set ca_cert, or the kubeconfig's certificate-authority, to the cluster's CA"
+	case isUntrusted:
+		o.text = fmt.Sprintf("%s has a certificate that is not accepted: %v; "+
+			"check the address and the clock, or renew the certificate", server, certificate.Err)
 	case isNetwork && network.Op == "remote error":
 		o.text = fmt.Sprintf("%s has refused the connection: %v; %s", server, network.Err, renew)
 	case p.isConnected.Load():
-		o.text, o.hope, o.mayHaveLanded = fmt.Sprintf("the connection to %s was cut; %s", server, checkHealth), withTime, true
+		o.retry, o.mayHaveSucceeded = retryAlways, true
+		o.text = fmt.Sprintf("the connection to %s was cut; %s", server, checkHealth)
 	case isNetwork && (network.Op == "dial" || network.Op == "proxyconnect"):
-		o.text, o.hope, o.isUnreachable = fmt.Sprintf("cannot reach %s: %s; %s", server, dialFault(network), checkAddress), afterRestart, true
+		o.retry, o.isUnreachable = retryIfOnceConnected, true
+		o.text = fmt.Sprintf("cannot reach %s: %s; %s", server, dialFault(network), checkAddress)
 	case isNetwork || errors.Is(err, io.EOF) || timeout != nil && timeout.Timeout():
-		o.text, o.hope, o.isUnreachable = fmt.Sprintf("cannot reach %s: the handshake has not ended; %s", server, checkAddress), withTime, true
+		o.retry, o.isUnreachable = retryAlways, true
+		o.text = fmt.Sprintf("cannot reach %s: the handshake has not ended; %s", server, checkAddress)
 	default:
 		o.text = fmt.Sprintf("cannot talk to %s: %v; %s", server, err, checkAddress)
 	}

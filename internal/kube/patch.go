@@ -28,42 +28,46 @@ type Patch struct {
 // Patch changes an object, and returns the result.
 func (c *Client) Patch(ctx context.Context, r Resource, ref object.Ref, patch Patch) (object.Object, error) {
 	if patch.Type == types.JSONPatchType {
-		return c.operate(ctx, r, ref, patch)
+		return c.jsonPatch(ctx, r, ref, patch)
 	}
 	var body object.Object
 	if err := convert(patch.Body, (*map[string]any)(&body)); err != nil {
 		return nil, err
 	}
-	return c.carry(ctx, c.merging(r, ref, patch, body))
+	return c.execute(ctx, c.mergeWrite(r, ref, patch, body))
 }
 
-func (c *Client) merging(r Resource, ref object.Ref, patch Patch, body object.Object) write {
+func (c *Client) mergeWrite(r Resource, ref object.Ref, patch Patch, body object.Object) write {
 	c.learnPatch(ref, body)
 	w := c.update(r, ref, body, func(ctx context.Context, c *Client, body object.Object) (object.Object, error) {
 		return c.sendPatch(ctx, r, ref, patch, body)
 	})
-	if body.Get("metadata", "managedFields") != nil { // which no comparison of content shows
-		w.replyFor = nil
+	if body.Get("metadata", "managedFields") != nil { // comparing content cannot show whether they were written
+		w.lostReply = nil
 	}
 	return w
 }
 
 // Merge sends a JSON merge patch, and returns the resulting object.
-func (c *Client) Merge(ctx context.Context, r Resource, ref object.Ref, patch object.Object, manager string) (object.Object, error) {
+func (c *Client) Merge(
+	ctx context.Context, r Resource, ref object.Ref, patch object.Object, manager string,
+) (object.Object, error) {
 	return c.Patch(ctx, r, ref, Patch{Type: types.MergePatchType, Body: patch, Manager: manager})
 }
 
-func (c *Client) sendPatch(ctx context.Context, r Resource, ref object.Ref, patch Patch, body any) (object.Object, error) {
+func (c *Client) sendPatch(
+	ctx context.Context, r Resource, ref object.Ref, patch Patch, body any,
+) (object.Object, error) {
 	request := strictly(c.member(http.MethodPatch, r, ref), patch.Manager)
 	if patch.Subresource != "" {
 		request.SubResource(patch.Subresource)
 	}
 	reply, err := send(ctx, request, string(patch.Type), body)
-	return reply, withoutEcho(err)
+	return reply, withoutPatchedObject(err)
 }
 
-// operate ties a JSON patch to the object's version, since one that appends to a list must not land twice.
-func (c *Client) operate(ctx context.Context, r Resource, ref object.Ref, patch Patch) (object.Object, error) {
+// jsonPatch pins a JSON patch to the object's version, since one that appends to a list must not be applied twice.
+func (c *Client) jsonPatch(ctx context.Context, r Resource, ref object.Ref, patch Patch) (object.Object, error) {
 	var operations []any
 	if err := convert(patch.Body, &operations); err != nil {
 		return nil, err
@@ -73,21 +77,22 @@ func (c *Client) operate(ctx context.Context, r Resource, ref object.Ref, patch 
 		if err != nil && !apierrors.IsForbidden(err) {
 			return nil, err
 		}
-		w, tied := write{resource: r, ref: ref, isSingle: true}, operations
+		w, pinned := write{resource: r, ref: ref, noRepeat: true}, operations
 		if before != nil {
 			merge := asMerge(before, operations)
-			tied = slices.Concat(operations, []any{map[string]any{"op": "add", "path": "/metadata/resourceVersion", "value": merge.Version()}})
-			w = c.merging(r, ref, Patch{Type: types.MergePatchType, Manager: patch.Manager}, merge)
+			pin := map[string]any{"op": "add", "path": "/metadata/resourceVersion", "value": merge.Version()}
+			pinned = slices.Concat(operations, []any{pin})
+			w = c.mergeWrite(r, ref, Patch{Type: types.MergePatchType, Manager: patch.Manager}, merge)
 		}
-		w.send = func(ctx context.Context) (object.Object, error) { return c.sendPatch(ctx, r, ref, patch, tied) }
-		reply, err := c.carry(ctx, w)
+		w.send = func(ctx context.Context) (object.Object, error) { return c.sendPatch(ctx, r, ref, patch, pinned) }
+		reply, err := c.execute(ctx, w)
 		if !apierrors.IsConflict(err) || errors.Is(err, ErrOutcomeUnknown) || !again() {
 			return reply, err
 		}
 	}
 }
 
-// asMerge returns the merge patch that does to an object what a JSON patch would. If that fails, so will the server.
+// asMerge returns the merge patch with a JSON patch's effect on o. It ignores errors, which the server will report.
 func asMerge(o object.Object, operations []any) object.Object {
 	before, _ := json.Marshal(o) // it came from JSON
 	var patch jsonpatch.Patch

@@ -10,8 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// A Proxy is the way to the server. The zero value leaves that to the
-// kubeconfig's proxy-url, and then to $HTTPS_PROXY.
+// A Proxy is an HTTP proxy. The zero value uses the kubeconfig's proxy-url, or else $HTTPS_PROXY.
 type Proxy struct {
 	URL string
 	// Except lists the hosts that are reached directly, as $NO_PROXY does.
@@ -26,7 +25,8 @@ func (p Proxy) route(config *rest.Config) error {
 		headers.Set(name, value)
 	}
 	via, err := p.choose(config)
-	if config.Proxy = http.ProxyURL(via); via == nil || len(headers) == 0 {
+	config.Proxy = http.ProxyURL(via)
+	if via == nil || len(headers) == 0 {
 		return err
 	}
 	// The streams of exec take no headers, but do take a password in the URL.
@@ -69,11 +69,10 @@ func proxyOf(config *rest.Config) *url.URL {
 	if err != nil {
 		return nil
 	}
-	choose := config.Proxy
-	if choose == nil {
-		choose = http.ProxyFromEnvironment
+	via, _ := http.ProxyFromEnvironment(&http.Request{URL: server})
+	if config.Proxy != nil {
+		via, _ = config.Proxy(&http.Request{URL: server})
 	}
-	via, _ := choose(&http.Request{URL: server})
 	if via == nil {
 		return nil
 	}

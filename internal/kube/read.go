@@ -51,6 +51,19 @@ type ListOptions struct {
 	MetadataOnly bool
 }
 
+// SelectorOf returns the options that list what a workload's selector matches in its namespace. If the workload has no
+// label selector, they list the whole namespace.
+func SelectorOf(workload object.Object) ListOptions {
+	opts := ListOptions{Namespace: workload.Ref().Namespace}
+	var given metav1.LabelSelector
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(workload.Map("spec", "selector"), &given) == nil {
+		if selector, err := metav1.LabelSelectorAsSelector(&given); err == nil {
+			opts.LabelSelector = selector.String()
+		}
+	}
+	return opts
+}
+
 // List returns all matching objects, fetched page by page.
 func (c *Client) List(ctx context.Context, r Resource, opts ListOptions) ([]object.Object, error) {
 	all, _, err := c.listAt(ctx, r, opts)
@@ -66,7 +79,8 @@ func (c *Client) ListKinds(ctx context.Context, kinds []Resource, opts ListOptio
 	group.SetLimit(8)
 	for i, kind := range kinds {
 		group.Go(func() (err error) {
-			if lists[i], err = c.List(ctx, kind, opts); c.IsKindGone(ctx, kind, err) {
+			lists[i], err = c.List(ctx, kind, opts)
+			if c.IsKindGone(ctx, kind, err) {
 				return nil
 			}
 			return err
@@ -77,7 +91,9 @@ func (c *Client) ListKinds(ctx context.Context, kinds []Resource, opts ListOptio
 }
 
 // listAt also returns the version from which a watch can go on.
-func (c *Client) listAt(ctx context.Context, r Resource, opts ListOptions) (all []object.Object, version string, err error) {
+func (c *Client) listAt(ctx context.Context, r Resource, opts ListOptions) ([]object.Object, string, error) {
+	var all []object.Object
+	var version string
 	whole, _, err := pager.New(func(ctx context.Context, paging metav1.ListOptions) (runtime.Object, error) {
 		items, metadata, err := c.page(ctx, r, opts, int(paging.Limit), paging.Continue)
 		page := &unstructured.UnstructuredList{Object: map[string]any{"metadata": map[string]any(metadata)}}
@@ -98,7 +114,9 @@ func (c *Client) listAt(ctx context.Context, r Resource, opts ListOptions) (all 
 }
 
 // FirstPage returns up to limit objects of a namespace, and whether that is all of them.
-func (c *Client) FirstPage(ctx context.Context, r Resource, namespace string, limit int) (items []object.Object, complete bool, err error) {
+func (c *Client) FirstPage(
+	ctx context.Context, r Resource, namespace string, limit int,
+) (items []object.Object, complete bool, err error) {
 	items, metadata, err := c.page(ctx, r, ListOptions{Namespace: namespace}, limit, "")
 	return items, err == nil && metadata.Text("continue") == "", err
 }
@@ -114,7 +132,9 @@ func (c *Client) narrowed(r Resource, opts ListOptions) *rest.Request {
 	return request
 }
 
-func (c *Client) page(ctx context.Context, r Resource, opts ListOptions, limit int, token string) (items []object.Object, metadata object.Object, err error) {
+func (c *Client) page(
+	ctx context.Context, r Resource, opts ListOptions, limit int, token string,
+) (items []object.Object, metadata object.Object, err error) {
 	request := c.narrowed(r, opts).Param("limit", strconv.Itoa(limit)) // 0 is none
 	if token != "" {
 		request.Param("continue", token)

@@ -13,9 +13,10 @@ import (
 // hold a whole cluster's Secrets: a caller that uses one of them passes it to Learn.
 func (c *Client) Secrets() *redact.Secrets { return c.secrets }
 
-// learn passes over the records of apps and releases, whose large encoded data no message can quote.
+// learn skips the records of apps and releases, whose large encoded data no message can quote.
 func (c *Client) learn(o object.Object) {
-	if secretType := o.Text("type"); !strings.HasPrefix(secretType, "salt-k8s-bridge/") && secretType != "helm.sh/release.v1" {
+	secretType := o.Text("type")
+	if !strings.HasPrefix(secretType, "salt-k8s-bridge/") && secretType != "helm.sh/release.v1" {
 		c.secrets.Learn(o)
 	}
 }

@@ -33,7 +33,7 @@ type Settings struct {
 
 	// Credentials, unless empty, replace those of the kubeconfig or the Pod.
 	Credentials Credentials
-	// HasWithheldCredentials says that there are none, since those that are configured are for another server.
+	// HasWithheldCredentials says that none are sent, because the configured ones are for another server.
 	HasWithheldCredentials bool
 	// CACert is a path. It and VerifySSL, if set, replace the kubeconfig's choice.
 	CACert    string
@@ -83,7 +83,8 @@ func (s Settings) Address() (string, error) {
 		return "", err
 	}
 	usualPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
-	return address.Scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), usualPort) + strings.TrimRight(address.Path, "/"), nil
+	host := strings.TrimSuffix(strings.ToLower(address.Host), usualPort)
+	return address.Scheme + "://" + host + strings.TrimRight(address.Path, "/"), nil
 }
 
 func (s Settings) restConfig() (*rest.Config, error) {
@@ -98,7 +99,8 @@ func (s Settings) restConfig() (*rest.Config, error) {
 		config.CAFile, config.CAData, config.Insecure = inHome(s.CACert), nil, false
 	}
 	if s.VerifySSL != nil {
-		if config.Insecure = !*s.VerifySSL; config.Insecure {
+		config.Insecure = !*s.VerifySSL
+		if config.Insecure {
 			config.CAFile, config.CAData = "", nil
 		}
 	}
@@ -141,10 +143,12 @@ func (s Settings) server() (*rest.Config, error) {
 func (s Settings) fromKubeconfig(file *api.Config, access clientcmd.ConfigAccess) (*rest.Config, error) {
 	known := strings.Join(slices.Sorted(maps.Keys(file.Contexts)), ", ")
 	if s.Context == "" && len(file.Contexts) > 1 {
-		return nil, fmt.Errorf("it has several contexts, and any `kubectl config use-context` changes its current one; set 'context' to one of: %s", known)
+		return nil, fmt.Errorf("it has several contexts, and any `kubectl config use-context` changes its "+
+			"current one; set 'context' to one of: %s", known)
 	}
 	if name := cmp.Or(s.Context, file.CurrentContext); name != "" && file.Contexts[name] == nil {
-		return nil, fmt.Errorf("context %q does not exist; set 'context' to one that does: %s", name, cmp.Or(known, "there is none"))
+		return nil, fmt.Errorf("context %q does not exist; set 'context' to one that does: %s",
+			name, cmp.Or(known, "there is none"))
 	}
 	// The non-interactive loader falls back neither to localhost nor to the
 	// Pod's own account, either of which would be another cluster.
@@ -154,19 +158,20 @@ func (s Settings) fromKubeconfig(file *api.Config, access clientcmd.ConfigAccess
 		return nil, errors.New("no context with a server is chosen; set 'context', or the file's current-context")
 	}
 	if err == nil && (access == nil || !s.PersistConfig) {
-		config.AuthConfigPersister = forgetful{}
+		config.AuthConfigPersister = noPersister{}
 	}
 	return config, err
 }
 
-type forgetful struct{}
+type noPersister struct{}
 
-func (forgetful) Persist(map[string]string) error { return nil }
+func (noPersister) Persist(map[string]string) error { return nil }
 
 func (c Credentials) replace(config *rest.Config) {
 	config.BearerToken, config.BearerTokenFile, config.AuthProvider = "", "", nil
 	config.Username, config.Password, config.ExecProvider = c.Username, c.Password, c.Exec
-	config.CertFile, config.KeyFile, config.CertData, config.KeyData = inHome(c.ClientCert), inHome(c.ClientKey), nil, nil
+	config.CertFile, config.KeyFile = inHome(c.ClientCert), inHome(c.ClientKey)
+	config.CertData, config.KeyData = nil, nil
 	if c.Authorization == "" {
 		return
 	}
@@ -188,7 +193,8 @@ func findPlugin(plugin *api.ExecConfig) error {
 		return nil
 	}
 	if _, err := exec.LookPath(plugin.Command); err != nil {
-		return errors.New(strings.TrimSpace(fmt.Sprintf("credential plugin '%s' not found on PATH\n%s", plugin.Command, plugin.InstallHint)))
+		text := fmt.Sprintf("credential plugin '%s' not found on PATH\n%s", plugin.Command, plugin.InstallHint)
+		return errors.New(strings.TrimSpace(text))
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 	"k8s.io/client-go/transport/spdy"
 )
 
-// A strictUpgrader insists on a command's exit status. Over SPDY, client-go takes a connection that is cut for a success.
+// A strictUpgrader requires a command's exit status. Over SPDY, client-go takes a cut connection for a success.
 type strictUpgrader struct{ spdy.Upgrader }
 
 func (u strictUpgrader) NewConnection(response *http.Response) (httpstream.Connection, error) {
@@ -34,7 +34,8 @@ type statusStream struct {
 
 func (s *statusStream) Read(into []byte) (int, error) {
 	n, err := s.Stream.Read(into)
-	if s.hasStatus = s.hasStatus || n > 0; err != nil && !s.hasStatus {
+	s.hasStatus = s.hasStatus || n > 0
+	if err != nil && !s.hasStatus {
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,13 +24,29 @@ import (
 
 // Logs streams a container's log.
 func (c *Client) Logs(ctx context.Context, pod object.Ref, opts *corev1.PodLogOptions) (io.ReadCloser, error) {
-	request := c.member(http.MethodGet, Pods, pod).SubResource("log").SpecificallyVersionedParams(opts, scheme.ParameterCodec, corev1.SchemeGroupVersion)
+	request := c.member(http.MethodGet, Pods, pod).SubResource("log").
+		SpecificallyVersionedParams(opts, scheme.ParameterCodec, corev1.SchemeGroupVersion)
 	log, err := request.Stream(ctx)
 	return log, reword(request, err)
 }
 
-// Executor prepares a Pod's subresource exec or attach: over WebSocket or, if the
-// server will not upgrade to that, and so before anything has run, over SPDY.
+// ReadLogs returns a container's log, and an error if that is longer than limit bytes.
+func (c *Client) ReadLogs(ctx context.Context, pod object.Ref, opts corev1.PodLogOptions, limit int64) ([]byte, error) {
+	opts.LimitBytes = cmp.Or(opts.LimitBytes, new(limit+1))
+	stream, err := c.Logs(ctx, pod, &opts)
+	if err != nil {
+		return nil, Explain(pod, "logs", err)
+	}
+	defer stream.Close() //nolint:errcheck // it is only read
+	log, err := io.ReadAll(io.LimitReader(stream, limit+1))
+	if int64(len(log)) > limit {
+		err = fmt.Errorf("the log is longer than the limit of %d MiB; ask for a part of it", limit>>20)
+	}
+	return log, Explain(pod, "logs", err)
+}
+
+// Executor prepares an exec or an attach in a Pod. It uses WebSocket, and falls back to SPDY only if the server refuses
+// the upgrade, when nothing has run yet.
 func (c *Client) Executor(pod object.Ref, subresource string, query url.Values) (remotecommand.Executor, error) {
 	if c.dryRun {
 		return nil, errors.New("a command cannot be run as a dry run")
@@ -52,7 +69,8 @@ func (c *Client) Executor(pod object.Ref, subresource string, query url.Values) 
 	if err != nil {
 		return nil, err
 	}
-	older, err := remotecommand.NewSPDYExecutorForProtocols(transport, strictUpgrader{upgrader}, http.MethodPost, address, protocols.StreamProtocolV4Name)
+	older, err := remotecommand.NewSPDYExecutorForProtocols(transport, strictUpgrader{upgrader},
+		http.MethodPost, address, protocols.StreamProtocolV4Name)
 	if err != nil {
 		return nil, err
 	}

@@ -16,25 +16,25 @@ import (
 )
 
 const (
-	// grace is what a request gets however late it is, so that a call can still record its failure.
+	// grace is the time that a request gets even after the deadline, so that a call can still record its failure.
 	grace = 3 * time.Second
-	// Once retries have been in vain, a run of many states must not wait as long
-	// for each: until the server answers again, these bound the retries, and the
-	// wait for a server that was silent.
-	shortPatience, shortLimit = 2 * time.Second, 5 * time.Second
-	firstPause                = 50 * time.Millisecond
+	// Once one request has used up its retries, the following states must not each wait as long. Until the server
+	// answers again, these limit the retries, and the wait for a server that hangs.
+	shortRetryTimeout, shortLimit = 2 * time.Second, 5 * time.Second
+	firstPause                    = 50 * time.Millisecond
 )
 
 // A server is what a job knows of one address, however it connects.
 type server struct {
-	catalogue    catalogue
-	hasConnected atomic.Bool
-	// lead is how far its clock is ahead, less up to a second.
-	lead atomic.Int64
+	// discoveryCache has the []Resource of each apiVersion that was asked about.
+	discoveryCache sync.Map
+	hasConnected   atomic.Bool
+	// clockOffset is how far the server's clock is ahead of ours. It may be up to a second too low.
+	clockOffset atomic.Int64
 }
 
-// A link is what the calls of a job share of one way to a server.
-type link struct {
+// A connection is one way to reach a server. The calls of a job that have the same Settings share it.
+type connection struct {
 	*server
 	config *rest.Config
 	next   http.RoundTripper
@@ -43,42 +43,43 @@ type link struct {
 	// limit is the time for one request, with its retries.
 	limit time.Duration
 
-	// defeat is the outage that was last given up on, unless the server has answered since.
-	defeat atomic.Pointer[Outage]
+	// gaveUpOn is the outage that last outlasted its retries, or nil if the server has answered since.
+	gaveUpOn atomic.Pointer[Outage]
 }
 
-// A transport carries all requests of one call, but for exec. It bounds their
-// time, retries what may pass, and lets only the API server's own answers through.
+// A transport sends all requests of one call, except exec. It limits their time, retries transient errors, and lets
+// only the API server's own answers through.
 type transport struct {
-	*link
+	*connection
 
 	mu       sync.Mutex
 	deadline time.Time
-	// overdue fails all further requests, once one has used up its grace in silence.
+	// overdue fails all further requests, once one that started after the deadline has timed out.
 	overdue *Outage
-	// trouble is that of the latest attempt, or nil.
-	trouble *Outage
+	// lastOutage is that of the latest attempt, or nil.
+	lastOutage *Outage
 }
 
-// allowance returns the time for a request that starts now, and for how much of that it is retried.
-func (t *transport) allowance() (limit, patience time.Duration, overdue *Outage) {
+// timeouts returns the time limit of a request that starts now, and for how much of that it is retried.
+func (t *transport) timeouts() (limit, retryTimeout time.Duration, overdue *Outage) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if limit = t.limit; !t.deadline.IsZero() {
+	limit = t.limit
+	if !t.deadline.IsZero() {
 		limit = min(limit, max(time.Until(t.deadline), grace))
 	}
-	defeat := t.defeat.Load()
+	gaveUpOn := t.gaveUpOn.Load()
 	switch {
-	case defeat == nil:
+	case gaveUpOn == nil:
 		return limit, limit * 9 / 10, t.overdue
-	case defeat.isUnreachable || errors.Is(defeat, context.DeadlineExceeded):
+	case gaveUpOn.isUnreachable || errors.Is(gaveUpOn, context.DeadlineExceeded):
 		limit = min(limit, shortLimit)
 	}
-	return limit, min(limit*9/10, shortPatience), t.overdue
+	return limit, min(limit*9/10, shortRetryTimeout), t.overdue
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	limit, patience, overdue := t.allowance()
+	limit, retryTimeout, overdue := t.timeouts()
 	if overdue != nil {
 		return nil, overdue
 	}
@@ -88,49 +89,53 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, end := context.WithCancelCause(request.Context())
 	defer time.AfterFunc(limit, func() { end(context.DeadlineExceeded) }).Stop()
 	started := time.Now()
-	response, outage := t.persist(ctx, request, patience)
-	switch {
-	case outage == nil && isStream(request):
+	response, outage := t.sendWithRetries(ctx, request, retryTimeout)
+	if outage == nil && isStream(request) {
 		response.Body = stream{response.Body, end}
 		return response, nil
+	}
+	end(nil)
+	switch {
 	case isCancelled(request):
-		end(nil)
 		return nil, request.Context().Err()
+	case outage != nil:
+		t.giveUp(outage, started, limit)
+		return nil, outage
 	}
-	if end(nil); outage == nil {
-		return response, nil
-	}
-	t.giveUp(outage, started, limit)
-	return nil, outage
+	return response, nil
 }
 
-func (t *transport) persist(ctx context.Context, request *http.Request, patience time.Duration) (response *http.Response, outage *Outage) {
-	for pace, isFirst := NewBackoff(firstPause), true; ; isFirst = false {
+func (t *transport) sendWithRetries(
+	ctx context.Context, request *http.Request, retryTimeout time.Duration,
+) (response *http.Response, outage *Outage) {
+	for backoff, isFirst := NewBackoff(firstPause), true; ; isFirst = false {
 		answer, fault := t.attempt(ctx, request)
-		isRepeatable := noteAttempt(request, fault)
+		isRepeatable := recordAttempt(request, fault)
 		if outage != nil && fault != nil && ctx.Err() != nil {
-			return response, outage // which says more than that time ran out
+			return response, outage // the earlier outage says more than a timeout would
 		}
-		if response, outage = answer, fault; !isCancelled(request) {
-			t.note(response, outage)
+		response, outage = answer, fault
+		if !isCancelled(request) {
+			t.record(response, outage)
 		}
-		if outage == nil || !isRepeatable || !t.mayPass(outage, isFirst) {
+		if outage == nil || !isRepeatable || !t.isRetriable(outage, isFirst) {
 			return response, outage
 		}
-		if pace.AtLeast(retryAfter(response)); !pace.Allows(ctx, patience) || pace.Wait(ctx) != nil {
+		backoff.AtLeast(retryAfter(response))
+		if !backoff.Allows(ctx, retryTimeout) || backoff.Wait(ctx) != nil {
 			return response, outage
 		}
 	}
 }
 
-func (t *transport) mayPass(outage *Outage, isFirst bool) bool {
-	switch outage.hope {
-	case afterRestart: // otherwise the address is more likely wrong
+func (t *transport) isRetriable(outage *Outage, isFirst bool) bool {
+	switch outage.retry {
+	case retryIfOnceConnected: // otherwise the address is more likely wrong
 		return t.hasConnected.Load()
-	case withNewToken: // which client-go has just had from the plugin
+	case retryWithNewToken: // client-go has just asked the credential plugin again
 		return isFirst && t.config.ExecProvider != nil
 	default:
-		return outage.hope == withTime
+		return outage.retry == retryAlways
 	}
 }
 
@@ -142,7 +147,7 @@ func retryAfter(response *http.Response) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-// attempt reads the whole of a reply that is no stream, so that one which is cut off can be retried.
+// attempt sends a request once. It reads the whole reply, unless that is a stream, so that a cut one can be retried.
 func (t *transport) attempt(ctx context.Context, request *http.Request) (*http.Response, *Outage) {
 	var got progress
 	sent := request.Clone(httptrace.WithClientTrace(ctx, got.trace()))
@@ -162,15 +167,15 @@ func (t *transport) attempt(ctx context.Context, request *http.Request) (*http.R
 	}
 	switch {
 	case err == nil:
-		return response, t.judge(request, response, body)
+		return response, t.checkResponse(request, response, body)
 	case ctx.Err() != nil:
-		return nil, got.silence(t.config.Host, t.config.ExecProvider != nil, time.Since(started))
+		return nil, got.timedOut(t.config.Host, t.config.ExecProvider != nil, time.Since(started))
 	default:
 		return nil, got.failure(t.config.Host, err)
 	}
 }
 
-// await returns when the request's context ends, which neither a credential plugin nor an upgrade heeds.
+// await is a RoundTrip that returns when the request's context ends, which credential plugins and upgrades ignore.
 func await(next http.RoundTripper, request *http.Request) (*http.Response, error) {
 	var response *http.Response
 	done := make(chan error, 1)
@@ -187,13 +192,14 @@ func await(next http.RoundTripper, request *http.Request) (*http.Response, error
 	}
 }
 
-func (t *transport) note(response *http.Response, outage *Outage) {
+func (t *transport) record(response *http.Response, outage *Outage) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.trouble = outage; outage == nil {
-		t.defeat.Store(nil)
+	t.lastOutage = outage
+	if outage == nil {
+		t.gaveUpOn.Store(nil)
 		if now, err := http.ParseTime(response.Header.Get("Date")); err == nil {
-			t.lead.Store(int64(time.Until(now)))
+			t.clockOffset.Store(int64(time.Until(now)))
 		}
 	}
 	if outage == nil || !outage.isUnreachable {
@@ -204,15 +210,15 @@ func (t *transport) note(response *http.Response, outage *Outage) {
 func (t *transport) giveUp(outage *Outage, started time.Time, limit time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.defeat.Store(outage)
-	// The caller's own deadline may have cut the request short, however well the server is.
-	hadItsTime := errors.Is(outage, context.DeadlineExceeded) && time.Since(started) > limit*9/10
-	if hadItsTime && !t.deadline.IsZero() && started.After(t.deadline) {
+	t.gaveUpOn.Store(outage)
+	// The caller's own deadline may have cut the request short, even though the server is healthy.
+	hasTimedOut := errors.Is(outage, context.DeadlineExceeded) && time.Since(started) > limit*9/10
+	if hasTimedOut && !t.deadline.IsZero() && started.After(t.deadline) {
 		t.overdue = outage
 	}
 }
 
-// isCancelled reports that the caller has lost interest, which says nothing of the server.
+// isCancelled reports that the caller has cancelled the request, which says nothing of the server.
 func isCancelled(request *http.Request) bool {
 	return errors.Is(request.Context().Err(), context.Canceled)
 }

@@ -24,13 +24,13 @@ func TestACancelledRequestSaysNothingOfTheServer(t *testing.T) {
 	defer server.Close()
 	c, err := new(Pool).Connect(Settings{Host: server.URL, RequestTimeout: time.Minute}, &redact.Secrets{})
 	testkit.Must(t, err)
-	patience := c.RetryTimeout()
+	retryTimeout := c.RetryTimeout()
 
 	if err := c.Ping(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want a cancellation", err)
 	}
-	if c.LastOutage() != nil || c.RetryTimeout() != patience {
-		t.Errorf("the server is blamed (%v), and has %v of %v left", c.LastOutage(), c.RetryTimeout(), patience)
+	if c.LastOutage() != nil || c.RetryTimeout() != retryTimeout {
+		t.Errorf("the server is blamed (%v), and has %v of %v left", c.LastOutage(), c.RetryTimeout(), retryTimeout)
 	}
 }
 

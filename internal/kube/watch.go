@@ -13,16 +13,15 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// PollInterval is the pause after a watch that was refused, or cut before it told anything.
+// PollInterval is the pause after a watch that was refused, or cut before its first event.
 const PollInterval = 500 * time.Millisecond
 
 // Named is the field selector of one object.
 func Named(name string) string { return fields.OneTermEqualSelector("metadata.name", name).String() }
 
-// Track lists the matching objects and then watches them, and resumes a watch
-// that is cut. It returns when that takes a new list, or ctx ends; the error is
-// the list's. Unlike Follow it never starts from a server's stale cache, where
-// an object could look ready that has since been changed.
+// Track lists the matching objects and then watches them, and resumes a watch that is cut. It returns when the watch
+// cannot be resumed without a new list, or ctx ends; the error is the list's. Unlike Follow it never starts from the
+// server's cache, where an object that has since been changed could still look ready.
 func (c *Client) Track(ctx context.Context, r Resource, opts ListOptions, observer Observer) error {
 	all, version, err := c.listAt(ctx, r, opts)
 	if err != nil {
@@ -32,7 +31,8 @@ func (c *Client) Track(ctx context.Context, r Resource, opts ListOptions, observ
 	for ctx.Err() == nil {
 		before := version
 		resumable := c.watch(ctx, r, opts, version, func(change watch.EventType, o object.Object) bool {
-			switch version = o.Version(); change {
+			version = o.Version()
+			switch change {
 			case watch.Added, watch.Modified:
 				observer.Changed(o)
 			case watch.Deleted:
@@ -72,10 +72,12 @@ func (c *Client) LastState(ctx context.Context, r Resource, known object.Object)
 	return last
 }
 
-// watch yields each change after a version, and reports whether it was merely
-// cut. It has no error to give, since a new list tells the same or more.
-func (c *Client) watch(ctx context.Context, r Resource, opts ListOptions, version string, yield func(watch.EventType, object.Object) bool) (resumable bool) {
-	// The server ends it by then too, unless the connection has died in silence.
+// watch yields each change after a version, and reports whether it was merely cut. It returns no error, since the next
+// list reports the same one.
+func (c *Client) watch(
+	ctx context.Context, r Resource, opts ListOptions, version string, yield func(watch.EventType, object.Object) bool,
+) (resumable bool) {
+	// The server ends the watch by then too, unless the connection has died unnoticed.
 	ctx, cancel := context.WithTimeout(ctx, c.limit+grace)
 	defer cancel()
 	stream, err := c.narrowed(r, opts).

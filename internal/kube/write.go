@@ -30,27 +30,28 @@ type ApplyOptions struct {
 // Apply makes a server-side apply, and returns the resulting object.
 func (c *Client) Apply(ctx context.Context, r Resource, o object.Object, opts ApplyOptions) (object.Object, error) {
 	c.learn(o)
-	return c.carry(ctx, c.update(r, o.Ref(), o, func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
-		request := strictly(c.member(http.MethodPatch, r, o.Ref()), opts.Manager).Param("force", strconv.FormatBool(opts.Force))
-		return send(ctx, request, string(types.ApplyYAMLPatchType), o)
-	}))
+	apply := func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
+		request := strictly(c.member(http.MethodPatch, r, o.Ref()), opts.Manager)
+		return send(ctx, request.Param("force", strconv.FormatBool(opts.Force)), string(types.ApplyYAMLPatchType), o)
+	}
+	return c.execute(ctx, c.update(r, o.Ref(), o, apply))
 }
 
 // Create makes an object that does not exist yet, and returns it.
 func (c *Client) Create(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error) {
-	// Left to the server, a repeat would get another name.
+	// If the server generated the name, a retry would create a second object.
 	if prefix := o.Text("metadata", "generateName"); prefix != "" && o.Ref().Name == "" {
 		o = o.Copy()
 		o.Set(fmt.Sprintf("%.58s%s", prefix, rand.String(5)), "metadata", "name")
 	}
 	c.learn(o)
-	return c.carry(ctx, write{
+	return c.execute(ctx, write{
 		resource: r, ref: o.Ref(),
 		send: func(ctx context.Context) (object.Object, error) {
 			return send(ctx, strictly(c.collection(http.MethodPost, r, o.Ref().Namespace), manager), plainJSON, o)
 		},
-		replyFor: func(_ context.Context, d *doubt, live object.Object) (object.Object, error) {
-			if !c.hasMade(d, o, live) {
+		lostReply: func(_ context.Context, a *attempts, live object.Object) (object.Object, error) {
+			if !c.hasCreated(a, o, live) {
 				return nil, nil
 			}
 			return live, nil
@@ -61,28 +62,30 @@ func (c *Client) Create(ctx context.Context, r Resource, o object.Object, manage
 // Replace overwrites an object, unless it has changed since o's resourceVersion.
 func (c *Client) Replace(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error) {
 	c.learn(o)
-	return c.carry(ctx, c.update(r, o.Ref(), o, func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
+	put := func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
 		return send(ctx, strictly(c.member(http.MethodPut, r, o.Ref()), manager), plainJSON, o)
-	}))
+	}
+	return c.execute(ctx, c.update(r, o.Ref(), o, put))
 }
 
-// strictly makes a field that the kind does not have an error.
+// strictly sets the field manager, and makes an unknown field an error.
 func strictly(request *rest.Request, manager string) *rest.Request {
 	return request.Param("fieldManager", manager).Param("fieldValidation", metav1.FieldValidationStrict)
 }
 
 // DeleteOptions say how an object is deleted.
 type DeleteOptions struct {
-	// Propagation is Background if empty. The server's own default would leave
-	// a Job's Pods running.
+	// Propagation is Background if empty. The server's own default would leave a Job's Pods running.
 	Propagation string
 	// GracePeriod is in seconds; nil leaves it to the object.
 	GracePeriod *int64
 }
 
-// Delete deletes live and never a namesake that has replaced it. It returns the
-// server's reply, a Status or the object, or nil if it was gone.
-func (c *Client) Delete(ctx context.Context, r Resource, live object.Object, opts DeleteOptions) (object.Object, error) {
+// Delete deletes live, and never a newer object of the same name. It returns the server's reply, which is a Status or
+// the object, or nil if the object was already gone.
+func (c *Client) Delete(
+	ctx context.Context, r Resource, live object.Object, opts DeleteOptions,
+) (object.Object, error) {
 	ref, uid := live.Ref(), live.UID()
 	if uid == "" && !c.dryRun {
 		found, err := c.Get(ctx, r, ref)
@@ -92,17 +95,19 @@ func (c *Client) Delete(ctx context.Context, r Resource, live object.Object, opt
 		uid = found.UID()
 	}
 	body := c.deletion(uid, opts)
-	reply, err := c.carry(ctx, write{
-		resource: r, ref: ref, uid: uid, isSingle: uid == "",
+	reply, err := c.execute(ctx, write{
+		resource: r, ref: ref, uid: uid, noRepeat: uid == "",
 		send: func(ctx context.Context) (object.Object, error) {
 			return send(ctx, c.member(http.MethodDelete, r, ref), plainJSON, body)
 		},
-		replyFor: func(_ context.Context, _ *doubt, now object.Object) (object.Object, error) {
+		lostReply: func(_ context.Context, _ *attempts, now object.Object) (object.Object, error) {
 			if now.UID() == uid {
 				return nil, nil
 			}
-			details := map[string]any{"name": ref.Name, "kind": r.Plural, "uid": uid}
-			return object.Object{"apiVersion": "v1", "kind": "Status", "metadata": map[string]any{}, "status": metav1.StatusSuccess, "details": details}, nil
+			return object.Object{
+				"apiVersion": "v1", "kind": "Status", "metadata": map[string]any{}, "status": metav1.StatusSuccess,
+				"details": map[string]any{"name": ref.Name, "kind": r.Plural, "uid": uid},
+			}, nil
 		},
 	})
 	if isAbsent(err, ref) && !errors.Is(err, ErrOutcomeUnknown) {

@@ -39,7 +39,8 @@ func FuzzQueryLeavesItsObjectAlone(f *testing.F) {
 		}
 		o := sample()
 		query.Select(o)
-		if _ = query.Check(o); !reflect.DeepEqual(o, sample()) {
+		_ = query.Check(o)
+		if !reflect.DeepEqual(o, sample()) {
 			t.Fatalf("%q has made it %v", text, o)
 		}
 	})

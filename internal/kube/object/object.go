@@ -130,7 +130,8 @@ func (r Ref) Identity() Ref {
 // Object returns an object that has nothing but this address.
 func (r Ref) Object() Object {
 	o := Object{"apiVersion": r.APIVersion, "kind": r.Kind}
-	if o.Set(r.Name, "metadata", "name"); r.Namespace != "" {
+	o.Set(r.Name, "metadata", "name")
+	if r.Namespace != "" {
 		o.Set(r.Namespace, "metadata", "namespace")
 	}
 	return o
@@ -145,8 +146,8 @@ func (r Ref) Key() string { return r.APIVersion + "/" + r.Kind + "/" + r.Qualifi
 // QualifiedName is "shop/web", or just the name if there is no namespace.
 func (r Ref) QualifiedName() string { return strings.TrimPrefix(r.Namespace+"/"+r.Name, "/") }
 
-// FoldStringData moves a Secret's stringData into its data. The server would do the same, but
-// without recording an owner, so that a dropped key would stay for ever. A null stays one.
+// FoldStringData moves a Secret's stringData into its data. The server would do the same, but without recording a field
+// owner, so a key that is later removed from the manifest would stay for ever. A null stays null.
 func (o Object) FoldStringData() {
 	for key, value := range o.Map("stringData") {
 		if text, isText := value.(string); isText {

@@ -5,14 +5,13 @@ import (
 	"slices"
 )
 
-// Overlay makes o agree with other on the fields that paths select: each takes
-// other's value, or is removed where other, which may be nil, has none.
+// Overlay makes o agree with other on the fields that paths select: each takes other's value, or is removed where
+// other, which may be nil, has none.
 func (o Object) Overlay(other Object, paths []Path) {
 	overlay(map[string]any(o), map[string]any(other), paths)
 }
 
-// overlay takes all paths at once, so that removing a list's item does not
-// shift the one that another path means.
+// overlay takes all paths at once, so that removing a list's item does not shift the index of another path.
 func overlay(value, other any, paths []Path) any {
 	if slices.ContainsFunc(paths, func(p Path) bool { return len(p) == 0 }) {
 		return other
@@ -31,7 +30,8 @@ func overlay(value, other any, paths []Path) any {
 func overlayMap(m, others map[string]any, paths []Path) {
 	for key, child := range m {
 		if below := PathsBelow(paths, key); below != nil && child != nil {
-			if m[key] = overlay(child, others[key], below); m[key] == nil {
+			m[key] = overlay(child, others[key], below)
+			if m[key] == nil {
 				delete(m, key)
 			}
 		}
@@ -54,7 +54,8 @@ func overlayList(list, others []any, paths []Path) []any {
 			}
 		}
 		if below != nil {
-			if item = overlay(item, counterpart(others, i, item), below); item == nil {
+			item = overlay(item, counterpart(others, i, item), below)
+			if item == nil {
 				continue
 			}
 		}
@@ -63,7 +64,7 @@ func overlayList(list, others []any, paths []Path) []any {
 	return kept
 }
 
-// counterpart finds the item of another list that stands for the same thing.
+// counterpart finds the same item in another list: by its name, or else by its index.
 func counterpart(others []any, index int, item any) any {
 	if name := ItemName(item); name != "" {
 		index = slices.IndexFunc(others, func(other any) bool { return ItemName(other) == name })
@@ -94,7 +95,7 @@ func PathsBelow(paths []Path, key string) []Path {
 	return below
 }
 
-// Includes reports whether whole is part, but for the keys that a server may have added.
+// Includes reports whether whole equals part, except for the keys that a server may have added.
 func Includes(whole, part any) bool {
 	switch p := part.(type) {
 	case map[string]any:

@@ -111,7 +111,8 @@ func (p Path) AfterKey(key string) (rest Path, selected bool) {
 		if key == step {
 			return p[i+1:], true
 		}
-		if key, selected = strings.CutPrefix(key, step+"."); !selected {
+		key, selected = strings.CutPrefix(key, step+".")
+		if !selected {
 			break
 		}
 	}

@@ -54,7 +54,8 @@ func TestOverlayTakesTheSelectedFieldsFromTheOther(t *testing.T) {
 			paths = append(paths, path)
 		}
 		got := testkit.Object(t, c.mine)
-		if got.Overlay(testkit.Object(t, c.other), paths); !reflect.DeepEqual(got, testkit.Object(t, c.want)) {
+		got.Overlay(testkit.Object(t, c.other), paths)
+		if !reflect.DeepEqual(got, testkit.Object(t, c.want)) {
 			t.Errorf("%s: got %v, want %s", c.name, got, c.want)
 		}
 	}

@@ -20,7 +20,7 @@ type Query struct {
 // bareFilter is RFC 9535's spelling, which client-go takes only with parentheses.
 var bareFilter = regexp.MustCompile(`\[\?\s*(@[^\]]*)\]`)
 
-// quotedKey is one with dots, which client-go would take for several steps.
+// quotedKey matches a key with dots, which client-go would take for several steps.
 var quotedKey = regexp.MustCompile(`\['[\w/-]*\.[\w./-]*'\]|\["[\w./-]+"\]`)
 
 // hasParts matches a query that has its own braces, as in http://{.spec.clusterIP}.
@@ -44,7 +44,7 @@ func ParseQuery(path string) (Query, error) {
 	return q, q.Parse(template)
 }
 
-// Matches returns the values that a query finds. Its errors, such as an index past a list's end, are values that are not there.
+// Matches returns the values that a query finds. An error, such as an index past a list's end, counts as no match.
 func (q Query) Matches(o Object) (values []any) {
 	results, _ := q.FindResults(map[string]any(o))
 	for _, found := range results {
@@ -82,7 +82,7 @@ func (q Query) Each(o Object) []any {
 	if !q.isText() {
 		return q.Matches(o)
 	}
-	// A range changes the state of its query.
+	// A range changes the state of the parsed query, so it cannot be run twice.
 	fresh, _ := ParseQuery(q.Template)
 	results, err := fresh.FindResults(map[string]any(o))
 	var text strings.Builder

@@ -12,7 +12,7 @@ import (
 	kubectlyaml "sigs.k8s.io/yaml"
 )
 
-// YAML spells an object, or a part of one, with its keys sorted.
+// YAML formats an object, or a part of one, with its keys sorted.
 func YAML(value any) string {
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
@@ -45,14 +45,15 @@ func quoteRisky(value any) any {
 		}
 		return marked
 	case string:
-		if v == "=" || v == "<<" || strings.TrimLeftFunc(v, unicode.IsSpace) != v || strings.ContainsAny(v, "\u2028\u2029") {
+		isRisky := v == "=" || v == "<<" || strings.ContainsAny(v, "\u2028\u2029")
+		if isRisky || strings.TrimLeftFunc(v, unicode.IsSpace) != v {
 			return quoted(v)
 		}
 	}
 	return value
 }
 
-// KubectlYAML spells a value by its JSON tags, in kubectl's layout. The library reads the JSON as YAML on the way.
+// KubectlYAML formats a value by its JSON tags, in kubectl's layout. The library parses the JSON as YAML on the way.
 func KubectlYAML(value any) ([]byte, error) {
 	data, err := json.Marshal(value)
 	if err != nil {
@@ -61,9 +62,8 @@ func KubectlYAML(value any) ([]byte, error) {
 	return kubectlyaml.JSONToYAML(EscapeForYAML(data))
 }
 
-// EscapeForYAML escapes the characters that JSON may hold bare but YAML may
-// not. A YAML parser, with which the server reads an apply's JSON, would refuse
-// most of them, and turn U+0085 into a space.
+// EscapeForYAML escapes the characters that JSON may hold bare but YAML may not. The server reads an apply's JSON with
+// a YAML parser, which would refuse most of them, and turn U+0085 into a space.
 func EscapeForYAML(data []byte) []byte {
 	var escaped []byte
 	for {

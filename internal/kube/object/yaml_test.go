@@ -24,7 +24,8 @@ func TestYAMLReadsBackAsItWas(t *testing.T) {
 		}
 		want := object.Object{"spec": spec}
 		documents, err := manifest.Parse("export", object.YAML(map[string]any(want)))
-		if testkit.Must(t, err); !reflect.DeepEqual(documents[0].Object(), want) {
+		testkit.Must(t, err)
+		if !reflect.DeepEqual(documents[0].Object(), want) {
 			t.Fatalf("got %#v", documents[0].Object())
 		}
 	})

@@ -32,7 +32,7 @@ type Request struct {
 	Options json.RawMessage
 	// Name is that of the app, if the objects are for one.
 	Name string
-	// Namespace is the one that objects get which name none. It may be empty.
+	// Namespace is for the objects that name none. It may be empty.
 	Namespace string
 	// Cluster is the zero value if the call has none.
 	Cluster Cluster

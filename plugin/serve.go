@@ -33,7 +33,8 @@ func Serve(render Renderer) {
 	})
 }
 
-// endWithParent is for a bridge that is killed, and so cannot remove the directory and the process group that it has made for the plugin.
+// endWithParent cleans up after a bridge that is killed, and so cannot remove the directory and the process group that
+// it has made for the plugin.
 func endWithParent(parent int) {
 	home := os.Getenv("HOME")
 	for os.Getppid() == parent {
@@ -70,7 +71,8 @@ func (s server) Render(stream pluginwire.Source_RenderServer) error {
 		reply.Again, err = encode(response.Again)
 	}
 	if err != nil {
-		return stream.Send(&pluginwire.FromPlugin{Body: &pluginwire.FromPlugin_Failure{Failure: string([]rune(err.Error()))}}) // valid UTF-8
+		failure := string([]rune(err.Error())) // which makes it valid UTF-8
+		return stream.Send(&pluginwire.FromPlugin{Body: &pluginwire.FromPlugin_Failure{Failure: failure}})
 	}
 	return stream.Send(&pluginwire.FromPlugin{Body: &pluginwire.FromPlugin_Response{Response: reply}})
 }

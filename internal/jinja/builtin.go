@@ -6,8 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// The commonest filters, tests and methods are done here, for their commonest
-// arguments. Each falls through to Python for the rest.
+// The commonest filters, tests and methods are done here, for their commonest arguments. Python does the rest.
 
 func (r *run) filter(name string, input any, args arguments) any {
 	if args.keywords == nil {
@@ -102,7 +101,8 @@ func (r *run) method(owner any, name string, readArguments func(*run) arguments)
 func (r *run) textMethod(text, name string, args []any) (result any, done bool) {
 	switch {
 	case (name == "lower" || name == "upper") && len(args) == 0 && utf8.RuneCountInString(text) == len(text):
-		if r.reserve(float64(len(text))); name == "lower" {
+		r.reserve(float64(len(text)))
+		if name == "lower" {
 			return strings.ToLower(text), true
 		}
 		return strings.ToUpper(text), true

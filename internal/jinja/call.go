@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// What a template may call. Each has no effect, and Salt has had it since 3006.
+// These are what a template may call. None has a side effect, and Salt has had each since 3006.
 var (
 	filterNames = strings.Fields(`abs avg base64_decode base64_encode batch capitalize center compare_dicts
 		compare_lists count d default dictsort difference e escape first flatten float format groupby hmac_compute
@@ -18,7 +18,8 @@ var (
 	testNames = strings.Fields(`boolean defined divisibleby eq equalto even false float ge gt in integer iterable le
 		list lower lt mapping match ne none number odd sequence string true undefined upper`)
 	methodNames = strings.Fields(`capitalize count decode encode endswith find format get index isdigit items join keys
-		lower lstrip partition replace rpartition rsplit rstrip split splitlines startswith strip title upper values zfill`)
+		lower lstrip partition replace rpartition rsplit rstrip split splitlines startswith strip title upper values
+		zfill`)
 	saltFunctions = strings.Fields(`config.get config.option grains.get grains.item hashutil.base64_b64decode
 		hashutil.base64_b64encode hashutil.base64_encodestring hashutil.sha256_digest mine.get pillar.get pillar.item`)
 	// mergingFunctions have no effect either, but for changing their first argument.
@@ -31,7 +32,7 @@ type arguments struct {
 	keywords []string
 }
 
-// arguments reads a call's, from after its opening bracket.
+// arguments parses a call's arguments, from after its opening bracket.
 func (p *parser) arguments() func(r *run) arguments {
 	var values []expr
 	var keywords []string
@@ -71,7 +72,7 @@ func (p *parser) filter(input expr) expr {
 	return func(r *run) any { return r.filter(name, input(r), args(r)) }
 }
 
-// checkMapped holds the filter that map is to call to the same list.
+// checkMapped requires the filter that map is to call to be in filterNames too.
 func (p *parser) checkMapped() {
 	if p.at("attribute", "=") {
 		return
@@ -128,7 +129,8 @@ func (p *parser) saltFunction() expr {
 	lookup := "getattr"
 	if p.accept("[") {
 		name, _ := p.next().value.(string)
-		if path, lookup = []string{name}, "getitem"; !p.accept("]") {
+		path, lookup = []string{name}, "getitem"
+		if !p.accept("]") {
 			p.decline("a Salt function with a computed name")
 		}
 	}
@@ -158,7 +160,7 @@ func (p *parser) saltFunction() expr {
 	}
 }
 
-// spread gives Python's form of a call: what leads, a list, and a dict.
+// spread returns a call in Python's form: the leading operands, a list of arguments, and a dict of keyword arguments.
 func (r *run) spread(args arguments, leading ...any) []any {
 	positional := len(args.values) - len(args.keywords)
 	var named []any

@@ -27,7 +27,7 @@ const (
 	maxOperations = 100 // in one tag
 )
 
-// A template past one of these is refused. Handed over, a runaway would take the job with it.
+// A template past one of these is refused. If it were handed over, it could hang the job or exhaust its memory.
 const (
 	maxPasses = 1_000_000
 	maxOutput = 64 << 20

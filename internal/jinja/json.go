@@ -54,7 +54,8 @@ func (w *jsonWriter) container(o *object, depth int) bool {
 		brackets = "{}"
 	}
 	if o.kind == dict && !w.forHTML {
-		items = slices.SortedFunc(slices.Values(items), func(a, b any) int { return strings.Compare(a.(string), b.(string)) })
+		byKey := func(a, b any) int { return strings.Compare(a.(string), b.(string)) }
+		items = slices.SortedFunc(slices.Values(items), byKey)
 	}
 	w.WriteByte(brackets[0])
 	for i, item := range items {

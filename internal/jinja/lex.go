@@ -32,12 +32,12 @@ func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f 
 const spaces = `[\t-\r\x1c-\x20\x85\pZ]*`
 
 var (
-	newlines  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	tagStart  = regexp.MustCompile(`\{[{%#]([-+]?)`)
-	rawStart  = regexp.MustCompile(`^` + spaces + `raw` + spaces + `(-%\}` + spaces + `|%\})`)
-	rawEnd    = regexp.MustCompile(`\{%([-+]?)` + spaces + `endraw` + spaces + `(-%\}` + spaces + `|\+?%\})`)
-	remarkEnd = regexp.MustCompile(`-#\}` + spaces + `|#\}`)
-	tagEnds   = map[string]*regexp.Regexp{
+	newlines   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	tagStart   = regexp.MustCompile(`\{[{%#]([-+]?)`)
+	rawStart   = regexp.MustCompile(`^` + spaces + `raw` + spaces + `(-%\}` + spaces + `|%\})`)
+	rawEnd     = regexp.MustCompile(`\{%([-+]?)` + spaces + `endraw` + spaces + `(-%\}` + spaces + `|\+?%\})`)
+	commentEnd = regexp.MustCompile(`-#\}` + spaces + `|#\}`)
+	tagEnds    = map[string]*regexp.Regexp{
 		"}}": regexp.MustCompile(`^(-\}\}` + spaces + `|\}\})`),
 		"%}": regexp.MustCompile(`^(-%\}` + spaces + `|\+?%\})`),
 	}
@@ -70,7 +70,7 @@ func lex(text string) []token {
 		l.textBefore(at)
 		switch {
 		case opening == "{#":
-			l.skip(l.find(remarkEnd)[1])
+			l.skip(l.find(commentEnd)[1])
 		case opening == "{{":
 			l.tag(opening, "}}")
 		case rawStart.MatchString(l.rest):

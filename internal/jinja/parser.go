@@ -83,9 +83,8 @@ func (p *parser) next() token {
 
 // at reports whether these words or symbols come next.
 func (p *parser) at(texts ...string) bool {
-	return len(texts) < len(p.tokens) && slices.EqualFunc(p.tokens[:len(texts)], texts, func(t token, text string) bool {
-		return t.kind != plainText && t.text == text
-	})
+	isText := func(t token, text string) bool { return t.kind != plainText && t.text == text }
+	return len(texts) < len(p.tokens) && slices.EqualFunc(p.tokens[:len(texts)], texts, isText)
 }
 
 func (p *parser) accept(texts ...string) bool {
@@ -107,7 +106,8 @@ func (p *parser) operator(texts ...string) bool {
 	if !p.accept(texts...) {
 		return false
 	}
-	if p.operations++; p.operations > maxOperations {
+	p.operations++
+	if p.operations > maxOperations {
 		p.decline("more than %d operations in one tag", maxOperations)
 	}
 	return true
@@ -115,7 +115,8 @@ func (p *parser) operator(texts ...string) bool {
 
 // nest counts a level of blocks or brackets, until its result is called.
 func (p *parser) nest() (leave func()) {
-	if p.nesting++; p.nesting > maxNesting {
+	p.nesting++
+	if p.nesting > maxNesting {
 		p.decline("more than %d levels of nesting", maxNesting)
 	}
 	return func() { p.nesting-- }
@@ -124,7 +125,8 @@ func (p *parser) nest() (leave func()) {
 // separated reads items with commas between, and perhaps after, up to a closing symbol.
 func (p *parser) separated(closing string, item func()) {
 	for !p.accept(closing) {
-		if item(); !p.at(closing) {
+		item()
+		if !p.at(closing) {
 			p.expect(",")
 		}
 	}
@@ -138,7 +140,8 @@ func (p *parser) word() string {
 }
 
 // reserved are the words with a meaning to Jinja, even if it also takes them for names.
-var reserved = strings.Fields("and or not in is if else recursive with without loop self true false none True False None")
+var reserved = strings.Fields(
+	"and or not in is if else recursive with without loop self true false none True False None")
 
 func (p *parser) name() string {
 	name := p.word()

@@ -24,20 +24,20 @@ type Python struct {
 	Seen *Seen
 }
 
-// Seen holds large results by the digest of their content. So each crosses
-// once, and none is stale, though a job may change pillar and grains at any time.
+// Seen caches large results by the digest of their content. So Python sends each only once, and none is stale, even
+// though a job may change pillar and grains at any time.
 type Seen struct {
 	mu      sync.Mutex
 	results map[string]any
 	size    int64
 }
 
-// room is how many items come along with a result, unasked. Each 64 characters count as one.
-const room = 256
+// maxInline is how many items Python sends with a result without being asked. Each 64 characters count as one.
+const maxInline = 256
 
 // ask has Python do one operation.
 func (r *run) ask(operation string, operands ...any) any {
-	return r.askFor(room, operation, operands...)
+	return r.askFor(maxInline, operation, operands...)
 }
 
 // askChanging is ask for what runs other templates or changes its arguments.
@@ -50,14 +50,14 @@ func (r *run) askChanging(operation string, operands ...any) any {
 func (r *run) askFor(items int64, operation string, operands ...any) any {
 	if !r.started {
 		r.started = true
-		r.send("start_template", r.python.Saltenv, r.python.Context, room)
+		r.send("start_template", r.python.Saltenv, r.python.Context, maxInline)
 	}
 	request := r.packAll(append([]any{operation}, operands...))
 	answer := r.send("evaluate", request, r.numbered+1, items, r.released).([]any)
 	r.released = nil
 	result, size := answer[0], answer[1].(int64)
 	r.reserve(float64(size) * itemSize * 2)
-	if size > room {
+	if size > maxInline {
 		result = r.large(result.(string), size)
 	}
 	return r.unpack(result)
@@ -107,7 +107,8 @@ func (r *run) pack(value any) any {
 	if !isObject {
 		return value
 	}
-	if r.checkUnshared(o); o.number != 0 {
+	r.checkUnshared(o)
+	if o.number != 0 {
 		return []any{o.number}
 	}
 	return append([]any{r.register(o)}, r.packAll(o.recipe)...)
@@ -125,7 +126,8 @@ func (r *run) unpack(result any) any {
 		return result
 	}
 	o := &object{kind: kind(parts[0].(string)), epoch: r.epoch, owner: r.scope}
-	if r.register(o); len(parts) == 1 {
+	r.register(o)
+	if len(parts) == 1 {
 		return o
 	}
 	o.items = []any{}

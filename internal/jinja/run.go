@@ -44,7 +44,8 @@ func (noFiles) Get(string) (io.Reader, error) { return nil, fs.ErrPermission }
 
 func (r *run) execute(p *program) (string, error) {
 	// A set of its own, since pongo2's are not safe to share.
-	template, err := pongo2.NewSet("jinja", noFiles{}).FromString("{% autoescape off %}" + p.source.String() + "{% endautoescape %}")
+	source := "{% autoescape off %}" + p.source.String() + "{% endautoescape %}"
+	template, err := pongo2.NewSet("jinja", noFiles{}).FromString(source)
 	if err != nil {
 		return "", fmt.Errorf("internal error in the translation for pongo2: %w", err)
 	}
@@ -63,7 +64,8 @@ func (r *run) execute(p *program) (string, error) {
 }
 
 func (r *run) write(text string) string {
-	if r.written += len(text); r.written > maxOutput {
+	r.written += len(text)
+	if r.written > maxOutput {
 		r.refuse("the output is larger than the limit of %d MiB", maxOutput>>20)
 	}
 	return text
@@ -83,7 +85,8 @@ const itemSize = 32
 
 // reserve counts bytes that are about to be made, until the scope ends. A float cannot overflow.
 func (r *run) reserve(size float64) {
-	if r.scope.held += size; r.scope.held > maxHeld {
+	r.scope.held += size
+	if r.scope.held > maxHeld {
 		r.refuse("the template's values are larger than the limit of %d MiB", maxHeld>>20)
 	}
 }

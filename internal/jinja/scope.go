@@ -20,7 +20,7 @@ type scope struct {
 	numbers []any
 }
 
-// A pass is one turn of a loop.
+// A pass is one iteration of a loop.
 type pass struct {
 	index, length int64
 	targets       []string
@@ -42,7 +42,8 @@ var loopAttributes = map[string]func(p *pass) any{
 // passes returns those of a loop, for the items that meet its condition, if it has one.
 func (r *run) passes(targets []string, sequence any, condition expr) []*pass {
 	items := r.each(sequence, maxPasses-r.passed)
-	if r.passed += len(items); r.passed > maxPasses {
+	r.passed += len(items)
+	if r.passed > maxPasses {
 		r.refuse("the loops take more than the limit of %d passes", maxPasses)
 	}
 	passes := make([]*pass, len(items))
@@ -95,11 +96,12 @@ func (r *run) assign(targets []string, value any) {
 	if len(targets) > 1 {
 		values = r.each(value, len(targets))
 	}
-	switch {
-	case len(values) > len(targets):
-		r.fail(fmt.Errorf("Jinja error: too many values to unpack (expected %d)", len(targets))) //nolint:staticcheck // Salt's words
-	case len(values) < len(targets):
-		r.fail(fmt.Errorf("Jinja error: not enough values to unpack (expected %d, got %d)", len(targets), len(values))) //nolint:staticcheck // Salt's words
+	//nolint:staticcheck // these are Salt's words
+	switch want, got := len(targets), len(values); {
+	case got > want:
+		r.fail(fmt.Errorf("Jinja error: too many values to unpack (expected %d)", want))
+	case got < want:
+		r.fail(fmt.Errorf("Jinja error: not enough values to unpack (expected %d, got %d)", want, got))
 	}
 	for i, name := range targets {
 		r.scope.variables[name] = values[i]

@@ -24,7 +24,8 @@ func (p *parser) body(ends ...string) string {
 			p.expect("}}")
 			p.emit("{{ write(%d) }}", func(r *run) any { return r.print(value(r)) })
 		default:
-			if p.tag = p.word(); slices.Contains(ends, p.tag) {
+			p.tag = p.word()
+			if slices.Contains(ends, p.tag) {
 				return p.tag
 			}
 			p.statement(p.tag)
@@ -87,7 +88,8 @@ func (p *parser) forTag() {
 			condition = p.expression()
 		})
 	}
-	p.emit("{%% for pass in passes(%d) %%}{{ enter(pass) }}", func(r *run) any { return r.passes(targets, sequence(r), condition) })
+	passes := func(r *run) any { return r.passes(targets, sequence(r), condition) }
+	p.emit("{%% for pass in passes(%d) %%}{{ enter(pass) }}", passes)
 	var end string
 	p.inFrame(targets, func() { end = p.block("else", "endfor") })
 	p.effect((*run).leave)

@@ -55,7 +55,7 @@ func (r *run) newList(typeName string, items []any) *object {
 	return r.describe(list, append([]any{}, items...), typeName, items...)
 }
 
-// newDict takes keys and values in turn.
+// newDict takes alternating keys and values.
 func (r *run) newDict(pairs []any) any {
 	for i := 0; i < len(pairs); i += 2 {
 		if _, isText := pairs[i].(string); !isText {

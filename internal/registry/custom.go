@@ -27,7 +27,7 @@ type Version struct {
 	Namespaced, HasStatus    bool
 }
 
-// VersionsOf returns those of a CRD, which may be only an outline.
+// VersionsOf returns the versions that a CRD serves. The CRD may be incomplete.
 func VersionsOf(crd object.Object) (versions []Version) {
 	kind := DefinedBy(crd)
 	plural, _, _ := strings.Cut(crd.Ref().Name, ".")

@@ -1,5 +1,5 @@
 // Package registry says what is particular to each kind, as one row of data.
-// It never uses the network: what a cluster serves is for package cluster.
+// It never uses the network: package kube finds out what a cluster serves.
 package registry
 
 import (
@@ -127,7 +127,7 @@ func plural(word string) string {
 	return word + "s"
 }
 
-// IsOptional reports whether a CRD defines the kind, so that a cluster may lack it.
+// IsOptional reports whether a CRD defines the kind, so that a cluster may not have it.
 func (r Row) IsOptional() bool { return r.Group == gateway }
 
 // GroupKind returns the row's kind, whatever its version.
@@ -139,19 +139,16 @@ func (r Row) APIVersion() string {
 }
 
 // For returns the row of a kind. A kind without one gets the zero Row.
-func For(kind schema.GroupKind) Row {
-	for i := range rows {
-		if rows[i].GroupKind() == kind {
-			return rows[i]
-		}
-	}
-	return Row{}
-}
+func For(kind schema.GroupKind) Row { return first(func(r *Row) bool { return r.GroupKind() == kind }) }
 
 // ForKind returns the row of a kind, in any letter case and whatever its group, or the zero Row.
 func ForKind(kind string) Row {
+	return first(func(r *Row) bool { return strings.EqualFold(r.Kind, kind) })
+}
+
+func first(matches func(*Row) bool) Row {
 	for i := range rows {
-		if strings.EqualFold(rows[i].Kind, kind) {
+		if matches(&rows[i]) {
 			return rows[i]
 		}
 	}
@@ -162,29 +159,19 @@ func ForKind(kind string) Row {
 // "cron_job", "CronJob", "cronjobs" or "cj", or the zero Row.
 func Find(word string) Row {
 	word = strings.ToLower(strings.ReplaceAll(word, "_", ""))
-	for _, row := range rows {
-		if word != "" && slices.Contains([]string{strings.ToLower(row.Kind), row.Resource(), row.Short}, word) {
-			return row
-		}
-	}
-	return Row{}
+	return first(func(r *Row) bool {
+		return word != "" && slices.Contains([]string{strings.ToLower(r.Kind), r.Resource(), r.Short}, word)
+	})
 }
 
-// Typed returns the rows that have functions and states of their own. Nodes
-// register themselves, and so have none.
+// Typed returns the rows that have functions and states of their own. Nodes register themselves, and so have none.
 func Typed() []Row {
 	return slices.DeleteFunc(Named(), func(r Row) bool { return r.GroupKind() == Node })
 }
 
 // Named returns the rows that have a Name.
 func Named() []Row {
-	var named []Row
-	for _, row := range rows {
-		if row.Name != "" {
-			named = append(named, row)
-		}
-	}
-	return named
+	return slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Name == "" })
 }
 
 // NameList names kinds in a message: "deployment, statefulset".

@@ -81,18 +81,20 @@ const required, invalid = metav1.CauseTypeFieldValueRequired, metav1.CauseTypeFi
 
 func neverRestarts(template object.Path) []Default {
 	podSpec := slices.Concat(template, object.Path{"spec"})
-	return []Default{{Field: slices.Concat(podSpec, object.Path{"restartPolicy"}), Given: podSpec, Value: func(any) any { return "Never" }}}
+	field := slices.Concat(podSpec, object.Path{"restartPolicy"})
+	return []Default{{Field: field, Given: podSpec, Value: func(any) any { return "Never" }}}
 }
 
 var rows = []Row{
 	{
 		Version: "v1", Kind: "Namespace", Name: "namespace", Short: "ns",
-		Type: reflect.TypeFor[corev1.Namespace](), ClusterScoped: true, Stage: Foundations, Discovered: true, HoldsData: true,
+		Type: reflect.TypeFor[corev1.Namespace](), ClusterScoped: true, Stage: Foundations, Discovered: true,
+		HoldsData: true,
 	},
 	{
-		Group: extensions, Version: "v1", Kind: "CustomResourceDefinition", Name: "custom_resource_definition", Short: "crd",
-		Type: reflect.TypeFor[extensionsv1.CustomResourceDefinition](), ClusterScoped: true, Stage: Foundations, Discovered: true,
-		HoldsData: true, Sample: "widgets.example.com",
+		Group: extensions, Version: "v1", Kind: "CustomResourceDefinition", Name: "custom_resource_definition",
+		Short: "crd", Type: reflect.TypeFor[extensionsv1.CustomResourceDefinition](), ClusterScoped: true,
+		Stage: Foundations, Discovered: true, HoldsData: true, Sample: "widgets.example.com",
 		CABundles: []object.Path{{"spec", "conversion", "webhook", "clientConfig", "caBundle"}},
 	},
 
@@ -128,8 +130,7 @@ var rows = []Row{
 
 	{
 		Group: rbac, Version: "v1", Kind: "RoleBinding", Name: "role_binding",
-		Type: reflect.TypeFor[rbacv1.RoleBinding](), Stage: Configuration,
-		Hints: roleIsFixed,
+		Type: reflect.TypeFor[rbacv1.RoleBinding](), Stage: Configuration, Hints: roleIsFixed,
 	},
 	{
 		Group: rbac, Version: "v1", Kind: "ClusterRoleBinding", Name: "cluster_role_binding",
@@ -145,10 +146,10 @@ var rows = []Row{
 	},
 	{
 		Version: "v1", Kind: "Secret", Name: "secret",
-		Type: reflect.TypeFor[corev1.Secret](), Stage: Configuration, Discovered: true, Text: secretValues, Secret: secretValues,
-		Stringified: secretValues,
-		UsedAt:      usedAs("secret", "secretName"),
-		Defaults:    []Default{{Field: object.Path{"type"}, Value: func(any) any { return "Opaque" }}},
+		Type: reflect.TypeFor[corev1.Secret](), Stage: Configuration, Discovered: true,
+		Text: secretValues, Secret: secretValues, Stringified: secretValues,
+		UsedAt:   usedAs("secret", "secretName"),
+		Defaults: []Default{{Field: object.Path{"type"}, Value: func(any) any { return "Opaque" }}},
 	},
 	{
 		Version: "v1", Kind: "Service", Name: "service", Short: "svc",
@@ -156,8 +157,8 @@ var rows = []Row{
 	},
 	{
 		Version: "v1", Kind: "PersistentVolume", Name: "persistent_volume", Short: "pv",
-		Type: reflect.TypeFor[corev1.PersistentVolume](), ClusterScoped: true, Stage: Configuration, Discovered: true, HoldsData: true,
-		Hints: []Hint{{"spec.capacity", required, "the spec must include 'capacity'"}},
+		Type: reflect.TypeFor[corev1.PersistentVolume](), ClusterScoped: true, Stage: Configuration, Discovered: true,
+		HoldsData: true, Hints: []Hint{{"spec.capacity", required, "the spec must include 'capacity'"}},
 	},
 	{
 		Version: "v1", Kind: "PersistentVolumeClaim", Name: "persistent_volume_claim", Short: "pvc",
@@ -173,7 +174,8 @@ var rows = []Row{
 	{Version: "v1", Kind: "Node", Name: "node", Short: "no", Type: reflect.TypeFor[corev1.Node](), ClusterScoped: true, Discovered: true},
 	{
 		Version: "v1", Kind: "Pod", Name: "pod", Short: "po", Type: reflect.TypeFor[corev1.Pod](),
-		Hints: []Hint{{"spec", metav1.CauseTypeForbidden, "the fields above cannot be changed in place; delete the Pod first, or use a Deployment"}},
+		Hints: []Hint{{"spec", metav1.CauseTypeForbidden,
+			"the fields above cannot be changed in place; delete the Pod first, or use a Deployment"}},
 	},
 	{
 		Group: "apps", Version: "v1", Kind: "Deployment", Name: "deployment", Short: "deploy",
@@ -213,8 +215,8 @@ var rows = []Row{
 		},
 	},
 	{
-		Group: "autoscaling", Version: "v2", Kind: "HorizontalPodAutoscaler", Name: "horizontal_pod_autoscaler", Short: "hpa",
-		Type: reflect.TypeFor[autoscalingv2.HorizontalPodAutoscaler](),
+		Group: "autoscaling", Version: "v2", Kind: "HorizontalPodAutoscaler", Name: "horizontal_pod_autoscaler",
+		Short: "hpa", Type: reflect.TypeFor[autoscalingv2.HorizontalPodAutoscaler](),
 	},
 	{
 		Group: "policy", Version: "v1", Kind: "PodDisruptionBudget", Name: "pod_disruption_budget", Short: "pdb",

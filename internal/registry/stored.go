@@ -46,7 +46,8 @@ func (r Row) withFieldRefVersions(fields object.Object) object.Object {
 	}
 	fields = fields.Copy()
 	for _, containers := range []string{"containers", "initContainers"} {
-		path := slices.Concat(r.PodTemplate, object.Path{"spec", containers, object.Every, "env", object.Every, "valueFrom", "fieldRef"})
+		path := slices.Concat(r.PodTemplate,
+			object.Path{"spec", containers, object.Every, "env", object.Every, "valueFrom", "fieldRef"})
 		path.Visit(fields, func(source map[string]any, key string) {
 			if ref, _ := source[key].(map[string]any); ref != nil && ref["apiVersion"] == nil {
 				ref["apiVersion"] = "v1"

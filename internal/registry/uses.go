@@ -2,10 +2,9 @@ package registry
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/resource"
-
-	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
@@ -54,12 +53,13 @@ func Uses(o object.Object, ref object.Ref) (isUsed bool) {
 func (r Row) VisitNamed(o object.Object, at object.Path, visit Visitor) {
 	at.Visit(o, func(parent map[string]any, key string) {
 		if name, isText := parent[key].(string); isText {
-			visit(object.Ref{APIVersion: r.APIVersion(), Kind: r.Kind, Namespace: o.Ref().Namespace, Name: name}, parent, key)
+			ref := object.Ref{APIVersion: r.APIVersion(), Kind: r.Kind, Namespace: o.Ref().Namespace, Name: name}
+			visit(ref, parent, key)
 		}
 	})
 }
 
-// DeletesClaims reports a StatefulSet that takes its claims along when it is deleted.
+// DeletesClaims reports a StatefulSet whose claims are deleted with it.
 func DeletesClaims(o object.Object) bool {
 	return o.Text("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
 }
@@ -68,7 +68,8 @@ func DeletesClaims(o object.Object) bool {
 func GrowsClaims(live, desired object.Object) bool {
 	sizes := map[string]resource.Quantity{}
 	sizeOf := func(template object.Object) resource.Quantity {
-		size, _ := resource.ParseQuantity(fmt.Sprint(template.Get("spec", "resources", "requests", "storage"))) // the server checks it
+		text := fmt.Sprint(template.Get("spec", "resources", "requests", "storage"))
+		size, _ := resource.ParseQuantity(text) // the server checks it
 		return size
 	}
 	for _, template := range live.Items("spec", "volumeClaimTemplates") {

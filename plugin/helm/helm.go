@@ -1,5 +1,4 @@
-// Package helm is the built-in source plugin for Helm charts. Its options are
-// the bridge's own business, and may change.
+// Package helm is the built-in source plugin for Helm charts. Its options are internal to the bridge, and may change.
 package helm
 
 import (
@@ -20,7 +19,8 @@ func Render(ctx context.Context, request plugin.Request) (response plugin.Respon
 	}
 	options.Path = request.Path
 	versions := chart.NewVersions(request.Versions)
-	loaded, err := versions.Load(ctx, chart.Loader{Access: options.Access, Files: request.Files, Root: request.Root}, options.Reference)
+	loader := chart.Loader{Access: options.Access, Files: request.Files, Root: request.Root}
+	loaded, err := versions.Load(ctx, loader, options.Reference)
 	if err != nil {
 		return response, err
 	}
@@ -36,5 +36,7 @@ func Render(ctx context.Context, request plugin.Request) (response plugin.Respon
 	}
 	name, namespace := cmp.Or(options.ReleaseName, request.Name, c.Name()), cmp.Or(request.Namespace, "default")
 	first, again, err := c.Twice(ctx, chart.FirstInstall(name, namespace, chart.WithKindsOf(crds, request.Cluster)))
-	return plugin.Response{Objects: slices.Concat(crds, first), Again: slices.Concat(crds, again), Secrets: c.Secrets(), Versions: versions.Taken}, err
+	response.Objects, response.Again = slices.Concat(crds, first), slices.Concat(crds, again)
+	response.Secrets, response.Versions = c.Secrets(), versions.Taken
+	return response, err
 }

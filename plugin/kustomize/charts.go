@@ -29,9 +29,9 @@ type charts struct {
 	ctx    context.Context
 	access chart.Access
 	files  *files
-	// rendered has two renderings for each such file, and turn says which to give.
+	// rendered has two renderings for each such file, and pass says which of them kustomize gets.
 	rendered map[string][2][]byte
-	turn     int
+	pass     int
 	// secrets are those among the charts' values.
 	secrets  []string
 	versions *chart.Versions
@@ -42,7 +42,7 @@ func (c *charts) has(file string) bool {
 	return has
 }
 
-func (c *charts) output(file string) []byte { return c.rendered[file][c.turn] }
+func (c *charts) output(file string) []byte { return c.rendered[file][c.pass] }
 
 func (c *charts) vary() bool {
 	for _, pair := range c.rendered {
@@ -59,7 +59,8 @@ func (c *charts) inflate(file string, data []byte) ([]byte, error) {
 	if err := k.Unmarshal(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	if k.FixKustomization(); len(k.HelmCharts) == 0 {
+	k.FixKustomization()
+	if len(k.HelmCharts) == 0 {
 		return data, nil
 	}
 	for i, entry := range k.HelmCharts {
@@ -77,7 +78,9 @@ func (c *charts) inflate(file string, data []byte) ([]byte, error) {
 	return object.KubectlYAML(k)
 }
 
-func (c *charts) render(directory string, globals *types.HelmGlobals, entry types.HelmChart) (pair [2][]byte, err error) {
+func (c *charts) render(
+	directory string, globals *types.HelmGlobals, entry types.HelmChart,
+) (pair [2][]byte, err error) {
 	loaded, err := c.load(path.Join(directory, cmp.Or(globals.ChartHome, types.HelmDefaultHome)), entry)
 	if err != nil {
 		return pair, err
@@ -97,12 +100,14 @@ func (c *charts) render(directory string, globals *types.HelmGlobals, entry type
 			return pair, err
 		}
 	}
-	cluster := plugin.Cluster{Version: entry.KubeVersion, APIVersions: slices.Concat(common.DefaultVersionSet, entry.ApiVersions)}
+	apiVersions := slices.Concat(common.DefaultVersionSet, entry.ApiVersions)
+	cluster := plugin.Cluster{Version: entry.KubeVersion, APIVersions: apiVersions}
 	name := cmp.Or(entry.ReleaseName, entry.NameTemplate, "release-name")
 	first, again, err := configured.Twice(c.ctx, chart.FirstInstall(name, cmp.Or(entry.Namespace, "default"), cluster))
 	for i, objects := range [][]plugin.Object{first, again} {
 		for _, o := range slices.Concat(crds, objects) {
-			if isSkipped := entry.SkipHooks && hook.Is(o.Fields) || entry.SkipTests && hook.IsTest(o.Fields); !isSkipped {
+			isSkipped := entry.SkipHooks && hook.Is(o.Fields) || entry.SkipTests && hook.IsTest(o.Fields)
+			if !isSkipped {
 				text, _ := object.KubectlYAML(o.Fields) // it came from YAML
 				pair[i] = append(append(pair[i], "---\n"...), text...)
 			}
@@ -131,7 +136,9 @@ func (c *charts) load(home string, entry types.HelmChart) (*chart.Chart, error) 
 }
 
 // values merges as kustomize does: valuesInline with valuesFile by its own rules, and the rest by Helm's.
-func (c *charts) values(directory string, entry types.HelmChart, loaded *chart.Chart) (values map[string]any, err error) {
+func (c *charts) values(
+	directory string, entry types.HelmChart, loaded *chart.Chart,
+) (values map[string]any, err error) {
 	var base string
 	if i := slices.IndexFunc(loaded.Raw, func(f *common.File) bool { return f.Name == "values.yaml" }); i >= 0 {
 		base = string(loaded.Raw[i].Data)

@@ -18,7 +18,8 @@ var rewordings = []struct {
 	pattern     *regexp.Regexp
 	replacement string
 }{
-	// What kustomize adds for each kustomization on the way to the fault, and for trying a file as a directory and the reverse.
+	// What kustomize adds for each kustomization on the way to the error, and for trying a file as a directory and the
+	// reverse.
 	{regexp.MustCompile(`accumulation err='accumulating resources from '[^']*': read [^']*': |': must build at directory: .*`), ""},
 	{regexp.MustCompile(`accumulation err='accumulating resources from '[^']*': '[^']*' must resolve to a file': `), ""},
 	{regexp.MustCompile(`accumulating (resources|components): |accumulation err='|recursed accumulation of path '[^']*': `), ""},
@@ -30,16 +31,17 @@ var rewordings = []struct {
 	{regexp.MustCompile(`(?s)line \[.*invalid utf8.*`), "not UTF-8; save the file as UTF-8"},
 }
 
-// explain words an error of kustomize for the user, without the secrets of the files that it has read.
+// explain rewords an error of kustomize for the user, without the secrets of the files that it has read.
 func (f *files) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	text := cmp.Or(f.fault, err).Error()
+	text := cmp.Or(f.readErr, err).Error()
 	for _, each := range rewordings {
 		text = each.pattern.ReplaceAllString(text, each.replacement)
 	}
-	if text = strings.NewReplacer(mount+"/", f.request.Root, mount, f.request.Root).Replace(text); f.fault == nil {
+	text = strings.NewReplacer(mount+"/", f.request.Root, mount, f.request.Root).Replace(text)
+	if f.readErr == nil {
 		text = f.request.Root + f.request.Path + ": " + text
 	}
 	return errors.New(f.secrets().Scrub(text))

@@ -16,7 +16,8 @@ import (
 
 const aboveMount = "/source/_"
 
-// mount is where kustomize sees the request's files. It is deep, so that no run of "../" leads from there to a real directory.
+// mount is where kustomize sees the request's files. It is deep, so that no chain of "../" leads from there to a real
+// directory.
 var mount = aboveMount + strings.Repeat("/_", 32)
 
 // files is the disk, onto which kustomize clones remote bases, with the request's files mounted in it.
@@ -26,8 +27,8 @@ type files struct {
 	charts  *charts
 	// read has the content of all that kustomize has opened.
 	read map[string][]byte
-	// fault is why a kustomization could not be read. kustomize would report it as missing.
-	fault error
+	// readErr is why a kustomization could not be read. kustomize would report it as missing.
+	readErr error
 }
 
 // locate returns the tree that an absolute path is in, what the user calls its top, and the path within it.
@@ -39,7 +40,8 @@ func (f *files) locate(absolute string) (tree fs.FS, root, name string) {
 }
 
 func (f *files) CleanedAbs(absolute string) (filesys.ConfirmedDir, string, error) {
-	if absolute = path.Clean(absolute); !f.charts.has(absolute) {
+	absolute = path.Clean(absolute)
+	if !f.charts.has(absolute) {
 		switch {
 		case !strings.HasPrefix(absolute, aboveMount):
 			return f.FileSystem.CleanedAbs(absolute)
@@ -67,11 +69,12 @@ func (f *files) ReadFile(absolute string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.read[absolute] = data; !slices.Contains(konfig.RecognizedKustomizationFileNames(), path.Base(name)) {
+	f.read[absolute] = data
+	if !slices.Contains(konfig.RecognizedKustomizationFileNames(), path.Base(name)) {
 		return data, nil
 	}
 	if data, err = f.charts.inflate(absolute, data); err != nil {
-		f.fault = err
+		f.readErr = err
 	}
 	return data, err
 }

@@ -1,5 +1,4 @@
-// Package kustomize is the built-in source plugin for kustomizations. Its
-// options are the bridge's own business, and may change.
+// Package kustomize is the built-in source plugin for kustomizations. Its options are internal, and may change.
 package kustomize
 
 import (
@@ -23,10 +22,11 @@ func Render(ctx context.Context, request plugin.Request) (response plugin.Respon
 		return response, err
 	}
 	files := &files{FileSystem: filesys.MakeFsOnDisk(), request: request, read: map[string][]byte{}}
-	files.charts = &charts{ctx: ctx, access: options.Access, files: files, rendered: map[string][2][]byte{}, versions: chart.NewVersions(request.Versions)}
+	files.charts = &charts{ctx: ctx, access: options.Access, files: files, rendered: map[string][2][]byte{}}
+	files.charts.versions = chart.NewVersions(request.Versions)
 	if response.Objects, err = build(files); err == nil && files.charts.vary() {
 		// A patch may well have put a fixed value in the place of a random one.
-		files.charts.turn = 1
+		files.charts.pass = 1
 		response.Again, err = build(files)
 	}
 	response.Secrets, response.Versions = files.charts.secrets, files.charts.versions.Taken
@@ -45,8 +45,9 @@ func build(files *files) (objects []plugin.Object, err error) {
 		if err != nil {
 			return nil, err
 		}
-		// As a library kustomize has no version, and what it puts in the place of one is no valid label.
-		if labels := object.Object(fields).Map("metadata", "labels"); labels[konfig.ManagedbyLabelKey] == "kustomize-(devel)" {
+		// As a library kustomize has no version, and its placeholder for one is not a valid label value.
+		labels := object.Object(fields).Map("metadata", "labels")
+		if labels[konfig.ManagedbyLabelKey] == "kustomize-(devel)" {
 			labels[konfig.ManagedbyLabelKey] = "kustomize"
 		}
 		objects = append(objects, plugin.Object{Origin: files.request.Root + files.request.Path, Fields: fields})

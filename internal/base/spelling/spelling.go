@@ -1,4 +1,4 @@
-// Package spelling tells a slip of the pen from another word. It knows nothing of what the words mean.
+// Package spelling suggests the word that a typo was meant to be. It knows nothing of what the words mean.
 package spelling
 
 import (

@@ -1,5 +1,4 @@
-// Package tempfile names temporary files, so that those of a process that was
-// killed can be told from all others, and removed. It knows nothing else.
+// Package tempfile names temporary files, so that those that a killed process has left can be found and removed.
 package tempfile
 
 import (
@@ -14,17 +13,17 @@ import (
 
 const (
 	prefix = ".salt-k8s-draft-"
-	// abandoned is the time without a change after which nobody is taken to be at work on a draft.
+	// abandoned is how long a temporary file must be unchanged to count as left behind.
 	abandoned = time.Hour
 )
 
-// Name returns a new one.
+// Name returns a new name for a temporary file.
 func Name() string { return prefix + rand.Text()[:12] }
 
-// Is reports whether a path is a draft's.
+// Is reports whether a path is that of a temporary file.
 func Is(path string) bool { return strings.HasPrefix(filepath.Base(path), prefix) }
 
-// Sweep removes the abandoned drafts of a directory, as far as it can.
+// Sweep removes the abandoned temporary files of a directory, as far as it can.
 func Sweep(root *os.Root, directory string) {
 	entries, _ := fs.ReadDir(root.FS(), directory)
 	for _, entry := range entries {
@@ -37,7 +36,7 @@ func Sweep(root *os.Root, directory string) {
 	}
 }
 
-// In returns the path for a new draft, in a directory that it has swept.
+// In sweeps a directory, and returns the path for a new temporary file in it.
 func In(directory string) string {
 	if root, err := os.OpenRoot(directory); err == nil {
 		Sweep(root, ".")
@@ -46,7 +45,7 @@ func In(directory string) string {
 	return filepath.Join(directory, Name())
 }
 
-// WriteFile replaces a file at one stroke.
+// WriteFile replaces a file atomically.
 func WriteFile(path string, data []byte, mode fs.FileMode) error {
 	file, err := os.OpenFile(In(filepath.Dir(path)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {

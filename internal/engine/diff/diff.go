@@ -14,14 +14,14 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 )
 
-// Objects returns a line or a short block for each field that differs, with
-// "+" if it is added, "-" if removed and "~" if changed. It is empty exactly
-// when the objects are equal.
+// Objects returns a line or a short block for each field that differs, with "+" if it is added, "-" if removed and "~"
+// if changed. It is empty exactly when the objects are equal.
 func Objects(before, after object.Object, secrets *redact.Secrets) string {
 	secrets.LearnLeaving(before, after)
 	w := &writer{secrets: secrets}
 	d := differ{report: w.report}
-	d.compare(place{hidden: slices.Concat(secrets.Fields(before), secrets.Fields(after))}, map[string]any(before), map[string]any(after))
+	root := place{hidden: slices.Concat(secrets.Fields(before), secrets.Fields(after))}
+	d.compare(root, map[string]any(before), map[string]any(after))
 	return strings.Join(w.lines, "\n")
 }
 
@@ -54,7 +54,7 @@ func (p place) isHidden() bool {
 	return slices.ContainsFunc(p.hidden, func(path object.Path) bool { return len(path) == 0 })
 }
 
-// absent is the value of a field that is not there, which null is not.
+// absent is the value of a field that is not there, as distinct from null.
 type absent struct{}
 
 func (d *differ) compare(at place, before, after any) {

@@ -6,7 +6,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// Fields names those that differ, as Objects would, and shows no value.
+// Fields names the fields that differ, as Objects would, and shows no value.
 func Fields(before, after object.Object) (names []string) {
 	d := differ{report: func(name string, _, _ any) { names = append(names, name) }}
 	d.compare(place{}, map[string]any(before), map[string]any(after))

@@ -28,7 +28,7 @@ const (
 // ChangedUnseen is what a diff says of a field whose two sides look the same once they are hidden.
 const ChangedUnseen = "changed (value hidden)"
 
-// A writer words differences.
+// A writer formats differences as lines.
 type writer struct {
 	secrets *redact.Secrets
 	lines   []string
@@ -116,7 +116,7 @@ func lineDiff(before, after string) string {
 	return "@@" + hunks
 }
 
-// longLineDiff starts two long lines shortly before they part.
+// longLineDiff starts two long lines shortly before their first difference.
 func longLineDiff(before, after []rune) string {
 	const lead = 40
 	same := 0

@@ -11,11 +11,12 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 )
 
-// Unified returns a unified diff of an object's YAML. Either side may be nil. A hidden value that changes still shows as a change.
+// Unified returns a unified diff of an object's YAML. Either side may be nil. A hidden value that changes still shows
+// as a change.
 func Unified(key string, before, after object.Object, secrets *redact.Secrets) string {
 	secrets.LearnLeaving(before, after)
 	hiddenAt := place{hidden: slices.Concat(secrets.Fields(before), secrets.Fields(after))}
-	was, now := conceal(hiddenAt, map[string]any(before), map[string]any(after), secrets)
+	was, now := redacted(hiddenAt, map[string]any(before), map[string]any(after), secrets)
 	side := func(label string, o object.Object, shown any) (string, string) {
 		if o == nil {
 			return "/dev/null", ""
@@ -28,13 +29,13 @@ func Unified(key string, before, after object.Object, secrets *redact.Secrets) s
 }
 
 // conceal returns copies of two values with their secrets hidden.
-func conceal(at place, before, after any, secrets *redact.Secrets) (any, any) {
+func redacted(at place, before, after any, secrets *redact.Secrets) (any, any) {
 	oldMap, wasMap := before.(map[string]any)
 	newMap, isMap := after.(map[string]any)
 	if !at.isHidden() && (wasMap || before == absent{}) && (isMap || after == absent{}) {
 		was, now := map[string]any{}, map[string]any{}
 		for _, key := range slices.AppendSeq(slices.Collect(maps.Keys(oldMap)), maps.Keys(newMap)) {
-			was[key], now[key] = conceal(at.key(key), field(oldMap, key), field(newMap, key), secrets)
+			was[key], now[key] = redacted(at.key(key), field(oldMap, key), field(newMap, key), secrets)
 		}
 		return present(was, before), present(now, after)
 	}

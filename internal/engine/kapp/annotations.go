@@ -39,7 +39,7 @@ const (
 	noBuiltIns    Annotation = "disable-default-change-group-and-rules"
 )
 
-// The values that mean something.
+// The annotations' values.
 const (
 	FallbackOnReplace = "fallback-on-replace"
 	AlwaysReplace     = "always-replace"
@@ -52,7 +52,7 @@ const (
 
 const prefix = "kapp.k14s.io/"
 
-// OrphanedLabel marks an object that its delete-strategy has saved.
+// OrphanedLabel marks an object that its delete-strategy has kept from being deleted.
 const OrphanedLabel = prefix + "orphaned"
 
 // Key is the annotation's whole name.
@@ -94,11 +94,12 @@ var choices = []struct {
 	{DeployLogs, []string{ForNew, ForExisting, ForNewOrExisting}},
 }
 
-// Check refuses a value that means nothing, since a misspelt "orphan" would delete.
+// Check refuses an unknown value, since an object with a misspelt "orphan" would be deleted.
 func Check(o object.Object) error {
 	for _, each := range choices {
 		if value := each.Of(o); value != "" && !slices.Contains(each.values, value) {
-			return fmt.Errorf("the annotation %s must be empty or one of %s", each.Key(), strings.Join(each.values, ", "))
+			return fmt.Errorf("the annotation %s must be empty or one of %s",
+				each.Key(), strings.Join(each.values, ", "))
 		}
 	}
 	if n, err := strconv.Atoi(numVersions.Of(o)); numVersions.In(o) && (err != nil || n < 1) {
@@ -110,8 +111,8 @@ func Check(o object.Object) error {
 	return nil
 }
 
-// Stamp gives o the annotations that force an update: a nonce always, and a time
-// of renewal once that of live, which may be nil, is too old.
+// Stamp gives o the annotations that force an update: a new nonce each time, and a new time of renewal once that of
+// live, which may be nil, is too old.
 func Stamp(o, live object.Object, now time.Time) {
 	if nonce.In(o) {
 		nonce.set(o, strconv.FormatInt(now.UnixNano(), 10))

@@ -29,9 +29,10 @@ type maskRule struct {
 	Path             path     `json:"path"`
 }
 
-// understood are the keys of a Config that are followed, or that say nothing of what is deployed.
+// understood are the keys of a Config that are supported, or that do not affect what is deployed.
 var understood = []string{
-	"apiVersion", "kind", "metadata", "minimumRequiredVersion", "rebaseRules", "waitRules", "diffMaskRules", "additionalLabels",
+	"apiVersion", "kind", "metadata", "minimumRequiredVersion",
+	"rebaseRules", "waitRules", "diffMaskRules", "additionalLabels",
 }
 
 // IsConfig reports whether a document is for kapp, and not for the cluster.
@@ -39,9 +40,10 @@ func IsConfig(o object.Object) bool {
 	return o.Ref().APIVersion == prefix+"v1alpha1" && o.Ref().Kind == "Config"
 }
 
-// Read adds what o says, if it is a Config or a ConfigMap that holds one. warn hears of what is not supported.
+// Read adds o's rules, if it is a Config or a ConfigMap that holds one. It passes what is not supported to warn.
 func (c *Config) Read(o object.Object, warn func(message string)) error {
-	if _, isLabelled := o.Map("metadata", "labels")[prefix+"config"]; isLabelled && o.Ref().GroupKind() == registry.ConfigMap {
+	_, isLabelled := o.Map("metadata", "labels")[prefix+"config"]
+	if isLabelled && o.Ref().GroupKind() == registry.ConfigMap {
 		return c.readConfigMap(o, warn)
 	}
 	if !IsConfig(o) {
@@ -63,8 +65,9 @@ func (c *Config) Read(o object.Object, warn func(message string)) error {
 	c.RebaseRules = append(c.RebaseRules, supported(more.RebaseRules, "a rebase rule", unsupported)...)
 	c.WaitRules = append(c.WaitRules, supported(more.WaitRules, "a wait rule", unsupported)...)
 	for _, rule := range more.DiffMaskRules {
-		if rule.ResourceMatchers.flaw() != "" || rule.Path == nil {
-			return errors.New("the kapp Config has a mask rule that cannot be followed; it needs a path, and matchers that kapp documents")
+		if rule.ResourceMatchers.problem() != "" || rule.Path == nil {
+			return errors.New("the kapp Config has a mask rule that cannot be followed; " +
+				"it needs a path, and matchers that kapp documents")
 		}
 		c.DiffMaskRules = append(c.DiffMaskRules, rule)
 	}
@@ -90,12 +93,12 @@ func (c *Config) readConfigMap(o object.Object, warn func(string)) error {
 	return nil
 }
 
-func supported[Rule interface{ flaw() string }](rules []Rule, name string, unsupported func(string)) []Rule {
+func supported[Rule interface{ problem() string }](rules []Rule, name string, unsupported func(string)) []Rule {
 	return slices.DeleteFunc(rules, func(rule Rule) bool {
-		if rule.flaw() != "" {
-			unsupported(name + " with " + rule.flaw())
+		if rule.problem() != "" {
+			unsupported(name + " with " + rule.problem())
 		}
-		return rule.flaw() != ""
+		return rule.problem() != ""
 	})
 }
 
@@ -116,7 +119,7 @@ func (m Masks) With(more Masks) Masks {
 	return m
 }
 
-// Fields returns those of o.
+// Fields returns the fields of o that are masked.
 func (m Masks) Fields(o object.Object) (paths []object.Path) {
 	for _, rule := range m {
 		if rule.ResourceMatchers.match(o) {

@@ -28,7 +28,8 @@ func TestMatchers(t *testing.T) {
 		"andMatcher: {matchers: [{customResourceMatcher: {}}, {allMatcher: {}}]}":  false,
 	} {
 		c, err := configOf(t, "diffMaskRules: [{path: [spec], resourceMatchers: [{"+matcher+"}]}]")
-		if testkit.Must(t, err); (c.DiffMaskRules.Fields(web) != nil) != want {
+		testkit.Must(t, err)
+		if (c.DiffMaskRules.Fields(web) != nil) != want {
 			t.Errorf("%s: want %v", matcher, want)
 		}
 	}
@@ -51,7 +52,8 @@ func TestRebaseCopiesByPreference(t *testing.T) {
 		config, err := configOf(t, "rebaseRules: [{type: copy, resourceMatchers: [{allMatcher: {}}], "+c.rule+"}]")
 		testkit.Must(t, err)
 		got := testkit.Object(t, c.desired)
-		if config.Rebase(got, testkit.Object(t, live)); !reflect.DeepEqual(got, testkit.Object(t, c.want)) {
+		config.Rebase(got, testkit.Object(t, live))
+		if !reflect.DeepEqual(got, testkit.Object(t, c.want)) {
 			t.Errorf("%s: got %v, want %s", c.rule, got, c.want)
 		}
 	}

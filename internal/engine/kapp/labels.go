@@ -1,7 +1,6 @@
 package kapp
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -22,7 +21,7 @@ func KeepLabels(objects, lives []object.Object) {
 			}
 		}
 	}
-	// A selector that can change must lose the label once a new workload lacks it.
+	// A selector that can change must lose the label once a workload that it selects is new, and so does not have it.
 	for i, o := range objects {
 		selector := selectorOf(o)
 		if len(selector) == 0 || registry.PodSpecOf(o) != nil {
@@ -32,7 +31,8 @@ func KeepLabels(objects, lives []object.Object) {
 			value := selectorOf(lives[i])[label]
 			misses := func(workload object.Object) bool {
 				labels := podLabelsOf(workload)
-				return workload.Ref().Namespace == o.Ref().Namespace && selects(selector, labels) && labels[label] != value
+				return workload.Ref().Namespace == o.Ref().Namespace &&
+					selects(selector, labels) && labels[label] != value
 			}
 			if value != nil && selector[label] == nil && !slices.ContainsFunc(objects, misses) {
 				selector[label] = value
@@ -69,8 +69,8 @@ func podLabelsOf(o object.Object) map[string]any {
 }
 
 func selects(selector, labels map[string]any) bool {
-	for key := range maps.Keys(selector) {
-		if text, isText := selector[key].(string); !isText || labels[key] != text {
+	for key, value := range selector {
+		if text, isText := value.(string); !isText || labels[key] != text {
 			return false
 		}
 	}

@@ -57,8 +57,8 @@ func (all matchers) match(o object.Object) bool {
 	return slices.ContainsFunc(all, func(m matcher) bool { return m.match(o) })
 }
 
-// flaw says what cannot be followed, or is empty.
-func (all matchers) flaw() string {
+// problem names what is not supported, or is empty.
+func (all matchers) problem() string {
 	if len(all) == 0 {
 		return "no resource matcher"
 	}
@@ -76,8 +76,8 @@ func (all matchers) flaw() string {
 		default:
 			continue
 		}
-		if flaw := inner.flaw(); flaw != "" {
-			return flaw
+		if problem := inner.problem(); problem != "" {
+			return problem
 		}
 	}
 	return ""
@@ -97,11 +97,14 @@ func (m matcher) match(o object.Object) bool {
 		return m.APIVersionKindMatcher.APIVersion == ref.APIVersion && m.APIVersionKindMatcher.Kind == ref.Kind
 	case m.KindNamespaceNameMatcher != nil:
 		wanted := m.KindNamespaceNameMatcher
-		return wanted.Kind == ref.Kind && wanted.Namespace == ref.Namespace && (wanted.Name == ref.Name || wanted.Name == Unversioned(o).Name)
+		return wanted.Kind == ref.Kind && wanted.Namespace == ref.Namespace &&
+			(wanted.Name == ref.Name || wanted.Name == Unversioned(o).Name)
 	case m.HasAnnotationMatcher != nil:
-		return !slices.ContainsFunc(m.HasAnnotationMatcher.Keys, func(key string) bool { return o.Get("metadata", "annotations", key) == nil })
+		isMissing := func(key string) bool { return o.Get("metadata", "annotations", key) == nil }
+		return !slices.ContainsFunc(m.HasAnnotationMatcher.Keys, isMissing)
 	case m.HasNamespaceMatcher != nil:
-		return ref.Namespace != "" && (len(m.HasNamespaceMatcher.Names) == 0 || slices.Contains(m.HasNamespaceMatcher.Names, ref.Namespace))
+		names := m.HasNamespaceMatcher.Names
+		return ref.Namespace != "" && (len(names) == 0 || slices.Contains(names, ref.Namespace))
 	case m.CustomResourceMatcher != nil:
 		return registry.IsCustom(ref.GroupKind())
 	case m.EmptyFieldMatcher != nil:

@@ -18,16 +18,17 @@ type rebaseRule struct {
 	Ytt              any
 }
 
-func (r rebaseRule) flaw() string {
+func (r rebaseRule) problem() string {
+	isUnknown := func(source string) bool { return source != "new" && source != "existing" }
 	switch {
 	case r.Ytt != nil:
 		return "ytt"
 	case r.Type != "copy":
 		return "the type '" + r.Type + "'"
-	case r.Sources == nil || slices.ContainsFunc(r.Sources, func(s string) bool { return s != "new" && s != "existing" }):
+	case r.Sources == nil || slices.ContainsFunc(r.Sources, isUnknown):
 		return "sources other than new and existing"
 	default:
-		return r.ResourceMatchers.flaw()
+		return r.ResourceMatchers.problem()
 	}
 }
 

@@ -37,9 +37,9 @@ func Unversioned(o object.Object) object.Ref {
 	return o.Ref()
 }
 
-// VersionsToKeep counts the newest one too.
+// VersionsToKeep returns how many versions of an object are kept, including the newest.
 func VersionsToKeep(o object.Object) int {
-	n, _ := strconv.Atoi(numVersions.Of(o)) // Check has seen to it
+	n, _ := strconv.Atoi(numVersions.Of(o)) // Check has validated it
 	return cmp.Or(n, defaultVersions)
 }
 
@@ -65,7 +65,8 @@ func (n Names) Rewrite(o object.Object) error {
 		if yaml.Unmarshal([]byte(a.Of(o)), &fields) != nil || fields.Text("kind") == "" || fields.Text("name") == "" {
 			return fmt.Errorf("the annotation %s must be YAML with an apiVersion, a kind and a name", a.Key())
 		}
-		target := object.Ref{APIVersion: fields.Text("apiVersion"), Kind: fields.Text("kind"), Name: fields.Text("name")}.Identity()
+		target := object.Ref{APIVersion: fields.Text("apiVersion"), Kind: fields.Text("kind")}.Identity()
+		target.Name = fields.Text("name")
 		unscoped := n[target]
 		target.Namespace = cmp.Or(fields.Text("namespace"), o.Ref().Namespace)
 		if name := cmp.Or(n[target], unscoped); name != "" {

@@ -22,14 +22,14 @@ type conditionMatcher struct {
 	Timeout                          any
 }
 
-func (r waitRule) flaw() string {
+func (r waitRule) problem() string {
 	switch {
 	case r.Ytt != nil:
 		return "ytt"
 	case slices.ContainsFunc(r.ConditionMatchers, func(m conditionMatcher) bool { return m.Timeout != nil }):
 		return "a timeout"
 	default:
-		return r.ResourceMatchers.flaw()
+		return r.ResourceMatchers.problem()
 	}
 }
 
@@ -38,25 +38,25 @@ func (r waitRule) flaw() string {
 func (c *Config) Readiness(o object.Object, forOthers bool) ready.Rule {
 	for _, rule := range c.WaitRules {
 		if rule.ResourceMatchers.match(o) {
-			return func(live object.Object) (string, error) { return rule.judge(live, forOthers) }
+			return func(live object.Object) (string, error) { return rule.check(live, forOthers) }
 		}
 	}
 	return nil
 }
 
-func (r waitRule) judge(o object.Object, forOthers bool) (string, error) {
+func (r waitRule) check(o object.Object, forOthers bool) (string, error) {
 	if r.SupportsObservedGeneration && o.Get("status", "observedGeneration") != o.Get("metadata", "generation") {
 		return ready.Unobserved, nil
 	}
 	var wanted []string
 	isMet := false
 	for _, m := range r.ConditionMatchers {
-		lack, _ := ready.HasCondition(m.Type, m.Status)(o) // which never fails
-		if m.Failure && lack == "" {
+		reason, _ := ready.HasCondition(m.Type, m.Status)(o) // which never fails
+		if m.Failure && reason == "" {
 			return "", errors.New(ready.Describe(ready.Condition(o, m.Type)))
 		}
 		if m.Success || m.UnblockChanges && forOthers {
-			wanted, isMet = append(wanted, m.Type+"="+m.Status), isMet || lack == ""
+			wanted, isMet = append(wanted, m.Type+"="+m.Status), isMet || reason == ""
 		}
 	}
 	if isMet || wanted == nil {

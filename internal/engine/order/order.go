@@ -12,15 +12,15 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// A Place is where one object stands. Within a wave, the kinds' stages decide.
+// A Place is one object's position in the order. Within a wave, the kinds' stages decide.
 type Place struct {
 	Wave int
 	// After has the indexes of the objects that must be ready, or gone, first.
 	After []int
 }
 
-// Writing returns a Place for each object. Those that are only expected, and not
-// written, come as late as they can, since any other may be what makes them.
+// Writing returns a Place for each object. Those that are only expected to exist, and are not written, come as late as
+// they can, since any other object may be what creates them.
 func Writing(objects []object.Object, isExpected func(i int) bool, warn func(i int, message string)) ([]Place, error) {
 	g, err := newGraph(objects, upsert, warn)
 	if err != nil {
@@ -36,8 +36,8 @@ func Writing(objects []object.Object, isExpected func(i int) bool, warn func(i i
 	})
 }
 
-// Deleting returns a Place for each object. Those that need their operator in
-// order to go precede all workloads, unless a rule says otherwise.
+// Deleting returns a Place for each object. Those whose operator must finalize them are deleted before all workloads,
+// unless a rule says otherwise.
 func Deleting(objects []object.Object, needsOperator func(i int) bool) ([]Place, error) {
 	g, err := newGraph(objects, remove, func(int, string) {})
 	if err != nil {
@@ -81,8 +81,8 @@ func (g *graph) collect(i int, into map[int]bool) {
 	}
 }
 
-// waves puts each object after what it names, and not before any object of an
-// earlier phase, unless one of those names it.
+// waves puts each object after those that it depends on. It also puts none before an object of an earlier phase, unless
+// that depends on it.
 func (g *graph) waves(phase func(i int) registry.Stage) ([]Place, error) {
 	byPhase := map[registry.Stage][]int{}
 	for i := range g.refs {
@@ -126,5 +126,6 @@ func (g *graph) cycle(chain []int) error {
 	for n, i := range chain[1:] {
 		names[n] = g.refs[i].String()
 	}
-	return fmt.Errorf("the order has a cycle: %s comes after %s", g.refs[chain[0]], strings.Join(names, ", which comes after "))
+	return fmt.Errorf("the order has a cycle: %s comes after %s",
+		g.refs[chain[0]], strings.Join(names, ", which comes after "))
 }

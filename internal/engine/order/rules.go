@@ -51,12 +51,15 @@ func (r *reader) readRules(i int, o object.Object) error {
 	for _, rule := range kapp.Rules(o) {
 		parts := changeRule.FindStringSubmatch(rule)
 		if parts == nil {
-			return fmt.Errorf("the change rule '%s' is not of the form 'upsert|delete after|before upserting|deleting GROUP'", rule)
+			return fmt.Errorf(
+				"the change rule '%s' is not of the form 'upsert|delete after|before upserting|deleting GROUP'", rule)
 		}
 		verb, isAfter, gerund, group := parts[1], parts[2] == "after", parts[3], parts[4]
 		if verb != r.verb || gerund != r.gerund {
-			if isAfter && verb == upsert.verb && gerund == remove.gerund || !isAfter && verb == remove.verb && gerund == upsert.gerund {
-				r.warn(i, fmt.Sprintf("the change rule '%s' is not followed: nothing is deleted until all else has succeeded", rule))
+			if isAfter && verb == upsert.verb && gerund == remove.gerund ||
+				!isAfter && verb == remove.verb && gerund == upsert.gerund {
+				r.warn(i, fmt.Sprintf(
+					"the change rule '%s' is not followed: nothing is deleted until all else has succeeded", rule))
 			}
 			continue
 		}
@@ -64,7 +67,7 @@ func (r *reader) readRules(i int, o object.Object) error {
 			r.warn(i, fmt.Sprintf("no object is in the change group '%s'", group))
 		}
 		for _, other := range r.groups[group] {
-			r.link(i, other, isAfter)
+			r.addEdge(i, other, isAfter)
 		}
 	}
 	return nil
@@ -72,7 +75,8 @@ func (r *reader) readRules(i int, o object.Object) error {
 
 func (r *reader) readDependencies(i int, o object.Object) error {
 	for text := range strings.SplitSeq(o.Text("metadata", "annotations", dependsOn), ",") {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			continue
 		}
 		identity, err := parseDependency(text)
@@ -80,7 +84,7 @@ func (r *reader) readDependencies(i int, o object.Object) error {
 			return err
 		}
 		if other, found := r.byIdentity[identity]; found {
-			r.link(i, other, r.operation == upsert)
+			r.addEdge(i, other, r.operation == upsert)
 		} else {
 			r.warn(i, fmt.Sprintf("it depends on %s, which is not in the set, and so is not awaited", text))
 		}
@@ -88,7 +92,7 @@ func (r *reader) readDependencies(i int, o object.Object) error {
 	return nil
 }
 
-func (r *reader) link(i, other int, isAfter bool) {
+func (r *reader) addEdge(i, other int, isAfter bool) {
 	if isAfter {
 		r.add(i, other)
 	} else {
@@ -104,5 +108,6 @@ func parseDependency(text string) (object.Ref, error) {
 	case len(parts) == 5 && parts[1] == "namespaces":
 		return object.Ref{APIVersion: parts[0], Namespace: parts[2], Kind: parts[3], Name: parts[4]}, nil
 	}
-	return object.Ref{}, fmt.Errorf("%s: '%s' is neither GROUP/namespaces/NAMESPACE/KIND/NAME nor GROUP/KIND/NAME", dependsOn, text)
+	return object.Ref{}, fmt.Errorf("%s: '%s' is neither GROUP/namespaces/NAMESPACE/KIND/NAME nor GROUP/KIND/NAME",
+		dependsOn, text)
 }

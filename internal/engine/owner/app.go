@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // PartOf is the label by which an object says which ApplySet it is in.
@@ -13,7 +14,7 @@ const PartOf = "applyset.kubernetes.io/part-of"
 
 const (
 	appPrefix = saltPrefix + "app/"
-	// kapp is how kapp signs its writes.
+	// kapp is kapp's field manager.
 	kapp = "kapp"
 )
 
@@ -30,8 +31,8 @@ func OfLabel(o object.Object) Manager {
 	if o.Get("metadata", "labels", PartOf) == nil {
 		return ""
 	}
-	record, _ := Manager("").Read(o) // as far as it can be read
-	for _, e := range record.ownersOf(partOfLabel) {
+	owners, _ := Manager("").Read(o) // as far as it can be read
+	for _, e := range owners.ownersOf(partOfLabel) {
 		if m := Manager(e.manager()); m.isApp() {
 			return m
 		}
@@ -42,10 +43,10 @@ func OfLabel(o object.Object) Manager {
 // AppOf names that app in a message, as "namespace/name", or is empty.
 func AppOf(o object.Object) string { return strings.TrimPrefix(string(OfLabel(o)), appPrefix) }
 
-// TransferTo returns a merge patch that gives all of an app's fields to heir, and the
-// label whoever has it now. It fails if the object has changed. It is nil if the app owns nothing.
-func (r ManagedFields) TransferTo(heir Manager) (object.Object, error) {
-	if r.firstTouch() {
+// TransferTo returns a merge patch that gives target all of an app's fields, and the PartOf label whoever owns that
+// now. The patch fails if the object has changed. It is nil if the app owns nothing.
+func (r ManagedFields) TransferTo(target Manager) (object.Object, error) {
+	if r.isFirstApply() {
 		return nil, nil
 	}
 	label := fieldpath.NewSet(partOfLabel)
@@ -53,10 +54,10 @@ func (r ManagedFields) TransferTo(heir Manager) (object.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	mine["manager"] = string(heir)
+	mine["manager"] = string(target)
 	entries := []any{mine}
 	for _, e := range r.others {
-		if left := e.fields.Difference(label); !left.Empty() && !heir.wrote(e) {
+		if left := e.fields.Difference(label); !left.Empty() && !target.wrote(e) {
 			item, err := e.with(left)
 			if err != nil {
 				return nil, err
@@ -65,4 +66,9 @@ func (r ManagedFields) TransferTo(heir Manager) (object.Object, error) {
 		}
 	}
 	return r.patchOf(entries), nil
+}
+
+// IsRecord reports a Secret in which an app or a release keeps what it must remember.
+func IsRecord(o object.Object) bool {
+	return o.Ref().GroupKind() == registry.Secret && strings.HasPrefix(o.Text("type"), "salt-k8s-bridge/")
 }

@@ -17,31 +17,31 @@ type Conflict struct {
 	Owners []string
 }
 
-func (d Conflict) String() string {
-	if len(d.Owners) == 0 {
-		return d.Field + " is owned by another manager"
+func (c Conflict) String() string {
+	if len(c.Owners) == 0 {
+		return c.Field + " is owned by another manager"
 	}
-	return fmt.Sprintf(`%s is owned by "%s"`, d.Field, strings.Join(d.Owners, `" and "`))
+	return fmt.Sprintf(`%s is owned by "%s"`, c.Field, strings.Join(c.Owners, `" and "`))
 }
 
-func dispute(field string, owners []entry) Conflict {
-	d := Conflict{Field: field}
+func conflictWith(field string, owners []entry) Conflict {
+	c := Conflict{Field: field}
 	for _, e := range owners {
-		d.Owners = append(d.Owners, e.manager())
+		c.Owners = append(c.Owners, e.manager())
 	}
-	slices.Sort(d.Owners)
-	d.Owners = slices.Compact(d.Owners)
-	return d
+	slices.Sort(c.Owners)
+	c.Owners = slices.Compact(c.Owners)
+	return c
 }
 
-// ResolveConflicts goes through the fields in which the server found an apply of desired
-// to conflict, given what that apply yields when forced. It returns those that
-// the manager may not take.
+// ResolveConflicts sorts the fields in which an apply of desired conflicts into those that the manager may take and
+// those that it may not. forced is the result of that apply when it is forced.
 //
-// Where the forced value equals the live one, as 2000m equals 2, there is no
-// conflict: Settle gives desired the live spelling, so that both own the field.
-// The live spelling of a false or an empty text may be to leave it out.
-func (r ManagedFields) ResolveConflicts(fields []string, desired, forced object.Object) (won *fieldpath.Set, lost []Conflict) {
+// Where the forced value equals the live one, as 2000m equals 2, there is no conflict: desired gets the live spelling,
+// so that both own the field. The live spelling of a false or an empty string may be to leave it out.
+func (r ManagedFields) ResolveConflicts(
+	fields []string, desired, forced object.Object,
+) (won *fieldpath.Set, lost []Conflict) {
 	won = fieldpath.NewSet()
 	paths := r.pathsByName()
 	for _, field := range fields {
@@ -53,25 +53,25 @@ func (r ManagedFields) ResolveConflicts(fields []string, desired, forced object.
 			won.Insert(path)
 		case recorded && respell(desired, r.object, forced, path):
 		default:
-			lost = append(lost, dispute(field, slices.DeleteFunc(owners, r.yields)))
+			lost = append(lost, conflictWith(field, slices.DeleteFunc(owners, r.yields)))
 		}
 	}
 	return won, lost
 }
 
-// WithoutResolved takes from the record of a forced apply those of the conflicting
-// fields that Settle has since left out of desired.
+// WithoutResolved takes from the result of a forced apply the conflicting fields that ResolveConflicts has since left
+// out of desired.
 func (r ManagedFields) WithoutResolved(fields []string, desired object.Object) ManagedFields {
 	if fields == nil {
 		return r
 	}
-	waived := fieldpath.NewSet()
+	omitted := fieldpath.NewSet()
 	for path := range r.mine.fields.All() {
 		if _, isDeclared := lookup(desired, path); !isDeclared && slices.Contains(fields, path.String()) {
-			waived.Insert(path.Copy())
+			omitted.Insert(path.Copy())
 		}
 	}
-	r.mine.fields = r.mine.fields.Difference(waived)
+	r.mine.fields = r.mine.fields.Difference(omitted)
 	return r
 }
 
@@ -81,20 +81,23 @@ func (r ManagedFields) KeptByOthers(after ManagedFields) []Conflict {
 	var kept []Conflict
 	for path := range r.mine.fields.Leaves().Difference(withParents(after.mine.fields)).All() {
 		if owners := after.ownersOf(path); owners != nil && (r.part == nil || !isItemKey(path)) {
-			kept = append(kept, dispute(path.String(), owners))
+			kept = append(kept, conflictWith(path.String(), owners))
 		}
 	}
 	return kept
 }
 
+// yields reports whether e's manager must give up a field that this manager declares.
 func (r ManagedFields) yields(e entry) bool {
 	if r.part != nil {
-		return r.self.overrules(e) || r.isOwnEdit(e) || r.firstTouch() && r.isFormerSelf(e)
+		return r.self.overrules(e) || r.isOwnEdit(e) || r.isFirstApply() && r.isFormerSelf(e)
 	}
-	return r.self.overrules(e) || r.firstTouch() && r.self.succeeds(e)
+	return r.self.overrules(e) || r.isFirstApply() && r.self.adopts(e)
 }
 
-func (r ManagedFields) isUnrecorded() bool { return r.firstTouch() && r.others == nil && r.part == nil }
+func (r ManagedFields) isUnrecorded() bool {
+	return r.isFirstApply() && r.others == nil && r.part == nil
+}
 
 // pathsByName indexes the others' fields by the names that the server prints.
 func (r ManagedFields) pathsByName() map[string]fieldpath.Path {
@@ -107,6 +110,7 @@ func (r ManagedFields) pathsByName() map[string]fieldpath.Path {
 	return paths
 }
 
+// respell gives desired the live spelling of a field, and reports true, if the server stores the same for both.
 func respell(desired, live, forced object.Object, path fieldpath.Path) bool {
 	liveValue, isStored := lookup(live, path)
 	forcedValue, _ := lookup(forced, path)
@@ -116,7 +120,8 @@ func respell(desired, live, forced object.Object, path fieldpath.Path) bool {
 	if !isMap || key == nil || !reflect.DeepEqual(liveValue, forcedValue) {
 		return false
 	}
-	if parent[*key] = liveValue; !isStored {
+	parent[*key] = liveValue
+	if !isStored {
 		delete(parent, *key)
 	}
 	return true

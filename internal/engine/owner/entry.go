@@ -40,19 +40,20 @@ type ManagedFields struct {
 	// mine has a nil Object if the manager owns nothing.
 	mine   entry
 	others []entry
-	// pristine, if known, is what the manager declares plus the server's defaults.
-	pristine object.Object
-	// spared are the maps that stay their owners' too, when the manager takes them.
-	spared *fieldpath.Set
-	// seized are taken whoever owns them.
-	seized *fieldpath.Set
+	// defaulted, if known, is what the manager declares plus the server's defaults.
+	defaulted object.Object
+	// shared are the maps that their owners keep too, when the manager takes them.
+	shared *fieldpath.Set
+	// claimed are the fields that the manager takes whoever owns them.
+	claimed *fieldpath.Set
 	// part is nil for a manager of whole objects.
 	part *Part
 }
 
 // Read parses an object's managedFields. The object may be nil.
 func (m Manager) Read(o object.Object) (ManagedFields, error) {
-	record := ManagedFields{object: o, self: m, mine: entry{fields: fieldpath.NewSet()}, spared: fieldpath.NewSet(), seized: fieldpath.NewSet()}
+	owners := ManagedFields{object: o, self: m, shared: fieldpath.NewSet(), claimed: fieldpath.NewSet()}
+	owners.mine.fields = fieldpath.NewSet()
 	for _, item := range o.Items("metadata", "managedFields") {
 		e := entry{item, fieldpath.NewSet()}
 		data, err := json.Marshal(item["fieldsV1"])
@@ -60,20 +61,20 @@ func (m Manager) Read(o object.Object) (ManagedFields, error) {
 			err = e.fields.FromJSON(bytes.NewReader(data))
 		}
 		if err != nil {
-			return record, fmt.Errorf("read the managedFields of %q: %w", e.manager(), err)
+			return owners, fmt.Errorf("read the managedFields of %q: %w", e.manager(), err)
 		}
 		if m.wrote(e) {
-			record.mine = e
+			owners.mine = e
 		} else {
-			record.others = append(record.others, e)
+			owners.others = append(owners.others, e)
 		}
 	}
-	return record, nil
+	return owners, nil
 }
 
-func (r ManagedFields) firstTouch() bool { return r.mine.Object == nil }
+func (r ManagedFields) isFirstApply() bool { return r.mine.Object == nil }
 
-// OwnsSameAs reports whether the manager owns the same fields in both records.
+// OwnsSameAs reports whether the manager owns the same fields in both.
 func (r ManagedFields) OwnsSameAs(other ManagedFields) bool {
 	return r.mine.fields.Equals(other.mine.fields)
 }

@@ -10,35 +10,36 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// Handover returns a merge patch that moves fields to the manager, or nil if
-// none need moving. On a first touch those are all that it will own after its
-// apply; later, just the conflicts that it has won, which may be nil.
+// Handover returns a merge patch that moves fields to the manager, or nil if none need moving. On its first apply those
+// are all that it will own afterwards; later, just the conflicts that it has won, which may be nil.
 //
-// The patch goes ahead of the apply, which then needs no force and so cannot
-// take a field from anyone else by accident. It fails if the object has changed.
+// The patch is sent before the apply, which then needs no force and so cannot take a field from anyone else by
+// accident. The patch fails if the object has changed.
 func (r ManagedFields) Handover(after ManagedFields, won *fieldpath.Set) (object.Object, error) {
 	if won == nil {
 		won = fieldpath.NewSet()
 	}
 	taken := won
-	if r.firstTouch() || slices.ContainsFunc(r.others, r.isOwnEdit) {
+	if r.isFirstApply() || slices.ContainsFunc(r.others, r.isOwnEdit) {
 		taken = after.mine.fields
 	}
-	if taken = taken.Union(r.seized); taken.Empty() || after.firstTouch() {
+	taken = taken.Union(r.claimed)
+	if taken.Empty() || after.isFirstApply() {
 		return nil, nil
 	}
-	heir := r.mine
-	if r.firstTouch() {
-		heir = after.mine
+	target := r.mine
+	if r.isFirstApply() {
+		target = after.mine
 	}
-	mine, err := heir.with(heir.fields.Union(taken))
+	mine, err := target.with(target.fields.Union(taken))
 	if err != nil {
 		return nil, err
 	}
-	entries, moved := []any{mine}, r.isUnrecorded() || !r.seized.Empty()
+	entries, moved := []any{mine}, r.isUnrecorded() || !r.claimed.Empty()
 	for _, e := range r.others {
-		left := r.leftTo(e, taken, won).Union(e.fields.Intersection(r.spared)).Difference(r.seized)
-		if moved = moved || !left.Equals(e.fields); left.Empty() {
+		left := r.leftTo(e, taken, won).Union(e.fields.Intersection(r.shared)).Difference(r.claimed)
+		moved = moved || !left.Equals(e.fields)
+		if left.Empty() {
 			continue
 		}
 		item, err := e.with(left)
@@ -57,15 +58,15 @@ func (r ManagedFields) patchOf(entries []any) object.Object {
 	return object.Object{"metadata": map[string]any{"resourceVersion": r.object.Version(), "managedFields": entries}}
 }
 
-// Taking has Handover take a map and its keys, from any owner or none, so that an apply without it removes it.
+// Taking makes Handover take a map and its keys, from any owner or none, so that an apply without it removes it.
 func (r ManagedFields) Taking(keys ...string) ManagedFields {
 	var path fieldpath.Path
 	for _, key := range keys {
 		path = append(path, fieldpath.PathElement{FieldName: &key})
 	}
-	r.seized = fieldpath.NewSet(path)
+	r.claimed = fieldpath.NewSet(path)
 	for key := range r.object.Map(keys...) {
-		r.seized.Insert(append(path.Copy(), fieldpath.PathElement{FieldName: &key}))
+		r.claimed.Insert(append(path.Copy(), fieldpath.PathElement{FieldName: &key}))
 	}
 	return r
 }
@@ -79,41 +80,41 @@ func (r ManagedFields) leftTo(e entry, taken, won *fieldpath.Set) *fieldpath.Set
 		return e.fields.Difference(won)
 	case r.part != nil:
 		return leftByPart(e, taken)
-	case !r.firstTouch():
+	case !r.isFirstApply():
 		return e.fields.Difference(taken)
 	}
-	// An update also owns the maps above what it set, and the defaults that the
-	// server filled in. Left with e, they would keep the husk of a probe or a
-	// volume alive once it is dropped from the manifest.
+	// An update also owns the maps above what it set, and the defaults that the server filled in. If e kept those, the
+	// remains of a probe or a volume would stay after it is dropped from the manifest.
 	left := e.fields.Difference(withParents(taken))
 	switch {
 	case e.manager() == kubectlClientSide:
 		return withoutDefaults(left, r.object)
 	case r.self.overrules(e):
-		return r.differingFromPristine(left)
+		return r.differingFromDefaults(left)
 	default:
 		return left
 	}
 }
 
-// InheritsFromUpdate reports whether this is the manager's first touch of an
-// object whose spec one of Salt's commands, or saltext-kubernetes, wrote.
+// InheritsFromUpdate reports whether this is the manager's first apply to an object whose spec one of Salt's commands,
+// or saltext-kubernetes, wrote.
 func (r ManagedFields) InheritsFromUpdate() bool {
-	return r.part == nil && r.firstTouch() && r.object["spec"] != nil && slices.ContainsFunc(r.others, r.self.overrules)
+	return r.part == nil && r.isFirstApply() && r.object["spec"] != nil &&
+		slices.ContainsFunc(r.others, r.self.overrules)
 }
 
-// WithDefaultsOf lets Handover tell what such a writer chose from what the
-// server filled in. pristine is the declared object with its defaults, or nil.
-func (r ManagedFields) WithDefaultsOf(pristine object.Object) ManagedFields {
-	r.pristine = pristine
+// WithDefaultsOf lets Handover tell what such a writer chose from what the server filled in. defaulted is the declared
+// object with its defaults, or nil.
+func (r ManagedFields) WithDefaultsOf(defaulted object.Object) ManagedFields {
+	r.defaulted = defaulted
 	return r
 }
 
-func (r ManagedFields) differingFromPristine(set *fieldpath.Set) *fieldpath.Set {
+func (r ManagedFields) differingFromDefaults(set *fieldpath.Set) *fieldpath.Set {
 	kept := fieldpath.NewSet()
 	for path := range set.All() {
 		actual, _ := lookup(r.object, path)
-		if preset, found := lookup(r.pristine, path); !found || !reflect.DeepEqual(preset, actual) {
+		if preset, found := lookup(r.defaulted, path); !found || !reflect.DeepEqual(preset, actual) {
 			kept.Insert(path)
 		}
 	}
@@ -130,7 +131,7 @@ func withParents(set *fieldpath.Set) *fieldpath.Set {
 	return all
 }
 
-// withoutDefaults keeps the fields that kubectl's own record says it was given.
+// withoutDefaults keeps the fields that are in kubectl's last-applied annotation.
 func withoutDefaults(set *fieldpath.Set, live object.Object) *fieldpath.Set {
 	var given object.Object
 	if json.Unmarshal([]byte(live.Text("metadata", "annotations", object.LastApplied)), &given) != nil {
@@ -138,7 +139,7 @@ func withoutDefaults(set *fieldpath.Set, live object.Object) *fieldpath.Set {
 	}
 	kept := fieldpath.NewSet()
 	for path := range set.All() {
-		// Keys given as stringData are owned as data, and metadata holds the record itself.
+		// Keys given as stringData are owned as data, and metadata holds the annotation itself.
 		_, wasGiven := lookup(given, path)
 		if wasGiven || *path[0].FieldName != "spec" {
 			kept.Insert(path)

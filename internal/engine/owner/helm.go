@@ -10,10 +10,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-const (
-	// Helm is the manager of releases, as it is for the helm program.
-	Helm Manager = "helm"
-)
+// Helm is the manager of releases, as it is for the helm program.
+const Helm Manager = "helm"
 
 // The annotations by which an object says which release it is in.
 const (
@@ -30,11 +28,13 @@ func isFormerHelm(e entry) bool {
 	return e.Text("subresource") == "" && (e.manager() == string(Helm) || isRenamed)
 }
 
-// HasHelmUpdates reports, of a record of Helm's, that its apply would leave fields behind which the release has dropped.
+// HasHelmUpdates reports that an apply by Helm would leave behind fields that the release has dropped, because an
+// earlier Helm owns them.
 func (r ManagedFields) HasHelmUpdates() bool { return slices.ContainsFunc(r.others, isFormerHelm) }
 
-// MigrateHelmUpdates returns a merge patch that cures that, or nil if there is no need. It fails if the object has changed.
-// The owners are then as if declared had been applied: an update also owns the server's defaults, and those lose their owner.
+// MigrateHelmUpdates returns a merge patch that fixes that, or nil if there is no need. The patch fails if the object
+// has changed. The owners are then as if declared had been applied: an update also owns the server's defaults, and
+// those lose their owner.
 func (r ManagedFields) MigrateHelmUpdates(declared object.Object) (object.Object, error) {
 	if !r.HasHelmUpdates() {
 		return nil, nil

@@ -16,7 +16,7 @@ import (
 // only that the server must be asked.
 func (r ManagedFields) Holds(desired object.Object) bool {
 	ref := desired.Ref()
-	if !r.firstTouch() && r.mine.Text("apiVersion") != ref.APIVersion {
+	if !r.isFirstApply() && r.mine.Text("apiVersion") != ref.APIVersion {
 		return false
 	}
 	if slices.ContainsFunc(r.others, func(e entry) bool { return reachesInto(e.fields, r.mine.fields) }) {
@@ -50,13 +50,14 @@ func withoutAddress(o object.Object) map[string]any {
 	delete(rest, "kind")
 	delete(metadata, "name")
 	delete(metadata, "namespace")
-	if rest["metadata"] = metadata; len(metadata) == 0 {
+	rest["metadata"] = metadata
+	if len(metadata) == 0 {
 		delete(rest, "metadata")
 	}
 	return rest
 }
 
-// equal is reflect.DeepEqual without its watch for cycles, which takes most of the time on a CRD.
+// equal is reflect.DeepEqual without its check for cycles, which takes most of the time on a CRD.
 func equal(a, b any) bool {
 	switch a := a.(type) {
 	case map[string]any:

@@ -1,6 +1,5 @@
-// Package owner decides who owns a field. It holds the names of Salt's field
-// managers, and makes every edit of managedFields. It knows nothing of Salt's
-// interface, and never uses the network.
+// Package owner decides who owns a field or an object. It holds the names of Salt's field managers, and makes every
+// edit of managedFields. It knows nothing of Salt's interface, and never uses the network.
 package owner
 
 import (
@@ -21,7 +20,7 @@ const (
 	saltPrefix = "salt/"
 	// Update is the manager of Salt's imperative commands.
 	Update = "salt-update"
-	// oldExtension is how saltext-kubernetes's typed calls sign their writes.
+	// oldExtension is the field manager of saltext-kubernetes's typed calls.
 	oldExtension = "OpenAPI-Generator"
 	// kubectlClientSide is a `kubectl apply` without --server-side.
 	kubectlClientSide = "kubectl-client-side-apply"
@@ -37,8 +36,7 @@ const maxName = 128
 // A Manager applies whole objects under its name.
 type Manager string
 
-// Named returns the manager of a name, which is shortened with a hash if it is
-// longer than the server allows.
+// Named returns the manager of a name, which is shortened with a hash if it is longer than the server allows.
 func Named(name string) Manager {
 	if len(name) <= maxName {
 		return Manager(name)
@@ -61,7 +59,8 @@ func OfState(function, id string) Manager {
 }
 
 func (m Manager) wrote(e entry) bool {
-	return e.manager() == string(m) && e.operation() == metav1.ManagedFieldsOperationApply && e.Text("subresource") == ""
+	return e.manager() == string(m) && e.operation() == metav1.ManagedFieldsOperationApply &&
+		e.Text("subresource") == ""
 }
 
 // overrules reports whether m wins a conflict with e at any time. Salt's own
@@ -70,10 +69,9 @@ func (m Manager) overrules(e entry) bool {
 	return e.manager() == Update || e.manager() == oldExtension || m.isApp() && e.manager() == kapp
 }
 
-// succeeds reports whether m, on first touching an object, takes the fields
-// that it declares from e. A field_manager of the user's own is chosen in order
-// to be somebody else, so it takes nothing from Salt's other managers.
-func (m Manager) succeeds(e entry) bool {
+// adopts reports whether m, on its first apply to an object, takes the fields that it declares from e. A user sets
+// field_manager in order to be a different owner, so such a manager takes nothing from Salt's others.
+func (m Manager) adopts(e entry) bool {
 	predecessors := []string{kubectlClientSide, unrecorded}
 	return m.overrules(e) || slices.Contains(predecessors, e.manager()) ||
 		isSalts(string(m)) && isSalts(e.manager()) && !m.wrote(e)

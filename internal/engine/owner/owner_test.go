@@ -46,10 +46,10 @@ spec:
 func TestObjectHoldsOnlyExactlyWhatTheManagerOwns(t *testing.T) {
 	const desired = `{apiVersion: v1, kind: Pod, metadata: {name: web, labels: {app: web}},
 		spec: {nodeSelector: {disk: ssd, zone: west}, containers: [{name: a, args: [x, z]}, {name: b}]}}`
-	record, err := Default.Read(testkit.Object(t, live))
+	owners, err := Default.Read(testkit.Object(t, live))
 	testkit.Must(t, err)
-	if !record.Holds(testkit.Object(t, desired)) {
-		t.Fatalf("it does not hold its own view, %v", record.View())
+	if !owners.Holds(testkit.Object(t, desired)) {
+		t.Fatalf("it does not hold its own view, %v", owners.View())
 	}
 	for name, edit := range map[string][2]string{
 		"changed value":            {"app: web", "app: shop"},
@@ -61,7 +61,7 @@ func TestObjectHoldsOnlyExactlyWhatTheManagerOwns(t *testing.T) {
 		"reordered items":          {"{name: a, args: [x, z]}, {name: b}", "{name: b}, {name: a, args: [x, z]}"},
 		"another version":          {"apiVersion: v1", "apiVersion: v2"},
 	} {
-		if record.Holds(testkit.Object(t, strings.Replace(desired, edit[0], edit[1], 1))) {
+		if owners.Holds(testkit.Object(t, strings.Replace(desired, edit[0], edit[1], 1))) {
 			t.Errorf("a manifest with a %s counts as unchanged", name)
 		}
 	}

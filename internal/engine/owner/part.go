@@ -11,11 +11,13 @@ import (
 
 // partialFunctions are the states whose managers own just a part of an object.
 var partialFunctions = []string{
-	"labels_present", "annotations_present", "env_present", "configmap_data_present", "secret_data_present", "fields_present",
+	"labels_present", "annotations_present", "env_present",
+	"configmap_data_present", "secret_data_present", "fields_present",
 }
 
 func isPartial(name string) bool {
-	return slices.ContainsFunc(partialFunctions, func(function string) bool { return strings.HasPrefix(name, saltPrefix+function+"/") })
+	isOf := func(function string) bool { return strings.HasPrefix(name, saltPrefix+function+"/") }
+	return slices.ContainsFunc(partialFunctions, isOf)
 }
 
 // A Part says that a manager applies only some fields of an object that is another's.
@@ -24,14 +26,15 @@ type Part struct {
 	Peers []Manager
 }
 
-// AsPart returns the record as such a manager sees it. With nil it changes nothing.
+// AsPart returns the owners as such a manager sees them. With nil it changes nothing.
 func (r ManagedFields) AsPart(part *Part) ManagedFields {
 	r.part = part
 	return r
 }
 
 func (r ManagedFields) isFormerSelf(e entry) bool {
-	return isPartial(string(r.self)) && isPartial(e.manager()) && !slices.Contains(r.part.Peers, Manager(e.manager()))
+	return isPartial(string(r.self)) && isPartial(e.manager()) &&
+		!slices.Contains(r.part.Peers, Manager(e.manager()))
 }
 
 // isOwnEdit reports the entry of an update that a part has made ahead of its apply.
@@ -56,15 +59,15 @@ func leftByPart(e entry, taken *fieldpath.Set) *fieldpath.Set {
 	return e.fields.Difference(withParents(taken).Difference(needed))
 }
 
-// OtherOwners returns the others that own a field or anything below it, and those of them that a part may not overrule.
-// The field is spelt as the server prints it.
+// OtherOwners reports whether others own a field or anything below it, and returns a conflict if a part may not
+// overrule them. The field is spelt as the server prints it.
 func (r ManagedFields) OtherOwners(field string) (isShared bool, lost []Conflict) {
 	paths := r.pathsByName()
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
 		if name == field || strings.HasPrefix(name, field+".") {
 			isShared = true
 			if owners := slices.DeleteFunc(r.ownersOf(paths[name]), r.yields); len(owners) > 0 {
-				return true, []Conflict{dispute(field, owners)}
+				return true, []Conflict{conflictWith(field, owners)}
 			}
 		}
 	}
@@ -72,12 +75,13 @@ func (r ManagedFields) OtherOwners(field string) (isShared bool, lost []Conflict
 }
 
 // OwnsAny reports whether the manager has a field in the object.
-func (r ManagedFields) OwnsAny() bool { return !r.firstTouch() }
+func (r ManagedFields) OwnsAny() bool { return !r.isFirstApply() }
 
 // isItemKey reports a field, such as a container's name, that only says which item of a list is meant.
 func isItemKey(path fieldpath.Path) bool {
 	if len(path) < 2 || path[len(path)-2].Key == nil || path[len(path)-1].FieldName == nil {
 		return false
 	}
-	return slices.ContainsFunc(*path[len(path)-2].Key, func(key value.Field) bool { return key.Name == *path[len(path)-1].FieldName })
+	name := *path[len(path)-1].FieldName
+	return slices.ContainsFunc(*path[len(path)-2].Key, func(key value.Field) bool { return key.Name == name })
 }

@@ -14,32 +14,31 @@ import (
 // to a fieldRef, a resourceFieldRef and a roleRef.
 var defaultedKeys = []string{"apiVersion", "divisor", "apiGroup"}
 
-// KeepUndeclaredKeys gives body the live value of each map that can only be owned whole,
-// such as a selector, if body merely lacks keys that it had before the manager
-// came. An apply would remove those. The map stays its earlier owner's too, which
-// tells the next run to spare it again, until anyone changes it.
+// KeepUndeclaredKeys gives body the live value of each atomic map, such as a selector, if body merely leaves out keys
+// that the map had before the manager came. An apply would remove those. The earlier owner keeps the map too, which
+// tells the next run to do the same, until anyone changes it.
 func (r ManagedFields) KeepUndeclaredKeys(body object.Object) (ManagedFields, []Conflict) {
 	all := r.mine.fields
 	for _, e := range r.others {
 		all = all.Union(e.fields)
 	}
-	var spared []Conflict
-	r.spared = fieldpath.NewSet()
+	var shared []Conflict
+	r.shared = fieldpath.NewSet()
 	for path := range all.Leaves().All() {
 		owners := r.ownersOf(path)
-		if owners == nil || !r.firstTouch() && !r.mine.fields.Has(path) {
+		if owners == nil || !r.isFirstApply() && !r.mine.fields.Has(path) {
 			continue
 		}
-		// An empty selector is no part of another: it selects everything.
+		// An empty selector is not a part of another: it selects everything.
 		declared, actual := mapAt(body, path), mapAt(r.object, path)
 		if len(declared) == 0 || !isPartOf(declared, actual) || isPartOf(actual, declared) {
 			continue
 		}
 		maps.Copy(declared, actual)
-		r.spared.Insert(path.Copy())
-		spared = append(spared, dispute(path.String(), owners))
+		r.shared.Insert(path.Copy())
+		shared = append(shared, conflictWith(path.String(), owners))
 	}
-	return r, spared
+	return r, shared
 }
 
 func mapAt(o object.Object, path fieldpath.Path) map[string]any {

@@ -27,7 +27,7 @@ const (
 func label(key string) []string      { return []string{"metadata", "labels", key} }
 func annotation(key string) []string { return []string{"metadata", "annotations", key} }
 
-// TrackersOf returns those of an object. If there are several, the first is the one that may write it.
+// TrackersOf returns an object's trackers. If there are several, the first is the one that may write it.
 //
 // A mark counts only if its tool has put it there. Controllers copy marks to what they make,
 // and a manifest that was exported from a cluster may declare them.
@@ -43,7 +43,8 @@ func TrackersOf(o object.Object) (trackers []Tracker) {
 	if set != "" {
 		others = append(others, Tracker{set, "another ApplySet, by its label " + PartOf, [][]string{label(PartOf)}})
 	}
-	return append(trackers, slices.DeleteFunc(others, func(t Tracker) bool { return isSetBy(o, t.Marks[0], isSalts) })...)
+	isDeclared := func(t Tracker) bool { return isSetBy(o, t.Marks[0], isSalts) }
+	return append(trackers, slices.DeleteFunc(others, isDeclared)...)
 }
 
 // ReleaseOf returns the "namespace/name" of the release that an object names, or "".
@@ -54,11 +55,12 @@ func ReleaseOf(o object.Object) string {
 	return ""
 }
 
-// helmTrackers has Flux first, since a release that it has made is its to upgrade.
+// helmTrackers puts Flux first, since only Flux may upgrade a release that it has made.
 func helmTrackers(o object.Object) []Tracker {
 	trackers := fluxTrackers(o, "helm", "HelmRelease")
 	if release := ReleaseOf(o); release != "" {
-		trackers = append(trackers, Tracker{release, "the release " + release, [][]string{annotation(ReleaseName), annotation(ReleaseNamespace)}})
+		marks := [][]string{annotation(ReleaseName), annotation(ReleaseNamespace)}
+		trackers = append(trackers, Tracker{release, "the release " + release, marks})
 	}
 	return trackers
 }
@@ -72,16 +74,17 @@ func fluxTrackers(o object.Object, controller, kind string) []Tracker {
 	return []Tracker{{Name: "Flux's " + named.String(), Marks: [][]string{name, namespace}}}
 }
 
-// argoTrackers needs Argo CD's own signature on the instance label, which most charts set too.
+// argoTrackers counts the instance label only if Argo CD owns it, since most charts set it too.
 func argoTrackers(o object.Object) []Tracker {
 	isArgo := func(manager string) bool { return strings.HasPrefix(manager, "argocd") }
 	var application string
 	var marks [][]string
-	// The ID is APPLICATION:GROUP/KIND:NAMESPACE/NAME, so that a copy shows.
+	// The ID is APPLICATION:GROUP/KIND:NAMESPACE/NAME, so a copy on another object can be told apart.
 	if id := strings.SplitN(o.Text(annotation(argoTracking)...), ":", 3); len(id) == 3 {
 		ref := o.Ref()
 		namespace, name, _ := strings.Cut(id[2], "/")
-		if id[1] == ref.GroupKind().Group+"/"+ref.Kind && name == ref.Name && (ref.Namespace == "" || namespace == ref.Namespace) {
+		if id[1] == ref.GroupKind().Group+"/"+ref.Kind && name == ref.Name &&
+			(ref.Namespace == "" || namespace == ref.Namespace) {
 			application, marks = id[0], append(marks, annotation(argoTracking))
 		}
 	}
@@ -103,7 +106,7 @@ func isSetBy(o object.Object, mark []string, isWanted func(manager string) bool)
 	})
 }
 
-// OtherTrackers returns those of an object but the one with an ID.
+// OtherTrackers returns an object's trackers, except the one with an ID.
 func OtherTrackers(o object.Object, id string) []Tracker {
 	return slices.DeleteFunc(TrackersOf(o), func(t Tracker) bool { return id != "" && t.ID == id })
 }

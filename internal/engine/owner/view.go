@@ -31,7 +31,8 @@ func project(v any, set *fieldpath.Set) any {
 	case []any:
 		kept, owned := []any{}, steps(set)
 		for _, item := range v {
-			if i := slices.IndexFunc(owned, func(step fieldpath.PathElement) bool { return identifies(step, item) }); i >= 0 {
+			i := slices.IndexFunc(owned, func(step fieldpath.PathElement) bool { return identifies(step, item) })
+			if i >= 0 {
 				kept = append(kept, projectChild(item, set, owned[i]))
 			}
 		}
@@ -58,8 +59,8 @@ func steps(set *fieldpath.Set) []fieldpath.PathElement {
 	return all
 }
 
-// identifies reports whether step names a list's item. A key that the item
-// lacks, as a manifest's port may lack its protocol, does not count against it.
+// identifies reports whether step names a list's item. A key that the item leaves out, as a manifest's port may its
+// protocol, does not count against it.
 func identifies(step fieldpath.PathElement, item any) bool {
 	if step.Value != nil {
 		return value.Equals(*step.Value, value.NewValueInterface(item))

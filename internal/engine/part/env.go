@@ -29,13 +29,15 @@ func FindContainer(o object.Object, name string, isInit bool) (Container, error)
 	list := slices.Concat(spec, object.Path{field})
 	var names []string
 	for _, each := range o.Items(list...) {
-		if names = append(names, each.Text("name")); each.Text("name") == name || name == "" && len(o.Items(list...)) == 1 {
+		names = append(names, each.Text("name"))
+		if each.Text("name") == name || name == "" && len(o.Items(list...)) == 1 {
 			return Container{list, each}, nil
 		}
 	}
 	switch {
 	case name == "":
-		return Container{}, fmt.Errorf("it has several containers; set 'container' to one of %s", strings.Join(names, ", "))
+		return Container{}, fmt.Errorf("it has several containers; set 'container' to one of %s",
+			strings.Join(names, ", "))
 	case names == nil:
 		return Container{}, fmt.Errorf("it has no %s '%s', nor any other", noun, name)
 	default:
@@ -44,7 +46,8 @@ func FindContainer(o object.Object, name string, isInit bool) (Container, error)
 }
 
 func (c Container) indexOf(variable object.Object) int {
-	return slices.IndexFunc(c.live.Items("env"), func(each object.Object) bool { return each.Text("name") == variable.Text("name") })
+	name := variable.Text("name")
+	return slices.IndexFunc(c.live.Items("env"), func(each object.Object) bool { return each.Text("name") == name })
 }
 
 // Declare adds variables to an apply's body.
@@ -58,7 +61,8 @@ func (c Container) Declare(body object.Object, variables []object.Object) {
 	}
 }
 
-// Displaced returns the fields, as the server prints them, that must go because variables now have another kind of source.
+// Displaced returns the fields that must be removed because variables now have another kind of source. They are spelt
+// as the server prints them.
 func (c Container) Displaced(variables []object.Object) (fields []string) {
 	for _, variable := range variables {
 		i := c.indexOf(variable)
@@ -94,6 +98,7 @@ func (c Container) Overwrite(variables []object.Object) {
 // Remove takes variables out of the very object that the container was found in.
 func (c Container) Remove(names []string) {
 	if env, has := c.live["env"].([]any); has {
-		c.live["env"] = slices.DeleteFunc(env, func(item any) bool { return slices.Contains(names, object.ItemName(item)) })
+		isNamed := func(item any) bool { return slices.Contains(names, object.ItemName(item)) }
+		c.live["env"] = slices.DeleteFunc(env, isNamed)
 	}
 }

@@ -8,15 +8,16 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// Subtract takes some fields out of o, whatever their values. A list loses only the
-// items that are given. One with a name loses the fields given, and goes if that leaves no other.
+// Subtract takes some fields out of o, whatever their values. A list loses only the items that are given. An item with
+// a name loses the fields that are given, and is removed if that leaves it no other.
 func Subtract(o, fields map[string]any) {
 	for key, value := range fields {
 		switch given := value.(type) {
 		case map[string]any:
 			inner, _ := o[key].(map[string]any)
 			if before := len(inner); before > 0 {
-				if Subtract(inner, given); len(inner) == 0 {
+				Subtract(inner, given)
+				if len(inner) == 0 {
 					delete(o, key)
 				}
 			}

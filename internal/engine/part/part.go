@@ -1,5 +1,5 @@
-// Package part says where in an object a partial state's keys go. It knows
-// nothing of Salt, and never uses the network.
+// Package part builds the edits of the states that manage only a part of an object, such as its labels or a container's
+// variables. It knows nothing of Salt, and never uses the network.
 package part
 
 import (

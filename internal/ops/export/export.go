@@ -1,5 +1,4 @@
-// Package export turns live objects into manifests. It knows nothing of Salt,
-// and never uses the network.
+// Package export turns live objects into manifests. It knows nothing of Salt, and never uses the network.
 package export
 
 import (
@@ -17,10 +16,11 @@ const every = object.Every
 
 // bookkeeping is what the cluster and other tools write into any object.
 var bookkeeping = slices.Concat(
-	keys("annotations", object.LastApplied, "kubernetes.io/change-cause", "kapp.k14s.io/original", "kapp.k14s.io/original-diff-md5",
-		"kapp.k14s.io/identity", "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation",
+	keys("annotations", object.LastApplied, "kubernetes.io/change-cause", "salt-k8s-bridge/manifest-hash",
+		"kapp.k14s.io/original", "kapp.k14s.io/original-diff-md5", "kapp.k14s.io/identity",
+		"deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation",
 		"pv.kubernetes.io/bind-completed", "pv.kubernetes.io/bound-by-controller", "volume.kubernetes.io/selected-node",
-		"volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner", "salt-k8s-bridge/manifest-hash"),
+		"volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner"),
 	keys("labels", owner.PartOf, "kubernetes.io/metadata.name"),
 	[]object.Path{{"metadata", "ownerReferences"}, {"metadata", "generateName"}, {"metadata", "finalizers"}},
 )
@@ -32,15 +32,22 @@ func keys(field string, names ...string) (paths []object.Path) {
 	return paths
 }
 
-var jobLabels = keys("labels", "controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
+var jobLabels = keys("labels",
+	"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
 
 // assigned returns what the cluster has chosen for an object, and would choose otherwise for a copy.
 func assigned(o object.Object) []object.Path {
 	switch kind := o.Ref().GroupKind(); {
 	case kind == registry.Service && o.Text("spec", "clusterIP") != "None":
-		return []object.Path{{"spec", "clusterIP"}, {"spec", "clusterIPs"}, {"spec", "ipFamilies"}, {"spec", "healthCheckNodePort"}}
+		return []object.Path{
+			{"spec", "clusterIP"}, {"spec", "clusterIPs"}, {"spec", "ipFamilies"}, {"spec", "healthCheckNodePort"},
+		}
 	case kind == registry.Job && o.Get("spec", "manualSelector") != true:
-		return slices.Concat([]object.Path{{"spec", "selector"}}, jobLabels, below(registry.For(kind).PodTemplate, jobLabels))
+		paths := append([]object.Path{{"spec", "selector"}}, jobLabels...)
+		for _, label := range jobLabels {
+			paths = append(paths, slices.Concat(registry.For(kind).PodTemplate, label))
+		}
+		return paths
 	case kind == registry.Claim && o.Get("metadata", "annotations", "pv.kubernetes.io/bound-by-controller") != nil:
 		return []object.Path{{"spec", "volumeName"}}
 	case kind == registry.Namespace:
@@ -50,57 +57,56 @@ func assigned(o object.Object) []object.Path {
 	}
 }
 
-func below(at object.Path, paths []object.Path) (joined []object.Path) {
-	for _, path := range paths {
-		joined = append(joined, slices.Concat(at, path))
-	}
-	return joined
-}
-
-type preset struct {
+type defaultValue struct {
 	field object.Path
 	value any
 }
 
-// The commonest defaults, which would only hide what somebody has chosen.
+// The commonest defaults. They are left out, since they would only obscure what somebody has chosen.
 var (
-	podPresets = []preset{
+	podDefaults = []defaultValue{
 		{object.Path{"dnsPolicy"}, "ClusterFirst"}, {object.Path{"schedulerName"}, "default-scheduler"},
 		{object.Path{"restartPolicy"}, "Always"}, {object.Path{"terminationGracePeriodSeconds"}, int64(30)},
 		{object.Path{"securityContext"}, map[string]any{}}, {object.Path{every, every, "resources"}, map[string]any{}},
-		{object.Path{every, every, "terminationMessagePath"}, "/dev/termination-log"}, {object.Path{every, every, "terminationMessagePolicy"}, "File"},
+		{object.Path{every, every, "terminationMessagePath"}, "/dev/termination-log"},
+		{object.Path{every, every, "terminationMessagePolicy"}, "File"},
 	}
-	specPresets = map[schema.GroupKind]map[string]any{
+	specDefaults = map[schema.GroupKind]map[string]any{
 		registry.Deployment: {
 			"progressDeadlineSeconds": int64(600), "revisionHistoryLimit": int64(10),
-			"strategy": map[string]any{"type": "RollingUpdate", "rollingUpdate": map[string]any{"maxSurge": "25%", "maxUnavailable": "25%"}},
+			"strategy": map[string]any{
+				"type": "RollingUpdate", "rollingUpdate": map[string]any{"maxSurge": "25%", "maxUnavailable": "25%"},
+			},
 		},
-		registry.Service: {"sessionAffinity": "None", "internalTrafficPolicy": "Cluster", "ipFamilyPolicy": "SingleStack"},
+		registry.Service: {
+			"sessionAffinity": "None", "internalTrafficPolicy": "Cluster", "ipFamilyPolicy": "SingleStack",
+		},
 	}
 )
 
-// Clean returns a manifest whose apply would change nothing in live. So it keeps all that the manager of manifests owns.
+// Clean returns a manifest whose apply would not change live. So it keeps every field that owner.Default owns.
 func Clean(live object.Object, hasStatus bool) (object.Object, error) {
 	owners, err := owner.Default.Read(live)
 	if err != nil {
 		return nil, err
 	}
 	o, declared := live.Copy(), owners.View()
-	if o.DropServerFields(); hasStatus {
+	o.DropServerFields()
+	if hasStatus {
 		delete(o, "status")
 	}
 	o.Overlay(declared, slices.Concat(bookkeeping, assigned(live)))
-	var presets []preset
-	for key, value := range specPresets[o.Ref().GroupKind()] {
-		presets = append(presets, preset{object.Path{"spec", key}, value})
+	var defaults []defaultValue
+	for key, value := range specDefaults[o.Ref().GroupKind()] {
+		defaults = append(defaults, defaultValue{object.Path{"spec", key}, value})
 	}
 	if spec := registry.PodSpecOf(o); spec != nil {
-		for _, p := range podPresets {
-			presets = append(presets, preset{slices.Concat(spec, p.field), p.value})
+		for _, p := range podDefaults {
+			defaults = append(defaults, defaultValue{slices.Concat(spec, p.field), p.value})
 		}
 	}
 	// A default that an apply drops comes back as it was.
-	for _, p := range presets {
+	for _, p := range defaults {
 		p.field.Visit(o, func(parent map[string]any, key string) {
 			if reflect.DeepEqual(parent[key], p.value) {
 				delete(parent, key)
@@ -115,23 +121,27 @@ func Clean(live object.Object, hasStatus bool) (object.Object, error) {
 	return o, nil
 }
 
-// passing are the kinds that say what is happening, and not what should.
-var passing = []string{"Event", "Event.events.k8s.io", "Lease.coordination.k8s.io"}
+// transientKinds record what is happening, and not a desired state.
+var transientKinds = []string{"Event", "Event.events.k8s.io", "Lease.coordination.k8s.io"}
 
 // IsPassing reports a kind that is exported only if it is named.
-func IsPassing(kind schema.GroupKind) bool { return slices.Contains(passing, kind.String()) }
+func IsPassing(kind schema.GroupKind) bool { return slices.Contains(transientKinds, kind.String()) }
 
 // IsDerived reports an object that the cluster, or an app, would make by itself.
 func IsDerived(o object.Object) bool {
+	if o.Controller() != nil {
+		return true
+	}
 	switch ref := o.Ref(); ref.GroupKind() {
 	case registry.ConfigMap:
-		return o.Controller() != nil || ref.Name == "kube-root-ca.crt"
+		return ref.Name == "kube-root-ca.crt"
 	case registry.ServiceAccount:
-		return o.Controller() != nil || ref.Name == "default" && o["imagePullSecrets"] == nil && o["automountServiceAccountToken"] == nil && o.Get("metadata", "annotations") == nil
+		return ref.Name == "default" && o["imagePullSecrets"] == nil && o["automountServiceAccountToken"] == nil &&
+			o.Get("metadata", "annotations") == nil
 	case registry.Secret:
-		return o.Controller() != nil || o["type"] == "kubernetes.io/service-account-token" || owner.IsRecord(o)
+		return o["type"] == "kubernetes.io/service-account-token" || owner.IsRecord(o)
 	default:
-		return o.Controller() != nil || o.Text("metadata", "labels", "endpoints.kubernetes.io/managed-by") != "" ||
+		return o.Text("metadata", "labels", "endpoints.kubernetes.io/managed-by") != "" ||
 			o.Get("metadata", "annotations", "endpoints.kubernetes.io/last-change-trigger-time") != nil
 	}
 }

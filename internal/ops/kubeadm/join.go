@@ -19,8 +19,8 @@ const adminConfig = "/etc/kubernetes/admin.conf"
 // JoinParams are what `kubeadm join` needs. Token is empty if there is none.
 type JoinParams struct{ Endpoint, Token, CAHash string }
 
-// Join returns the parameters for the cluster of $KUBECONFIG or, without that,
-// of this control plane. create makes a token if none would do.
+// Join returns the parameters for the cluster of $KUBECONFIG or, without that, of this control plane. With create it
+// makes a token if there is no usable one.
 func Join(ctx context.Context, create bool) (params JoinParams, err error) {
 	kubeconfig := cmp.Or(os.Getenv("KUBECONFIG"), adminConfig)
 	if params.Endpoint, params.CAHash, err = identify(kubeconfig); err != nil {
@@ -28,8 +28,8 @@ func Join(ctx context.Context, create bool) (params JoinParams, err error) {
 	}
 	tokens, err := Run(ctx, "token", "list", "--kubeconfig", kubeconfig)
 	for _, row := range Table(tokens) {
-		isExpired := row["ttl"] == "<invalid>"
-		if strings.Contains(row["usages"], "authentication") && strings.Contains(row["usages"], "signing") && !isExpired {
+		canJoin := strings.Contains(row["usages"], "authentication") && strings.Contains(row["usages"], "signing")
+		if canJoin && row["ttl"] != "<invalid>" { // which is how kubeadm prints an expired token
 			params.Token = row["token"]
 		}
 	}
@@ -55,5 +55,6 @@ func identify(kubeconfig string) (endpoint, caHash string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	return strings.TrimPrefix(config.Host, "https://"), fmt.Sprintf("sha256:%x", sha256.Sum256(authorities[0].RawSubjectPublicKeyInfo)), nil
+	sum := sha256.Sum256(authorities[0].RawSubjectPublicKeyInfo)
+	return strings.TrimPrefix(config.Host, "https://"), fmt.Sprintf("sha256:%x", sum), nil
 }

@@ -1,5 +1,4 @@
-// Package kubeadm runs the kubeadm program, without a shell, and reads what it
-// prints. It knows nothing of Salt.
+// Package kubeadm runs the kubeadm program, without a shell, and reads what it prints. It knows nothing of Salt.
 package kubeadm
 
 import (
@@ -40,7 +39,8 @@ func Table(output string) (rows []map[string]string) {
 		row, rest := map[string]string{}, []rune(line)
 		for _, column := range slices.Backward(columns) {
 			start := min(column[0], len(rest))
-			row[strings.ToLower(header[column[0]:column[1]])], rest = strings.TrimSpace(string(rest[start:])), rest[:start]
+			key := strings.ToLower(header[column[0]:column[1]])
+			row[key], rest = strings.TrimSpace(string(rest[start:])), rest[:start]
 		}
 		rows = append(rows, row)
 	}

@@ -19,8 +19,7 @@ type Cache struct {
 	TTL time.Duration
 }
 
-// Refresh replaces a file that is not fresh with what collect gives. Of several
-// callers one collects, and the others wait for it.
+// Refresh replaces an outdated file with what collect returns. Of several callers one collects, and the others wait.
 func (c Cache) Refresh(collect func() (Report, error)) error {
 	if c.isFresh() {
 		return nil
@@ -40,20 +39,16 @@ func (c Cache) Refresh(collect func() (Report, error)) error {
 	if err != nil {
 		return err
 	}
-	return c.write(report)
-}
-
-func (c Cache) isFresh() bool {
-	info, err := os.Stat(c.Path)
-	return err == nil && time.Since(info.ModTime()).Abs() < c.TTL
-}
-
-func (c Cache) write(report Report) error {
 	data, err := json.MarshalIndent(report, "", "  ")
 	if err != nil {
 		return err
 	}
 	return tempfile.WriteFile(c.Path, data, 0o644)
+}
+
+func (c Cache) isFresh() bool {
+	info, err := os.Stat(c.Path)
+	return err == nil && time.Since(info.ModTime()).Abs() < c.TTL
 }
 
 // Read returns the cached report.

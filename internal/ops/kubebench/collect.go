@@ -37,9 +37,10 @@ func FromPods(ctx context.Context, c *kube.Client, namespace, selector string) (
 	return readLogs(ctx, c, pods)
 }
 
-// FromJob reads the logs of one run of a CronJob: the one that is active, or
-// else one that it starts, and deletes afterwards.
-func FromJob(ctx context.Context, c *kube.Client, namespace, name string, timeout time.Duration) (report Report, err error) {
+// FromJob reads the logs of one run of a CronJob: the active one, or else one that it starts and later deletes.
+func FromJob(
+	ctx context.Context, c *kube.Client, namespace, name string, timeout time.Duration,
+) (report Report, err error) {
 	cronJob, err := c.Get(ctx, cronJobs, cronJobs.Ref(namespace, name))
 	if err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func FromJob(ctx context.Context, c *kube.Client, namespace, name string, timeou
 		return nil, err
 	}
 	pods, err := workload.Pods(ctx, c, job)
-	// A Pod that failed has been made up for by another.
+	// The Job has replaced any Pod that failed.
 	pods = slices.DeleteFunc(pods, func(p object.Object) bool { return p.Text("status", "phase") != "Succeeded" })
 	if err == nil && len(pods) == 0 {
 		err = fmt.Errorf("%s: its Pods are gone", job.Ref())
@@ -79,7 +80,8 @@ func FromJob(ctx context.Context, c *kube.Client, namespace, name string, timeou
 func activeJob(ctx context.Context, c *kube.Client, cronJob object.Object) (object.Object, error) {
 	all, err := c.List(ctx, jobs, kube.ListOptions{Namespace: cronJob.Ref().Namespace})
 	for _, job := range all {
-		if lack, _ := ready.Check(job); lack != "" && !job.Terminating() && job.Controller().Text("uid") == cronJob.UID() {
+		reason, _ := ready.Check(job)
+		if reason != "" && !job.Terminating() && job.Controller().Text("uid") == cronJob.UID() {
 			return job, nil
 		}
 	}

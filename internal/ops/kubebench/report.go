@@ -1,5 +1,5 @@
-// Package kubebench collects the reports of kube-bench from a cluster, caches them,
-// and judges a control by them. It knows nothing of Salt.
+// Package kubebench collects the reports of kube-bench from a cluster, caches them, and looks up the status of a
+// control in them. It knows nothing of Salt.
 package kubebench
 
 import (
@@ -32,8 +32,7 @@ func parse(log []byte, node string) (report Report) {
 	return report
 }
 
-// sectionsIn takes each form that kube-bench has printed: sections under
-// "Controls", a list of them, or one alone.
+// sectionsIn takes each form that kube-bench has printed: sections under "Controls", a list of them, or one alone.
 func sectionsIn(value any) (sections Report) {
 	switch v := value.(type) {
 	case []any:
@@ -59,8 +58,9 @@ func (r Report) Status(control string) (status, comment string) {
 				if result.Text("test_number") != control {
 					continue
 				}
-				actual := cmp.Or(strings.TrimSpace(result.Text("actual_value")), strings.TrimSpace(result.Text("reason")), "n/a")
-				findings = append(findings, fmt.Sprintf("%s: %s actual=%s", section.Text("node_name"), result.Text("status"), actual))
+				text := func(key string) string { return strings.TrimSpace(result.Text(key)) }
+				findings = append(findings, fmt.Sprintf("%s: %s actual=%s", section.Text("node_name"),
+					result.Text("status"), cmp.Or(text("actual_value"), text("reason"), "n/a")))
 				status = worse(status, result.Text("status"))
 			}
 		}

@@ -39,12 +39,13 @@ type Drained struct {
 	Skipped []Skipped
 }
 
-// Skipped is a Pod that belongs to its Node.
+// Skipped is a Pod that a drain leaves on its Node: a DaemonSet's, or a mirror Pod.
 type Skipped struct{ Pod, Reason string }
 
 // asArguments rewords kubectl's advice.
 var asArguments = strings.NewReplacer(
-	"that declare no controller (use --force to override)", "that are not managed by a controller (bare pod); set force=True",
+	"that declare no controller (use --force to override)",
+	"that are not managed by a controller (bare pod); set force=True",
 	" (use --ignore-daemonsets to ignore)", "; set ignore_daemonsets=True",
 	" (use --delete-emptydir-data to override)", " (emptyDir); set delete_emptydir_data=True",
 )
@@ -57,21 +58,21 @@ func Drain(ctx context.Context, c *kube.Client, name string, opts DrainOptions) 
 	if err != nil {
 		return Drained{}, err
 	}
-	if _, err := doomedPods(helper, name); err != nil {
+	if _, err := podsToRemove(helper, name); err != nil {
 		return Drained{}, fmt.Errorf("%s: drain: %w\nNothing was changed", ref, err)
 	}
 	if _, _, err := Change(ctx, c, name, SetCordoned(true)); err != nil {
 		return Drained{}, err
 	}
 	// Pods may have arrived before the cordon.
-	doomed, err := doomedPods(helper, name)
+	toRemove, err := podsToRemove(helper, name)
 	if err == nil && !c.IsDryRun() {
-		err = evict(ctx, helper, doomed)
+		err = evict(ctx, helper, toRemove)
 	}
 	if err != nil {
 		return Drained{}, fmt.Errorf("%s: drain: %w\nThe Node stays cordoned", ref, err)
 	}
-	return account(ctx, c, name, doomed)
+	return summarize(ctx, c, name, toRemove)
 }
 
 func newHelper(ctx context.Context, c *kube.Client, opts DrainOptions) (drain.Helper, error) {
@@ -85,7 +86,7 @@ func newHelper(ctx context.Context, c *kube.Client, opts DrainOptions) (drain.He
 	}, err
 }
 
-func doomedPods(helper drain.Helper, name string) ([]corev1.Pod, error) {
+func podsToRemove(helper drain.Helper, name string) ([]corev1.Pod, error) {
 	list, refusals := helper.GetPodsForDeletion(name)
 	if len(refusals) == 1 && kube.IsOutage(refusals[0]) {
 		return nil, kube.WithoutURL(refusals[0])
@@ -97,7 +98,7 @@ func doomedPods(helper drain.Helper, name string) ([]corev1.Pod, error) {
 }
 
 func evict(ctx context.Context, helper drain.Helper, pods []corev1.Pod) error {
-	// The helper's own timeout does not cut a request that the server keeps putting off.
+	// The helper's own timeout does not end an eviction that the server keeps asking it to retry.
 	limited, cancel := wait.Within(ctx, helper.Timeout)
 	defer cancel()
 	helper.Ctx = limited
@@ -131,15 +132,17 @@ func budgetsOf(ctx context.Context, clientset kubernetes.Interface, pod *corev1.
 		return fmt.Sprintf("; its disruption budgets cannot be read: %v", err)
 	}
 	for _, budget := range budgets.Items {
-		if selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector); err == nil && selector.Matches(labels.Set(pod.Labels)) {
-			clauses += fmt.Sprintf("; PodDisruptionBudget %s/%s allows %d disruptions (%d Pods are healthy, and it needs %d)",
-				budget.Namespace, budget.Name, budget.Status.DisruptionsAllowed, budget.Status.CurrentHealthy, budget.Status.DesiredHealthy)
+		selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
+		if status := budget.Status; err == nil && selector.Matches(labels.Set(pod.Labels)) {
+			clauses += fmt.Sprintf(
+				"; PodDisruptionBudget %s/%s allows %d disruptions (%d Pods are healthy, and it needs %d)",
+				budget.Namespace, budget.Name, status.DisruptionsAllowed, status.CurrentHealthy, status.DesiredHealthy)
 		}
 	}
 	return clauses
 }
 
-func account(ctx context.Context, c *kube.Client, name string, evicted []corev1.Pod) (Drained, error) {
+func summarize(ctx context.Context, c *kube.Client, name string, evicted []corev1.Pod) (Drained, error) {
 	drained := Drained{Evicted: []string{}}
 	for _, pod := range evicted {
 		drained.Evicted = append(drained.Evicted, pod.Namespace+"/"+pod.Name)

@@ -13,8 +13,7 @@ import (
 // An Edit returns the merge patch that a Node needs, or nil if it needs none.
 type Edit func(node object.Object) object.Object
 
-// Change makes an edit, and returns the Node as it was and as it is. Without a
-// need for it nothing is written, and both are the same.
+// Change makes an edit, and returns the Node before and after. If it needs no change, nothing is written.
 func Change(ctx context.Context, c *kube.Client, name string, edit Edit) (before, after object.Object, err error) {
 	ref := kube.Nodes.Ref("", name)
 	err = kube.RetryOnConflict(ctx, func() error {
@@ -22,7 +21,8 @@ func Change(ctx context.Context, c *kube.Client, name string, edit Edit) (before
 			return err
 		}
 		patch := edit(before)
-		if after = before; patch == nil {
+		after = before
+		if patch == nil {
 			return nil
 		}
 		patch.Set(before.Version(), "metadata", "resourceVersion")
@@ -72,11 +72,11 @@ func RemoveFolder(field, folder string) Edit {
 	return removeKeys(field, func(key string) bool { return strings.HasPrefix(key, prefix) })
 }
 
-func removeKeys(field string, doomed func(key string) bool) Edit {
+func removeKeys(field string, matches func(key string) bool) Edit {
 	return func(node object.Object) object.Object {
 		nulls := map[string]any{}
 		for key := range node.Map("metadata", field) {
-			if doomed(key) {
+			if matches(key) {
 				nulls[key] = nil
 			}
 		}

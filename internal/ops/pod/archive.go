@@ -21,10 +21,11 @@ const (
 	maxCopyFiles = 1_000_000
 )
 
-type tally struct{ bytes, files int64 }
+type copySize struct{ bytes, files int64 }
 
-func (t *tally) add(size int64) error {
-	if t.files++; t.files > maxCopyFiles {
+func (t *copySize) add(size int64) error {
+	t.files++
+	if t.files > maxCopyFiles {
 		return fmt.Errorf("the copy has more than the limit of %d files", maxCopyFiles)
 	}
 	if size > maxCopyBytes-t.bytes {
@@ -40,7 +41,7 @@ func pack(w io.Writer, source string, warn func(string)) error {
 	if err != nil {
 		return err
 	}
-	archive, total := tar.NewWriter(w), tally{}
+	archive, total := tar.NewWriter(w), copySize{}
 	err = filepath.Walk(actual, func(file string, info fs.FileInfo, err error) error {
 		if err == nil {
 			err = total.add(info.Size())
@@ -96,7 +97,7 @@ type unpacker struct {
 
 func (u unpacker) unpack(r io.Reader) error {
 	tempfile.Sweep(u.root, ".")
-	var total tally
+	var total copySize
 	for archive := tar.NewReader(r); ; {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
@@ -125,11 +126,13 @@ func (u unpacker) extract(header *tar.Header, content io.Reader) error {
 	case kind == tar.TypeReg:
 		return u.place(name, func(temporary string) error { return u.write(temporary, mode, content) })
 	case kind == tar.TypeLink:
-		return u.place(name, func(temporary string) error { return u.root.Link(path.Clean(header.Linkname), temporary) })
+		target := path.Clean(header.Linkname)
+		return u.place(name, func(temporary string) error { return u.root.Link(target, temporary) })
 	case kind == tar.TypeSymlink && name == u.top:
 		return errTopIsLink
 	// A link that only ever leads down cannot escape, even by way of others.
-	case kind == tar.TypeSymlink && !path.IsAbs(header.Linkname) && !slices.Contains(strings.Split(header.Linkname, "/"), ".."):
+	case kind == tar.TypeSymlink && !path.IsAbs(header.Linkname) &&
+		!slices.Contains(strings.Split(header.Linkname, "/"), ".."):
 		return u.place(name, func(temporary string) error { return u.root.Symlink(header.Linkname, temporary) })
 	default:
 		u.warn(fmt.Sprintf("%q is a device, a pipe or a link that could lead outside, and is not copied", name))

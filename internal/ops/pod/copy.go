@@ -17,13 +17,12 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// A Copy moves a file or a directory into a directory, where it keeps its name.
-// The container needs tar.
+// A Copy copies a file or a directory into a directory, where it keeps its name. The container needs tar.
 type Copy struct {
 	Pod                 object.Ref
 	Container           string
 	Source, Destination string
-	// Warn hears of what is left out.
+	// Warn is called for each file that is left out.
 	Warn func(message string)
 }
 
@@ -52,7 +51,8 @@ func (cp Copy) ToPod(ctx context.Context, c *kube.Client) error {
 func (cp Copy) FromPod(ctx context.Context, c *kube.Client) error {
 	root, err := os.OpenRoot(cp.Destination)
 	if err != nil {
-		return fmt.Errorf("Local destination must be a directory: %w", err) //nolint:staticcheck // callers match this text
+		//nolint:staticcheck // callers match this text
+		return fmt.Errorf("Local destination must be a directory: %w", err)
 	}
 	defer root.Close() //nolint:errcheck // each file has been closed
 	err = cp.fetch(ctx, c, root)
@@ -89,8 +89,8 @@ func (cp Copy) tar(ctx context.Context, c *kube.Client, stdin io.Reader, stdout 
 	stderr := &capture{abort: func(error) {}}
 	streams := remotecommand.StreamOptions{Stdin: stdin, Stdout: stdout, Stderr: stderr}
 	err := stream(ctx, c, cp.Pod, cp.Container, append([]string{"tar"}, args...), streams)
-	if complaint := bytes.TrimSpace(stderr.bytes()); err != nil && len(complaint) > 0 {
-		err = fmt.Errorf("%s", complaint)
+	if message := bytes.TrimSpace(stderr.bytes()); err != nil && len(message) > 0 {
+		err = fmt.Errorf("%s", message)
 	}
 	return kube.Explain(cp.Pod, "copy", err)
 }

@@ -21,18 +21,17 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// An ephemeral container cannot be removed, and whoever may read the Pod sees its
-// command and its log. So the user's command is an exec in it, and its own is
-// keepAlive: that answers a first line, and ends with its input, which is when
-// our connection does, however the job ends. It waits a minute for that line,
-// unless read has no -t (status 2).
+// An ephemeral container cannot be removed, and whoever may read the Pod sees its command and its log. So the user's
+// command runs as an exec in it, and its own command is keepAlive. That answers a first line of input, and ends when
+// its input closes, which happens with our connection however the job ends. It waits a minute for the first line,
+// unless the shell's read has no -t (status 2).
 const keepAlive = `read -r -t 60 _ 2>/dev/null || { [ $? = 2 ] && read -r _; } && echo && read -r _; true`
 
 const (
-	startPoll      = 250 * time.Millisecond
-	attachPatience = 30 * time.Second
-	// stopPatience is how long the container gets to end by itself, before its connection is cut.
-	stopPatience = 5 * time.Second
+	startPoll     = 250 * time.Millisecond
+	attachTimeout = 30 * time.Second
+	// stopTimeout is how long the container gets to end by itself, before its connection is cut.
+	stopTimeout = 5 * time.Second
 	// nonRootUser is the user "nonroot" of distroless images.
 	nonRootUser = int64(65532)
 )
@@ -40,8 +39,8 @@ const (
 // stillStarting are the kubelet's reasons for a container that may yet run.
 var stillStarting = []string{"", "ContainerCreating", "PodInitializing"}
 
-// execInEphemeralContainer gives the start of the container the command's timeout too.
-func execInEphemeralContainer(ctx context.Context, c *kube.Client, pod object.Ref, opts ExecOptions) (ExecResult, error) {
+// execEphemeral applies the command's timeout to the start of the container too.
+func execEphemeral(ctx context.Context, c *kube.Client, pod object.Ref, opts ExecOptions) (ExecResult, error) {
 	name, err := addEphemeralContainer(ctx, c, pod, opts)
 	if err != nil {
 		return ExecResult{}, fmt.Errorf("%s: add an ephemeral container: %w", pod, err)
@@ -58,7 +57,7 @@ func execInEphemeralContainer(ctx context.Context, c *kube.Client, pod object.Re
 	return execInContainer(ctx, c, pod, opts)
 }
 
-func addEphemeralContainer(ctx context.Context, c *kube.Client, pod object.Ref, opts ExecOptions) (name string, err error) {
+func addEphemeralContainer(ctx context.Context, c *kube.Client, pod object.Ref, opts ExecOptions) (string, error) {
 	live, err := c.Require(ctx, kube.Pods, pod)
 	if err != nil {
 		return "", err
@@ -67,14 +66,16 @@ func addEphemeralContainer(ctx context.Context, c *kube.Client, pod object.Ref, 
 	if err != nil {
 		return "", err
 	}
-	name = "salt-" + rand.String(8)
+	name := "salt-" + rand.String(8)
 	patch := object.Object{}
 	patch.Set(live.UID(), "metadata", "uid")
 	patch.Set([]any{map[string]any{
 		"name": name, "image": opts.Image, "command": []string{"sh", "-c", keepAlive}, "stdin": true, "stdinOnce": true,
 		"targetContainerName": target.Text("name"), "securityContext": securityContextLike(live, target),
 	}}, "spec", "ephemeralContainers")
-	_, err = c.Patch(ctx, kube.Pods, pod, kube.Patch{Type: types.StrategicMergePatchType, Body: patch, Manager: owner.Update, Subresource: "ephemeralcontainers"})
+	_, err = c.Patch(ctx, kube.Pods, pod, kube.Patch{
+		Type: types.StrategicMergePatchType, Body: patch, Manager: owner.Update, Subresource: "ephemeralcontainers",
+	})
 	return name, err
 }
 
@@ -139,7 +140,8 @@ func waitForStart(ctx context.Context, c *kube.Client, pod object.Ref, name stri
 			}
 		}
 		if timeout > 0 && time.Since(started) > timeout {
-			return false, fmt.Errorf("it is not running after %s; a higher 'timeout' gives its image more time", timeout)
+			return false, fmt.Errorf("it is not running after %s; a higher 'timeout' gives its image more time",
+				timeout)
 		}
 		return false, nil
 	})
@@ -160,12 +162,12 @@ func attach(ctx context.Context, c *kube.Client, pod object.Ref, name string) (d
 	}()
 	detach = func() {
 		defer cancel()
-		defer time.AfterFunc(stopPatience, cancel).Stop()
+		defer time.AfterFunc(stopTimeout, cancel).Stop()
 		_ = inputEnd.Close()               // a pipe's Close cannot fail
 		_, _ = io.Copy(io.Discard, output) // the command's result stands, however this ends
 	}
-	silence := time.AfterFunc(attachPatience, cancel)
-	defer silence.Stop()
+	timer := time.AfterFunc(attachTimeout, cancel)
+	defer timer.Stop()
 	if _, err := output.Read(make([]byte, 1)); err != nil {
 		detach()
 		return nil, err

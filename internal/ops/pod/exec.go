@@ -1,4 +1,4 @@
-// Package pod does imperative things to Pods. It knows nothing of Salt.
+// Package pod runs commands in Pods, copies files to and from them, and reads their logs. It knows nothing of Salt.
 package pod
 
 import (
@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/client-go/util/exec"
 
@@ -22,7 +23,7 @@ import (
 // TimedOut is the exit code of a command that outlasted its timeout.
 const TimedOut = -1
 
-// maxOutput bounds each of a command's two streams.
+// maxOutput bounds each of a command's two streams, and a log.
 const maxOutput = 32 << 20
 
 var errTooMuchOutput = fmt.Errorf("the command printed more than the limit of %d MiB", maxOutput>>20)
@@ -53,12 +54,17 @@ type ExecResult struct {
 	ExitCode       int
 }
 
+// Logs returns a container's log, unless that is longer than a command's output may be.
+func Logs(ctx context.Context, c *kube.Client, pod object.Ref, opts corev1.PodLogOptions) ([]byte, error) {
+	return c.ReadLogs(ctx, pod, opts, maxOutput)
+}
+
 // Exec runs a command in a Pod, once. A command that fails or times out is a
 // result, not an error. Kubernetes cannot stop one that has timed out, except
 // with the ephemeral container that it runs in.
 func Exec(ctx context.Context, c *kube.Client, pod object.Ref, opts ExecOptions) (ExecResult, error) {
 	if opts.Image != "" {
-		return execInEphemeralContainer(ctx, c, pod, opts)
+		return execEphemeral(ctx, c, pod, opts)
 	}
 	result, err := execInContainer(ctx, c, pod, opts)
 	// containerd fails the request, and CRI-O the command.
@@ -95,14 +101,18 @@ func execInContainer(ctx context.Context, c *kube.Client, pod object.Ref, opts E
 		result.ExitCode = exit.Code
 	case err != nil && errors.Is(cause, context.DeadlineExceeded):
 		result.ExitCode = TimedOut
-		result.Stderr = fmt.Appendf(result.Stderr, "command timed out after %s, and may still be running\n", opts.Timeout)
+		result.Stderr = fmt.Appendf(result.Stderr,
+			"command timed out after %s, and may still be running\n", opts.Timeout)
 	case err != nil:
 		return result, fmt.Errorf("%s: exec: %w", pod, err)
 	}
 	return result, nil
 }
 
-func stream(ctx context.Context, c *kube.Client, pod object.Ref, container string, command []string, streams remotecommand.StreamOptions) error {
+func stream(
+	ctx context.Context, c *kube.Client, pod object.Ref, container string, command []string,
+	streams remotecommand.StreamOptions,
+) error {
 	executor, err := c.Executor(pod, "exec", url.Values{
 		"command":   command,
 		"container": {container},

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -38,7 +35,9 @@ func ReadyPodOf(ctx context.Context, c *kube.Client, ref object.Ref) (object.Ref
 	return bestPod(ctx, c, ref, "ready Pod", func(pod object.Object) bool { return pod.Terminating() || !isReady(pod) })
 }
 
-func bestPod(ctx context.Context, c *kube.Client, ref object.Ref, wanted string, isUnfit func(object.Object) bool) (object.Ref, error) {
+func bestPod(
+	ctx context.Context, c *kube.Client, ref object.Ref, wanted string, isUnfit func(object.Object) bool,
+) (object.Ref, error) {
 	if ref.GroupKind() == registry.Pod {
 		return ref, nil
 	}
@@ -47,7 +46,8 @@ func bestPod(ctx context.Context, c *kube.Client, ref object.Ref, wanted string,
 		return ref, err
 	}
 	pods, err := Pods(ctx, c, live)
-	if pods = slices.DeleteFunc(pods, isUnfit); err == nil && len(pods) == 0 {
+	pods = slices.DeleteFunc(pods, isUnfit)
+	if err == nil && len(pods) == 0 {
 		err = fmt.Errorf("%s has no %s", ref, wanted)
 	}
 	if err != nil {
@@ -63,22 +63,9 @@ func rank(pod object.Object) string {
 	return fmt.Sprint(isReady(pod), pod.Text("status", "phase") == "Running", pod.Text("metadata", "creationTimestamp"))
 }
 
-// Selection narrows a list to what a workload's selector matches, or not at all if it has none of the usual shape.
-func Selection(workload object.Object) kube.ListOptions {
-	opts := kube.ListOptions{Namespace: workload.Ref().Namespace}
-	var given metav1.LabelSelector
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(workload.Map("spec", "selector"), &given) == nil {
-		if selector, err := metav1.LabelSelectorAsSelector(&given); err == nil {
-			opts.LabelSelector = selector.String()
-		}
-	}
-	return opts
-}
-
-// Pods returns the Pods that a workload controls. Its selector alone could
-// match those of another, such as a canary's or a migration Job's.
+// Pods returns the Pods that a workload controls. Its selector alone could also match a canary's or a Job's.
 func Pods(ctx context.Context, c *kube.Client, workload object.Object) ([]object.Object, error) {
-	opts := Selection(workload)
+	opts := kube.SelectorOf(workload)
 	controlledBy := func(r kube.Resource, owners []object.Object) ([]object.Object, error) {
 		items, err := c.List(ctx, r, opts)
 		return object.ControlledBy(items, owners...), kube.Explain(workload.Ref(), "list its "+r.Plural, err)

@@ -30,7 +30,7 @@ type Kinds struct {
 // The kinds of each operation.
 var (
 	Scalable    = Kinds{"scalable", []schema.GroupKind{registry.Deployment, registry.StatefulSet, registry.ReplicaSet}}
-	Restartable = Kinds{"restartable", []schema.GroupKind{registry.Deployment, registry.StatefulSet, registry.DaemonSet, registry.ReplicaSet}}
+	Restartable = Kinds{"restartable", append(slices.Clip(Revisioned.Members), registry.ReplicaSet)}
 	Revisioned  = Kinds{"rollback", []schema.GroupKind{registry.Deployment, registry.StatefulSet, registry.DaemonSet}}
 	WithPods    = Kinds{"Pod or workload", []schema.GroupKind{
 		registry.Pod, registry.Deployment, registry.StatefulSet, registry.DaemonSet, registry.ReplicaSet, registry.Job,
@@ -43,7 +43,8 @@ func (k Kinds) Ref(kind, namespace, name string) (object.Ref, error) {
 		return kube.ResourceOf(row).Ref(namespace, name), nil
 	}
 	//nolint:staticcheck // callers match this text
-	return object.Ref{}, fmt.Errorf("Unsupported %s kind '%s'; use one of %s", k.adjective, kind, registry.NameList(k.Members))
+	return object.Ref{}, fmt.Errorf("Unsupported %s kind '%s'; use one of %s",
+		k.adjective, kind, registry.NameList(k.Members))
 }
 
 func resourceOf(ref object.Ref) kube.Resource {
@@ -52,8 +53,9 @@ func resourceOf(ref object.Ref) kube.Resource {
 
 // Scale sets the number of replicas, and returns the workload's Scale object.
 func Scale(ctx context.Context, c *kube.Client, ref object.Ref, replicas int64) (object.Object, error) {
-	patch := object.Object{"spec": map[string]any{"replicas": replicas}}
-	scale, err := c.Patch(ctx, resourceOf(ref), ref, kube.Patch{Type: types.MergePatchType, Body: patch, Manager: owner.Update, Subresource: "scale"})
+	patch := kube.Patch{Type: types.MergePatchType, Manager: owner.Update, Subresource: "scale"}
+	patch.Body = object.Object{"spec": map[string]any{"replicas": replicas}}
+	scale, err := c.Patch(ctx, resourceOf(ref), ref, patch)
 	if err != nil {
 		return nil, kube.Explain(ref, "scale", err)
 	}
@@ -63,8 +65,8 @@ func Scale(ctx context.Context, c *kube.Client, ref object.Ref, replicas int64) 
 
 // Restart starts a rollout, as `kubectl rollout restart` does, and returns the workload.
 func Restart(ctx context.Context, c *kube.Client, ref object.Ref) (object.Object, error) {
-	patch := object.Object{}
-	patch.Set(time.Now().UTC().Format(time.RFC3339Nano), "spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt")
+	patch, now := object.Object{}, time.Now().UTC().Format(time.RFC3339Nano)
+	patch.Set(now, "spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt")
 	restarted, err := c.Merge(ctx, resourceOf(ref), ref, patch, owner.Update)
 	return restarted, kube.Explain(ref, "restart", err)
 }

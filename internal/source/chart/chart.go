@@ -1,5 +1,5 @@
-// Package chart finds, verifies and renders Helm charts, with Helm's SDK. It
-// knows nothing of Salt, and never talks to a cluster.
+// Package chart finds, verifies and renders Helm charts, with Helm's SDK. It knows nothing of Salt, and never talks to
+// a cluster.
 package chart
 
 import (
@@ -39,16 +39,26 @@ type Access struct {
 	Cache string
 }
 
+// Options are what the bridge gives its own plugins, as their JSON options. kustomize gets Access alone.
+type Options struct {
+	Access
+	Reference
+	Values map[string]any
+	// ReleaseName may be empty.
+	ReleaseName string
+	SkipCRDs    bool
+}
+
 // A Loader loads charts.
 type Loader struct {
 	Access
 	Files fs.FS
-	// Root stands before a path in a message.
+	// Root is put in front of a path in messages.
 	Root string
 }
 
-// A parcel is a chart's archive and, if that was asked for, its provenance file.
-type parcel struct{ archive, provenance []byte }
+// A packaged is a chart's archive and, if that was asked for, its provenance file.
+type packaged struct{ archive, provenance []byte }
 
 // Load returns a chart with its dependencies.
 func (l Loader) Load(ctx context.Context, ref Reference) (*Chart, error) {
@@ -59,13 +69,12 @@ func (l Loader) Load(ctx context.Context, ref Reference) (*Chart, error) {
 	case ref.Repo == "":
 		return nil, fmt.Errorf("%s%s: %w", l.Root, ref.Path, err)
 	case ref.isKept:
-		return nil, fmt.Errorf("the chart '%s' in %s: %w\nWithout 'version' it keeps the one that is installed, %s", ref.Name, WithoutCredentials(ref.Repo), err, ref.Version)
-	default:
-		return nil, fmt.Errorf("the chart '%s' in %s: %w", ref.Name, WithoutCredentials(ref.Repo), err)
+		err = fmt.Errorf("%w\nWithout 'version' it keeps the one that is installed, %s", err, ref.Version)
 	}
+	return nil, fmt.Errorf("the chart '%s' in %s: %w", ref.Name, WithoutCredentials(ref.Repo), err)
 }
 
-// load is told the directories whose dependency this is.
+// load takes, as dependents, the directories of the charts that depend on this one.
 func (l Loader) load(ctx context.Context, ref Reference, dependents []string) (*Chart, error) {
 	if ref.Repo != "" {
 		return l.loadRemote(ctx, ref)
@@ -81,7 +90,7 @@ func (l Loader) load(ctx context.Context, ref Reference, dependents []string) (*
 	case info.IsDir():
 		return l.loadDirectory(ctx, ref.Path, dependents)
 	}
-	var p parcel
+	var p packaged
 	if p.archive, err = fs.ReadFile(l.Files, ref.Path); err != nil {
 		return nil, err
 	}
@@ -93,7 +102,7 @@ func (l Loader) load(ctx context.Context, ref Reference, dependents []string) (*
 	return p.open(ref)
 }
 
-func (p parcel) open(ref Reference) (*Chart, error) {
+func (p packaged) open(ref Reference) (*Chart, error) {
 	c, err := loader.LoadArchive(bytes.NewReader(p.archive))
 	if err != nil {
 		return nil, fmt.Errorf("cannot be read as a chart's archive: %w", err)
@@ -107,17 +116,18 @@ func (p parcel) open(ref Reference) (*Chart, error) {
 	return c, p.verify(c, ref)
 }
 
-func (p parcel) verify(c *Chart, ref Reference) error {
+func (p packaged) verify(c *Chart, ref Reference) error {
 	keys, err := provenance.NewFromKeyring(ref.Keyring, "")
 	if err != nil {
 		return fmt.Errorf("'keyring': %w", err)
 	}
-	if _, err := keys.Verify(p.archive, p.provenance, fmt.Sprintf("%s-%s.tgz", c.Name(), c.Metadata.Version)); err != nil {
+	fileName := fmt.Sprintf("%s-%s.tgz", c.Name(), c.Metadata.Version)
+	if _, err := keys.Verify(p.archive, p.provenance, fileName); err != nil {
 		return fmt.Errorf("'keyring' does not verify it: %w", err)
 	}
-	// Or a repository could pass off any chart that the key has ever signed.
-	isOtherVersion := ref.Version != "" && strings.TrimPrefix(ref.Version, "v") != strings.TrimPrefix(c.Metadata.Version, "v")
-	if ref.Repo != "" && (c.Name() != ref.Name || isOtherVersion) {
+	// Otherwise a repository could substitute any chart that the key has ever signed.
+	isOtherVersion := strings.TrimPrefix(ref.Version, "v") != strings.TrimPrefix(c.Metadata.Version, "v")
+	if ref.Repo != "" && (c.Name() != ref.Name || ref.Version != "" && isOtherVersion) {
 		return fmt.Errorf("'keyring' does not verify it: what was signed is %s %s", c.Name(), c.Metadata.Version)
 	}
 	return nil

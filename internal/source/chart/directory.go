@@ -20,7 +20,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
-// maxFiles also ends a walk through links that loop.
+// maxFiles also ends a walk through symbolic links that loop.
 const maxFiles = 10000
 
 // loadDirectory also fetches what `helm dependency build` would.
@@ -41,8 +41,9 @@ func (l Loader) loadDirectory(ctx context.Context, directory string, dependents 
 		return nil, err
 	}
 	for _, wanted := range missingDependencies(c) {
-		// Another alias may have brought it.
-		if slices.ContainsFunc(c.Dependencies(), func(held *Chart) bool { return fits(wanted, held.Name(), held.Metadata.Version) }) {
+		// It may have been loaded already, for another alias.
+		isWanted := func(held *Chart) bool { return fits(wanted, held.Name(), held.Metadata.Version) }
+		if slices.ContainsFunc(c.Dependencies(), isWanted) {
 			continue
 		}
 		dependency, err := l.loadDependency(ctx, c, wanted, append(dependents, directory))
@@ -65,7 +66,8 @@ func readFiles(root fs.FS) (files []*archive.BufferedFile, err error) {
 			return err
 		}
 		info, err := entry.Info()
-		switch count++; {
+		count++
+		switch {
 		case count > maxFiles || size > maxSize:
 			return fmt.Errorf("it is over the limit of %d files or %d MiB", maxFiles, maxSize>>20)
 		case err != nil:
@@ -76,7 +78,8 @@ func readFiles(root fs.FS) (files []*archive.BufferedFile, err error) {
 			return nil
 		}
 		data, err := fs.ReadFile(root, name)
-		files, size = append(files, &archive.BufferedFile{Name: name, Data: bytes.TrimPrefix(data, []byte("\uFEFF"))}), size+len(data)
+		size += len(data)
+		files = append(files, &archive.BufferedFile{Name: name, Data: bytes.TrimPrefix(data, []byte("\uFEFF"))})
 		return err
 	})
 	return files, err
@@ -109,8 +112,10 @@ func missingDependencies(c *Chart) (missing []*helm.Dependency) {
 	return missing
 }
 
-// loadDependency finds the directory of c at the end of dependents.
-func (l Loader) loadDependency(ctx context.Context, c *Chart, wanted *helm.Dependency, dependents []string) (*Chart, error) {
+// loadDependency loads one of c's dependencies. The last of dependents is c's own directory.
+func (l Loader) loadDependency(
+	ctx context.Context, c *Chart, wanted *helm.Dependency, dependents []string,
+) (*Chart, error) {
 	ref := Reference{Repo: wanted.Repository, Name: wanted.Name, Version: lockedVersion(c, wanted)}
 	switch relative, isLocal := strings.CutPrefix(wanted.Repository, "file://"); {
 	case isLocal:
@@ -122,9 +127,10 @@ func (l Loader) loadDependency(ctx context.Context, c *Chart, wanted *helm.Depen
 	if err != nil {
 		return nil, err
 	}
-	// Helm would leave out, without a word, an alias whose version does not fit.
+	// Helm would silently leave out an alias whose version does not fit.
 	if !fits(wanted, found.Name(), found.Metadata.Version) {
-		return nil, fmt.Errorf("%s is wanted, and this is %s %s; run `helm dependency update`", wanted.Version, found.Name(), found.Metadata.Version)
+		return nil, fmt.Errorf("%s is wanted, and this is %s %s; run `helm dependency update`",
+			wanted.Version, found.Name(), found.Metadata.Version)
 	}
 	return found, nil
 }
@@ -133,12 +139,13 @@ func fits(wanted *helm.Dependency, name, version string) bool {
 	return name == wanted.Name && (wanted.Version == "" || chartutil.IsCompatibleRange(wanted.Version, version))
 }
 
-// lockedVersion gives one that does not fit only if the lock is out of date.
+// lockedVersion returns the version in Chart.lock, if there is one. It does not fit if the lock is out of date.
 func lockedVersion(c *Chart, wanted *helm.Dependency) string {
 	version := wanted.Version
 	for _, locked := range cmp.Or(c.Lock, &helm.Lock{}).Dependencies {
 		if locked != nil && locked.Name == wanted.Name {
-			if version = locked.Version; fits(wanted, locked.Name, version) {
+			version = locked.Version
+			if fits(wanted, locked.Name, version) {
 				break
 			}
 		}

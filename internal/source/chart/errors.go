@@ -13,61 +13,64 @@ import (
 )
 
 var (
-	syntaxFault = regexp.MustCompile(`line \d+: [^\x60\n]*`)
-	// Helm gives the faults of values as text alone: a line with a chart's name, and then one for each.
-	faultyChart    = regexp.MustCompile(`^(\S+):$`)
-	faultyValue    = regexp.MustCompile(`^\s*- at '([^']*)': (.*)`)
-	gotNumber      = regexp.MustCompile(`got -?\d\S*, `)
-	faultyTemplate = regexp.MustCompile(`^YAML parse error on (\S+): `)
+	syntaxError = regexp.MustCompile(`line \d+: [^\x60\n]*`)
+	// Helm reports invalid values only as text: a line with a chart's name, and then a line for each value.
+	invalidChart    = regexp.MustCompile(`^(\S+):$`)
+	invalidValue    = regexp.MustCompile(`^\s*- at '([^']*)': (.*)`)
+	gotNumber       = regexp.MustCompile(`got -?\d\S*, `)
+	invalidTemplate = regexp.MustCompile(`^YAML parse error on (\S+): `)
 )
 
-// maxFault is for a template that includes itself, whose error names each of a thousand levels.
-const maxFault = 2000
+// maxErrorLength is for a template that includes itself, whose error names each of a thousand levels.
+const maxErrorLength = 2000
 
 func (c Configured) explain(err error) error {
 	if err == nil {
 		return nil
 	}
 	text := []rune(redact.WithoutValues(c.Given, err.Error()))
-	if len(text) > maxFault {
-		text = slices.Concat(text[:maxFault/2], []rune("\n...\n"), text[len(text)-maxFault/4:])
+	if len(text) > maxErrorLength {
+		text = slices.Concat(text[:maxErrorLength/2], []rune("\n...\n"), text[len(text)-maxErrorLength/4:])
 	}
 	return errors.New(string(text))
 }
 
-// withoutQuotation rewords the error of a template whose output is not YAML. The parser may quote a part of a value, which no mask would know.
+// withoutQuotation rewords the error of a template whose output is not YAML. The parser may quote a part of a secret
+// value, which redaction would not recognise.
 func withoutQuotation(err error) error {
-	place := faultyTemplate.FindStringSubmatch(err.Error())
+	place := invalidTemplate.FindStringSubmatch(err.Error())
 	if place == nil {
 		return err
 	}
-	if fault := syntaxFault.FindString(err.Error()); fault != "" {
-		return fmt.Errorf("%s gives bad YAML: %s; lines are counted in the rendered object", place[1], fault)
+	if problem := syntaxError.FindString(err.Error()); problem != "" {
+		return fmt.Errorf("%s gives bad YAML: %s; lines are counted in the rendered object", place[1], problem)
 	}
-	return fmt.Errorf("%s does not give an object in YAML; a value may need `| quote`, and labels and annotations must be text", place[1])
+	return fmt.Errorf("%s does not give an object in YAML; "+
+		"a value may need `| quote`, and labels and annotations must be text", place[1])
 }
 
 // locateInSchemas names, for each value that a schema refuses, the file and line of its rule.
 func locateInSchemas(root *Chart, err error) error {
-	var faults []string
+	var problems []string
 	c := root
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		if parts := faultyChart.FindStringSubmatch(line); parts != nil {
+		if parts := invalidChart.FindStringSubmatch(line); parts != nil {
 			c = chartNamed(root, parts[1])
-		} else if parts := faultyValue.FindStringSubmatch(line); parts != nil && c != nil {
+		} else if parts := invalidValue.FindStringSubmatch(line); parts != nil && c != nil {
 			keys := strings.Split(parts[1], "/")[1:]
 			subject := "the values"
 			if len(keys) > 0 {
 				subject = "the value " + strings.Join(keys, ".")
 			}
-			faults = append(faults, fmt.Sprintf("%s/values.schema.json:%d: %s: %s", c.ChartFullPath(), lineOfRule(c.Schema, keys), subject, gotNumber.ReplaceAllString(parts[2], "")))
+			problems = append(problems, fmt.Sprintf("%s/values.schema.json:%d: %s: %s",
+				c.ChartFullPath(), lineOfRule(c.Schema, keys), subject, gotNumber.ReplaceAllString(parts[2], "")))
 		}
 	}
-	if faults == nil {
+	if problems == nil {
 		return err
 	}
-	slices.Sort(faults)
-	return errors.New(strings.Join(faults, "\n"))
+	slices.Sort(problems)
+	return errors.New(strings.Join(problems, "\n"))
 }
 
 func chartNamed(c *Chart, name string) *Chart {

@@ -18,25 +18,25 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/spelling"
 )
 
-// An indexed is a repository with an index.yaml.
-type indexed struct {
+// An httpRepository is a repository with an index.yaml.
+type httpRepository struct {
 	Repository
 	address, name string
 	client        *http.Client
-	// listings is nil until the index is read.
-	listings []listing
+	// entries is nil until the index is read.
+	entries []indexEntry
 }
 
-// A listing is the little that is needed of an entry. Helm's own type for an
-// index reads only from a file, and brings a WebAssembly runtime into the binary.
-type listing struct {
+// An indexEntry is the little that is needed of one version. Helm's own type for an index reads only from a file, and
+// brings a WebAssembly runtime into the binary.
+type indexEntry struct {
 	Version string   `json:"version"`
 	Digest  string   `json:"digest"`
 	URLs    []string `json:"urls"`
 }
 
-func (r *indexed) readIndex(ctx context.Context) error {
-	if r.listings != nil {
+func (r *httpRepository) readIndex(ctx context.Context) error {
+	if r.entries != nil {
 		return nil
 	}
 	data, err := r.get(ctx, "index.yaml")
@@ -44,12 +44,13 @@ func (r *indexed) readIndex(ctx context.Context) error {
 		return err
 	}
 	var index struct {
-		Entries map[string][]listing `json:"entries"`
+		Entries map[string][]indexEntry `json:"entries"`
 	}
 	if yaml.Unmarshal(data, &index) != nil || index.Entries == nil {
 		return errors.New("index.yaml is not that of a chart repository")
 	}
-	if r.listings = index.Entries[r.name]; r.listings != nil {
+	r.entries = index.Entries[r.name]
+	if r.entries != nil {
 		return nil
 	}
 	if meant := spelling.Suggest(r.name, slices.Sorted(maps.Keys(index.Entries))); meant != "" {
@@ -58,12 +59,12 @@ func (r *indexed) readIndex(ctx context.Context) error {
 	return errors.New("not found")
 }
 
-func (r *indexed) choose(ctx context.Context, versions string) (string, error) {
+func (r *httpRepository) choose(ctx context.Context, versions string) (string, error) {
 	if err := r.readIndex(ctx); err != nil {
 		return "", err
 	}
 	var offered semver.Collection
-	for _, each := range r.listings {
+	for _, each := range r.entries {
 		if version, err := semver.NewVersion(each.Version); err == nil {
 			offered = append(offered, version)
 		}
@@ -76,19 +77,20 @@ func (r *indexed) choose(ctx context.Context, versions string) (string, error) {
 	return chooseFrom(latestFirst, versions)
 }
 
-func (r *indexed) download(ctx context.Context, ref Reference) (p parcel, err error) {
+func (r *httpRepository) download(ctx context.Context, ref Reference) (p packaged, err error) {
 	version, err := r.choose(ctx, ref.Version) // which may spell it with a v
 	if err != nil {
 		return p, err
 	}
-	chosen := r.listings[slices.IndexFunc(r.listings, func(each listing) bool { return each.Version == version })]
+	chosen := r.entries[slices.IndexFunc(r.entries, func(each indexEntry) bool { return each.Version == version })]
 	if len(chosen.URLs) == 0 {
 		return p, fmt.Errorf("index.yaml has no address for version %s", version)
 	}
 	if p.archive, err = r.get(ctx, chosen.URLs[0]); err != nil {
 		return p, err
 	}
-	if digest := strings.TrimPrefix(chosen.Digest, "sha256:"); digest != "" && digest != fmt.Sprintf("%x", sha256.Sum256(p.archive)) {
+	digest := strings.TrimPrefix(chosen.Digest, "sha256:")
+	if digest != "" && digest != fmt.Sprintf("%x", sha256.Sum256(p.archive)) {
 		return p, fmt.Errorf("the archive of version %s does not have the digest that index.yaml gives", version)
 	}
 	if ref.Keyring != "" {
@@ -98,7 +100,7 @@ func (r *indexed) download(ctx context.Context, ref Reference) (p parcel, err er
 }
 
 // get takes an address that may be relative. The credentials go to the repository's own host alone.
-func (r *indexed) get(ctx context.Context, address string) ([]byte, error) {
+func (r *httpRepository) get(ctx context.Context, address string) ([]byte, error) {
 	base, err := url.Parse(r.address)
 	if err != nil {
 		return nil, errors.New("the address is malformed")
@@ -121,7 +123,7 @@ func (r *indexed) get(ctx context.Context, address string) ([]byte, error) {
 	return data, nil
 }
 
-func (r *indexed) send(request *http.Request) ([]byte, error) {
+func (r *httpRepository) send(request *http.Request) ([]byte, error) {
 	response, err := r.client.Do(request)
 	if err != nil {
 		return nil, err

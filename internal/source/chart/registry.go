@@ -13,35 +13,35 @@ import (
 	"oras.land/oras-go/v2/registry/remote/errcode"
 )
 
-// An inRegistry is a chart in an OCI registry.
-type inRegistry struct {
+// An ociRepository is a chart in an OCI registry.
+type ociRepository struct {
 	client *registry.Client
 	// path is as in "example.com/charts/web".
 	path string
 }
 
 // openRegistry keeps ctx, since Helm's client takes none.
-func openRegistry(ctx context.Context, ref Reference, r Repository, transport http.RoundTripper) (shelf, error) {
+func openRegistry(ctx context.Context, ref Reference, r Repository, transport http.RoundTripper) (remote, error) {
 	path := strings.TrimRight(strings.TrimPrefix(ref.Repo, ociScheme), "/") + "/" + ref.Name
 	host, _, _ := strings.Cut(path, "/")
 	client := &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
 		return transport.RoundTrip(request.WithContext(ctx))
 	})}
-	// Credentials that `helm` or `docker` has stored are not used: a plugin could not see them, and a release must not differ.
+	// Credentials that `helm` or `docker` has stored are not used: a plugin could not see them, and a release must
+	// behave as a plugin does.
+	credential := auth.StaticCredential(host, auth.Credential{Username: r.Username, Password: r.Password})
 	options := []registry.ClientOption{
 		registry.ClientOptCredentialsFile("/nonexistent/config.json"),
-		registry.ClientOptAuthorizer(auth.Client{
-			Client: client, Cache: auth.NewCache(), Credential: auth.StaticCredential(host, auth.Credential{Username: r.Username, Password: r.Password}),
-		}),
+		registry.ClientOptAuthorizer(auth.Client{Client: client, Cache: auth.NewCache(), Credential: credential}),
 	}
 	if r.PlainHTTP {
 		options = append(options, registry.ClientOptPlainHTTP())
 	}
 	opened, err := registry.NewClient(options...)
-	return inRegistry{opened, path}, err
+	return ociRepository{opened, path}, err
 }
 
-func (r inRegistry) choose(_ context.Context, versions string) (string, error) {
+func (r ociRepository) choose(_ context.Context, versions string) (string, error) {
 	tags, err := r.client.Tags(r.path)
 	if err != nil {
 		return "", explainRegistry(err)
@@ -49,7 +49,7 @@ func (r inRegistry) choose(_ context.Context, versions string) (string, error) {
 	return chooseFrom(tags, versions)
 }
 
-func (r inRegistry) download(_ context.Context, ref Reference) (p parcel, err error) {
+func (r ociRepository) download(_ context.Context, ref Reference) (p packaged, err error) {
 	address := r.path + ":" + ref.Version
 	if ref.Digest != "" {
 		address = r.path + "@" + ref.Digest
@@ -61,14 +61,16 @@ func (r inRegistry) download(_ context.Context, ref Reference) (p parcel, err er
 	case err != nil:
 		return p, explainRegistry(err)
 	}
-	return parcel{result.Chart.Data, result.Prov.Data}, nil
+	return packaged{result.Chart.Data, result.Prov.Data}, nil
 }
 
 func explainRegistry(err error) error {
-	switch refusal, isRefusal := errors.AsType[*errcode.ErrorResponse](err); {
-	case errors.Is(err, auth.ErrBasicCredentialNotFound), isRefusal && (refusal.StatusCode == http.StatusUnauthorized || refusal.StatusCode == http.StatusForbidden):
+	refusal, _ := errors.AsType[*errcode.ErrorResponse](err)
+	is := func(code int) bool { return refusal != nil && refusal.StatusCode == code }
+	switch {
+	case errors.Is(err, auth.ErrBasicCredentialNotFound), is(http.StatusUnauthorized), is(http.StatusForbidden):
 		return errUnauthorized
-	case errors.Is(err, errdef.ErrNotFound), isRefusal && refusal.StatusCode == http.StatusNotFound:
+	case errors.Is(err, errdef.ErrNotFound), is(http.StatusNotFound):
 		return errors.New("not found")
 	case errors.As(err, &tls.RecordHeaderError{}):
 		return errors.New("it does not speak TLS; set the repository's plain_http if that is meant")

@@ -13,17 +13,17 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
-// A release's chart is rendered by a plugin too, for the limits of its process. The plugin's
-// files are then the answers to `lookup`, each under a name that spells its arguments.
+// A release's chart is rendered in a plugin too, because that process has limits of time and memory. The plugin calls
+// `lookup` by opening a file whose name holds the arguments, and whose content is the answer.
 
 // A Runner has a plugin answer a request, as pluginhost.Program.Render does.
 type Runner func(context.Context, plugin.Request, *tree.FS) (plugin.Response, error)
 
-// releaseOptions are the plugin's.
+// releaseOptions are the options of the plugin's request.
 type releaseOptions struct {
 	Chart     chartTree
 	Values    map[string]any
-	Scene     RenderContext
+	Context   RenderContext
 	HasLookup bool
 }
 
@@ -54,12 +54,12 @@ type lookupAnswer struct {
 }
 
 // RenderIn is Render, in the process of a plugin that serves RenderRelease.
-func (c Configured) RenderIn(ctx context.Context, run Runner, scene RenderContext) (r Rendering, err error) {
-	options, err := json.Marshal(releaseOptions{treeOf(c.Chart), c.Given, scene, scene.Lookup != nil})
+func (c Configured) RenderIn(ctx context.Context, run Runner, rc RenderContext) (r Rendering, err error) {
+	options, err := json.Marshal(releaseOptions{treeOf(c.Chart), c.Given, rc, rc.Lookup != nil})
 	if err != nil {
 		return r, c.explain(err)
 	}
-	response, err := run(ctx, plugin.Request{Options: options}, tree.New(scene.answerLookup))
+	response, err := run(ctx, plugin.Request{Options: options}, tree.New(rc.answerLookup))
 	if err != nil {
 		return r, err
 	}
@@ -74,7 +74,8 @@ func (s RenderContext) answerLookup(name string) (node tree.Node, err error) {
 		return node, err
 	}
 	var answer lookupAnswer
-	if answer.Found, err = s.Lookup(asked.Get("apiVersion"), asked.Get("kind"), asked.Get("namespace"), asked.Get("name")); err != nil {
+	answer.Found, err = s.Lookup(asked.Get("apiVersion"), asked.Get("kind"), asked.Get("namespace"), asked.Get("name"))
+	if err != nil {
 		answer.Error = err.Error()
 	}
 	node.Content, err = json.Marshal(answer)
@@ -88,9 +89,9 @@ func RenderRelease(ctx context.Context, request plugin.Request) (response plugin
 		return response, err
 	}
 	if o.HasLookup {
-		o.Scene.Lookup = lookupIn(request.Files)
+		o.Context.Lookup = lookupIn(request.Files)
 	}
-	rendering, err := Configured{o.Chart.chart(), o.Values}.Render(ctx, o.Scene)
+	rendering, err := Configured{o.Chart.chart(), o.Values}.Render(ctx, o.Context)
 	if err != nil {
 		return response, err
 	}
@@ -100,7 +101,8 @@ func RenderRelease(ctx context.Context, request plugin.Request) (response plugin
 
 func lookupIn(files fs.FS) Lookup {
 	return func(apiVersion, kind, namespace, name string) (map[string]any, error) {
-		data, err := fs.ReadFile(files, url.Values{"apiVersion": {apiVersion}, "kind": {kind}, "namespace": {namespace}, "name": {name}}.Encode())
+		query := url.Values{"apiVersion": {apiVersion}, "kind": {kind}, "namespace": {namespace}, "name": {name}}
+		data, err := fs.ReadFile(files, query.Encode())
 		var answer lookupAnswer
 		if err == nil {
 			err = objectjson.Unmarshal(data, &answer) // which keeps whole numbers whole

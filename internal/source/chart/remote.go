@@ -36,7 +36,8 @@ func IsOCI(address string) bool { return strings.HasPrefix(address, ociScheme) }
 func ParseOCI(address, version string) (Reference, error) {
 	parts := ociAddress.FindStringSubmatch(address)
 	if parts == nil {
-		return Reference{}, errors.New("a chart in a registry is written oci://HOST/PATH/NAME, with an optional :VERSION or @DIGEST, and with no credentials")
+		return Reference{}, errors.New("a chart in a registry is written oci://HOST/PATH/NAME, " +
+			"with an optional :VERSION or @DIGEST, and with no credentials")
 	}
 	ref := Reference{Repo: parts[1], Name: parts[2], Version: strings.ReplaceAll(parts[3], "_", "+"), Digest: parts[4]}
 	if ref.Version == "" {
@@ -47,18 +48,18 @@ func ParseOCI(address, version string) (Reference, error) {
 	return ref, nil
 }
 
-// A shelf is a repository or a registry, as far as it holds one chart.
-type shelf interface {
+// A remote has the versions of one chart, in an HTTP repository or an OCI registry.
+type remote interface {
 	// choose returns the latest version in a range.
 	choose(ctx context.Context, versions string) (string, error)
-	download(ctx context.Context, ref Reference) (parcel, error)
+	download(ctx context.Context, ref Reference) (packaged, error)
 }
 
 func (l Loader) loadRemote(ctx context.Context, ref Reference) (*Chart, error) {
 	if !chartName.MatchString(ref.Name) {
 		return nil, errors.New("that is not the name of a chart")
 	}
-	from, err := l.shelfOf(ctx, ref)
+	from, err := l.remoteOf(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func (l Loader) loadRemote(ctx context.Context, ref Reference) (*Chart, error) {
 		}
 	}
 	cached := l.cachePath(ref)
-	if c, err := readParcel(cached).open(ref); err == nil {
+	if c, err := readCached(cached).open(ref); err == nil {
 		return c, nil
 	}
 	p, err := from.download(ctx, ref)
@@ -82,7 +83,7 @@ func (l Loader) loadRemote(ctx context.Context, ref Reference) (*Chart, error) {
 	return c, err
 }
 
-func (l Loader) shelfOf(ctx context.Context, ref Reference) (shelf, error) {
+func (l Loader) remoteOf(ctx context.Context, ref Reference) (remote, error) {
 	if !IsRepository(ref.Repo) {
 		return nil, errors.New("a repository's address starts with https://, http:// or oci://")
 	}
@@ -94,23 +95,25 @@ func (l Loader) shelfOf(ctx context.Context, ref Reference) (shelf, error) {
 	if IsOCI(ref.Repo) {
 		return openRegistry(ctx, ref, repository, transport)
 	}
-	return &indexed{Repository: repository, address: ref.Repo, name: ref.Name, client: &http.Client{Transport: transport}}, nil
+	client := &http.Client{Transport: transport}
+	return &httpRepository{Repository: repository, address: ref.Repo, name: ref.Name, client: client}, nil
 }
 
 func (l Loader) cachePath(ref Reference) string {
-	key, _ := json.Marshal([]string{strings.TrimRight(WithoutCredentials(ref.Repo), "/"), ref.Version, ref.Digest}) // texts cannot fail
+	repo := strings.TrimRight(WithoutCredentials(ref.Repo), "/")
+	key, _ := json.Marshal([]string{repo, ref.Version, ref.Digest}) // strings cannot fail
 	return filepath.Join(l.Cache, fmt.Sprintf("%s-%x.tgz", ref.Name, sha256.Sum256(key)))
 }
 
-// readParcel gives an empty one, which does not open, if it is not cached.
-func readParcel(path string) (p parcel) {
+// readCached returns an empty archive, which fails to open, if the chart is not in the cache.
+func readCached(path string) (p packaged) {
 	p.archive, _ = os.ReadFile(path)
 	p.provenance, _ = os.ReadFile(path + ".prov")
 	return p
 }
 
 // store may fail, which only costs the next call a download.
-func (p parcel) store(path string) {
+func (p packaged) store(path string) {
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
 	if p.provenance != nil {
 		_ = os.WriteFile(path+".prov", p.provenance, 0o600)

@@ -33,15 +33,16 @@ type RenderContext struct {
 	Cluster plugin.Cluster
 	// Lookup may be nil, to find nothing.
 	Lookup Lookup `json:"-"`
-	// Later makes `now` differ in every part from the true time.
+	// Later shifts `now` in every part, from year to second, to show which templates use the time.
 	Later bool
 	// WithNulls leaves nulls among the values, as Helm 3 does with some.
 	WithNulls bool
 }
 
-// FirstInstall returns the scene of `helm template`.
+// FirstInstall returns the RenderContext of `helm template`.
 func FirstInstall(name, namespace string, cluster plugin.Cluster) RenderContext {
-	return RenderContext{Release: common.ReleaseOptions{Name: name, Namespace: namespace, Revision: 1, IsInstall: true}, Cluster: cluster}
+	options := common.ReleaseOptions{Name: name, Namespace: namespace, Revision: 1, IsInstall: true}
+	return RenderContext{Release: options, Cluster: cluster}
 }
 
 // A Configured is a chart with its values, less the dependencies that those turn off.
@@ -75,29 +76,29 @@ func (c Configured) Secrets() []string {
 
 // Render runs the templates. Its error shows no value. A template cannot be
 // stopped, nor its memory be limited, so this is for a plugin's process alone.
-func (c Configured) Render(ctx context.Context, scene RenderContext) (Rendering, error) {
-	if err := CheckName(scene.Release.Name); err != nil {
+func (c Configured) Render(ctx context.Context, rc RenderContext) (Rendering, error) {
+	if err := CheckName(rc.Release.Name); err != nil {
 		return Rendering{}, err
 	}
-	rendering, err := c.render(ctx, scene)
+	rendering, err := c.render(ctx, rc)
 	return rendering, c.explain(err)
 }
 
-func (c Configured) render(ctx context.Context, scene RenderContext) (r Rendering, err error) {
-	capabilities, err := c.capabilities(scene.Cluster)
+func (c Configured) render(ctx context.Context, rc RenderContext) (r Rendering, err error) {
+	capabilities, err := c.capabilities(rc.Cluster)
 	if err != nil {
 		return r, err
 	}
-	values, err := util.ToRenderValuesWithSchemaValidation(c.Chart, c.Given, scene.Release, capabilities, false)
+	values, err := util.ToRenderValuesWithSchemaValidation(c.Chart, c.Given, rc.Release, capabilities, false)
 	if err != nil {
 		return r, locateInSchemas(c.Chart, err)
 	}
-	if scene.WithNulls {
+	if rc.WithNulls {
 		if values["Values"], err = util.MergeValues(c.Chart, c.Given); err != nil {
 			return r, err
 		}
 	}
-	files, err := engine.Engine{CustomTemplateFuncs: scene.functions()}.RenderWithContext(ctx, c.Chart, values)
+	files, err := engine.Engine{CustomTemplateFuncs: rc.functions()}.RenderWithContext(ctx, c.Chart, values)
 	if err != nil {
 		return r, err
 	}
@@ -118,7 +119,8 @@ func (c Configured) render(ctx context.Context, scene RenderContext) (r Renderin
 // CheckName refuses what cannot name a release.
 func CheckName(name string) error {
 	if chartutil.ValidateReleaseName(name) != nil {
-		return fmt.Errorf("'%.80s' cannot name a Helm release: use up to 53 lower-case letters, digits, '-' and '.', with a letter or digit at each end", name)
+		return fmt.Errorf("'%.80s' cannot name a Helm release: "+
+			"use up to 53 lower-case letters, digits, '-' and '.', with a letter or digit at each end", name)
 	}
 	return nil
 }
@@ -129,7 +131,8 @@ func (s RenderContext) functions() template.FuncMap {
 		functions["lookup"] = s.Lookup
 	}
 	if s.Later {
-		functions["now"] = func() time.Time { return time.Now().AddDate(1, 1, 1).Add(time.Hour + time.Minute + time.Second) }
+		const shift = time.Hour + time.Minute + time.Second
+		functions["now"] = func() time.Time { return time.Now().AddDate(1, 1, 1).Add(shift) }
 	}
 	return functions
 }
@@ -143,8 +146,10 @@ func (c Configured) capabilities(cluster plugin.Cluster) (*common.Capabilities, 
 		}
 		capabilities.KubeVersion = *version
 	}
-	if wanted := c.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, capabilities.KubeVersion.String()) {
-		return nil, fmt.Errorf("%s/Chart.yaml: kubeVersion is %s, and the cluster has %s", c.Name(), wanted, capabilities.KubeVersion.Version)
+	wanted, actual := c.Metadata.KubeVersion, capabilities.KubeVersion
+	if wanted != "" && !chartutil.IsCompatibleRange(wanted, actual.String()) {
+		return nil, fmt.Errorf("%s/Chart.yaml: kubeVersion is %s, and the cluster has %s",
+			c.Name(), wanted, actual.Version)
 	}
 	if cluster.APIVersions != nil {
 		capabilities.APIVersions = slices.Clone(cluster.APIVersions)
@@ -156,25 +161,25 @@ func (c Configured) capabilities(cluster plugin.Cluster) (*common.Capabilities, 
 func WithKindsOf(crds []plugin.Object, cluster plugin.Cluster) plugin.Cluster {
 	for _, each := range crds {
 		if crd := object.Object(each.Fields); crd.Ref().GroupKind() == registry.CRD && cluster.APIVersions != nil {
-			for _, version := range registry.VersionsOf(crd) {
-				cluster.APIVersions = slices.Concat(cluster.APIVersions, []string{version.APIVersion, version.APIVersion + "/" + version.Kind})
+			for _, v := range registry.VersionsOf(crd) {
+				cluster.APIVersions = append(slices.Clip(cluster.APIVersions), v.APIVersion, v.APIVersion+"/"+v.Kind)
 			}
 		}
 	}
 	return cluster
 }
 
-// Twice renders a chart as a source, and then again, to show what in it is random or tells the time.
-func (c Configured) Twice(ctx context.Context, scene RenderContext) (first, again []plugin.Object, err error) {
+// Twice renders a chart, and then again, to show which fields are random or depend on the time.
+func (c Configured) Twice(ctx context.Context, rc RenderContext) (first, again []plugin.Object, err error) {
 	render := func() ([]plugin.Object, error) {
-		r, err := c.Render(ctx, scene)
+		r, err := c.Render(ctx, rc)
 		if err != nil {
 			return nil, err
 		}
 		return r.Objects()
 	}
 	if first, err = render(); err == nil {
-		scene.Later = true
+		rc.Later = true
 		again, err = render()
 	}
 	return first, again, err

@@ -23,7 +23,7 @@ type Repository struct {
 	PlainHTTP bool
 }
 
-// repositoryAt returns the first of those that match most of an address, or else one with no credentials.
+// repositoryAt returns the repository whose URL is the longest prefix of an address, or one with no credentials.
 func (a Access) repositoryAt(address string) (best Repository) {
 	for _, r := range a.Repositories {
 		prefix := strings.TrimRight(r.URL, "/")
@@ -40,7 +40,7 @@ func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func (r Repository) transport() (http.RoundTripper, error) {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	// Some servers call an archive's own compression that of the transfer.
+	// Some servers declare an archive's own gzip as the Content-Encoding, which Go would then undo.
 	transport.DisableCompression, transport.DisableKeepAlives = true, true
 	if r.CA != nil {
 		roots, err := x509.SystemCertPool()

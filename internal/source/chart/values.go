@@ -8,9 +8,10 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 )
 
-// MergeValues lays the values in YAML or JSON text over others, as `helm --values` does. A null stays, to remove a chart's default.
+// MergeValues merges the values in YAML or JSON text over others, as `helm --values` does. A null stays, to remove a
+// chart's default.
 func MergeValues(under map[string]any, text string) (map[string]any, error) {
-	// YAML lacks JSON's surrogate pairs, and takes some of its characters for line breaks.
+	// JSON is tried first: YAML has no surrogate pairs, and takes some of JSON's characters for line breaks.
 	var over map[string]any
 	err := json.Unmarshal([]byte(text), &over)
 	if err != nil {
@@ -20,8 +21,8 @@ func MergeValues(under map[string]any, text string) (map[string]any, error) {
 		return loader.MergeMaps(under, over), nil
 	}
 	// Helm's error may quote a value.
-	if fault := syntaxFault.FindString(err.Error()); fault != "" {
-		return nil, errors.New(fault)
+	if problem := syntaxError.FindString(err.Error()); problem != "" {
+		return nil, errors.New(problem)
 	}
 	return nil, errors.New("values must be a map, in YAML or JSON")
 }

@@ -10,7 +10,7 @@ import (
 
 // Versions keep a chart that is named without a version from being upgraded unasked.
 type Versions struct {
-	// Installed are what Taken was for the set that runs now.
+	// Installed is what Taken was when the running revision was rendered.
 	Installed map[string]string
 	// Taken has the version of each chart that has been loaded from a repository.
 	Taken map[string]string
@@ -38,12 +38,14 @@ func (ref Reference) Keeping(installed string) Reference {
 	return ref
 }
 
-// Label is the one whose value is NAME-VERSION. Installed may have keys like LABEL=VALUE in the place of its own.
+// Label is the label whose value is a chart's NAME-VERSION. Installed may have keys like LABEL=VALUE instead of its
+// usual ones.
 const Label = "helm.sh/chart"
 
 func (v *Versions) labelled(name string) string {
+	prefix := Label + "=" + strings.ReplaceAll(name, "_", "+") + "-"
 	for key := range v.Installed {
-		version, isOfChart := strings.CutPrefix(strings.ReplaceAll(key, "_", "+"), Label+"="+strings.ReplaceAll(name, "_", "+")+"-")
+		version, isOfChart := strings.CutPrefix(strings.ReplaceAll(key, "_", "+"), prefix)
 		if _, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); isOfChart && err == nil {
 			return version
 		}
@@ -53,7 +55,8 @@ func (v *Versions) labelled(name string) string {
 
 // Load is Loader.Load for a chart of an app.
 func (v *Versions) Load(ctx context.Context, l Loader, ref Reference) (*Chart, error) {
-	c, err := l.Load(ctx, ref.Keeping(cmp.Or(v.Installed[keyOf(ref, false)], v.Installed[keyOf(ref, true)], v.labelled(ref.Name))))
+	installed := cmp.Or(v.Installed[keyOf(ref, false)], v.Installed[keyOf(ref, true)], v.labelled(ref.Name))
+	c, err := l.Load(ctx, ref.Keeping(installed))
 	if err == nil && ref.Repo != "" {
 		v.Taken[keyOf(ref, ref.Version != "")] = c.Metadata.Version
 	}

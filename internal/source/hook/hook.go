@@ -1,5 +1,5 @@
-// Package hook reads Helm's annotations: which objects are hooks, when they run
-// and when they go. It knows nothing of Salt or the network.
+// Package hook reads Helm's annotations: which objects are hooks, when they run and when they are deleted. It knows
+// nothing of Salt or the network.
 package hook
 
 import (
@@ -41,7 +41,8 @@ func (o Operation) Post() Event { return Event("post-" + o) }
 // A Set is the hooks of a source. Apps store it.
 type Set struct {
 	Hooks []object.Object `json:"hooks,omitempty"`
-	// Steady has those that can run, less the fields that differ with each rendering. So it tells when they have really changed.
+	// Steady has the hooks that can run, without the fields that differ in each rendering. Comparing it shows whether
+	// the hooks have really changed.
 	Steady []object.Object `json:"steadyHooks,omitempty"`
 }
 

@@ -1,5 +1,4 @@
-// Package pluginhost runs a source plugin for one request. It knows nothing of
-// Salt or the cluster.
+// Package pluginhost runs a source plugin for one request. It knows nothing of Salt or the cluster.
 package pluginhost
 
 import (
@@ -17,7 +16,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
-// A Program is a plugin's executable, and the terms on which it is run.
+// A Program is a plugin's executable, with its checksum and its time limit.
 type Program struct {
 	Name string
 	Path string
@@ -40,7 +39,7 @@ func (p Program) Render(ctx context.Context, request plugin.Request, files *tree
 	defer cancel()
 	var response plugin.Response
 	err := p.run(limited, func(source pluginwire.SourceClient) (err error) {
-		response, err = converse(limited, source, request, files)
+		response, err = exchange(limited, source, request, files)
 		return err
 	})
 	switch refused, isRefused := errors.AsType[refusal](err); {
@@ -57,7 +56,10 @@ func (p Program) Render(ctx context.Context, request plugin.Request, files *tree
 	}
 }
 
-func converse(ctx context.Context, source pluginwire.SourceClient, r plugin.Request, files *tree.FS) (plugin.Response, error) {
+// exchange sends the request, serves the files that the plugin asks for, and returns its response.
+func exchange(
+	ctx context.Context, source pluginwire.SourceClient, r plugin.Request, files *tree.FS,
+) (plugin.Response, error) {
 	stream, err := source.Render(ctx, grpc.MaxCallRecvMsgSize(pluginwire.MaxMessage))
 	if err != nil {
 		return plugin.Response{}, err
@@ -78,7 +80,8 @@ func converse(ctx context.Context, source pluginwire.SourceClient, r plugin.Requ
 		switch {
 		case isAsking:
 			node := nodeAt(files, asked.Path)
-			if next.Body = (&pluginwire.ToPlugin_Node{Node: node}); node.Failure != "" {
+			next.Body = (&pluginwire.ToPlugin_Node{Node: node})
+			if node.Failure != "" {
 				unread = refusal{fmt.Errorf("read %s%s: %s", r.Root, asked.Path, node.Failure)}
 			}
 		case unread != nil:
@@ -115,8 +118,8 @@ func decode(response *pluginwire.Response) (plugin.Response, error) {
 		return objects
 	}
 	decoded := plugin.Response{
-		Objects: objectsOf(response.GetObjects()), Again: objectsOf(response.GetAgain()), Secrets: response.GetSecrets(), Warnings: response.GetWarnings(),
-		Versions: response.GetVersions(),
+		Objects: objectsOf(response.GetObjects()), Again: objectsOf(response.GetAgain()),
+		Secrets: response.GetSecrets(), Warnings: response.GetWarnings(), Versions: response.GetVersions(),
 	}
 	return decoded, err
 }

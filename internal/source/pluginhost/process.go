@@ -26,15 +26,16 @@ import (
 
 // inherited are the only variables that a plugin gets from the minion. Any other could lead to a cluster.
 var inherited = []string{
-	"PATH", "TZ", "SSL_CERT_FILE", "SSL_CERT_DIR", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
+	"PATH", "TZ", "SSL_CERT_FILE", "SSL_CERT_DIR",
+	"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
 }
 
 // maxHome leaves room for the name of the plugin's socket, whose whole path may have only 103 bytes on macOS.
 const maxHome = 103 - len("/plugin4294967295")
 
-// run starts the program, and ends its process group after talk or with ctx. Its
-// errors, a refusal aside, continue a sentence that starts with the plugin's name.
-func (p Program) run(ctx context.Context, talk func(pluginwire.SourceClient) error) error {
+// run starts the program, calls use, and kills the program's process group afterwards or when ctx ends. Its errors,
+// except a refusal, continue a sentence that starts with the plugin's name.
+func (p Program) run(ctx context.Context, use func(pluginwire.SourceClient) error) error {
 	if _, err := exec.LookPath(p.Path); err != nil {
 		return fmt.Errorf("cannot be run: %w", errors.Unwrap(err))
 	}
@@ -47,12 +48,12 @@ func (p Program) run(ctx context.Context, talk func(pluginwire.SourceClient) err
 	}
 	defer os.RemoveAll(home) //nolint:errcheck // nothing more can be done
 
-	command, said := p.command(ctx, home), &lastWords{}
-	client := goplugin.NewClient(p.config(command, said))
+	command, stderr := p.command(ctx, home), &stderrTail{}
+	client := goplugin.NewClient(p.config(command, stderr))
 	source, err := connect(client)
 	hasConnected := err == nil
 	if hasConnected {
-		err = talk(source)
+		err = use(source)
 	}
 	switch hasEnded := end(client, command); {
 	case err == nil || errors.As(err, &refusal{}):
@@ -60,17 +61,17 @@ func (p Program) run(ctx context.Context, talk func(pluginwire.SourceClient) err
 	case !hasEnded:
 		return errors.New("failed, and has left a process outside its process group")
 	case !hasConnected:
-		return p.explainStart(err, command, said)
+		return p.explainStart(err, command, stderr)
 	case status.Code(err) == codes.ResourceExhausted:
 		return fmt.Errorf("gave more than the limit of %d MiB", pluginwire.MaxMessage>>20)
 	case status.Code(err) == codes.Unavailable:
-		return errors.New("crashed" + said.cause())
+		return errors.New("crashed" + stderr.cause())
 	default:
 		return fmt.Errorf("broke off: %w", err)
 	}
 }
 
-// end gives up on a daemon that has kept the plugin's output open, for which go-plugin would wait.
+// end kills the plugin. It gives up on a daemon that keeps the plugin's output open, for which go-plugin would wait.
 func end(client *goplugin.Client, command *exec.Cmd) (hasEnded bool) {
 	if command.Process != nil {
 		_ = command.Cancel() // it may be gone
@@ -101,10 +102,10 @@ func (p Program) command(ctx context.Context, home string) *exec.Cmd {
 	return command
 }
 
-func (p Program) config(command *exec.Cmd, said *lastWords) *goplugin.ClientConfig {
+func (p Program) config(command *exec.Cmd, stderr *stderrTail) *goplugin.ClientConfig {
 	config := &goplugin.ClientConfig{
-		HandshakeConfig: pluginwire.Handshake, Plugins: pluginwire.Plugins(nil), AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
-		Cmd: command, SkipHostEnv: true, Stderr: said, Logger: hclog.NewNullLogger(),
+		HandshakeConfig: pluginwire.Handshake, Plugins: pluginwire.Plugins(nil), Logger: hclog.NewNullLogger(),
+		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC}, Cmd: command, SkipHostEnv: true, Stderr: stderr,
 		StartTimeout: math.MaxInt64, // the command's context has the limit
 	}
 	if p.SHA256 != nil {
@@ -128,7 +129,7 @@ func connect(client *goplugin.Client) (pluginwire.SourceClient, error) {
 // otherVersion matches go-plugin's error, which has no type.
 var otherVersion = regexp.MustCompile(`(?i)^incompatible (core )?API version with plugin. Plugin version: (\d+)`)
 
-func (p Program) explainStart(err error, command *exec.Cmd, said *lastWords) error {
+func (p Program) explainStart(err error, command *exec.Cmd, stderr *stderrTail) error {
 	_, isUnstartable := errors.AsType[*fs.PathError](err)
 	switch version := otherVersion.FindStringSubmatch(err.Error()); {
 	case errors.Is(err, goplugin.ErrChecksumsDoNotMatch):
@@ -136,29 +137,31 @@ func (p Program) explainStart(err error, command *exec.Cmd, said *lastWords) err
 	case isUnstartable:
 		return fmt.Errorf("cannot be run: %w", err)
 	case version != nil:
-		return fmt.Errorf("speaks protocol version %s, and this release speaks %d; build it with this release's package plugin", version[2], pluginwire.Handshake.ProtocolVersion)
+		return fmt.Errorf("speaks protocol version %s, and this release speaks %d; "+
+			"build it with this release's package plugin", version[2], pluginwire.Handshake.ProtocolVersion)
 	case command.ProcessState != nil && command.ProcessState.ExitCode() > 0:
-		return fmt.Errorf("crashed at its start, with %s%s", command.ProcessState, said.cause())
+		return fmt.Errorf("crashed at its start, with %s%s", command.ProcessState, stderr.cause())
 	default:
-		return fmt.Errorf("did not answer as a plugin; %s must call plugin.Serve before it prints anything%s", p.Path, said.cause())
+		return fmt.Errorf("did not answer as a plugin; %s must call plugin.Serve before it prints anything%s",
+			p.Path, stderr.cause())
 	}
 }
 
-// lastWords keeps, of a plugin's standard error, the first line of a panic or else the last line.
-type lastWords struct {
+// stderrTail keeps, of a plugin's standard error, the first line of a panic or else the last line.
+type stderrTail struct {
 	line    string
 	isPanic bool
 }
 
 // Write is given a line at a time.
-func (w *lastWords) Write(data []byte) (int, error) {
+func (w *stderrTail) Write(data []byte) (int, error) {
 	if line := string(bytes.TrimSpace(data)); line != "" && !w.isPanic {
 		w.line, w.isPanic = line, strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
 	}
 	return len(data), nil
 }
 
-func (w *lastWords) cause() string {
+func (w *stderrTail) cause() string {
 	switch w.line {
 	case "":
 		return ""

@@ -16,7 +16,9 @@ const MaxMessage = 256 << 20
 const Name = "source"
 
 // Handshake is built into every plugin, so it changes only with a break in the wire.
-var Handshake = goplugin.HandshakeConfig{ProtocolVersion: 1, MagicCookieKey: "SALT_K8S_BRIDGE_PLUGIN", MagicCookieValue: Name}
+var Handshake = goplugin.HandshakeConfig{
+	ProtocolVersion: 1, MagicCookieKey: "SALT_K8S_BRIDGE_PLUGIN", MagicCookieValue: Name,
+}
 
 // Plugins returns what go-plugin serves or dispenses. The bridge has no server, and gives nil.
 func Plugins(server SourceServer) goplugin.PluginSet {

@@ -1,5 +1,4 @@
-// Package tree makes an fs.FS of files that are fetched one at a time. It
-// knows nothing of where they come from.
+// Package tree makes an fs.FS of files that are fetched one at a time. It knows nothing of where they come from.
 package tree
 
 import (

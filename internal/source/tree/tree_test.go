@@ -14,7 +14,8 @@ func TestAWalkFindsEveryFileAndFetchesEachOnce(t *testing.T) {
 	}
 	files := New(func(name string) (Node, error) {
 		node, isLeft := nodes[name]
-		if delete(nodes, name); !isLeft {
+		delete(nodes, name)
+		if !isLeft {
 			return node, fs.ErrNotExist
 		}
 		return node, nil

@@ -1,12 +1,11 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -15,7 +14,7 @@ import (
 
 const maxHolders = 8
 
-// Finalizers says what keeps an object that has been deleted, as far as the object itself shows.
+// Finalizers says why a deleted object is still there, as far as the object itself shows.
 func Finalizers(o object.Object) string {
 	var names []string
 	for _, section := range []string{"metadata", "spec"} { // a Namespace has both
@@ -30,7 +29,7 @@ func Finalizers(o object.Object) string {
 	return "it has the finalizers " + strings.Join(names, ", ")
 }
 
-// NotGone names the other objects that hold one which has been deleted.
+// NotGone names the other objects that block a deletion.
 func (d Diagnoser) NotGone(ctx context.Context, o object.Object) (lines []string) {
 	for _, condition := range o.Items("status", "conditions") {
 		if o.Ref().GroupKind() == registry.Namespace && condition.Text("status") == "True" {
@@ -39,7 +38,7 @@ func (d Diagnoser) NotGone(ctx context.Context, o object.Object) (lines []string
 	}
 	holders := d.holders(ctx, o)
 	// One with a finalizer of its own is the likelier cause.
-	slices.SortStableFunc(holders, func(a, b object.Object) int { return strings.Compare(Finalizers(a), Finalizers(b)) })
+	slices.SortStableFunc(holders, func(a, b object.Object) int { return cmp.Compare(Finalizers(a), Finalizers(b)) })
 	for _, holder := range holders[:min(len(holders), maxHolders)] {
 		line := "Held by " + holder.Ref().String()
 		if holder.Terminating() {
@@ -70,17 +69,14 @@ func (d Diagnoser) holders(ctx context.Context, o object.Object) []object.Object
 
 // contents returns the metadata of a namespace's objects, of the kinds that have a row.
 func (d Diagnoser) contents(ctx context.Context, namespace string) []object.Object {
-	rows := slices.DeleteFunc(registry.Named(), func(row registry.Row) bool { return row.ClusterScoped || row.IsOptional() })
-	lists := make([][]object.Object, len(rows))
-	var reads errgroup.Group
-	for i, row := range rows {
-		reads.Go(func() (err error) {
-			lists[i], err = d.Client.List(ctx, kube.ResourceOf(row), kube.ListOptions{Namespace: namespace, MetadataOnly: true})
-			return err
-		})
+	var kinds []kube.Resource
+	for _, row := range registry.Named() {
+		if !row.ClusterScoped && !row.IsOptional() {
+			kinds = append(kinds, kube.ResourceOf(row))
+		}
 	}
-	_ = reads.Wait() // what cannot be read is left out
-	return slices.Concat(lists...)
+	all, _ := d.Client.ListKinds(ctx, kinds, kube.ListOptions{Namespace: namespace}) // what cannot be read is left out
+	return all
 }
 
 func dependents(all []object.Object, of object.Object) []object.Object {

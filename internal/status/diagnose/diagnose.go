@@ -1,5 +1,5 @@
-// Package diagnose says in a few lines why an object is not ready, or not gone.
-// It only reads, and leaves out whatever it may not. It knows nothing of Salt.
+// Package diagnose says in a few lines why an object is not ready, or not gone. It only reads, and leaves out whatever
+// it is not allowed to read. It knows nothing of Salt.
 package diagnose
 
 import (
@@ -13,7 +13,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
@@ -26,7 +25,9 @@ const (
 	maxWidth  = 300
 )
 
-// The resources of a ready.Scene, besides Pods.
+const maxLogBytes = 32 << 20
+
+// The resources of a ready.Related, besides Pods.
 var (
 	Events      = kube.Resource{APIVersion: "v1", Kind: "Event", Plural: "events", Namespaced: true}
 	ReplicaSets = kube.ResourceOf(registry.For(registry.ReplicaSet))
@@ -35,13 +36,13 @@ var (
 // OnlyWarnings is a field selector for Events.
 const OnlyWarnings = "type=Warning"
 
-// A Diagnoser makes diagnoses.
+// A Diagnoser reads Pods, Events and logs to explain an object's status.
 type Diagnoser struct {
 	Client *kube.Client
 }
 
-// Related reads what surrounds an object.
-func (d Diagnoser) Related(ctx context.Context, o object.Object) (scene ready.Related) {
+// Related reads an object's Pods and ReplicaSets, and the Warning events of its namespace.
+func (d Diagnoser) Related(ctx context.Context, o object.Object) (related ready.Related) {
 	var reads errgroup.Group
 	read := func(into *[]object.Object, r kube.Resource, opts kube.ListOptions) {
 		reads.Go(func() (err error) { *into, err = d.Client.List(ctx, r, opts); return err })
@@ -51,19 +52,21 @@ func (d Diagnoser) Related(ctx context.Context, o object.Object) (scene ready.Re
 	if ref.Namespace == "" {
 		events.Namespace = metav1.NamespaceDefault // where those of cluster-scoped objects go
 	}
-	read(&scene.Warnings, Events, events)
-	if own := workload.Selection(o); ready.RunsPods(ref) && ref.GroupKind() != registry.Pod {
-		read(&scene.Pods, kube.Pods, own)
+	read(&related.Warnings, Events, events)
+	if own := kube.SelectorOf(o); ready.RunsPods(ref) && ref.GroupKind() != registry.Pod {
+		read(&related.Pods, kube.Pods, own)
 		if ref.GroupKind() == registry.Deployment {
-			read(&scene.ReplicaSets, ReplicaSets, own)
+			read(&related.ReplicaSets, ReplicaSets, own)
 		}
 	}
 	_ = reads.Wait() // what cannot be read is left out
-	return scene
+	return related
 }
 
-// NotReady tells of faults, the worst first, with the first one's log, and of an object's Warning events.
-func (d Diagnoser) NotReady(ctx context.Context, o object.Object, scene ready.Related, faults []ready.Fault) []string {
+// NotReady describes the faults, the worst first and with its log, and then the object's Warning events.
+func (d Diagnoser) NotReady(
+	ctx context.Context, o object.Object, related ready.Related, faults []ready.Fault,
+) []string {
 	lines := Causes(faults)
 	var pod object.Object
 	own := podSecrets{job: d.Client.Secrets()}
@@ -72,7 +75,8 @@ func (d Diagnoser) NotReady(ctx context.Context, o object.Object, scene ready.Re
 		own = d.learnSecrets(ctx, faults[0])
 		lines = slices.Insert(lines, 1, d.log(ctx, faults[0], own)...)
 	}
-	lines = append(lines, own.eventLines(scene.WarningsOf(o, scene.Maker(o), pod), strings.Join(lines, "\n"))...)
+	events := related.WarningsOf(o, related.PodOwner(o), pod)
+	lines = append(lines, own.eventLines(events, strings.Join(lines, "\n"))...)
 	for i, line := range lines {
 		lines[i] = shorten(d.Client.Secrets().Scrub(line))
 	}
@@ -81,15 +85,16 @@ func (d Diagnoser) NotReady(ctx context.Context, o object.Object, scene ready.Re
 
 // Causes has a line for each of the first few causes, however many Pods share it.
 func Causes(faults []ready.Fault) (lines []string) {
-	for len(faults) > 0 && len(lines) < maxCauses && (lines == nil || faults[0].Outlook > ready.Passing) {
+	for len(faults) > 0 && len(lines) < maxCauses && (lines == nil || faults[0].Severity > ready.Progressing) {
 		first, before := faults[0], len(faults)
-		faults = slices.DeleteFunc(slices.Clone(faults), func(f ready.Fault) bool { return f.Cause == first.Cause && f.Container == first.Container })
-		lines = append(lines, culprit(first, before-len(faults)-1)+": "+oneLine(first.Text))
+		isSame := func(f ready.Fault) bool { return f.Cause == first.Cause && f.Container == first.Container }
+		faults = slices.DeleteFunc(slices.Clone(faults), isSame)
+		lines = append(lines, describePod(first, before-len(faults)-1)+": "+oneLine(first.Text))
 	}
 	return lines
 }
 
-func culprit(f ready.Fault, others int) string {
+func describePod(f ready.Fault, others int) string {
 	if f.Pod == nil {
 		return "A Pod cannot be made"
 	}
@@ -103,15 +108,16 @@ func culprit(f ready.Fault, others int) string {
 	return text
 }
 
-// eventLines gives the latest event of each reason that has not been told.
-func (s podSecrets) eventLines(events []object.Object, told string) (lines []string) {
+// eventLines gives the latest event of each reason that the text so far does not mention.
+func (s podSecrets) eventLines(events []object.Object, soFar string) (lines []string) {
 	for _, event := range slices.Backward(events) {
 		// The kubelet puts "Error: " before what it says in a container's status too.
 		message, reason := s.messageOf(event), " "+event.Text("reason")+":"
-		if strings.Contains(told, reason) || strings.Contains(told, strings.TrimPrefix(message, "Error: ")) || len(lines) == maxEvents {
+		cause := strings.TrimPrefix(message, "Error: ")
+		if strings.Contains(soFar, reason) || strings.Contains(soFar, cause) || len(lines) == maxEvents {
 			continue
 		}
-		told += reason
+		soFar += reason
 		times := ""
 		if count, _ := event.Get("count").(int64); count > 1 {
 			times = fmt.Sprintf(" (%d times)", count)

@@ -13,7 +13,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/pod"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
@@ -22,8 +21,8 @@ import (
 type podSecrets struct {
 	job  *redact.Secrets
 	read []object.Object
-	// doubt, unless empty, says why some value cannot be hidden.
-	doubt string
+	// whyUnsafe, unless empty, says why some value cannot be hidden.
+	whyUnsafe string
 }
 
 func (d Diagnoser) learnSecrets(ctx context.Context, f ready.Fault) (own podSecrets) {
@@ -38,9 +37,9 @@ func (d Diagnoser) learnSecrets(ctx context.Context, f ready.Fault) (own podSecr
 		secret, err := d.Client.Get(ctx, kube.Secrets, kube.Secrets.Ref(f.Pod.Ref().Namespace, name))
 		switch {
 		case err != nil:
-			own.doubt = fmt.Sprintf("the Secret %s cannot be read", name)
+			own.whyUnsafe = fmt.Sprintf("the Secret %s cannot be read", name)
 		case f.Started != "" && (secret == nil && isRequired[name] || changedAt(secret) > f.Started):
-			own.doubt = fmt.Sprintf("the Secret %s has changed since", name)
+			own.whyUnsafe = fmt.Sprintf("the Secret %s has changed since", name)
 		}
 		d.Client.Secrets().Learn(secret)
 		own.read = append(own.read, secret)
@@ -56,7 +55,7 @@ func changedAt(o object.Object) string {
 	return latest
 }
 
-// clean hides what is too short for the job's Secrets, in text that a container wrote.
+// clean hides secrets in text that a container wrote, including values too short to be hidden everywhere.
 func (s podSecrets) clean(text string) string {
 	text = s.job.Scrub(text)
 	for _, secret := range s.read {
@@ -65,12 +64,14 @@ func (s podSecrets) clean(text string) string {
 	return text
 }
 
-// Cleaner returns what hides a Pod's Secrets in the lines of a container that
-// started at a time. It is nil if that cannot be done, and doubt says why.
-func (d Diagnoser) Cleaner(ctx context.Context, pod object.Object, started string) (clean func(line string) string, doubt string) {
+// Cleaner returns a function that hides a Pod's Secrets in the log lines of a container that started at a time. It is
+// nil if that cannot be done, and whyUnsafe then gives the reason.
+func (d Diagnoser) Cleaner(
+	ctx context.Context, pod object.Object, started string,
+) (clean func(line string) string, whyUnsafe string) {
 	own := d.learnSecrets(ctx, ready.Fault{Pod: pod, Started: started})
-	if own.doubt != "" {
-		return nil, own.doubt
+	if own.whyUnsafe != "" {
+		return nil, own.whyUnsafe
 	}
 	return func(line string) string { return shorten(own.clean(colour.ReplaceAllString(line, ""))) }, ""
 }
@@ -89,7 +90,7 @@ func (s podSecrets) messageOf(event object.Object) string {
 	switch message := oneLine(event.Text("message")); {
 	case !mayQuote(event):
 		return message
-	case s.doubt != "":
+	case s.whyUnsafe != "":
 		return redact.Hidden
 	default:
 		return s.clean(message)
@@ -98,20 +99,20 @@ func (s podSecrets) messageOf(event object.Object) string {
 
 var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
-// log returns the last that a container said, under a heading.
+// log returns the end of a container's log, under a heading.
 func (d Diagnoser) log(ctx context.Context, f ready.Fault, own podSecrets) []string {
 	if f.Started == "" {
 		return nil
 	}
-	if own.doubt != "" {
-		return []string{"Its log is left out, as it may hold values that cannot be hidden: " + own.doubt}
+	if own.whyUnsafe != "" {
+		return []string{"Its log is left out, as it may hold values that cannot be hidden: " + own.whyUnsafe}
 	}
 	opts := corev1.PodLogOptions{Container: f.Container, Previous: f.Previous, TailLines: new(int64(maxLog))}
-	data, err := pod.Logs(ctx, d.Client, f.Pod.Ref(), opts)
+	data, err := d.Client.ReadLogs(ctx, f.Pod.Ref(), opts, maxLogBytes)
 	text := strings.TrimRight(string(data), "\n")
 	// The kubelet answers this, with a status of 200, if it has removed the container.
 	if text == "" || strings.HasPrefix(text, "unable to retrieve container logs") {
-		text = strings.TrimSpace(f.LastWords)
+		text = strings.TrimSpace(f.TerminationMessage)
 	}
 	if text == "" && err != nil {
 		return []string{"Its log cannot be read: " + oneLine(err.Error())}

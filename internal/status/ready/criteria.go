@@ -11,8 +11,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// HasCondition is met when a condition has a status, in any letter case, that
-// speaks of the object's current spec.
+// HasCondition is met when a condition has a status, in any letter case, and is about the object's current spec.
 func HasCondition(kind, status string) Rule {
 	return func(o object.Object) (string, error) {
 		condition := Condition(o, kind)
@@ -29,8 +28,7 @@ func HasCondition(kind, status string) Rule {
 	}
 }
 
-// HasField is met when a JSONPath, with or without its braces, finds a value
-// that accept takes.
+// HasField is met when a JSONPath, with or without its braces, finds a value that accept takes.
 func HasField(path string, accept func(value any) bool) (Rule, error) {
 	query, err := object.ParseQuery(path)
 	if err != nil {
@@ -40,16 +38,17 @@ func HasField(path string, accept func(value any) bool) (Rule, error) {
 		if strings.Contains(path, "status") && isStale(o, o.Map("status")) {
 			return Unobserved, nil
 		}
-		lack := "it has no " + path
+		reason := "it has no " + path
 		for _, value := range query.Matches(o) {
-			if lack = path + " has another value"; accept(value) {
+			reason = path + " has another value"
+			if accept(value) {
 				return "", nil
 			}
 			if strings.HasPrefix(query.Template, "{.status.") { // where no secret is
-				lack = fmt.Sprintf("%s is %.80s", path, FormatValue(value))
+				reason = fmt.Sprintf("%s is %.80s", path, FormatValue(value))
 			}
 		}
-		return lack, nil
+		return reason, nil
 	}, nil
 }
 
@@ -64,7 +63,9 @@ func ParseCriterion(text string) (Rule, error) {
 	case sort == "condition" && kind != "":
 		return HasCondition(kind, cmp.Or(status, "True")), nil
 	case sort == "jsonpath" && test != nil:
-		return HasField(test[1], func(found any) bool { return found != nil && (test[2] == "" || "="+FormatValue(found) == test[2]) })
+		return HasField(test[1], func(found any) bool {
+			return found != nil && (test[2] == "" || "="+FormatValue(found) == test[2])
+		})
 	default:
 		return nil, fmt.Errorf("'%s' is neither condition=TYPE[=STATUS] nor jsonpath=PATH[=VALUE]", text)
 	}

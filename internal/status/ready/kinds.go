@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // CRD is met when a CustomResourceDefinition is served.
@@ -55,4 +56,16 @@ func secret(o object.Object) (string, error) {
 			o.Text("metadata", "annotations", "kubernetes.io/service-account.name")), nil
 	}
 	return "", nil
+}
+
+// Expires reports a Job that its time to live removes when it has ended, together with its outcome.
+func Expires(o object.Object) bool {
+	return o.Get("spec", "ttlSecondsAfterFinished") != nil && o.Ref().GroupKind() == registry.Job
+}
+
+// Completed returns a Job as it must have been when it completed, for one that went before that was seen.
+func Completed(job object.Object) object.Object {
+	job = job.Copy()
+	job["status"] = map[string]any{"conditions": []any{map[string]any{"type": "Complete", "status": "True"}}}
+	return job
 }

@@ -23,7 +23,7 @@ const (
 	pulumiTimeout   = "pulumi.com/timeoutSeconds"
 )
 
-// A Policy says how one object is awaited. The zero value goes by Judge.
+// A Policy says how one object is awaited. The zero value goes by Check.
 type Policy struct {
 	Skip bool
 	// Criteria, if there are any, must all be met, and take the place of the kind's rule.
@@ -55,7 +55,8 @@ func PolicyOf(o object.Object) (p Policy, err error) {
 
 func (p *Policy) readTimeout(text string) error {
 	seconds, err := strconv.ParseUint(text, 10, 31)
-	if p.Timeout = time.Duration(seconds) * time.Second; err != nil {
+	p.Timeout = time.Duration(seconds) * time.Second
+	if err != nil {
 		return errors.New("it must be a whole number of seconds")
 	}
 	return nil
@@ -85,8 +86,8 @@ func (p *Policy) readMinimum(text string) error {
 	p.Criteria = append(p.Criteria, observed(func(o object.Object) (string, error) {
 		r := rolloutOf(o)
 		least, err := intstr.GetScaledValueFromIntOrPercent(&minimum, int(r.wanted), true)
-		if needed := min(int64(least), r.wanted); r.newAndAvailable() < needed {
-			return fmt.Sprintf("%d of the %d updated Pods that it needs are available", r.newAndAvailable(), needed), err
+		if have, needed := r.newAndAvailable(), min(int64(least), r.wanted); have < needed {
+			return fmt.Sprintf("%d of the %d updated Pods that it needs are available", have, needed), err
 		}
 		return "", err
 	}))
@@ -99,13 +100,13 @@ func (p Policy) Check(o object.Object) (string, error) {
 	if p.Skip {
 		return "", nil
 	}
-	lack, failure := Check(o)
+	reason, failure := Check(o)
 	if p.Criteria == nil {
-		return lack, failure
+		return reason, failure
 	}
 	for _, criterion := range p.Criteria {
-		if lack, err := criterion(o); lack != "" || err != nil {
-			return lack, errors.Join(err, failure)
+		if reason, err := criterion(o); reason != "" || err != nil {
+			return reason, errors.Join(err, failure)
 		}
 	}
 	return "", nil

@@ -1,5 +1,5 @@
-// Package ready judges whether an object is ready, and what is wrong with its
-// Pods, as pure functions of objects. It knows nothing of Salt or the network.
+// Package ready decides whether an object is ready, and what is wrong with its Pods, as pure functions of objects. It
+// knows nothing of Salt or the network.
 package ready
 
 import (
@@ -16,11 +16,10 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// A Rule says what an object still lacks, or "" if it is ready. An error says
-// why it never will be.
-type Rule func(o object.Object) (lack string, err error)
+// A Rule returns the reason why an object is not ready yet, or "" if it is. An error says why it never will be.
+type Rule func(o object.Object) (reason string, err error)
 
-// rules are for the kinds that kstatus passes too soon, never, or without saying how far they got.
+// rules are for the kinds that kstatus calls ready too soon, or never, or whose progress it does not report.
 var rules = map[schema.GroupKind]Rule{
 	registry.Deployment:            observed(deployment),
 	registry.StatefulSet:           observed(statefulSet),
@@ -37,11 +36,11 @@ var rules = map[schema.GroupKind]Rule{
 	registry.Secret:                secret,
 }
 
-// Unobserved is the lack of an object whose status is about an earlier spec.
+// Unobserved is the reason for an object whose status is about an earlier spec.
 const Unobserved = "its controller has not seen the latest change"
 
 // Check is the Rule for any object.
-func Check(o object.Object) (lack string, err error) {
+func Check(o object.Object) (reason string, err error) {
 	kind := o.Ref().GroupKind()
 	rule := rules[kind]
 	if rule == nil {
@@ -50,12 +49,12 @@ func Check(o object.Object) (lack string, err error) {
 	if isStale(o, o.Map("status")) {
 		return Unobserved, nil
 	}
-	lack, err = rule(o)
-	// A Job's outcome stands, though its time to live is over.
-	if o.Terminating() && err == nil && (kind != registry.Job || lack != "") {
+	reason, err = rule(o)
+	// A finished Job keeps its outcome while its time to live is removing it.
+	if o.Terminating() && err == nil && (kind != registry.Job || reason != "") {
 		return "it is being deleted", nil
 	}
-	return lack, err
+	return reason, err
 }
 
 // isStale reports whether a status, or a condition, says that it is about an earlier spec.
@@ -70,25 +69,25 @@ func count(o object.Object, keys ...string) int64 {
 	return n
 }
 
-// verdicts are the conditions in which controllers sum up. The first that an object has counts.
-var verdicts = []string{"Ready", "Available", "Programmed", "Accepted"}
+// summaryConditions are those in which controllers sum up. The first that an object has counts.
+var summaryConditions = []string{"Ready", "Available", "Programmed", "Accepted"}
 
 func byConditions(o object.Object) (string, error) {
-	// An error here is a status in a shape of its own, which says nothing.
-	verdict, err := status.Compute(&unstructured.Unstructured{Object: o})
+	// An error here means that the status has an unconventional shape, which says nothing.
+	result, err := status.Compute(&unstructured.Unstructured{Object: o})
 	switch {
 	case err != nil:
-	case verdict.Status == status.FailedStatus:
-		return "", errors.New(cmp.Or(verdict.Message, "it has stalled"))
-	case verdict.Status != status.CurrentStatus && Condition(o, "Ready") == nil:
-		return cmp.Or(verdict.Message, "it is in progress"), nil
+	case result.Status == status.FailedStatus:
+		return "", errors.New(cmp.Or(result.Message, "it has stalled"))
+	case result.Status != status.CurrentStatus && Condition(o, "Ready") == nil:
+		return cmp.Or(result.Message, "it is in progress"), nil
 	case IsTrue(o, "Reconciling"):
 		return Describe(Condition(o, "Reconciling")), nil
 	}
-	if lack := byParents(o); lack != "" {
-		return lack, nil
+	if reason := byParents(o); reason != "" {
+		return reason, nil
 	}
-	for _, kind := range verdicts {
+	for _, kind := range summaryConditions {
 		if Condition(o, kind) != nil {
 			return HasCondition(kind, "True")(o)
 		}
@@ -99,8 +98,8 @@ func byConditions(o object.Object) (string, error) {
 	return "", nil
 }
 
-// byParents judges a route of the Gateway API, which has conditions for each Gateway that it names.
-func byParents(o object.Object) (lack string) {
+// byParents checks a route of the Gateway API, which has conditions for each Gateway that it names.
+func byParents(o object.Object) (reason string) {
 	for _, parent := range o.Items("status", "parents") {
 		for _, kind := range []string{"Accepted", "ResolvedRefs"} {
 			switch c := Condition(object.Object{"status": map[string]any(parent)}, kind); {
@@ -127,7 +126,7 @@ func Condition(o object.Object, kind string) object.Object {
 // IsTrue reports whether an object has a condition with that status.
 func IsTrue(o object.Object, kind string) bool { return Condition(o, kind).Text("status") == "True" }
 
-// Describe words a condition.
+// Describe formats a condition for a message.
 func Describe(condition object.Object) string {
 	return withCause(fmt.Sprintf("%s is %s", condition.Text("type"), condition.Text("status")), condition)
 }

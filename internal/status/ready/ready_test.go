@@ -9,12 +9,12 @@ import (
 )
 
 // verdict is "ready", or starts with "waiting: " or "failed: ".
-func verdict(rule Rule, o object.Object) string {
-	switch lack, err := rule(o); {
+func result(rule Rule, o object.Object) string {
+	switch reason, err := rule(o); {
 	case err != nil:
 		return "failed: " + err.Error()
-	case lack != "":
-		return "waiting: " + lack
+	case reason != "":
+		return "waiting: " + reason
 	default:
 		return "ready"
 	}
@@ -75,7 +75,7 @@ func TestJudge(t *testing.T) {
 		custom + "{conditions: [{type: Ready, status: 'True'}, {type: Reconciling, status: 'True'}]}": "waiting",
 		custom + "{conditions: [{type: Failed, status: 'True', message: M}]}":                         "failed: Failed is True: M",
 	} {
-		if got := verdict(Check, testkit.Object(t, "{"+fields+"}")); !strings.HasPrefix(got, want) {
+		if got := result(Check, testkit.Object(t, "{"+fields+"}")); !strings.HasPrefix(got, want) {
 			t.Errorf("%s\n\tis %q, want %q", fields, got, want)
 		}
 	}
@@ -93,7 +93,7 @@ func TestCriteriaAreSpeltAsForKubectlOrPulumi(t *testing.T) {
 	} {
 		rule, err := ParseCriterion(text)
 		testkit.Must(t, err)
-		if got := verdict(rule, o); (got == "ready") != isMet {
+		if got := result(rule, o); (got == "ready") != isMet {
 			t.Errorf("%s is %s", text, got)
 		}
 	}
@@ -105,7 +105,7 @@ func TestKappsMinimumCountsOnlyUpdatedPods(t *testing.T) {
 		o.Set("50%", "metadata", "annotations", kappMinimum)
 		policy, err := PolicyOf(o)
 		testkit.Must(t, err)
-		if got := verdict(policy.Check, o); !strings.HasPrefix(got, want) {
+		if got := result(policy.Check, o); !strings.HasPrefix(got, want) {
 			t.Errorf("%s is %q, want %q", status, got, want)
 		}
 	}
@@ -113,7 +113,7 @@ func TestKappsMinimumCountsOnlyUpdatedPods(t *testing.T) {
 
 func TestOnlyAPodOfTheCurrentSpecCanEndAWait(t *testing.T) {
 	const ownedBy = "ownerReferences: [{controller: true, uid: "
-	scene := Related{
+	related := Related{
 		ReplicaSets: []object.Object{
 			testkit.Object(t, "{metadata: {uid: old, "+ownedBy+"web}]}, spec: {template: {metadata: {labels: {pod-template-hash: a}}, spec: {v: 1}}}}"),
 		},
@@ -122,9 +122,9 @@ func TestOnlyAPodOfTheCurrentSpecCanEndAWait(t *testing.T) {
 			testkit.Object(t, "{metadata: {"+ownedBy+"stranger}]}, status: {phase: Pending}}"),
 		},
 	}
-	for version, want := range map[string]Severity{"1": Fatal, "2": Passing} {
+	for version, want := range map[string]Severity{"1": Fatal, "2": Progressing} {
 		web := testkit.Object(t, "{apiVersion: apps/v1, kind: Deployment, metadata: {uid: web}, spec: {template: {metadata: {labels: {}}, spec: {v: "+version+"}}}}")
-		if faults := scene.Faults(web); len(faults) != 1 || faults[0].Outlook != want {
+		if faults := related.Faults(web); len(faults) != 1 || faults[0].Severity != want {
 			t.Errorf("version %s has the faults %+v", version, faults)
 		}
 	}
@@ -135,8 +135,8 @@ func TestLackOfANodePassesWhileAnOldPodStops(t *testing.T) {
 	web := testkit.Object(t, "{apiVersion: apps/v1, kind: ReplicaSet, metadata: {uid: web}}")
 	homeless := testkit.Object(t, "{metadata: {"+owned+"}, status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}}")
 	stopping := testkit.Object(t, "{metadata: {deletionTimestamp: now, "+owned+"}}")
-	for want, pods := range map[Severity][]object.Object{Standing: {homeless}, Passing: {homeless, stopping}} {
-		if faults := (Related{Pods: pods}).Faults(web); len(faults) != 1 || faults[0].Outlook != want {
+	for want, pods := range map[Severity][]object.Object{Persistent: {homeless}, Progressing: {homeless, stopping}} {
+		if faults := (Related{Pods: pods}).Faults(web); len(faults) != 1 || faults[0].Severity != want {
 			t.Errorf("%d Pods have the faults %+v", len(pods), faults)
 		}
 	}

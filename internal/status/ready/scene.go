@@ -2,7 +2,6 @@ package ready
 
 import (
 	"cmp"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,7 +10,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// A Related is what surrounds an object in its namespace. It may hold more, or lack what cannot be read.
+// Related holds the objects that explain a workload's status. It may hold unrelated ones, and miss unreadable ones.
 type Related struct {
 	ReplicaSets, Pods []object.Object
 	// Warnings are the Events of that type.
@@ -24,25 +23,25 @@ func RunsPods(ref object.Ref) bool {
 	return kind == registry.Pod || registry.For(kind).PodTemplate != nil && kind != registry.CronJob
 }
 
-// Faults returns those of an object's Pods, the worst first. A Pod of an earlier
-// spec is on its way out, so whatever is wrong with it is only Passing.
+// Faults returns those of an object's Pods, the worst first. A Pod of an earlier spec is about to be replaced, so
+// whatever is wrong with it counts as Progressing.
 func (s Related) Faults(o object.Object) []Fault {
 	if !RunsPods(o.Ref()) {
 		return nil
 	}
-	isJob, maker := o.Ref().GroupKind() == registry.Job, s.Maker(o)
+	isJob, podOwner := o.Ref().GroupKind() == registry.Job, s.PodOwner(o)
 	pods := s.podsOf(o)
-	faults := s.creationFaults(maker, pods)
+	faults := s.creationFaults(podOwner, pods)
 	for _, pod := range pods {
 		if pod.Terminating() && !isJob || IsTrue(pod, "Ready") || pod.Text("status", "phase") == "Succeeded" {
 			continue
 		}
 		f := s.withMounts(podFault(pod))
-		// A Job has its own limit for retries, and a Pod that has ended is made up for.
+		// A Job has its own limit for retries, and a Pod that has failed gets replaced.
 		isRetry := f.Cause == Crash && isJob || pod.Text("status", "phase") == "Failed"
-		isOld := !isCurrent(pod, o, maker)
+		isOld := !isCurrent(pod, o, podOwner)
 		if isRetry || isOld || awaitsVolume(f) {
-			f.Outlook = Passing
+			f.Severity = Progressing
 		}
 		if isOld {
 			f.Cause, f.Text = "old "+f.Cause, "it has an earlier spec: "+f.Text
@@ -53,12 +52,12 @@ func (s Related) Faults(o object.Object) []Fault {
 	makesRoom := slices.ContainsFunc(pods, object.Object.Terminating)
 	for i, f := range faults {
 		if makesRoom && (f.Cause == NoNode || f.Pod == nil) {
-			faults[i].Outlook = Passing
+			faults[i].Severity = Progressing
 		}
 	}
 	slices.SortStableFunc(faults, func(a, b Fault) int {
 		return cmp.Or(
-			cmp.Compare(b.Outlook, a.Outlook), cmp.Compare(b.Count, a.Count),
+			cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Count, a.Count),
 			strings.Compare(createdAt(b.Pod), createdAt(a.Pod)), strings.Compare(a.Pod.Ref().Name, b.Pod.Ref().Name),
 		)
 	})
@@ -72,8 +71,8 @@ func awaitsVolume(f Fault) bool {
 	return f.Cause == NoNode && strings.Contains(f.Text, "unbound immediate PersistentVolumeClaims")
 }
 
-// Maker returns what makes an object's Pods: itself, or a Deployment's current ReplicaSet, if that exists.
-func (s Related) Maker(o object.Object) object.Object {
+// PodOwner returns what owns an object's Pods: itself, or a Deployment's current ReplicaSet, if that exists.
+func (s Related) PodOwner(o object.Object) object.Object {
 	if o.Ref().GroupKind() != registry.Deployment {
 		return o
 	}
@@ -87,7 +86,7 @@ func (s Related) Maker(o object.Object) object.Object {
 
 func withoutHash(workload object.Object) object.Object {
 	template := object.Object(workload.Map("spec", "template")).Copy()
-	maps.DeleteFunc(template.Map("metadata", "labels"), func(key string, _ any) bool { return key == "pod-template-hash" })
+	delete(template.Map("metadata", "labels"), "pod-template-hash")
 	return template
 }
 
@@ -102,17 +101,18 @@ func (s Related) podsOf(o object.Object) []object.Object {
 	}
 }
 
-func isCurrent(pod, o, maker object.Object) bool {
+func isCurrent(pod, o, podOwner object.Object) bool {
 	labels := object.Object(pod.Map("metadata", "labels"))
 	switch kind := o.Ref().GroupKind(); {
 	case isStale(o, o.Map("status")):
 		return false
 	case kind == registry.Deployment:
-		return pod.Controller().Text("uid") == maker.UID()
+		return pod.Controller().Text("uid") == podOwner.UID()
 	case kind == registry.StatefulSet:
 		return labels.Text("controller-revision-hash") == o.Text("status", "updateRevision")
 	case kind == registry.DaemonSet:
-		return labels.Text("pod-template-generation") == o.Text("metadata", "annotations", "deprecated.daemonset.template.generation")
+		generation := o.Text("metadata", "annotations", "deprecated.daemonset.template.generation")
+		return labels.Text("pod-template-generation") == generation
 	default:
 		return true
 	}
@@ -138,7 +138,8 @@ func happenedAt(event object.Object) string {
 func (s Related) fromEvents(o object.Object, reason string) (f Fault, at string) {
 	for _, event := range s.WarningsOf(o) {
 		if event.Text("reason") == reason {
-			f = Fault{Cause: reason, Text: withCause("", event), Outlook: Recurring, Count: f.Count + max(count(event, "count"), 1)}
+			times := f.Count + max(count(event, "count"), 1)
+			f = Fault{Cause: reason, Text: withCause("", event), Severity: Recurring, Count: times}
 			at = happenedAt(event)
 		}
 	}
@@ -146,18 +147,18 @@ func (s Related) fromEvents(o object.Object, reason string) (f Fault, at string)
 }
 
 // creationFaults are refusals of a Pod, as by a quota.
-func (s Related) creationFaults(maker object.Object, pods []object.Object) []Fault {
-	if IsTrue(maker, "ReplicaFailure") {
-		return []Fault{{Cause: "FailedCreate", Text: withCause("", Condition(maker, "ReplicaFailure")), Outlook: Standing}}
+func (s Related) creationFaults(podOwner object.Object, pods []object.Object) []Fault {
+	if failure := Condition(podOwner, "ReplicaFailure"); failure.Text("status") == "True" {
+		return []Fault{{Cause: "FailedCreate", Text: withCause("", failure), Severity: Persistent}}
 	}
-	f, at := s.fromEvents(maker, "FailedCreate")
+	f, at := s.fromEvents(podOwner, "FailedCreate")
 	if f.Count == 0 || slices.ContainsFunc(pods, func(pod object.Object) bool { return createdAt(pod) >= at }) {
 		return nil
 	}
 	return []Fault{f}
 }
 
-// withMounts explains a container that never starts for want of a ConfigMap or a Secret.
+// withMounts explains a container that never starts because a ConfigMap or a Secret is missing.
 func (s Related) withMounts(f Fault) Fault {
 	if f.Cause != "ContainerCreating" && f.Cause != "PodInitializing" {
 		return f

@@ -28,13 +28,14 @@ func rolloutOf(o object.Object) rollout {
 	}
 }
 
-// newAndAvailable is the least that can be, since old Pods count as available too.
+// newAndAvailable is a lower bound, since old Pods count as available too.
 func (r rollout) newAndAvailable() int64 { return max(r.available-(r.total-r.updated), 0) }
 
-func (r rollout) lack() string {
+func (r rollout) reason() string {
 	switch {
 	case r.updated < r.toUpdate || r.total > r.updated && r.toUpdate == r.wanted && r.newAndAvailable() < r.wanted:
-		return fmt.Sprintf("%d of %d Pods are updated, and %d of those available", r.updated, r.toUpdate, r.newAndAvailable())
+		return fmt.Sprintf("%d of %d Pods are updated, and %d of those available",
+			r.updated, r.toUpdate, r.newAndAvailable())
 	case r.available < r.wanted:
 		return fmt.Sprintf("%d of %d Pods are available", r.available, r.wanted)
 	case r.total > r.wanted:
@@ -44,34 +45,35 @@ func (r rollout) lack() string {
 	}
 }
 
-// DeadlineExceeded is a Deployment's passed deadline. Its controller may leave that standing after a repair.
+// DeadlineExceeded is a Deployment's exceeded progress deadline. Its controller may still report that after a fix.
 type DeadlineExceeded struct {
-	Lack    string
+	Reason  string
 	seconds int64
 	since   string
 }
 
 func (o DeadlineExceeded) Error() string {
-	return fmt.Sprintf("ProgressDeadlineExceeded after %ds: %s", o.seconds, o.Lack)
+	return fmt.Sprintf("ProgressDeadlineExceeded after %ds: %s", o.seconds, o.Reason)
 }
 
-// StoodIn reports whether it had passed already in an earlier state of the Deployment.
-func (o DeadlineExceeded) StoodIn(earlier object.Object) bool {
+// WasExceededIn reports whether the deadline had been exceeded already in an earlier state of the Deployment.
+func (o DeadlineExceeded) WasExceededIn(earlier object.Object) bool {
 	progress := Condition(earlier, "Progressing")
 	return progress.Text("status") == "False" && progress.Text("lastUpdateTime") == o.since
 }
 
 func deployment(o object.Object) (string, error) {
-	lack := rolloutOf(o).lack()
+	reason, progress := rolloutOf(o).reason(), Condition(o, "Progressing")
 	switch {
-	case lack == "":
+	case reason == "":
 		return "", nil
-	case Condition(o, "Progressing").Text("reason") == "ProgressDeadlineExceeded":
-		return "", DeadlineExceeded{lack, count(o, "spec", "progressDeadlineSeconds"), Condition(o, "Progressing").Text("lastUpdateTime")}
+	case progress.Text("reason") == "ProgressDeadlineExceeded":
+		seconds := count(o, "spec", "progressDeadlineSeconds")
+		return "", DeadlineExceeded{reason, seconds, progress.Text("lastUpdateTime")}
 	case o.Get("spec", "paused") == true:
-		return "it is paused: " + lack, nil
+		return "it is paused: " + reason, nil
 	default:
-		return lack, nil
+		return reason, nil
 	}
 }
 
@@ -98,7 +100,7 @@ func statefulSet(o object.Object) (string, error) {
 	if updatesOnDelete(o) {
 		r.toUpdate = 0
 	}
-	return r.lack(), nil
+	return r.reason(), nil
 }
 
 func daemonSet(o object.Object) (string, error) {
@@ -109,13 +111,13 @@ func daemonSet(o object.Object) (string, error) {
 	if !updatesOnDelete(o) {
 		r.toUpdate = r.wanted
 	}
-	return r.lack(), nil
+	return r.reason(), nil
 }
 
 func replicaSet(o object.Object) (string, error) {
 	r := rolloutOf(o)
 	r.toUpdate = 0
-	return r.lack(), nil
+	return r.reason(), nil
 }
 
 func job(o object.Object) (string, error) {

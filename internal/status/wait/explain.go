@@ -28,8 +28,8 @@ type unreadable struct{ error }
 
 func (u unreadable) Unwrap() error { return u.error }
 
-// likeliest returns the late goal whose Pods are in the most trouble, since the others may be waiting for it.
-func (w *waiter) likeliest(first *goal) *goal {
+// likeliestCause returns the timed-out goal whose Pods have the worst fault, since the others may be waiting for it.
+func (w *waiter) likeliestCause(first *goal) *goal {
 	for _, g := range w.pending() {
 		if g.isLate(w.Since) && g.worst() > first.worst() {
 			first = g
@@ -38,7 +38,7 @@ func (w *waiter) likeliest(first *goal) *goal {
 	return first
 }
 
-// explain words the end of a wait, for which g is to blame.
+// explain returns the error of a wait that g has made fail.
 func (w *waiter) explain(ctx context.Context, g *goal) error {
 	if errors.As(g.failure, &unreadable{}) {
 		return g.failure
@@ -65,12 +65,12 @@ func (w *waiter) headline(g *goal) string {
 	if g.GoneUID != "" {
 		what = g.Ref.String() + " to be deleted"
 	}
-	text := fmt.Sprintf("Timeout waiting for %s after %gs: %s", cmp.Or(g.Text, what), g.timeout.Seconds(), g.lack)
+	text := fmt.Sprintf("Timeout waiting for %s after %gs: %s", cmp.Or(g.Text, what), g.timeout.Seconds(), g.reason)
 	const stale = "\n  That may be out of date: "
 	if outage := w.client.LastOutage(); outage != nil {
 		text += stale + outage.Error()
-	} else if f := w.feeds[shelf{g.Resource.APIVersion, g.Resource.Kind, g.Ref.Namespace}]; f != nil && f.trouble != nil {
-		text += stale + f.trouble.Error()
+	} else if f := w.watchers[watchKeyOf(g.Resource, g.Ref.Namespace)]; f != nil && f.readErr != nil {
+		text += stale + f.readErr.Error()
 	}
 	return text
 }
@@ -80,14 +80,14 @@ func (g *goal) summary() string {
 	switch {
 	case g.failure != nil:
 		return g.failure.Error()
-	case g.lack == "" && g.GoneUID != "":
+	case g.reason == "" && g.GoneUID != "":
 		return "gone"
-	case g.lack == "":
+	case g.reason == "":
 		return "ready"
-	case g.worst() > ready.Passing:
-		return g.lack + "; " + diagnose.Causes(g.faults)[0]
+	case g.worst() > ready.Progressing:
+		return g.reason + "; " + diagnose.Causes(g.faults)[0]
 	default:
-		return g.lack
+		return g.reason
 	}
 }
 
@@ -97,14 +97,14 @@ func (w *waiter) diagnosis(ctx context.Context, g *goal) (lines []string) {
 	switch {
 	case g.live == nil:
 	case g.GoneUID != "" || g.live.Terminating() && g.failure == nil:
-		lines = w.doctor.NotGone(ctx, g.live)
+		lines = w.diagnoser.NotGone(ctx, g.live)
 	default:
-		scene := w.doctor.Related(ctx, g.live)
+		related := w.diagnoser.Related(ctx, g.live)
 		// The fault that ended the wait may not show at this instant.
-		if now := scene.Faults(g.live); len(now) > 0 && now[0].Outlook >= g.worst() {
+		if now := related.Faults(g.live); len(now) > 0 && now[0].Severity >= g.worst() {
 			g.faults = now
 		}
-		lines = w.doctor.NotReady(ctx, g.live, scene, g.faults)
+		lines = w.diagnoser.NotReady(ctx, g.live, related, g.faults)
 	}
 	for i, line := range lines {
 		lines[i] = "  " + line
@@ -112,10 +112,10 @@ func (w *waiter) diagnosis(ctx context.Context, g *goal) (lines []string) {
 	return lines
 }
 
-// A State is where an object stands.
+// A State is the outcome of one check of an object.
 type State string
 
-// The verdicts.
+// The states.
 const (
 	Ready   State = "ready"
 	Waiting State = "waiting"
@@ -123,7 +123,7 @@ const (
 	Absent  State = "absent"
 )
 
-// A Status is a verdict, and for an object that is not ready what a wait would say of it.
+// A Status is a State and, for an object that is not ready, what a wait would say of it.
 type Status struct {
 	State   State
 	Message string
@@ -131,7 +131,7 @@ type Status struct {
 	IsFinal bool
 }
 
-// Check judges each goal's Known object once, without waiting.
+// Check evaluates each goal's Known object once, without waiting.
 func Check(ctx context.Context, c *kube.Client, goals []Goal, opts Options) []Status {
 	w := newWaiter(c, goals, opts)
 	statuses := make([]Status, len(goals))
@@ -145,21 +145,23 @@ func Check(ctx context.Context, c *kube.Client, goals []Goal, opts Options) []St
 }
 
 func (w *waiter) check(ctx context.Context, g *goal) Status {
-	switch w.see(ctx, g, g.Known); {
+	w.observe(ctx, g, g.Known)
+	switch {
 	case g.live == nil:
 		return Status{State: Absent, Message: absent}
-	case g.lack == "" && g.failure == nil:
+	case g.reason == "" && g.failure == nil:
 		return Status{State: Ready}
 	}
 	message := strings.Join(append([]string{g.summary()}, w.diagnosis(ctx, g)...), "\n")
 	status := Status{Waiting, message, g.failure != nil || !g.IgnorePods && g.worst() == ready.Fatal}
-	if status.IsFinal || !g.IgnorePods && slices.ContainsFunc(g.faults, w.hasARecord) {
+	if status.IsFinal || !g.IgnorePods && slices.ContainsFunc(g.faults, w.hasPersisted) {
 		status.State = Failed
 	}
 	return status
 }
 
-// hasARecord goes by a fault's own record, for want of a wait's sightings.
-func (w *waiter) hasARecord(f ready.Fault) bool {
-	return f.Outlook == ready.Recurring && f.Count >= enough || f.Outlook == ready.Standing && f.Pod != nil && w.client.Since(f.Pod.Created()) > patience
+// hasPersisted goes by the fault's own count or its Pod's age, since a single check has no history of it.
+func (w *waiter) hasPersisted(f ready.Fault) bool {
+	return f.Severity == ready.Recurring && f.Count >= minRepeats ||
+		f.Severity == ready.Persistent && f.Pod != nil && w.client.Since(f.Pod.Created()) > faultGrace
 }

@@ -9,69 +9,73 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/diagnose"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
-type shelf struct{ apiVersion, kind, namespace string }
+type watchKey struct{ apiVersion, kind, namespace string }
 
-// A feed is the one watch of a kind in a namespace.
-type feed struct {
+func watchKeyOf(r kube.Resource, namespace string) watchKey {
+	return watchKey{r.APIVersion, r.Kind, namespace}
+}
+
+// A watcher is the one watch of a kind in a namespace.
+type watcher struct {
 	waiter   *waiter
 	ctx      context.Context
 	resource kube.Resource
 	opts     kube.ListOptions
-	// goals are those whose own objects it brings.
+	// goals are those whose own objects it watches.
 	goals []*goal
-	// objects are kept if it is part of a scene, and changed says that it has news for that.
+	// objects, unless nil, caches all that it sees, for ready.Related. changed says that it has had an event.
 	objects map[string]object.Object
 	changed bool
-	// trouble is why it cannot be read just now.
-	trouble error
+	// readErr is why it cannot be read just now.
+	readErr error
 }
 
-func (w *waiter) subscribe(ctx context.Context) {
+func (w *waiter) startWatchers(ctx context.Context) {
 	for _, g := range w.goals {
-		if g.isSettled() && !g.mayRelapse() {
+		if g.isSettled() && !g.mayRegress() {
 			continue
 		}
-		own := w.feed(g.Resource, kube.ListOptions{Namespace: g.Ref.Namespace, FieldSelector: kube.Named(g.Ref.Name)})
+		byName := kube.ListOptions{Namespace: g.Ref.Namespace, FieldSelector: kube.Named(g.Ref.Name)}
+		own := w.watcher(g.Resource, byName)
 		own.goals = append(own.goals, g)
 		if g.GoneUID != "" || g.Only != nil || !ready.RunsPods(g.Ref) {
 			continue
 		}
-		w.keep(diagnose.Events, kube.ListOptions{Namespace: g.Ref.Namespace, FieldSelector: diagnose.OnlyWarnings})
-		selection := workload.Selection(g.Known)
+		w.cacheAll(diagnose.Events, kube.ListOptions{Namespace: g.Ref.Namespace, FieldSelector: diagnose.OnlyWarnings})
+		selection := kube.SelectorOf(g.Known)
 		selection.Namespace = g.Ref.Namespace
 		if g.Ref.GroupKind() != registry.Pod {
-			w.keep(kube.Pods, selection)
+			w.cacheAll(kube.Pods, selection)
 		}
 		if g.Ref.GroupKind() == registry.Deployment {
-			w.keep(diagnose.ReplicaSets, selection)
+			w.cacheAll(diagnose.ReplicaSets, selection)
 		}
 	}
-	for _, f := range w.feeds {
+	for _, f := range w.watchers {
 		f.ctx = ctx
 		go f.run()
 	}
 }
 
-// feed returns the one for a shelf, which is widened to all of that if two want different parts.
-func (w *waiter) feed(r kube.Resource, opts kube.ListOptions) *feed {
-	at := shelf{r.APIVersion, r.Kind, opts.Namespace}
-	if w.feeds[at] == nil {
-		w.feeds[at] = &feed{waiter: w, resource: r, opts: opts}
+// watcher returns the one for a kind and a namespace. If two callers want different selectors, it drops both.
+func (w *waiter) watcher(r kube.Resource, opts kube.ListOptions) *watcher {
+	at := watchKeyOf(r, opts.Namespace)
+	if w.watchers[at] == nil {
+		w.watchers[at] = &watcher{waiter: w, resource: r, opts: opts}
 	}
-	if w.feeds[at].opts != opts {
-		w.feeds[at].opts = kube.ListOptions{Namespace: opts.Namespace}
+	if w.watchers[at].opts != opts {
+		w.watchers[at].opts = kube.ListOptions{Namespace: opts.Namespace}
 	}
-	return w.feeds[at]
+	return w.watchers[at]
 }
 
-func (w *waiter) keep(r kube.Resource, opts kube.ListOptions) {
-	w.feed(r, opts).objects = map[string]object.Object{}
+func (w *waiter) cacheAll(r kube.Resource, opts kube.ListOptions) {
+	w.watcher(r, opts).objects = map[string]object.Object{}
 }
 
 func isRefusal(err error) bool {
@@ -79,7 +83,7 @@ func isRefusal(err error) bool {
 }
 
 // run tracks the objects, with a new list whenever that ends. So where watching is forbidden it polls.
-func (f *feed) run() {
+func (f *watcher) run() {
 	c, mayList := f.waiter.client, true
 	for alive := true; alive; alive = kube.Pause(f.ctx) {
 		var err error
@@ -93,24 +97,24 @@ func (f *feed) run() {
 		if c.IsKindGone(f.ctx, f.resource, err) {
 			f.Listed(nil)
 		}
-		f.post(func() { f.note(err) })
+		f.post(func() { f.recordError(err) })
 	}
 }
 
-func (f *feed) readEach() error {
+func (f *watcher) readEach() error {
 	for _, g := range f.goals {
 		live, err := f.waiter.client.Get(f.ctx, f.resource, g.Ref)
 		if err != nil {
 			return err
 		}
-		f.post(func() { f.show(g.Ref.Name, live) })
+		f.post(func() { f.deliver(g.Ref.Name, live) })
 	}
 	return nil
 }
 
-// note fails the goals if asking again will not help. An outage may end.
-func (f *feed) note(err error) {
-	f.trouble = err
+// recordError fails the goals if asking again will not help. An outage may end, so it fails none.
+func (f *watcher) recordError(err error) {
+	f.readErr = err
 	for _, g := range f.goals {
 		if !g.isSettled() && (isRefusal(err) || apierrors.IsUnauthorized(err)) {
 			g.failure = unreadable{kube.Explain(g.Ref, "wait", err)}
@@ -118,19 +122,19 @@ func (f *feed) note(err error) {
 	}
 }
 
-func (f *feed) post(update func()) {
+func (f *watcher) post(update func()) {
 	select {
 	case f.waiter.updates <- update:
 	case <-f.ctx.Done():
 	}
 }
 
-// show passes on the object of a name, which is nil if there is none.
-func (f *feed) show(name string, o object.Object) {
+// deliver passes on the object of a name, which is nil if there is none.
+func (f *watcher) deliver(name string, o object.Object) {
 	f.changed = true
 	for _, g := range f.goals {
 		if g.Ref.Name == name {
-			f.waiter.see(f.ctx, g, o)
+			f.waiter.observe(f.ctx, g, o)
 		}
 	}
 	switch {
@@ -141,49 +145,51 @@ func (f *feed) show(name string, o object.Object) {
 	}
 }
 
-func (f *feed) Listed(all []object.Object) {
+func (f *watcher) Listed(all []object.Object) {
 	f.post(func() {
-		f.trouble = nil
+		f.readErr = nil
 		clear(f.objects)
 		listed := map[string]bool{}
 		for _, o := range all {
 			listed[o.Ref().Name] = true
-			f.show(o.Ref().Name, o)
+			f.deliver(o.Ref().Name, o)
 		}
 		for _, g := range f.goals {
 			if !listed[g.Ref.Name] {
-				f.show(g.Ref.Name, nil)
+				f.deliver(g.Ref.Name, nil)
 			}
 		}
 	})
 }
 
-func (f *feed) Changed(o object.Object) { f.post(func() { f.show(o.Ref().Name, o) }) }
+func (f *watcher) Changed(o object.Object) { f.post(func() { f.deliver(o.Ref().Name, o) }) }
 
-// Deleted shows the last state too, which may be all there is to see of a Job's end.
-func (f *feed) Deleted(o object.Object) {
+// Deleted delivers a Job's last state too, which may be the only sign of how it ended.
+func (f *watcher) Deleted(o object.Object) {
 	f.post(func() {
 		if o.Ref().GroupKind() == registry.Job {
-			f.show(o.Ref().Name, o)
+			f.deliver(o.Ref().Name, o)
 		}
-		f.show(o.Ref().Name, nil)
+		f.deliver(o.Ref().Name, nil)
 	})
 }
 
-// changedScenes returns those of the namespaces in which anything has happened since the last call.
-func (w *waiter) changedScenes() map[string]ready.Related {
-	scenes := map[string]ready.Related{}
-	for at, f := range w.feeds {
-		if _, done := scenes[at.namespace]; f.changed && !done {
+// changedRelated returns the cached objects of each namespace that has had an event since the last call.
+func (w *waiter) changedRelated() map[string]ready.Related {
+	byNamespace := map[string]ready.Related{}
+	for at, f := range w.watchers {
+		if _, done := byNamespace[at.namespace]; f.changed && !done {
 			kept := func(r kube.Resource) []object.Object {
-				if f := w.feeds[shelf{r.APIVersion, r.Kind, at.namespace}]; f != nil {
+				if f := w.watchers[watchKeyOf(r, at.namespace)]; f != nil {
 					return slices.Collect(maps.Values(f.objects))
 				}
 				return nil
 			}
-			scenes[at.namespace] = ready.Related{ReplicaSets: kept(diagnose.ReplicaSets), Pods: kept(kube.Pods), Warnings: kept(diagnose.Events)}
+			byNamespace[at.namespace] = ready.Related{
+				ReplicaSets: kept(diagnose.ReplicaSets), Pods: kept(kube.Pods), Warnings: kept(diagnose.Events),
+			}
 		}
 		f.changed = false
 	}
-	return scenes
+	return byNamespace
 }

@@ -11,94 +11,103 @@ import (
 )
 
 const (
-	// patience is how long a fault that may heal is given. The kubelet's third
-	// try at a pull, a start or a mount comes just after it.
-	patience = 25 * time.Second
-	// enough is how often a recurring fault must have happened.
-	enough = 3
+	// faultGrace is how long a fault gets to clear up. The kubelet's third try at a pull, a start or a mount comes just
+	// after it.
+	faultGrace = 25 * time.Second
+	// minRepeats is how often a recurring fault must have happened to end the wait.
+	minRepeats = 3
 )
 
-type sightingKey struct{ podUID, container, cause string }
+type faultKey struct{ podUID, container, cause string }
 
-// A sighting is a fault as this wait has known it. What happened before does
-// not count, since the write that was just made may be the cure.
-type sighting struct {
+// A faultRecord is the history of a fault during this wait. What happened before does not count, since the write that
+// was just made may be the fix.
+type faultRecord struct {
 	since time.Time
-	// tolerated is the fault's count as last seen within patience. It is 0 for one that has no count.
+	// tolerated is the fault's count as last seen within faultGrace. It is 0 for a fault that has no count.
 	tolerated int64
-	// excused says that help is on its way.
-	excused bool
+	// isNodeComing says that an autoscaler is adding a Node for the Pod.
+	isNodeComing bool
 }
 
-func (s sighting) hasRepeated(f ready.Fault) bool {
-	return time.Since(s.since) >= patience && (f.Outlook == ready.Standing || f.Count > s.tolerated && f.Count >= enough)
+func (s faultRecord) hasRepeated(f ready.Fault) bool {
+	return time.Since(s.since) >= faultGrace &&
+		(f.Severity == ready.Persistent || f.Count > s.tolerated && f.Count >= minRepeats)
 }
 
-// examine looks at the Pods of the goals, and at what only time changes.
-func (w *waiter) examine(ctx context.Context) {
-	scenes := w.changedScenes()
+// checkFaults updates each goal's faults and timers, and fails a goal whose fault will not clear up.
+func (w *waiter) checkFaults(ctx context.Context) {
+	byNamespace := w.changedRelated()
 	for _, g := range w.goals {
-		if scene, changed := scenes[g.Ref.Namespace]; changed && g.GoneUID == "" {
-			g.faults = scene.Faults(g.live)
+		if related, changed := byNamespace[g.Ref.Namespace]; changed && g.GoneUID == "" {
+			g.faults = related.Faults(g.live)
 		}
-		if g.noteFaults(); g.isOnProbation {
-			w.see(ctx, g, g.live)
+		g.recordFaults()
+		if g.isStabilizing {
+			w.observe(ctx, g, g.live)
 		}
 	}
 	// A program often crashes until the database or the migration beside it is there.
 	othersStart := slices.ContainsFunc(w.pending(), func(g *goal) bool {
-		return ready.RunsPods(g.Ref) && g.GoneUID == "" && len(g.sightings) == 0
+		return ready.RunsPods(g.Ref) && g.GoneUID == "" && len(g.history) == 0
 	})
 	for _, g := range w.pending() {
-		isHopeless := func(f ready.Fault) bool { return w.isHopeless(ctx, g, f) && (f.Cause != ready.Crash || !othersStart) }
-		if g.failure == nil && !g.IgnorePods && g.Only == nil && slices.ContainsFunc(g.faults, isHopeless) {
-			g.failure = errors.New(g.lack)
+		shouldFailFast := func(f ready.Fault) bool {
+			return w.shouldFailFast(ctx, g, f) && (f.Cause != ready.Crash || !othersStart)
+		}
+		if g.failure == nil && !g.IgnorePods && g.Only == nil && slices.ContainsFunc(g.faults, shouldFailFast) {
+			g.failure = errors.New(g.reason)
 		}
 	}
 }
 
-func keyOf(f ready.Fault) sightingKey { return sightingKey{f.Pod.UID(), f.Container, f.Cause} }
+func keyOf(f ready.Fault) faultKey { return faultKey{f.Pod.UID(), f.Container, f.Cause} }
 
-// noteFaults brings the sightings up to date. One that recurs is kept while it does not show.
-func (g *goal) noteFaults() {
-	earlier := g.sightings
-	g.sightings = maps.Clone(earlier)
-	maps.DeleteFunc(g.sightings, func(_ sightingKey, s sighting) bool { return s.tolerated == 0 })
+// recordFaults brings the history up to date. A recurring fault is remembered while it does not show.
+func (g *goal) recordFaults() {
+	earlier := g.history
+	g.history = maps.Clone(earlier)
+	maps.DeleteFunc(g.history, func(_ faultKey, s faultRecord) bool { return s.tolerated == 0 })
 	for _, f := range g.faults {
 		s, known := earlier[keyOf(f)]
 		if !known {
 			s.since = time.Now()
 		}
-		if time.Since(s.since) < patience {
+		if time.Since(s.since) < faultGrace {
 			s.tolerated = f.Count
 		}
-		if f.Outlook > ready.Passing {
-			g.sightings[keyOf(f)] = s
+		if f.Severity > ready.Progressing {
+			g.history[keyOf(f)] = s
 		}
 	}
 }
 
-func (w *waiter) isHopeless(ctx context.Context, g *goal, f ready.Fault) bool {
-	s, seen := g.sightings[keyOf(f)]
-	if f.Outlook == ready.Fatal || f.Outlook == ready.Passing {
-		return f.Outlook == ready.Fatal
+func (w *waiter) shouldFailFast(ctx context.Context, g *goal, f ready.Fault) bool {
+	s, seen := g.history[keyOf(f)]
+	if f.Severity == ready.Fatal || f.Severity == ready.Progressing {
+		return f.Severity == ready.Fatal
 	}
-	if w.NoFailFast || !seen || s.excused || !s.hasRepeated(f) {
+	if w.NoFailFast || !seen || s.isNodeComing || !s.hasRepeated(f) {
 		return false
 	}
-	// These are how Cluster Autoscaler and Karpenter promise a node.
-	s.excused = f.Cause == ready.NoNode && w.hasEvent(ctx, f.Pod, "TriggeredScaleUp", "Nominated")
-	g.sightings[keyOf(f)] = s
-	return !s.excused
+	// With these Events, Cluster Autoscaler and Karpenter announce a new Node.
+	s.isNodeComing = f.Cause == ready.NoNode && w.hasEvent(ctx, f.Pod, "TriggeredScaleUp", "Nominated")
+	g.history[keyOf(f)] = s
+	return !s.isNodeComing
 }
 
 func (g *goal) hasCrashed() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(g.sightings)), func(key sightingKey) bool { return key.cause == ready.Crash })
+	for key := range g.history {
+		if key.cause == ready.Crash {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *goal) worst() ready.Severity {
 	if len(g.faults) == 0 {
-		return ready.Passing
+		return ready.Progressing
 	}
-	return g.faults[0].Outlook
+	return g.faults[0].Severity
 }

@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	// gap keeps a large rollout from flooding whoever listens.
-	gap       = time.Second
-	heartbeat = time.Minute
+	// minInterval keeps a large rollout from flooding the listener.
+	minInterval = time.Second
+	heartbeat   = time.Minute
 )
 
-// Progress is news of a wait.
+// Progress is a report on a wait that is under way.
 type Progress struct {
 	// Objects are those that have changed or, in a heartbeat, all that are pending.
 	Objects []ObjectProgress
@@ -28,16 +28,16 @@ type ObjectProgress struct {
 	Text string
 }
 
-// A reporter passes progress on from a goroutine of its own, so that a slow listener delays no verdict.
+// A reporter passes progress on from a goroutine of its own, so that a slow listener does not delay the wait.
 type reporter struct {
-	queue chan Progress
-	done  chan struct{}
-	told  map[*goal]string
-	last  time.Time
+	queue    chan Progress
+	done     chan struct{}
+	reported map[*goal]string
+	last     time.Time
 }
 
 func startReporter(listen func(Progress)) *reporter {
-	r := &reporter{queue: make(chan Progress), done: make(chan struct{}), told: map[*goal]string{}}
+	r := &reporter{queue: make(chan Progress), done: make(chan struct{}), reported: map[*goal]string{}}
 	go func() {
 		defer close(r.done)
 		for progress := range r.queue {
@@ -57,14 +57,14 @@ func (r *reporter) stop() {
 // offer sends what is new, unless it is too soon or the listener is busy.
 func (r *reporter) offer(w *waiter) {
 	hasFailed := slices.ContainsFunc(w.goals, func(g *goal) bool { return g.failure != nil })
-	if hasFailed || time.Since(r.last) < gap {
+	if hasFailed || time.Since(r.last) < minInterval {
 		return
 	}
 	progress := Progress{Pending: len(w.pending()), Elapsed: time.Since(w.Since)}
 	isDue, texts := time.Since(r.last) >= heartbeat, map[*goal]string{}
 	for _, g := range w.goals {
-		told, wasPending := r.told[g]
-		if text := g.summary(); text != told && (wasPending || !g.isSettled()) || isDue && !g.isSettled() {
+		reported, wasPending := r.reported[g]
+		if text := g.summary(); text != reported && (wasPending || !g.isSettled()) || isDue && !g.isSettled() {
 			texts[g], progress.Objects = text, append(progress.Objects, ObjectProgress{g.Ref, text})
 		}
 	}
@@ -73,7 +73,7 @@ func (r *reporter) offer(w *waiter) {
 	}
 	select {
 	case r.queue <- progress:
-		maps.Copy(r.told, texts)
+		maps.Copy(r.reported, texts)
 		r.last = time.Now()
 	default:
 	}

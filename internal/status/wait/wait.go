@@ -39,9 +39,9 @@ type Options struct {
 	Since   time.Time
 	// IsDefault lets a goal's own timeout be longer.
 	IsDefault bool
-	// AfterWrite says that something was just changed, which may cure a deadline that had passed.
+	// AfterWrite says that the objects were just written, so a deadline that was exceeded before does not count.
 	AfterWrite bool
-	// NoFailFast waits out the faults that may heal.
+	// NoFailFast keeps waiting through the faults that may clear up.
 	NoFailFast bool
 	// Progress, if set, is told what has changed, one call at a time. It may be slow.
 	Progress func(Progress)
@@ -68,11 +68,11 @@ func Within(ctx context.Context, timeout time.Duration) (context.Context, contex
 
 type waiter struct {
 	Options
-	client *kube.Client
-	doctor diagnose.Diagnoser
-	goals  []*goal
-	feeds  map[shelf]*feed
-	// updates are run by the one goroutine that touches goals and feeds.
+	client    *kube.Client
+	diagnoser diagnose.Diagnoser
+	goals     []*goal
+	watchers  map[watchKey]*watcher
+	// updates are run by the one goroutine that touches goals and watchers.
 	updates chan func()
 }
 
@@ -81,11 +81,12 @@ func newWaiter(c *kube.Client, goals []Goal, opts Options) *waiter {
 		opts.Since = time.Now()
 	}
 	w := &waiter{
-		Options: opts, client: c, doctor: diagnose.Diagnoser{Client: c},
-		feeds: map[shelf]*feed{}, updates: make(chan func()),
+		Options: opts, client: c, diagnoser: diagnose.Diagnoser{Client: c},
+		watchers: map[watchKey]*watcher{}, updates: make(chan func()),
 	}
 	for _, each := range goals {
-		g := &goal{Goal: each, lack: "the server has not answered", timeout: opts.Timeout, sightings: map[sightingKey]sighting{}}
+		g := &goal{Goal: each, reason: "the server has not answered", timeout: opts.Timeout}
+		g.history = map[faultKey]faultRecord{}
 		if own := each.Timeout; own != 0 && (opts.IsDefault || opts.Timeout == 0 || own < opts.Timeout) {
 			g.timeout = own
 		}
@@ -94,13 +95,13 @@ func newWaiter(c *kube.Client, goals []Goal, opts Options) *waiter {
 	return w
 }
 
-// tick is how often Pods and the clock are looked at. A goal's own object is judged as it arrives.
+// tick is how often faults and timeouts are checked. A goal's own object is checked as each change arrives.
 const tick = 100 * time.Millisecond
 
 func (w *waiter) run(ctx context.Context) error {
 	for _, g := range w.goals {
 		if g.Known != nil {
-			w.see(ctx, g, g.Known)
+			w.observe(ctx, g, g.Known)
 		}
 	}
 	if over, err := w.outcome(ctx); over {
@@ -108,7 +109,7 @@ func (w *waiter) run(ctx context.Context) error {
 	}
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	w.subscribe(watching)
+	w.startWatchers(watching)
 	reports := startReporter(w.Progress)
 	defer reports.stop()
 	for ticker := time.NewTicker(tick); ; {
@@ -118,7 +119,7 @@ func (w *waiter) run(ctx context.Context) error {
 		case update := <-w.updates:
 			update()
 		case <-ticker.C:
-			w.examine(ctx)
+			w.checkFaults(ctx)
 			reports.offer(w)
 		}
 		if over, err := w.outcome(ctx); over {
@@ -130,7 +131,7 @@ func (w *waiter) run(ctx context.Context) error {
 // pending returns the goals that are not met.
 func (w *waiter) pending() (goals []*goal) {
 	for _, g := range w.goals {
-		if g.lack != "" || g.failure != nil {
+		if g.reason != "" || g.failure != nil {
 			goals = append(goals, g)
 		}
 	}
@@ -146,7 +147,7 @@ func (w *waiter) outcome(ctx context.Context) (over bool, err error) {
 	}
 	for _, g := range pending {
 		if g.isLate(w.Since) {
-			return true, w.explain(ctx, w.likeliest(g))
+			return true, w.explain(ctx, w.likeliestCause(g))
 		}
 	}
 	return pending == nil, nil

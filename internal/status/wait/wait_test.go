@@ -52,7 +52,7 @@ func TestFaultThatMayHealEndsAWaitOnlyOnceItHasRepeated(t *testing.T) {
 		if second%10 == 9 { // it is up for a moment
 			return nil
 		}
-		return []ready.Fault{{Cause: ready.Crash, Outlook: ready.Recurring, Count: int64(1 + second/10)}}
+		return []ready.Fault{{Cause: ready.Crash, Severity: ready.Recurring, Count: int64(1 + second/10)}}
 	}
 	const never = 100
 	for name, test := range map[string]struct {
@@ -61,18 +61,19 @@ func TestFaultThatMayHealEndsAWaitOnlyOnceItHasRepeated(t *testing.T) {
 		others   int
 		want     int
 	}{
-		"fatal":                        {always(ready.Fault{Outlook: ready.Fatal}), true, 0, 0},
-		"standing":                     {always(ready.Fault{Outlook: ready.Standing}), false, 0, 25},
-		"standing, but patient":        {always(ready.Fault{Outlook: ready.Standing}), true, 0, never},
+		"fatal":                        {always(ready.Fault{Severity: ready.Fatal}), true, 0, 0},
+		"standing":                     {always(ready.Fault{Severity: ready.Persistent}), false, 0, 25},
+		"standing, but patient":        {always(ready.Fault{Severity: ready.Persistent}), true, 0, never},
 		"crash loop":                   {crashes, false, 0, 30},
-		"crashes before the wait only": {always(ready.Fault{Outlook: ready.Recurring, Count: 9}), false, 0, never},
+		"crashes before the wait only": {always(ready.Fault{Severity: ready.Recurring, Count: 9}), false, 0, never},
 		"crashes while another starts": {crashes, false, 1, never},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			w, second := pendingDeployments(1+test.others, Options{NoFailFast: test.patient}), 0
 			for ; second < never; second++ {
 				w.goals[0].faults = test.faultsAt(second)
-				if w.examine(t.Context()); w.goals[0].failure != nil {
+				w.checkFaults(t.Context())
+				if w.goals[0].failure != nil {
 					break
 				}
 				time.Sleep(time.Second)
@@ -86,17 +87,18 @@ func TestFaultThatMayHealEndsAWaitOnlyOnceItHasRepeated(t *testing.T) {
 
 func TestProgressComesWithAChangeAndOtherwiseOnceAMinute(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var told []float64
+		var reported []float64
 		w := pendingDeployments(1, Options{})
-		r := startReporter(func(p Progress) { told = append(told, p.Elapsed.Seconds()) })
+		r := startReporter(func(p Progress) { reported = append(reported, p.Elapsed.Seconds()) })
 		for second := range 150 {
-			w.goals[0].lack = fmt.Sprint(second >= 10)
+			w.goals[0].reason = fmt.Sprint(second >= 10)
 			synctest.Wait()
 			r.offer(w)
 			time.Sleep(time.Second)
 		}
-		if r.stop(); !slices.Equal(told, []float64{0, 10, 70, 130}) {
-			t.Errorf("told at %v", told)
+		r.stop()
+		if !slices.Equal(reported, []float64{0, 10, 70, 130}) {
+			t.Errorf("told at %v", reported)
 		}
 	})
 }

@@ -2,6 +2,8 @@ package chart
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -12,6 +14,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/common/util"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
 	release "helm.sh/helm/v4/pkg/release/v1"
@@ -183,4 +186,23 @@ func (c Configured) Twice(ctx context.Context, rc RenderContext) (first, again [
 		again, err = render()
 	}
 	return first, again, err
+}
+
+// MergeValues merges the values in YAML or JSON text over others, as `helm --values` does. A null stays, to remove a
+// chart's default.
+func MergeValues(under map[string]any, text string) (map[string]any, error) {
+	// JSON is tried first: YAML has no surrogate pairs, and takes some of JSON's characters for line breaks.
+	var over map[string]any
+	err := json.Unmarshal([]byte(text), &over)
+	if err != nil {
+		over, err = loader.LoadValues(strings.NewReader(text))
+	}
+	if err == nil {
+		return loader.MergeMaps(under, over), nil
+	}
+	// Helm's error may quote a value.
+	if problem := syntaxError.FindString(err.Error()); problem != "" {
+		return nil, errors.New(problem)
+	}
+	return nil, errors.New("values must be a map, in YAML or JSON")
 }

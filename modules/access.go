@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,20 +17,20 @@ import (
 )
 
 var (
-	accountName = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The ServiceAccount's name."}
-	audiences   = salt.Param{Name: "audiences", Type: salt.TextList, Help: "Who the token is for; by default the API server."}
-	lifetime    = salt.Param{Name: "lifetime", Type: secondsOrDuration, Default: int64(3600), Help: "Seconds, or such as `24h`; at least 600 seconds."}
-	expiration  = salt.Param{Name: "expiration_seconds", Type: salt.Seconds, Help: "The API's name for `lifetime`."}
+	accountName = param.Name.WithHelp("The ServiceAccount's name.")
+	audiences   = salt.Param[[]string]{Name: "audiences", Type: salt.TextList, Help: "Who the token is for; by default the API server."}
+	lifetime    = salt.Param[time.Duration]{Name: "lifetime", Type: secondsOrDuration, Default: int64(3600), Help: "Seconds, or such as `24h`; at least 600 seconds."}
+	expiration  = salt.Param[time.Duration]{Name: "expiration_seconds", Type: salt.Seconds, Help: "The API's name for `lifetime`."}
 )
 
-func secondsOrDuration(value any) (any, error) {
+func secondsOrDuration(value any) (time.Duration, error) {
 	if period, err := time.ParseDuration(fmt.Sprint(value)); err == nil {
 		return period, nil
 	}
 	if period, err := salt.Seconds(value); err == nil {
 		return period, nil
 	}
-	return nil, errors.New("must be a number of seconds, or of hours and minutes as in 168h or 1h30m")
+	return 0, errors.New("must be a number of seconds, or of hours and minutes as in 168h or 1h30m")
 }
 
 var createToken = salt.Function{
@@ -41,15 +40,15 @@ var createToken = salt.Function{
 
 Salt keeps it in its job cache like any return.`,
 	Example:  "salt deployer kubernetes.create_token ci namespace=shop lifetime=1h",
-	Params:   []salt.Param{accountName, listNamespace, audiences, lifetime},
-	Keywords: slices.Concat([]salt.Param{expiration}, connection.Keywords),
+	Params:   salt.List(accountName, param.InNamespace, audiences, lifetime),
+	Keywords: salt.List(expiration, connection.Keywords),
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-		period := salt.Arg[time.Duration](call.Args, lifetime)
-		if call.Has(expiration) {
-			period = salt.Arg[time.Duration](call.Args, expiration)
+		period := lifetime.Of(call)
+		if expiration.IsSet(call) {
+			period = expiration.Of(call)
 		}
-		spec := map[string]any{"audiences": salt.Arg[[]string](call.Args, audiences), "expirationSeconds": int64(period.Seconds())}
-		reply, err := c.RequestToken(ctx, salt.Arg[string](call.Args, listNamespace), salt.Arg[string](call.Args, accountName), spec)
+		spec := map[string]any{"audiences": audiences.Of(call), "expirationSeconds": int64(period.Seconds())}
+		reply, err := c.RequestToken(ctx, param.InNamespace.Of(call), accountName.Of(call), spec)
 		if err != nil {
 			return nil, err
 		}
@@ -62,13 +61,13 @@ Salt keeps it in its job cache like any return.`,
 }
 
 var (
-	accessVerb     = salt.Param{Name: "verb", Type: salt.Name, Required: true, Help: "Such as `get`, `list`, `create`, `patch` or `*`."}
-	accessKind     = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "A kind as kubectl names it, with a subresource as in `pods/log`; `*`; or a URL such as `/healthz`."}
-	accessName     = salt.Param{Name: "name", Type: salt.Name, Help: "One object; by default any."}
-	subresource    = salt.Param{Name: "subresource", Type: salt.Name, Help: "Such as `scale`."}
-	asUser         = salt.Param{Name: "as_user", Type: salt.Name, None: salt.NoneIsRefused, Help: "Ask for this user, and not for the minion."}
-	asGroups       = salt.Param{Name: "as_groups", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Ask for a member of these groups."}
-	serviceAccount = salt.Param{Name: "service_account", Type: salt.Name, None: salt.NoneIsRefused, Help: "Ask for this one, as `NAME` or `NAMESPACE/NAME`."}
+	accessVerb     = salt.Param[string]{Name: "verb", Type: salt.Name, Required: true, Help: "Such as `get`, `list`, `create`, `patch` or `*`."}
+	accessKind     = salt.Param[string]{Name: "kind", Type: salt.Name, Required: true, Help: "A kind as kubectl names it, with a subresource as in `pods/log`; `*`; or a URL such as `/healthz`."}
+	accessName     = salt.Param[string]{Name: "name", Type: salt.Name, Help: "One object; by default any."}
+	subresource    = salt.Param[string]{Name: "subresource", Type: salt.Name, Help: "Such as `scale`."}
+	asUser         = salt.Param[string]{Name: "as_user", Type: salt.Name, None: salt.NoneIsRefused, Help: "Ask for this user, and not for the minion."}
+	asGroups       = salt.Param[[]string]{Name: "as_groups", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Ask for a member of these groups."}
+	serviceAccount = salt.Param[string]{Name: "service_account", Type: salt.Name, None: salt.NoneIsRefused, Help: "Ask for this one, as `NAME` or `NAMESPACE/NAME`."}
 )
 
 var canI = salt.Function{
@@ -76,8 +75,8 @@ var canI = salt.Function{
 	Name:     "kubernetes.can_i",
 	Doc:      "Return whether the server would allow a request.",
 	Example:  "salt deployer kubernetes.can_i create deployments namespace=shop",
-	Params:   []salt.Param{accessVerb, accessKind, accessName, listNamespace, everyNamespace, subresource, param.AnyAPIVersion},
-	Keywords: slices.Concat([]salt.Param{asUser, asGroups, serviceAccount}, connection.Keywords),
+	Params:   salt.List(accessVerb, accessKind, accessName, param.InNamespace, everyNamespace, subresource, param.AnyAPIVersion),
+	Keywords: salt.List(asUser, asGroups, serviceAccount, connection.Keywords),
 	Effect:   salt.ReadOnly,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		spec, err := subjectOf(call)
@@ -94,13 +93,13 @@ var canI = salt.Function{
 
 // subjectOf adds the groups that the server would, when it authenticates.
 func subjectOf(call *salt.Call) (map[string]any, error) {
-	user, groups := salt.Arg[string](call.Args, asUser), salt.Arg[[]string](call.Args, asGroups)
-	if account := salt.Arg[string](call.Args, serviceAccount); account != "" {
+	user, groups := asUser.Of(call), asGroups.Of(call)
+	if account := serviceAccount.Of(call); account != "" {
 		if user != "" {
 			return nil, salt.Invalid(errors.New("give either 'as_user' or 'service_account'"))
 		}
 		if !strings.Contains(account, "/") {
-			account = salt.Arg[string](call.Args, listNamespace) + "/" + account
+			account = param.InNamespace.Of(call) + "/" + account
 		}
 		user = "system:serviceaccount:" + strings.Replace(account, "/", ":", 1)
 	}
@@ -119,7 +118,7 @@ func subjectOf(call *salt.Call) (map[string]any, error) {
 }
 
 func describeRequest(ctx context.Context, call *salt.Call, c *kube.Client, spec map[string]any) (err error) {
-	verb, target := strings.ToLower(salt.Arg[string](call.Args, accessVerb)), salt.Arg[string](call.Args, accessKind)
+	verb, target := strings.ToLower(accessVerb.Of(call)), accessKind.Of(call)
 	if strings.HasPrefix(target, "/") {
 		spec["nonResourceAttributes"] = map[string]any{"verb": verb, "path": target}
 		return nil
@@ -127,21 +126,21 @@ func describeRequest(ctx context.Context, call *salt.Call, c *kube.Client, spec 
 	word, below, _ := strings.Cut(target, "/")
 	resource := kube.Resource{APIVersion: "*/*", Plural: "*", Namespaced: true}
 	if word != "*" {
-		resource, err = c.FindKind(ctx, word, salt.Arg[string](call.Args, param.AnyAPIVersion))
+		resource, err = c.FindKind(ctx, word, param.AnyAPIVersion.Of(call))
 	}
 	// Rights may be about what is no kind, such as users, or is none yet.
 	if plural, group, _ := strings.Cut(word, "."); kube.MayYetBeServed(err) {
 		call.Warn(fmt.Sprintf("the cluster has no kind '%s', so that is taken as RBAC spells it", word))
 		resource, err = kube.Resource{APIVersion: group + "/*", Plural: plural, Namespaced: true}, nil
 	}
-	ref := resource.Ref(scopeOf(call), salt.Arg[string](call.Args, accessName))
+	ref := resource.Ref(scopeOf(call), accessName.Of(call))
 	// A request about one Namespace counts as being in it.
 	if ref.GroupKind() == registry.Namespace {
 		ref.Namespace = ref.Name
 	}
 	spec["resourceAttributes"] = map[string]any{
 		"verb": verb, "group": resource.Group(), "resource": resource.Plural, "name": ref.Name, "namespace": ref.Namespace,
-		"subresource": cmp.Or(salt.Arg[string](call.Args, subresource), below),
+		"subresource": cmp.Or(subresource.Of(call), below),
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package modules
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
@@ -24,11 +23,11 @@ var deployApp = salt.Function{
 
 Returns {revision, changes, remarks}. The changes are as in kubernetes.app_present.`,
 	Example:  "salt deployer kubernetes.deploy_app shop source=salt://shop/manifests namespace=shop",
-	Params:   slices.Concat([]salt.Param{param.AppName}, param.DeployParams, []salt.Param{param.Saltenv}),
+	Params:   salt.List(param.AppName, param.DeployParams, param.Saltenv),
 	Keywords: param.DeployKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		result, err := binding.DeployApp(ctx, call, salt.Arg[string](call.Args, param.Saltenv), nil)
+		result, err := binding.DeployApp(ctx, call, param.Saltenv.Of(call), nil)
 		return appReply(call, result), err
 	},
 }
@@ -41,7 +40,7 @@ var deleteApp = salt.Function{
 Returns {changes, remarks}. The remarks say what stays, and why.`,
 	Example:  "salt deployer kubernetes.delete_app shop namespace=shop filter_kind=Job filter_age=24h+",
 	Params:   param.RemovalParams,
-	Keywords: slices.Concat(filterParams, connection.Keywords),
+	Keywords: salt.List(filterParams, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		filter, err := readFilter(call)
@@ -53,7 +52,7 @@ Returns {changes, remarks}. The remarks say what stays, and why.`,
 	}),
 }
 
-var appRevision = salt.Param{Name: "revision", Type: salt.Count,
+var appRevision = salt.Param[int64]{Name: "revision", Type: salt.Count,
 	Help: "The one to return to; by default the last good one whose set is not the latest."}
 
 var rollbackApp = salt.Function{
@@ -64,28 +63,28 @@ var rollbackApp = salt.Function{
 Returns what kubernetes.deploy_app does, and in restores the revision that it
 returns to. The next deploy applies its source again.`,
 	Example:  "salt deployer kubernetes.rollback_app shop namespace=shop",
-	Params:   []salt.Param{param.AppName, param.AppNamespace, appRevision},
-	Keywords: slices.Concat([]salt.Param{param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait, param.CallTimeout, param.FailFast}, connection.Keywords),
+	Params:   salt.List(param.AppName, param.AppNamespace, appRevision),
+	Keywords: salt.List(param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait, param.CallTimeout, param.FailFast, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		number, err := revisionIn(call, appRevision)
 		if err != nil {
 			return nil, err
 		}
-		result, err := a.Rollback(ctx, number, app.Request{TakeOver: salt.Arg[bool](call.Args, param.TakeOver)})
+		result, err := a.Rollback(ctx, number, app.Request{TakeOver: param.TakeOver.Of(call)})
 		return appReply(call, result), err
 	}),
 }
 
 // revisionIn returns 0 if the call names none.
-func revisionIn(call *salt.Call, p salt.Param) (int, error) {
-	if call.Has(p) && salt.Arg[int64](call.Args, p) == 0 {
+func revisionIn(call *salt.Call, p salt.Param[int64]) (int, error) {
+	if p.IsSet(call) && p.Of(call) == 0 {
 		return 0, salt.Invalid(errors.New("revisions count from 1"))
 	}
-	return int(salt.Arg[int64](call.Args, p)), nil
+	return int(p.Of(call)), nil
 }
 
-var newName = salt.Param{Name: "new_name", Type: salt.Name, Required: true, Help: "The name that it is to have."}
+var newName = salt.Param[string]{Name: "new_name", Type: salt.Name, Required: true, Help: "The name that it is to have."}
 
 var renameApp = salt.Function{
 	Loader: salt.Modules,
@@ -94,11 +93,11 @@ var renameApp = salt.Function{
 
 If it is interrupted, run it again.`,
 	Example:  "salt deployer kubernetes.rename_app shop store namespace=shop",
-	Params:   []salt.Param{param.AppName, newName, param.AppNamespace},
+	Params:   salt.List(param.AppName, newName, param.AppNamespace),
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
-		renamed := app.ID{Namespace: a.Namespace, Name: salt.Arg[string](call.Args, newName)}
+		renamed := app.ID{Namespace: a.Namespace, Name: newName.Of(call)}
 		if err := renamed.Check(); err != nil {
 			return nil, salt.Invalid(err)
 		}

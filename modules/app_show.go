@@ -27,20 +27,20 @@ import (
 
 // None is refused, since a pillar value that is missing must not widen a deletion.
 var (
-	filterKind = salt.Param{Name: "filter_kind", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Only objects of this kind, or of these."}
-	filterName = salt.Param{Name: "filter_name", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Only objects whose name matches this glob, or one of these."}
-	filterAge  = salt.Param{Name: "filter_age", Type: salt.Text, None: salt.NoneIsRefused, Help: "Only objects that are older, as in `2h+`, or newer, as in `10m-`."}
+	filterKind = salt.Param[[]string]{Name: "filter_kind", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Only objects of this kind, or of these."}
+	filterName = salt.Param[[]string]{Name: "filter_name", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Only objects whose name matches this glob, or one of these."}
+	filterAge  = salt.Param[string]{Name: "filter_age", Type: salt.Text, None: salt.NoneIsRefused, Help: "Only objects that are older, as in `2h+`, or newer, as in `10m-`."}
 
-	filterParams = []salt.Param{filterKind, filterName, filterAge}
+	filterParams = salt.List(filterKind, filterName, filterAge)
 )
 
 var ageTest = regexp.MustCompile(`^(?:(\d{1,5})d)?(\d.*)?([+-])$`)
 
 func readFilter(call *salt.Call) (app.Filter, error) {
-	f := app.Filter{Kinds: salt.Arg[[]string](call.Args, filterKind), Names: salt.Arg[[]string](call.Args, filterName)}
+	f := app.Filter{Kinds: filterKind.Of(call), Names: filterName.Of(call)}
 	err := f.Check()
-	if call.Has(filterAge) && err == nil {
-		f.OlderThan, f.NewerThan, err = readAge(salt.Arg[string](call.Args, filterAge))
+	if filterAge.IsSet(call) && err == nil {
+		f.OlderThan, f.NewerThan, err = readAge(filterAge.Of(call))
 	}
 	if err != nil {
 		return f, salt.Invalid(err)
@@ -73,8 +73,8 @@ var showApp = salt.Function{
 
 The statuses are those of kubernetes.status.`,
 	Example:  "salt deployer kubernetes.show_app shop namespace=shop filter_kind=Deployment",
-	Params:   []salt.Param{param.AppName, param.AppNamespace},
-	Keywords: slices.Concat(filterParams, connection.Keywords),
+	Params:   salt.List(param.AppName, param.AppNamespace),
+	Keywords: salt.List(filterParams, connection.Keywords),
 	Effect:   salt.ReadOnly,
 	Run:      withApp(runShowApp),
 }
@@ -140,7 +140,7 @@ var appHistory = salt.Function{
 	Name:     "kubernetes.app_history",
 	Doc:      "Return an app's revisions, the oldest first: who deployed each, when, in which job, and how it ended.",
 	Example:  "salt deployer kubernetes.app_history shop namespace=shop",
-	Params:   []salt.Param{param.AppName, param.AppNamespace},
+	Params:   salt.List(param.AppName, param.AppNamespace),
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: withApp(func(ctx context.Context, _ *salt.Call, a app.App) (any, error) {
@@ -162,14 +162,14 @@ var appHistory = salt.Function{
 	}),
 }
 
-var appsNamespace = salt.Param{Name: "namespace", Type: salt.Name, Help: "Only the apps of this namespace; by default, those of all."}
+var appsNamespace = param.Namespace.WithType(salt.Name).WithHelp("Only the apps of this namespace; by default, those of all.")
 
 var listApps = salt.Function{
 	Loader:   salt.Modules,
 	Name:     "kubernetes.apps",
 	Doc:      "List the apps, each with its latest revision and how that ended.",
 	Example:  "salt deployer kubernetes.apps namespace=shop",
-	Params:   []salt.Param{appsNamespace, everyNamespace},
+	Params:   salt.List(appsNamespace, everyNamespace),
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {

@@ -57,8 +57,8 @@ var listClusters = salt.Function{
 }
 
 var (
-	apiGroup       = salt.Param{Name: "api_group", Type: salt.Text, Help: "Only those of this group; the core one is empty text."}
-	withNamespaces = salt.Param{Name: "namespaced", Type: salt.Bool, Help: "Only those that have namespaces, or only the others."}
+	apiGroup       = salt.Param[string]{Name: "api_group", Type: salt.Text, Help: "Only those of this group; the core one is empty text."}
+	withNamespaces = salt.Param[bool]{Name: "namespaced", Type: salt.Bool, Help: "Only those that have namespaces, or only the others."}
 )
 
 var apiResources = salt.Function{
@@ -66,7 +66,7 @@ var apiResources = salt.Function{
 	Name:     "kubernetes.api_resources",
 	Doc:      "List the kinds that the cluster serves, each in its preferred version.",
 	Example:  "salt '*' kubernetes.api_resources api_group=apps",
-	Params:   []salt.Param{apiGroup, withNamespaces},
+	Params:   salt.List(apiGroup, withNamespaces),
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
@@ -74,7 +74,7 @@ var apiResources = salt.Function{
 		for version, cause := range broken {
 			call.Warn(fmt.Sprintf("the kinds of %s are left out: %v", version, cause))
 		}
-		group, namespaced, listed := salt.Optional[string](call.Args, apiGroup), salt.Optional[bool](call.Args, withNamespaces), []any{}
+		group, namespaced, listed := apiGroup.Optional(call), withNamespaces.Optional(call), []any{}
 		for _, k := range kinds {
 			if (group == nil || *group == k.Group()) && (namespaced == nil || *namespaced == k.Namespaced) {
 				listed = append(listed, python.Map{

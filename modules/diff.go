@@ -22,8 +22,8 @@ import (
 const driftStatus = 2
 
 var (
-	exitCode = salt.Param{Name: "exit_code", Type: salt.Bool, Default: false, Help: "Fail the job, with the status 2, if there is a difference."}
-	diffApp  = salt.Param{Name: "app", Type: salt.Name, None: salt.NoneIsRefused, Help: "Compare as `app_present` of this name would, with what it would prune."}
+	exitCode = salt.Param[bool]{Name: "exit_code", Type: salt.Bool, Default: false, Help: "Fail the job, with the status 2, if there is a difference."}
+	diffApp  = salt.Param[string]{Name: "app", Type: salt.Name, None: salt.NoneIsRefused, Help: "Compare as `app_present` of this name would, with what it would prune."}
 )
 
 var diffFunction = salt.Function{
@@ -33,13 +33,13 @@ var diffFunction = salt.Function{
 
 Fields that others own are compared too. Secrets are hidden, but their changes show.`,
 	Example:  "salt deployer kubernetes.diff source=salt://shop/manifests namespace=shop exit_code=True",
-	Params:   []salt.Param{param.Source, param.Manifest, param.Namespace, param.FieldManager, param.Template, param.TemplateContext, param.Saltenv, exitCode},
-	Keywords: slices.Concat([]salt.Param{diffApp, param.PruneData, param.AllowEmpty, param.TakeOver, param.RestartOnConfig, param.SkipHooks, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields, param.SourceHash}, param.PluginKeywords, param.TemplateKeywords),
+	Params:   salt.List(param.Source, param.Manifest, param.Namespace, param.FieldManager, param.Template, param.TemplateContext, param.Saltenv, exitCode),
+	Keywords: salt.List(diffApp, param.PruneData, param.AllowEmpty, param.TakeOver, param.RestartOnConfig, param.SkipHooks, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields, param.SourceHash, param.PluginKeywords, param.TemplateKeywords),
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		call.DryRun = true
 		preview := previewManifests
-		if call.Has(diffApp) {
+		if diffApp.IsSet(call) {
 			preview = previewApp
 		}
 		report, err := preview(ctx, call)
@@ -56,7 +56,7 @@ Fields that others own are compared too. Secrets are hidden, but their changes s
 				text.WriteString(diff.Unified(change.Ref.Key(), before, after, &call.Job.Secrets))
 			}
 		}
-		if text.Len() > 0 && salt.Arg[bool](call.Args, exitCode) {
+		if text.Len() > 0 && exitCode.Of(call) {
 			call.Retcode = driftStatus
 		}
 		return text.String(), nil
@@ -75,7 +75,7 @@ func previewManifests(ctx context.Context, call *salt.Call) (report engine.Repor
 		}
 		return nil
 	}
-	run, err := binding.NewRun(ctx, call, binding.SourceForCluster(ctx, call, salt.Arg[string](call.Args, param.Saltenv)), opts)
+	run, err := binding.NewRun(ctx, call, binding.SourceForCluster(ctx, call, param.Saltenv.Of(call)), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -86,15 +86,14 @@ func previewManifests(ctx context.Context, call *salt.Call) (report engine.Repor
 }
 
 func previewApp(ctx context.Context, call *salt.Call) (report engine.Report, err error) {
-	call.Args, err = call.With(slices.Concat([]salt.Param{param.AppName}, param.DeployParams, param.DeployKeywords), python.Map{
-		{Key: param.AppName.Name, Value: salt.Arg[string](call.Args, diffApp)},
-		{Key: param.AppNamespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, param.Namespace), "default")},
-		{Key: param.AppWait.Name, Value: false}, {Key: param.Replace.Name, Value: true}, {Key: param.RetryFailed.Name, Value: true},
+	call.Args, err = call.With(salt.List(param.AppName, param.DeployParams, param.DeployKeywords), python.Map{
+		param.AppName.Given(diffApp.Of(call)), param.AppNamespace.Given(cmp.Or(param.Namespace.Of(call), "default")),
+		param.AppWait.Given(false), param.Replace.Given(true), param.RetryFailed.Given(true),
 	})
 	if err != nil {
 		return nil, err
 	}
-	result, err := binding.DeployApp(ctx, call, salt.Arg[string](call.Args, param.Saltenv), nil)
+	result, err := binding.DeployApp(ctx, call, param.Saltenv.Of(call), nil)
 	if result.Hooks != nil {
 		call.Warn("a deploy would also run these hooks: " + strings.Join(result.Hooks, ", "))
 	}

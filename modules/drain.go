@@ -2,7 +2,6 @@ package modules
 
 import (
 	"context"
-	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
@@ -13,10 +12,10 @@ import (
 )
 
 var (
-	ignoreDaemonSets   = salt.Param{Name: "ignore_daemonsets", Type: salt.Bool, Default: true, Help: "Leave the Pods of DaemonSets, instead of refusing."}
-	deleteEmptyDirData = salt.Param{Name: "delete_emptydir_data", Type: salt.Bool, Default: false, Help: "Also remove Pods that would lose an emptyDir's data."}
-	disableEviction    = salt.Param{Name: "disable_eviction", Type: salt.Bool, Default: false, Help: "Delete Pods outright, whatever their disruption budgets say."}
-	forceDrain         = salt.Param{Name: "force", Type: salt.Bool, Default: false, Help: "Also remove Pods that no controller would bring back."}
+	ignoreDaemonSets   = salt.Param[bool]{Name: "ignore_daemonsets", Type: salt.Bool, Default: true, Help: "Leave the Pods of DaemonSets, instead of refusing."}
+	deleteEmptyDirData = salt.Param[bool]{Name: "delete_emptydir_data", Type: salt.Bool, Default: false, Help: "Also remove Pods that would lose an emptyDir's data."}
+	disableEviction    = salt.Param[bool]{Name: "disable_eviction", Type: salt.Bool, Default: false, Help: "Delete Pods outright, whatever their disruption budgets say."}
+	forceDrain         = salt.Param[bool]{Name: "force", Type: salt.Bool, Default: false, Help: "Also remove Pods that no controller would bring back."}
 )
 
 var drainFunction = salt.Function{
@@ -28,21 +27,21 @@ If a Pod may not be removed, nothing is changed. An eviction that a disruption
 budget forbids is retried. The call fails if a Pod remains after the timeout,
 and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`,
 	Example: "salt deployer kubernetes.drain worker-1 delete_emptydir_data=True",
-	Params: []salt.Param{
+	Params: salt.List(
 		param.NodeName, ignoreDaemonSets, deleteEmptyDirData, disableEviction, forceDrain, param.GracePeriodSeconds, param.WaitTimeout.WithDefault(int64(300)),
-	},
+	),
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-		name := salt.Arg[string](call.Args, param.NodeName)
+		name := param.NodeName.Of(call)
 		drained, err := node.Drain(ctx, c, name, node.DrainOptions{
-			IgnoreDaemonSets:   salt.Arg[bool](call.Args, ignoreDaemonSets),
-			DeleteEmptyDirData: salt.Arg[bool](call.Args, deleteEmptyDirData),
-			DisableEviction:    salt.Arg[bool](call.Args, disableEviction),
-			Force:              salt.Arg[bool](call.Args, forceDrain),
-			GracePeriod:        salt.Optional[int64](call.Args, param.GracePeriodSeconds),
-			Timeout:            salt.Arg[time.Duration](call.Args, param.WaitTimeout),
+			IgnoreDaemonSets:   ignoreDaemonSets.Of(call),
+			DeleteEmptyDirData: deleteEmptyDirData.Of(call),
+			DisableEviction:    disableEviction.Of(call),
+			Force:              forceDrain.Of(call),
+			GracePeriod:        param.GracePeriodSeconds.Optional(call),
+			Timeout:            param.WaitTimeout.Of(call),
 		})
 		skipped := make([]any, len(drained.Skipped))
 		for i, s := range drained.Skipped {

@@ -20,9 +20,9 @@ import (
 )
 
 var (
-	eventKind = salt.Param{Name: "kind", Type: salt.Name, Help: "Only those about objects of this kind."}
-	eventName = salt.Param{Name: "name", Type: salt.Name, Help: "Only those about objects of this name."}
-	eventType = salt.Param{Name: "type", Type: salt.OneOf("Normal", "Warning"), Help: "Only the `Normal` or the `Warning` ones."}
+	eventKind = salt.Param[string]{Name: "kind", Type: salt.Name, Help: "Only those about objects of this kind."}
+	eventName = salt.Param[string]{Name: "name", Type: salt.Name, Help: "Only those about objects of this name."}
+	eventType = salt.Param[string]{Name: "type", Type: salt.OneOf("Normal", "Warning"), Help: "Only the `Normal` or the `Warning` ones."}
 )
 
 var events = salt.Function{
@@ -30,7 +30,7 @@ var events = salt.Function{
 	Name:     "kubernetes.events",
 	Doc:      "Return the Events of an object or a namespace, the oldest first.",
 	Example:  "salt '*' kubernetes.events pod web-0 namespace=shop",
-	Params:   []salt.Param{eventKind, eventName, listNamespace, everyNamespace, eventType, param.AnyAPIVersion},
+	Params:   salt.List(eventKind, eventName, param.InNamespace, everyNamespace, eventType, param.AnyAPIVersion),
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run:      binding.Connected(runEvents),
@@ -38,11 +38,11 @@ var events = salt.Function{
 
 func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	opts := kube.ListOptions{Namespace: scopeOf(call)}
-	terms := fields.Set{"involvedObject.name": salt.Arg[string](call.Args, eventName), "type": salt.Arg[string](call.Args, eventType)}
+	terms := fields.Set{"involvedObject.name": eventName.Of(call), "type": eventType.Of(call)}
 	var resource kube.Resource
-	if call.Has(eventKind) {
+	if eventKind.IsSet(call) {
 		var err error
-		if resource, err = c.FindKind(ctx, salt.Arg[string](call.Args, eventKind), salt.Arg[string](call.Args, param.AnyAPIVersion)); err != nil {
+		if resource, err = c.FindKind(ctx, eventKind.Of(call), param.AnyAPIVersion.Of(call)); err != nil {
 			return nil, err
 		}
 		terms["involvedObject.kind"], opts.Namespace = resource.Kind, resource.Ref(opts.Namespace, "").Namespace
@@ -58,7 +58,7 @@ func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 	messages := doctor.Messages(ctx, all)
 	for i, event := range all {
 		about := diagnose.Subject(event)
-		if call.Has(eventKind) && about.APIVersion != "" && about.GroupKind().Group != resource.Group() {
+		if eventKind.IsSet(call) && about.APIVersion != "" && about.GroupKind().Group != resource.Group() {
 			continue
 		}
 		described = append(described, python.Map{

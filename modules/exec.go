@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
@@ -20,15 +18,15 @@ import (
 
 // The parameters of a command in a Pod.
 var (
-	command = salt.Param{Name: "command", Type: commandLine, Required: true,
+	command = salt.Param[[]string]{Name: "command", Type: commandLine, Required: true,
 		Help: "Text, which `sh -c` runs, or a list of a program and its arguments."}
-	container = salt.Param{Name: "container", Type: salt.Text, Help: "The container, if the Pod has several."}
-	stdin     = salt.Param{Name: "stdin", Type: salt.Bytes, Help: "The command's input, which is then closed."}
-	tty       = salt.Param{Name: "tty", Type: salt.Bool, Default: false, Help: "Give the command a terminal, which merges stderr into stdout."}
-	image     = salt.Param{Name: "image", Type: salt.Name,
+	container = salt.Param[string]{Name: "container", Type: salt.Text, Help: "The container, if the Pod has several."}
+	stdin     = salt.Param[[]byte]{Name: "stdin", Type: salt.Bytes, Help: "The command's input, which is then closed."}
+	tty       = salt.Param[bool]{Name: "tty", Type: salt.Bool, Default: false, Help: "Give the command a terminal, which merges stderr into stdout."}
+	image     = salt.Param[string]{Name: "image", Type: salt.Name,
 		Help: "Run the command in a new ephemeral container of this image, such as busybox, which shares the container's processes."}
-	commandTimeout = salt.Param{Name: "timeout", Type: salt.Seconds, Default: int64(60), Help: "Seconds to wait for the command; 0 waits for ever."}
-	ignoreRetcode  = salt.Param{Name: "ignore_retcode", Type: salt.Bool, Default: false, Help: "Let the job succeed although the command fails, as for `cmd.run`."}
+	commandTimeout = param.WaitTimeout.WithHelp("Seconds to wait for the command; 0 waits for ever.")
+	ignoreRetcode  = salt.Param[bool]{Name: "ignore_retcode", Type: salt.Bool, Default: false, Help: "Let the job succeed although the command fails, as for `cmd.run`."}
 )
 
 var execFunction = salt.Function{
@@ -39,8 +37,8 @@ var execFunction = salt.Function{
 The job fails if the command does. After a timeout retcode is -1, and the
 command may still be running. Output that is not UTF-8 is returned as bytes.`,
 	Example:        "salt deployer kubernetes.exec web-0 'ls /data' namespace=shop",
-	Params:         []salt.Param{podName, command, param.InNamespace, container, stdin, tty, commandTimeout, image},
-	Keywords:       slices.Concat([]salt.Param{ignoreRetcode}, connection.Keywords),
+	Params:         salt.List(podName, command, param.InNamespace, container, stdin, tty, commandTimeout, image),
+	Keywords:       salt.List(ignoreRetcode, connection.Keywords),
 	Effect:         salt.Irreversible,
 	IgnoresUnknown: true,
 	Run:            onPod(runExec),
@@ -54,14 +52,14 @@ func execAlias() salt.Function {
 
 func runExec(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
 	result, err := pod.Exec(ctx, c, target, pod.ExecOptions{
-		Command:   salt.Arg[[]string](call.Args, command),
-		Container: salt.Arg[string](call.Args, container),
-		Image:     salt.Arg[string](call.Args, image),
-		Stdin:     salt.Arg[[]byte](call.Args, stdin),
-		TTY:       salt.Arg[bool](call.Args, tty),
-		Timeout:   salt.Arg[time.Duration](call.Args, commandTimeout),
+		Command:   command.Of(call),
+		Container: container.Of(call),
+		Image:     image.Of(call),
+		Stdin:     stdin.Of(call),
+		TTY:       tty.Of(call),
+		Timeout:   commandTimeout.Of(call),
 	})
-	if !salt.Arg[bool](call.Args, ignoreRetcode) {
+	if !ignoreRetcode.Of(call) {
 		call.Retcode = result.ExitCode
 	}
 	return python.Map{
@@ -78,7 +76,7 @@ func textOrBytes(output []byte) any {
 	return output
 }
 
-func commandLine(value any) (any, error) {
+func commandLine(value any) ([]string, error) {
 	switch v := value.(type) {
 	case bool: // Salt's reading of the commands true and false
 		return []string{fmt.Sprint(v)}, nil
@@ -89,8 +87,5 @@ func commandLine(value any) (any, error) {
 		return salt.TextList(v)
 	}
 	script, err := salt.Text(value)
-	if err != nil {
-		return nil, err
-	}
-	return []string{"sh", "-c", script.(string)}, nil
+	return []string{"sh", "-c", script}, err
 }

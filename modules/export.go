@@ -12,7 +12,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/export"
@@ -21,9 +20,9 @@ import (
 )
 
 var (
-	exportKinds    = salt.Param{Name: "kind", Type: salt.TextList, Help: "A kind as kubectl names it, or several; by default all that have namespaces."}
-	exportName     = salt.Param{Name: "name", Type: salt.Name, Help: "One object of that kind."}
-	includeSecrets = salt.Param{Name: "include_secrets", Type: salt.Bool, Default: false, Help: "Export Secrets too, with their values."}
+	exportKinds    = salt.Param[[]string]{Name: "kind", Type: salt.TextList, Help: "A kind as kubectl names it, or several; by default all that have namespaces."}
+	exportName     = salt.Param[string]{Name: "name", Type: salt.Name, Help: "One object of that kind."}
+	includeSecrets = salt.Param[bool]{Name: "include_secrets", Type: salt.Bool, Default: false, Help: "Export Secrets too, with their values."}
 )
 
 var exportFunction = salt.Function{
@@ -33,7 +32,7 @@ var exportFunction = salt.Function{
 
 It leaves out status, what the cluster has filled in and, unless they are named, the objects that controllers make.`,
 	Example:  "salt-call --out=newline_values_only kubernetes.export namespace=shop",
-	Params:   []salt.Param{exportKinds, exportName, listNamespace, everyNamespace, byLabels, includeSecrets, param.AnyAPIVersion},
+	Params:   salt.List(exportKinds, exportName, param.InNamespace, everyNamespace, byLabels, includeSecrets, param.AnyAPIVersion),
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run:      binding.Connected(runExport),
@@ -69,15 +68,15 @@ func runExport(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 
 // withoutMasked returns the YAML of an object less its mask_fields, which a comment names.
 func withoutMasked(call *salt.Call, o object.Object) string {
-	rest := o.Copy()
-	rest.Overlay(nil, call.Job.Secrets.Paths())
-	text := object.YAML(map[string]any(rest))
-	fields := diff.Fields(o, rest)
-	if fields == nil {
-		return text
+	masked := call.Job.Secrets.Paths()
+	if len(masked) == 0 {
+		return object.YAML(map[string]any(o))
 	}
+	rest := o.Copy()
+	rest.Overlay(nil, masked)
+	text := object.YAML(map[string]any(rest))
 	remark := "is left out, as mask_fields names it; put it back before this is applied"
-	for _, field := range slices.Backward(fields) {
+	for _, field := range slices.Backward(object.ChangedFields(o, rest)) {
 		call.Warn(fmt.Sprintf("%s: %s %s", o.Ref(), field, remark))
 		text = fmt.Sprintf("# %s %s\n%s", field, remark, text)
 	}
@@ -85,12 +84,12 @@ func withoutMasked(call *salt.Call, o object.Object) string {
 }
 
 func kindsToExport(ctx context.Context, call *salt.Call, c *kube.Client) (resources []kube.Resource, err error) {
-	words := strings.FieldsFunc(strings.Join(salt.Arg[[]string](call.Args, exportKinds), ","), func(r rune) bool { return r == ',' || r == ' ' })
-	if call.Has(exportName) && (len(words) != 1 || salt.Arg[bool](call.Args, everyNamespace)) {
+	words := strings.FieldsFunc(strings.Join(exportKinds.Of(call), ","), func(r rune) bool { return r == ',' || r == ' ' })
+	if exportName.IsSet(call) && (len(words) != 1 || everyNamespace.Of(call)) {
 		return nil, salt.Invalid(errors.New("'name' needs one 'kind', and one namespace"))
 	}
 	for _, word := range words {
-		resource, err := c.FindKind(ctx, word, salt.Arg[string](call.Args, param.AnyAPIVersion))
+		resource, err := c.FindKind(ctx, word, param.AnyAPIVersion.Of(call))
 		if err != nil {
 			return nil, err
 		}
@@ -98,13 +97,13 @@ func kindsToExport(ctx context.Context, call *salt.Call, c *kube.Client) (resour
 			resources = append(resources, resource)
 		}
 	}
-	if !call.Has(exportKinds) {
+	if !exportKinds.IsSet(call) {
 		if resources, err = everyKindToExport(ctx, c); err != nil {
 			return nil, err
 		}
 	}
 	isWithheld := func(r kube.Resource) bool {
-		return registry.For(r.GroupKind()).Secret != nil && !salt.Arg[bool](call.Args, includeSecrets)
+		return registry.For(r.GroupKind()).Secret != nil && !includeSecrets.Of(call)
 	}
 	if slices.ContainsFunc(resources, isWithheld) {
 		call.Warn("Secrets are left out; include_secrets=True exports them, with their values")
@@ -122,14 +121,14 @@ func everyKindToExport(ctx context.Context, c *kube.Client) ([]kube.Resource, er
 }
 
 func objectsToExport(ctx context.Context, call *salt.Call, c *kube.Client, resource kube.Resource) ([]object.Object, error) {
-	if call.Has(exportName) {
-		live, err := c.Require(ctx, resource, resource.Ref(scopeOf(call), salt.Arg[string](call.Args, exportName)))
+	if exportName.IsSet(call) {
+		live, err := c.Require(ctx, resource, resource.Ref(scopeOf(call), exportName.Of(call)))
 		return []object.Object{live}, err
 	}
 	ctx = kube.WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
-	objects, err := c.List(ctx, resource, kube.ListOptions{Namespace: scopeOf(call), LabelSelector: salt.Arg[string](call.Args, byLabels)})
+	objects, err := c.List(ctx, resource, kube.ListOptions{Namespace: scopeOf(call), LabelSelector: byLabels.Of(call)})
 	switch {
-	case apierrors.IsForbidden(err) && !call.Has(exportKinds):
+	case apierrors.IsForbidden(err) && !exportKinds.IsSet(call):
 		call.Warn(fmt.Sprintf("%s are left out, as they may not be listed", resource.Plural))
 	case err != nil:
 		return nil, kube.ExplainList(resource, err)

@@ -18,11 +18,11 @@ import (
 )
 
 var (
-	apiserverURL = salt.Param{Name: "apiserver_url", Type: salt.Text, Help: "The server, as for `host`; by default the configured connection."}
-	ownNode      = salt.Param{Name: "node", Type: salt.Text, Help: "The Node; by default the one with the minion's ID."}
-	labelKey     = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The label's key, or its folder."}
-	labelValue   = salt.Param{Name: "value", Type: salt.Text, Required: true, Help: "Its value."}
-	anyNamespace = salt.Param{Name: "namespace", Type: salt.OptionalName, Default: "", Help: "One Namespace; by default all."}
+	apiserverURL = salt.Param[string]{Name: "apiserver_url", Type: salt.Text, Help: "The server, as for `host`; by default the configured connection."}
+	ownNode      = salt.Param[string]{Name: "node", Type: salt.Text, Help: "The Node; by default the one with the minion's ID."}
+	labelKey     = param.Name.WithHelp("The label's key, or its folder.")
+	labelValue   = salt.Param[string]{Name: "value", Type: salt.Text, Required: true, Help: "Its value."}
+	anyNamespace = salt.Param[string]{Name: "namespace", Type: salt.OptionalName, Default: "", Help: "One Namespace; by default all."}
 )
 
 func k8sFunctions() []salt.Function {
@@ -37,23 +37,23 @@ func k8sFunctions() []salt.Function {
 }
 
 // deprecated declares a function of the k8s module, which names its successor on each call.
-func deprecated(name, successor, example string, run func(context.Context, *salt.Call, *kube.Client) (any, error), params ...salt.Param) salt.Function {
+func deprecated(name, successor, example string, run func(context.Context, *salt.Call, *kube.Client) (any, error), params ...salt.Listable) salt.Function {
 	advice := "deprecated; use kubernetes." + successor
 	return salt.Function{
 		Loader:  salt.Modules,
 		Name:    "k8s." + name,
 		Doc:     "This is " + advice + ".",
 		Example: strings.TrimSpace("salt '*' k8s." + name + " " + example),
-		Params:  params,
+		Params:  salt.List(params...),
 		Strict:  true,
 		Effect:  salt.Irreversible,
 		Run: func(ctx context.Context, call *salt.Call) (any, error) {
 			call.Warn(fmt.Sprintf("k8s.%s is %s", name, advice))
 			var server python.Map
-			if url := salt.Arg[string](call.Args, apiserverURL); url != "" {
-				server = python.Map{{Key: "host", Value: url}}
+			if url := apiserverURL.Of(call); url != "" {
+				server = python.Map{connection.Host.Given(url)}
 			}
-			client, err := connection.OpenWith(call, server)
+			client, err := connection.OpenWith(call, server...)
 			if err != nil {
 				return nil, err
 			}
@@ -68,7 +68,7 @@ func likeAState(name string, result bool, comment string, changes map[string]any
 }
 
 func nodeOf(call *salt.Call) (string, error) {
-	if name := salt.Arg[string](call.Args, ownNode); name != "" {
+	if name := ownNode.Of(call); name != "" {
 		return name, nil
 	}
 	id, err := call.Salt("grains.get", map[string]any{"key": "id"})
@@ -94,7 +94,7 @@ func relabel(ctx context.Context, call *salt.Call, c *kube.Client, edit node.Edi
 }
 
 func k8sLabelPresent(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-	key, value := salt.Arg[string](call.Args, labelKey), salt.Arg[string](call.Args, labelValue)
+	key, value := labelKey.Of(call), labelValue.Of(call)
 	switch before, _, err := relabel(ctx, call, c, node.SetKey("labels", key, value)); before[key] {
 	case value:
 		return likeAState(key, true, "Label "+key+" already set", nil), err
@@ -106,13 +106,13 @@ func k8sLabelPresent(ctx context.Context, call *salt.Call, c *kube.Client) (any,
 }
 
 func k8sLabelAbsent(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-	key := salt.Arg[string](call.Args, labelKey)
+	key := labelKey.Of(call)
 	before, after, err := relabel(ctx, call, c, node.RemoveKey("labels", key))
 	return unlabelled("Label", key, len(before) != len(after)), err
 }
 
 func k8sFolderAbsent(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-	folder := strings.Trim(salt.Arg[string](call.Args, labelKey), "/") + "/"
+	folder := strings.Trim(labelKey.Of(call), "/") + "/"
 	before, after, err := relabel(ctx, call, c, node.RemoveFolder("labels", folder))
 	return unlabelled("Label folder", folder, len(before) != len(after)), err
 }
@@ -125,7 +125,7 @@ func unlabelled(what, name string, changed bool) map[string]any {
 }
 
 func k8sGetNamespaces(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-	return oneOrAll(ctx, c, kube.Namespaces, kube.Namespaces.Ref("", salt.Arg[string](call.Args, anyNamespace)), func(o object.Object) any { return map[string]any(o) })
+	return oneOrAll(ctx, c, kube.Namespaces, kube.Namespaces.Ref("", anyNamespace.Of(call)), func(o object.Object) any { return map[string]any(o) })
 }
 
 // oneOrAll returns an object, None if it does not exist, or without a name the API's list.
@@ -146,7 +146,7 @@ func oneOrAll(ctx context.Context, c *kube.Client, r kube.Resource, ref object.R
 }
 
 func k8sCreateNamespace(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-	name := salt.Arg[string](call.Args, param.Name)
+	name := param.Name.Of(call)
 	created, err := ensureNamespace(ctx, c, name)
 	if created {
 		return likeAState(name, true, "Namespace "+name+" created", map[string]any{"created": name}), nil

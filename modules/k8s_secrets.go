@@ -10,6 +10,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/minion"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -19,16 +20,16 @@ import (
 )
 
 var (
-	secretNamespace = salt.Param{Name: "namespace", Type: salt.Name, Required: true, Help: "The namespace."}
-	anySecret       = salt.Param{Name: "name", Type: salt.Text, Default: "", Help: "One Secret; by default all."}
-	brief           = salt.Param{Name: "brief", Type: salt.Bool, Default: false, Help: "Return only the data."}
-	secretFiles     = salt.Param{Name: "sources", Type: filesByKey, Required: true,
+	secretNamespace = salt.Param[string]{Name: "namespace", Type: salt.Name, Required: true, Help: "The namespace."}
+	anySecret       = param.ObjectName.WithRequired(false).WithDefault("").WithHelp("One Secret; by default all.")
+	brief           = salt.Param[bool]{Name: "brief", Type: salt.Bool, Default: false, Help: "Return only the data."}
+	secretFiles     = salt.Param[map[string]string]{Name: "sources", Type: filesByKey, Required: true,
 		Help: "Files, each of which becomes the key of its own name, or maps of keys to files."}
 	baseEnv         = param.Saltenv.WithDefault("base")
-	makeNamespace   = salt.Param{Name: "force", Type: salt.Bool, Default: false, Help: "Create the Namespace if need be."}
-	overwrite       = salt.Param{Name: "update", Type: salt.Bool, Default: false, Help: "Replace the data of a Secret that exists."}
-	makeSecret      = salt.Param{Name: "force", Type: salt.Bool, Default: true, Help: "Create the Secret, and its Namespace, if need be."}
-	tolerateMissing = salt.Param{Name: "force", Type: salt.Bool, Default: true, Help: "Count a Secret that does not exist as a success."}
+	makeNamespace   = salt.Param[bool]{Name: "force", Type: salt.Bool, Default: false, Help: "Create the Namespace if need be."}
+	overwrite       = salt.Param[bool]{Name: "update", Type: salt.Bool, Default: false, Help: "Replace the data of a Secret that exists."}
+	makeSecret      = makeNamespace.WithDefault(true).WithHelp("Create the Secret, and its Namespace, if need be.")
+	tolerateMissing = makeSecret.WithHelp("Count a Secret that does not exist as a success.")
 )
 
 func k8sSecretFunctions() []salt.Function {
@@ -42,7 +43,7 @@ func k8sSecretFunctions() []salt.Function {
 	}
 }
 
-func filesByKey(value any) (any, error) {
+func filesByKey(value any) (map[string]string, error) {
 	items, isList := value.([]any)
 	if !isList {
 		items = []any{value}
@@ -64,16 +65,16 @@ func filesByKey(value any) (any, error) {
 }
 
 func secretOf(call *salt.Call) object.Ref {
-	return kube.Secrets.Ref(salt.Arg[string](call.Args, secretNamespace), salt.Arg[string](call.Args, param.Name))
+	return kube.Secrets.Ref(secretNamespace.Of(call), param.Name.Of(call))
 }
 
 func k8sGetSecrets(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	return oneOrAll(ctx, c, kube.Secrets, secretOf(call), func(secret object.Object) any {
 		call.Job.Secrets.Learn(secret)
-		if salt.Arg[bool](call.Args, decode) {
+		if decode.Of(call) {
 			decodeData(secret)
 		}
-		if salt.Arg[bool](call.Args, brief) {
+		if brief.Of(call) {
 			return secret.Map("data")
 		}
 		return map[string]any(secret)
@@ -81,11 +82,11 @@ func k8sGetSecrets(ctx context.Context, call *salt.Call, c *kube.Client) (any, e
 }
 
 func k8sCreateSecret(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-	return storeFiles(ctx, call, c, true, salt.Arg[bool](call.Args, overwrite))
+	return storeFiles(ctx, call, c, true, overwrite.Of(call))
 }
 
 func k8sUpdateSecret(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-	return storeFiles(ctx, call, c, salt.Arg[bool](call.Args, makeSecret), true)
+	return storeFiles(ctx, call, c, makeSecret.Of(call), true)
 }
 
 func storeFiles(ctx context.Context, call *salt.Call, c *kube.Client, mayCreate, mayUpdate bool) (any, error) {
@@ -103,7 +104,7 @@ func storeFiles(ctx context.Context, call *salt.Call, c *kube.Client, mayCreate,
 		secret, write, verb = ref.Object(), c.Create, "created"
 	}
 	keys, err := loadFiles(call, secret)
-	if err == nil && verb == "created" && salt.Arg[bool](call.Args, makeNamespace) {
+	if err == nil && verb == "created" && makeNamespace.Of(call) {
 		_, err = ensureNamespace(ctx, c, ref.Namespace)
 	}
 	if err != nil {
@@ -115,9 +116,9 @@ func storeFiles(ctx context.Context, call *salt.Call, c *kube.Client, mayCreate,
 
 // loadFiles makes the call's files the Secret's data, and returns their keys.
 func loadFiles(call *salt.Call, secret object.Object) ([]string, error) {
-	files, data := salt.Arg[map[string]string](call.Args, secretFiles), map[string]any{}
+	files, data := secretFiles.Of(call), map[string]any{}
 	for key, location := range files {
-		content, err := source.ReadFile(call, location, salt.Arg[string](call.Args, baseEnv))
+		content, err := source.ReadFile(minion.Of(call), location, baseEnv.Of(call))
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +133,7 @@ func k8sDeleteSecret(ctx context.Context, call *salt.Call, c *kube.Client) (any,
 	ref := secretOf(call)
 	reply, err := c.Delete(ctx, kube.Secrets, ref.Object(), kube.DeleteOptions{})
 	if reply == nil {
-		return likeAState(ref.Name, salt.Arg[bool](call.Args, tolerateMissing), "Secret "+ref.Name+" does not exist", nil), kube.Explain(ref, "delete", err)
+		return likeAState(ref.Name, tolerateMissing.Of(call), "Secret "+ref.Name+" does not exist", nil), kube.Explain(ref, "delete", err)
 	}
 	return likeAState(ref.Name, true, fmt.Sprintf("Removed secret %s in %s namespace", ref.Name, ref.Namespace), nil), nil
 }

@@ -48,12 +48,13 @@ var replaceLayouts = map[string]string{
 
 const (
 	patchLayout  = "name namespace patch" + fromFile + " dry_run"
-	patchAndWait = "name namespace! patch" + fromFile + " secret_type dry_run" + waiting
+	patchAndWait = "name namespace! patch" + fromFile + " dry_run" + waiting
 )
 
 var patchLayouts = map[string]string{
 	"configmap": patchAndWait, "daemonset": patchAndWait, "deployment": patchAndWait, "replicaset": patchAndWait,
-	"secret": patchAndWait, "service": patchAndWait, "statefulset": patchAndWait, "storageclass": patchAndWait,
+	"service": patchAndWait, "statefulset": patchAndWait, "storageclass": patchAndWait,
+	"secret": "name namespace! patch" + fromFile + " secret_type dry_run" + waiting,
 }
 
 const deleteLayout = "name namespace" + waiting

@@ -14,12 +14,12 @@ import (
 )
 
 var (
-	labelSelector = salt.Param{Name: "label_selector", Type: salt.Text, Default: "", None: salt.NoneIsRefused,
+	labelSelector = salt.Param[string]{Name: "label_selector", Type: salt.Text, Default: "", None: salt.NoneIsRefused,
 		Help: "Only objects with these labels, as in `app=web,tier!=db`."}
-	fieldSelector = salt.Param{Name: "field_selector", Type: salt.Text, Default: "", None: salt.NoneIsRefused,
+	fieldSelector = salt.Param[string]{Name: "field_selector", Type: salt.Text, Default: "", None: salt.NoneIsRefused,
 		Help: "Only objects with these fields, as in `status.phase=Running`."}
-	allNamespaces = salt.Param{Name: "all_namespaces", Type: salt.Bool, Default: false, Help: "Look in every namespace, and return `namespace/name`."}
-	decode        = salt.Param{Name: "decode", Type: salt.Bool, Default: false, Help: "Give a Secret's values as text, or as bytes where they are not UTF-8."}
+	allNamespaces = salt.Param[bool]{Name: "all_namespaces", Type: salt.Bool, Default: false, Help: "Look in every namespace, and return `namespace/name`."}
+	decode        = salt.Param[bool]{Name: "decode", Type: salt.Bool, Default: false, Help: "Give a Secret's values as text, or as bytes where they are not UTF-8."}
 )
 
 var list = binding.Verb{
@@ -28,7 +28,7 @@ var list = binding.Verb{
 	Doc:     "Return the names of the KIND objects.",
 	Example: commandLineWith("label_selector=app=web"),
 	Layout:  "namespace",
-	Params:  func(registry.Row) []salt.Param { return []salt.Param{labelSelector, fieldSelector, allNamespaces} },
+	Params:  func(registry.Row) salt.Params { return salt.List(labelSelector, fieldSelector, allNamespaces) },
 	Effect:  salt.ReadOnly,
 	Run:     runList,
 }
@@ -40,11 +40,11 @@ func runList(ctx context.Context, call *salt.Call, t binding.Target) (any, error
 	}
 	opts := kube.ListOptions{
 		Namespace:     t.Ref.Namespace,
-		LabelSelector: salt.Arg[string](call.Args, labelSelector),
-		FieldSelector: salt.Arg[string](call.Args, fieldSelector),
+		LabelSelector: labelSelector.Of(call),
+		FieldSelector: fieldSelector.Of(call),
 		MetadataOnly:  true,
 	}
-	if salt.Arg[bool](call.Args, allNamespaces) {
+	if allNamespaces.Of(call) {
 		opts.Namespace = ""
 	}
 	items, err := t.Client.List(ctx, resource, opts)
@@ -61,22 +61,23 @@ func runList(ctx context.Context, call *salt.Call, t binding.Target) (any, error
 }
 
 var show = binding.Verb{
-	Loader:  salt.Modules,
-	Name:    "kubernetes.show_KIND",
-	Doc:     "Return one KIND, or None if it does not exist.",
-	Example: commandLineWith(""),
-	Layout:  "name namespace decode",
-	Params: func(row registry.Row) []salt.Param {
+	Loader:    salt.Modules,
+	Name:      "kubernetes.show_KIND",
+	Doc:       "Return one KIND, or None if it does not exist.",
+	Example:   commandLineWith(""),
+	Layout:    "name namespace",
+	Irregular: map[string]string{"secret": "name namespace decode"},
+	Params: func(row registry.Row) salt.Params {
 		if row.GroupKind() == registry.Secret {
-			return []salt.Param{param.Name, decode}
+			return salt.List(param.Name, decode)
 		}
-		return []salt.Param{param.Name}
+		return salt.List(param.Name)
 	},
 	Effect: salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 		live, err := t.Get(ctx)
 		call.Job.Secrets.Learn(live)
-		if salt.Given[bool](call.Args, decode) {
+		if decode.IfDeclared(call) {
 			decodeData(live)
 		}
 		return typed.Output(live), err

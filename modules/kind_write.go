@@ -22,12 +22,12 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-var oldService = salt.Param{Name: "old_service", Type: salt.OptionalMapping,
+var oldService = salt.Param[python.Map]{Name: "old_service", Type: salt.OptionalMapping,
 	Help: "The Service as it was read. The call fails if it has changed since."}
 
-func writeParams(row registry.Row, content ...salt.Param) []salt.Param {
-	common := []salt.Param{param.Name, param.ObjectSource, param.Template, param.Saltenv, param.TemplateContext, param.SourceHash, salt.DryRun}
-	return slices.Concat(common, content, param.WaitParams(row))
+func writeParams(row registry.Row, content ...salt.Listable) salt.Params {
+	common := salt.List(param.Name, param.ObjectSource, param.Template, param.Saltenv, param.TemplateContext, param.SourceHash, salt.DryRun)
+	return salt.List(common, salt.List(content...), param.WaitParams(row))
 }
 
 var create = binding.Verb{
@@ -39,7 +39,7 @@ The server's reply is from before any wait, except that a Job is returned finish
 	Example:   commandLineWith("source=salt://web.yaml"),
 	Layout:    createLayout,
 	Irregular: createLayouts,
-	Params:    func(row registry.Row) []salt.Param { return writeParams(row, param.ContentParams(row)...) },
+	Params:    func(row registry.Row) salt.Params { return writeParams(row, param.ContentParams(row)) },
 	Effect:    salt.Previewable,
 	Run: writing("create", typed.Input.Object, func(ctx context.Context, _ *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (object.Object, error) {
 		typed.Complete(o, nil)
@@ -55,19 +55,19 @@ var replace = binding.Verb{
 	Layout:    replaceLayout,
 	Irregular: replaceLayouts,
 	Added:     []string{"namespace", "pod"},
-	Params: func(row registry.Row) []salt.Param {
-		content := slices.DeleteFunc(param.ContentParams(row), func(p salt.Param) bool { return p.Name == param.AppendHash.Name })
+	Params: func(row registry.Row) salt.Params {
+		content := param.ContentParams(row).Without(param.AppendHash)
 		if strings.Contains(replaceLayouts[row.Name], oldService.Name) {
-			content = append(content, oldService)
+			content = salt.List(content, oldService)
 		}
-		return writeParams(row, content...)
+		return writeParams(row, content)
 	},
 	Effect: salt.Previewable,
 	Run:    writing("replace", typed.Input.Object, sendReplacement),
 }
 
 func sendReplacement(ctx context.Context, call *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (reply object.Object, err error) {
-	metadata, _ := salt.Given[python.Map](call.Args, oldService).Get("metadata").(python.Map)
+	metadata, _ := oldService.IfDeclared(call).Get("metadata").(python.Map)
 	expected, _ := metadata.Get("resourceVersion").(string)
 	try := func() error {
 		live, err := c.Get(ctx, r, o.Ref())
@@ -101,7 +101,7 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 	Layout:    patchLayout,
 	Irregular: patchLayouts,
 	Added:     []string{"pod"},
-	Params: func(row registry.Row) []salt.Param {
+	Params: func(row registry.Row) salt.Params {
 		if row.GroupKind() == registry.Secret {
 			return writeParams(row, param.PatchBody, param.StringData, param.EncodedData, param.SecretType)
 		}
@@ -137,7 +137,7 @@ type sender func(context.Context, *salt.Call, *kube.Client, kube.Resource, objec
 
 func writing(step string, build func(typed.Input, typed.Host) (object.Object, error), send sender) func(context.Context, *salt.Call, binding.Target) (any, error) {
 	return func(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
-		in, err := t.Input(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
+		in, err := t.Input(ctx, call, param.Saltenv.Of(call))
 		if err != nil {
 			return nil, err
 		}
@@ -176,8 +176,8 @@ Returns the server's reply, a Status or the object, or None if it did not exist.
 	Example:   commandLineWith("wait=True"),
 	Layout:    deleteLayout,
 	Irregular: deleteLayouts,
-	Params: func(registry.Row) []salt.Param {
-		return append([]salt.Param{param.Name}, param.DeletionParams...)
+	Params: func(registry.Row) salt.Params {
+		return salt.List(param.Name, param.DeletionParams)
 	},
 	Effect: salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {

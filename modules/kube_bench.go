@@ -14,40 +14,40 @@ import (
 
 // Each default stands in only when the kube_bench map lacks the key too.
 var (
-	benchNamespace = salt.Param{Name: "namespace", Type: salt.Name, Default: "kube-system", Help: "Where kube-bench runs"}
-	benchLabel     = salt.Param{Name: "label", Type: salt.Name, Default: "app=kube-bench", Help: "The selector of a DaemonSet's Pods"}
-	benchCache     = salt.Param{Name: "cache_path", Type: salt.Name, Default: "/var/log/kube-bench.json", Help: "The cache file"}
-	benchTTL       = salt.Param{Name: "ttl_seconds", Type: salt.Seconds, Default: int64(900), Help: "How long the cache counts as fresh"}
-	benchConfig    = salt.Param{Name: "kubeconfig", Type: salt.Text, Help: "A kubeconfig file, in place of the configured connection"}
-	benchAuth      = salt.Param{Name: "auth_mode", Type: salt.OneOf("in_cluster", "kubeconfig"), Help: "`in_cluster` or `kubeconfig`"}
-	benchStrategy  = salt.Param{Name: "collection_strategy", Type: salt.OneOf("job", "daemonset"), Default: "job",
+	benchNamespace = salt.Param[string]{Name: "namespace", Type: salt.Name, Default: "kube-system", Help: "Where kube-bench runs"}
+	benchLabel     = salt.Param[string]{Name: "label", Type: salt.Name, Default: "app=kube-bench", Help: "The selector of a DaemonSet's Pods"}
+	benchCache     = salt.Param[string]{Name: "cache_path", Type: salt.Name, Default: "/var/log/kube-bench.json", Help: "The cache file"}
+	benchTTL       = salt.Param[time.Duration]{Name: "ttl_seconds", Type: salt.Seconds, Default: int64(900), Help: "How long the cache counts as fresh"}
+	benchConfig    = salt.Param[string]{Name: "kubeconfig", Type: salt.Text, Help: "A kubeconfig file, in place of the configured connection"}
+	benchAuth      = salt.Param[string]{Name: "auth_mode", Type: salt.OneOf("in_cluster", "kubeconfig"), Help: "`in_cluster` or `kubeconfig`"}
+	benchStrategy  = salt.Param[string]{Name: "collection_strategy", Type: salt.OneOf("job", "daemonset"), Default: "job",
 		Help: "`job` runs the CronJob once, and `daemonset` reads the Pods with the label"}
-	benchCronJob = salt.Param{Name: "cronjob_name", Type: salt.Name, Default: "kube-bench", Help: "The CronJob"}
-	benchTimeout = salt.Param{Name: "job_timeout", Type: salt.Seconds, Default: int64(600), Help: "Seconds to wait for the Job"}
+	benchCronJob = salt.Param[string]{Name: "cronjob_name", Type: salt.Name, Default: "kube-bench", Help: "The CronJob"}
+	benchTimeout = salt.Param[time.Duration]{Name: "job_timeout", Type: salt.Seconds, Default: int64(600), Help: "Seconds to wait for the Job"}
 
-	benchSettings = []salt.Param{benchNamespace, benchLabel, benchCache, benchTTL, benchConfig, benchAuth, benchStrategy, benchCronJob, benchTimeout}
-	testNumber    = salt.Param{Name: "test_number", Type: salt.Name, Required: true, Help: "The control, such as `1.2.3`."}
+	benchSettings = salt.List(benchNamespace, benchLabel, benchCache, benchTTL, benchConfig, benchAuth, benchStrategy, benchCronJob, benchTimeout)
+	testNumber    = salt.Param[string]{Name: "test_number", Type: salt.Name, Required: true, Help: "The control, such as `1.2.3`."}
 )
 
 func benchFunctions() []salt.Function {
 	return []salt.Function{
 		benchFunction("ensure_fresh", "", "Collect kube-bench's results unless the cache is fresh, and return the cache's path.",
-			overridable(benchSettings...), ensureFresh),
+			overridable(benchSettings), ensureFresh),
 		benchFunction("status_for_check", " 1.2.3", "Return a control's worst `status` on any Node, or ERROR if none reports it, and a `comment`.",
-			append([]salt.Param{testNumber}, overridable(benchSettings...)...), statusForCheck),
+			salt.List(testNumber, overridable(benchSettings)), statusForCheck),
 		benchFunction("run_assessment", "", "Run the CronJob now, and cache its results. Returns `result`, and as `message` the cache's path or the fault.",
 			overridable(benchNamespace, benchCache, benchConfig, benchAuth, benchCronJob, benchTimeout), runAssessment),
 	}
 }
 
 // overridable returns settings as arguments, which have no default of their own.
-func overridable(settings ...salt.Param) (params []salt.Param) {
-	for _, p := range settings {
+func overridable(settings ...salt.Listable) (params salt.Params) {
+	for _, p := range salt.List(settings...) {
 		help := fmt.Sprintf("%s; by default `kube_bench:%s`", p.Help, p.Name)
 		if p.Default != nil {
 			help += fmt.Sprintf(", or else `%v`", p.Default)
 		}
-		params = append(params, salt.Param{Name: p.Name, Type: salt.Any, Help: help + "."})
+		params = append(params, salt.Param[any]{Name: p.Name, Type: salt.Any, Help: help + "."})
 	}
 	return params
 }
@@ -59,7 +59,7 @@ type assessment struct {
 	cache    kubebench.Cache
 }
 
-func benchFunction(name, example, doc string, params []salt.Param, run func(context.Context, assessment) (any, error)) salt.Function {
+func benchFunction(name, example, doc string, params salt.Params, run func(context.Context, assessment) (any, error)) salt.Function {
 	name = "kube_bench_cache." + name
 	return salt.Function{
 		Loader: salt.Modules, Name: name, Doc: doc, Example: "salt '*' " + name + example,
@@ -71,7 +71,7 @@ func benchFunction(name, example, doc string, params []salt.Param, run func(cont
 			}
 			var arguments python.Map
 			for _, p := range benchSettings {
-				if value := salt.Given[any](call.Args, p); value != nil {
+				if value := p.IfDeclared(call); value != nil {
 					arguments = append(arguments, python.Entry{Key: p.Name, Value: value})
 				}
 			}
@@ -80,20 +80,20 @@ func benchFunction(name, example, doc string, params []salt.Param, run func(cont
 			if err != nil {
 				return nil, salt.Invalid(fmt.Errorf("%s: setting %w", name, err))
 			}
-			cache := kubebench.Cache{Path: salt.Arg[string](settings, benchCache), TTL: salt.Arg[time.Duration](settings, benchTTL)}
+			cache := kubebench.Cache{Path: benchCache.Of(settings), TTL: benchTTL.Of(settings)}
 			return run(ctx, assessment{call, settings, cache})
 		},
 	}
 }
 
 func (a assessment) connect() (*kube.Client, error) {
-	switch file := salt.Arg[string](a.settings, benchConfig); {
-	case salt.Arg[string](a.settings, benchAuth) == "in_cluster":
-		return connection.OpenWith(a.call, python.Map{{Key: "in_cluster", Value: true}})
+	switch file := benchConfig.Of(a.settings); {
+	case benchAuth.Of(a.settings) == "in_cluster":
+		return connection.OpenWith(a.call, python.Entry{Key: connection.InCluster.Name, Value: true})
 	case file != "":
 		return connection.OpenFile(a.call, file)
 	default:
-		return connection.OpenWith(a.call, nil)
+		return connection.OpenWith(a.call)
 	}
 }
 
@@ -103,16 +103,16 @@ func (a assessment) refresh(ctx context.Context, strategy string) error {
 		if err != nil {
 			return nil, err
 		}
-		namespace := salt.Arg[string](a.settings, benchNamespace)
+		namespace := benchNamespace.Of(a.settings)
 		if strategy == "daemonset" {
-			return kubebench.FromPods(ctx, client, namespace, salt.Arg[string](a.settings, benchLabel))
+			return kubebench.FromPods(ctx, client, namespace, benchLabel.Of(a.settings))
 		}
-		return kubebench.FromJob(ctx, client, namespace, salt.Arg[string](a.settings, benchCronJob), salt.Arg[time.Duration](a.settings, benchTimeout))
+		return kubebench.FromJob(ctx, client, namespace, benchCronJob.Of(a.settings), benchTimeout.Of(a.settings))
 	})
 }
 
 func ensureFresh(ctx context.Context, a assessment) (any, error) {
-	return a.cache.Path, a.refresh(ctx, salt.Arg[string](a.settings, benchStrategy))
+	return a.cache.Path, a.refresh(ctx, benchStrategy.Of(a.settings))
 }
 
 func statusForCheck(ctx context.Context, a assessment) (any, error) {
@@ -120,7 +120,7 @@ func statusForCheck(ctx context.Context, a assessment) (any, error) {
 		return nil, err
 	}
 	report, err := a.cache.Read()
-	control := salt.Arg[string](a.call.Args, testNumber)
+	control := testNumber.Of(a.call)
 	status, comment := report.Status(control)
 	if status == "" {
 		status, comment = "ERROR", fmt.Sprintf("control %s not found in %s", control, a.cache.Path)

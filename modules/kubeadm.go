@@ -25,10 +25,10 @@ func (k kubeadmCommand) function() salt.Function {
 	f.Doc, f.Example = fmt.Sprintf("%s\n\nRuns `kubeadm %s`.", k.doc, k.words), strings.TrimSpace("salt worker-1 "+f.Name+" "+k.example)
 	var words []string
 	for spec := range strings.FieldsSeq(k.params) {
-		p := salt.Param{Name: strings.TrimRight(spec, "!?@"), Type: flagValue, Required: strings.Contains(spec, "!")}
+		p := salt.Param[any]{Name: strings.TrimRight(spec, "!?@"), Type: salt.Untyped(flagValue), Required: strings.Contains(spec, "!")}
 		p.Help = "`" + flagOf(p) + "`"
 		if strings.Contains(spec, "?") {
-			p.Type, p.Default = salt.Bool, false
+			p.Type, p.Default = salt.Untyped(salt.Bool), false
 		}
 		if strings.Contains(spec, "@") {
 			p.Help, words = "The command's argument.", append(words, p.Name)
@@ -46,12 +46,12 @@ func (k kubeadmCommand) function() salt.Function {
 	return f
 }
 
-func flagOf(p salt.Param) string { return "--" + strings.ReplaceAll(p.Name, "_", "-") }
+func flagOf(p salt.Param[any]) string { return "--" + strings.ReplaceAll(p.Name, "_", "-") }
 
-func (k kubeadmCommand) run(ctx context.Context, call *salt.Call, params []salt.Param, words []string) (any, error) {
+func (k kubeadmCommand) run(ctx context.Context, call *salt.Call, params salt.Params, words []string) (any, error) {
 	args := strings.Fields(k.words)
 	for _, p := range params {
-		value := salt.Arg[any](call.Args, p)
+		value := p.Of(call)
 		text, _ := value.(string)
 		if strings.HasSuffix(p.Name, "token") || strings.HasSuffix(p.Name, "_key") {
 			call.Job.Secrets.Add(text)
@@ -76,7 +76,7 @@ func (k kubeadmCommand) run(ctx context.Context, call *salt.Call, params []salt.
 }
 
 // flagValue spells a list as a,b and a map as a=true,b=false.
-func flagValue(value any) (any, error) {
+func flagValue(value any) (string, error) {
 	if gates, isMap := value.(python.Map); isMap {
 		var pairs []string
 		for name, setting := range gates.All() {
@@ -88,13 +88,10 @@ func flagValue(value any) (any, error) {
 		return salt.Text(value)
 	}
 	items, err := salt.TextList(value)
-	if err != nil {
-		return nil, err
-	}
-	return strings.Join(items.([]string), ","), nil
+	return strings.Join(items, ","), err
 }
 
-var createIfNeeded = salt.Param{Name: "create_if_needed", Type: salt.Bool, Default: false, Help: "Create a token if there is none."}
+var createIfNeeded = salt.Param[bool]{Name: "create_if_needed", Type: salt.Bool, Default: false, Help: "Create a token if there is none."}
 
 var joinParams = salt.Function{
 	Loader: salt.Modules,
@@ -104,11 +101,11 @@ var joinParams = salt.Function{
 They are those of the cluster in $KUBECONFIG, or else in /etc/kubernetes/admin.conf.
 The token is None if there is none.`,
 	Example: "salt '*' kubeadm.join_params create_if_needed=True",
-	Params:  []salt.Param{createIfNeeded},
+	Params:  salt.List(createIfNeeded),
 	Strict:  true,
 	Effect:  salt.Irreversible,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		params, err := kubeadm.Join(ctx, salt.Arg[bool](call.Args, createIfNeeded))
+		params, err := kubeadm.Join(ctx, createIfNeeded.Of(call))
 		result := map[string]any{"api-server-endpoint": params.Endpoint, "token": nil, "discovery-token-ca-cert-hash": params.CAHash}
 		if params.Token != "" {
 			result["token"] = params.Token

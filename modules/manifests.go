@@ -10,6 +10,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
 
+var validate = salt.Param[bool]{Name: "validate", Type: salt.Bool, Default: false, Help: "Makes no difference: every apply is validated first."}
+
 var applyFunction = salt.Function{
 	Loader: salt.Modules,
 	Name:   "kubernetes.apply",
@@ -19,16 +21,16 @@ Every object is checked before the first is written. Returns the object as the
 server holds it, or a list if there are several. A Secret's values are hidden,
 also where they are in another object.`,
 	Example: "salt '*' kubernetes.apply source=salt://app.yaml template=jinja namespace=shop",
-	Params: []salt.Param{
+	Params: salt.List(
 		param.Manifest, param.Source, param.Namespace, param.FieldManager, param.ForceConflicts, salt.DryRun, param.Template, param.Saltenv,
 		param.TemplateContext, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields,
-		{Name: "validate", Type: salt.Bool, Default: false, Help: "Makes no difference: every apply is validated first."},
-	},
+		validate,
+	),
 	Keywords:       param.ApplyKeywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, err := binding.NewApply(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
+		run, err := binding.NewApply(ctx, call, param.Saltenv.Of(call))
 		if err != nil {
 			return nil, err
 		}
@@ -54,14 +56,14 @@ var deleteManifest = salt.Function{
 Returns the server's reply, or None for an object that did not exist; a list of
 these if there are several. Only with wait=True does it wait for finalizers.`,
 	Example: "salt '*' kubernetes.delete_manifest source=salt://app.yaml namespace=shop",
-	Params: []salt.Param{
+	Params: salt.List(
 		param.Manifest, param.Source, param.Namespace, param.PropagationPolicy, param.GracePeriodSeconds, param.Template, param.Saltenv, param.TemplateContext,
-	},
+	),
 	Keywords:       param.DeleteKeywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, err := binding.NewDeletion(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
+		run, err := binding.NewDeletion(ctx, call, param.Saltenv.Of(call))
 		if err != nil {
 			return nil, err
 		}
@@ -77,11 +79,11 @@ var normaliseManifestInput = salt.Function{
 
 A Secret's values are shown.`,
 	Example: "salt '*' kubernetes.normalise_manifest_input source=salt://app.yaml template=jinja",
-	Params:  []salt.Param{param.Manifest, param.Source, param.Template, param.Saltenv, param.TemplateContext, param.Defaults, param.ContextMap},
+	Params:  salt.List(param.Manifest, param.Source, param.Template, param.Saltenv, param.TemplateContext, param.Defaults, param.ContextMap),
 	Strict:  true,
 	Effect:  salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		set, err := source.Load(ctx, call, binding.SourceRequest(call.Args, salt.Arg[string](call.Args, param.Saltenv)))
+		set, err := source.Load(ctx, binding.SourceRequest(call, param.Saltenv.Of(call)))
 		objects := make([]any, len(set.Documents))
 		for i, document := range set.Documents {
 			objects[i] = document.Fields()

@@ -14,14 +14,14 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// editing declares a function that makes one edit to the Node that its first parameter names.
-func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error), params ...salt.Param) salt.Function {
+// editing declares a function that makes one edit to the Node that target names.
+func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error), target salt.Param[string], params ...salt.Listable) salt.Function {
 	return salt.Function{
 		Loader:         salt.Modules,
 		Name:           "kubernetes." + name,
 		Doc:            doc + ", and return the Node.",
 		Example:        strings.TrimSpace(fmt.Sprintf("salt '*' kubernetes.%s worker-1 %s", name, example)),
-		Params:         params,
+		Params:         salt.List(target, salt.List(params...)),
 		Keywords:       connection.Keywords,
 		Effect:         salt.Previewable,
 		IgnoresUnknown: true,
@@ -30,7 +30,7 @@ func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error)
 			if err != nil {
 				return nil, err
 			}
-			_, after, err := node.Change(ctx, c, salt.Arg[string](call.Args, params[0]), change)
+			_, after, err := node.Change(ctx, c, target.Of(call), change)
 			return masked(call, after), err
 		}),
 	}
@@ -70,31 +70,30 @@ func alone(f salt.Function) salt.Function {
 }
 
 func markingFunctions(m param.Marking) []salt.Function {
-	name := salt.Param{Name: "node_name", Type: salt.Name, Required: true, Help: param.NodeName.Help}
-	key := salt.Param{Name: m.Noun + "_name", Type: salt.Name, Required: true, Help: "The key."}
-	value := salt.Param{Name: m.Noun + "_value", Type: m.Value, Required: true, Help: "Its value."}
+	key := salt.Param[string]{Name: m.Noun + "_name", Type: salt.Name, Required: true, Help: "The key."}
+	value := salt.Param[any]{Name: m.Noun + "_value", Type: m.Value, Required: true, Help: "Its value."}
 	read := salt.Function{
 		Loader:         salt.Modules,
 		Name:           "kubernetes.node_" + m.Field(),
 		Doc:            "Return a Node's " + m.Field() + ". One that does not exist has none.",
 		Example:        "salt '*' kubernetes.node_" + m.Field() + " worker-1",
-		Params:         []salt.Param{param.NodeName},
+		Params:         salt.List(param.NodeName),
 		Keywords:       connection.Keywords,
 		Effect:         salt.ReadOnly,
 		IgnoresUnknown: true,
 		Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-			live, err := c.Find(ctx, kube.Nodes, kube.Nodes.Ref("", salt.Arg[string](call.Args, param.NodeName)))
+			live, err := c.Find(ctx, kube.Nodes, kube.Nodes.Ref("", param.NodeName.Of(call)))
 			return live.Map("metadata", m.Field()), err
 		}),
 	}
 	return []salt.Function{
 		read,
 		editing("node_add_"+m.Noun, "Set one "+m.Noun, "example.com/rack r7", func(call *salt.Call) (node.Edit, error) {
-			text, err := call.Str(salt.Arg[any](call.Args, value))
-			return node.SetKey(m.Field(), salt.Arg[string](call.Args, key), text), err
-		}, name, key, value),
+			text, err := call.Str(value.Of(call))
+			return node.SetKey(m.Field(), key.Of(call), text), err
+		}, param.MarkedNode, key, value),
 		editing("node_remove_"+m.Noun, "Remove one "+m.Noun, "example.com/rack", func(call *salt.Call) (node.Edit, error) {
-			return node.RemoveKey(m.Field(), salt.Arg[string](call.Args, key)), nil
-		}, name, key),
+			return node.RemoveKey(m.Field(), key.Of(call)), nil
+		}, param.MarkedNode, key),
 	}
 }

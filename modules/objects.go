@@ -27,10 +27,10 @@ var patchTypes = map[string]types.PatchType{
 }
 
 var (
-	anyPatch  = salt.Param{Name: "patch", Type: salt.Any, Required: true, Help: "The fields to change or, for `json`, a list of operations."}
-	patchType = salt.Param{Name: "patch_type", Type: salt.OneOf(slices.Sorted(maps.Keys(patchTypes))...), Default: "strategic",
+	anyPatch  = salt.Param[any]{Name: "patch", Type: salt.Any, Required: true, Help: "The fields to change or, for `json`, a list of operations."}
+	patchType = salt.Param[string]{Name: "patch_type", Type: salt.OneOf(slices.Sorted(maps.Keys(patchTypes))...), Default: "strategic",
 		Help: "`strategic`, which custom kinds lack, `json-merge` or `json`."}
-	patchManager = salt.Param{Name: "field_manager", Type: salt.Text, Help: "The name under which the fields are owned; by default `" + owner.Update + "`."}
+	patchManager = param.FieldManager.WithDefault(nil).WithHelp("The name under which the fields are owned; by default `" + owner.Update + "`.")
 )
 
 var patchObject = salt.Function{
@@ -38,7 +38,7 @@ var patchObject = salt.Function{
 	Name:           "kubernetes.patch_object",
 	Doc:            "Patch an object of any kind, and return it.",
 	Example:        `salt deployer kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
-	Params:         []salt.Param{param.Kind, param.ObjectName, anyPatch, param.AnyAPIVersion, param.ObjectNamespace, patchType, patchManager, salt.DryRun},
+	Params:         salt.List(param.Kind, param.ObjectName, anyPatch, param.AnyAPIVersion, param.ObjectNamespace, patchType, patchManager, salt.DryRun),
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
@@ -51,10 +51,10 @@ func runPatchObject(ctx context.Context, call *salt.Call, c *kube.Client) (any, 
 		return nil, err
 	}
 	change := kube.Patch{
-		Type:    patchTypes[salt.Arg[string](call.Args, patchType)],
-		Manager: string(owner.Named(cmp.Or(salt.Arg[string](call.Args, patchManager), owner.Update))),
+		Type:    patchTypes[patchType.Of(call)],
+		Manager: string(owner.Named(cmp.Or(patchManager.Of(call), owner.Update))),
 	}
-	if change.Body, err = typed.Convert(call, ref, salt.Arg[any](call.Args, anyPatch)); err != nil {
+	if change.Body, err = typed.Convert(call, ref, anyPatch.Of(call)); err != nil {
 		return nil, err
 	}
 	fields, isMap := change.Body.(map[string]any)

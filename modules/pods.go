@@ -17,13 +17,12 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-var podName = salt.Param{Name: "name", Type: salt.Name, Required: true,
-	Help: "The Pod, or a workload such as `deploy/web` for its newest Pod, which is a ready one if there is any."}
+var podName = param.Name.WithHelp("The Pod, or a workload such as `deploy/web` for its newest Pod, which is a ready one if there is any.")
 
 // onPod returns a handler that finds the call's Pod first.
 func onPod(run func(context.Context, *salt.Call, *kube.Client, object.Ref) (any, error)) salt.Handler {
 	return binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-		target, err := workload.FindPod(ctx, c, salt.Arg[string](call.Args, param.InNamespace), salt.Arg[string](call.Args, podName))
+		target, err := workload.FindPod(ctx, c, param.InNamespace.Of(call), podName.Of(call))
 		if err != nil {
 			return nil, err
 		}
@@ -32,10 +31,9 @@ func onPod(run func(context.Context, *salt.Call, *kube.Client, object.Ref) (any,
 }
 
 var (
-	previous     = salt.Param{Name: "previous", Type: salt.Bool, Default: false, Help: "Read the log of the container's run before this one."}
-	sinceSeconds = salt.Param{Name: "since_seconds", Type: salt.Count, Help: "Only what is newer than this."}
-	tailLines    = salt.Param{Name: "tail_lines", Type: salt.Count, Help: "Only this many of the last lines."}
-	timestamps   = salt.Param{Name: "timestamps", Type: salt.Bool, Default: false, Help: "Start each line with its time."}
+	previous     = salt.Param[bool]{Name: "previous", Type: salt.Bool, Default: false, Help: "Read the log of the container's run before this one."}
+	sinceSeconds = salt.Param[int64]{Name: "since_seconds", Type: salt.Count, Help: "Only what is newer than this."}
+	timestamps   = salt.Param[bool]{Name: "timestamps", Type: salt.Bool, Default: false, Help: "Start each line with its time."}
 )
 
 var logs = salt.Function{
@@ -43,25 +41,25 @@ var logs = salt.Function{
 	Name:           "kubernetes.logs",
 	Doc:            "Return a container's log, as text.",
 	Example:        "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
-	Params:         []salt.Param{podName, param.InNamespace, container, previous, sinceSeconds, tailLines, timestamps},
+	Params:         salt.List(podName, param.InNamespace, container, previous, sinceSeconds, param.TailLines, timestamps),
 	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
 	Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
 		log, err := pod.Logs(ctx, c, target, corev1.PodLogOptions{
-			Container:    salt.Arg[string](call.Args, container),
-			Previous:     salt.Arg[bool](call.Args, previous),
-			SinceSeconds: salt.Optional[int64](call.Args, sinceSeconds),
-			TailLines:    salt.Optional[int64](call.Args, tailLines),
-			Timestamps:   salt.Arg[bool](call.Args, timestamps),
+			Container:    container.Of(call),
+			Previous:     previous.Of(call),
+			SinceSeconds: sinceSeconds.Optional(call),
+			TailLines:    param.TailLines.Optional(call),
+			Timestamps:   timestamps.Of(call),
 		})
 		return strings.ToValidUTF8(string(log), "\uFFFD"), err
 	}),
 }
 
 var (
-	sourcePath      = salt.Param{Name: "src_path", Type: salt.Name, Required: true, Help: "The file or directory to copy."}
-	destinationPath = salt.Param{Name: "dst_path", Type: salt.Name, Required: true, Help: "An existing directory, in which it keeps its name."}
+	sourcePath      = salt.Param[string]{Name: "src_path", Type: salt.Name, Required: true, Help: "The file or directory to copy."}
+	destinationPath = salt.Param[string]{Name: "dst_path", Type: salt.Name, Required: true, Help: "An existing directory, in which it keeps its name."}
 )
 
 var (
@@ -79,13 +77,13 @@ func copying(name, example string, move func(pod.Copy, context.Context, *kube.Cl
 		Name:     name,
 		Doc:      doc,
 		Example:  fmt.Sprintf("salt '*' %s db-0 %s namespace=shop", name, example),
-		Params:   []salt.Param{podName, sourcePath, destinationPath, param.InNamespace, container},
+		Params:   salt.List(podName, sourcePath, destinationPath, param.InNamespace, container),
 		Keywords: connection.Keywords,
 		Effect:   salt.Irreversible,
 		Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
 			return map[string]any{"retcode": 0}, move(pod.Copy{
-				Pod: target, Container: salt.Arg[string](call.Args, container), Warn: call.Warn,
-				Source: salt.Arg[string](call.Args, sourcePath), Destination: salt.Arg[string](call.Args, destinationPath),
+				Pod: target, Container: container.Of(call), Warn: call.Warn,
+				Source: sourcePath.Of(call), Destination: destinationPath.Of(call),
 			}, ctx, c)
 		}),
 	}

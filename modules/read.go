@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -21,45 +20,42 @@ import (
 )
 
 var (
-	anyKind       = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "The kind, as kubectl names it: `deploy`, `Deployment` or `deployments.apps`."}
-	listNamespace = salt.Param{Name: "namespace", Type: salt.Name, Default: "default", None: salt.NoneIsRefused,
-		Help: "The namespace, if the kind has them."}
-	everyNamespace = salt.Param{Name: allNamespaces.Name, Type: salt.Bool, Default: false, Help: "Look in all namespaces instead."}
-	byLabels       = salt.Param{Name: "label_selector", Type: selectorText, Default: "", None: salt.NoneIsRefused,
-		Help: "Such as `app=web,tier!=db`, or a map of labels."}
+	anyKind        = param.Kind.WithType(salt.Name).WithHelp("The kind, as kubectl names it: `deploy`, `Deployment` or `deployments.apps`.")
+	everyNamespace = allNamespaces.WithHelp("Look in all namespaces instead.")
+	byLabels       = labelSelector.WithType(selectorText).WithHelp("Such as `app=web,tier!=db`, or a map of labels.")
 
-	pickPath    = salt.Param{Name: "jsonpath", Type: salt.Name, Help: "Return only what this finds, such as `.spec.clusterIP`. To find nothing is an error."}
-	pickDefault = salt.Param{Name: "default", Type: salt.Any, None: salt.NoneIsAValue, Help: "What to return instead of that error."}
-	pickDecoded = salt.Param{Name: "decode", Type: salt.Bool, Default: false, Help: "Decode what `jsonpath` finds from base64, as for a Secret's value."}
-	pickParams  = []salt.Param{pickPath, pickDefault, pickDecoded}
+	pickPath    = salt.Param[string]{Name: "jsonpath", Type: salt.Name, Help: "Return only what this finds, such as `.spec.clusterIP`. To find nothing is an error."}
+	pickDefault = salt.Param[any]{Name: "default", Type: salt.Any, None: salt.NoneIsAValue, Help: "What to return instead of that error."}
+	pickDecoded = decode.WithHelp("Decode what `jsonpath` finds from base64, as for a Secret's value.")
+	pickParams  = salt.List(pickPath, pickDefault, pickDecoded)
 )
 
-// selectorText gives a string, from one or from a map of labels.
-func selectorText(value any) (any, error) {
+// selectorText takes a selector, or a map of labels.
+func selectorText(value any) (string, error) {
 	if _, isMap := value.(python.Map); !isMap {
 		return salt.Text(value)
 	}
 	set, err := salt.TextMap(value)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	selector, err := labels.ValidatedSelectorFromSet(set.(map[string]string))
+	selector, err := labels.ValidatedSelectorFromSet(set)
 	if err != nil {
-		return nil, fmt.Errorf("is malformed: %w", err)
+		return "", fmt.Errorf("is malformed: %w", err)
 	}
 	return selector.String(), nil
 }
 
 func scopeOf(call *salt.Call) string {
-	if salt.Arg[bool](call.Args, everyNamespace) {
+	if everyNamespace.Of(call) {
 		return ""
 	}
-	return salt.Arg[string](call.Args, listNamespace)
+	return param.InNamespace.Of(call)
 }
 
 // pick returns what the call's jsonpath makes of something. subject is that in a message.
 func pick(call *salt.Call, subject string, objects []object.Object, find func(object.Query) (any, bool)) (any, error) {
-	path := salt.Arg[string](call.Args, pickPath)
+	path := pickPath.Of(call)
 	query, err := object.ParseQuery(path)
 	for i := 0; i < len(objects) && err == nil; i++ {
 		err = query.Check(objects[i])
@@ -68,11 +64,11 @@ func pick(call *salt.Call, subject string, objects []object.Object, find func(ob
 		return nil, salt.Invalid(err)
 	}
 	switch value, isFound := find(query); {
-	case isFound && salt.Arg[bool](call.Args, pickDecoded):
+	case isFound && pickDecoded.Of(call):
 		return decoded(value)
 	case isFound:
 		return value, nil
-	case call.Has(pickDefault):
+	case pickDefault.IsSet(call):
 		return fallback(call), nil
 	default:
 		return nil, fmt.Errorf("%s matches nothing in %s; give a 'default' if that is to be expected", path, subject)
@@ -80,7 +76,7 @@ func pick(call *salt.Call, subject string, objects []object.Object, find func(ob
 }
 
 func fallback(call *salt.Call) any {
-	if value := salt.Arg[any](call.Args, pickDefault); value != (salt.None{}) {
+	if value := pickDefault.Of(call); value != (salt.None{}) {
 		return value
 	}
 	return nil
@@ -112,8 +108,8 @@ var getObject = salt.Function{
 
 A Secret's values are shown, in base64.`,
 	Example:        "salt '*' kubernetes.get_object v1 Service web namespace=shop jsonpath=.spec.clusterIP",
-	Params:         []salt.Param{param.APIVersion, param.Kind, param.ObjectName, param.ObjectNamespace},
-	Keywords:       slices.Concat(pickParams, connection.Keywords),
+	Params:         salt.List(param.APIVersion, param.Kind, param.ObjectName, param.ObjectNamespace),
+	Keywords:       salt.List(pickParams, connection.Keywords),
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
@@ -124,11 +120,11 @@ A Secret's values are shown, in base64.`,
 		}
 		call.Job.Secrets.Learn(live)
 		switch isAbsent := errors.Is(err, kube.ErrAbsent); {
-		case call.Has(pickDefault) && (isAbsent || kube.MayYetBeServed(err)):
+		case pickDefault.IsSet(call) && (isAbsent || kube.MayYetBeServed(err)):
 			return fallback(call), nil
-		case isAbsent && !call.Has(pickPath):
+		case isAbsent && !pickPath.IsSet(call):
 			return nil, nil
-		case err != nil || !call.Has(pickPath):
+		case err != nil || !pickPath.IsSet(call):
 			return map[string]any(live), err
 		}
 		return pick(call, ref.String(), []object.Object{live}, func(q object.Query) (any, bool) { return q.Select(live) })
@@ -146,22 +142,22 @@ var listObjects = salt.Function{
 A jsonpath gives a list of what it finds in each, unless it starts with .items,
 as for kubectl. A Secret's values are shown, in base64.`,
 	Example:  "salt '*' kubernetes.list_objects pods namespace=shop label_selector=app=web jsonpath=.status.podIP",
-	Params:   []salt.Param{anyKind, listNamespace, everyNamespace, byLabels, fieldSelector, param.AnyAPIVersion},
-	Keywords: slices.Concat(pickParams, connection.Keywords),
+	Params:   salt.List(anyKind, param.InNamespace, everyNamespace, byLabels, fieldSelector, param.AnyAPIVersion),
+	Keywords: salt.List(pickParams, connection.Keywords),
 	Effect:   salt.ReadOnly,
 	Run:      binding.Connected(runListObjects),
 }
 
 func runListObjects(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-	resource, err := c.FindKind(ctx, salt.Arg[string](call.Args, anyKind), salt.Arg[string](call.Args, param.AnyAPIVersion))
-	if kube.MayYetBeServed(err) && call.Has(pickDefault) {
+	resource, err := c.FindKind(ctx, anyKind.Of(call), param.AnyAPIVersion.Of(call))
+	if kube.MayYetBeServed(err) && pickDefault.IsSet(call) {
 		return fallback(call), nil
 	}
 	if err != nil {
 		return nil, err
 	}
 	objects, err := c.List(ctx, resource, kube.ListOptions{
-		Namespace: scopeOf(call), LabelSelector: salt.Arg[string](call.Args, byLabels), FieldSelector: salt.Arg[string](call.Args, fieldSelector),
+		Namespace: scopeOf(call), LabelSelector: byLabels.Of(call), FieldSelector: fieldSelector.Of(call),
 	})
 	if err != nil {
 		return nil, kube.ExplainList(resource, err)
@@ -171,7 +167,7 @@ func runListObjects(ctx context.Context, call *salt.Call, c *kube.Client) (any, 
 		call.Job.Secrets.Learn(o)
 		items[i] = map[string]any(o)
 	}
-	if !call.Has(pickPath) {
+	if !pickPath.IsSet(call) {
 		return items, nil
 	}
 	list := object.Object{"items": items}
@@ -194,7 +190,7 @@ var exists = salt.Function{
 
 A kind that the cluster lacks gives False. Any other trouble is an error.`,
 	Example:  "salt '*' kubernetes.exists secret db namespace=shop",
-	Params:   []salt.Param{anyKind, param.ObjectName, listNamespace, param.AnyAPIVersion},
+	Params:   salt.List(anyKind, param.ObjectName, param.InNamespace, param.AnyAPIVersion),
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {

@@ -3,7 +3,6 @@ package modules
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
@@ -20,7 +19,7 @@ func releaseFunctions() []salt.Function {
 	return []salt.Function{listReleases, showRelease, releaseHistory, rollbackRelease}
 }
 
-var releasesNamespace = salt.Param{Name: "namespace", Type: salt.Name, Help: "The namespace to look in; by default all."}
+var releasesNamespace = appsNamespace.WithHelp("The namespace to look in; by default all.")
 
 var listReleases = salt.Function{
 	Loader: salt.Modules,
@@ -29,11 +28,11 @@ var listReleases = salt.Function{
 
 Each is {name, namespace, revision, status, chart, app_version, updated}.`,
 	Example:  "salt deployer kubernetes.helm_releases namespace=shop",
-	Params:   []salt.Param{releasesNamespace},
+	Params:   salt.List(releasesNamespace),
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-		latest, err := release.List(ctx, c, salt.Arg[string](call.Args, releasesNamespace))
+		latest, err := release.List(ctx, c, releasesNamespace.Of(call))
 		rows := make([]any, len(latest))
 		for i, revision := range latest {
 			rows[i] = namedRevision(revision)
@@ -42,7 +41,7 @@ Each is {name, namespace, revision, status, chart, app_version, updated}.`,
 	}),
 }
 
-var showValues = salt.Param{Name: "show_values", Type: salt.Bool, Default: false, Help: "Show the values, and the chart's notes. Both may hold secrets."}
+var showValues = salt.Param[bool]{Name: "show_values", Type: salt.Bool, Default: false, Help: "Show the values, and the chart's notes. Both may hold secrets."}
 
 var showRelease = salt.Function{
 	Loader: salt.Modules,
@@ -52,7 +51,7 @@ var showRelease = salt.Function{
 It has what kubernetes.helm_releases gives, its description, the values that it
 was given, which are hidden, and its objects, each as present or missing.`,
 	Example:  "salt deployer kubernetes.show_helm_release web namespace=shop",
-	Params:   []salt.Param{param.HelmName, param.HelmNamespace, showValues},
+	Params:   salt.List(param.HelmName, param.HelmNamespace, showValues),
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
@@ -70,7 +69,7 @@ was given, which are hidden, and its objects, each as present or missing.`,
 			}
 		}
 		shown := append(namedRevision(latest), python.Entry{Key: "description", Value: r.Describe(latest)}, python.Entry{Key: "objects", Value: objects})
-		if salt.Arg[bool](call.Args, showValues) {
+		if showValues.Of(call) {
 			return append(shown, python.Entry{Key: "values", Value: release.ValuesOf(latest)}, python.Entry{Key: "notes", Value: latest.Info.Notes}), err
 		}
 		return append(shown, python.Entry{Key: "values", Value: redact.Leaves(release.ValuesOf(latest))}), err
@@ -84,7 +83,7 @@ var releaseHistory = salt.Function{
 
 Each is {revision, status, chart, app_version, updated, description}.`,
 	Example:  "salt deployer kubernetes.helm_history web namespace=shop",
-	Params:   []salt.Param{param.HelmName, param.HelmNamespace},
+	Params:   salt.List(param.HelmName, param.HelmNamespace),
 	Keywords: connection.Keywords,
 	Effect:   salt.ReadOnly,
 	Run: withRelease(func(ctx context.Context, _ *salt.Call, r release.Release) (any, error) {
@@ -97,7 +96,7 @@ Each is {revision, status, chart, app_version, updated, description}.`,
 	}),
 }
 
-var helmRevision = salt.Param{Name: "revision", Type: salt.Count, Help: "The one to return to; by default the last good one before the latest."}
+var helmRevision = appRevision.WithHelp("The one to return to; by default the last good one before the latest.")
 
 var rollbackRelease = salt.Function{
 	Loader: salt.Modules,
@@ -107,8 +106,8 @@ var rollbackRelease = salt.Function{
 Returns {revision, restores, changes, remarks}. It also frees a release that a
 killed run has left pending. The next helm_release_present upgrades to its chart again.`,
 	Example:  "salt deployer kubernetes.helm_rollback web revision=3 namespace=shop",
-	Params:   []salt.Param{param.HelmName, helmRevision, param.HelmNamespace},
-	Keywords: slices.Concat([]salt.Param{param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory, param.HelmTakeOver, param.Replace, param.PruneData}, connection.Keywords),
+	Params:   salt.List(param.HelmName, helmRevision, param.HelmNamespace),
+	Keywords: salt.List(param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory, param.HelmTakeOver, param.Replace, param.PruneData, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		number, err := revisionIn(call, helmRevision)

@@ -24,12 +24,12 @@ var statusFunction = salt.Function{
 Returns {ready, status, objects}, with a status and a message for each object.
 A status is ready, waiting, absent or failed; the one at the top is the worst.`,
 	Example: "salt '*' kubernetes.status deployment web namespace=shop",
-	Params: []salt.Param{
-		{Name: param.Kind.Name, Type: salt.Name, Help: param.Kind.Help}, {Name: param.ObjectName.Name, Type: salt.Name, Help: param.ObjectName.Help},
-		{Name: param.Namespace.Name, Type: salt.OptionalName, Help: "Its namespace, by default `default`; or that of the manifests' objects that name none."},
+	Params: salt.List(
+		param.Kind.WithRequired(false).WithType(salt.Name), param.ObjectName.WithRequired(false).WithType(salt.Name),
+		param.Namespace.WithHelp("Its namespace, by default `default`; or that of the manifests' objects that name none."),
 		param.AnyAPIVersion, param.Source, param.Manifest, param.Template, param.TemplateContext, param.Saltenv,
-	},
-	Keywords: slices.Concat([]salt.Param{param.SourceHash}, param.PluginKeywords, param.TemplateKeywords),
+	),
+	Keywords: salt.List(param.SourceHash, param.PluginKeywords, param.TemplateKeywords),
 	Effect:   salt.ReadOnly,
 	Run:      runStatus,
 }
@@ -70,12 +70,12 @@ func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engin
 }
 
 func findSubjects(ctx context.Context, call *salt.Call) (*kube.Client, engine.Report, error) {
-	byManifest := call.Has(param.Source) || call.Has(param.Manifest)
-	if call.Has(param.Kind) != call.Has(param.ObjectName) || call.Has(param.Kind) == byManifest {
+	byManifest := param.Source.IsSet(call) || param.Manifest.IsSet(call)
+	if param.Kind.IsSet(call) != param.ObjectName.IsSet(call) || param.Kind.IsSet(call) == byManifest {
 		return nil, nil, salt.Invalid(errors.New("status takes either 'kind' and 'name', or 'source' or 'manifest'"))
 	}
 	if byManifest {
-		run, err := binding.NewNaming(ctx, call, salt.Arg[string](call.Args, param.Saltenv), binding.EngineOptions(call))
+		run, err := binding.NewNaming(ctx, call, param.Saltenv.Of(call), binding.EngineOptions(call))
 		if err != nil {
 			return nil, nil, err
 		}

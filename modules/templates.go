@@ -2,7 +2,6 @@ package modules
 
 import (
 	"context"
-	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
@@ -12,11 +11,16 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
+var (
+	renderSources    = salt.Param[[]string]{Name: param.Source.Name, Type: salt.TextList, Required: true, Help: param.Source.Help}
+	releaseNamespace = salt.Param[string]{Name: param.Namespace.Name, Type: salt.OptionalName, None: salt.NoneIsRefused, Help: "A chart's `.Release.Namespace`."}
+)
+
 // renderParams keeps context, which is also a setting of the connection, in its place in the signature.
-var renderParams, renderKeywords = salt.Arrange("source template template_context saltenv defaults context", slices.Concat([]salt.Param{
-	{Name: param.Source.Name, Type: salt.TextList, Required: true, Help: param.Source.Help}, param.Template.WithDefault("jinja"), param.TemplateContext, param.Saltenv,
-	{Name: param.Namespace.Name, Type: salt.OptionalName, None: salt.NoneIsRefused, Help: "A chart's `.Release.Namespace`."},
-}, param.PluginKeywords, param.TemplateKeywords))
+var renderParams, renderKeywords = salt.Arrange("source template template_context saltenv defaults context", salt.List(
+	renderSources, param.Template.WithDefault("jinja"), param.TemplateContext, param.Saltenv,
+	releaseNamespace, param.PluginKeywords, param.TemplateKeywords,
+))
 
 var render = salt.Function{
 	Loader: salt.Modules,
@@ -32,7 +36,7 @@ only for a plugin's capabilities; if it does not answer, a warning says so.`,
 	Keywords: renderKeywords,
 	Effect:   salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		request := binding.SourceForCluster(ctx, call, salt.Arg[string](call.Args, param.Saltenv))
+		request := binding.SourceForCluster(ctx, call, param.Saltenv.Of(call))
 		ask := request.Cluster
 		request.Cluster = func() (plugin.Cluster, error) {
 			served, err := ask()
@@ -41,7 +45,7 @@ only for a plugin's capabilities; if it does not answer, a warning says so.`,
 			}
 			return served, nil
 		}
-		files, err := source.Render(ctx, call, salt.Arg[[]string](call.Args, param.Source), request)
+		files, err := source.Render(ctx, renderSources.Of(call), request)
 		results := make([]any, len(files))
 		for i, f := range files {
 			results[i] = python.Map{

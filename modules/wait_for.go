@@ -3,7 +3,6 @@ package modules
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
@@ -18,8 +17,8 @@ var waitFor = salt.Function{
 	Name:           "kubernetes.wait_for",
 	Doc:            "Wait until an object, which need not exist yet, has a condition or a field. Returns True.",
 	Example:        "salt '*' kubernetes.wait_for web deployment namespace=shop condition=Available",
-	Params:         []salt.Param{param.ObjectName, param.Kind, param.WaitNamespace, param.Condition, param.ConditionStatus, param.JSONPath, param.WantedValue, param.WantedPattern, param.WaitTimeout},
-	Keywords:       slices.Concat([]salt.Param{param.AnyAPIVersion}, connection.Keywords),
+	Params:         salt.List(param.ObjectName, param.Kind, param.WaitNamespace, param.Condition, param.ConditionStatus, param.JSONPath, param.WantedValue, param.WantedPattern, param.WaitTimeout),
+	Keywords:       salt.List(param.AnyAPIVersion, connection.Keywords),
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
 	Run:            binding.Connected(runWaitFor),
@@ -36,7 +35,7 @@ func runWaitFor(ctx context.Context, call *salt.Call, c *kube.Client) (any, erro
 	}
 	goal := wait.Goal{
 		Resource: resource, Ref: ref, Only: rule,
-		Text: fmt.Sprintf("%s/%s to match %s", salt.Arg[string](call.Args, param.Kind), ref.Name, criterion),
+		Text: fmt.Sprintf("%s/%s to match %s", param.Kind.Of(call), ref.Name, criterion),
 	}
 	_, err = wait.For(ctx, c, []wait.Goal{goal}, binding.WaitOptions(call))
 	return true, err

@@ -3,7 +3,6 @@ package modules
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
@@ -17,15 +16,15 @@ import (
 )
 
 var (
-	workloadKind = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "The workload's kind, such as `deployment` or `sts`."}
-	replicas     = salt.Param{Name: "replicas", Type: salt.Count, Required: true, Help: "How many Pods there should be."}
-	toRevision   = salt.Param{Name: "to_revision", Type: salt.Count, Help: "The revision; by default the one before the current."}
-	rollbackKind = salt.Param{Name: "kind", Type: salt.Name, Help: "`deployment`, the default, `statefulset` or `daemonset`. A name such as `sts/db` says so too."}
+	workloadKind = anyKind.WithHelp("The workload's kind, such as `deployment` or `sts`.")
+	replicas     = salt.Param[int64]{Name: "replicas", Type: salt.Count, Required: true, Help: "How many Pods there should be."}
+	toRevision   = salt.Param[int64]{Name: "to_revision", Type: salt.Count, Help: "The revision; by default the one before the current."}
+	rollbackKind = workloadKind.WithRequired(false).WithHelp("`deployment`, the default, `statefulset` or `daemonset`. A name such as `sts/db` says so too.")
 )
 
 func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *kube.Client, object.Ref) (object.Object, error)) salt.Handler {
 	return binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-		kind, name := salt.Arg[string](call.Args, workloadKind), salt.Arg[string](call.Args, param.Name)
+		kind, name := workloadKind.Of(call), param.Name.Of(call)
 		if before, after, hasKind := strings.Cut(name, "/"); hasKind {
 			if kind != "" && registry.Find(kind).GroupKind() != registry.Find(before).GroupKind() {
 				return nil, fmt.Errorf("'kind' is %s, but 'name' says %s", kind, before)
@@ -34,7 +33,7 @@ func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *kub
 		} else if kind == "" {
 			kind = registry.Deployment.Kind
 		}
-		ref, err := kinds.Ref(kind, salt.Arg[string](call.Args, param.InNamespace), name)
+		ref, err := kinds.Ref(kind, param.InNamespace.Of(call), name)
 		if err != nil {
 			return nil, err
 		}
@@ -48,12 +47,12 @@ var scale = salt.Function{
 	Name:           "kubernetes.scale",
 	Doc:            "Set the replicas of a Deployment, StatefulSet or ReplicaSet, and return its Scale object.",
 	Example:        "salt deployer kubernetes.scale deployment web 3 namespace=shop",
-	Params:         []salt.Param{workloadKind, param.Name, replicas, param.InNamespace},
+	Params:         salt.List(workloadKind, param.Name, replicas, param.InNamespace),
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: onWorkload(workload.Scalable, func(ctx context.Context, call *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
-		return workload.Scale(ctx, c, ref, salt.Arg[int64](call.Args, replicas))
+		return workload.Scale(ctx, c, ref, replicas.Of(call))
 	}),
 }
 
@@ -64,7 +63,7 @@ var restart = salt.Function{
 
 A ReplicaSet is accepted, but never replaces the Pods that it has.`,
 	Example:        "salt deployer kubernetes.restart deployment web namespace=shop",
-	Params:         []salt.Param{workloadKind, param.Name, param.InNamespace},
+	Params:         salt.List(workloadKind, param.Name, param.InNamespace),
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
@@ -80,11 +79,11 @@ var rollback = salt.Function{
 
 A dry run checks the revision, and returns the workload as it is.`,
 	Example:        "salt deployer kubernetes.rollback web namespace=shop",
-	Params:         []salt.Param{param.Name, param.InNamespace, toRevision},
-	Keywords:       slices.Concat([]salt.Param{rollbackKind}, connection.Keywords),
+	Params:         salt.List(param.Name, param.InNamespace, toRevision),
+	Keywords:       salt.List(rollbackKind, connection.Keywords),
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: onWorkload(workload.Revisioned, func(ctx context.Context, call *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
-		return workload.Rollback(ctx, c, ref, salt.Arg[int64](call.Args, toRevision))
+		return workload.Rollback(ctx, c, ref, toRevision.Of(call))
 	}),
 }

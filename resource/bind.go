@@ -32,8 +32,8 @@ const (
 	readyPod
 )
 
-// addressNames are the parameters by which a minion's function is told its object.
-var addressNames = []string{"name", "node_name", "namespace", "kind", "api_version"}
+// addressParams are those by which a minion's function is told its object.
+var addressParams = salt.List(param.Name, param.MarkedNode, param.InNamespace, param.Kind, param.APIVersion)
 
 const nodeFunctions = "node cordon uncordon drain taint untaint node_labels node_add_label node_remove_label " +
 	"node_annotations node_add_annotation node_remove_annotation"
@@ -71,27 +71,20 @@ func resourceForms(bound map[string]binding) []salt.Function {
 		if name == "apply" {
 			continue
 		}
-		params := slices.DeleteFunc(b.params(), func(p salt.Param) bool { return slices.Contains(addressNames, p.Name) })
-		functions = append(functions, b.declare(b.function.Name, params, nil))
+		functions = append(functions, b.declare(b.function.Name, b.params().Without(addressParams), nil))
 	}
 	slices.SortFunc(functions, func(a, b salt.Function) int { return strings.Compare(a.Name, b.Name) })
 	return functions
 }
 
 // params returns the function's parameters, but for those that choose a cluster.
-func (b binding) params() []salt.Param {
-	params := slices.DeleteFunc(slices.Concat(b.function.Params, b.function.AllKeywords()), func(p salt.Param) bool {
-		isRefusedAnyway := b.function.Effect == salt.Irreversible && salt.AsksForPreview(p)
-		return isRefusedAnyway || salt.Includes(param.TemplateKeywords, p)
-	})
-	// In a signature, None cannot be told from an argument that is left out.
-	for i, p := range params {
-		if p.None == salt.NoneIsAValue || p.None == salt.NoneIsRefused && p.Default == nil && !p.Required {
-			params[i].None = salt.NoneIsLeftOut
-		}
+func (b binding) params() salt.Params {
+	params := salt.List(b.function.Params, b.function.AllKeywords()).Without(param.TemplateKeywords)
+	if b.function.Effect == salt.Irreversible {
+		params = params.Without(salt.Preview)
 	}
-	if salt.Includes(params, param.Template) {
-		params = append(params, param.Defaults) // last, after every position that callers know
+	if param.Template.In(params) {
+		params = salt.List(params, param.Defaults) // last, after every position that callers know
 	}
 	return params
 }
@@ -102,7 +95,7 @@ type adapter func(call *salt.Call, t target, k kind) python.Map
 
 // declare returns a function of resources. It is strict, so that no argument
 // can lead it to another object or cluster.
-func (b binding) declare(name string, params []salt.Param, adapt adapter) salt.Function {
+func (b binding) declare(name string, params salt.Params, adapt adapter) salt.Function {
 	return salt.Function{
 		Loader: salt.Resources, Name: name, Doc: b.function.Doc, Params: params, Strict: true, Effect: b.function.Effect,
 		Example: b.example(name, params),
@@ -121,7 +114,7 @@ func (b binding) declare(name string, params []salt.Param, adapt adapter) salt.F
 			if adapt != nil {
 				given = slices.Concat(adapt(call, t, k), given)
 			}
-			if call.Args, err = call.With(slices.Concat(b.function.Params, b.function.Keywords), given); err != nil {
+			if call.Args, err = call.With(salt.List(b.function.Params, b.function.Keywords), given); err != nil {
 				return nil, err
 			}
 			return b.function.Run(ctx, call)
@@ -152,7 +145,7 @@ func (b binding) address(ctx context.Context, call *salt.Call, t target, k kind)
 	given := clusterArgument(t.Cluster)
 	for i, value := range []string{ref.Name, ref.Name, ref.Namespace, ref.Kind, ref.APIVersion} {
 		if value != "" {
-			given = append(given, python.Entry{Key: addressNames[i], Value: value})
+			given = append(given, addressParams[i].Given(value))
 		}
 	}
 	return given, err

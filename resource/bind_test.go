@@ -21,7 +21,7 @@ func TestNoArgumentNamesAnotherObjectOrCluster(t *testing.T) {
 		if f.Loader != salt.Resources {
 			continue
 		}
-		for _, p := range slices.Concat(f.Params, f.AllKeywords()) {
+		for _, p := range salt.List(f.Params, f.AllKeywords()) {
 			isAddress := slices.Contains([]string{"name", "node_name", "namespace", "kind", "cluster", "context", "kubeconfig", "host", "exec"}, p.Name)
 			if isAddress && (f.Name != "kuberesource_state.apply" || p.Name != "namespace") {
 				t.Errorf("%s takes %s", f.Name, p.Name)

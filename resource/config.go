@@ -18,25 +18,28 @@ const (
 
 // The keys of the pillar block. None is what a missing pillar value renders to.
 var (
-	managedBy     = salt.Param{Name: "managed_by", Type: oneMinion, None: salt.NoneIsRefused}
-	idPrefix      = salt.Param{Name: "id_prefix", Type: prefix, None: salt.NoneIsRefused}
-	clusterAlias  = salt.Param{Name: "cluster", Type: salt.Name, None: salt.NoneIsRefused}
-	mode          = salt.Param{Name: "mode", Type: modeName}
-	kinds         = salt.Param{Name: "kinds", Type: salt.TextList, None: salt.NoneIsRefused}
-	namespaces    = salt.Param{Name: "namespaces", Type: namespaceNames, None: salt.NoneIsRefused}
-	labelSelector = salt.Param{Name: "label_selector", Type: selector, None: salt.NoneIsRefused}
-	listed        = salt.Param{Name: "resources", Type: entries}
-	concurrency   = salt.Param{Name: "concurrency", Type: atLeastOne, Default: int64(8)}
+	managedBy     = salt.Param[string]{Name: "managed_by", Type: oneMinion, None: salt.NoneIsRefused}
+	idPrefix      = salt.Param[string]{Name: "id_prefix", Type: prefix, None: salt.NoneIsRefused}
+	clusterAlias  = salt.Param[string]{Name: "cluster", Type: salt.Name, None: salt.NoneIsRefused}
+	mode          = salt.Param[string]{Name: "mode", Type: modeName}
+	kinds         = salt.Param[[]string]{Name: "kinds", Type: salt.TextList, None: salt.NoneIsRefused}
+	namespaces    = salt.Param[[]string]{Name: "namespaces", Type: namespaceNames, None: salt.NoneIsRefused}
+	labelSelector = salt.Param[string]{Name: "label_selector", Type: selector, None: salt.NoneIsRefused}
+	listed        = salt.Param[[]entry]{Name: "resources", Type: entries}
+	concurrency   = salt.Param[int64]{Name: "concurrency", Type: atLeastOne, Default: int64(8)}
 
-	entryKind      = salt.Param{Name: "kind", Type: salt.Name, Required: true}
-	entryNamespace = salt.Param{Name: "namespace", Type: salt.OptionalName}
-	entryName      = salt.Param{Name: "name", Type: salt.Name, Required: true}
+	entryKind      = salt.Param[string]{Name: "kind", Type: salt.Name, Required: true}
+	entryNamespace = salt.Param[string]{Name: "namespace", Type: salt.OptionalName}
+	entryName      = salt.Param[string]{Name: "name", Type: salt.Name, Required: true}
 )
+
+// unusedIn has the keys that each mode ignores.
+var unusedIn = map[string]salt.Params{fromCluster: salt.List(listed), fromPillar: salt.List(kinds, namespaces, labelSelector)}
 
 // The arguments of the hooks.
 var (
-	pillarBlock = salt.Param{Name: "config", Type: salt.Any}
-	minionID    = salt.Param{Name: "minion", Type: salt.Name, Required: true}
+	pillarBlock = salt.Param[any]{Name: "config", Type: salt.Any}
+	minionID    = salt.Param[string]{Name: "minion", Type: salt.Name, Required: true}
 )
 
 // A config is what the pillar block `resources: kubernetes:` asks of one minion.
@@ -66,12 +69,12 @@ type entry struct {
 }
 
 func configOf(call *salt.Call) (config, error) {
-	given := salt.Arg[any](call.Args, pillarBlock)
+	given := pillarBlock.Of(call)
 	block, isMap := given.(python.Map)
 	if !isMap && given != nil {
 		return config{}, salt.Invalid(fmt.Errorf("pillar resources:kubernetes must be a map, not %s", python.Describe(given)))
 	}
-	c, err := parseConfig(block, salt.Arg[string](call.Args, minionID))
+	c, err := parseConfig(block, minionID.Of(call))
 	if err != nil {
 		return c, salt.Invalid(fmt.Errorf("pillar resources:kubernetes: %w", err))
 	}
@@ -80,22 +83,22 @@ func configOf(call *salt.Call) (config, error) {
 
 func parseConfig(block python.Map, minion string) (config, error) {
 	args, err := bindExactly(block, managedBy, idPrefix, clusterAlias, mode, kinds, namespaces, labelSelector, listed, concurrency)
-	if err != nil || args.Has(managedBy) && salt.Arg[string](args, managedBy) != minion {
+	if err != nil || managedBy.IsSet(args) && managedBy.Of(args) != minion {
 		return config{offline: true, isAnothers: true}, err
 	}
-	source := salt.Arg[string](args, mode)
+	source := mode.Of(args)
 	if source == "" && block.Has(listed.Name) {
 		source = fromPillar
 	}
 	c := config{
-		minion: minion, prefix: salt.Arg[string](args, idPrefix), cluster: salt.Arg[string](args, clusterAlias),
-		isAssigned: args.Has(managedBy), concurrency: salt.Arg[int64](args, concurrency), offline: source == fromPillar,
+		minion: minion, prefix: idPrefix.Of(args), cluster: clusterAlias.Of(args),
+		isAssigned: managedBy.IsSet(args), concurrency: concurrency.Of(args), offline: source == fromPillar,
 	}
 	if source != fromCluster {
-		c.listed = salt.Arg[[]entry](args, listed)
+		c.listed = listed.Of(args)
 	}
-	for _, p := range map[string][]salt.Param{fromCluster: {listed}, fromPillar: {kinds, namespaces, labelSelector}}[source] {
-		if args.Has(p) {
+	for _, p := range unusedIn[source] {
+		if p.IsSet(args) {
 			c.ignored = append(c.ignored, p.Name)
 		}
 	}
@@ -106,8 +109,8 @@ func parseConfig(block python.Map, minion string) (config, error) {
 		}
 		return c, nil
 	}
-	c.namespaces, c.labelSelector = salt.Arg[[]string](args, namespaces), salt.Arg[string](args, labelSelector)
-	if !args.Has(namespaces) {
+	c.namespaces, c.labelSelector = namespaces.Of(args), labelSelector.Of(args)
+	if !namespaces.IsSet(args) {
 		c.namespaces = []string{""}
 	}
 	c.kinds, err = kindsOf(args)
@@ -116,8 +119,8 @@ func parseConfig(block python.Map, minion string) (config, error) {
 
 // bindExactly refuses a key that it does not know, since to ignore one could
 // make targets of more objects than were meant.
-func bindExactly(given python.Map, params ...salt.Param) (salt.Args, error) {
-	args, err := salt.Bind(params, given)
+func bindExactly(given python.Map, params ...salt.Listable) (salt.Args, error) {
+	args, err := salt.Bind(salt.List(params...), given)
 	if err == nil && args.Unknown != nil {
 		err = fmt.Errorf("'%s' is not supported", args.Unknown[0])
 	}
@@ -126,11 +129,11 @@ func bindExactly(given python.Map, params ...salt.Param) (salt.Args, error) {
 
 func kindsOf(args salt.Args) (all []kind, err error) {
 	for _, row := range registry.Named() {
-		if row.Discovered && !args.Has(kinds) {
+		if row.Discovered && !kinds.IsSet(args) {
 			all = append(all, kind{row: row, word: row.Name})
 		}
 	}
-	for _, text := range salt.Arg[[]string](args, kinds) {
+	for _, text := range kinds.Of(args) {
 		k, err := parseKind(text)
 		if err != nil {
 			return nil, err

@@ -15,20 +15,20 @@ import (
 
 // The functions here are the salt.Types of the pillar block's keys.
 
-func oneMinion(value any) (any, error) {
+func oneMinion(value any) (string, error) {
 	name, err := salt.Name(value)
-	if err == nil && strings.ContainsAny(name.(string), "*?[,") {
-		return nil, fmt.Errorf("must be one minion's exact ID, not '%s'", name)
+	if err == nil && strings.ContainsAny(name, "*?[,") {
+		return "", fmt.Errorf("must be one minion's exact ID, not '%s'", name)
 	}
 	return name, err
 }
 
-func namespaceNames(value any) (any, error) {
+func namespaceNames(value any) ([]string, error) {
 	names, err := salt.TextList(value)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range names.([]string) {
+	for _, name := range names {
 		if validation.IsDNS1123Label(name) != nil {
 			return nil, fmt.Errorf("must be a list of names, and '%s' is none; leave the key out to mean all", name)
 		}
@@ -36,10 +36,10 @@ func namespaceNames(value any) (any, error) {
 	return names, nil
 }
 
-func modeName(value any) (any, error) {
+func modeName(value any) (string, error) {
 	name, err := salt.OneOf(fromCluster, fromPillar, fromBoth)(value)
 	if err != nil {
-		return nil, fmt.Errorf("%w, not '%v'", err, value)
+		return "", fmt.Errorf("%w, not '%v'", err, value)
 	}
 	return name, nil
 }
@@ -47,44 +47,43 @@ func modeName(value any) (any, error) {
 var prefixSpelling = regexp.MustCompile(`^[\w.:-]+$`)
 
 // prefix adds a colon, unless the text ends in a separator of its own.
-func prefix(value any) (any, error) {
-	given, err := salt.Text(value)
-	text, _ := given.(string)
+func prefix(value any) (string, error) {
+	text, err := salt.Text(value)
 	switch {
 	case err != nil:
-		return nil, err
+		return "", err
 	case !prefixSpelling.MatchString(text):
-		return nil, errors.New("must be made of letters, digits and _ . : -")
+		return "", errors.New("must be made of letters, digits and _ . : -")
 	case strings.TrimRight(text, "_.:-") == text:
 		text += ":"
 	}
 	return text, nil
 }
 
-func selector(value any) (any, error) {
+func selector(value any) (string, error) {
 	text, err := salt.Text(value)
 	if err != nil {
-		return nil, errors.New("must be text such as app=web,tier!=db")
+		return "", errors.New("must be text such as app=web,tier!=db")
 	}
-	parsed, err := labels.Parse(text.(string))
+	parsed, err := labels.Parse(text)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("is malformed: %w", err)
+		return "", fmt.Errorf("is malformed: %w", err)
 	case parsed.Empty():
-		return nil, errors.New("must not be empty; leave the key out to select every object")
+		return "", errors.New("must not be empty; leave the key out to select every object")
 	}
 	return text, nil
 }
 
-func atLeastOne(value any) (any, error) {
+func atLeastOne(value any) (int64, error) {
 	count, err := salt.Count(value)
-	if err == nil && count.(int64) < 1 {
-		return nil, errors.New("must be at least 1")
+	if err == nil && count < 1 {
+		return 0, errors.New("must be at least 1")
 	}
 	return count, err
 }
 
-func entries(value any) (any, error) {
+func entries(value any) ([]entry, error) {
 	items, isList := value.([]any)
 	if !isList {
 		return nil, fmt.Errorf("must be a list, not %s", python.Describe(value))
@@ -108,8 +107,8 @@ func parseEntry(item any) (e entry, err error) {
 	if err != nil {
 		return e, err
 	}
-	e.kind, err = parseKind(salt.Arg[string](args, entryKind))
-	e.namespace, e.name = salt.Arg[string](args, entryNamespace), salt.Arg[string](args, entryName)
+	e.kind, err = parseKind(entryKind.Of(args))
+	e.namespace, e.name = entryNamespace.Of(args), entryName.Of(args)
 	if e.kind.row.ClusterScoped {
 		e.namespace = ""
 	} else if e.kind.hasRow() && e.namespace == "" {

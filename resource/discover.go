@@ -22,7 +22,7 @@ const (
 var discoverHook = salt.Function{
 	Loader: salt.Hooks,
 	Name:   "resource.discover",
-	Params: []salt.Param{pillarBlock, minionID},
+	Params: salt.List(pillarBlock, minionID),
 	Effect: salt.ReadOnly,
 	Run:    discover,
 }

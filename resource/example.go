@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -22,10 +23,11 @@ var examplePaths = map[string]map[string]string{
 	"kubernetes.cp_from": {"src_path": "/var/dump.sql", "dst_path": "/srv/backup"},
 }
 
-func (b binding) example(name string, params []salt.Param) string {
+func (b binding) example(name string, params salt.Params) string {
 	line := fmt.Sprintf("salt '%s' %s", b.exampleTarget(), name)
 	for _, p := range params {
-		isContent := p.Name == "patch" || p.Name == "condition" || p.Name == "source" && strings.Contains(name, ".replace_")
+		isContent := p.In(salt.List(param.PatchBody, param.Condition)) ||
+			p.Name == param.Source.Name && strings.Contains(name, ".replace_")
 		if isContent || p.Required && p.None != salt.NoneIsAllowed {
 			line += fmt.Sprintf(" %s=%s", p.Name, cmp.Or(examplePaths[name][p.Name], exampleValues[p.Name]))
 		} else if p.Required {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
@@ -27,7 +26,7 @@ type companion struct {
 	finish func(result python.Map) any
 }
 
-var lines = salt.Param{Name: "lines", Type: salt.Count, Default: int64(50), Help: "How many."}
+var lines = salt.Param[int64]{Name: "lines", Type: salt.Count, Default: int64(50), Help: "How many."}
 
 const commandDoc = `Run a command in the targeted Pod, or in a ready Pod of the targeted workload, and return its %s.
 
@@ -53,7 +52,7 @@ var companions = []companion{
 	{
 		name: "logs.tail", of: "logs", layout: "lines container", example: "20", doc: "Return the last lines of a container's log, as text.",
 		adapt: func(call *salt.Call, _ target, _ kind) python.Map {
-			return python.Map{{Key: "tail_lines", Value: salt.Arg[int64](call.Args, lines)}}
+			return python.Map{param.TailLines.Given(lines.Of(call))}
 		},
 	},
 	{name: "node.cordon", of: "cordon"},
@@ -86,7 +85,7 @@ func inResourcesNamespace(call *salt.Call, t target, k kind) python.Map {
 		namespace = t.Name
 	}
 	call.Variables = python.Map{{Key: "resource", Value: resource}}
-	return python.Map{{Key: param.Namespace.Name, Value: cmp.Or(salt.Arg[string](call.Args, param.Namespace), namespace)}}
+	return python.Map{param.Namespace.Given(cmp.Or(param.Namespace.Of(call), namespace))}
 }
 
 func kuberesourceFunctions(bound map[string]binding) []salt.Function {
@@ -99,12 +98,13 @@ func kuberesourceFunctions(bound map[string]binding) []salt.Function {
 }
 
 func (c companion) declare(b binding) salt.Function {
-	params, others := salt.Arrange(c.layout, append(b.params(), lines))
+	params, others := salt.Arrange(c.layout, salt.List(b.params(), lines))
 	if b.function.Effect == salt.Previewable {
-		params = append(params, slices.DeleteFunc(others, func(p salt.Param) bool { return !salt.AsksForPreview(p) && !salt.Includes(param.ApplyExtras, p) })...)
+		unwanted := others.Without(salt.Preview, param.ApplyExtras)
+		params = salt.List(params, others.Without(unwanted))
 	}
-	if salt.Includes(b.function.Params, param.IgnoreFields) { // last, after every position that callers know
-		params = append(params, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields)
+	if param.IgnoreFields.In(b.function.Params) { // last, after every position that callers know
+		params = salt.List(params, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields)
 	}
 	f := b.declare("kuberesource_"+c.name, params, c.adapt)
 	f.Doc, f.Example = cmp.Or(c.doc, f.Doc), strings.TrimSpace(b.example(f.Name, nil)+" "+c.example)

@@ -7,7 +7,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-var withGrains = salt.Param{Name: "grains", Type: salt.Bool, Default: false, Help: "Return a map from each ID to its grains."}
+var withGrains = salt.Param[bool]{Name: "grains", Type: salt.Bool, Default: false, Help: "Return a map from each ID to its grains."}
 
 var listFunction = salt.Function{
 	Loader: salt.Modules,
@@ -16,12 +16,12 @@ var listFunction = salt.Function{
 
 If it has none because discovery failed, the call fails with the reason.`,
 	Example: "salt '*' kubernetes.resources",
-	Params:  []salt.Param{withGrains},
+	Params:  salt.List(withGrains),
 	Strict:  true,
 	Effect:  salt.ReadOnly,
 	Run: func(_ context.Context, call *salt.Call) (any, error) {
 		registered, err := call.Ask("resources")
-		if err != nil || salt.Arg[bool](call.Args, withGrains) {
+		if err != nil || withGrains.Of(call) {
 			return registered, err
 		}
 		ids := []string{}

@@ -42,12 +42,12 @@ func (t target) connect(call *salt.Call) (*kube.Client, error) {
 }
 
 func connect(call *salt.Call, alias string) (*kube.Client, error) {
-	return connection.OpenWith(call, clusterArgument(alias))
+	return connection.OpenWith(call, clusterArgument(alias)...)
 }
 
 func clusterArgument(alias string) python.Map {
 	if alias == "" {
 		return nil
 	}
-	return python.Map{{Key: clusterAlias.Name, Value: alias}}
+	return python.Map{connection.Alias.Given(alias)}
 }

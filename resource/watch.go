@@ -26,14 +26,14 @@ const (
 	restPerObject = 10 * time.Millisecond
 )
 
-var debounce = salt.Param{Name: "debounce", Type: salt.Seconds, Default: int64(1)}
+var debounce = salt.Param[time.Duration]{Name: "debounce", Type: salt.Seconds, Default: int64(1)}
 
 // watchHook has the minion refresh its resources whenever they change. It
 // returns when its term is over, or the shim says that pillar is outdated.
 var watchHook = salt.Function{
 	Loader: salt.Hooks,
 	Name:   "resource.watch",
-	Params: []salt.Param{pillarBlock, minionID, debounce},
+	Params: salt.List(pillarBlock, minionID, debounce),
 	Effect: salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		cfg, err := configOf(call)
@@ -77,7 +77,7 @@ func (w *watcher) refreshOnChange(ctx context.Context, call *salt.Call) error {
 			return err
 		}
 		since := w.changedAt.Load()
-		if since == nil || time.Since(*since) < salt.Arg[time.Duration](call.Args, debounce) || time.Now().Before(restUntil) {
+		if since == nil || time.Since(*since) < debounce.Of(call) || time.Now().Before(restUntil) {
 			continue
 		}
 		w.changedAt.Store(nil)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
@@ -24,7 +23,7 @@ It waits until they are ready, prunes only after that, and keeps a history.`,
   kubernetes.app_present:
     - source: salt://shop/manifests
     - namespace: shop`,
-	Params:   slices.Concat([]salt.Param{param.AppName}, param.DeployParams),
+	Params:   salt.List(param.AppName, param.DeployParams),
 	Keywords: param.DeployKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
@@ -83,11 +82,12 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
   kubernetes.app_group_present:
     - source: salt://platform
     - namespace: platform`,
-	Params: slices.Concat([]salt.Param{
-		{Name: param.AppName.Name, Type: salt.Name, Required: true, Help: "The group's name."},
-		{Name: param.Source.Name, Type: salt.Any, Required: true, Help: "A directory, by `salt://` address or absolute path."},
-	}, salt.Without(param.DeployParams, param.Source, param.Manifest)),
-	Keywords: salt.Without(param.DeployKeywords, append(slices.Clone(param.PluginKeywords), param.SourceHash)...),
+	Params: salt.List(
+		param.AppName.WithHelp("The group's name."),
+		param.Source.WithRequired(true).WithHelp("A directory, by `salt://` address or absolute path."),
+		param.DeployParams.Without(param.Source, param.Manifest),
+	),
+	Keywords: param.DeployKeywords.Without(param.PluginKeywords, param.SourceHash),
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		results, err := binding.DeployGroup(ctx, call, call.Saltenv)

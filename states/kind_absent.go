@@ -20,7 +20,7 @@ var absent = binding.Verb{
 	Doc:     "Ensure that one KIND is deleted, with its dependents.",
 	Example: slsWith("wait: true"),
 	Layout:  "name namespace wait timeout",
-	Params:  func(registry.Row) []salt.Param { return append([]salt.Param{param.Name}, param.DeletionParams...) },
+	Params:  func(registry.Row) salt.Params { return salt.List(param.Name, param.DeletionParams) },
 	Effect:  salt.Previewable,
 	Run:     runAbsent,
 }

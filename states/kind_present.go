@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
@@ -19,7 +18,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
-var clean = salt.Param{Name: "clean", Type: salt.Bool, Default: false,
+var clean = salt.Param[bool]{Name: "clean", Type: salt.Bool, Default: false,
 	Help: "Remove a ConfigMap's or Secret's undeclared keys, whoever set them."}
 
 const (
@@ -44,12 +43,12 @@ its part of the object alone, and so does a field that only others have set.`,
 		"daemonset": andWait, "deployment": andWait, "pod": andWait, "replicaset": andWait,
 		"service": andWait, "statefulset": andWait, "storageclass": andWait,
 	},
-	Params: func(row registry.Row) []salt.Param {
-		params := slices.Concat([]salt.Param{param.Name, param.TemplateContext, param.SourceHash, param.Replace, param.WaitFor}, param.ContentParams(row), param.WaitParams(row))
+	Params: func(row registry.Row) salt.Params {
+		params := salt.List(param.Name, param.TemplateContext, param.SourceHash, param.Replace, param.WaitFor, param.ContentParams(row), param.WaitParams(row))
 		if row.Shape() == registry.WithData {
-			return append(params, param.ObjectSource, param.Template, clean)
+			return salt.List(params, param.ObjectSource, param.Template, clean)
 		}
-		return append(params, param.ObjectSource.WithDefault(""), param.Template.WithDefault(""))
+		return salt.List(params, param.ObjectSource.WithDefault(""), param.Template.WithDefault(""))
 	},
 	Effect: salt.Previewable,
 	Run:    runPresent,
@@ -59,7 +58,7 @@ its part of the object alone, and so does a field that only others have set.`,
 func slsWith(argument string) func(salt.Function, string) string {
 	return func(f salt.Function, name string) string {
 		lines := []string{fmt.Sprintf("%s:\n  %s:", name, f.Name)}
-		if salt.Includes(f.Params, param.InNamespace) {
+		if param.InNamespace.In(f.Params) {
 			lines = append(lines, "namespace: shop")
 		}
 		return strings.Join(append(lines, argument), "\n    - ")
@@ -112,8 +111,8 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) engi
 	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
 	opts.Admit = warnOfHolder(call)
 	opts.Complete, opts.KeepUndeclaredKeys = typed.Complete, true
-	opts.Replace = salt.Arg[bool](call.Args, param.Replace)
-	if call.Declares(clean) && salt.Arg[bool](call.Args, clean) && in.HasContent() {
+	opts.Replace = param.Replace.Of(call)
+	if clean.IfDeclared(call) && in.HasContent() {
 		opts.Exclusive = []string{"data", "binaryData"}
 	}
 	return opts

@@ -19,10 +19,10 @@ as absent. Unless it is to wait, it only names the objects that finalizers hold.
   kubernetes.manifest_absent:
     - source: salt://shop/manifests
     - namespace: shop`,
-	Params: []salt.Param{
+	Params: salt.List(
 		stateName, param.Source, param.Manifest, param.Namespace, param.PropagationPolicy,
 		param.GracePeriodSeconds, param.Template, param.TemplateContext,
-	},
+	),
 	Keywords:       param.DeleteKeywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,

@@ -2,7 +2,6 @@ package states
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
@@ -22,11 +21,11 @@ server validates everything in a dry run, and what it would reject fails.`,
     - source: salt://shop/manifests
     - namespace: shop
     - template: jinja`,
-	Params: []salt.Param{
+	Params: salt.List(
 		stateName, param.Source, param.Manifest, param.Namespace, param.FieldManager,
 		param.ForceConflicts, param.Template, param.TemplateContext,
-	},
-	Keywords:       slices.Concat([]salt.Param{param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields}, param.ApplyKeywords),
+	),
+	Keywords:       salt.List(param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields, param.ApplyKeywords),
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run:            runManifestPresent,

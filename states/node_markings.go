@@ -12,9 +12,9 @@ import (
 )
 
 var (
-	markedKey    = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The key."}
-	markedFolder = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The part of the keys before the slash."}
-	markedNode   = salt.Param{Name: "node", Type: salt.Name, Required: true, Help: "The Node."}
+	markedKey    = param.Name.WithHelp("The key.")
+	markedFolder = param.Name.WithHelp("The part of the keys before the slash.")
+	markedNode   = salt.Param[string]{Name: "node", Type: salt.Name, Required: true, Help: "The Node."}
 )
 
 // A marking has the states for a Node's labels, or for its annotations.
@@ -31,8 +31,8 @@ func (m marking) states() []salt.Function {
 	}
 }
 
-func (m marking) value() salt.Param {
-	return salt.Param{Name: "value", Type: m.Value, Required: true, Help: "Its value."}
+func (m marking) value() salt.Param[any] {
+	return salt.Param[any]{Name: "value", Type: m.Value, Required: true, Help: "Its value."}
 }
 
 func (m marking) of(o object.Object) map[string]any { return o.Map("metadata", m.Field()) }
@@ -40,8 +40,8 @@ func (m marking) of(o object.Object) map[string]any { return o.Map("metadata", m
 func (m marking) title() string { return strings.ToUpper(m.Noun[:1]) + m.Noun[1:] }
 
 func (m marking) present(call *salt.Call, change nodeChange) (salt.Outcome, error) {
-	key := salt.Arg[string](call.Args, markedKey)
-	value, err := call.Str(salt.Arg[any](call.Args, m.value()))
+	key := markedKey.Of(call)
+	value, err := call.Str(m.value().Of(call))
 	if err != nil {
 		return salt.Outcome{}, err
 	}
@@ -55,12 +55,12 @@ func (m marking) present(call *salt.Call, change nodeChange) (salt.Outcome, erro
 }
 
 func (m marking) absent(call *salt.Call, change nodeChange) (salt.Outcome, error) {
-	before, after, err := change(node.RemoveKey(m.Field(), salt.Arg[string](call.Args, markedKey)))
+	before, after, err := change(node.RemoveKey(m.Field(), markedKey.Of(call)))
 	return m.removal(call, "", len(m.of(before)) != len(m.of(after)), "present", "absent", err)
 }
 
 func (m marking) folderAbsent(call *salt.Call, change nodeChange) (salt.Outcome, error) {
-	before, after, err := change(node.RemoveFolder(m.Field(), salt.Arg[string](call.Args, markedFolder)))
+	before, after, err := change(node.RemoveFolder(m.Field(), markedFolder.Of(call)))
 	return m.removal(call, " folder", len(m.of(before)) != len(m.of(after)), keysOf(m.of(before)), keysOf(m.of(after)), err)
 }
 

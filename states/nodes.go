@@ -34,21 +34,18 @@ func nodeStates() []salt.Function {
 type nodeChange func(edit node.Edit) (before, after object.Object, err error)
 
 // nodeState declares a state. The Node is named by its parameter "node" or, without that, "name".
-func nodeState(name, doc, arguments string, run func(*salt.Call, nodeChange) (salt.Outcome, error), params ...salt.Param) salt.Function {
+func nodeState(name, doc, arguments string, run func(*salt.Call, nodeChange) (salt.Outcome, error), params ...salt.Listable) salt.Function {
 	example := "worker-1:\n  kubernetes." + name
 	if arguments != "" {
 		example += strings.ReplaceAll(":\n"+arguments, "\n", "\n    - ")
 	}
 	return salt.Function{
 		Loader: salt.States, Name: "kubernetes." + name, Doc: doc, Example: example,
-		Params: params, Keywords: connection.Keywords, Effect: salt.Previewable, IgnoresUnknown: true,
+		Params: salt.List(params...), Keywords: connection.Keywords, Effect: salt.Previewable, IgnoresUnknown: true,
 		Run: binding.Connected(func(ctx context.Context, call *salt.Call, client *kube.Client) (any, error) {
-			target := param.NodeName
-			if call.Declares(markedNode) {
-				target = markedNode
-			}
+			target := cmp.Or(markedNode.IfDeclared(call), param.NodeName.Of(call))
 			outcome, err := run(call, func(edit node.Edit) (before, after object.Object, err error) {
-				return node.Change(ctx, client, salt.Arg[string](call.Args, target), edit)
+				return node.Change(ctx, client, target, edit)
 			})
 			if err != nil {
 				return nil, err
@@ -93,7 +90,7 @@ func runTainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 	for _, replaced := range taint.In(before) {
 		old = map[string]any(replaced)
 	}
-	current := map[string]any{"key": taint.Key, "value": salt.Arg[any](call.Args, param.TaintValue), "effect": taint.Effect}
+	current := map[string]any{"key": taint.Key, "value": param.TaintValue.Untyped().Of(call), "effect": taint.Effect}
 	subject := fmt.Sprintf("Taint %s=%s:%s ", taint.Key, cmp.Or(taint.Value, "None"), taint.Effect)
 	return conclude(call, taint.Add(before) != nil, old, current, subject+"already present", subject+"would be applied", subject+"applied"), err
 }

@@ -12,33 +12,34 @@ import (
 )
 
 var (
-	container     = salt.Param{Name: "container", Type: salt.Name, Help: "The container's name, unless there is only one."}
-	initContainer = salt.Param{Name: "init_container", Type: salt.Name, Help: "Instead, an init container's name."}
+	envVariables  = salt.Param[[]object.Object]{Name: "env", Type: variables, Required: true, Help: "A map of names to text, or to a map with `valueFrom`."}
+	container     = salt.Param[string]{Name: "container", Type: salt.Name, Help: "The container's name, unless there is only one."}
+	initContainer = salt.Param[string]{Name: "init_container", Type: salt.Name, Help: "Instead, an init container's name."}
 )
 
 var envPart = partial{
-	stem: "env", noun: "environment variables", extras: []salt.Param{container, initContainer},
-	content: salt.Param{Name: "env", Type: variables, Required: true, Help: "A map of names to text, or to a map with `valueFrom`."},
+	stem: "env", noun: "environment variables", extras: salt.List(container, initContainer),
+	content: envVariables.Untyped(),
 	example: "\n    - kind: Deployment\n    - object: web\n    - env:\n        LOG_LEVEL: debug",
 	declare: func(t *partTarget, body object.Object) error {
 		c, err := t.container(t.live)
 		if err == nil {
-			c.Declare(body, t.contents.([]object.Object))
+			c.Declare(body, envVariables.Of(t.call))
 		}
 		return err
 	},
 	displace: displaceSources,
-	remove: func(t *partTarget, names any, o object.Object) error {
+	remove: func(t *partTarget, unwanted removal, o object.Object) error {
 		c, err := t.container(o)
 		if err == nil {
-			c.Remove(names.([]string))
+			c.Remove(unwanted.keys)
 		}
 		return err
 	},
 }
 
 func (t *partTarget) container(o object.Object) (part.Container, error) {
-	name, initName := salt.Arg[string](t.call.Args, container), salt.Arg[string](t.call.Args, initContainer)
+	name, initName := container.Of(t.call), initContainer.Of(t.call)
 	if name != "" && initName != "" {
 		return part.Container{}, errors.New("give either 'container' or 'init_container'")
 	}
@@ -48,7 +49,7 @@ func (t *partTarget) container(o object.Object) (part.Container, error) {
 // displaceSources is for a value that is to replace another manager's valueFrom, or the
 // reverse. An apply would leave the variable with both, which the server refuses.
 func displaceSources(t *partTarget) (edit func(object.Object) error, err error) {
-	declared := t.contents.([]object.Object)
+	declared := envVariables.Of(t.call)
 	c, err := t.container(t.live)
 	if err != nil {
 		return nil, err
@@ -75,14 +76,14 @@ func displaceSources(t *partTarget) (edit func(object.Object) error, err error) 
 	return edit, nil
 }
 
-// variables gives a []object.Object, each as in a container's env.
-func variables(value any) (any, error) {
+// variables gives each variable as in a container's env.
+func variables(value any) ([]object.Object, error) {
 	m, err := salt.Mapping(value)
 	if err != nil {
 		return nil, err
 	}
 	all := []object.Object{}
-	for name, item := range m.(python.Map).All() {
+	for name, item := range m.All() {
 		variable, err := readVariable(item)
 		if err != nil {
 			return nil, fmt.Errorf("key %s %w", name, err)

@@ -2,11 +2,11 @@ package states
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -14,14 +14,14 @@ import (
 )
 
 var (
-	partName    = salt.Param{Name: "name", Type: salt.Name, Required: true, Help: "The object's name, unless `object` is given."}
-	partObject  = salt.Param{Name: "object", Type: salt.Name, None: salt.NoneIsRefused, Help: "The object's name."}
-	partKind    = salt.Param{Name: "kind", Type: salt.Name, Required: true, Help: "Its kind, as kubectl names it."}
-	partVersion = salt.Param{Name: "api_version", Type: salt.Name, Help: "Its API version, if the kind is ambiguous."}
-	partSpace   = salt.Param{Name: "namespace", Type: salt.Name, Default: "default", None: salt.NoneIsRefused, Help: "Its namespace, if the kind has them."}
-	partManager = salt.Param{Name: "field_manager", Type: salt.Name, Help: "The name under which the fields are owned; by default one of this state's own."}
-	partKeys    = salt.Param{Name: "keys", Type: keyList, None: salt.NoneIsRefused}
-	partNoForce = salt.Param{Name: param.ForceConflicts.Name, Type: salt.Bool, Default: false, Help: "Has no effect, and may stay when a present state is turned into this one."}
+	partName    = param.Name.WithHelp("The object's name, unless `object` is given.")
+	partObject  = salt.Param[string]{Name: "object", Type: salt.Name, None: salt.NoneIsRefused, Help: "The object's name."}
+	partKind    = param.Kind.WithType(salt.Name).WithHelp("Its kind, as kubectl names it.")
+	partVersion = param.AnyAPIVersion.WithType(salt.Name).WithHelp("Its API version, if the kind is ambiguous.")
+	partSpace   = param.InNamespace.WithHelp("Its namespace, if the kind has them.")
+	partManager = salt.Param[string]{Name: "field_manager", Type: salt.Name, Help: "The name under which the fields are owned; by default one of this state's own."}
+	partKeys    = salt.Param[removal]{Name: "keys", Type: keyList, None: salt.NoneIsRefused}
+	partNoForce = param.ForceConflicts.WithHelp("Has no effect, and may stay when a present state is turned into this one.")
 )
 
 // A partial is one sort of part, with a state to set it and one to remove it.
@@ -31,33 +31,46 @@ type partial struct {
 	// kind is empty if the caller names it.
 	kind schema.GroupKind
 	// content is the argument of the present state, and the same name lists keys for the absent one.
-	content salt.Param
+	content salt.Param[any]
 	// removable is the type of that list, if it is not keyList.
-	removable salt.Type
-	extras    []salt.Param
+	removable salt.Type[removal]
+	extras    salt.Params
 	example   string
 
 	// declare adds the part to an apply's body.
 	declare func(t *partTarget, body object.Object) error
 	// displace, if set, returns an edit for when an apply alone cannot set the part, or else nil.
 	displace func(t *partTarget) (func(object.Object) error, error)
-	// remove takes the keys that an argument lists out of o.
-	remove func(t *partTarget, keys any, o object.Object) error
+	// remove takes what an argument lists out of o.
+	remove func(t *partTarget, unwanted removal, o object.Object) error
+}
+
+// A removal is what an absent state lists. Only fields_absent has paths or fields.
+type removal struct {
+	keys   []string
+	paths  []object.Path
+	fields python.Map
+}
+
+// removalParams returns the two names under which the absent state takes its list.
+func (p partial) removalParams() (listed, alias salt.Param[removal]) {
+	alias = partKeys.WithHelp("The same as `" + p.content.Name + "`.")
+	if p.removable != nil {
+		alias.Type = p.removable
+	}
+	listed = alias.WithHelp("The " + p.noun + " to remove, whoever set them.")
+	listed.Name = p.content.Name
+	return listed, alias
 }
 
 func (p partial) states() []salt.Function {
-	params := []salt.Param{partName}
+	params := salt.List(partName)
 	if p.kind.Empty() {
-		params = append(params, partKind, partVersion)
+		params = salt.List(params, partKind, partVersion)
 	}
-	params = slices.Concat(params, []salt.Param{partSpace, partManager}, p.extras)
-	keywords := slices.Concat([]salt.Param{partObject}, param.WaitKeywords, connection.Keywords)
-	listed, alias := partKeys, partKeys
-	listed.Name, listed.Help = p.content.Name, "The "+p.noun+" to remove, whoever set them."
-	if p.removable != nil {
-		listed.Type, alias.Type = p.removable, p.removable
-	}
-	alias.Help = "The same as `" + listed.Name + "`."
+	params = salt.List(params, partSpace, partManager, p.extras)
+	keywords := salt.List(partObject, param.WaitKeywords, connection.Keywords)
+	listed, alias := p.removalParams()
 	address, _, _ := strings.Cut(p.example, "\n    - "+p.content.Name+":")
 	return []salt.Function{{
 		Loader: salt.States,
@@ -66,7 +79,7 @@ func (p partial) states() []salt.Function {
 
 What leaves the state is removed. The object is never created.`, p.noun),
 		Example:  fmt.Sprintf("mine:\n  kubernetes.%s_present:%s", p.stem, p.example),
-		Params:   slices.Concat(params[:1], []salt.Param{p.content}, params[1:], []salt.Param{param.ForceConflicts}),
+		Params:   salt.List(params[:1], p.content, params[1:], param.ForceConflicts),
 		Keywords: keywords,
 		Effect:   salt.Previewable,
 		Run:      p.runPresent,
@@ -78,7 +91,7 @@ What leaves the state is removed. The object is never created.`, p.noun),
 If none are listed, it gives up all that the %s_present of the same ID has set.`, p.noun, p.stem),
 		Example:  fmt.Sprintf("mine:\n  kubernetes.%s_absent:%s", p.stem, address),
 		Params:   params,
-		Keywords: slices.Concat([]salt.Param{listed, alias, partNoForce}, keywords),
+		Keywords: salt.List(listed, alias, partNoForce, keywords),
 		Effect:   salt.Previewable,
 		Run:      p.runAbsent,
 	}}

@@ -31,7 +31,6 @@ type partTarget struct {
 	resource kube.Resource
 	ref      object.Ref
 	live     object.Object
-	contents any
 	// ambiguities are those of the declared part.
 	ambiguities []manifest.Ambiguity
 }
@@ -40,7 +39,7 @@ type partTarget struct {
 func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err error) {
 	t = &partTarget{call: call, wait: binding.PlainWait(call), opts: binding.EngineOptions(call)}
 	t.opts.Manager = p.managerOf(call, call.Subject)
-	t.opts.Force = salt.Arg[bool](call.Args, param.ForceConflicts)
+	t.opts.Force = param.ForceConflicts.Of(call)
 	if t.opts.Part, err = partOfRun(call); err != nil {
 		return t, err
 	}
@@ -49,7 +48,7 @@ func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err 
 	}
 	t.resource = kube.ResourceOf(registry.For(p.kind))
 	if p.kind.Empty() {
-		if t.resource, err = t.client.FindKind(ctx, salt.Arg[string](call.Args, partKind), salt.Arg[string](call.Args, partVersion)); err != nil {
+		if t.resource, err = t.client.FindKind(ctx, partKind.Of(call), partVersion.Of(call)); err != nil {
 			return t, err
 		}
 	}
@@ -61,8 +60,8 @@ func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err 
 }
 
 func targetOf(call *salt.Call, resource kube.Resource) object.Ref {
-	name := cmp.Or(salt.Arg[string](call.Args, partObject), salt.Arg[string](call.Args, partName))
-	return resource.Ref(salt.Arg[string](call.Args, partSpace), name)
+	name := cmp.Or(partObject.Of(call), partName.Of(call))
+	return resource.Ref(partSpace.Of(call), name)
 }
 
 func isAbsence(err error) bool {
@@ -70,7 +69,7 @@ func isAbsence(err error) bool {
 }
 
 func (p partial) managerOf(call *salt.Call, id string) owner.Manager {
-	if name := salt.Arg[string](call.Args, partManager); name != "" {
+	if name := partManager.Of(call); name != "" {
 		return owner.Named(name)
 	}
 	return owner.OfState(p.stem+"_present", id)
@@ -94,7 +93,6 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return undecidedIf(call.DryRun && isAbsence(err), err)
 	}
-	t.contents = salt.Arg[any](call.Args, p.content)
 	body := t.ref.Object()
 	if err := p.declare(t, body); err != nil {
 		return undecidedIf(t.opts.Predictions.Changes(t.client, t.ref), fmt.Errorf("%s: %w", t.ref, err))
@@ -155,13 +153,14 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	case err != nil:
 		return nil, err
 	}
-	lists := slices.DeleteFunc([]any{salt.Arg[any](call.Args, p.content), salt.Arg[any](call.Args, partKeys)}, func(list any) bool { return list == nil })
+	listed, alias := p.removalParams()
+	lists := slices.DeleteFunc([]*removal{listed.Optional(call), alias.Optional(call)}, func(r *removal) bool { return r == nil })
 	if len(lists) == 0 {
 		return p.giveUp(ctx, t)
 	}
 	report, err := t.edit(ctx, owner.Update, func(o object.Object) (err error) {
-		for _, keys := range lists {
-			err = errors.Join(err, p.remove(t, keys, o))
+		for _, unwanted := range lists {
+			err = errors.Join(err, p.remove(t, *unwanted, o))
 		}
 		return err
 	})
@@ -173,8 +172,8 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 
 // giveUp takes the state's name for another's ID only if that is not the object's name, and not a state still in the run.
 func (p partial) giveUp(ctx context.Context, t *partTarget) (any, error) {
-	named := p.managerOf(t.call, salt.Arg[string](t.call.Args, partName))
-	if owned, err := t.opts.Manager.Read(t.live); err == nil && !owned.OwnsAny() && t.call.Has(partObject) && !slices.Contains(t.opts.Part.Peers, named) {
+	named := p.managerOf(t.call, partName.Of(t.call))
+	if owned, err := t.opts.Manager.Read(t.live); err == nil && !owned.OwnsAny() && partObject.IsSet(t.call) && !slices.Contains(t.opts.Part.Peers, named) {
 		t.opts.Manager = named
 	}
 	if err := t.claim(p.stem + "_absent"); err != nil {
@@ -189,7 +188,7 @@ type partClaims struct{ first sync.Map }
 
 // claim refuses a second one, since each apply of a manager removes what its last one set.
 func (t *partTarget) claim(function string) error {
-	self := fmt.Sprintf("%s '%s' (named '%s')", function, t.call.Subject, salt.Arg[string](t.call.Args, partName))
+	self := fmt.Sprintf("%s '%s' (named '%s')", function, t.call.Subject, partName.Of(t.call))
 	first, _ := salt.Shared[partClaims](t.call.Job).first.LoadOrStore(subject{t.client.Server(), t.opts.Manager, t.ref.Identity()}, self)
 	if first != self {
 		return fmt.Errorf("%s: %s has the field manager '%s' too, so each would erase the other; give them different IDs, or different field_managers", t.ref, first, t.opts.Manager)

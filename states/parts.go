@@ -29,8 +29,8 @@ func partialStates() (all []salt.Function) {
 	return all
 }
 
-// keyList gives a []string, from what salt.TextList takes or from a map's keys.
-func keyList(value any) (any, error) {
+// keyList takes what salt.TextList takes, or a map for its keys.
+func keyList(value any) (removal, error) {
 	if m, isMap := value.(python.Map); isMap {
 		keys := make([]any, len(m))
 		for i, entry := range m {
@@ -39,87 +39,91 @@ func keyList(value any) (any, error) {
 		value = keys
 	}
 	if text, _ := value.(string); strings.Contains(text, ",") {
-		return nil, errors.New("must be a list, and not text with commas")
+		return removal{}, errors.New("must be a list, and not text with commas")
 	}
-	return salt.TextList(value)
+	keys, err := salt.TextList(value)
+	return removal{keys: keys}, err
 }
 
-// inMap completes a part whose keys are those of one map. Its contents are a map[string]string.
-func inMap(p partial, where func(t *partTarget) (object.Path, error)) partial {
+// inMap completes a part whose keys are those of one map.
+func inMap(p partial, content salt.Param[map[string]string], where func(t *partTarget) (object.Path, error)) partial {
+	p.content = content.Untyped()
 	p.declare = func(t *partTarget, body object.Object) error {
 		path, err := where(t)
-		for key, value := range t.contents.(map[string]string) {
+		for key, value := range content.Of(t.call) {
 			body.Set(value, append(slices.Clone(path), key)...)
 		}
 		return err
 	}
-	p.remove = func(t *partTarget, keys any, o object.Object) error {
+	p.remove = func(t *partTarget, unwanted removal, o object.Object) error {
 		path, err := where(t)
 		if err == nil {
-			maps.DeleteFunc(o.Map(path...), func(key string, _ any) bool { return slices.Contains(keys.([]string), key) })
+			maps.DeleteFunc(o.Map(path...), func(key string, _ any) bool { return slices.Contains(unwanted.keys, key) })
 		}
 		return err
 	}
 	return p
 }
 
-var podTemplate = salt.Param{Name: "pod_template", Type: salt.Bool, Default: false, Help: "Those of the Pod template, whose change restarts the Pods."}
+var podTemplate = salt.Param[bool]{Name: "pod_template", Type: salt.Bool, Default: false, Help: "Those of the Pod template, whose change restarts the Pods."}
 
 func metadataPart(field, example string) partial {
+	content := salt.Param[map[string]string]{Name: field, Type: salt.TextMap, Required: true, Help: "A map of them."}
 	return inMap(partial{
-		stem: field, noun: field, extras: []salt.Param{podTemplate},
-		content: salt.Param{Name: field, Type: salt.TextMap, Required: true, Help: "A map of them."},
+		stem: field, noun: field, extras: salt.List(podTemplate),
 		example: "\n    - kind: Namespace\n    - object: shop\n    - " + field + ":\n        " + example,
-	}, func(t *partTarget) (object.Path, error) {
-		return part.Metadata(t.ref, field, salt.Arg[bool](t.call.Args, podTemplate))
+	}, content, func(t *partTarget) (object.Path, error) {
+		return part.Metadata(t.ref, field, podTemplate.Of(t.call))
 	})
 }
 
-func dataPart(name string, kind schema.GroupKind, values salt.Type, address, example string) partial {
+func dataPart(name string, kind schema.GroupKind, values salt.Type[map[string]string], address, example string) partial {
+	content := salt.Param[map[string]string]{Name: "data", Type: values, Required: true, Help: "A map of keys to plain text."}
 	p := inMap(partial{
 		stem: name + "_data", noun: "keys", kind: kind,
-		content: salt.Param{Name: "data", Type: values, Required: true, Help: "A map of keys to plain text."},
 		example: "\n    - object: " + address + "\n    - data:\n        " + example,
-	}, func(*partTarget) (object.Path, error) { return object.Path{"data"}, nil })
+	}, content, func(*partTarget) (object.Path, error) { return object.Path{"data"}, nil })
 	declare, fromData := p.declare, p.remove
 	p.declare = func(t *partTarget, body object.Object) error {
-		for key, value := range t.contents.(map[string]string) {
+		for key, value := range content.Of(t.call) {
 			if kind == registry.Secret && manifest.IsEncodedNone(value) {
 				t.ambiguities = append(t.ambiguities, manifest.Missing(kind, object.Path{"data", key}, value, false))
 			}
 		}
 		return declare(t, body)
 	}
-	p.remove = func(t *partTarget, keys any, o object.Object) error {
-		maps.DeleteFunc(o.Map("binaryData"), func(key string, _ any) bool { return slices.Contains(keys.([]string), key) })
-		return fromData(t, keys, o)
+	p.remove = func(t *partTarget, unwanted removal, o object.Object) error {
+		maps.DeleteFunc(o.Map("binaryData"), func(key string, _ any) bool { return slices.Contains(unwanted.keys, key) })
+		return fromData(t, unwanted, o)
 	}
 	return p
 }
 
-// inBase64 gives a map[string]string, from a map of text or bytes.
-func inBase64(value any) (any, error) {
+// inBase64 encodes a map of text or bytes.
+func inBase64(value any) (map[string]string, error) {
 	m, err := salt.Mapping(value)
 	if err != nil {
 		return nil, err
 	}
 	encoded := map[string]string{}
-	for key, item := range m.(python.Map).All() {
+	for key, item := range m.All() {
 		data, err := salt.Bytes(item)
 		if err != nil {
 			return nil, fmt.Errorf("key %s %w", key, err)
 		}
-		encoded[key] = base64.StdEncoding.EncodeToString(data.([]byte))
+		encoded[key] = base64.StdEncoding.EncodeToString(data)
 	}
 	return encoded, nil
 }
 
+var partFields = salt.Param[python.Map]{Name: "fields", Type: salt.Mapping, Required: true, Help: "A part of the object, as in a manifest."}
+
 var fieldsPart = partial{
 	stem: "fields", noun: "fields", removable: fieldPaths,
-	content: salt.Param{Name: "fields", Type: salt.Mapping, Required: true, Help: "A part of the object, as in a manifest."},
+	content: partFields.Untyped(),
 	example: "\n    - kind: Deployment\n    - object: web\n    - fields:\n        spec:\n          minReadySeconds: 10",
 	declare: func(t *partTarget, body object.Object) error {
-		document, err := readFields(t.ref, t.contents.(python.Map))
+		document, err := readFields(t.ref, partFields.Of(t.call))
 		if err != nil {
 			return err
 		}
@@ -140,14 +144,14 @@ var fieldsPart = partial{
 }
 
 // removeFields takes paths, or fields as they are declared.
-func removeFields(t *partTarget, unwanted any, o object.Object) error {
+func removeFields(t *partTarget, unwanted removal, o object.Object) error {
 	// A Secret has no stringData once it is stored.
 	if t.ref.GroupKind() == registry.Secret {
 		o["stringData"] = o["data"]
 		defer delete(o, "stringData")
 	}
-	if given, isMap := unwanted.(python.Map); isMap {
-		document, err := readFields(t.ref, given)
+	if unwanted.fields != nil {
+		document, err := readFields(t.ref, unwanted.fields)
 		if err != nil {
 			return err
 		}
@@ -156,7 +160,7 @@ func removeFields(t *partTarget, unwanted any, o object.Object) error {
 		delete(fields, "kind")
 		part.Subtract(o, fields)
 	} else {
-		o.Overlay(nil, unwanted.([]object.Path))
+		o.Overlay(nil, unwanted.paths)
 	}
 	if o.Ref() != t.ref {
 		return errors.New("its apiVersion, kind, name and namespace cannot be removed")
@@ -181,18 +185,18 @@ func readFields(ref object.Ref, fields python.Map) (manifest.Document, error) {
 	return documents[0], nil
 }
 
-// fieldPaths gives a []object.Path, or leaves a map as it is.
-func fieldPaths(value any) (any, error) {
-	if _, isMap := value.(python.Map); isMap {
-		return value, nil
+// fieldPaths takes paths, or a map of fields.
+func fieldPaths(value any) (removal, error) {
+	if fields, isMap := value.(python.Map); isMap {
+		return removal{fields: fields}, nil
 	}
 	texts, err := salt.TextList(value)
 	if err != nil {
-		return nil, err
+		return removal{}, err
 	}
-	paths, err := object.ParsePaths(texts.([]string))
+	paths, err := object.ParsePaths(texts)
 	if err != nil {
-		return nil, fmt.Errorf("must list paths: %w", err)
+		return removal{}, fmt.Errorf("must list paths: %w", err)
 	}
-	return paths, nil
+	return removal{paths: paths}, nil
 }

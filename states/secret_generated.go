@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
@@ -27,8 +26,8 @@ const (
 )
 
 var (
-	generatedKeys = salt.Param{Name: "keys", Type: salt.TextList, Required: true, Help: "The keys that must have a value."}
-	secretLength  = salt.Param{Name: "length", Type: salt.Count, Default: int64(32), Help: "How many letters and digits a new value has: 8 to 4096."}
+	generatedKeys = salt.Param[[]string]{Name: "keys", Type: salt.TextList, Required: true, Help: "The keys that must have a value."}
+	secretLength  = salt.Param[int64]{Name: "length", Type: salt.Count, Default: int64(32), Help: "How many letters and digits a new value has: 8 to 4096."}
 )
 
 var secretGenerated = salt.Function{
@@ -41,8 +40,8 @@ It makes the Secret if need be. It never changes, removes or shows a value.`,
   kubernetes.secret_generated:
     - namespace: shop
     - keys: [password]`,
-	Params:   []salt.Param{partName, generatedKeys, partSpace, secretLength},
-	Keywords: slices.Concat([]salt.Param{partObject}, connection.Keywords),
+	Params:   salt.List(partName, generatedKeys, partSpace, secretLength),
+	Keywords: salt.List(partObject, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run:      runSecretGenerated,
 }
@@ -56,7 +55,7 @@ type generator struct {
 
 func (g *generator) fill(secret object.Object) error {
 	g.added = nil
-	for _, key := range salt.Arg[[]string](g.call.Args, generatedKeys) {
+	for _, key := range generatedKeys.Of(g.call) {
 		if _, has := secret.Map("data")[key]; has {
 			continue
 		}
@@ -73,7 +72,7 @@ func (g *generator) fill(secret object.Object) error {
 
 // newValue gives a preview a stand-in.
 func (g *generator) newValue() ([]byte, error) {
-	value := bytes.Repeat([]byte("x"), int(salt.Arg[int64](g.call.Args, secretLength)))
+	value := bytes.Repeat([]byte("x"), int(secretLength.Of(g.call)))
 	for i := 0; i < len(value) && !g.call.DryRun; i++ {
 		n, err := rand.Int(rand.Reader, big.NewInt(int64(len(alphabet))))
 		if err != nil {
@@ -85,10 +84,10 @@ func (g *generator) newValue() ([]byte, error) {
 }
 
 func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
-	if length := salt.Arg[int64](call.Args, secretLength); length < minLength || length > maxLength {
+	if length := secretLength.Of(call); length < minLength || length > maxLength {
 		return nil, fmt.Errorf("'length' must be from %d to %d", minLength, maxLength)
 	}
-	if len(salt.Arg[[]string](call.Args, generatedKeys)) == 0 {
+	if len(generatedKeys.Of(call)) == 0 {
 		return nil, errors.New("'keys' must not be empty")
 	}
 	c, err := connection.Open(call)

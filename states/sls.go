@@ -13,24 +13,24 @@ import (
 )
 
 var (
-	slsText      = salt.Param{Name: "text", Type: salt.Text, Required: true}
-	slsFirstLine = salt.Param{Name: "first_line", Type: salt.Text, Required: true}
-	slsOptions   = salt.Param{Name: "options", Type: salt.TextList}
+	slsText      = salt.Param[string]{Name: "text", Type: salt.Text, Required: true}
+	slsFirstLine = salt.Param[string]{Name: "first_line", Type: salt.Text, Required: true}
+	slsOptions   = salt.Param[[]string]{Name: "options", Type: salt.TextList}
 )
 
 // manifestAsSLS serves the shim's renderer: it turns an SLS file that is a manifest into one state.
 var manifestAsSLS = salt.Function{
 	Loader: salt.Hooks,
 	Name:   "manifest_as_sls",
-	Params: []salt.Param{slsText, slsFirstLine, slsOptions},
+	Params: salt.List(slsText, slsFirstLine, slsOptions),
 	Effect: salt.ReadOnly,
 	Run: func(_ context.Context, call *salt.Call) (any, error) {
-		options, err := readOptions(salt.Arg[[]string](call.Args, slsOptions))
+		options, err := readOptions(slsOptions.Of(call))
 		if err != nil {
 			return nil, fmt.Errorf("the options of #!kubernetes: %w", err)
 		}
-		text := keepFirstLine(salt.Arg[string](call.Args, slsText), salt.Arg[string](call.Args, slsFirstLine))
-		arguments := []any{python.Map{{Key: param.Manifest.Name, Value: text}}}
+		text := keepFirstLine(slsText.Of(call), slsFirstLine.Of(call))
+		arguments := []any{python.Map{param.Manifest.Given(text)}}
 		for _, option := range options {
 			arguments = append(arguments, python.Map{option})
 		}
@@ -79,9 +79,7 @@ func readOptions(words []string) (python.Map, error) {
 }
 
 // optionParams are those of manifest_present, but for the ones that say what the manifest is.
-func optionParams() []salt.Param {
-	content := []string{stateName.Name, "source", "source_hash", "manifest", "template", "template_context", "defaults"}
-	return slices.DeleteFunc(slices.Concat(manifestPresent.Params, manifestPresent.Keywords), func(p salt.Param) bool {
-		return slices.Contains(content, p.Name) || salt.Includes(param.PluginKeywords, p)
-	})
+func optionParams() salt.Params {
+	return salt.List(manifestPresent.Params, manifestPresent.Keywords).Without(stateName, param.Source, param.SourceHash,
+		param.Manifest, param.Template, param.TemplateContext, param.Defaults, param.PluginKeywords)
 }

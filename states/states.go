@@ -16,4 +16,4 @@ func Functions() []salt.Function {
 	)
 }
 
-var stateName = salt.Param{Name: "name", Type: salt.Any, Required: true, Help: "A label for the state; the manifests name the objects."}
+var stateName = salt.Param[any]{Name: "name", Type: salt.Any, Required: true, Help: "A label for the state; the manifests name the objects."}

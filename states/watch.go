@@ -22,7 +22,7 @@ import (
 )
 
 // watchedFunction is how Salt tells mod_watch which state it stands in for.
-var watchedFunction = salt.Param{Name: "sfun", Type: salt.Any, Unlisted: true}
+var watchedFunction = salt.Param[any]{Name: "sfun", Type: salt.Any, Unlisted: true}
 
 var modWatch = salt.Function{
 	Loader: salt.States,
@@ -39,7 +39,7 @@ web:
     - source: salt://web.yaml
     - listen:
       - kubernetes: web-settings`,
-	Params: []salt.Param{stateName},
+	Params: salt.List(stateName),
 	Effect: salt.Previewable,
 	Choose: watcherOf,
 }
@@ -57,14 +57,16 @@ func watcherOf(given python.Map) salt.Function {
 	}
 	for _, f := range watchers {
 		if name, _ := given.Get(watchedFunction.Name).(string); f.Name == "kubernetes."+name {
-			f.Keywords = slices.Concat(f.Keywords, []salt.Param{watchedFunction})
+			f.Keywords = salt.List(f.Keywords, watchedFunction)
 			return f
 		}
 	}
-	idle := salt.Function{Effect: salt.ReadOnly, Strict: true}
+	// Any other state has nothing to restart, whatever its arguments.
+	idle := salt.Function{Effect: salt.ReadOnly}
 	for name := range given.All() {
-		idle.Params = append(idle.Params, salt.Param{Name: name, Type: salt.Any})
+		idle.Params = append(idle.Params, salt.Param[any]{Name: name, Type: salt.Any})
 	}
+	idle.Params = idle.Params.Without(salt.Preview)
 	idle.Run = func(context.Context, *salt.Call) (any, error) { return salt.Outcome{Comment: nothingToRestart}, nil }
 	return idle
 }

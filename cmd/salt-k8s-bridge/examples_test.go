@@ -28,8 +28,8 @@ func TestEveryExampleHasTheArgumentsThatItsFunctionTakes(t *testing.T) {
 			given = argumentsInSLS
 		}
 		arguments := given(t, f)
-		bound, err := salt.Bind(slices.Concat(f.Params, f.AllKeywords()), arguments)
-		isLeftOut := func(p salt.Param) bool { return p.Required && !arguments.Has(p.Name) }
+		bound, err := salt.Bind(salt.List(f.Params, f.AllKeywords()), arguments)
+		isLeftOut := func(p salt.Param[any]) bool { return p.Required && !arguments.Has(p.Name) }
 		if err != nil || bound.Unknown != nil || slices.ContainsFunc(f.Params, isLeftOut) {
 			t.Errorf("%s: %v, with the unknown %v", f.Example, err, bound.Unknown)
 		}

@@ -45,7 +45,7 @@ func TestEveryDeclarationIsComplete(t *testing.T) {
 		if f.Doc == "" || !strings.Contains(f.Example, f.Name) {
 			t.Errorf("%s lacks its help, or an example of itself", f.Key())
 		}
-		for _, p := range slices.Concat(f.Params, f.AllKeywords()) {
+		for _, p := range salt.List(f.Params, f.AllKeywords()) {
 			isExplained := p.Help != "" && !p.Unlisted || strings.Contains(string(manual), "`"+p.Name+"`") && p.Unlisted
 			if seen[f.Key()+" "+p.Name] || !isExplained {
 				t.Errorf("%s: %s is declared twice, or has no help", f.Key(), p.Name)
@@ -60,17 +60,17 @@ func TestEveryDeclarationIsComplete(t *testing.T) {
 
 func TestNoParameterThatChoosesOrNarrowsTakesAMissingValue(t *testing.T) {
 	// These have None as the default of saltext-kubernetes's signature, or list more without it and write nothing.
-	mayBeNull := func(f salt.Function, p salt.Param) bool {
-		return p.Default == nil && salt.Includes(f.Params, p) || f.Strict
+	mayBeNull := func(f salt.Function, p salt.Param[any]) bool {
+		return p.Default == nil && p.In(f.Params) || f.Strict
 	}
 	for _, f := range catalogue().All() {
-		for _, p := range slices.Concat(f.Params, f.Keywords) {
+		for _, p := range salt.List(f.Params, f.Keywords) {
 			// kube_bench_cache binds its arguments later, together with its settings.
 			if f.Module() == "kube_bench_cache" || !slices.Contains([]string{"namespace", "label_selector", "field_selector", "cluster"}, p.Name) {
 				continue
 			}
 			for _, missing := range []any{python.NoneText, nil} {
-				if _, err := salt.Bind([]salt.Param{p}, python.Map{{Key: p.Name, Value: missing}}); err == nil && (missing != nil || !mayBeNull(f, p)) {
+				if _, err := salt.Bind(salt.List(p), python.Map{{Key: p.Name, Value: missing}}); err == nil && (missing != nil || !mayBeNull(f, p)) {
 					t.Errorf("%s takes %s: %v", f.Key(), p.Name, missing)
 				}
 			}

@@ -25,7 +25,7 @@ func OpenApp(call *salt.Call) (app.App, error) { return openApp(call, nil, nil) 
 
 // AppID returns the name that a call gives its app.
 func AppID(call *salt.Call) app.ID {
-	return app.ID{Namespace: salt.Arg[string](call.Args, param.AppNamespace), Name: salt.Arg[string](call.Args, param.AppName)}
+	return app.ID{Namespace: param.AppNamespace.Of(call), Name: param.AppName.Of(call)}
 }
 
 // openApp is given the objects that the call's criteria are for, and the listing of their source.
@@ -41,8 +41,8 @@ func openApp(call *salt.Call, objects []object.Object, listing *source.Listing) 
 	if a.Client, err = connection.Open(call); err != nil {
 		return a, err
 	}
-	a.Engine, a.Waiter, a.PruneData = EngineOptions(call), waiter{w, a.Client, listing}, salt.Given[bool](call.Args, param.PruneData)
-	a.SkipHooks = salt.Given[bool](call.Args, param.SkipHooks)
+	a.Engine, a.Waiter, a.PruneData = EngineOptions(call), waiter{w, a.Client, listing}, param.PruneData.IfDeclared(call)
+	a.SkipHooks = param.SkipHooks.IfDeclared(call)
 	a.Waiting = waitingFor(call, "app "+a.String())
 	a.Logs = func(lines podlogs.Lines) {
 		labelled := make([]string, len(lines.Text))
@@ -83,7 +83,7 @@ func DeployApp(ctx context.Context, call *salt.Call, env string, watch Watcher) 
 	}
 	err = withCurrentSource(func() (bool, error) {
 		from := appSource(ctx, call, env)
-		set, err := source.Load(ctx, call, from)
+		set, err := source.Load(ctx, from)
 		from.Listing.Loaded()
 		if err != nil {
 			return false, err
@@ -108,7 +108,7 @@ func DeployGroup(ctx context.Context, call *salt.Call, env string) (results []ap
 	if err != nil {
 		return nil, err
 	}
-	directory, isText := salt.Arg[any](call.Args, param.Source).(string)
+	directory, isText := param.Source.Of(call).(string)
 	if !isText {
 		return nil, errors.New("'source' must be one directory")
 	}
@@ -133,7 +133,7 @@ func DeployGroup(ctx context.Context, call *salt.Call, env string) (results []ap
 func deployGroup(ctx context.Context, call *salt.Call, directory string, from source.Request, request app.Request) ([]app.GroupResult, error) {
 	var parts []app.Part
 	var objects []object.Object
-	err := source.LoadSubdirectories(ctx, call, directory, from, func(name string, set source.Set) {
+	err := source.LoadSubdirectories(ctx, directory, from, func(name string, set source.Set) {
 		parts = append(parts, app.Part{Name: name, Documents: set.Documents, Hooks: set.Set, Versions: set.Versions})
 		objects = append(objects, objectsOf(set.Documents)...)
 	})
@@ -150,7 +150,7 @@ func deployGroup(ctx context.Context, call *salt.Call, directory string, from so
 
 func appSource(ctx context.Context, call *salt.Call, env string) source.Request {
 	request := SourceForCluster(ctx, call, env)
-	request.AllowEmpty, request.App = salt.Arg[bool](call.Args, param.AllowEmpty), salt.Arg[string](call.Args, param.AppName)
+	request.AllowEmpty, request.App = param.AllowEmpty.Of(call), param.AppName.Of(call)
 	request.Listing = &source.Listing{}
 	request.Installed = func(name string) (map[string]string, error) {
 		client, err := connection.Open(call)
@@ -163,14 +163,13 @@ func appSource(ctx context.Context, call *salt.Call, env string) source.Request 
 }
 
 func readRequest(call *salt.Call) (app.Request, error) {
-	if manager := salt.Arg[string](call.Args, param.AppManager); manager != "" && manager != string(owner.Default) {
+	if manager := param.AppManager.Of(call); manager != "" && manager != string(owner.Default) {
 		call.Warn("'field_manager' is ignored, since an app has a manager of its own")
 	}
-	is := func(p salt.Param) bool { return salt.Arg[bool](call.Args, p) }
 	ignore, err := IgnoredPaths(call.Args)
 	return app.Request{
-		Settings:   app.Settings{Force: is(param.ForceConflicts), Replace: is(param.Replace), Ignore: ignore, NoRestart: !is(param.RestartOnConfig)},
-		AllowEmpty: is(param.AllowEmpty), TakeOver: is(param.TakeOver), RollbackOnFailure: is(param.RollbackOnFailure), RetryFailed: is(param.RetryFailed),
-		HistoryLimit: int(max(salt.Arg[int64](call.Args, param.HistoryLimit), 1)),
+		Settings:   app.Settings{Force: param.ForceConflicts.Of(call), Replace: param.Replace.Of(call), Ignore: ignore, NoRestart: !param.RestartOnConfig.Of(call)},
+		AllowEmpty: param.AllowEmpty.Of(call), TakeOver: param.TakeOver.Of(call), RollbackOnFailure: param.RollbackOnFailure.Of(call), RetryFailed: param.RetryFailed.Of(call),
+		HistoryLimit: int(max(param.HistoryLimit.Of(call), 1)),
 	}, err
 }

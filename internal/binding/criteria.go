@@ -17,8 +17,8 @@ import (
 )
 
 var (
-	onlyKind = salt.Param{Name: "kind", Type: salt.Name}
-	onlyName = salt.Param{Name: "name", Type: salt.Name}
+	onlyKind = salt.Param[string]{Name: "kind", Type: salt.Name}
+	onlyName = salt.Param[string]{Name: "name", Type: salt.Name}
 )
 
 // A criterion is a rule, and the objects that it is for.
@@ -51,7 +51,7 @@ func (all criteria) of(ref object.Ref) (rules []ready.Rule) {
 }
 
 func readCriteria(call *salt.Call, objects []object.Object) (all criteria, err error) {
-	value := salt.Given[any](call.Args, param.WaitFor)
+	value := param.WaitFor.IfDeclared(call)
 	items, isList := value.([]any)
 	if !isList && value != nil {
 		items = []any{value}
@@ -80,32 +80,32 @@ func readCriterion(call *salt.Call, item any) (c criterion, err error) {
 	if !isMap {
 		return c, errors.New("each must be text, such as condition=Ready, or a map")
 	}
-	args, err := salt.Bind([]salt.Param{onlyKind, onlyName, param.Condition, param.ConditionStatus, param.JSONPath, param.WantedValue, param.WantedPattern}, fields)
+	args, err := salt.Bind(salt.List(onlyKind, onlyName, param.Condition, param.ConditionStatus, param.JSONPath, param.WantedValue, param.WantedPattern), fields)
 	if err != nil {
 		return c, err
 	}
 	if args.Unknown != nil {
 		return c, fmt.Errorf("the key '%s' is unknown", args.Unknown[0])
 	}
-	c.kind, c.name = salt.Arg[string](args, onlyKind), salt.Arg[string](args, onlyName)
+	c.kind, c.name = onlyKind.Of(args), onlyName.Of(args)
 	c.rule, _, err = CriterionOf(call, args)
 	return c, err
 }
 
 // CriterionOf returns what args say to wait for, and its name in a message.
 func CriterionOf(call *salt.Call, args salt.Args) (rule ready.Rule, name string, err error) {
-	conditionType, path := salt.Arg[string](args, param.Condition), salt.Arg[string](args, param.JSONPath)
+	conditionType, path := param.Condition.Of(args), param.JSONPath.Of(args)
 	switch {
 	case conditionType != "" && path != "":
 		return nil, "", errors.New("wait_for accepts either 'condition' or 'jsonpath', not both")
 	case conditionType == "" && path == "":
 		return nil, "", errors.New("wait_for requires one of 'condition' and 'jsonpath'")
-	case conditionType != "" && (args.Has(param.WantedValue) || args.Has(param.WantedPattern)):
+	case conditionType != "" && (param.WantedValue.IsSet(args) || param.WantedPattern.IsSet(args)):
 		return nil, "", errors.New("'value' and 'regex' go with 'jsonpath'; a condition takes 'status'")
 	case conditionType != "":
-		wanted, err := call.Str(salt.Arg[any](args, param.ConditionStatus))
+		wanted, err := call.Str(param.ConditionStatus.Of(args))
 		return ready.HasCondition(conditionType, wanted), fmt.Sprintf("condition=%s=%s", conditionType, wanted), err
-	case strings.Contains(path, "}=") && !args.Has(param.WantedValue) && !args.Has(param.WantedPattern): // as kubectl spells it
+	case strings.Contains(path, "}=") && !param.WantedValue.IsSet(args) && !param.WantedPattern.IsSet(args): // as kubectl spells it
 		rule, err = ready.ParseCriterion("jsonpath=" + path)
 		return rule, "jsonpath=" + path, err
 	}
@@ -117,14 +117,14 @@ func CriterionOf(call *salt.Call, args salt.Args) (rule ready.Rule, name string,
 }
 
 func acceptance(call *salt.Call, args salt.Args) (func(found any) bool, error) {
-	if !args.Has(param.WantedValue) && !args.Has(param.WantedPattern) {
+	if !param.WantedValue.IsSet(args) && !param.WantedPattern.IsSet(args) {
 		return ready.IsTruthy, nil
 	}
-	pattern, err := regexp.Compile(salt.Arg[string](args, param.WantedPattern))
+	pattern, err := regexp.Compile(param.WantedPattern.Of(args))
 	if err != nil {
 		return nil, fmt.Errorf("'regex' is malformed: %w", err)
 	}
-	wanted, err := typed.Convert(call, object.Ref{}, salt.Arg[any](args, param.WantedValue))
+	wanted, err := typed.Convert(call, object.Ref{}, param.WantedValue.Of(args))
 	return func(found any) bool {
 		// Salt reads an unquoted True or 3 as it likes, whatever the field holds.
 		_, wantsBool := wanted.(bool)

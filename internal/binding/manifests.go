@@ -36,10 +36,10 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	}
 	opts := EngineOptions(call)
 	opts.Manager = ManagerOf(call)
-	opts.Force, opts.Ignore = salt.Arg[bool](call.Args, param.ForceConflicts), ignore
-	opts.Replace = salt.Arg[bool](call.Args, param.Replace)
+	opts.Force, opts.Ignore = param.ForceConflicts.Of(call), ignore
+	opts.Replace = param.Replace.Of(call)
 	// A field_manager of the user's own is chosen in order to share an object.
-	if takes := salt.Given[bool](call.Args, param.TakeOver); takes || opts.Manager == owner.Default {
+	if takes := param.TakeOver.IfDeclared(call); takes || opts.Manager == owner.Default {
 		opts.Admit = engine.Guard("", takes)
 	}
 	run, err := NewRun(ctx, call, SourceForCluster(ctx, call, env), opts)
@@ -51,13 +51,13 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 
 // ManagerOf returns the field manager of a call that has param.FieldManager.
 func ManagerOf(call *salt.Call) owner.Manager {
-	return owner.Named(cmp.Or(salt.Arg[string](call.Args, param.FieldManager), string(owner.Default)))
+	return owner.Named(cmp.Or(param.FieldManager.Of(call), string(owner.Default)))
 }
 
 // NewDeletion prepares a call that has the parameters of kubernetes.delete_manifest.
 func NewDeletion(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	opts := EngineOptions(call)
-	opts.Delete, opts.Admit = DeleteOptions(call.Args), engine.Guard("", salt.Given[bool](call.Args, param.TakeOver))
+	opts.Delete, opts.Admit = DeleteOptions(call.Args), engine.Guard("", param.TakeOver.IfDeclared(call))
 	return NewNaming(ctx, call, env, opts)
 }
 
@@ -79,12 +79,12 @@ func EngineOptions(call *salt.Call) engine.Options {
 
 // NewRun loads the manifests of a call, and connects.
 func NewRun(ctx context.Context, call *salt.Call, request source.Request, opts engine.Options) (*Run, error) {
-	set, err := source.Load(ctx, call, request)
+	set, err := source.Load(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	client, err := connection.Open(call)
-	opts.Namespace = salt.Arg[string](call.Args, param.Namespace)
+	opts.Namespace = param.Namespace.Of(call)
 	return &Run{client, set.Documents, opts, PlainWait(call), set.Hooks}, err
 }
 
@@ -135,13 +135,13 @@ func (r *Run) Delete(ctx context.Context) (engine.Report, error) {
 // IgnoredPaths returns the fields that the three ignore arguments name.
 func IgnoredPaths(args salt.Args) ([]object.Path, error) {
 	var paths []object.Path
-	for _, key := range salt.Arg[[]string](args, param.IgnoreLabels) {
+	for _, key := range param.IgnoreLabels.Of(args) {
 		paths = append(paths, object.Path{"metadata", "labels", key})
 	}
-	for _, key := range salt.Arg[[]string](args, param.IgnoreAnnotations) {
+	for _, key := range param.IgnoreAnnotations.Of(args) {
 		paths = append(paths, object.Path{"metadata", "annotations", key})
 	}
-	fields, err := object.ParsePaths(salt.Arg[[]string](args, param.IgnoreFields))
+	fields, err := object.ParsePaths(param.IgnoreFields.Of(args))
 	if err != nil {
 		return nil, fmt.Errorf("'ignore_fields': %w", err)
 	}

@@ -16,10 +16,10 @@ import (
 
 // Locate finds the object that a call names by kind. namespace stands in for one that is left out.
 func Locate(ctx context.Context, args salt.Args, c *kube.Client, namespace string) (r kube.Resource, ref object.Ref, err error) {
-	if r, err = c.FindKind(ctx, salt.Arg[string](args, param.Kind), salt.Arg[string](args, param.APIVersion)); err != nil {
+	if r, err = c.FindKind(ctx, param.Kind.Of(args), param.APIVersion.Of(args)); err != nil {
 		return r, ref, err
 	}
-	ref = r.Ref(cmp.Or(salt.Arg[string](args, param.ObjectNamespace), namespace), salt.Arg[string](args, param.ObjectName))
+	ref = r.Ref(cmp.Or(param.ObjectNamespace.Of(args), namespace), param.ObjectName.Of(args))
 	if r.Namespaced && ref.Namespace == "" {
 		err = fmt.Errorf("Namespaced kind %s requires 'namespace'", ref.Kind) //nolint:staticcheck // callers match this text
 	}

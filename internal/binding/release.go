@@ -13,7 +13,7 @@ import (
 
 // OpenRelease connects, and returns the release that a call names.
 func OpenRelease(call *salt.Call) (r release.Release, err error) {
-	r.Namespace, r.Name = salt.Arg[string](call.Args, param.HelmNamespace), salt.Arg[string](call.Args, param.HelmName)
+	r.Namespace, r.Name = param.HelmNamespace.Of(call), param.HelmName.Of(call)
 	if err := r.Check(); err != nil {
 		return r, salt.Invalid(err)
 	}
@@ -21,9 +21,9 @@ func OpenRelease(call *salt.Call) (r release.Release, err error) {
 		return r, err
 	}
 	r.Engine, r.Waiter = EngineOptions(call), waiter{PlainWait(call), r.Client, nil}
-	r.Engine.Replace, r.TakeOver = salt.Given[bool](call.Args, param.Replace), salt.Given[bool](call.Args, param.HelmTakeOver)
-	r.HistoryLimit, r.SkipHooks = int(salt.Given[int64](call.Args, param.HelmHistory)), salt.Given[bool](call.Args, param.SkipHooks)
-	r.PruneData = salt.Given[bool](call.Args, param.PruneData)
+	r.Engine.Replace, r.TakeOver = param.Replace.IfDeclared(call), param.HelmTakeOver.IfDeclared(call)
+	r.HistoryLimit, r.SkipHooks = int(param.HelmHistory.IfDeclared(call)), param.SkipHooks.IfDeclared(call)
+	r.PruneData = param.PruneData.IfDeclared(call)
 	actor, err := actorOf(call)
 	r.Lease = lease.Options{Holder: actor.Holder(), Waiting: waitingFor(call, "release "+r.String())}
 	return r, err
@@ -34,13 +34,12 @@ func DeployRelease(ctx context.Context, call *salt.Call, r release.Release, watc
 	if r.Engine.Ignore, err = IgnoredPaths(call.Args); err != nil {
 		return result, err
 	}
-	is := func(p salt.Param) bool { return salt.Arg[bool](call.Args, p) }
-	request := release.Request{CreateNamespace: is(param.CreateNamespace), SkipCRDs: is(param.SkipCRDs), RollbackOnFailure: is(param.RollbackOnFailure), RetryFailed: is(param.HelmRetry)}
+	request := release.Request{CreateNamespace: param.CreateNamespace.Of(call), SkipCRDs: param.SkipCRDs.Of(call), RollbackOnFailure: param.RollbackOnFailure.Of(call), RetryFailed: param.HelmRetry.Of(call)}
 	installed := func(chart string) (string, error) { return r.VersionOf(ctx, chart) }
 	err = withCurrentSource(func() (bool, error) {
-		from := SourceRequest(call.Args, call.Saltenv)
+		from := SourceRequest(call, call.Saltenv)
 		from.Listing = &source.Listing{}
-		loaded, err := source.LoadChart(ctx, call, salt.Arg[string](call.Args, param.HelmChart), from, installed)
+		loaded, err := source.LoadChart(ctx, param.HelmChart.Of(call), from, installed)
 		from.Listing.Loaded()
 		if err != nil {
 			return false, err

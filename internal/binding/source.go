@@ -5,8 +5,8 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/minion"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
@@ -14,31 +14,30 @@ import (
 )
 
 // SourceRequest gathers the arguments that say how files are rendered.
-func SourceRequest(args salt.Args, env string) source.Request {
+func SourceRequest(call *salt.Call, env string) source.Request {
 	return source.Request{
-		Manifest:  salt.Given[any](args, param.Manifest),
-		Source:    salt.Given[any](args, param.Source),
-		Hash:      salt.Given[string](args, param.SourceHash),
-		Template:  salt.Arg[string](args, param.Template),
-		Variables: []salt.Param{param.Defaults, param.ContextMap, param.TemplateContext},
-		Saltenv:   env,
-		Plugin:    salt.Given[string](args, param.PluginName), PluginOptions: salt.Given[python.Map](args, param.PluginInput), Chart: chartArguments(args),
+		Host:     minion.Of(call),
+		Manifest: param.Manifest.IfDeclared(call),
+		Source:   param.Source.IfDeclared(call),
+		Hash:     param.SourceHash.IfDeclared(call),
+		Template: param.Template.Of(call),
+		Saltenv:  env,
+		Plugin:   param.PluginName.IfDeclared(call), PluginOptions: param.PluginInput.IfDeclared(call), Chart: chartArguments(call),
 	}
 }
 
-func chartArguments(args salt.Args) source.ChartArguments {
-	text := func(p salt.Param) string { return salt.Given[string](args, p) }
+func chartArguments(call *salt.Call) source.ChartArguments {
 	return source.ChartArguments{
-		Values: salt.Given[python.Map](args, param.Values), ValuesFiles: salt.Given[[]string](args, param.ValuesFiles),
-		Repo: text(param.ChartRepo), Version: text(param.ChartVersion), Keyring: text(param.Keyring), ReleaseName: text(param.ReleaseName), SkipCRDs: salt.Given[bool](args, param.SkipCRDs),
-		Credentials: source.Credentials{Username: text(param.RepoUsername), Password: text(param.RepoPassword), CA: text(param.RepoCA), PlainHTTP: salt.Given[bool](args, param.RepoPlainHTTP)},
+		Values: param.Values.IfDeclared(call), ValuesFiles: param.ValuesFiles.IfDeclared(call),
+		Repo: param.ChartRepo.IfDeclared(call), Version: param.ChartVersion.IfDeclared(call), Keyring: param.Keyring.IfDeclared(call), ReleaseName: param.ReleaseName.IfDeclared(call), SkipCRDs: param.SkipCRDs.IfDeclared(call),
+		Credentials: source.Credentials{Username: param.RepoUsername.IfDeclared(call), Password: param.RepoPassword.IfDeclared(call), CA: param.RepoCA.IfDeclared(call), PlainHTTP: param.RepoPlainHTTP.IfDeclared(call)},
 	}
 }
 
 // SourceForCluster is SourceRequest for a call whose objects are for its cluster.
 func SourceForCluster(ctx context.Context, call *salt.Call, env string) source.Request {
-	request := SourceRequest(call.Args, env)
-	request.Namespace = salt.Arg[string](call.Args, param.Namespace)
+	request := SourceRequest(call, env)
+	request.Namespace = param.Namespace.Of(call)
 	request.Cluster = sync.OnceValues(func() (served plugin.Cluster, err error) {
 		client, err := connection.Open(call)
 		if err == nil {

@@ -8,7 +8,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -41,14 +40,14 @@ func (t Target) Get(ctx context.Context) (object.Object, error) {
 func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.Input, error) {
 	in := typed.Input{
 		Row: t.Row, Ref: t.Ref,
-		Metadata:    salt.Given[python.Map](call.Args, param.Metadata),
-		Spec:        salt.Given[python.Map](call.Args, param.Spec),
-		Data:        salt.Given[python.Map](call.Args, param.Data),
-		StringData:  salt.Given[python.Map](call.Args, param.StringData),
-		EncodedData: salt.Given[python.Map](call.Args, param.EncodedData),
-		SecretType:  salt.Given[string](call.Args, param.SecretType),
-		AppendHash:  salt.Given[bool](call.Args, param.AppendHash),
-		Document:    salt.Given[python.Map](call.Args, param.PatchBody),
+		Metadata:    param.Metadata.IfDeclared(call),
+		Spec:        param.Spec.IfDeclared(call),
+		Data:        param.Data.IfDeclared(call),
+		StringData:  param.StringData.IfDeclared(call),
+		EncodedData: param.EncodedData.IfDeclared(call),
+		SecretType:  param.SecretType.IfDeclared(call),
+		AppendHash:  param.AppendHash.IfDeclared(call),
+		Document:    param.PatchBody.IfDeclared(call),
 		Live: func(ref object.Ref) (object.Object, error) {
 			live, err := Target{t.Client, t.Row, ref}.Get(ctx)
 			if call.Job.Secrets.Learn(live); apierrors.IsForbidden(err) || kube.AsNotServed(err) != nil {
@@ -57,13 +56,13 @@ func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.I
 			return live, err
 		},
 	}
-	location := salt.Arg[any](call.Args, param.ObjectSource)
+	location := param.ObjectSource.Of(call)
 	if location == nil || location == "" {
 		return in, nil
 	}
-	request := SourceRequest(call.Args, env)
+	request := SourceRequest(call, env)
 	request.AsSalt = true
-	set, err := source.Load(ctx, call, request)
+	set, err := source.Load(ctx, request)
 	if err != nil {
 		return in, err
 	}
@@ -92,14 +91,14 @@ func (t Target) AwaitReady(ctx context.Context, w *Wait, change engine.Change) (
 // DeleteOptions returns how a call wants an object deleted.
 func DeleteOptions(args salt.Args) kube.DeleteOptions {
 	return kube.DeleteOptions{
-		Propagation: salt.Arg[string](args, param.PropagationPolicy),
-		GracePeriod: salt.Optional[int64](args, param.GracePeriodSeconds),
+		Propagation: param.PropagationPolicy.Of(args),
+		GracePeriod: param.GracePeriodSeconds.Optional(args),
 	}
 }
 
 // Taint returns the taint that a call speaks of.
 func Taint(args salt.Args) (node.Taint, error) {
-	t := node.Taint{Key: salt.Arg[string](args, param.TaintKey), Value: salt.Given[string](args, param.TaintValue), Effect: salt.Arg[string](args, param.TaintEffect)}
+	t := node.Taint{Key: param.TaintKey.Of(args), Value: param.TaintValue.IfDeclared(args), Effect: param.TaintEffect.Of(args)}
 	if t.Effect != "" && !slices.Contains(node.Effects, t.Effect) {
 		//nolint:staticcheck // callers match this text
 		return t, fmt.Errorf("Invalid taint effect '%s'. Must be one of: %s", t.Effect, strings.Join(node.Effects, ", "))

@@ -22,12 +22,13 @@ type Verb struct {
 	// Example returns an example of a function that is otherwise complete, for an object of that name.
 	Example func(f salt.Function, name string) string
 	// Layout is the usual signature, as for salt.Arrange. Irregular has the others.
+	// The namespace in a layout is left out for a cluster-scoped kind.
 	Layout    string
 	Irregular map[string]string
 	// Added are the kinds for which saltext-kubernetes lacks the verb.
 	Added []string
 	// Params returns what a kind takes, besides its namespace and the connection.
-	Params func(row registry.Row) []salt.Param
+	Params func(row registry.Row) salt.Params
 	Effect salt.Effect
 	Run    func(ctx context.Context, call *salt.Call, t Target) (any, error)
 }
@@ -41,11 +42,15 @@ func (v Verb) ForEachKind() []salt.Function {
 	return functions
 }
 
+var withoutNamespace = strings.NewReplacer(param.InNamespace.Name+"!", "", param.InNamespace.Name, "")
+
 // For returns the verb's function for one kind.
 func (v Verb) For(row registry.Row) salt.Function {
-	params := v.Params(row)
-	if !row.ClusterScoped {
-		params = append(params, param.InNamespace)
+	params, layout := v.Params(row), cmp.Or(v.Irregular[row.Name], v.Layout)
+	if row.ClusterScoped {
+		layout = withoutNamespace.Replace(layout)
+	} else {
+		params = salt.List(params, param.InNamespace)
 	}
 	f := salt.Function{
 		Loader:         v.Loader,
@@ -55,15 +60,15 @@ func (v Verb) For(row registry.Row) salt.Function {
 		Effect:         v.Effect,
 		IgnoresUnknown: !slices.Contains(v.Added, row.Name),
 		Run: Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-			ref := kube.ResourceOf(row).Ref(salt.Given[string](call.Args, param.InNamespace), salt.Given[string](call.Args, param.Name))
+			ref := kube.ResourceOf(row).Ref(param.InNamespace.IfDeclared(call), param.Name.IfDeclared(call))
 			return v.Run(ctx, call, Target{c, row, ref})
 		}),
 	}
 	keywords := connection.Keywords
-	if salt.Includes(params, param.Template) {
+	if param.Template.In(params) {
 		keywords = param.TemplateKeywords
 	}
-	f.Params, f.Keywords = salt.Arrange(cmp.Or(v.Irregular[row.Name], v.Layout), slices.Concat(params, keywords))
+	f.Params, f.Keywords = salt.Arrange(layout, salt.List(params, keywords))
 	f.Example = v.Example(f, cmp.Or(row.Sample, "web"))
 	return f
 }

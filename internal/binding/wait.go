@@ -23,18 +23,18 @@ const defaultTimeout = 5 * time.Minute
 
 // Waits reports whether the call asks to wait. A preview only looks.
 func Waits(call *salt.Call) bool {
-	return salt.Given[bool](call.Args, param.Wait) || salt.Given[bool](call.Args, param.WaitForCompletion) || salt.Given[any](call.Args, param.WaitFor) != nil
+	return param.Wait.IfDeclared(call) || param.WaitForCompletion.IfDeclared(call) || param.WaitFor.IfDeclared(call) != nil
 }
 
 // WaitOptions returns a call's timeout, and sends its progress to Salt.
 func WaitOptions(call *salt.Call) wait.Options {
 	opts := wait.Options{
 		Timeout: defaultTimeout, IsDefault: true, Since: call.Started,
-		NoFailFast: call.Declares(param.FailFast) && !salt.Arg[bool](call.Args, param.FailFast),
+		NoFailFast: param.FailFast.IsDeclared(call) && !param.FailFast.Of(call),
 		Progress:   func(progress wait.Progress) { announce(call, progress) },
 	}
-	if call.Declares(param.CallTimeout) && call.Has(param.CallTimeout) {
-		opts.Timeout, opts.IsDefault = salt.Arg[time.Duration](call.Args, param.CallTimeout), false
+	if param.CallTimeout.IsSet(call) {
+		opts.Timeout, opts.IsDefault = param.CallTimeout.Of(call), false
 	}
 	return opts
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
 
@@ -79,8 +78,8 @@ func (w waiter) ConfirmSource(ctx context.Context) (bool, error) {
 	if w.listing == nil || w.call.DryRun {
 		return false, nil
 	}
-	waited, err := w.listing.Confirm(ctx, w.call, func(left time.Duration) {
-		line := fmt.Sprintf("%s: waiting %.0fs for the master's next list of files, before anything is deleted", salt.Arg[string](w.call.Args, param.AppName), left.Seconds())
+	waited, err := w.listing.Confirm(ctx, func(left time.Duration) {
+		line := fmt.Sprintf("%s: waiting %.0fs for the master's next list of files, before anything is deleted", param.AppName.Of(w.call), left.Seconds())
 		sendProgress(w.call, progressTag, []string{line}, map[string]any{"state": w.call.Subject})
 	})
 	w.call.Started = w.call.Started.Add(waited)

@@ -18,8 +18,8 @@ type Args struct {
 }
 
 // Bind matches arguments to parameters. A name that is unknown is let through,
-// unless it looks like a slip of the pen: namespce=a must not act on "default".
-func Bind(params []Param, given python.Map) (Args, error) {
+// unless it looks like a misspelling: namespce=a must not act on "default".
+func Bind(params Params, given python.Map) (Args, error) {
 	args := Args{values: make(map[string]any, len(params))}
 	names := make([]string, len(params))
 	for i, p := range params {
@@ -37,7 +37,7 @@ func Bind(params []Param, given python.Map) (Args, error) {
 	return args, args.convert(params, given)
 }
 
-func (a Args) convert(params []Param, given python.Map) error {
+func (a Args) convert(params Params, given python.Map) error {
 	for _, p := range params {
 		value, err := p.convert(given)
 		if err != nil {
@@ -48,7 +48,7 @@ func (a Args) convert(params []Param, given python.Map) error {
 	return nil
 }
 
-func (p Param) convert(given python.Map) (any, error) {
+func (p Param[T]) convert(given python.Map) (any, error) {
 	switch value := given.Get(p.Name); {
 	case p.None == NoneIsRefused && given.Has(p.Name) && (value == nil || value == python.NoneText):
 		return nil, errNone
@@ -67,58 +67,22 @@ func (p Param) convert(given python.Map) (any, error) {
 
 // With returns the arguments for another list of parameters. Each takes its
 // value from given, else from a, else from its default.
-func (a Args) With(params []Param, given python.Map) (Args, error) {
-	pending := slices.DeleteFunc(slices.Clone(params), func(p Param) bool { return a.Declares(p) && !given.Has(p.Name) })
+func (a Args) With(params Params, given python.Map) (Args, error) {
+	isKept := func(p Param[any]) bool { return p.IsDeclared(a) && !given.Has(p.Name) }
 	merged := Args{values: maps.Clone(a.values)}
-	return merged, merged.convert(pending, given)
+	return merged, merged.convert(slices.DeleteFunc(slices.Clone(params), isKept), given)
 }
 
-// Without returns the arguments with no value for a parameter.
-func (a Args) Without(p Param) Args {
+// Without returns the arguments with no value for some parameters.
+func (a Args) Without(unwanted Listable) Args {
 	a.values = maps.Clone(a.values)
-	a.values[p.Name] = nil
+	for _, p := range unwanted.params() {
+		a.values[p.Name] = nil
+	}
 	return a
 }
 
-// Has reports whether a parameter has a value, given or by default.
-func (a Args) Has(p Param) bool { return a.lookup(p) != nil }
-
-// Declares reports whether the function has a parameter at all.
-func (a Args) Declares(p Param) bool {
-	_, declared := a.values[p.Name]
-	return declared
-}
-
-// Arg returns the value of a parameter, or T's zero value if it has none. T is
-// what the parameter's Type gives.
-func Arg[T any](a Args, p Param) T {
-	var value T
-	if found := a.lookup(p); found != nil {
-		value = found.(T)
-	}
-	return value
-}
-
-// Optional returns the value of a parameter, or nil if it has none.
-func Optional[T any](a Args, p Param) *T {
-	if !a.Has(p) {
-		return nil
-	}
-	return new(Arg[T](a, p))
-}
-
-func (a Args) lookup(p Param) any {
-	value, declared := a.values[p.Name]
-	if !declared {
-		panic(fmt.Sprintf("parameter %q is not declared", p.Name))
-	}
-	return value
-}
-
-// Given is Arg for a parameter that the function may lack.
-func Given[T any](args Args, p Param) (value T) {
-	if args.Declares(p) {
-		value = Arg[T](args, p)
-	}
-	return value
+func (a Args) lookup(name string) (value any, isDeclared bool) {
+	value, isDeclared = a.values[name]
+	return value, isDeclared
 }

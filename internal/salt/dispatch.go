@@ -97,10 +97,13 @@ func Invalid(err error) error {
 }
 
 func (f Function) bind(call *Call, given python.Map) (err error) {
-	params := slices.Concat(f.Params, f.AllKeywords())
+	params := List(f.Params, f.AllKeywords())
+	for i, p := range f.Params {
+		params[i] = p.inSignature()
+	}
 	given = slices.DeleteFunc(slices.Clone(given), func(e python.Entry) bool {
 		name, _ := e.Key.(string)
-		return f.Loader == States && slices.Contains(saltsOwn, name) && !Includes(params, Param{Name: name})
+		return f.Loader == States && slices.Contains(saltsOwn, name) && params.index(name) < 0
 	})
 	if call.Args, err = Bind(params, given); err != nil {
 		return fmt.Errorf("%s: argument %w", f.Name, err)
@@ -114,9 +117,7 @@ func (f Function) bind(call *Call, given python.Map) (err error) {
 		}
 		call.Warn(fmt.Sprintf("%s has no argument '%s', and ignores it", f.Name, name))
 	}
-	for _, p := range []Param{DryRun, test} {
-		call.DryRun = call.DryRun || call.values[p.Name] == true
-	}
+	call.DryRun = call.DryRun || DryRun.IfDeclared(call) || test.IfDeclared(call)
 	if call.DryRun && f.Effect == Irreversible {
 		return fmt.Errorf("%s cannot be previewed, so it refuses dry_run and test; nothing was done", f.Name)
 	}

@@ -13,17 +13,24 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 )
 
-// A Type checks an argument, which is not None, and converts it to the Go type
-// that Arg returns. Its error continues a sentence that starts with the
-// parameter's name, and never shows the value.
-type Type func(value any) (any, error)
+// A Type checks an argument, which is not None, and converts it to T. Its error continues a
+// sentence that starts with the parameter's name, and never shows the value.
+type Type[T any] func(value any) (T, error)
+
+// Untyped returns a Type that makes the same checks, and gives its value as an any.
+func Untyped[T any](convert Type[T]) Type[any] {
+	if same, isUntyped := any(convert).(Type[any]); isUntyped {
+		return same
+	}
+	return func(value any) (any, error) { return convert(value) }
+}
 
 // Any takes every value as it is.
 func Any(value any) (any, error) { return value, nil }
 
-// Text gives a string. Salt reads an unquoted 8080 as a number, which spells
+// Text takes text. Salt reads an unquoted 8080 as a number, which spells
 // the same text again; 1.10 and yes do not, so they are refused.
-func Text(value any) (any, error) {
+func Text(value any) (string, error) {
 	switch v := value.(type) {
 	case string:
 		return v, nil
@@ -33,81 +40,78 @@ func Text(value any) (any, error) {
 		if utf8.Valid(v) {
 			return string(v), nil
 		}
-		return nil, errors.New("must be UTF-8 text")
+		return "", errors.New("must be UTF-8 text")
 	}
-	return nil, fmt.Errorf("must be text, but Salt read it as %s; put it in quotes", python.Describe(value))
+	return "", fmt.Errorf("must be text, but Salt read it as %s; put it in quotes", python.Describe(value))
 }
 
 var errNone = errors.New("must not be None, which is what a missing pillar value renders to")
 
 // Name is OptionalName that is not empty.
-func Name(value any) (any, error) {
+func Name(value any) (string, error) {
 	if value == "" {
-		return nil, errors.New("must not be empty")
+		return "", errors.New("must not be empty")
 	}
 	return OptionalName(value)
 }
 
 // OptionalName is Text that chooses or selects something, and so is not NoneText.
-func OptionalName(value any) (any, error) {
+func OptionalName(value any) (string, error) {
 	if value == python.NoneText {
-		return nil, errNone
+		return "", errNone
 	}
 	return Text(value)
 }
 
-// Bytes gives a []byte, from bytes or from text.
-func Bytes(value any) (any, error) {
+// Bytes takes bytes or text.
+func Bytes(value any) ([]byte, error) {
 	if data, ok := value.([]byte); ok {
 		return data, nil
 	}
 	text, err := Text(value)
-	if err != nil {
-		return nil, err
-	}
-	return []byte(text.(string)), nil
+	return []byte(text), err
 }
 
-// Bool gives a bool, from any of its usual spellings.
-func Bool(value any) (any, error) {
+// Bool takes any of the usual spellings of true and false.
+func Bool(value any) (bool, error) {
 	switch strings.ToLower(fmt.Sprint(value)) {
 	case "true", "yes", "on", "1":
 		return true, nil
 	case "false", "no", "off", "0":
 		return false, nil
 	}
-	return nil, errors.New("must be true or false")
+	return false, errors.New("must be true or false")
 }
 
-// Count gives an int64 that is not negative.
-func Count(value any) (any, error) {
+// Count takes a whole number that is not negative.
+func Count(value any) (int64, error) {
 	n, err := strconv.ParseInt(fmt.Sprint(value), 10, 64)
 	if err != nil || n < 0 {
-		return nil, errors.New("must be a whole number, 0 or more")
+		return 0, errors.New("must be a whole number, 0 or more")
 	}
 	return n, nil
 }
 
-// Amount gives a float64 that is not negative.
-func Amount(value any) (any, error) {
+// Amount takes a number that is not negative.
+func Amount(value any) (float64, error) {
 	amount, err := strconv.ParseFloat(fmt.Sprint(value), 64)
 	if inRange := amount >= 0 && amount <= math.MaxInt32; err != nil || !inRange {
-		return nil, errors.New("must be a number, 0 or more")
+		return 0, errors.New("must be a number, 0 or more")
 	}
 	return amount, nil
 }
 
-// Seconds gives a time.Duration that is not negative.
-func Seconds(value any) (any, error) {
+// Seconds takes a number of seconds that is not negative.
+func Seconds(value any) (time.Duration, error) {
 	seconds, err := Amount(value)
 	if err != nil {
-		return nil, errors.New("must be a number of seconds, 0 or more")
+		return 0, errors.New("must be a number of seconds, 0 or more")
 	}
-	return time.Duration(seconds.(float64) * float64(time.Second)), nil
+	return time.Duration(seconds * float64(time.Second)), nil
 }
 
-// TextList gives a []string, from a list or from a single text.
-func TextList(value any) (any, error) {
+// TextList takes a list of texts, or a single text.
+func TextList(value any) ([]string, error) {
 	items, isList := value.([]any)
 	if !isList {
 		items = []any{value}
@@ -118,50 +122,50 @@ func TextList(value any) (any, error) {
 		if err != nil {
 			return nil, fmt.Errorf("item %d %w", i+1, err)
 		}
-		texts[i] = text.(string)
+		texts[i] = text
 	}
 	return texts, nil
 }
 
-// Mapping gives a Map.
-func Mapping(value any) (any, error) {
+// Mapping takes a map.
+func Mapping(value any) (python.Map, error) {
 	if m, ok := value.(python.Map); ok {
 		return m, nil
 	}
 	return nil, fmt.Errorf("must be a map, not %s", python.Describe(value))
 }
 
-// TextMap gives a map[string]string.
-func TextMap(value any) (any, error) {
+// TextMap takes a map of texts.
+func TextMap(value any) (map[string]string, error) {
 	m, err := Mapping(value)
 	if err != nil {
 		return nil, err
 	}
 	texts := map[string]string{}
-	for key, item := range m.(python.Map).All() {
+	for key, item := range m.All() {
 		text, err := Text(item)
 		if err != nil {
 			return nil, fmt.Errorf("key %s %w", key, err)
 		}
-		texts[key] = text.(string)
+		texts[key] = text
 	}
 	return texts, nil
 }
 
 // OneOf gives the choice that the argument spells, in any letter case.
-func OneOf(choices ...string) Type {
-	return func(value any) (any, error) {
+func OneOf(choices ...string) Type[string] {
+	return func(value any) (string, error) {
 		for _, choice := range choices {
 			if strings.EqualFold(choice, fmt.Sprint(value)) {
 				return choice, nil
 			}
 		}
-		return nil, fmt.Errorf("must be one of %s", strings.Join(choices, ", "))
+		return "", fmt.Errorf("must be one of %s", strings.Join(choices, ", "))
 	}
 }
 
 // OptionalMapping takes empty text, the placeholder of positional calls, for None.
-func OptionalMapping(value any) (any, error) {
+func OptionalMapping(value any) (python.Map, error) {
 	if value == "" {
 		return nil, nil
 	}

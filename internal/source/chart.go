@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
@@ -47,9 +46,9 @@ type ReleaseChart struct {
 }
 
 // LoadChart returns that of a release. installed gives the version that the release has of a chart, or "".
-func LoadChart(ctx context.Context, call *salt.Call, where string, request Request, installed func(name string) (string, error)) (c ReleaseChart, err error) {
-	l, where := newLoader(ctx, call, request), strings.TrimSpace(where)
-	name, at, err := l.recognise(where)
+func LoadChart(ctx context.Context, where string, request Request, installed func(name string) (string, error)) (c ReleaseChart, err error) {
+	l, where := newLoader(ctx, request), strings.TrimSpace(where)
+	name, at, err := l.detectPlugin(where)
 	switch {
 	case err != nil:
 		return c, err
@@ -125,7 +124,7 @@ func (l *loader) values() (values map[string]any, err error) {
 		return nil, errors.New("'values' holds a number that JSON cannot write")
 	}
 	values, err = chart.MergeValues(values, string(inline))
-	l.call.Job.Secrets.LearnValues(values)
+	l.Host.Secrets().LearnValues(values)
 	return values, err
 }
 

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
@@ -25,16 +24,18 @@ type file struct {
 	relative string
 }
 
-// name is the file's location without the credentials that a URL may hold.
-func (f file) name() string {
-	if strings.HasPrefix(f.location, saltScheme) || filepath.IsAbs(f.location) || !strings.Contains(f.location, "://") {
-		return f.location
+func (f file) name() string { return WithoutCredentials(f.location) }
+
+// WithoutCredentials returns a location as a message may show it.
+func WithoutCredentials(where string) string {
+	if strings.HasPrefix(where, saltScheme) || filepath.IsAbs(where) || !strings.Contains(where, "://") {
+		return where
 	}
-	return chart.WithoutCredentials(f.location)
+	return chart.WithoutCredentials(where)
 }
 
-// word takes the credentials out of an error of Salt's about the file.
-func (f file) word(err error) string { return strings.ReplaceAll(err.Error(), f.location, f.name()) }
+// message returns the text of the host's error about the file, without the credentials in its location.
+func (f file) message(err error) string { return strings.ReplaceAll(err.Error(), f.location, f.name()) }
 
 func (f file) notFound() error {
 	return fmt.Errorf("Source file '%s' not found", f.name()) //nolint:staticcheck // callers match this text
@@ -66,8 +67,8 @@ func isManifest(path string) bool {
 }
 
 // ReadFile returns the content of one file, whatever it holds.
-func ReadFile(call *salt.Call, where, saltenv string) ([]byte, error) {
-	files, err := (&loader{call: call, Request: Request{Saltenv: saltenv}}).cache(where)
+func ReadFile(host Host, where, saltenv string) ([]byte, error) {
+	files, err := (&loader{Request: Request{Host: host, Saltenv: saltenv}}).cache(where)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +137,8 @@ func (l *loader) saltFiles(where string) ([]file, error) {
 		return nil, err
 	}
 	if paths == nil && l.AllowEmpty {
-		if directories, err := listMaster(l.call, "cp.list_master_dirs", strings.TrimSuffix(directory, "/"), saltenv); err != nil || slices.Contains(directories, strings.TrimSuffix(directory, "/")) {
+		name := strings.TrimSuffix(directory, "/")
+		if directories, err := l.Host.Directories(name, saltenv); err != nil || slices.Contains(directories, name) {
 			return nil, err
 		}
 	}
@@ -164,11 +166,11 @@ func (l *loader) cache(where string) ([]file, error) {
 }
 
 func (l *loader) cachePath(f file) (string, error) {
-	cached, err := l.call.Salt("cp.cache_file", map[string]any{"path": f.location, "saltenv": l.Saltenv})
+	path, err := l.Host.Fetch(f.location, l.Saltenv)
 	if err != nil {
-		return "", fmt.Errorf("fetch %s: %s", f.name(), f.word(err))
+		return "", fmt.Errorf("fetch %s: %s", f.name(), f.message(err))
 	}
-	if path, _ := cached.(string); path != "" {
+	if path != "" {
 		return path, nil
 	}
 	return "", f.notFound()

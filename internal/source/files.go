@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -57,7 +58,7 @@ func (l *loader) addPlainFiles(where string) error {
 	group, stopping := errgroup.WithContext(l.ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	stopped := l.eachFile(where, func(f file, text string) error {
-		if err := cmp.Or(stopping.Err(), refuseNested(f, text), l.tally(f.name(), text)); err != nil {
+		if err := cmp.Or(stopping.Err(), refuseNestedSource(f, text), l.tally(f.name(), text)); err != nil {
 			return err
 		}
 		o := &outcome{}
@@ -78,7 +79,7 @@ func (l *loader) addPlainFiles(where string) error {
 }
 
 func (l *loader) addFile(f file, text string) error {
-	if err := refuseNested(f, text); err != nil {
+	if err := refuseNestedSource(f, text); err != nil {
 		return err
 	}
 	if l.Template == "" {
@@ -96,4 +97,15 @@ func untemplated(documents []manifest.Document, err error) ([]manifest.Document,
 		documents[i] = document.Untemplated()
 	}
 	return documents, err
+}
+
+func (l *loader) render(f file, text string) (Rendered, error) {
+	t := Template{Engine: l.Template, Text: text, Path: f.path}
+	t.Address, t.Saltenv = l.splitSaltenv(f.location)
+	rendered, err := l.Host.Render(l.ctx, t)
+	if err != nil {
+		return rendered, fmt.Errorf("%s: %w", f.name(), err)
+	}
+	rendered.Source = f.name()
+	return rendered, nil
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
@@ -54,7 +53,7 @@ func (l *loader) addOutput(out *output) error {
 	l.Hooks = append(l.Hooks, hooks...)
 	for i, each := range hooks {
 		if i < len(hooksAgain) && hook.Runs(each) {
-			l.Steady = append(l.Steady, diff.Common(each, hooksAgain[i]))
+			l.Steady = append(l.Steady, object.Common(each, hooksAgain[i]))
 		}
 	}
 	fields := randomFields(documents, again)
@@ -68,7 +67,7 @@ func (l *loader) addOutput(out *output) error {
 	if l.Randomness == Refuse {
 		return errors.New(message)
 	}
-	l.call.Warn(message)
+	l.Host.Warn(message)
 	return nil
 }
 
@@ -102,7 +101,7 @@ func randomFields(first, again []manifest.Document) (fields []string) {
 	}
 	for i, document := range first {
 		o := document.Object()
-		for _, field := range diff.Fields(o, again[i].Object()) {
+		for _, field := range object.ChangedFields(o, again[i].Object()) {
 			fields = append(fields, fmt.Sprintf("%s (%s): %s", o.Ref(), document.Origin, field))
 		}
 	}

@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"hash"
 	"strings"
-
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 )
 
 var errHashNeedsOneFile = errors.New("'source_hash' needs a source that is a single file")
@@ -22,20 +20,15 @@ var hashes = map[string]func() hash.Hash{
 	"sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New,
 }
 
-// checkHash holds a file's bytes against source_hash. Salt interprets the
-// argument, so it takes the forms that file.managed takes.
+// checkHash compares the hash of a file's bytes with source_hash.
 func (l *loader) checkHash(f file, data []byte) error {
 	if l.Hash == "" {
 		return nil
 	}
-	answer, err := l.call.Salt("file.get_source_sum", map[string]any{
-		"source": f.location, "source_hash": l.Hash, "saltenv": l.Saltenv,
-	})
+	algorithm, want, err := l.Host.Checksum(f.location, l.Hash, l.Saltenv)
 	if err != nil {
-		return fmt.Errorf("'source_hash': %s", f.word(err))
+		return fmt.Errorf("'source_hash': %s", f.message(err))
 	}
-	sum, _ := answer.(python.Map)
-	algorithm, want := fmt.Sprint(sum.Get("hash_type")), fmt.Sprint(sum.Get("hsum"))
 	newHash, known := hashes[algorithm]
 	if !known {
 		return fmt.Errorf("'source_hash': %s is not supported", algorithm)

@@ -4,12 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/pluginhost"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
@@ -19,26 +21,28 @@ type output struct {
 	plugin, source string
 }
 
-func (l *loader) hasOthersPlugin() bool {
+func (l *loader) hasExternalPlugin() bool {
 	return l.Plugin != "" && l.Plugin != Helm && l.Plugin != Kustomize
 }
 
 // generate returns nil if a source is not for a plugin.
 func (l *loader) generate(where string) (*output, error) {
-	name, at, err := l.Plugin, l.placeAt(where), error(nil)
-	if !l.hasOthersPlugin() {
-		name, at, err = l.recognise(where)
+	name, at, err := l.Plugin, l.treeAt(where), error(nil)
+	if !l.hasExternalPlugin() {
+		name, at, err = l.detectPlugin(where)
 	}
 	switch {
 	case err != nil:
 		return nil, err
 	case l.Plugin != "" && name != l.Plugin:
-		return nil, fmt.Errorf("%s is not a source for %s", file{location: where}.name(), l.Plugin)
+		return nil, fmt.Errorf("%s is not a source for %s", WithoutCredentials(where), l.Plugin)
 	case name == "":
 		return nil, nil
 	}
-	out := &output{plugin: name, source: file{location: where}.name()}
-	if l.used[name], l.files = true, l.files+1; l.files > 1 && l.Hash != "" {
+	out := &output{plugin: name, source: WithoutCredentials(where)}
+	l.used[name] = true
+	l.files++
+	if l.files > 1 && l.Hash != "" {
 		return nil, errHashNeedsOneFile
 	}
 	if at, err = l.pin(where, at); err != nil {
@@ -46,16 +50,16 @@ func (l *loader) generate(where string) (*output, error) {
 	}
 	out.Response, err = l.runPlugin(name, where, at)
 	for _, secret := range out.Secrets {
-		l.call.Job.Secrets.Add(secret)
+		l.Host.Secrets().Add(secret)
 	}
 	for _, warning := range out.Warnings {
-		l.call.Warn(warning)
+		l.Host.Warn(warning)
 	}
 	return out, err
 }
 
-// pin puts a file at a URL on the disk, and checks source_hash. A source that is no file gets a place without a path.
-func (l *loader) pin(where string, at *place) (*place, error) {
+// pin puts a file at a URL on the disk, and checks source_hash. A source that is no file gets a treePath without a path.
+func (l *loader) pin(where string, at *treePath) (*treePath, error) {
 	if at == nil && (!location.MatchString(where) || chart.IsOCI(where)) {
 		if l.Hash != "" {
 			return nil, errHashNeedsOneFile
@@ -93,7 +97,22 @@ func (l *loader) pin(where string, at *place) (*place, error) {
 	return at, l.checkHash(file{location: where}, node.Content)
 }
 
-func (l *loader) runPlugin(name, where string, at *place) (response plugin.Response, err error) {
+func (l *loader) program(name string) (p pluginhost.Program, err error) {
+	if l.hasExternalPlugin() {
+		p, err = l.Host.Plugin(name)
+	} else {
+		p.Args = []string{"plugin", name}
+		p.Path, err = os.Executable()
+	}
+	if err != nil {
+		return p, err
+	}
+	p.Name = name
+	p.Timeout, err = l.Host.PluginTimeout()
+	return p, err
+}
+
+func (l *loader) runPlugin(name, where string, at *treePath) (response plugin.Response, err error) {
 	program, err := l.program(name)
 	if err != nil {
 		return response, err
@@ -124,9 +143,9 @@ func (l *loader) runPlugin(name, where string, at *place) (response plugin.Respo
 
 // optionsOf also returns the part of them that may hold secrets.
 func (l *loader) optionsOf(name, where string) (options any, values map[string]any, err error) {
-	if l.hasOthersPlugin() {
+	if l.hasExternalPlugin() {
 		values = python.Plain(l.PluginOptions).(map[string]any)
-		l.call.Job.Secrets.LearnValues(values)
+		l.Host.Secrets().LearnValues(values)
 		l.gaps.Add(values)
 		return values, values, nil
 	}
@@ -137,7 +156,7 @@ func (l *loader) optionsOf(name, where string) (options any, values map[string]a
 	if name == Helm {
 		o, err = l.chartOptions(where)
 	} else {
-		l.call.Job.Secrets.LearnValues(nil) // it may have charts
+		l.Host.Secrets().LearnValues(nil) // it may have charts
 		o.Access, err = l.access("")
 	}
 	return o, o.Values, err
@@ -161,9 +180,9 @@ func (o *output) text() (string, error) {
 // warnOfUnused names the arguments that no source has had a use for.
 func (l *loader) warnOfUnused() {
 	if given := l.Chart.given(); given != nil && !l.used[Helm] {
-		l.call.Warn(fmt.Sprintf("the source is not a chart, so '%s' is ignored", strings.Join(given, "' and '")))
+		l.Host.Warn(fmt.Sprintf("the source is not a chart, so '%s' is ignored", strings.Join(given, "' and '")))
 	}
 	if l.PluginOptions != nil && l.Plugin == "" {
-		l.call.Warn("'plugin' is not given, so 'plugin_options' is ignored")
+		l.Host.Warn("'plugin' is not given, so 'plugin_options' is ignored")
 	}
 }

@@ -1,6 +1,6 @@
 // Package source turns the manifest and source arguments into documents: it
-// fetches files through Salt, and hands them to a template engine and package
-// manifest, or to a plugin. It knows nothing of the cluster.
+// fetches files through a Host, and hands them to a template engine and package
+// manifest, or to a plugin. It imports nothing of Salt, and never contacts the cluster.
 package source
 
 import (
@@ -10,10 +10,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
@@ -21,6 +19,7 @@ import (
 
 // A Request says what to load.
 type Request struct {
+	Host Host
 	// Manifest and Source each take an object, text, the location of a file or
 	// a directory, or a list of these. If both are given, Source is used.
 	Manifest, Source any
@@ -28,8 +27,6 @@ type Request struct {
 	Hash string
 	// Template names the engine that renders files, if any.
 	Template string
-	// Variables are the parameters that may hold a map of them. A later one wins.
-	Variables []salt.Param
 	// Saltenv may be empty, for the minion's default.
 	Saltenv string
 	// AllowEmpty lets a directory have no manifests. It must exist all the same.
@@ -61,7 +58,7 @@ type Set struct {
 }
 
 // Load returns the request's documents, in order.
-func Load(ctx context.Context, call *salt.Call, request Request) (Set, error) {
+func Load(ctx context.Context, request Request) (Set, error) {
 	name, value := "source", request.Source
 	switch {
 	case request.Plugin != "" && request.Manifest != nil:
@@ -73,9 +70,9 @@ func Load(ctx context.Context, call *salt.Call, request Request) (Set, error) {
 	case isBlank(request.Source):
 		name, value = "manifest", request.Manifest
 	case request.Manifest != nil:
-		call.Warn("both 'manifest' and 'source' are given; 'manifest' is ignored")
+		request.Host.Warn("both 'manifest' and 'source' are given; 'manifest' is ignored")
 	}
-	l := newLoader(ctx, call, request)
+	l := newLoader(ctx, request)
 	if err := l.add(name, value); err != nil {
 		return Set{}, err
 	}
@@ -86,18 +83,18 @@ func Load(ctx context.Context, call *salt.Call, request Request) (Set, error) {
 		return Set{}, errHashNeedsOneFile
 	}
 	if l.files == 0 && request.Template != "" {
-		call.Warn("'template' renders files only, so the inline manifest is used as it is")
+		request.Host.Warn("'template' renders files only, so the inline manifest is used as it is")
 	}
 	if l.used[Kustomize] && request.Template != "" {
-		call.Warn("'template' does not render the files of a kustomization")
+		request.Host.Warn("'template' does not render the files of a kustomization")
 	}
 	l.warnOfUnused()
 	return l.Set, nil
 }
 
 // Render returns the text that the request's template engine makes of each file at the locations, or a plugin of all.
-func Render(ctx context.Context, call *salt.Call, locations []string, request Request) ([]Rendered, error) {
-	l := newLoader(ctx, call, request)
+func Render(ctx context.Context, locations []string, request Request) ([]Rendered, error) {
+	l := newLoader(ctx, request)
 	var all []Rendered
 	for _, where := range locations {
 		rendered, err := l.renderAll(strings.TrimSpace(where))
@@ -132,11 +129,8 @@ func isBlank(value any) bool { return value == nil || value == "" }
 
 type loader struct {
 	Request
-	ctx  context.Context
-	call *salt.Call
-	// settings returns a jinja.HandOver if the minion's rule pongo2 out.
-	settings func() error
-	listed   fileLists
+	ctx    context.Context
+	listed fileLists
 
 	Set
 	files int
@@ -147,11 +141,8 @@ type loader struct {
 	gaps manifest.Gaps
 }
 
-func newLoader(ctx context.Context, call *salt.Call, request Request) *loader {
-	return &loader{
-		Request: request, ctx: ctx, call: call, listed: fileLists{}, used: map[string]bool{},
-		settings: sync.OnceValue(func() error { return readSettings(call) }),
-	}
+func newLoader(ctx context.Context, request Request) *loader {
+	return &loader{Request: request, ctx: ctx, listed: fileLists{}, used: map[string]bool{}}
 }
 
 // slsLine matches the first line of an SLS file that is a manifest, and the renderers before ours.
@@ -237,7 +228,7 @@ func (l *loader) tally(name, text string) error {
 // parseTallied is safe for concurrent use.
 func (l *loader) parseTallied(name, text string) ([]manifest.Document, error) {
 	if l.AsSalt {
-		return manifest.ParseAsSalt(name, text, l.call.Warn)
+		return manifest.ParseAsSalt(name, text, l.Host.Warn)
 	}
 	return manifest.Parse(name, text)
 }

@@ -7,15 +7,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
 // LoadSubdirectories loads all that is below a directory, and then gives visit the set of each
 // subdirectory, in the order of their names. The request's App is the group.
-func LoadSubdirectories(ctx context.Context, call *salt.Call, where string, request Request, visit func(name string, set Set)) error {
-	l, where := newLoader(ctx, call, request), strings.TrimSpace(where)
-	at := l.placeAt(where)
+func LoadSubdirectories(ctx context.Context, where string, request Request, visit func(name string, set Set)) error {
+	l, where := newLoader(ctx, request), strings.TrimSpace(where)
+	at := l.treeAt(where)
 	if at == nil {
 		return errors.New("'source' must be a directory, by salt:// address or absolute path")
 	}
@@ -48,7 +46,7 @@ func LoadSubdirectories(ctx context.Context, call *salt.Call, where string, requ
 }
 
 // generateBelow returns the sets of those subdirectories that are charts or kustomizations.
-func (l *loader) generateBelow(where string, at *place) (map[string]Set, error) {
+func (l *loader) generateBelow(where string, at *treePath) (map[string]Set, error) {
 	entries, err := at.list(at.path)
 	sets, group := map[string]Set{}, l.App
 	address, _ := l.splitSaltenv(where)

@@ -38,7 +38,7 @@ func Explain(call *salt.Call) (Choice, error) {
 	case at == 0:
 		choice.Place = "an argument"
 	case at < len(s.chosen):
-		choice.Place = fmt.Sprintf("the alias '%s'", salt.Arg[string](call.Args, alias))
+		choice.Place = fmt.Sprintf("the alias '%s'", Alias.Of(call))
 	case at == len(s.chosen):
 		choice.Place = "the environment variable " + variableOf(choice.Setting)
 	default:

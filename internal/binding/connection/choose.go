@@ -4,9 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
-
-	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 )
@@ -39,29 +36,29 @@ func (s sources) settings() (kube.Settings, error) {
 	}
 	settings.Credentials = credentials(s.meantFor(settings, identity))
 	settings.HasWithheldCredentials = settings.Host != "" && settings.Credentials == kube.Credentials{} && credentials(identity) != kube.Credentials{}
-	settings.CACert, settings.VerifySSL = find[string](identity, caCert), findOptional[bool](identity, verifySSL)
-	settings.Impersonate, settings.ImpersonateGroups = find[string](own, impersonate), find[[]string](own, impersonateGroups)
+	settings.CACert, settings.VerifySSL = find(identity, caCert), find(identity, verifySSL)
+	settings.Impersonate, settings.ImpersonateGroups = find(own, impersonate), find(own, impersonateGroups)
 	if settings.Impersonate == "" && settings.ImpersonateGroups != nil {
 		return settings, errors.New("'impersonate_groups' needs a user in 'impersonate'")
 	}
 	settings.Proxy = kube.Proxy{
-		URL:     find[string](all, proxy),
-		Except:  strings.Join(find[[]string](all, noProxy), ","),
-		Headers: find[map[string]string](forProxy(all), proxyHeaders),
+		URL:     find(all, proxy),
+		Except:  strings.Join(find(all, noProxy), ","),
+		Headers: find(forProxy(all), proxyHeaders),
 	}
-	settings.QPS, settings.Burst = find[float64](all, qps), int(find[int64](all, burst))
-	settings.RequestTimeout = find[time.Duration](all, requestTimeout)
-	settings.PersistConfig = !isFalse(findOptional[bool](all, persistConfig))
+	settings.QPS, settings.Burst = find(all, qps), int(find(all, burst))
+	settings.RequestTimeout = find(all, requestTimeout)
+	settings.PersistConfig = !isFalse(find(all, persistConfig))
 	return settings, nil
 }
 
 // meantFor leaves out the layers whose credentials were set for another server than the arguments lead to.
 func (s sources) meantFor(server kube.Settings, identity layers) layers {
-	if credentials(identity[1:]) == (kube.Credentials{}) || !slices.ContainsFunc(targetSettings, s.chosen[0].Has) {
+	if credentials(identity[1:]) == (kube.Credentials{}) || !targetSettings.AnySet(s.chosen[0]) {
 		return identity
 	}
 	chosen, _ := server.Address() // if there is none, the call fails as it connects
-	s.chosen = s.chosen.without(0, targetSettings...)
+	s.chosen = s.chosen.without(0, targetSettings)
 	meant := identity[:1:1]
 	for i := 1; i < len(identity); i++ {
 		own := s.bySettings()
@@ -79,7 +76,7 @@ func (s sources) meantFor(server kube.Settings, identity layers) layers {
 
 // forProxy returns the layers whose headers are for the proxy in use.
 func forProxy(all layers) layers {
-	if configured := find[string](all[1:], proxy); all[0].Has(proxy) && configured != find[string](all, proxy) {
+	if configured := find(all[1:], proxy); proxy.IsSet(all[0]) && configured != find(all, proxy) {
 		return all[:1]
 	}
 	return all
@@ -91,46 +88,46 @@ func (s sources) server() (kube.Settings, error) {
 	if !found {
 		server, found = serverIn(own)
 	}
-	if ownPod := s.inPod && !s.isolated && !isFalse(findOptional[bool](own, inCluster)); !found && !ownPod {
+	if ownPod := s.inPod && !s.isolated && !isFalse(find(own, InCluster)); !found && !ownPod {
 		return server, errUnconfigured
 	}
 	if server.Kubeconfig == "" && server.KubeconfigData == nil {
-		if find[string](s.chosen, context) != "" {
+		if find(s.chosen, context).Name != "" {
 			return server, errors.New("'context' is given, but the server does not come from a kubeconfig")
 		}
 		return server, nil
 	}
-	switch named := findOptional[string](own, context); {
+	switch named := findOptional(own, context); {
 	case named == nil && s.strict:
 		return server, errors.New("no 'context' is given, and kubernetes.strict forbids using the kubeconfig's current one")
 	case named == nil:
-	case *named == "": // which a missing pillar value renders to
+	case named.Name == "": // which a missing pillar value renders to
 		return server, errors.New("'context' is empty; leave it out if the kubeconfig has only one")
 	default:
-		server.Context = *named
+		server.Context = named.Name
 	}
 	return server, nil
 }
 
 func serverIn(all layers) (server kube.Settings, found bool) {
-	if server.Kubeconfig = find[string](all, kubeconfig); server.Kubeconfig != "" {
+	if server.Kubeconfig = find(all, kubeconfig); server.Kubeconfig != "" {
 		return server, true
 	}
 	if server.KubeconfigData = kubeconfigIn(all); server.KubeconfigData != nil {
 		return server, true
 	}
-	server.Host = find[string](all, host)
-	return server, server.Host != "" || find[bool](all, inCluster)
+	server.Host = find(all, Host)
+	return server, server.Host != "" || isTrue(find(all, InCluster))
 }
 
 // kubeconfigIn finds the kubeconfig's data, under either spelling.
 func kubeconfigIn(all layers) []byte {
 	for _, layer := range all {
-		if layer.Has(kubeconfigData) {
-			return find[[]byte](layers{layer}, kubeconfigData)
+		if kubeconfigData.IsSet(layer) {
+			return kubeconfigData.Of(layer)
 		}
-		if layer.Has(dataArgument) {
-			return find[[]byte](layers{layer}, dataArgument)
+		if dataArgument.IsSet(layer) {
+			return dataArgument.Of(layer)
 		}
 	}
 	return nil
@@ -139,20 +136,20 @@ func kubeconfigIn(all layers) []byte {
 // credentials takes a token, a password or a plugin from the first layer that
 // has one, since only one of them can be sent.
 func credentials(all layers) kube.Credentials {
-	c := kube.Credentials{ClientCert: find[string](all, clientCert), ClientKey: find[string](all, clientKey)}
+	c := kube.Credentials{ClientCert: find(all, clientCert), ClientKey: find(all, clientKey)}
 	for n := range all {
 		upTo := all[:n+1]
-		switch token := strings.TrimSpace(find[string](upTo, apiKey)); {
+		switch token := strings.TrimSpace(find(upTo, apiKey)); {
 		case token != "":
 			scheme := "Bearer"
-			if given := findOptional[string](all, apiKeyPrefix); given != nil {
+			if given := findOptional(all, apiKeyPrefix); given != nil {
 				scheme = *given
 			}
 			c.Authorization = strings.TrimSpace(scheme + " " + token)
-		case find[string](upTo, username)+find[string](upTo, password) != "":
-			c.Username, c.Password = find[string](all, username), find[string](all, password)
-		case find[*api.ExecConfig](upTo, plugin) != nil:
-			c.Exec = find[*api.ExecConfig](upTo, plugin)
+		case find(upTo, username)+find(upTo, password) != "":
+			c.Username, c.Password = find(all, username), find(all, password)
+		case find(upTo, plugin) != nil:
+			c.Exec = find(upTo, plugin)
 		default:
 			continue
 		}
@@ -161,4 +158,5 @@ func credentials(all layers) kube.Credentials {
 	return c
 }
 
+func isTrue(setting *bool) bool  { return setting != nil && *setting }
 func isFalse(setting *bool) bool { return setting != nil && !*setting }

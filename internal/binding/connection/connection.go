@@ -11,7 +11,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -25,15 +24,14 @@ func Open(call *salt.Call) (*kube.Client, error) {
 		}
 	}
 	args := call.Args
-	if _, isMap := salt.Arg[any](args, context).(python.Map); isMap {
+	if context.Of(args).Variables != nil {
 		args = args.Without(context)
 	}
 	return open(call, args, false)
 }
 
-// OpenWith is Open for a function that lacks Keywords. given, which may be nil,
-// stands in for them.
-func OpenWith(call *salt.Call, given python.Map) (*kube.Client, error) {
+// OpenWith is Open for a function that lacks Keywords. given stands in for them.
+func OpenWith(call *salt.Call, given ...python.Entry) (*kube.Client, error) {
 	args, err := salt.Bind(Keywords, given)
 	if err != nil {
 		return nil, err
@@ -43,7 +41,7 @@ func OpenWith(call *salt.Call, given python.Map) (*kube.Client, error) {
 
 // OpenFile connects by a kubeconfig's only context, like an alias with only that file.
 func OpenFile(call *salt.Call, path string) (*kube.Client, error) {
-	args, err := salt.Bind(Keywords, python.Map{{Key: kubeconfig.Name, Value: path}})
+	args, err := salt.Bind(Keywords, python.Map{kubeconfig.Given(path)})
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +88,7 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) 
 		return nil, err
 	}
 	Bound(call, client, call.Started)
-	if find[bool](sources.own(), skipUnreachable) {
+	if find(sources.own(), skipUnreachable) {
 		call.Excuse = func() string {
 			if !client.IsUnreachable() {
 				return ""
@@ -104,24 +102,27 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) 
 	return client, nil
 }
 
+// Timeout is the parameter that bounds a call's requests. Every "timeout" is made from it.
+var Timeout = salt.Param[time.Duration]{Name: "timeout", Type: salt.Seconds}
+
 // Bound holds a client to the call's timeout, if that has one.
 func Bound(call *salt.Call, c *kube.Client, since time.Time) {
-	if timeout := (salt.Param{Name: "timeout"}); call.Declares(timeout) && salt.Arg[time.Duration](call.Args, timeout) != 0 {
-		c.SetDeadline(since.Add(salt.Arg[time.Duration](call.Args, timeout)))
+	if timeout := Timeout.IfDeclared(call); timeout != 0 {
+		c.SetDeadline(since.Add(timeout))
 	}
 }
 
 func (s sources) learnSecrets(secrets *redact.Secrets) {
 	all := slices.Concat(s.chosen, s.ambient)
 	for _, layer := range all {
-		secrets.HidePaths(find[[]object.Path](layers{layer}, maskFields))
+		secrets.HidePaths(maskFields.Of(layer))
 	}
-	secrets.Add(find[string](all, apiKey))
-	secrets.Add(find[string](all, password))
-	for _, value := range find[map[string]string](all, proxyHeaders) {
+	secrets.Add(find(all, apiKey))
+	secrets.Add(find(all, password))
+	for _, value := range find(all, proxyHeaders) {
 		secrets.Add(value)
 	}
-	if address, err := url.Parse(find[string](all, proxy)); err == nil {
+	if address, err := url.Parse(find(all, proxy)); err == nil {
 		word, _ := address.User.Password()
 		secrets.Add(word)
 	}

@@ -12,11 +12,11 @@ func (s sources) checkEnvironment() error {
 	_, isChosen := serverIn(s.chosen)
 	_, hasServer := serverIn(variables)
 	_, isConfigured := serverIn(s.ambient[atTopLevel:])
-	if s.isolated || !isChosen && !isConfigured || (isChosen || !hasServer) && !variables[0].Has(context) {
+	if s.isolated || !isChosen && !isConfigured || (isChosen || !hasServer) && !context.IsSet(variables[0]) {
 		return nil
 	}
 	bySettings, byVariables := s, s.byVariables()
-	bySettings.ambient = s.ambient.without(inEnvironment, targetSettings...)
+	bySettings.ambient = s.ambient.without(inEnvironment, targetSettings)
 	configured, unusable := bySettings.address()
 	if unusable != nil && (isChosen || !hasServer) {
 		return nil // the variables only supply a context
@@ -32,7 +32,7 @@ func (s sources) checkEnvironment() error {
 // byVariables returns the sources with the environment's server, if that names one, in the place of the top level's.
 func (s sources) byVariables() sources {
 	if _, hasServer := serverIn(s.ambient[:atTopLevel]); hasServer {
-		s.ambient = s.ambient.without(atTopLevel, serverSettings...)
+		s.ambient = s.ambient.without(atTopLevel, serverSettings)
 	}
 	return s
 }
@@ -40,7 +40,7 @@ func (s sources) byVariables() sources {
 // bySettings is the other way round.
 func (s sources) bySettings() sources {
 	if _, hasServer := serverIn(s.ambient[atTopLevel:]); hasServer {
-		s.ambient = s.ambient.without(inEnvironment, serverSettings...)
+		s.ambient = s.ambient.without(inEnvironment, serverSettings)
 	}
 	return s
 }
@@ -66,7 +66,7 @@ func (s sources) describe() string {
 func (s sources) variablesInUse() string {
 	var names []string
 	for _, p := range targetSettings {
-		if s.ambient[inEnvironment].Has(p) {
+		if p.IsSet(s.ambient[inEnvironment]) {
 			names = append(names, firstSet(environment[p.Name], s.getenv))
 		}
 	}

@@ -18,33 +18,27 @@ const (
 // layers are places that settings come from. The first that has a setting wins.
 type layers []salt.Args
 
-// find returns a setting, or T's zero value if no layer has it or empty text hides it.
-func find[T any](all layers, p salt.Param) (value T) {
-	if found := findOptional[T](all, p); found != nil {
+// find returns a setting, or T's zero value if no layer has it.
+func find[T any](all layers, p salt.Param[T]) (value T) {
+	if found := findOptional(all, p); found != nil {
 		value = *found
 	}
 	return value
 }
 
-func findOptional[T any](all layers, p salt.Param) *T {
+func findOptional[T any](all layers, p salt.Param[T]) *T {
 	for _, layer := range all {
-		if !layer.Has(p) {
-			continue
+		if p.IsSet(layer) {
+			return p.Optional(layer)
 		}
-		if value, isSet := salt.Arg[any](layer, p).(T); isSet {
-			return &value
-		}
-		break
 	}
 	return nil
 }
 
 // without returns the layers with some settings taken out of one.
-func (all layers) without(index int, unwanted ...salt.Param) layers {
+func (all layers) without(index int, unwanted salt.Params) layers {
 	all = slices.Clone(all)
-	for _, p := range unwanted {
-		all[index] = all[index].Without(p)
-	}
+	all[index] = all[index].Without(unwanted)
 	return all
 }
 
@@ -74,9 +68,9 @@ func gather(args salt.Args, configured python.Map, getenv func(string) string) (
 	if err != nil {
 		return s, err
 	}
-	s = sources{chosen: layers{args}, ambient: layers{env, top}, strict: find[bool](layers{top}, strict), getenv: getenv}
+	s = sources{chosen: layers{args}, ambient: layers{env, top}, strict: strict.Of(top), getenv: getenv}
 	s.inPod = getenv("KUBERNETES_SERVICE_HOST") != "" && getenv("KUBERNETES_SERVICE_PORT") != ""
-	if name := salt.Optional[string](args, alias); name != nil && *name != defaultAlias {
+	if name := Alias.Optional(args); name != nil && *name != defaultAlias {
 		err = s.addAlias(top, *name)
 	}
 	return s, err
@@ -84,7 +78,7 @@ func gather(args salt.Args, configured python.Map, getenv func(string) string) (
 
 func (s *sources) addAlias(top salt.Args, name string) error {
 	var block python.Map
-	for candidate, value := range find[python.Map](layers{top}, aliases).All() {
+	for candidate, value := range aliases.Of(top).All() {
 		if candidate == name {
 			given, _ := value.(python.Map)
 			if block = unprefixed(given); block == nil {
@@ -101,7 +95,7 @@ func (s *sources) addAlias(top salt.Args, name string) error {
 		return fmt.Errorf("the cluster alias '%s': %w", name, err)
 	}
 	// A key counts even if it is empty, as when its pillar data is missing.
-	s.isolated = find[bool](layers{layer}, inCluster) || slices.ContainsFunc(salt.Without(serverSettings, inCluster), layer.Has)
+	s.isolated = isTrue(InCluster.Of(layer)) || serverSettings.Without(InCluster).AnySet(layer)
 	if !s.isolated && layer.Unknown != nil {
 		return fmt.Errorf("the cluster alias '%s' names no server, and has the unknown setting '%s'", name, layer.Unknown[0])
 	}
@@ -111,7 +105,7 @@ func (s *sources) addAlias(top salt.Args, name string) error {
 
 func aliasNames(top salt.Args) []string {
 	names := []string{defaultAlias}
-	for name := range find[python.Map](layers{top}, aliases).All() {
+	for name := range aliases.Of(top).All() {
 		names = append(names, name)
 	}
 	slices.Sort(names)
@@ -121,7 +115,7 @@ func aliasNames(top salt.Args) []string {
 func topLevel(configured python.Map) (salt.Args, error) {
 	// Nothing lies below the top level, so None selects nothing there but a kubeconfig's current context.
 	given := slices.DeleteFunc(unprefixed(configured), func(e python.Entry) bool { return e.Value == nil && e.Key != context.Name })
-	top, err := salt.Bind(slices.Concat(settings, []salt.Param{aliases, strict}), given)
+	top, err := salt.Bind(salt.List(settings, aliases, strict), given)
 	if err != nil {
 		return top, fmt.Errorf("the minion's %s* settings: %w", prefix, err)
 	}

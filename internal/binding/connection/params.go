@@ -17,11 +17,13 @@ import (
 
 // The settings. docs/topics/connecting.md and auth.md describe them.
 var (
-	kubeconfig     = salt.Param{Name: "kubeconfig", Type: salt.Text, None: salt.NoneIsRefused, Help: "The path of a kubeconfig file on the minion."}
-	context        = salt.Param{Name: "context", Type: salt.Text, None: salt.NoneIsRefused, Help: "The context in that file, if it has several."}
+	kubeconfig     = salt.Param[string]{Name: "kubeconfig", Type: salt.Text, None: salt.NoneIsRefused, Help: "The path of a kubeconfig file on the minion."}
+	context        = salt.Param[Context]{Name: "context", Type: contextName, None: salt.NoneIsRefused, Help: "The context in that file, if it has several."}
 	kubeconfigData = neverNone(unlisted("kubeconfig-data", inBase64))
-	host           = neverNone(unlisted("host", salt.Text))
-	inCluster      = unlisted("in_cluster", salt.Bool)
+	// Host is the address of a server.
+	Host = neverNone(unlisted("host", salt.Text))
+	// InCluster chooses the cluster of the minion's own Pod.
+	InCluster = unlisted("in_cluster", optionalBool)
 
 	apiKey       = unlisted("api_key", salt.Text)
 	apiKeyPrefix = unlisted("api_key_prefix", salt.Text)
@@ -31,7 +33,7 @@ var (
 	clientKey    = unlisted("client_key", salt.Text)
 	plugin       = unlisted("exec", credentialPlugin)
 	caCert       = unlisted("ca_cert", salt.Text)
-	verifySSL    = unlisted("verify_ssl", salt.Bool)
+	verifySSL    = unlisted("verify_ssl", optionalBool)
 
 	impersonate       = neverNone(unlisted("impersonate", salt.Text))
 	impersonateGroups = unlisted("impersonate_groups", salt.TextList)
@@ -42,14 +44,15 @@ var (
 	qps            = unlisted("qps", salt.Amount)
 	burst          = unlisted("burst", salt.Count)
 	requestTimeout = unlisted("request_timeout", salt.Seconds)
-	persistConfig  = unlisted("persist_config", salt.Bool)
+	persistConfig  = unlisted("persist_config", optionalBool)
 
 	skipUnreachable = unlisted("skip_unreachable", salt.Bool)
 	maskFields      = unlisted("mask_fields", fieldPaths)
 )
 
 var (
-	alias = salt.Param{Name: "cluster", Type: salt.Text, None: salt.NoneIsRefused,
+	// Alias chooses one of the configured clusters.
+	Alias = salt.Param[string]{Name: "cluster", Type: salt.Text, None: salt.NoneIsRefused,
 		Help: "An alias from `kubernetes.clusters`. Every other connection setting is an argument too."}
 	aliases = unlisted("clusters", salt.Mapping)
 	strict  = unlisted("strict", salt.Bool)
@@ -57,50 +60,58 @@ var (
 	dataArgument = neverNone(unlisted("kubeconfig_data", inBase64))
 )
 
-var settings = []salt.Param{
-	kubeconfig, context, kubeconfigData, dataArgument, host, inCluster,
+var settings = salt.List(
+	kubeconfig, context, kubeconfigData, dataArgument, Host, InCluster,
 	apiKey, apiKeyPrefix, username, password, clientCert, clientKey, plugin, caCert, verifySSL,
 	impersonate, impersonateGroups, proxy, noProxy, proxyHeaders, qps, burst, requestTimeout, persistConfig,
 	skipUnreachable, maskFields,
-}
+)
 
 // serverSettings each name a server, and targetSettings are all that bears on which one is reached.
 var (
-	serverSettings = []salt.Param{kubeconfig, kubeconfigData, dataArgument, host, inCluster}
-	targetSettings = slices.Concat(serverSettings, []salt.Param{context})
+	serverSettings = salt.List(kubeconfig, kubeconfigData, dataArgument, Host, InCluster)
+	targetSettings = salt.List(serverSettings, context)
 )
 
 // Keywords are the arguments of every function that talks to a cluster.
-var Keywords = slices.Concat(settings, []salt.Param{alias})
+var Keywords = salt.List(settings, Alias)
 
-// KeywordsWithMapContext returns Keywords, but context may also be a map, which
-// Open then passes over. help says what such a map is.
-func KeywordsWithMapContext(help string) []salt.Param {
-	keywords := slices.Clone(Keywords)
-	p := &keywords[slices.IndexFunc(keywords, func(p salt.Param) bool { return p.Name == context.Name })]
-	p.Help += " As a map: " + strings.ToLower(help[:1]) + help[1:]
-	p.Type = func(value any) (any, error) {
-		if m, isMap := value.(python.Map); isMap {
-			return m, nil
+// A Context is the argument "context": the name of one in a kubeconfig or, as for file.managed, a template's variables.
+type Context struct {
+	Name      string
+	Variables python.Map
+}
+
+func contextName(value any) (Context, error) {
+	name, err := salt.Text(value)
+	return Context{Name: name}, err
+}
+
+// KeywordsWithMapContext returns Keywords, but context may also be the map that asMap declares, which Open ignores.
+func KeywordsWithMapContext(asMap salt.Param[Context]) salt.Params {
+	either := context.WithHelp(context.Help + " As a map: " + strings.ToLower(asMap.Help[:1]) + asMap.Help[1:])
+	either.Type = func(value any) (Context, error) {
+		if _, isMap := value.(python.Map); isMap {
+			return asMap.Type(value)
 		}
-		return context.Type(value)
+		return contextName(value)
 	}
-	return keywords
+	return salt.List(kubeconfig, either, Keywords.Without(kubeconfig, context))
 }
 
 // otherToolsNames are refused as arguments: ignored, they would send a call elsewhere than was meant.
 var otherToolsNames = map[string]string{
 	"ns": "namespace", "kube_namespace": "namespace",
 	"ctx": context.Name, "kube_context": context.Name, "kubecontext": context.Name, "config_context": context.Name,
-	"config_path": kubeconfig.Name, "server": host.Name,
+	"config_path": kubeconfig.Name, "server": Host.Name,
 }
 
 // environment lists each setting's variables; the first that is set wins.
 var environment = map[string][]string{
 	kubeconfig.Name:    {"KUBE_CONFIG_PATH", "KUBECONFIG", "K8S_AUTH_KUBECONFIG"},
 	context.Name:       {"KUBE_CTX", "K8S_AUTH_CONTEXT"},
-	host.Name:          {"K8S_AUTH_HOST"},
-	inCluster.Name:     {"K8S_AUTH_IN_CLUSTER"},
+	Host.Name:          {"K8S_AUTH_HOST"},
+	InCluster.Name:     {"K8S_AUTH_IN_CLUSTER"},
 	apiKey.Name:        {"K8S_AUTH_API_KEY"},
 	apiKeyPrefix.Name:  {"K8S_AUTH_API_KEY_PREFIX"},
 	username.Name:      {"K8S_AUTH_USERNAME"},
@@ -114,40 +125,47 @@ var environment = map[string][]string{
 	persistConfig.Name: {"K8S_AUTH_PERSIST_CONFIG"},
 }
 
-// unlisted declares a setting. Empty text, which hides the layers below, is valid for any.
-func unlisted(name string, convert salt.Type) salt.Param {
-	return salt.Param{Name: name, Unlisted: true, Type: func(value any) (any, error) {
+// unlisted declares a setting. Any setting may be empty text, which gives T's zero value and counts as
+// set, so that the lower layers are not read.
+func unlisted[T any](name string, convert salt.Type[T]) salt.Param[T] {
+	return salt.Param[T]{Name: name, Unlisted: true, Type: func(value any) (zero T, err error) {
 		if value == "" {
-			return value, nil
+			return zero, nil
 		}
 		return convert(value)
 	}}
 }
 
 // neverNone is for a setting without which a call would go to another cluster, or as someone else.
-func neverNone(p salt.Param) salt.Param {
+func neverNone[T any](p salt.Param[T]) salt.Param[T] {
 	p.None = salt.NoneIsRefused
 	return p
 }
 
-func inBase64(value any) (any, error) {
+// optionalBool is for a setting that must not become false when it is empty text.
+func optionalBool(value any) (*bool, error) {
+	flag, err := salt.Bool(value)
+	return &flag, err
+}
+
+func inBase64(value any) ([]byte, error) {
 	text, err := salt.Text(value)
 	if err != nil {
 		return nil, err
 	}
-	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text.(string)), ""))
+	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
 	if err != nil || len(data) == 0 {
 		return nil, errors.New("must be a kubeconfig file in base64")
 	}
 	return data, nil
 }
 
-func fieldPaths(value any) (any, error) {
+func fieldPaths(value any) ([]object.Path, error) {
 	texts, err := salt.TextList(value)
 	if err != nil {
 		return nil, err
 	}
-	paths, err := object.ParsePaths(texts.([]string))
+	paths, err := object.ParsePaths(texts)
 	if err != nil {
 		return nil, fmt.Errorf("has a malformed path: %w", err)
 	}
@@ -155,15 +173,15 @@ func fieldPaths(value any) (any, error) {
 }
 
 var (
-	pluginCommand = salt.Param{Name: "command", Type: salt.Name, Required: true}
-	pluginArgs    = salt.Param{Name: "args", Type: salt.TextList}
-	pluginEnv     = salt.Param{Name: "env", Type: variables}
-	pluginHint    = salt.Param{Name: "install_hint", Type: salt.Text}
-	pluginVersion = salt.Param{Name: "api_version", Type: salt.Text, Default: "client.authentication.k8s.io/v1beta1"}
-	pluginInfo    = salt.Param{Name: "provide_cluster_info", Type: salt.Bool}
+	pluginCommand = salt.Param[string]{Name: "command", Type: salt.Name, Required: true}
+	pluginArgs    = salt.Param[[]string]{Name: "args", Type: salt.TextList}
+	pluginEnv     = salt.Param[map[string]string]{Name: "env", Type: variables}
+	pluginHint    = salt.Param[string]{Name: "install_hint", Type: salt.Text}
+	pluginVersion = salt.Param[string]{Name: "api_version", Type: salt.Text, Default: "client.authentication.k8s.io/v1beta1"}
+	pluginInfo    = salt.Param[bool]{Name: "provide_cluster_info", Type: salt.Bool}
 )
 
-func credentialPlugin(value any) (any, error) {
+func credentialPlugin(value any) (*api.ExecConfig, error) {
 	block, err := salt.Mapping(value)
 	if err != nil {
 		return nil, err
@@ -171,22 +189,22 @@ func credentialPlugin(value any) (any, error) {
 	// A block that is copied from a kubeconfig has its keys in camelCase.
 	snakeCase := strings.NewReplacer("installHint", pluginHint.Name, "apiVersion", pluginVersion.Name, "provideClusterInfo", pluginInfo.Name)
 	var given python.Map
-	for key, item := range block.(python.Map).All() {
+	for key, item := range block.All() {
 		given = append(given, python.Entry{Key: snakeCase.Replace(key), Value: item})
 	}
-	args, err := salt.Bind([]salt.Param{pluginCommand, pluginArgs, pluginEnv, pluginHint, pluginVersion, pluginInfo}, given)
+	args, err := salt.Bind(salt.List(pluginCommand, pluginArgs, pluginEnv, pluginHint, pluginVersion, pluginInfo), given)
 	if err != nil {
 		return nil, fmt.Errorf("key %w", err)
 	}
 	config := &api.ExecConfig{
-		Command:            salt.Arg[string](args, pluginCommand),
-		Args:               salt.Arg[[]string](args, pluginArgs),
-		InstallHint:        salt.Arg[string](args, pluginHint),
-		APIVersion:         salt.Arg[string](args, pluginVersion),
-		ProvideClusterInfo: salt.Arg[bool](args, pluginInfo),
+		Command:            pluginCommand.Of(args),
+		Args:               pluginArgs.Of(args),
+		InstallHint:        pluginHint.Of(args),
+		APIVersion:         pluginVersion.Of(args),
+		ProvideClusterInfo: pluginInfo.Of(args),
 		InteractiveMode:    api.NeverExecInteractiveMode,
 	}
-	env := salt.Arg[map[string]string](args, pluginEnv)
+	env := pluginEnv.Of(args)
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		config.Env = append(config.Env, api.ExecEnvVar{Name: name, Value: env[name]})
 	}
@@ -194,7 +212,7 @@ func credentialPlugin(value any) (any, error) {
 }
 
 // variables takes a map, or a kubeconfig's list of names and values.
-func variables(value any) (any, error) {
+func variables(value any) (map[string]string, error) {
 	list, isList := value.([]any)
 	if !isList {
 		return salt.TextMap(value)

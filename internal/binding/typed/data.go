@@ -79,7 +79,7 @@ func checkEncoded(value any, key string) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encoded_data.%s %w", key, err)
 	}
-	decoded, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text.(string)), ""))
+	decoded, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
 	if err != nil {
 		return nil, fmt.Errorf("encoded_data.%s is not base64; plain text belongs in string_data", key)
 	}

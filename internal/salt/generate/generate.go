@@ -94,12 +94,12 @@ func literal(value any) (string, error) {
 }
 
 // documentedKeywords leaves out dry_run and test where they do nothing useful.
-func documentedKeywords(f salt.Function) []salt.Param {
+func documentedKeywords(f salt.Function) salt.Params {
 	keywords := slices.Clone(f.Keywords)
 	if f.Effect == salt.Previewable && f.Loader != salt.States {
 		keywords = f.AllKeywords()
 	}
-	return slices.DeleteFunc(keywords, func(p salt.Param) bool { return p.Unlisted })
+	return slices.DeleteFunc(keywords, func(p salt.Param[any]) bool { return p.Unlisted })
 }
 
 func docstring(text string) string {

@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -28,8 +27,8 @@ func sections(functions []salt.Function) []*section {
 			all, families[f.Family.Name] = append(all, s), s
 		}
 		s.Members = append(s.Members, f)
-		for _, p := range slices.Concat(f.Params, f.Keywords) {
-			if !slices.ContainsFunc(s.Keywords, func(q salt.Param) bool { return q.Name == p.Name }) {
+		for _, p := range salt.List(f.Params, f.Keywords) {
+			if !p.In(s.Keywords) {
 				s.Keywords = append(s.Keywords, p)
 			}
 		}

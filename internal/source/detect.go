@@ -27,9 +27,9 @@ var markers = []marker{{"kustomization.yaml", Kustomize}, {"kustomization.yml", 
 
 var archiveName = regexp.MustCompile(`(?i)\.(tgz|tar\.gz)(\?.*)?$`)
 
-// recognise returns the built-in plugin for a source, or "", and the source's place if it has one.
-func (l *loader) recognise(where string) (plugin string, at *place, err error) {
-	at = l.placeAt(where)
+// detectPlugin returns the built-in plugin for a source, or "", and where it is in a tree of files, if it is in one.
+func (l *loader) detectPlugin(where string) (plugin string, at *treePath, err error) {
+	at = l.treeAt(where)
 	switch {
 	case chart.IsOCI(where) || l.isChartName(where) || archiveName.MatchString(where) && location.MatchString(where):
 		return Helm, at, nil
@@ -50,7 +50,7 @@ func (l *loader) isChartName(where string) bool {
 	return l.Chart.Repo != "" && where != "" && !location.MatchString(where) && !strings.ContainsAny(where, ":{\n")
 }
 
-func pluginOf(directory *place, candidates []marker) (string, error) {
+func pluginOf(directory *treePath, candidates []marker) (string, error) {
 	entries, err := directory.list(directory.path)
 	for _, m := range candidates {
 		if !slices.Contains(entries, m.name) {
@@ -74,8 +74,8 @@ func isManifestItself(data []byte) bool {
 // apiVersionLine does without a parser, since the file may be a template.
 var apiVersionLine = regexp.MustCompile(`(?m)^apiVersion:\s*["']?(\S+)`)
 
-// refuseNested keeps the files of a chart or a kustomization from being applied as they are.
-func refuseNested(f file, text string) error {
+// refuseNestedSource keeps the files of a chart or a kustomization from being applied as they are.
+func refuseNestedSource(f file, text string) error {
 	for _, m := range markers {
 		if path.Base(f.relative) == m.name && !isManifestItself([]byte(text)) {
 			return fmt.Errorf("%s makes its directory a source for %s; list that directory as a source of its own", f.name(), m.plugin)

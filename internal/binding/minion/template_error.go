@@ -1,4 +1,4 @@
-package source
+package minion
 
 import (
 	"errors"
@@ -8,32 +8,27 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// faultsPlace matches the start of a template's error, which names a file that exists.
-var faultsPlace = regexp.MustCompile(`^(line \d+: )?(in salt://\S+, line \d+: )?`)
+// errorLocation matches the start of a template's error, which names a file that exists.
+var errorLocation = regexp.MustCompile(`^(line \d+: )?(in salt://\S+, line \d+: )?`)
 
 // withoutVariables hides the values of pillar and context in a template's
 // error. The Secret that they were meant for was never rendered, so any may be one.
-func (l *loader) withoutVariables(fault error, template string) error {
-	pillar, err := l.call.Ask("pillar")
+func (h Host) withoutVariables(fault error, template string) error {
+	pillar, err := h.call.Ask("pillar")
 	if err != nil {
 		return errors.New("the template failed, with a message that may quote pillar")
 	}
-	values := []any{pillar}
-	for _, p := range l.Variables {
-		values = append(values, salt.Arg[any](l.call.Args, p))
-	}
 	var secrets redact.Secrets
-	eachText(values, func(text string) {
+	eachText([]any{pillar, h.variables()}, func(text string) {
 		// A word that the template has as app.word is a key, which the reader needs.
 		if !isKeyIn(template, text) {
 			secrets.Add(text)
 		}
 	})
-	place := faultsPlace.FindString(fault.Error())
-	return errors.New(place + secrets.Scrub(strings.TrimPrefix(fault.Error(), place)))
+	location := errorLocation.FindString(fault.Error())
+	return errors.New(location + secrets.Scrub(strings.TrimPrefix(fault.Error(), location)))
 }
 
 var plainWord = regexp.MustCompile(`^[a-z_]+$`)

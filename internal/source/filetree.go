@@ -11,8 +11,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/tree"
 )
 
-// A place is a path in a whole tree of files: a Salt environment, or the minion's disk.
-type place struct {
+// A treePath is a path in a whole tree of files: a Salt environment, or the minion's disk.
+type treePath struct {
 	// root is how the top of the tree is written.
 	root, path string
 	// list returns nil for what is no directory. The name of a subdirectory ends in a slash.
@@ -20,8 +20,8 @@ type place struct {
 	read func(name string) ([]byte, error)
 }
 
-// placeAt returns nil for a URL.
-func (l *loader) placeAt(where string) *place {
+// treeAt returns nil for a URL.
+func (l *loader) treeAt(where string) *treePath {
 	address, saltenv := l.splitSaltenv(where)
 	if name, isOnMaster := strings.CutPrefix(address, saltScheme); isOnMaster {
 		return l.onMaster(saltenv).at(name)
@@ -32,14 +32,14 @@ func (l *loader) placeAt(where string) *place {
 	return nil
 }
 
-func (p place) at(name string) *place {
+func (p treePath) at(name string) *treePath {
 	p.path = path.Join(".", path.Clean("/"+name))
 	return &p
 }
 
-func (p place) String() string { return p.root + p.path }
+func (p treePath) String() string { return p.root + p.path }
 
-func (p place) files() *tree.FS {
+func (p treePath) files() *tree.FS {
 	return tree.New(func(name string) (node tree.Node, err error) {
 		if node.Entries, err = p.list(name); err != nil || node.Entries != nil {
 			node.IsDirectory = true
@@ -50,7 +50,7 @@ func (p place) files() *tree.FS {
 	})
 }
 
-var onDisk = place{
+var onDisk = treePath{
 	root: "/",
 	list: func(name string) ([]string, error) {
 		if !isDirectory("/" + name) {
@@ -73,8 +73,8 @@ var onDisk = place{
 	},
 }
 
-func (l *loader) onMaster(saltenv string) place {
-	return place{
+func (l *loader) onMaster(saltenv string) treePath {
+	return treePath{
 		root: saltScheme,
 		list: func(name string) (entries []string, err error) {
 			directory := strings.TrimPrefix(name+"/", "./")
@@ -90,7 +90,7 @@ func (l *loader) onMaster(saltenv string) place {
 			} else if !slices.Contains(paths, name) {
 				return nil, fs.ErrNotExist
 			}
-			return ReadFile(l.call, saltScheme+name, saltenv)
+			return ReadFile(l.Host, saltScheme+name, saltenv)
 		},
 	}
 }

@@ -1,0 +1,194 @@
+package salt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
+)
+
+// A Param declares a parameter whose value has the Go type T. A handler reads its argument through
+// the declaration, as in param.Wait.Of(call).
+type Param[T any] struct {
+	Name     string
+	Type     Type[T]
+	Required bool
+	// Default stands in for an argument that is left out or None. It is written as Salt would pass it.
+	Default any
+	None    NoneRule
+	Help    string
+	// Unlisted keeps a keyword out of the function's help, when a page of the manual covers it.
+	Unlisted bool
+}
+
+// A NoneRule says what an argument of None means.
+type NoneRule int
+
+const (
+	// NoneIsLeftOut treats None as if the argument had not been given.
+	NoneIsLeftOut NoneRule = iota
+	// NoneIsAllowed lets None satisfy a required parameter.
+	NoneIsAllowed
+	// NoneIsRefused is for a default that a missing pillar value must not select. It refuses the text "None" too.
+	NoneIsRefused
+	// NoneIsAValue gives None{}, for a keyword to which None means something.
+	NoneIsAValue
+)
+
+// None is the argument of a parameter with NoneIsAValue.
+type None struct{}
+
+// Arguments are an Args or a *Call.
+type Arguments interface {
+	lookup(name string) (value any, isDeclared bool)
+}
+
+// Of returns the argument, or T's zero value if there is none. It panics if the function lacks the parameter.
+func (p Param[T]) Of(args Arguments) T {
+	if !p.IsDeclared(args) {
+		panic(fmt.Sprintf("parameter %q is not declared", p.Name))
+	}
+	return p.IfDeclared(args)
+}
+
+// IfDeclared is Of for code that is shared with functions which lack the parameter.
+func (p Param[T]) IfDeclared(args Arguments) (value T) {
+	if found, _ := args.lookup(p.Name); found != nil {
+		value = found.(T)
+	}
+	return value
+}
+
+// Optional returns the argument, or nil if there is none.
+func (p Param[T]) Optional(args Arguments) *T {
+	if value := p.Of(args); p.IsSet(args) {
+		return &value
+	}
+	return nil
+}
+
+// IsSet reports whether the parameter has a value, given or by default.
+func (p Param[T]) IsSet(args Arguments) bool {
+	value, _ := args.lookup(p.Name)
+	return value != nil
+}
+
+// IsDeclared reports whether the function has the parameter.
+func (p Param[T]) IsDeclared(args Arguments) bool {
+	_, isDeclared := args.lookup(p.Name)
+	return isDeclared
+}
+
+// Given returns an argument for Bind or Args.With. T must be a type that Salt has too, such as string or bool.
+func (p Param[T]) Given(value T) python.Entry { return python.Entry{Key: p.Name, Value: value} }
+
+// WithDefault returns the parameter with another default.
+func (p Param[T]) WithDefault(value any) Param[T] {
+	p.Default = value
+	return p
+}
+
+// WithHelp returns the parameter with another help text.
+func (p Param[T]) WithHelp(help string) Param[T] {
+	p.Help = help
+	return p
+}
+
+// WithType returns the parameter with other checks of its argument.
+func (p Param[T]) WithType(convert Type[T]) Param[T] {
+	p.Type = convert
+	return p
+}
+
+// WithRequired returns the parameter as a required or as an optional one.
+func (p Param[T]) WithRequired(isRequired bool) Param[T] {
+	p.Required = isRequired
+	return p
+}
+
+// In reports whether one of params has the parameter's name.
+func (p Param[T]) In(params Params) bool { return params.index(p.Name) >= 0 }
+
+// Untyped returns the parameter as Params holds it.
+func (p Param[T]) Untyped() Param[any] {
+	return Param[any]{p.Name, Untyped(p.Type), p.Required, p.Default, p.None, p.Help, p.Unlisted}
+}
+
+// inSignature returns the parameter as it works in a Python signature, where an argument that is left
+// out arrives as None unless it has another default.
+func (p Param[T]) inSignature() Param[T] {
+	if p.None == NoneIsAValue || p.None == NoneIsRefused && p.Default == nil && !p.Required {
+		p.None = NoneIsLeftOut
+	}
+	return p
+}
+
+// Params are parameters of any types, in order.
+type Params []Param[any]
+
+// A Listable is a Param of any type, or Params.
+type Listable interface{ params() Params }
+
+func (p Param[T]) params() Params { return Params{p.Untyped()} }
+func (all Params) params() Params { return all }
+
+// List joins parameters, and lists of them, into a new list.
+func List(items ...Listable) Params {
+	lists := make([]Params, len(items))
+	for i, item := range items {
+		lists[i] = item.params()
+	}
+	return slices.Concat(lists...)
+}
+
+// Without returns the parameters less those with the names of some others.
+func (all Params) Without(unwanted ...Listable) Params {
+	dropped := List(unwanted...)
+	return slices.DeleteFunc(slices.Clone(all), func(p Param[any]) bool { return p.In(dropped) })
+}
+
+// AnySet reports whether any of the parameters has a value.
+func (all Params) AnySet(args Arguments) bool {
+	return slices.ContainsFunc(all, func(p Param[any]) bool { return p.IsSet(args) })
+}
+
+func (all Params) index(name string) int {
+	for i := range all {
+		if all[i].Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// Arrange splits params into a signature and keywords. layout names those of the signature, in order;
+// a "!" after a name leaves out its default. It panics on a name that params lack, so a misspelt layout
+// fails every test that declares the functions.
+func Arrange(layout string, params Params) (signature, keywords Params) {
+	keywords = slices.Clone(params)
+	for word := range strings.FieldsSeq(layout) {
+		name, required := strings.CutSuffix(word, "!")
+		i := keywords.index(name)
+		if i < 0 {
+			panic(fmt.Sprintf("%q in the layout %q is no parameter", name, layout))
+		}
+		p := keywords[i]
+		if required && p.None == NoneIsLeftOut {
+			p.None = NoneIsAllowed
+		}
+		p.Required = p.Required || required
+		signature, keywords = append(signature, p), slices.Delete(keywords, i, i+1)
+	}
+	return signature, keywords
+}
+
+// DryRun is the parameter that asks for a preview. Every function takes it as
+// a keyword; list it in Params to give it a position.
+var DryRun = Param[bool]{Name: "dry_run", Type: Bool, Default: false,
+	Help: "Check and predict the result, but change nothing."}
+
+var test = Param[bool]{Name: "test", Type: Bool, Default: false, Help: "The same as `dry_run`."}
+
+// Preview has the two parameters that ask for a preview.
+var Preview = List(DryRun, test)

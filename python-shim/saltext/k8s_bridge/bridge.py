@@ -55,7 +55,7 @@ class Bridge:
         try:
             reply = self._serve_until_reply(host, number)
         except BaseException:
-            # An interrupt may have fallen in the middle of a frame, so the wire is spent.
+            # An interrupt may have fallen in the middle of a frame, so the pipe cannot be reused.
             if self.process.is_running():
                 self._send(id=number, cancel=self._wire.Cancel())
             self.process.stop()

@@ -53,7 +53,7 @@ class Evaluator:
         try:
             value = self._context_variables.run(self._run, *request)
         except Exception as error:
-            raise CommandExecutionError(self._in_salts_words(error)) from None
+            raise CommandExecutionError(self._as_salt_error(error)) from None
         self._numbers, self._room, self._size = itertools.count(first), room, 0
         self._last = self._pack(value, 0)
         if self._size <= self._small:
@@ -66,7 +66,7 @@ class Evaluator:
     def close(self) -> None:
         self._loader.destroy()
 
-    def _in_salts_words(self, error: Exception) -> str:
+    def _as_salt_error(self, error: Exception) -> str:
         def fail() -> None:
             raise error
 
@@ -91,21 +91,21 @@ class Evaluator:
         if value is None or type(value) in (bool, int, float):
             return value
         # Text that is itself the result goes whatever its size.
-        if _is_text(value) and self._takes(len(value) // 64, anyway=depth == 0):
+        if _is_text(value) and self._reserve(len(value) // 64, anyway=depth == 0):
             return value
         self._objects[next(self._numbers)] = value
         name = type(value).__name__
-        if name == "Markup" and _is_text(text := str(value)) and self._takes(len(text) // 64):
+        if name == "Markup" and _is_text(text := str(value)) and self._reserve(len(text) // 64):
             return ["markup", [text]]
-        if depth < _MAX_DEPTH and name in _LISTS and self._takes(len(value)):
+        if depth < _MAX_DEPTH and name in _LISTS and self._reserve(len(value)):
             return ["list", [self._pack(item, depth + 1) for item in value]]
         is_dict = depth < _MAX_DEPTH and name in _DICTS
-        if is_dict and self._takes(len(value)) and all(map(_is_text, value)):
+        if is_dict and self._reserve(len(value)) and all(map(_is_text, value)):
             pairs = ((key, self._pack(item, depth + 1)) for key, item in value.items())
             return ["dict", list(itertools.chain.from_iterable(pairs))]
         return [next(kind for base, kind in _KINDS.items() if isinstance(value, base))]
 
-    def _takes(self, size: int, anyway: bool = False) -> bool:
+    def _reserve(self, size: int, anyway: bool = False) -> bool:
         fits = anyway or self._size + size <= self._room
         self._size += size if fits else 0
         return fits

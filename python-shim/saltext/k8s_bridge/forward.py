@@ -16,23 +16,38 @@ from salt.exceptions import CommandExecutionError, SaltInvocationError
 from saltext.k8s_bridge import installation
 from saltext.k8s_bridge.bridge import Bridge
 from saltext.k8s_bridge.host import Host
+from saltext.k8s_bridge.targeting import salt_has_resources
 
 Scope = dict[str, Any]
 
 log = logging.getLogger(__name__)
 
 
+class _JobHost(Host):
+    """Adds the callbacks that report on resources, whose discovery itself uses a plain Host."""
+
+    def resources(self) -> Any:
+        if not salt_has_resources():
+            return {}
+        from saltext.k8s_bridge.targeting import inventory  # which most jobs do not need
+
+        return inventory.listing(self._dunders["__opts__"])
+
+    def installation(self) -> Any:
+        return installation.facts(self._dunders["__opts__"])
+
+
 @functools.cache
 def _clash() -> list[str]:
-    """Complain of a package with the same function names; Salt silently picks one of each."""
+    """Warn of a package with the same function names; Salt silently picks one of each."""
     if not installation.has_clash():
         return []
-    complaint = (
+    warning = (
         "saltext-kubernetes and saltext-k8s-bridge are both installed, and Salt may take any"
         " function from either; run `salt-pip uninstall saltext.kubernetes`"
     )
-    log.error(complaint)
-    return [complaint]
+    log.error(warning)
+    return [warning]
 
 
 def modules(dunders: Scope, function: str, arguments: Scope) -> Any:
@@ -71,7 +86,7 @@ def call(dunders: Scope, function: str, arguments: Scope, **job: Any) -> Any:
     key = f"{__name__}.{threading.get_ident()}"
     if key not in context or not context[key].process.is_running():
         context[key] = Bridge()
-    value, retcode = context[key].call(Host(dunders, given), function, given, **job)
+    value, retcode = context[key].call(_JobHost(dunders, given), function, given, **job)
     # Salt never resets it between the functions of unless and onlyif, so each sets it, as cmd.run.
     if retcode or function.startswith("modules:"):
         context["retcode"] = retcode

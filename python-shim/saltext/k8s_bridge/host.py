@@ -1,4 +1,8 @@
-"""What the binary can ask of Salt. Each public method of Host is a callback."""
+"""What the binary can ask of Salt. Each public method of Host is a callback.
+
+This knows nothing of resources, which call the binary with a Host. A caller that has more
+callbacks to offer subclasses it.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-
-from saltext.k8s_bridge import installation
-from saltext.k8s_bridge.targeting import salt_has_resources
 
 log = logging.getLogger(__name__)
 
@@ -93,14 +94,6 @@ class Host:
 
     def pillar(self) -> Any:
         return self._dunders["__pillar__"].value()
-
-    def resources(self) -> Any:
-        from saltext.k8s_bridge.targeting import inventory
-
-        return inventory.listing(self._dunders["__opts__"]) if salt_has_resources() else {}
-
-    def installation(self) -> Any:
-        return installation.facts(self._dunders["__opts__"])
 
     def to_str(self, value: Any) -> str:
         return str(value)

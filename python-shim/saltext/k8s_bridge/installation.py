@@ -33,15 +33,15 @@ def facts(opts: Mapping[str, Any]) -> dict[str, Any]:
 
 def _of_resources(opts: Mapping[str, Any]) -> dict[str, Any]:
     if not targeting.minion_faults.report():  # or these imports may be what has failed
-        from saltext.k8s_bridge.targeting import guard, inventory, probe
+        from saltext.k8s_bridge.targeting import inventory, minion, probe
 
         probe.run_once(opts)
     if cause := targeting.minion_faults.report():
         return {"resource_fault": cause}
-    if cause := (guard.from_master or {}).get(targeting.MASTER_FAULT, ""):
+    if cause := (minion.from_master or {}).get(targeting.MASTER_FAULT, ""):
         return {"resource_fault": f"on the master: {cause}"}
     try:
         count = len(inventory.listing(opts))
     except CommandExecutionError as error:
         return {"resource_error": str(error)}
-    return {"resource_count": count, "is_stock_master": guard.from_master == {}}
+    return {"resource_count": count, "is_stock_master": minion.from_master == {}}

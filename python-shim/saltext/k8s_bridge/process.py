@@ -90,13 +90,13 @@ class Process:
 
     def _crash(self) -> CommandExecutionError:
         self._stderr.seek(0)
-        first_words = self._stderr.readline(500).decode(errors="replace").strip()
+        first_line = self._stderr.readline(500).decode(errors="replace").strip()
         self.stop()
         status = self._child.returncode
         how = f"signal {-status}" if status < 0 else f"exit status {status}"
         return CommandExecutionError(
             f"salt-k8s-bridge stopped unexpectedly ({how}), and its work may be unfinished"
-            + (f": {first_words}" if first_words else "")
+            + (f": {first_line}" if first_line else "")
         )
 
 
@@ -110,7 +110,7 @@ def _stop(child: subprocess.Popen[bytes], files: list[IO[bytes]]) -> None:
         child.wait()
 
 
-def _let_go() -> None:
+def _close_in_fork() -> None:
     """Close a fork's copies of the pipes, which would keep the binary alive.
 
     The binary is no child of the fork, so stop does not wait for it or kill it.
@@ -119,4 +119,4 @@ def _let_go() -> None:
         process.stop()
 
 
-os.register_at_fork(after_in_child=_let_go)
+os.register_at_fork(after_in_child=_close_in_fork)

@@ -69,7 +69,7 @@ def start(debounce: float = 1) -> None:
 
 
 def _follow(host: _EngineHost, debounce: float) -> None:
-    complaint = ""
+    last_error = ""
     while not host.is_outdated():
         try:
             if host.block is not targeting.ABSENT:
@@ -77,6 +77,6 @@ def _follow(host: _EngineHost, debounce: float) -> None:
                 call_hook(host, "resource.watch", **arguments)
                 continue
         except (CommandExecutionError, SaltInvocationError) as error:
-            if complaint != (complaint := str(error)):
-                log.error("Cannot watch kubernetes resources: %s", complaint)
+            if last_error != (last_error := str(error)):
+                log.error("Cannot watch kubernetes resources: %s", last_error)
         host.is_outdated(wait=_RETRY_SECONDS)

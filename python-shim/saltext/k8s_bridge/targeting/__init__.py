@@ -1,7 +1,7 @@
-"""Takes a job to the Kubernetes objects that it is aimed at, and to no others.
+"""Takes a job to the Kubernetes objects that it targets, and to no others.
 
-docs/topics/architecture.md has the design. This file and wrapping.py need
-nothing of Salt's to be imported, so they can always say what has gone wrong.
+docs/topics/architecture.md has the design. This file and wrapping.py import
+nothing of Salt's, so they can always say what has gone wrong.
 """
 
 from __future__ import annotations
@@ -51,7 +51,7 @@ def is_on(opts: Mapping[str, Any]) -> bool:
 
 def install() -> None:
     """Wrap Salt's methods. A process may be a minion, a master or a client, or all three."""
-    for module, faults in {"guard": minion_faults, "master": master_faults}.items():
+    for module, faults in {"minion": minion_faults, "master": master_faults}.items():
         with faults.at_start():
             if salt_has_resources():
                 importlib.import_module(f"{__name__}.{module}").install()

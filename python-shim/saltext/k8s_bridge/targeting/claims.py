@@ -60,22 +60,22 @@ def settle(
     if not names or (registered and all(registered[name] == [me] for name in names)):
         return {}
     claims = _exchange(ask, own)
-    neighbours = {me, *(each for each in claims if _share_an_object(own.claim, claims[each]))}
-    verdicts = {}
+    same_cluster = {me, *(each for each in claims if _share_an_object(own.claim, claims[each]))}
+    withheld = {}
     for name in names:
         holders = [each for each in claims if _digest(name) in claims[each]["objects"]]
         minions = sorted(registered[name] if registered else holders)
         if len(minions) < 2:
             continue
-        if not neighbours.issuperset(minions):
-            verdicts[name] = _refusal(minions, is_one_cluster=False)
+        if not same_cluster.issuperset(minions):
+            withheld[name] = _refusal(minions, is_one_cluster=False)
             continue
         *_, (second_since, _), (since, last) = sorted((claims[e]["since"], e) for e in minions)
         if since == second_since:
-            verdicts[name] = _refusal(minions, is_one_cluster=True)
+            withheld[name] = _refusal(minions, is_one_cluster=True)
         elif last != me:
-            verdicts[name] = ""
-    return verdicts
+            withheld[name] = ""
+    return withheld
 
 
 def _exchange(ask: Callable[[Load], Any], own: Own) -> dict[str, Claim]:
@@ -104,7 +104,7 @@ def _is_claim(value: Any) -> bool:
 
 
 def _share_an_object(one: Claim, other: Claim) -> bool:
-    """That shows one cluster, as an address would not, and it takes no further right."""
+    """A shared UID proves one cluster, which an address would not, and needs no further right."""
     return any(uid and other["objects"].get(key) == uid for key, uid in one["objects"].items())
 
 

@@ -15,7 +15,7 @@ from saltext.k8s_bridge.targeting.targets import Target, is_wildcard
 
 _INSTALL = "install saltext-k8s-bridge on the master"
 _PING, _FIND_JOB = "test.ping", "saltutil.find_job"
-_PASSED_OVER = "not targeted"
+_NOT_TARGETED = "not targeted"
 # `salt -d` and manage.versions crash on an answer that is plain text.
 _IN_PLACE_OF_TEXT = {"sys.doc": {}, "test.version": salt.version.__version__}
 # A master before 3008.7 adds no resource to a wildcard for these.
@@ -40,8 +40,8 @@ class Plan:
     def refuse(self, names: Iterable[str], reason: str) -> None:
         self.refusals |= dict.fromkeys(sorted(names), reason)
 
-    def pass_over(self, names: Iterable[str], function: str) -> None:
-        self.answers |= dict.fromkeys(sorted(names), _IN_PLACE_OF_TEXT.get(function, _PASSED_OVER))
+    def skip(self, names: Iterable[str], function: str) -> None:
+        self.answers |= dict.fromkeys(sorted(names), _IN_PLACE_OF_TEXT.get(function, _NOT_TARGETED))
 
 
 def _without_repeats(jid: str, plan: Plan) -> Plan:
@@ -111,7 +111,7 @@ class Publication:
         awaited = self._awaited_stand_ins(named & stand_ins)
         # A batch makes lists of all that answered its ping, be that with "not targeted".
         meant = (named - stand_ins) | (set() if self._kind == "list" else named & awaited)
-        self._turn_away(awaited - meant)
+        self._answer_unmatched(awaited - meant)
         if self._function == _PING and self._kind != "list":
             _pinged_with_their_ids.intersection_update(stand_ins - awaited)
             _pinged_with_their_ids.update(meant & stand_ins)
@@ -126,7 +126,7 @@ class Publication:
         elif self._target.is_explicit:
             self._plan.refuse(meant, self._unsupported)
         elif self._is_meant_for_minions():
-            self._plan.pass_over(meant, self._function)
+            self._plan.skip(meant, self._function)
         else:
             remedy = f"to reach only minions, write -C '* and G@...', or {_INSTALL}"
             self._plan.refuse(meant, f"{self._unsupported}; {remedy}")
@@ -141,8 +141,8 @@ class Publication:
             return set(self._known.stand_ins)
         return named
 
-    def _turn_away(self, stand_ins: set[str]) -> None:
-        """Answer for those that the master has matched, though the target does not reach them."""
+    def _answer_unmatched(self, stand_ins: set[str]) -> None:
+        """Answer for the stand-ins that the master has matched, though the target has not."""
         only_objects_have = self._function.startswith("kuberesource_")
         if self._kind == "list":
             beside_ids = stand_ins & _pinged_with_their_ids
@@ -153,13 +153,13 @@ class Publication:
         else:
             is_for_objects = only_objects_have or self._target.is_explicit
         if self._matches_minion or not is_for_objects:
-            self._plan.pass_over(stand_ins, self._function)
+            self._plan.skip(stand_ins, self._function)
         elif self._function != _PING:  # whose refusal a batch would take for an answer
             remedy = f"name objects by ID or grain; for a glob such as pod:shop/*, {_INSTALL}"
             self._plan.refuse(stand_ins, f"not run: this target reaches no object; {remedy}")
 
     def _is_meant_for_minions(self) -> bool:
-        """A stock master does not say which minions match, so this one speaks for all."""
+        """A stock master does not say which minions match, so this minion goes by itself."""
         has_grain = not self._target.grains.isdisjoint(self._minion.opts["grains"])
         return self._matches_minion or (has_grain and self._function in self._minion.functions)
 

@@ -81,6 +81,7 @@ def refresh(opts: Mapping[str, Any]) -> Inventory:
 
 def _renewed(opts: Mapping[str, Any], known: Inventory) -> Inventory:
     """Ask the cluster, and keep what is known if that fails."""
+    # A master imports this module too, and never starts the binary.
     from saltext.k8s_bridge.bridge import call_hook
     from saltext.k8s_bridge.host import Host
 

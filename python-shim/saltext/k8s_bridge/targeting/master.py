@@ -73,7 +73,9 @@ def _check_minions(
         return found | {"minions": others}
     known, _ = registry.read(with_grains=bool(target.grains))
     others = [name for name in others if name not in known.by_name]
-    objects = [] if _stay_out(matcher.opts, target, fun, others) else sorted(target.objects(known))
+    objects = (
+        [] if _skips_objects(matcher.opts, target, fun, others) else sorted(target.objects(known))
+    )
     missing = [name for name in (*found["missing"], *with_slashes) if name not in known.by_name]
     return found | {"minions": others + objects, "missing": missing}
 
@@ -109,8 +111,13 @@ def _without_slashes(expression: Any, kind: str) -> tuple[Any, list[str]]:
     return expression, taken
 
 
-def _stay_out(opts: Mapping[str, Any], target: Target, function: Any, others: list[str]) -> bool:
-    """A label is no reason to fail a job for minions. They fail one with a misspelt function."""
+def _skips_objects(
+    opts: Mapping[str, Any], target: Target, function: Any, others: list[str]
+) -> bool:
+    """Whether a job that matches minions by a grain must skip objects, which lack its function.
+
+    If the function is misspelt, the minions still fail the job.
+    """
     is_for_minions = bool(function and others) and not target.is_explicit
     return is_for_minions and not loaders.objects_have(opts, function)
 
@@ -129,7 +136,7 @@ def _prep_pub(
         known, managers = Registry(master.ckminions).read(with_grains=False)
         target = _target(master.opts, clear_load["tgt"], clear_load["tgt_type"])
         others = [name for name in minions if name not in managers]
-        if not _stay_out(master.opts, target, extra.get(client.BATCH_FUNCTION), others):
+        if not _skips_objects(master.opts, target, extra.get(client.BATCH_FUNCTION), others):
             matched = {name: sorted(managers[name]) for name in minions if name in managers}
         sole = known.by_name.get(target.sole_id)
         if sole and sole.id in matched and target.sole_id == sole.alias:

@@ -1,4 +1,4 @@
-"""Tries this Salt, on a minion that has one made-up resource and no master.
+"""Tests this Salt, on a minion that has one made-up resource and no master.
 
 Salt reworks resources within patch releases, so neither its version nor the names
 of its methods say whether a job would go where it is aimed.
@@ -39,7 +39,7 @@ _PUBLICATIONS = [
     ("glob", _POD.alias, "grains.items", [_POD.alias]),
 ]
 
-# Nothing that the user has set up is to hear of the trial, or to stop it.
+# These keep the user's configuration from seeing the probe, or stopping it.
 _PLAIN_OPTS = {
     "cache_jobs": False,
     "grains": {"id": _MINION},
@@ -63,15 +63,15 @@ def run_once(opts: Mapping[str, Any], minion: Any = None) -> None:
         return
     _has_run = True
     with minion_faults.at_start(), tempfile.TemporaryDirectory() as folder:
-        verdict = Path(folder, "verdict")
+        result = Path(folder, "result")
         # Salt's loaders share their modules' globals, so the made-up minion gets a process.
         if (child := os.fork()) == 0:
             try:
-                verdict.write_text(_in_child(opts, minion, folder))
+                result.write_text(_in_child(opts, minion, folder))
             finally:
                 os._exit(0)
         os.waitpid(child, 0)
-        if cause := verdict.read_text() if verdict.exists() else "a trial job does not end":
+        if cause := result.read_text() if result.exists() else "a trial job does not end":
             raise UnsupportedSalt(cause)
 
 

@@ -14,7 +14,7 @@ from salt.utils.minions import parse_target
 from saltext.k8s_bridge.targeting import TYPE
 from saltext.k8s_bridge.targeting.inventory import Inventory
 
-# What is not something is a minion.
+# A negated term reaches only minions, so it gives no resources.
 _OPERATORS = {"and": "&", "or": "|", "not": "nothing -", "(": "(", ")": ")"}
 _ENGINES = {"glob": "", "list": "L", "grain": "G", "grain_pcre": "P"}
 

@@ -130,11 +130,11 @@ class Workers:
         """
         cache = self._minion.opts["cachedir"]
         with tempfile.TemporaryDirectory(prefix=f"{TYPE}_", dir=cache) as own:
-            draft = Path(own, "draft")
+            temporary = Path(own, "unfinished")
             mark = Path(self._minion.proc_dir, f"{self._job['jid']}.{Path(own).name}")
             if self._names:  # A refused state.apply must not look like one that is running.
-                draft.write_bytes(dumps(self._job | {"pid": os.getpid()}))
-                draft.replace(mark)
+                temporary.write_bytes(dumps(self._job | {"pid": os.getpid()}))
+                temporary.replace(mark)
             try:
                 yield own
             finally:

@@ -25,28 +25,28 @@ class Faults:
 
     def __init__(self, consequence: str) -> None:
         self._consequence = consequence
-        self._lasting: Exception | None = None
-        self._passing: Exception | None = None
+        self._permanent: Exception | None = None
+        self._transient: Exception | None = None
         self._logged = ""
 
     @contextlib.contextmanager
     def at_start(self) -> Iterator[None]:
-        """A fault in here lasts. It is logged only when it matters, by report."""
+        """A fault in here is permanent. It is logged only when it matters, by report."""
         try:
             yield
         except Exception as error:
-            self._lasting = self._lasting or error
+            self._permanent = self._permanent or error
 
     def record(self, error: Exception) -> None:
-        self._passing = error
+        self._transient = error
         self.report()
 
     def forget(self) -> None:
-        self._passing = None
+        self._transient = None
 
     def report(self) -> str:
         """Return the cause, if there is one, and log it once."""
-        error = self._lasting or self._passing
+        error = self._permanent or self._transient
         if error is None:
             return ""
         is_worded = isinstance(error, UnsupportedSalt)

@@ -19,7 +19,7 @@ _READY = "kubernetes.initialized"
 
 def discover(opts: dict[str, Any]) -> list[str]:
     """Salt calls this for every job, and targeting/loaders.py says why it mostly gets nothing."""
-    minion_faults.report()  # for there may be no wrapper left to do so
+    minion_faults.report()  # as no wrapper may have been installed to do so
     return list(opts.get(SHOWN, []))
 
 

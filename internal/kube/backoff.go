@@ -40,15 +40,19 @@ func (b *Backoff) Allows(ctx context.Context, retryTimeout time.Duration) bool {
 
 // Wait sleeps for the current pause, and doubles the next.
 func (b *Backoff) Wait(ctx context.Context) error {
+	pause, next := b.pause, min(2*b.base, b.longest)
+	b.base = 0
+	b.AtLeast(next)
+	return sleep(ctx, pause)
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(b.pause):
+	case <-time.After(d):
+		return nil
 	}
-	next := min(2*b.base, b.longest)
-	b.base = 0
-	b.AtLeast(next)
-	return nil
 }
 
 // conflictTimeout is how long a write is retried while other writers get in first. It is long because each round has

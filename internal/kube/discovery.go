@@ -156,21 +156,17 @@ func (c *Client) searchGroup(ctx context.Context, apiVersion, kind string) (Reso
 }
 
 // versionsOf returns a group's apiVersions, the preferred one first.
-func (c *Client) versionsOf(ctx context.Context, group string) ([]string, error) {
+func (c *Client) versionsOf(ctx context.Context, group string) (versions []string, err error) {
 	groups, err := c.Groups(ctx)
-	if err != nil {
-		return nil, err
-	}
 	if group == "" {
-		return []string{"v1"}, nil
+		return []string{"v1"}, err
 	}
-	var versions []string
 	if i := slices.IndexFunc(groups, func(g metav1.APIGroup) bool { return g.Name == group }); i >= 0 {
 		for _, version := range groups[i].Versions {
 			versions = append(versions, version.GroupVersion)
 		}
 	}
-	return versions, nil
+	return versions, err
 }
 
 // Groups returns the server's API groups, except the core one.

@@ -108,8 +108,7 @@ func foreignResponse(server string, response *http.Response, body []byte) *Outag
 }
 
 func isTransient(code int) bool {
-	return code == http.StatusTooManyRequests ||
-		code >= http.StatusInternalServerError && code <= http.StatusGatewayTimeout
+	return code == http.StatusTooManyRequests || code >= 500 && code <= 504
 }
 
 func statusLine(code int) string { return fmt.Sprintf("%d %s", code, http.StatusText(code)) }

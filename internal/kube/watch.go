@@ -55,14 +55,7 @@ func (c *Client) Track(ctx context.Context, r Resource, opts ListOptions, observ
 }
 
 // Pause waits for PollInterval, and reports whether ctx lasted.
-func Pause(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(PollInterval):
-		return true
-	}
-}
+func Pause(ctx context.Context) bool { return sleep(ctx, PollInterval) == nil }
 
 // LastState returns an object as it was when it was deleted, if the server still
 // remembers what has happened since known, or else nil.

@@ -61,15 +61,14 @@ func (d *differ) compare(at place, before, after any) {
 	if reflect.DeepEqual(before, after) {
 		return
 	}
-	oldMap, wasMap := before.(map[string]any)
-	newMap, isMap := after.(map[string]any)
+	oldMap, newMap, areMaps := asMaps(before, after)
 	oldList, wasList := before.([]any)
 	newList, isList := after.([]any)
 	switch {
-	case at.isHidden():
-		d.report(at.name, hide(before), hide(after))
-	case (wasMap || before == absent{}) && (isMap || after == absent{}) && len(oldMap)+len(newMap) > 0:
-		d.compareMaps(at, oldMap, newMap)
+	case !at.isHidden() && areMaps && len(oldMap)+len(newMap) > 0:
+		for _, key := range keysOf(oldMap, newMap) {
+			d.compare(at.key(key), field(oldMap, key), field(newMap, key))
+		}
 	case at.hidden != nil:
 		d.report(at.name, hide(before), hide(after))
 	case wasList && isList:
@@ -86,12 +85,17 @@ func hide(value any) any {
 	return redact.Hidden
 }
 
-func (d *differ) compareMaps(at place, before, after map[string]any) {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+// asMaps reports whether each of two values is a map, or absent.
+func asMaps(before, after any) (oldMap, newMap map[string]any, areMaps bool) {
+	oldMap, wasMap := before.(map[string]any)
+	newMap, isMap := after.(map[string]any)
+	return oldMap, newMap, (wasMap || before == absent{}) && (isMap || after == absent{})
+}
+
+func keysOf(a, b map[string]any) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		d.compare(at.key(key), field(before, key), field(after, key))
-	}
+	return slices.Compact(keys)
 }
 
 func field(m map[string]any, key string) any {

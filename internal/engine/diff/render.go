@@ -157,11 +157,9 @@ func Unified(key string, before, after object.Object, secrets *redact.Secrets) s
 
 // conceal returns copies of two values with their secrets hidden.
 func redacted(at place, before, after any, secrets *redact.Secrets) (any, any) {
-	oldMap, wasMap := before.(map[string]any)
-	newMap, isMap := after.(map[string]any)
-	if !at.isHidden() && (wasMap || before == absent{}) && (isMap || after == absent{}) {
+	if oldMap, newMap, areMaps := asMaps(before, after); areMaps && !at.isHidden() {
 		was, now := map[string]any{}, map[string]any{}
-		for _, key := range slices.AppendSeq(slices.Collect(maps.Keys(oldMap)), maps.Keys(newMap)) {
+		for _, key := range keysOf(oldMap, newMap) {
 			was[key], now[key] = redacted(at.key(key), field(oldMap, key), field(newMap, key), secrets)
 		}
 		return present(was, before), present(now, after)

@@ -26,13 +26,11 @@ func (c Conflict) String() string {
 }
 
 func conflictWith(field string, owners []entry) Conflict {
-	c := Conflict{Field: field}
+	var names []string
 	for _, e := range owners {
-		c.Owners = append(c.Owners, e.manager())
+		names = append(names, e.manager())
 	}
-	slices.Sort(c.Owners)
-	c.Owners = slices.Compact(c.Owners)
-	return c
+	return Conflict{field, slices.Compact(slices.Sorted(slices.Values(names)))}
 }
 
 // ResolveConflicts sorts the fields in which an apply of desired conflicts into those that the manager may take and
@@ -66,13 +64,9 @@ func (r ManagedFields) WithoutResolved(fields []string, desired object.Object) M
 	if fields == nil {
 		return r
 	}
-	omitted := fieldpath.NewSet()
-	for path := range r.mine.fields.All() {
-		if _, isDeclared := lookup(desired, path); !isDeclared && slices.Contains(fields, path.String()) {
-			omitted.Insert(path.Copy())
-		}
-	}
-	r.mine.fields = r.mine.fields.Difference(omitted)
+	r.mine.fields = filter(r.mine.fields, func(path fieldpath.Path) bool {
+		return has(desired, path) || !slices.Contains(fields, path.String())
+	})
 	return r
 }
 

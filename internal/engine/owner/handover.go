@@ -1,6 +1,7 @@
 package owner
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -16,9 +17,7 @@ import (
 // The patch is sent before the apply, which then needs no force and so cannot take a field from anyone else by
 // accident. The patch fails if the object has changed.
 func (r ManagedFields) Handover(after ManagedFields, won *fieldpath.Set) (object.Object, error) {
-	if won == nil {
-		won = fieldpath.NewSet()
-	}
+	won = cmp.Or(won, fieldpath.NewSet())
 	taken := won
 	if r.isFirstApply() || slices.ContainsFunc(r.others, r.isOwnEdit) {
 		taken = after.mine.fields
@@ -90,7 +89,7 @@ func (r ManagedFields) leftTo(e entry, taken, won *fieldpath.Set) *fieldpath.Set
 	case e.manager() == kubectlClientSide:
 		return withoutDefaults(left, r.object)
 	case r.self.overrules(e):
-		return r.differingFromDefaults(left)
+		return filter(left, r.differsFromDefault)
 	default:
 		return left
 	}
@@ -110,11 +109,17 @@ func (r ManagedFields) WithDefaultsOf(defaulted object.Object) ManagedFields {
 	return r
 }
 
-func (r ManagedFields) differingFromDefaults(set *fieldpath.Set) *fieldpath.Set {
+func (r ManagedFields) differsFromDefault(path fieldpath.Path) bool {
+	actual, _ := lookup(r.object, path)
+	preset, found := lookup(r.defaulted, path)
+	return !found || !reflect.DeepEqual(preset, actual)
+}
+
+// filter returns the fields of a set that keep accepts.
+func filter(set *fieldpath.Set, keep func(fieldpath.Path) bool) *fieldpath.Set {
 	kept := fieldpath.NewSet()
 	for path := range set.All() {
-		actual, _ := lookup(r.object, path)
-		if preset, found := lookup(r.defaulted, path); !found || !reflect.DeepEqual(preset, actual) {
+		if keep(path) {
 			kept.Insert(path)
 		}
 	}
@@ -137,13 +142,6 @@ func withoutDefaults(set *fieldpath.Set, live object.Object) *fieldpath.Set {
 	if json.Unmarshal([]byte(live.Text("metadata", "annotations", object.LastApplied)), &given) != nil {
 		return set
 	}
-	kept := fieldpath.NewSet()
-	for path := range set.All() {
-		// Keys given as stringData are owned as data, and metadata holds the annotation itself.
-		_, wasGiven := lookup(given, path)
-		if wasGiven || *path[0].FieldName != "spec" {
-			kept.Insert(path)
-		}
-	}
-	return kept
+	// Keys given as stringData are owned as data, and metadata holds the annotation itself.
+	return filter(set, func(path fieldpath.Path) bool { return has(given, path) || *path[0].FieldName != "spec" })
 }

@@ -41,14 +41,10 @@ func (r ManagedFields) MigrateHelmUpdates(declared object.Object) (object.Object
 	}
 	fields, entries := fieldpath.NewSet(), []any{}
 	for _, e := range r.others {
-		if !isFormerHelm(e) {
+		if isFormerHelm(e) {
+			fields = fields.Union(filter(e.fields, func(path fieldpath.Path) bool { return has(declared, path) }))
+		} else {
 			entries = append(entries, e.Object)
-			continue
-		}
-		for path := range e.fields.All() {
-			if _, isDeclared := lookup(declared, path); isDeclared {
-				fields.Insert(path)
-			}
 		}
 	}
 	mine, err := r.others[slices.IndexFunc(r.others, isFormerHelm)].with(fields.Union(r.mine.fields))

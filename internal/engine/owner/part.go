@@ -44,10 +44,7 @@ func (r ManagedFields) isOwnEdit(e entry) bool {
 
 // leftByPart returns the fields that e keeps. Both need the items and maps that lead to their own values.
 func leftByPart(e entry, taken *fieldpath.Set) *fieldpath.Set {
-	kept := fieldpath.NewSet()
-	for path := range e.fields.Leaves().Difference(taken).All() {
-		kept.Insert(path)
-	}
+	kept := e.fields.Leaves().Difference(taken)
 	needed := withParents(kept)
 	for path := range withParents(kept).All() {
 		if key := path[len(path)-1].Key; key != nil {

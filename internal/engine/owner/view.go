@@ -78,6 +78,11 @@ func identifies(step fieldpath.PathElement, item any) bool {
 	})
 }
 
+func has(o object.Object, path fieldpath.Path) bool {
+	_, found := lookup(o, path)
+	return found
+}
+
 // lookup returns the value at a path, and whether there is one.
 func lookup(o object.Object, path fieldpath.Path) (any, bool) {
 	var v any = map[string]any(o)

@@ -82,13 +82,9 @@ func ItemName(item any) string {
 }
 
 // PathsBelow returns what is left of the paths that lead through a map's key.
-func PathsBelow(paths []Path, key string) []Path {
-	var below []Path
+func PathsBelow(paths []Path, key string) (below []Path) {
 	for _, p := range paths {
-		if len(p) == 0 {
-			continue
-		}
-		if rest, selected := p.AfterKey(key); selected {
+		if rest, selected := p.afterKey(key); selected {
 			below = append(below, rest)
 		}
 	}

@@ -84,7 +84,7 @@ func (p Path) visit(value any, visit func(map[string]any, string)) {
 	switch v := value.(type) {
 	case map[string]any:
 		for key, child := range v {
-			switch rest, selected := p.AfterKey(key); {
+			switch rest, selected := p.afterKey(key); {
 			case selected && len(rest) == 0:
 				visit(v, key)
 			case selected:
@@ -100,11 +100,11 @@ func (p Path) visit(value any, visit func(map[string]any, string)) {
 	}
 }
 
-// AfterKey reports whether the path leads through a map's key, and returns
+// afterKey reports whether the path leads through a map's key, and returns
 // what is left of it there. A key with dots in it, such as app.conf, may be
 // spelt as several steps, since that is how the API server prints it.
-func (p Path) AfterKey(key string) (rest Path, selected bool) {
-	if p[0] == key || p[0] == Every {
+func (p Path) afterKey(key string) (rest Path, selected bool) {
+	if len(p) > 0 && (p[0] == key || p[0] == Every) {
 		return p[1:], true
 	}
 	for i, step := range p {

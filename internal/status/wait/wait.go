@@ -4,6 +4,7 @@ package wait
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -129,13 +130,8 @@ func (w *waiter) run(ctx context.Context) error {
 }
 
 // pending returns the goals that are not met.
-func (w *waiter) pending() (goals []*goal) {
-	for _, g := range w.goals {
-		if g.reason != "" || g.failure != nil {
-			goals = append(goals, g)
-		}
-	}
-	return goals
+func (w *waiter) pending() []*goal {
+	return slices.DeleteFunc(slices.Clone(w.goals), func(g *goal) bool { return g.reason == "" && g.failure == nil })
 }
 
 func (w *waiter) outcome(ctx context.Context) (over bool, err error) {
@@ -150,5 +146,5 @@ func (w *waiter) outcome(ctx context.Context) (over bool, err error) {
 			return true, w.explain(ctx, w.likeliestCause(g))
 		}
 	}
-	return pending == nil, nil
+	return len(pending) == 0, nil
 }

@@ -36,6 +36,7 @@ type watcher struct {
 }
 
 func (w *waiter) startWatchers(ctx context.Context) {
+	cache := func(r kube.Resource, opts kube.ListOptions) { w.watcher(r, opts).objects = map[string]object.Object{} }
 	for _, g := range w.goals {
 		if g.isSettled() && !g.mayRegress() {
 			continue
@@ -46,14 +47,14 @@ func (w *waiter) startWatchers(ctx context.Context) {
 		if g.GoneUID != "" || g.Only != nil || !ready.RunsPods(g.Ref) {
 			continue
 		}
-		w.cacheAll(diagnose.Events, kube.ListOptions{Namespace: g.Ref.Namespace, FieldSelector: diagnose.OnlyWarnings})
+		cache(diagnose.Events, kube.ListOptions{Namespace: g.Ref.Namespace, FieldSelector: diagnose.OnlyWarnings})
 		selection := kube.SelectorOf(g.Known)
 		selection.Namespace = g.Ref.Namespace
 		if g.Ref.GroupKind() != registry.Pod {
-			w.cacheAll(kube.Pods, selection)
+			cache(kube.Pods, selection)
 		}
 		if g.Ref.GroupKind() == registry.Deployment {
-			w.cacheAll(diagnose.ReplicaSets, selection)
+			cache(diagnose.ReplicaSets, selection)
 		}
 	}
 	for _, f := range w.watchers {
@@ -72,10 +73,6 @@ func (w *waiter) watcher(r kube.Resource, opts kube.ListOptions) *watcher {
 		w.watchers[at].opts = kube.ListOptions{Namespace: opts.Namespace}
 	}
 	return w.watchers[at]
-}
-
-func (w *waiter) cacheAll(r kube.Resource, opts kube.ListOptions) {
-	w.watcher(r, opts).objects = map[string]object.Object{}
 }
 
 func isRefusal(err error) bool {

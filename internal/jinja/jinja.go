@@ -1,14 +1,12 @@
 // Package jinja renders Salt's Jinja on pongo2, with the very output that Salt
 // would give. It knows nothing of Kubernetes, and opens no file.
 //
-// pongo2 speaks Django's dialect, so no text of a user's reaches it. A template
-// is translated: its ifs and fors become pongo2's, and all else becomes numbered
-// Go functions that those call. What is not in the translator's grammar is a
+// pongo2 speaks Django's dialect, so no text of a user's reaches it. A template is translated: its ifs and fors become
+// pongo2's, and all else becomes numbered Go functions that those call. What is not in the translator's grammar is a
 // HandOver, before anything has run.
 //
-// An operation is done in Go only where Python's result is certain, as for two
-// integers. Otherwise Python is asked for that one operation, and so every
-// error in a template is Python's own.
+// An operation is done in Go only where Python's result is certain, as for two integers. Otherwise Python is asked for
+// that one operation, and so every error in a template is Python's own.
 package jinja
 
 import (
@@ -35,8 +33,7 @@ const (
 	maxTime   = time.Minute
 )
 
-// A HandOver says why a template is for Salt's renderer. Nothing has run that
-// must not run again.
+// A HandOver says why a template is for Salt's renderer. Nothing has run that must not run again.
 type HandOver struct{ Reason string }
 
 func (h HandOver) Error() string { return h.Reason }

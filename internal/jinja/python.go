@@ -2,13 +2,11 @@ package jinja
 
 import "sync"
 
-// Python reaches the Jinja environment that Salt has made for one template.
-// The shim's evaluator.py is the other half.
+// Python reaches the Jinja environment that Salt has made for one template. The shim's evaluator.py is the other half.
 //
-// An operand is a scalar, [number] for an object that Python has, or [number,
-// operation, operands...] for one that it is to make. A result is a scalar,
-// [kind] for an object whose content stays in Python, or [kind, items]; its
-// objects take the next numbers, each before its items. For {{ [app]|yaml }}:
+// An operand is a scalar, [number] for an object that Python has, or [number, operation, operands...] for one that it
+// is to make. A result is a scalar, [kind] for an object whose content stays in Python, or [kind, items]; its objects
+// take the next numbers, each before its items. For {{ [app]|yaml }}:
 //
 //	["resolve", "app"]
 //		["dict", ["ports", ["list", [80]]]]      app is now 1, and its ports 2

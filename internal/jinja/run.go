@@ -95,8 +95,7 @@ func (r *run) refuse(format string, args ...any) {
 	panic(exit{fmt.Errorf("line %d: %s", r.line, fmt.Sprintf(format, args...))})
 }
 
-// fail ends the run. Salt starts again, and reports the error itself, unless
-// that would repeat an effect.
+// fail ends the run. Salt starts again, and reports the error itself, unless that would repeat an effect.
 func (r *run) fail(cause error) {
 	if !r.committed {
 		handOver(r.line, "an expression that failed here")

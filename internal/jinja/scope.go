@@ -39,7 +39,7 @@ var loopAttributes = map[string]func(p *pass) any{
 	"length":    func(p *pass) any { return p.length },
 }
 
-// passes returns those of a loop, for the items that meet its condition, if it has one.
+// passes returns a pass for each item of a loop that meets its condition, if it has one.
 func (r *run) passes(targets []string, sequence any, condition expr) []*pass {
 	items := r.each(sequence, maxPasses-r.passed)
 	r.passed += len(items)

@@ -25,9 +25,8 @@ const (
 	other     kind = "other"
 )
 
-// An object stands for one of Python's. It goes to Python by its number, never
-// as a copy, so its class and identity hold: |yaml sorts a dict but not an
-// OrderedDict, and an import may change what it is given.
+// An object stands for one of Python's. It goes to Python by its number, never as a copy, so its class and identity
+// hold: |yaml sorts a dict but not an OrderedDict, and an import may change what it is given.
 type object struct {
 	kind kind
 	// items are a sequence's, a dict's keys, or Markup's text. They are nil if only Python knows them.

@@ -14,7 +14,7 @@ type Backoff struct {
 	base, longest, pause time.Duration
 }
 
-// NewBackoff returns one whose pauses grow from first to a hundred times that.
+// NewBackoff returns a Backoff whose pauses grow from first to a hundred times that.
 func NewBackoff(first time.Duration) *Backoff {
 	b := &Backoff{start: time.Now(), longest: 100 * first}
 	b.AtLeast(first)

@@ -48,7 +48,7 @@ func (c *Client) LastOutage() *Outage {
 	return c.transport.lastOutage
 }
 
-// IsUnreachable reports that no connection has come about, for this call or an earlier one of the job.
+// IsUnreachable reports that no connection has been made, for this call or an earlier one of the job.
 func (c *Client) IsUnreachable() bool {
 	lastOutage := c.LastOutage()
 	return lastOutage != nil && lastOutage.isUnreachable && !c.hasConnected.Load()

@@ -176,7 +176,7 @@ func (p *progress) trace() *httptrace.ClientTrace {
 
 const (
 	checkAddress = "check the address, the network and any proxy"
-	checkHealth  = "check the health of the API server, and of what stands before it"
+	checkHealth  = "check the health of the API server, and of any proxy in front of it"
 	renew        = "renew or correct the token or client certificate"
 )
 

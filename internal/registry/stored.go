@@ -11,9 +11,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// StoredAlike reports whether the server would store the same for two spellings
-// of some fields of an object: 0.5 and 500m, or false and nothing. It passes
-// them through the kind's Go type as the server does, so it is false for a kind
+// StoredAlike reports whether the server would store the same for two spellings of some fields of an object: 0.5 and
+// 500m, or false and nothing. It passes them through the kind's Go type as the server does, so it is false for a kind
 // or a field which that does not cover.
 func StoredAlike(ref object.Ref, a, b map[string]any) bool {
 	row := For(ref.GroupKind())

@@ -10,9 +10,8 @@ import (
 // scopingLabels are those that kapp adds to selectors and templates.
 var scopingLabels = []string{prefix + "app", prefix + "association"}
 
-// KeepLabels gives the selectors and templates of objects the labels that kapp
-// has put into their live ones, which may be nil. Most selectors cannot change,
-// and a changed template would restart its Pods.
+// KeepLabels gives the selectors and templates of objects the labels that kapp has put into their live ones, which may
+// be nil. Most selectors cannot change, and a changed template would restart its Pods.
 func KeepLabels(objects, lives []object.Object) {
 	for i, o := range objects {
 		for _, path := range labelledPlaces(o) {

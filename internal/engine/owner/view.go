@@ -19,8 +19,7 @@ func (r ManagedFields) View() object.Object {
 	return view
 }
 
-// project keeps the parts of v that are in set. A member with nothing below it
-// is owned whole, and so is kept whole.
+// project keeps the parts of v that are in set. A member with nothing below it is owned whole, and so is kept whole.
 func project(v any, set *fieldpath.Set) any {
 	switch v := v.(type) {
 	case map[string]any:
@@ -104,9 +103,8 @@ func lookup(o object.Object, path fieldpath.Path) (any, bool) {
 	return v, true
 }
 
-// Holds reports whether the manager owns exactly the fields of desired, and
-// they have its values, so that applying it could change nothing. False means
-// only that the server must be asked.
+// Holds reports whether the manager owns exactly the fields of desired, and they have its values, so that applying it
+// could change nothing. False means only that the server must be asked.
 func (r ManagedFields) Holds(desired object.Object) bool {
 	ref := desired.Ref()
 	if !r.isFirstApply() && r.mine.Text("apiVersion") != ref.APIVersion {

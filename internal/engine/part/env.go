@@ -10,14 +10,14 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// A Container is one of an object's, as it was read.
+// A Container is a container in a live object's Pod spec.
 type Container struct {
 	// list is the path to the containers or the init containers.
 	list object.Path
 	live object.Object
 }
 
-// FindContainer takes an empty name for the only container.
+// FindContainer returns the container of a name, or the only one if name is empty.
 func FindContainer(o object.Object, name string, isInit bool) (Container, error) {
 	spec, field, noun := registry.PodSpecOf(o), "containers", "container"
 	if spec == nil {

@@ -10,8 +10,7 @@ import (
 // Every is the step of a Path that selects all of a map's keys or a list's items.
 const Every = "*"
 
-// A Path selects fields. In a map a step is a key. In a list it is an index,
-// or a selector such as name="web".
+// A Path selects fields. In a map a step is a key. In a list it is an index, or a selector such as name="web".
 type Path []string
 
 var (
@@ -100,9 +99,8 @@ func (p Path) visit(value any, visit func(map[string]any, string)) {
 	}
 }
 
-// afterKey reports whether the path leads through a map's key, and returns
-// what is left of it there. A key with dots in it, such as app.conf, may be
-// spelt as several steps, since that is how the API server prints it.
+// afterKey reports whether the path leads through a map's key, and returns what is left of it there. A key with dots in
+// it, such as app.conf, may be spelt as several steps, since that is how the API server prints it.
 func (p Path) afterKey(key string) (rest Path, selected bool) {
 	if len(p) > 0 && (p[0] == key || p[0] == Every) {
 		return p[1:], true

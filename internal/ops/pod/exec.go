@@ -28,7 +28,7 @@ const maxOutput = 32 << 20
 
 var errTooMuchOutput = fmt.Errorf("the command printed more than the limit of %d MiB", maxOutput>>20)
 
-// missingShell matches the words of runc and crun, which come with no type or code.
+// missingShell matches the errors of runc and crun, which have no type or code.
 var missingShell = regexp.MustCompile(`(?i)(exec: "|executable file .)(/\w+)*/?(ba|a|da)?sh\W.*(not found|no such file)`)
 
 const noShellRemedy = "no such file: the container lacks that shell; add image=busybox to run the command " +
@@ -59,9 +59,8 @@ func Logs(ctx context.Context, c *kube.Client, pod object.Ref, opts corev1.PodLo
 	return c.ReadLogs(ctx, pod, opts, maxOutput)
 }
 
-// Exec runs a command in a Pod, once. A command that fails or times out is a
-// result, not an error. Kubernetes cannot stop one that has timed out, except
-// with the ephemeral container that it runs in.
+// Exec runs a command in a Pod, once. A command that fails or times out is a result, not an error. Kubernetes cannot
+// stop one that has timed out, except with the ephemeral container that it runs in.
 func Exec(ctx context.Context, c *kube.Client, pod object.Ref, opts ExecOptions) (ExecResult, error) {
 	if opts.Image != "" {
 		return execEphemeral(ctx, c, pod, opts)

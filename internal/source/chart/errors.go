@@ -21,7 +21,7 @@ var (
 	invalidTemplate = regexp.MustCompile(`^YAML parse error on (\S+): `)
 )
 
-// maxErrorLength is for a template that includes itself, whose error names each of a thousand levels.
+// maxErrorLength cuts the error of a template that includes itself, which names each of a thousand levels.
 const maxErrorLength = 2000
 
 func (c Configured) explain(err error) error {

@@ -139,7 +139,7 @@ func chooseFrom(latestFirst []string, versions string) (string, error) {
 	return version, nil
 }
 
-// maxDownload is for an index too, of which the largest in use has about 30 MiB.
+// maxDownload limits an index too. The largest one in use has about 30 MiB.
 const maxDownload = 128 << 20
 
 // A Repository holds the credentials for all addresses that start with URL.

@@ -67,7 +67,7 @@ func (p Program) run(ctx context.Context, use func(pluginwire.SourceClient) erro
 	case status.Code(err) == codes.Unavailable:
 		return errors.New("crashed" + stderr.cause())
 	default:
-		return fmt.Errorf("broke off: %w", err)
+		return fmt.Errorf("failed: %w", err)
 	}
 }
 

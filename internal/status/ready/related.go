@@ -23,8 +23,8 @@ func RunsPods(ref object.Ref) bool {
 	return kind == registry.Pod || registry.For(kind).PodTemplate != nil && kind != registry.CronJob
 }
 
-// Faults returns those of an object's Pods, the worst first. A Pod of an earlier spec is about to be replaced, so
-// whatever is wrong with it counts as Progressing.
+// Faults returns the faults of an object's Pods, the worst first. A Pod of an earlier spec is about to be replaced,
+// so whatever is wrong with it counts as Progressing.
 func (s Related) Faults(o object.Object) []Fault {
 	if !RunsPods(o.Ref()) {
 		return nil

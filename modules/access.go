@@ -39,9 +39,10 @@ var createToken = salt.Function{
 	Doc: `Return a new token of a ServiceAccount, as text.
 
 Salt keeps it in its job cache like any return.`,
-	Example:  "salt deployer kubernetes.create_token ci namespace=shop lifetime=1h",
-	Params:   salt.List(accountName, param.InNamespace, audiences, lifetime),
-	Keywords: salt.List(expiration, connection.Keywords),
+	Example:   "salt deployer kubernetes.create_token ci namespace=shop lifetime=1h",
+	Params:    salt.List(accountName, param.InNamespace, audiences, lifetime),
+	Keywords:  salt.List(expiration, connection.Keywords),
+	Redaction: salt.ShowsSecrets,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		period := lifetime.Of(call)
 		if expiration.IsSet(call) {

@@ -92,10 +92,11 @@ var renameApp = salt.Function{
 	Doc: `Give an app, with its objects and its history, another name. No Pod restarts.
 
 If it is interrupted, run it again.`,
-	Example:  "salt deployer kubernetes.rename_app shop store namespace=shop",
-	Params:   salt.List(param.AppName, newName, param.AppNamespace),
-	Keywords: connection.Keywords,
-	Effect:   salt.Previewable,
+	Example:   "salt deployer kubernetes.rename_app shop store namespace=shop",
+	Params:    salt.List(param.AppName, newName, param.AppNamespace),
+	Keywords:  connection.Keywords,
+	Effect:    salt.Previewable,
+	Redaction: salt.ByField,
 	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		renamed := app.ID{Namespace: a.Namespace, Name: newName.Of(call)}
 		if err := renamed.Check(); err != nil {
@@ -120,12 +121,8 @@ func appReply(call *salt.Call, result app.Result) python.Map {
 }
 
 func revisionReply(call *salt.Call, result app.Result, changes map[string]any) python.Map {
-	hide := call.Job.Secrets.ScrubValues
-	remarks := []any{}
-	for _, remark := range binding.AppRemarks(call, result) {
-		remarks = append(remarks, remark)
-	}
-	reply := python.Map{{Key: "changes", Value: hide(changes)}, {Key: "remarks", Value: hide(remarks)}}
+	remarks := append([]string{}, binding.AppRemarks(call, result)...) // never nil, which Salt would get as None
+	reply := python.Map{{Key: "changes", Value: changes}, {Key: "remarks", Value: remarks}}
 	if result.Restores != 0 {
 		reply = append(python.Map{{Key: "restores", Value: result.Restores}}, reply...)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -72,11 +73,12 @@ var showApp = salt.Function{
 	Doc: `Return an app's latest revision, and each object with its readiness and its Pods.
 
 The statuses are those of kubernetes.status.`,
-	Example:  "salt deployer kubernetes.show_app shop namespace=shop filter_kind=Deployment",
-	Params:   salt.List(param.AppName, param.AppNamespace),
-	Keywords: salt.List(filterParams, connection.Keywords),
-	Effect:   salt.ReadOnly,
-	Run:      withApp(runShowApp),
+	Example:   "salt deployer kubernetes.show_app shop namespace=shop filter_kind=Deployment",
+	Params:    salt.List(param.AppName, param.AppNamespace),
+	Keywords:  salt.List(filterParams, connection.Keywords),
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
+	Run:       withApp(runShowApp),
 }
 
 func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
@@ -136,13 +138,14 @@ func summarise(each app.Listing) python.Map {
 }
 
 var appHistory = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.app_history",
-	Doc:      "Return an app's revisions, the oldest first: who deployed each, when, in which job, and how it ended.",
-	Example:  "salt deployer kubernetes.app_history shop namespace=shop",
-	Params:   salt.List(param.AppName, param.AppNamespace),
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Loader:    salt.Modules,
+	Name:      "kubernetes.app_history",
+	Doc:       "Return an app's revisions, the oldest first: who deployed each, when, in which job, and how it ended.",
+	Example:   "salt deployer kubernetes.app_history shop namespace=shop",
+	Params:    salt.List(param.AppName, param.AppNamespace),
+	Keywords:  connection.Keywords,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
 	Run: withApp(func(ctx context.Context, _ *salt.Call, a app.App) (any, error) {
 		record, err := a.Read(ctx)
 		if err != nil {
@@ -153,7 +156,7 @@ var appHistory = salt.Function{
 			revisions[i] = slices.DeleteFunc(python.Map{
 				{Key: "revision", Value: r.Number}, {Key: "outcome", Value: string(r.Outcome)}, {Key: "time", Value: r.Time.Format(time.RFC3339)},
 				{Key: "minion", Value: r.Minion}, {Key: "user", Value: r.User}, {Key: "jid", Value: r.Job}, {Key: "objects", Value: r.Objects},
-				{Key: "restores", Value: r.Restores}, {Key: "reason", Value: r.Reason},
+				{Key: "restores", Value: r.Restores}, {Key: "reason", Value: redact.Message(r.Reason)},
 			}, func(e python.Entry) bool {
 				return e.Key == "restores" && r.Restores == 0 || e.Key == "reason" && r.Reason == ""
 			})
@@ -165,13 +168,14 @@ var appHistory = salt.Function{
 var appsNamespace = param.Namespace.WithType(salt.Name).WithHelp("Only the apps of this namespace; by default, those of all.")
 
 var listApps = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.apps",
-	Doc:      "List the apps, each with its latest revision and how that ended.",
-	Example:  "salt deployer kubernetes.apps namespace=shop",
-	Params:   salt.List(appsNamespace, everyNamespace),
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Loader:    salt.Modules,
+	Name:      "kubernetes.apps",
+	Doc:       "List the apps, each with its latest revision and how that ended.",
+	Example:   "salt deployer kubernetes.apps namespace=shop",
+	Params:    salt.List(appsNamespace, everyNamespace),
+	Keywords:  connection.Keywords,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		listed, err := app.List(ctx, c, scopeOf(call), call.Warn)
 		summaries := []any{}

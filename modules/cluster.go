@@ -31,6 +31,7 @@ var clusterInfo = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
+	Redaction:      salt.ByField,
 	Run: binding.Connected(func(ctx context.Context, _ *salt.Call, c *kube.Client) (any, error) {
 		groups, err := c.Groups(ctx)
 		if err != nil {
@@ -47,13 +48,14 @@ var clusterInfo = salt.Function{
 }
 
 var listClusters = salt.Function{
-	Loader:  salt.Modules,
-	Name:    "kubernetes.list_clusters",
-	Doc:     "Return the aliases that `cluster=` takes, `default` among them.",
-	Example: "salt '*' kubernetes.list_clusters",
-	Strict:  true,
-	Effect:  salt.ReadOnly,
-	Run:     func(_ context.Context, call *salt.Call) (any, error) { return connection.Aliases(call) },
+	Loader:    salt.Modules,
+	Name:      "kubernetes.list_clusters",
+	Doc:       "Return the aliases that `cluster=` takes, `default` among them.",
+	Example:   "salt '*' kubernetes.list_clusters",
+	Strict:    true,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
+	Run:       func(_ context.Context, call *salt.Call) (any, error) { return connection.Aliases(call) },
 }
 
 var (
@@ -62,13 +64,14 @@ var (
 )
 
 var apiResources = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.api_resources",
-	Doc:      "List the kinds that the cluster serves, each in its preferred version.",
-	Example:  "salt '*' kubernetes.api_resources api_group=apps",
-	Params:   salt.List(apiGroup, withNamespaces),
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Loader:    salt.Modules,
+	Name:      "kubernetes.api_resources",
+	Doc:       "List the kinds that the cluster serves, each in its preferred version.",
+	Example:   "salt '*' kubernetes.api_resources api_group=apps",
+	Params:    salt.List(apiGroup, withNamespaces),
+	Keywords:  connection.Keywords,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		kinds, broken, err := c.Kinds(ctx)
 		for version, cause := range broken {

@@ -13,6 +13,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -22,10 +23,11 @@ var doctor = salt.Function{
 	Doc: `Check the installation and the connection, and give a remedy for each finding.
 
 Each check has the status ok, warning or problem. A problem fails the job.`,
-	Example:  "salt '*' kubernetes.doctor",
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
-	Run:      runDoctor,
+	Example:   "salt '*' kubernetes.doctor",
+	Keywords:  connection.Keywords,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
+	Run:       runDoctor,
 }
 
 // testedSalts are major versions.
@@ -46,9 +48,9 @@ func runDoctor(ctx context.Context, call *salt.Call) (any, error) {
 	facts, _ := answer.(python.Map)
 	var report python.Map
 	for _, f := range slices.Concat([]finding{checkVersions(facts), checkPackages(facts)}, checkConnection(ctx, call), []finding{checkResources(facts)}) {
-		said := python.Map{{Key: "status", Value: f.status}, {Key: "found", Value: call.Job.Secrets.Scrub(f.found)}}
+		said := python.Map{{Key: "status", Value: f.status}, {Key: "found", Value: redact.Message(f.found)}}
 		if f.status != ok {
-			said = append(said, python.Entry{Key: "remedy", Value: call.Job.Secrets.Scrub(f.remedy)})
+			said = append(said, python.Entry{Key: "remedy", Value: redact.Message(f.remedy)})
 		}
 		if report = append(report, python.Entry{Key: f.check, Value: said}); f.status == problem {
 			call.Retcode = 1

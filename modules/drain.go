@@ -33,6 +33,7 @@ and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
+	Redaction:      salt.ByField,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		name := param.NodeName.Of(call)
 		drained, err := node.Drain(ctx, c, name, node.DrainOptions{

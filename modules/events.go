@@ -15,6 +15,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/diagnose"
 )
@@ -26,14 +27,15 @@ var (
 )
 
 var events = salt.Function{
-	Loader:   salt.Modules,
-	Name:     "kubernetes.events",
-	Doc:      "Return the Events of an object or a namespace, the oldest first.",
-	Example:  "salt '*' kubernetes.events pod web-0 namespace=shop",
-	Params:   salt.List(eventKind, eventName, param.InNamespace, everyNamespace, eventType, param.AnyAPIVersion),
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
-	Run:      binding.Connected(runEvents),
+	Loader:    salt.Modules,
+	Name:      "kubernetes.events",
+	Doc:       "Return the Events of an object or a namespace, the oldest first.",
+	Example:   "salt '*' kubernetes.events pod web-0 namespace=shop",
+	Params:    salt.List(eventKind, eventName, param.InNamespace, everyNamespace, eventType, param.AnyAPIVersion),
+	Keywords:  connection.Keywords,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
+	Run:       binding.Connected(runEvents),
 }
 
 func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
@@ -63,7 +65,7 @@ func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 		}
 		described = append(described, python.Map{
 			{Key: "time", Value: lastSeen(event).UTC().Format(time.RFC3339)}, {Key: "type", Value: event.Text("type")},
-			{Key: "reason", Value: event.Text("reason")}, {Key: "object", Value: about.String()}, {Key: "message", Value: messages[i]},
+			{Key: "reason", Value: event.Text("reason")}, {Key: "object", Value: about.String()}, {Key: "message", Value: redact.Message(messages[i])},
 			{Key: "count", Value: cmp.Or(event.Get("series", "count"), event["count"], any(int64(1)))},
 		})
 	}

@@ -41,6 +41,7 @@ command may still be running. Output that is not UTF-8 is returned as bytes.`,
 	Keywords:       salt.List(ignoreRetcode, connection.Keywords),
 	Effect:         salt.Irreversible,
 	IgnoresUnknown: true,
+	Redaction:      salt.ShowsSecrets,
 	Run:            onPod(runExec),
 }
 

@@ -31,11 +31,13 @@ var exportFunction = salt.Function{
 	Doc: `Return live objects as YAML that applies with no change.
 
 It leaves out status, what the cluster has filled in and, unless they are named, the objects that controllers make.`,
-	Example:  "salt-call --out=newline_values_only kubernetes.export namespace=shop",
-	Params:   salt.List(exportKinds, exportName, param.InNamespace, everyNamespace, byLabels, includeSecrets, param.AnyAPIVersion),
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
-	Run:      binding.Connected(runExport),
+	Example:        "salt-call --out=newline_values_only kubernetes.export namespace=shop",
+	Params:         salt.List(exportKinds, exportName, param.InNamespace, everyNamespace, byLabels, includeSecrets, param.AnyAPIVersion),
+	Keywords:       connection.Keywords,
+	Effect:         salt.ReadOnly,
+	Redaction:      salt.ByField,
+	ShowsSecretsIf: includeSecrets,
+	Run:            binding.Connected(runExport),
 }
 
 func runExport(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
@@ -50,7 +52,6 @@ func runExport(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 			return nil, err
 		}
 		for _, live := range objects {
-			call.Job.Secrets.Learn(live)
 			clean, err := export.Clean(live, resource.HasStatus)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", live.Ref(), err)
@@ -126,7 +127,7 @@ func objectsToExport(ctx context.Context, call *salt.Call, c *kube.Client, resou
 		return []object.Object{live}, err
 	}
 	ctx = kube.WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
-	objects, err := c.List(ctx, resource, kube.ListOptions{Namespace: scopeOf(call), LabelSelector: byLabels.Of(call)})
+	objects, err := listAndLearn(ctx, c, resource, kube.ListOptions{Namespace: scopeOf(call), LabelSelector: byLabels.Of(call)})
 	switch {
 	case apierrors.IsForbidden(err) && !exportKinds.IsSet(call):
 		call.Warn(fmt.Sprintf("%s are left out, as they may not be listed", resource.Plural))

@@ -40,13 +40,14 @@ func k8sFunctions() []salt.Function {
 func deprecated(name, successor, example string, run func(context.Context, *salt.Call, *kube.Client) (any, error), params ...salt.Listable) salt.Function {
 	advice := "deprecated; use kubernetes." + successor
 	return salt.Function{
-		Loader:  salt.Modules,
-		Name:    "k8s." + name,
-		Doc:     "This is " + advice + ".",
-		Example: strings.TrimSpace("salt '*' k8s." + name + " " + example),
-		Params:  salt.List(params...),
-		Strict:  true,
-		Effect:  salt.Irreversible,
+		Loader:    salt.Modules,
+		Name:      "k8s." + name,
+		Doc:       "This is " + advice + ".",
+		Example:   strings.TrimSpace("salt '*' k8s." + name + " " + example),
+		Params:    salt.List(params...),
+		Strict:    true,
+		Effect:    salt.Irreversible,
+		Redaction: salt.ByField,
 		Run: func(ctx context.Context, call *salt.Call) (any, error) {
 			call.Warn(fmt.Sprintf("k8s.%s is %s", name, advice))
 			var server python.Map
@@ -137,7 +138,7 @@ func oneOrAll(ctx context.Context, c *kube.Client, r kube.Resource, ref object.R
 		}
 		return view(live), nil
 	}
-	all, err := c.List(ctx, r, kube.ListOptions{Namespace: ref.Namespace})
+	all, err := listAndLearn(ctx, c, r, kube.ListOptions{Namespace: ref.Namespace})
 	items := make([]any, len(all))
 	for i, live := range all {
 		items[i] = view(live)

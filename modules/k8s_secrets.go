@@ -34,8 +34,10 @@ var (
 
 func k8sSecretFunctions() []salt.Function {
 	const example = "shop tls salt://tls.key"
+	getSecrets := deprecated("get_secrets", "show_secret", "shop", k8sGetSecrets, secretNamespace, anySecret, apiserverURL, decode, brief)
+	getSecrets.Redaction = salt.ShowsSecrets
 	return []salt.Function{
-		deprecated("get_secrets", "show_secret", "shop", k8sGetSecrets, secretNamespace, anySecret, apiserverURL, decode, brief),
+		getSecrets,
 		deprecated("create_secret", "create_secret", example, k8sCreateSecret,
 			secretNamespace, param.Name, secretFiles, apiserverURL, makeNamespace, overwrite, baseEnv),
 		deprecated("update_secret", "replace_secret", example, k8sUpdateSecret, secretNamespace, param.Name, secretFiles, apiserverURL, makeSecret, baseEnv),
@@ -70,7 +72,6 @@ func secretOf(call *salt.Call) object.Ref {
 
 func k8sGetSecrets(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	return oneOrAll(ctx, c, kube.Secrets, secretOf(call), func(secret object.Object) any {
-		call.Job.Secrets.Learn(secret)
 		if decode.Of(call) {
 			decodeData(secret)
 		}
@@ -125,7 +126,6 @@ func loadFiles(call *salt.Call, secret object.Object) ([]string, error) {
 		data[key] = base64.StdEncoding.EncodeToString(content)
 	}
 	secret["data"] = data
-	call.Job.Secrets.Learn(secret)
 	return slices.Sorted(maps.Keys(files)), nil
 }
 

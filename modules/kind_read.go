@@ -23,14 +23,15 @@ var (
 )
 
 var list = binding.Verb{
-	Loader:  salt.Modules,
-	Name:    "kubernetes.KINDS",
-	Doc:     "Return the names of the KIND objects.",
-	Example: commandLineWith("label_selector=app=web"),
-	Layout:  "namespace",
-	Params:  func(registry.Row) salt.Params { return salt.List(labelSelector, fieldSelector, allNamespaces) },
-	Effect:  salt.ReadOnly,
-	Run:     runList,
+	Loader:    salt.Modules,
+	Name:      "kubernetes.KINDS",
+	Doc:       "Return the names of the KIND objects.",
+	Example:   commandLineWith("label_selector=app=web"),
+	Layout:    "namespace",
+	Params:    func(registry.Row) salt.Params { return salt.List(labelSelector, fieldSelector, allNamespaces) },
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
+	Run:       runList,
 }
 
 func runList(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
@@ -73,10 +74,10 @@ var show = binding.Verb{
 		}
 		return salt.List(param.Name)
 	},
-	Effect: salt.ReadOnly,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ShowsSecrets,
 	Run: func(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 		live, err := t.Get(ctx)
-		call.Job.Secrets.Learn(live)
 		if decode.IfDeclared(call) {
 			decodeData(live)
 		}

@@ -41,6 +41,7 @@ The server's reply is from before any wait, except that a Job is returned finish
 	Irregular: createLayouts,
 	Params:    func(row registry.Row) salt.Params { return writeParams(row, param.ContentParams(row)) },
 	Effect:    salt.Previewable,
+	Redaction: salt.ShowsSecrets,
 	Run: writing("create", typed.Input.Object, func(ctx context.Context, _ *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (object.Object, error) {
 		typed.Complete(o, nil)
 		return c.Create(ctx, r, o, owner.Update)
@@ -62,8 +63,9 @@ var replace = binding.Verb{
 		}
 		return writeParams(row, content)
 	},
-	Effect: salt.Previewable,
-	Run:    writing("replace", typed.Input.Object, sendReplacement),
+	Effect:    salt.Previewable,
+	Redaction: salt.ShowsSecrets,
+	Run:       writing("replace", typed.Input.Object, sendReplacement),
 }
 
 func sendReplacement(ctx context.Context, call *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (reply object.Object, err error) {
@@ -74,7 +76,6 @@ func sendReplacement(ctx context.Context, call *salt.Call, c *kube.Client, r kub
 		if err != nil {
 			return err
 		}
-		call.Job.Secrets.Learn(live)
 		if live == nil {
 			return apierrors.NewNotFound(schema.GroupResource{}, o.Ref().Name)
 		}
@@ -107,7 +108,8 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 		}
 		return writeParams(row, param.PatchBody)
 	},
-	Effect: salt.Previewable,
+	Effect:    salt.Previewable,
+	Redaction: salt.ShowsSecrets,
 	Run: writing("patch", typed.Input.Patch, func(ctx context.Context, _ *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (object.Object, error) {
 		if err := addEgressType(ctx, c, r, o); err != nil {
 			return nil, err
@@ -145,7 +147,6 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 		if err != nil {
 			return nil, err
 		}
-		call.Job.Secrets.Learn(o)
 		w, err := binding.NewWait(call, o)
 		if err != nil {
 			return nil, err
@@ -158,7 +159,6 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 		if err != nil {
 			return nil, binding.Explain(o, step, err, &call.Job.Secrets)
 		}
-		call.Job.Secrets.Learn(reply)
 		finished, err := t.AwaitReady(ctx, w, engine.Change{Resource: resource, Action: engine.Update, Result: reply})
 		if t.Row.GroupKind() == registry.Job {
 			reply = finished
@@ -190,6 +190,6 @@ Returns the server's reply, a Status or the object, or None if it did not exist.
 			return nil, kube.Explain(t.Ref, "delete", err)
 		}
 		deleted := engine.Report{{Ref: t.Ref, Resource: resource, Result: reply}}
-		return masked(call, reply), binding.PlainWait(call).Gone(ctx, t.Client, deleted)
+		return typed.Output(reply), binding.PlainWait(call).Gone(ctx, t.Client, deleted)
 	},
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/kubebench"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -63,7 +64,7 @@ func benchFunction(name, example, doc string, params salt.Params, run func(conte
 	name = "kube_bench_cache." + name
 	return salt.Function{
 		Loader: salt.Modules, Name: name, Doc: doc, Example: "salt '*' " + name + example,
-		Params: params, Strict: true, Effect: salt.Irreversible,
+		Params: params, Strict: true, Effect: salt.Irreversible, Redaction: salt.ByField,
 		Run: func(ctx context.Context, call *salt.Call) (any, error) {
 			configured, err := call.Salt("config.get", map[string]any{"key": "kube_bench", "default": python.Map{}})
 			if err != nil {
@@ -125,14 +126,14 @@ func statusForCheck(ctx context.Context, a assessment) (any, error) {
 	if status == "" {
 		status, comment = "ERROR", fmt.Sprintf("control %s not found in %s", control, a.cache.Path)
 	}
-	return map[string]any{"status": status, "comment": comment}, err
+	return map[string]any{"status": status, "comment": redact.Message(comment)}, err
 }
 
 func runAssessment(ctx context.Context, a assessment) (any, error) {
 	a.cache.TTL = 0
 	result := map[string]any{"result": true, "message": a.cache.Path}
 	if err := a.refresh(ctx, "job"); err != nil {
-		result["result"], result["message"] = false, a.call.Job.Secrets.Scrub("The assessment failed: "+err.Error())
+		result["result"], result["message"] = false, redact.Message("The assessment failed: "+err.Error())
 	}
 	return result, nil
 }

@@ -22,11 +22,13 @@ func kubeadmFunctions() []salt.Function {
 
 func (k kubeadmCommand) function() salt.Function {
 	f := salt.Function{Loader: salt.Modules, Name: "kubeadm." + k.name, Strict: true, Effect: salt.Irreversible}
+	f.Redaction = salt.ShowsSecrets // kubeadm prints its tokens
 	f.Doc, f.Example = fmt.Sprintf("%s\n\nRuns `kubeadm %s`.", k.doc, k.words), strings.TrimSpace("salt worker-1 "+f.Name+" "+k.example)
 	var words []string
 	for spec := range strings.FieldsSeq(k.params) {
 		p := salt.Param[any]{Name: strings.TrimRight(spec, "!?@"), Type: salt.Untyped(flagValue), Required: strings.Contains(spec, "!")}
 		p.Help = "`" + flagOf(p) + "`"
+		p.Secret = strings.HasSuffix(p.Name, "token") || strings.HasSuffix(p.Name, "_key")
 		if strings.Contains(spec, "?") {
 			p.Type, p.Default = salt.Untyped(salt.Bool), false
 		}
@@ -53,9 +55,6 @@ func (k kubeadmCommand) run(ctx context.Context, call *salt.Call, params salt.Pa
 	for _, p := range params {
 		value := p.Of(call)
 		text, _ := value.(string)
-		if strings.HasSuffix(p.Name, "token") || strings.HasSuffix(p.Name, "_key") {
-			call.Job.Secrets.Add(text)
-		}
 		switch {
 		case value == true:
 			args = append(args, flagOf(p))
@@ -100,10 +99,11 @@ var joinParams = salt.Function{
 
 They are those of the cluster in $KUBECONFIG, or else in /etc/kubernetes/admin.conf.
 The token is None if there is none.`,
-	Example: "salt '*' kubeadm.join_params create_if_needed=True",
-	Params:  salt.List(createIfNeeded),
-	Strict:  true,
-	Effect:  salt.Irreversible,
+	Example:   "salt '*' kubeadm.join_params create_if_needed=True",
+	Params:    salt.List(createIfNeeded),
+	Strict:    true,
+	Effect:    salt.Irreversible,
+	Redaction: salt.ShowsSecrets,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		params, err := kubeadm.Join(ctx, createIfNeeded.Of(call))
 		result := map[string]any{"api-server-endpoint": params.Endpoint, "token": nil, "discovery-token-ca-cert-hash": params.CAHash}

@@ -78,10 +78,11 @@ var normaliseManifestInput = salt.Function{
 	Doc: `Return the list of objects in manifests, without contacting a cluster.
 
 A Secret's values are shown.`,
-	Example: "salt '*' kubernetes.normalise_manifest_input source=salt://app.yaml template=jinja",
-	Params:  salt.List(param.Manifest, param.Source, param.Template, param.Saltenv, param.TemplateContext, param.Defaults, param.ContextMap),
-	Strict:  true,
-	Effect:  salt.ReadOnly,
+	Example:   "salt '*' kubernetes.normalise_manifest_input source=salt://app.yaml template=jinja",
+	Params:    salt.List(param.Manifest, param.Source, param.Template, param.Saltenv, param.TemplateContext, param.Defaults, param.ContextMap),
+	Strict:    true,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ShowsSecrets,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		set, err := source.Load(ctx, binding.SourceRequest(call, param.Saltenv.Of(call)))
 		objects := make([]any, len(set.Documents))
@@ -98,9 +99,9 @@ func results(call *salt.Call, run *binding.Run, report engine.Report) any {
 	for i, change := range report {
 		switch {
 		case change.Awaits != nil, change.Action == engine.Replace && call.DryRun:
-			values[i] = map[string]any(call.Job.Secrets.Redact(change.Desired))
+			values[i] = map[string]any(change.Desired)
 		case change.Result != nil:
-			values[i] = map[string]any(call.Job.Secrets.Redact(change.Result))
+			values[i] = map[string]any(change.Result)
 		}
 	}
 	switch len(run.Documents) {

@@ -3,9 +3,10 @@
 package modules
 
 import (
+	"context"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -24,8 +25,11 @@ func Functions() []salt.Function {
 	)
 }
 
-// masked is the value of a function that returns an object which it was not asked to show.
-func masked(call *salt.Call, o object.Object) any {
-	call.Job.Secrets.Learn(o)
-	return typed.Output(call.Job.Secrets.Redact(o))
+// listAndLearn is for a function that returns what it lists. The client does not learn the Secrets of a list itself.
+func listAndLearn(ctx context.Context, c *kube.Client, r kube.Resource, opts kube.ListOptions) ([]object.Object, error) {
+	objects, err := c.List(ctx, r, opts)
+	for _, o := range objects {
+		c.Secrets().Learn(o)
+	}
+	return objects, err
 }

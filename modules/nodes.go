@@ -8,6 +8,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -31,7 +32,7 @@ func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error)
 				return nil, err
 			}
 			_, after, err := node.Change(ctx, c, target.Of(call), change)
-			return masked(call, after), err
+			return typed.Output(after), err
 		}),
 	}
 }
@@ -80,6 +81,7 @@ func markingFunctions(m param.Marking) []salt.Function {
 		Params:         salt.List(param.NodeName),
 		Keywords:       connection.Keywords,
 		Effect:         salt.ReadOnly,
+		Redaction:      salt.ByField,
 		IgnoresUnknown: true,
 		Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 			live, err := c.Find(ctx, kube.Nodes, kube.Nodes.Ref("", param.NodeName.Of(call)))

@@ -42,6 +42,7 @@ var patchObject = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
+	Redaction:      salt.ShowsSecrets,
 	Run:            binding.Connected(runPatchObject),
 }
 

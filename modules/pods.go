@@ -45,6 +45,7 @@ var logs = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
+	Redaction:      salt.ShowsSecrets,
 	Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
 		log, err := pod.Logs(ctx, c, target, corev1.PodLogOptions{
 			Container:    container.Of(call),

@@ -112,13 +112,13 @@ A Secret's values are shown, in base64.`,
 	Keywords:       salt.List(pickParams, connection.Keywords),
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
+	Redaction:      salt.ShowsSecrets,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		resource, ref, err := binding.Locate(ctx, call.Args, c, "")
 		var live object.Object
 		if err == nil {
 			live, err = c.Require(ctx, resource, ref)
 		}
-		call.Job.Secrets.Learn(live)
 		switch isAbsent := errors.Is(err, kube.ErrAbsent); {
 		case pickDefault.IsSet(call) && (isAbsent || kube.MayYetBeServed(err)):
 			return fallback(call), nil
@@ -141,11 +141,12 @@ var listObjects = salt.Function{
 
 A jsonpath gives a list of what it finds in each, unless it starts with .items,
 as for kubectl. A Secret's values are shown, in base64.`,
-	Example:  "salt '*' kubernetes.list_objects pods namespace=shop label_selector=app=web jsonpath=.status.podIP",
-	Params:   salt.List(anyKind, param.InNamespace, everyNamespace, byLabels, fieldSelector, param.AnyAPIVersion),
-	Keywords: salt.List(pickParams, connection.Keywords),
-	Effect:   salt.ReadOnly,
-	Run:      binding.Connected(runListObjects),
+	Example:   "salt '*' kubernetes.list_objects pods namespace=shop label_selector=app=web jsonpath=.status.podIP",
+	Params:    salt.List(anyKind, param.InNamespace, everyNamespace, byLabels, fieldSelector, param.AnyAPIVersion),
+	Keywords:  salt.List(pickParams, connection.Keywords),
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ShowsSecrets,
+	Run:       binding.Connected(runListObjects),
 }
 
 func runListObjects(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
@@ -156,7 +157,7 @@ func runListObjects(ctx context.Context, call *salt.Call, c *kube.Client) (any, 
 	if err != nil {
 		return nil, err
 	}
-	objects, err := c.List(ctx, resource, kube.ListOptions{
+	objects, err := listAndLearn(ctx, c, resource, kube.ListOptions{
 		Namespace: scopeOf(call), LabelSelector: byLabels.Of(call), FieldSelector: fieldSelector.Of(call),
 	})
 	if err != nil {
@@ -164,7 +165,6 @@ func runListObjects(ctx context.Context, call *salt.Call, c *kube.Client) (any, 
 	}
 	items := make([]any, len(objects))
 	for i, o := range objects {
-		call.Job.Secrets.Learn(o)
 		items[i] = map[string]any(o)
 	}
 	if !pickPath.IsSet(call) {

@@ -27,10 +27,11 @@ var listReleases = salt.Function{
 	Doc: `List Helm releases, whoever has installed them.
 
 Each is {name, namespace, revision, status, chart, app_version, updated}.`,
-	Example:  "salt deployer kubernetes.helm_releases namespace=shop",
-	Params:   salt.List(releasesNamespace),
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Example:   "salt deployer kubernetes.helm_releases namespace=shop",
+	Params:    salt.List(releasesNamespace),
+	Keywords:  connection.Keywords,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		latest, err := release.List(ctx, c, releasesNamespace.Of(call))
 		rows := make([]any, len(latest))
@@ -50,10 +51,12 @@ var showRelease = salt.Function{
 
 It has what kubernetes.helm_releases gives, its description, the values that it
 was given, which are hidden, and its objects, each as present or missing.`,
-	Example:  "salt deployer kubernetes.show_helm_release web namespace=shop",
-	Params:   salt.List(param.HelmName, param.HelmNamespace, showValues),
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Example:        "salt deployer kubernetes.show_helm_release web namespace=shop",
+	Params:         salt.List(param.HelmName, param.HelmNamespace, showValues),
+	Keywords:       connection.Keywords,
+	Effect:         salt.ReadOnly,
+	Redaction:      salt.ByField,
+	ShowsSecretsIf: showValues,
 	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		history, err := r.Read(ctx)
 		if errors.Is(err, release.ErrAbsent) {
@@ -82,15 +85,16 @@ var releaseHistory = salt.Function{
 	Doc: `List the revisions of a Helm release, the oldest first.
 
 Each is {revision, status, chart, app_version, updated, description}.`,
-	Example:  "salt deployer kubernetes.helm_history web namespace=shop",
-	Params:   salt.List(param.HelmName, param.HelmNamespace),
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Example:   "salt deployer kubernetes.helm_history web namespace=shop",
+	Params:    salt.List(param.HelmName, param.HelmNamespace),
+	Keywords:  connection.Keywords,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
 	Run: withRelease(func(ctx context.Context, _ *salt.Call, r release.Release) (any, error) {
 		history, err := r.Read(ctx)
 		rows := make([]any, len(history))
 		for i, revision := range history {
-			rows[i] = append(revisionRow(revision), python.Entry{Key: "description", Value: r.Describe(revision)})
+			rows[i] = append(revisionRow(revision), python.Entry{Key: "description", Value: redact.Message(r.Describe(revision))})
 		}
 		return rows, err
 	}),

@@ -12,6 +12,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
 )
@@ -29,9 +30,10 @@ A status is ready, waiting, absent or failed; the one at the top is the worst.`,
 		param.Namespace.WithHelp("Its namespace, by default `default`; or that of the manifests' objects that name none."),
 		param.AnyAPIVersion, param.Source, param.Manifest, param.Template, param.TemplateContext, param.Saltenv,
 	),
-	Keywords: salt.List(param.SourceHash, param.PluginKeywords, param.TemplateKeywords),
-	Effect:   salt.ReadOnly,
-	Run:      runStatus,
+	Keywords:  salt.List(param.SourceHash, param.PluginKeywords, param.TemplateKeywords),
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
+	Run:       runStatus,
 }
 
 // verdicts are in the order from the best to the worst.
@@ -57,7 +59,7 @@ func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engin
 	worst, objects := 0, python.Map{}
 	for i, each := range wait.Check(ctx, c, goals, binding.WaitOptions(call)) {
 		worst = max(worst, slices.Index(verdicts, each.State))
-		said := python.Map{{Key: "status", Value: string(each.State)}, {Key: "message", Value: call.Job.Secrets.Scrub(each.Message)}}
+		said := python.Map{{Key: "status", Value: string(each.State)}, {Key: "message", Value: redact.Message(each.Message)}}
 		if live := report[i].Result; live != nil {
 			more, err := details(live)
 			if said = append(said, more...); err != nil {

@@ -31,10 +31,11 @@ Gives a list with one {source, engine, reason, text} for each file, or for each
 source of a plugin. engine is pongo2, salt or the plugin, and reason says why a
 file went to Salt's renderer. A Secret's values are shown. A cluster is asked
 only for a plugin's capabilities; if it does not answer, a warning says so.`,
-	Example:  "salt '*' kubernetes.render source=salt://app.yaml template_context='{replicas: 3}'",
-	Params:   renderParams,
-	Keywords: renderKeywords,
-	Effect:   salt.ReadOnly,
+	Example:   "salt '*' kubernetes.render source=salt://app.yaml template_context='{replicas: 3}'",
+	Params:    renderParams,
+	Keywords:  renderKeywords,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ShowsSecrets,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		request := binding.SourceForCluster(ctx, call, param.Saltenv.Of(call))
 		ask := request.Cluster

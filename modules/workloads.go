@@ -8,6 +8,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
@@ -38,7 +39,7 @@ func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *kub
 			return nil, err
 		}
 		reply, err := run(ctx, call, c, ref)
-		return masked(call, reply), err
+		return typed.Output(reply), err
 	})
 }
 

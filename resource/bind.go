@@ -97,7 +97,8 @@ type adapter func(call *salt.Call, t target, k kind) python.Map
 // can lead it to another object or cluster.
 func (b binding) declare(name string, params salt.Params, adapt adapter) salt.Function {
 	return salt.Function{
-		Loader: salt.Resources, Name: name, Doc: b.function.Doc, Params: params, Strict: true, Effect: b.function.Effect,
+		Loader: salt.Resources, Name: name, Doc: b.function.Doc, Params: params, Strict: true,
+		Effect: b.function.Effect, Redaction: b.function.Redaction, ShowsSecretsIf: b.function.ShowsSecretsIf,
 		Example: b.example(name, params),
 		Run: func(ctx context.Context, call *salt.Call) (any, error) {
 			t, k, err := targetOf(call)

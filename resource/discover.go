@@ -20,11 +20,12 @@ const (
 )
 
 var discoverHook = salt.Function{
-	Loader: salt.Hooks,
-	Name:   "resource.discover",
-	Params: salt.List(pillarBlock, minionID),
-	Effect: salt.ReadOnly,
-	Run:    discover,
+	Loader:    salt.Hooks,
+	Name:      "resource.discover",
+	Params:    salt.List(pillarBlock, minionID),
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
+	Run:       discover,
 }
 
 func discover(ctx context.Context, call *salt.Call) (any, error) {

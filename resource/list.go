@@ -15,10 +15,11 @@ var listFunction = salt.Function{
 	Doc: `Return the IDs of the resources that this minion has registered.
 
 If it has none because discovery failed, the call fails with the reason.`,
-	Example: "salt '*' kubernetes.resources",
-	Params:  salt.List(withGrains),
-	Strict:  true,
-	Effect:  salt.ReadOnly,
+	Example:   "salt '*' kubernetes.resources",
+	Params:    salt.List(withGrains),
+	Strict:    true,
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ByField,
 	Run: func(_ context.Context, call *salt.Call) (any, error) {
 		registered, err := call.Ask("resources")
 		if err != nil || withGrains.Of(call) {

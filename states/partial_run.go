@@ -54,7 +54,6 @@ func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err 
 	}
 	t.ref = targetOf(call, t.resource)
 	t.live, err = t.client.Require(ctx, t.resource, t.ref)
-	call.Job.Secrets.Learn(t.live)
 	t.opts.Known = map[object.Ref]object.Object{t.ref: t.live}
 	return t, err
 }

@@ -79,6 +79,7 @@ func metadataPart(field, example string) partial {
 
 func dataPart(name string, kind schema.GroupKind, values salt.Type[map[string]string], address, example string) partial {
 	content := salt.Param[map[string]string]{Name: "data", Type: values, Required: true, Help: "A map of keys to plain text."}
+	content.Secret = kind == registry.Secret
 	p := inMap(partial{
 		stem: name + "_data", noun: "keys", kind: kind,
 		example: "\n    - object: " + address + "\n    - data:\n        " + example,

@@ -66,7 +66,6 @@ func (g *generator) fill(secret object.Object) error {
 		secret.Set(base64.StdEncoding.EncodeToString(value), "data", key)
 		g.added = append(g.added, key)
 	}
-	g.call.Job.Secrets.Learn(secret)
 	return nil
 }
 

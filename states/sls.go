@@ -20,10 +20,11 @@ var (
 
 // manifestAsSLS serves the shim's renderer: it turns an SLS file that is a manifest into one state.
 var manifestAsSLS = salt.Function{
-	Loader: salt.Hooks,
-	Name:   "manifest_as_sls",
-	Params: salt.List(slsText, slsFirstLine, slsOptions),
-	Effect: salt.ReadOnly,
+	Loader:    salt.Hooks,
+	Name:      "manifest_as_sls",
+	Params:    salt.List(slsText, slsFirstLine, slsOptions),
+	Effect:    salt.ReadOnly,
+	Redaction: salt.ShowsSecrets,
 	Run: func(_ context.Context, call *salt.Call) (any, error) {
 		options, err := readOptions(slsOptions.Of(call))
 		if err != nil {

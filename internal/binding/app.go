@@ -49,8 +49,8 @@ func openApp(call *salt.Call, objects []object.Object, listing *source.Listing) 
 		for i, line := range lines.Text {
 			labelled[i] = fmt.Sprintf("%s, %s | %s", lines.Pod, lines.Container, line)
 		}
-		data := map[string]any{"state": call.Subject, "pod": lines.Pod.QualifiedName(), "container": lines.Container, "lines": lines.Text}
-		sendProgress(call, logTag, labelled, data)
+		data := map[string]any{"pod": lines.Pod.QualifiedName(), "container": lines.Container, "lines": lines.Text}
+		call.Progress(logTag, labelled, data)
 	}
 	a.Actor, err = actorOf(call)
 	return a, err
@@ -59,7 +59,7 @@ func openApp(call *salt.Call, objects []object.Object, listing *source.Listing) 
 func waitingFor(call *salt.Call, subject string) func(holder string) {
 	return func(holder string) {
 		line := fmt.Sprintf("%s: waiting for '%s', which holds its Lease", subject, holder)
-		sendProgress(call, progressTag, []string{line}, map[string]any{"state": call.Subject, "holder": holder})
+		call.Progress(progressTag, []string{line}, map[string]any{"holder": holder})
 	}
 }
 

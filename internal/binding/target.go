@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -50,28 +51,37 @@ func (t Target) Input(ctx context.Context, call *salt.Call, env string) (typed.I
 		Document:    param.PatchBody.IfDeclared(call),
 		Live: func(ref object.Ref) (object.Object, error) {
 			live, err := Target{t.Client, t.Row, ref}.Get(ctx)
-			if call.Job.Secrets.Learn(live); apierrors.IsForbidden(err) || kube.AsNotServed(err) != nil {
+			if apierrors.IsForbidden(err) || kube.AsNotServed(err) != nil {
 				return nil, nil //nolint:nilerr // then no live value can settle anything
 			}
 			return live, err
 		},
 	}
-	location := param.ObjectSource.Of(call)
-	if location == nil || location == "" {
-		return in, nil
+	var err error
+	if location := param.ObjectSource.Of(call); location != nil && location != "" {
+		err = t.readSource(ctx, call, env, &in)
 	}
+	// A file or a patch need not say that it is a Secret, so nothing else can tell before it is sent.
+	if t.Row.GroupKind() == registry.Secret {
+		data := []any{in.Document.Get("data"), in.Document.Get("stringData")}
+		call.Job.Secrets.LearnData(python.Plain(data), t.Ref.Namespace, t.Ref.Name)
+	}
+	return in, err
+}
+
+func (t Target) readSource(ctx context.Context, call *salt.Call, env string, in *typed.Input) error {
 	request := SourceRequest(call, env)
 	request.AsSalt = true
 	set, err := source.Load(ctx, request)
 	if err != nil {
-		return in, err
+		return err
 	}
 	if len(set.Documents) != 1 {
 		//nolint:staticcheck // callers match this text
-		return in, fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind, len(set.Documents))
+		return fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind, len(set.Documents))
 	}
 	in.Document, in.IsFile, in.IsRendered = set.Documents[0].Fields(), true, request.Template != ""
-	return in, nil
+	return nil
 }
 
 // AwaitReady waits for an object if the call asks for that, and returns it as last seen.

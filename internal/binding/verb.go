@@ -28,9 +28,10 @@ type Verb struct {
 	// Added are the kinds for which saltext-kubernetes lacks the verb.
 	Added []string
 	// Params returns what a kind takes, besides its namespace and the connection.
-	Params func(row registry.Row) salt.Params
-	Effect salt.Effect
-	Run    func(ctx context.Context, call *salt.Call, t Target) (any, error)
+	Params    func(row registry.Row) salt.Params
+	Effect    salt.Effect
+	Redaction salt.Redaction
+	Run       func(ctx context.Context, call *salt.Call, t Target) (any, error)
 }
 
 // ForEachKind returns the verb's functions.
@@ -58,6 +59,7 @@ func (v Verb) For(row registry.Row) salt.Function {
 		Doc:            strings.ReplaceAll(v.Doc, "KIND", row.Kind),
 		Family:         salt.Family{Name: v.Name, Doc: v.Doc},
 		Effect:         v.Effect,
+		Redaction:      v.Redaction,
 		IgnoresUnknown: !slices.Contains(v.Added, row.Name),
 		Run: Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 			ref := kube.ResourceOf(row).Ref(param.InNamespace.IfDeclared(call), param.Name.IfDeclared(call))

@@ -46,16 +46,11 @@ func announce(call *salt.Call, progress wait.Progress) {
 	var lines []string
 	objects := map[string]any{}
 	for _, news := range progress.Objects {
-		text := call.Job.Secrets.Scrub(news.Text)
-		lines, objects[news.Ref.Key()] = append(lines, fmt.Sprintf("%s, after %ds: %s", news.Ref, seconds, text)), text
+		lines = append(lines, fmt.Sprintf("%s, after %ds: %s", news.Ref, seconds, news.Text))
+		objects[news.Ref.Key()] = news.Text
 	}
-	data := map[string]any{"state": call.Subject, "objects": objects, "pending": progress.Pending, "seconds": seconds}
-	sendProgress(call, progressTag, lines, data)
-}
-
-// sendProgress logs lines, and sends an event with data.
-func sendProgress(call *salt.Call, tag string, lines []string, data map[string]any) {
-	_, _ = call.Ask("progress", lines, tag, data) // a bus that is down must not fail a deploy
+	data := map[string]any{"objects": objects, "pending": progress.Pending, "seconds": seconds}
+	call.Progress(progressTag, lines, data)
 }
 
 // A Wait is how a call wants its objects awaited.

@@ -80,7 +80,7 @@ func (w waiter) ConfirmSource(ctx context.Context) (bool, error) {
 	}
 	waited, err := w.listing.Confirm(ctx, func(left time.Duration) {
 		line := fmt.Sprintf("%s: waiting %.0fs for the master's next list of files, before anything is deleted", param.AppName.Of(w.call), left.Seconds())
-		sendProgress(w.call, progressTag, []string{line}, map[string]any{"state": w.call.Subject})
+		w.call.Progress(progressTag, []string{line}, nil)
 	})
 	w.call.Started = w.call.Started.Add(waited)
 	connection.Bound(w.call, w.client, w.call.Started)

@@ -27,9 +27,9 @@ type Call struct {
 	Variables python.Map
 	// Retcode, if a handler sets it, becomes the job's exit status.
 	Retcode int
-	// Excuse, if set, is asked when a state fails. A reason that it gives makes the state pass, with that as a warning.
-	Excuse func() (reason string)
-	Job    *Job
+	// SkipReason, if set, is asked when a state fails. A reason that it gives makes the state pass, with that as a warning.
+	SkipReason func() (reason string)
+	Job        *Job
 
 	ask      rpc.Asker
 	mu       sync.Mutex
@@ -38,7 +38,7 @@ type Call struct {
 
 // A Job is what the calls of one Salt job share.
 type Job struct {
-	// Secrets are hidden in every error, warning and state result of the job.
+	// Secrets are hidden in all that the job's calls tell Salt. The client adds those that it reads and writes.
 	Secrets redact.Secrets
 	shared  sync.Map
 }

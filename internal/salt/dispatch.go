@@ -2,7 +2,6 @@ package salt
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -12,8 +11,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc"
 )
 
-// saltsOwn are keywords that Salt reads from a state, and passes on as well.
-var saltsOwn = []string{
+// saltKeywords are keywords that Salt reads from a state, and passes on as well.
+var saltKeywords = []string{
 	"aggregate", "no_log", "provider",
 	"cwd", "env", "prepend_path", "root", "shell", "success_retcodes", "timeout", // for the commands of unless and onlyif
 	"concurrent", "localconfig", "mock", "pillar", "pillar_enc", "pillarenv", "state_events", // of state.single
@@ -46,8 +45,7 @@ func (c Catalogue) find(key string) (Function, error) {
 	return Function{}, fmt.Errorf("the bridge has no function %s", key)
 }
 
-// NewHandler serves functions for one job. Everything that goes back to Salt
-// passes through it, so this is where secrets are hidden.
+// NewHandler serves functions for one job. It hides the job's secrets in all that they return.
 func NewHandler(catalogue Catalogue) rpc.Handler {
 	job := &Job{}
 	return func(ctx context.Context, request *rpc.Call, ask rpc.Asker) (*rpc.Result, error) {
@@ -60,19 +58,16 @@ func NewHandler(catalogue Catalogue) rpc.Handler {
 			return nil, fmt.Errorf("read the arguments: %w", err)
 		}
 		given, _ := decoded.(python.Map)
-		call := &Call{DryRun: request.GetTest(), Saltenv: request.GetSaltenv(), Subject: request.GetSubject(), Job: job, ask: ask}
-		call.Started, call.IsState = time.Now(), function.Loader == States
+		call := &Call{
+			DryRun: request.GetTest(), Saltenv: request.GetSaltenv(), Subject: request.GetSubject(),
+			Started: time.Now(), IsState: function.Loader == States, Job: job, ask: ask,
+		}
 		value, err := function.invoke(ctx, call, given)
 		if call.IsState {
 			outcome, _ := value.(Outcome)
-			if err != nil && call.Excuse != nil && call.Excuse() != "" {
-				call.Warn(call.Excuse())
-				outcome, err = Outcome{Comment: "Skipped: nothing was checked or changed"}, nil
-			}
-			ret := stateReturn(given.Get("name"), outcome, call.DryRun, err, call.takeWarnings(), &job.Secrets)
-			return &rpc.Result{Value: Encode(ret)}, nil
+			return call.stateResult(given.Get("name"), outcome, err), nil
 		}
-		return call.reply(value, err)
+		return call.functionResult(function, value, err)
 	}
 }
 
@@ -103,9 +98,11 @@ func (f Function) bind(call *Call, given python.Map) (err error) {
 	}
 	given = slices.DeleteFunc(slices.Clone(given), func(e python.Entry) bool {
 		name, _ := e.Key.(string)
-		return f.Loader == States && slices.Contains(saltsOwn, name) && params.index(name) < 0
+		return f.Loader == States && slices.Contains(saltKeywords, name) && params.index(name) < 0
 	})
-	if call.Args, err = Bind(params, given); err != nil {
+	call.Args, err = Bind(params, given)
+	call.learnArguments(params, given)
+	if err != nil {
 		return fmt.Errorf("%s: argument %w", f.Name, err)
 	}
 	for _, name := range call.Unknown {
@@ -122,34 +119,4 @@ func (f Function) bind(call *Call, given python.Map) (err error) {
 		return fmt.Errorf("%s cannot be previewed, so it refuses dry_run and test; nothing was done", f.Name)
 	}
 	return nil
-}
-
-// LogWarnings sends the warnings so far to Salt's log, which otherwise gets them when the call ends.
-func (c *Call) LogWarnings() {
-	for _, warning := range c.takeWarnings() {
-		// A lost log line must not hide the result of work that is done.
-		_, _ = c.Ask("log", "warning", warning)
-	}
-}
-
-func (c *Call) reply(value any, err error) (*rpc.Result, error) {
-	c.LogWarnings()
-	if err != nil {
-		var cause *rpc.Failure
-		errors.As(err, &cause)
-		return nil, &rpc.Failure{Kind: cause.GetKind(), Message: c.Job.Secrets.Scrub(err.Error())}
-	}
-	return &rpc.Result{Value: Encode(value), Retcode: int32(c.Retcode)}, nil
-}
-
-func (c *Call) takeWarnings() []string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	warnings := make([]string, len(c.warnings))
-	for i, warning := range c.warnings {
-		warnings[i] = c.Job.Secrets.Scrub(warning)
-	}
-	c.warnings = nil
-	slices.Sort(warnings)
-	return slices.Compact(warnings)
 }

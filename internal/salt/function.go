@@ -59,6 +59,9 @@ type Function struct {
 	// only for the functions of saltext-kubernetes, whose callers count on that.
 	IgnoresUnknown bool
 	Effect         Effect
+	Redaction      Redaction
+	// ShowsSecretsIf, if set, is the parameter with which a caller asks for ShowsSecrets instead.
+	ShowsSecretsIf Param[bool]
 	// Family, if set, gives functions that differ only in their kind one section of the reference.
 	Family Family
 	// Choose, if set, picks the function that takes the call instead, by its arguments.

@@ -1,11 +1,5 @@
 package salt
 
-import (
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
-
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
-)
-
 // An Outcome is what a state's handler returns. With an error beside it the
 // state fails, and Changes says what was done before that.
 type Outcome struct {
@@ -15,28 +9,14 @@ type Outcome struct {
 	Undecided bool
 }
 
-// stateReturn builds the dict that Salt expects of a state. The result is
-// derived here, so that no state can claim success for a mere prediction.
-func stateReturn(name any, outcome Outcome, dryRun bool, err error, warnings []string, secrets *redact.Secrets) python.Map {
-	var result any = true
+// result derives a state's result: true, false or None. So no state can claim success for a mere prediction.
+func (o Outcome) result(dryRun bool, err error) (result any, comment string) {
 	switch {
 	case err != nil:
-		result, outcome.Comment = false, err.Error()
-	case dryRun && (len(outcome.Changes) > 0 || outcome.Undecided):
-		result = nil
+		return false, err.Error()
+	case dryRun && (len(o.Changes) > 0 || o.Undecided):
+		return nil, o.Comment
+	default:
+		return true, o.Comment
 	}
-	ret := python.Map{
-		{Key: "name", Value: name},
-		{Key: "result", Value: result},
-		{Key: "comment", Value: secrets.Scrub(outcome.Comment)},
-		{Key: "changes", Value: secrets.ScrubValues(outcome.Changes)},
-	}
-	// Salt puts mod_watch's result in the place of any that has no changes, even a failure.
-	if len(outcome.Changes) == 0 && result != true {
-		ret = append(ret, python.Entry{Key: "skip_watch", Value: true})
-	}
-	if len(warnings) > 0 {
-		ret = append(ret, python.Entry{Key: "warnings", Value: warnings})
-	}
-	return ret
 }

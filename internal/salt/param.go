@@ -20,6 +20,8 @@ type Param[T any] struct {
 	Help    string
 	// Unlisted keeps a keyword out of the function's help, when a page of the manual covers it.
 	Unlisted bool
+	// Secret says that the argument is a credential or a Secret's data, which the job hides from the start of the call.
+	Secret bool
 }
 
 // A NoneRule says what an argument of None means.
@@ -112,7 +114,7 @@ func (p Param[T]) In(params Params) bool { return params.index(p.Name) >= 0 }
 
 // Untyped returns the parameter as Params holds it.
 func (p Param[T]) Untyped() Param[any] {
-	return Param[any]{p.Name, Untyped(p.Type), p.Required, p.Default, p.None, p.Help, p.Unlisted}
+	return Param[any]{p.Name, Untyped(p.Type), p.Required, p.Default, p.None, p.Help, p.Unlisted, p.Secret}
 }
 
 // inSignature returns the parameter as it works in a Python signature, where an argument that is left

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
@@ -234,6 +235,19 @@ func (l *loader) parseTallied(name, text string) ([]manifest.Document, error) {
 }
 
 func (l *loader) keep(documents []manifest.Document, err error) error {
+	for _, document := range documents {
+		l.learn(document)
+	}
 	l.Documents = append(l.Documents, documents...)
 	return cmp.Or(err, manifest.CheckCount("the source", len(l.Documents)))
+}
+
+// learn hides a Secret's values from now on, before any check can quote one.
+func (l *loader) learn(document manifest.Document) {
+	if l.AsSalt || document.Fields().Get("kind") != registry.Secret.Kind {
+		return
+	}
+	secret := document.Object()
+	secret.Set(cmp.Or(secret.Ref().Namespace, l.Namespace, "default"), "metadata", "namespace")
+	l.Host.Secrets().Learn(secret)
 }

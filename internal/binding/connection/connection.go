@@ -89,7 +89,7 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) 
 	}
 	Bound(call, client, call.Started)
 	if find(sources.own(), skipUnreachable) {
-		call.Excuse = func() string {
+		call.SkipReason = func() string {
 			if !client.IsUnreachable() {
 				return ""
 			}

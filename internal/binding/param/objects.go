@@ -35,8 +35,8 @@ var (
 		Help: "A ConfigMap's or Secret's values. A Secret's is plain text unless it is clearly base64; one that could be either is refused."}
 	ObjectSource = Source.WithHelp("A file that holds the object.")
 
-	StringData  = salt.Param[python.Map]{Name: "string_data", Type: salt.OptionalMapping, Help: "A Secret's values in plain text, which are never taken for base64."}
-	EncodedData = salt.Param[python.Map]{Name: "encoded_data", Type: salt.OptionalMapping, Help: "A Secret's values in base64, which are never taken for plain text."}
+	StringData  = salt.Param[python.Map]{Name: "string_data", Type: salt.OptionalMapping, Secret: true, Help: "A Secret's values in plain text, which are never taken for base64."}
+	EncodedData = salt.Param[python.Map]{Name: "encoded_data", Type: salt.OptionalMapping, Secret: true, Help: "A Secret's values in base64, which are never taken for plain text."}
 	SecretType  = salt.Param[string]{Name: "secret_type", Type: salt.Text, Help: "A Secret's type, unless the source gives one."}
 	AppendHash  = salt.Param[bool]{Name: "append_hash", Type: salt.Bool, Default: false, Help: "End a ConfigMap's or Secret's name with a hash of its data."}
 	PatchBody   = salt.Param[python.Map]{Name: "patch", Type: salt.OptionalMapping, Help: "The fields to change, nested as in the object. None deletes one."}
@@ -46,7 +46,9 @@ var (
 func ContentParams(row registry.Row) salt.Params {
 	switch {
 	case row.GroupKind() == registry.Secret:
-		return salt.List(Metadata, Data, StringData, EncodedData, SecretType, AppendHash)
+		secretData := Data
+		secretData.Secret = true
+		return salt.List(Metadata, secretData, StringData, EncodedData, SecretType, AppendHash)
 	case row.Shape() == registry.WithData:
 		return salt.List(Metadata, Data, AppendHash)
 	default:

@@ -67,6 +67,13 @@ func (s *Secrets) Learn(o object.Object) {
 	}
 }
 
+// LearnData adds the values in a tree that is meant for a Secret's data, except those that are public.
+func (s *Secrets) LearnData(tree any, public ...string) {
+	for _, value := range valuesIn(tree, public...) {
+		s.Add(value)
+	}
+}
+
 // WithoutFields returns a copy of o with its secret fields hidden.
 func (s *Secrets) WithoutFields(o object.Object) object.Object {
 	o = o.Copy()
@@ -91,7 +98,8 @@ func (s *Secrets) Redact(o object.Object) object.Object {
 // visitFields takes a whole list where a path ends at one of its items.
 func visitFields(o object.Object, fields []object.Path, visit func(parent map[string]any, key string)) {
 	for _, path := range fields {
-		if path.Visit(o, visit); len(path) > 1 {
+		path.Visit(o, visit)
+		if len(path) > 1 {
 			path[:len(path)-1].Visit(o, func(parent map[string]any, key string) {
 				if _, isList := parent[key].([]any); isList {
 					visit(parent, key)
@@ -120,21 +128,27 @@ func (s *Secrets) ShortValues(o object.Object, message string) string {
 	return message
 }
 
-// valuesOf returns the texts in and below some fields of o, as they are written
-// and, for those that are base64, decoded.
-func valuesOf(o object.Object, fields []object.Path) []string {
-	var values []string
-	// A value that repeats the object's address is public, and hiding it would
-	// blank out that address in every message.
-	isPublic := func(value string) bool { return value == o.Ref().Namespace || value == o.Ref().Name }
+// valuesOf returns the texts in and below some fields of o.
+func valuesOf(o object.Object, fields []object.Path) (values []string) {
 	visitFields(o, fields, func(parent map[string]any, key string) {
-		for _, text := range slices.DeleteFunc(textsIn(parent[key]), isPublic) {
-			values = append(values, text)
-			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && !isPublic(string(decoded)) {
-				values = append(values, string(decoded))
-			}
-		}
+		values = append(values, valuesIn(parent[key], o.Ref().Namespace, o.Ref().Name)...)
 	})
+	return values
+}
+
+// valuesIn returns the texts in a tree as they are written and, for those that are base64, decoded. It
+// leaves out the public ones, such as a Secret's own name, which would be blanked out in every message.
+func valuesIn(tree any, public ...string) (values []string) {
+	for _, text := range textsIn(tree) {
+		if slices.Contains(public, text) {
+			continue
+		}
+		values = append(values, text)
+		decoded, err := base64.StdEncoding.DecodeString(text)
+		if err == nil && !slices.Contains(public, string(decoded)) {
+			values = append(values, string(decoded))
+		}
+	}
 	return values
 }
 

@@ -27,7 +27,9 @@ const minLength = 6
 // Secrets is a set of values to hide. The zero value is an empty set, and all
 // methods are safe for concurrent use.
 type Secrets struct {
-	mu        sync.Mutex
+	mu sync.Mutex
+	// added has the values, so that adding one again costs one lookup.
+	added     map[string]bool
 	spellings map[string]bool
 	// lengths has those of the spellings, the longest first, by their first minLength bytes.
 	lengths map[string][]int
@@ -41,12 +43,16 @@ type Secrets struct {
 func (s *Secrets) Add(value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if value == "" || s.added[value] {
+		return
+	}
+	if s.added == nil {
+		s.added, s.spellings, s.lengths = map[string]bool{}, map[string]bool{}, map[string][]int{}
+	}
+	s.added[value] = true
 	for _, spelling := range spellings(value) {
 		if len(spelling) < minLength || s.spellings[spelling] {
 			continue
-		}
-		if s.spellings == nil {
-			s.spellings, s.lengths = map[string]bool{}, map[string][]int{}
 		}
 		s.spellings[spelling] = true
 		known := s.lengths[spelling[:minLength]]
@@ -163,6 +169,8 @@ func (s *Secrets) ScrubValues(tree any) any {
 	switch v := tree.(type) {
 	case string:
 		return s.Scrub(v)
+	case []byte:
+		return []byte(s.Scrub(string(v)))
 	case []string:
 		scrubbed := make([]string, len(v))
 		for i, item := range v {

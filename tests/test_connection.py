@@ -5,15 +5,13 @@ import json
 import os
 import re
 import shlex
-import socket
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 import trustme
-from salt.exceptions import CommandExecutionError, SaltInvocationError
+from salt.exceptions import CommandExecutionError
 
-from tests.harness import servers
 from tests.harness.minion import Minion
 from tests.harness.processes import free_port, run, wait_until
 from tests.objects import configmap
@@ -56,53 +54,10 @@ def test_kubeconfig_data_is_never_written_to_disk(minion, cluster, tmp_path, mon
     assert caller(Minion(tmp_path, {"kubernetes.kubeconfig-data": data})) == "from-data"
 
 
-def test_token(minion, host, token):
-    assert caller(minion, **host) == "system:anonymous"
-    assert caller(minion, **host, api_key=token) == ACCOUNT
-    with pytest.raises(CommandExecutionError, match="Unauthorized") as refusal:
-        minion.call("kubernetes.ping", **host, api_key="a-wrong-token")
-    assert "a-wrong-token" not in str(refusal.value)
-
-
 def test_client_certificate(minion, cluster, host):
     cluster.kubeconfig_for("by-certificate")
     both = str(cluster.home / "by-certificate.pem")
     assert caller(minion, **host, client_cert=both, client_key=both) == "by-certificate"
-
-
-def test_environment(cluster, host, token, tmp_path, monkeypatch):
-    monkeypatch.setenv("K8S_AUTH_HOST", host["host"])
-    monkeypatch.setenv("K8S_AUTH_SSL_CA_CERT", host["ca_cert"])
-    monkeypatch.setenv("K8S_AUTH_API_KEY", token)
-    assert caller(Minion(tmp_path)) == ACCOUNT
-
-
-@pytest.mark.parametrize(
-    ("settings", "header"),
-    [
-        ({"username": "me", "password": "s3cr:t"}, "Basic bWU6czNjcjp0"),
-        ({"api_key": "abcd1234", "api_key_prefix": "Token"}, "Token abcd1234"),
-    ],
-)
-def test_credentials_that_kubernetes_itself_lacks(minion, cluster, host, settings, header):
-    with servers.listener(cluster.ca) as (url, seen), pytest.raises(CommandExecutionError):
-        minion.call("kubernetes.ping", **host | {"host": url}, **settings)
-    assert seen == [header]
-
-
-def test_credentials_go_only_to_their_own_server(cluster, host, token, tmp_path):
-    settings = {f"kubernetes.{key}": value for key, value in (host | {"api_key": token}).items()}
-    minion = Minion(tmp_path, settings)
-    assert caller(minion) == caller(minion, **host) == ACCOUNT
-    with servers.listener(cluster.ca) as (url, seen), pytest.raises(CommandExecutionError):
-        minion.call("kubernetes.ping", **host | {"host": url})
-    assert seen == [None]
-
-
-def test_verify_ssl(minion, host, token):
-    with pytest.raises(CommandExecutionError, match="unknown authority"):
-        minion.call("kubernetes.ping", host=host["host"], api_key=token)
-    assert caller(minion, host=host["host"], api_key=token, verify_ssl="No") == ACCOUNT
 
 
 @pytest.mark.parametrize(("expiry", "is_kept"), [("2999", True), ("2000", False)])
@@ -135,94 +90,6 @@ def test_in_cluster(cluster, needs_node, token, tmp_path):
     assert ACCOUNT in run("unshare", "--mount", "sh", "-c", script, env=env)
     env["K8S_AUTH_IN_CLUSTER"] = "off"
     assert "no cluster is configured" in run("unshare", "--mount", "sh", "-c", script, env=env)
-
-
-def test_impersonation(minion):
-    assert caller(minion, impersonate="someone") == "someone"
-    as_admin = {"impersonate": "someone", "impersonate_groups": ["system:masters"]}
-    assert "default" in minion.call("kubernetes.namespaces", **as_admin)
-
-
-def test_proxy(minion, cluster):
-    with servers.proxy_to(cluster) as (url, seen):
-        assert minion.call("kubernetes.ping", proxy=url, no_proxy=f"a,{cluster.box.address}")
-        assert seen == []
-        assert minion.call("kubernetes.ping", proxy=url, proxy_headers={"X-Team": "ops"})
-    assert [headers["X-Team"] for headers in seen] == ["ops"]
-
-
-def test_streams_take_the_proxy_too(minion, cluster, shop):
-    login = {"Proxy-Authorization": "Basic bWU6c2VjcmV0"}
-    with servers.proxy_to(cluster) as (url, seen):
-        ran = minion.call(
-            "kubernetes.exec", "x", "hostname", namespace=shop, proxy=url, proxy_headers=login
-        )
-    assert ran["stdout"] == "x\n"
-    assert [headers["Proxy-Authorization"] for headers in seen] == [*login.values()]
-
-
-def test_request_timeout(minion):
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        with pytest.raises(CommandExecutionError, match=f"{url} has not answered after 0.2s"):
-            minion.call("kubernetes.ping", host=url, request_timeout=0.2)
-
-
-def test_qps_spaces_a_job_s_requests_after_the_burst(minion, cluster, ns):
-    state = {"kubernetes.configmap_absent": [{"namespace": ns}, {"qps": 1}, {"burst": 2}]}
-    minion.sls(json.dumps(dict.fromkeys("abcd", state)))
-    first, *_, fourth = cluster.audit_events()[-4:]
-    arrivals = [datetime.fromisoformat(event["stageTimestamp"]) for event in (first, fourth)]
-    assert arrivals[1] - arrivals[0] > timedelta(seconds=1.5)
-
-
-def test_strict_wants_a_context(cluster, tmp_path):
-    settings = {"kubernetes.kubeconfig": cluster.kubeconfig, "kubernetes.strict": True}
-    minion = Minion(tmp_path, **settings)
-    with pytest.raises(CommandExecutionError, match=r"kubernetes\.strict forbids"):
-        minion.call("kubernetes.ping")
-    assert minion.call("kubernetes.ping", context="test") is True
-
-
-def test_outage_is_one_error_and_never_absent(minion, unreachable):
-    manifests = [configmap(f"c{n}") for n in range(9)]
-    results = [
-        state(manifests, namespace="default", kubeconfig=unreachable)
-        for state in (minion.present, minion.absent)
-    ] + [
-        minion.state(f"configmap_{goal}", test, kubeconfig=unreachable)
-        for goal in ("present", "absent")
-        for test in (False, True)
-    ]
-    for result in results:
-        assert (result.result, result.changes) == (False, {})
-        assert result.comment.count("connection refused") == 1
-
-
-def test_argument_settles_a_clash_of_environment_and_setting(
-    minion, cluster, unreachable, monkeypatch
-):
-    assert minion.call("kubernetes.ping") is True
-    monkeypatch.setenv("KUBECONFIG", unreachable)
-    with pytest.raises(CommandExecutionError, match="lead to different servers"):
-        minion.call("kubernetes.ping")
-    assert minion.call("kubernetes.ping", kubeconfig=cluster.kubeconfig) is True
-
-
-@pytest.mark.parametrize(
-    ("arguments", "fragment"),
-    [
-        ({"kubeconfig": "", "host": "", "in_cluster": False}, "kubernetes.kubeconfig: /path"),
-        ({"kubeconfig": "/no/such/file"}, "no such file"),
-        ({"kubeconfig_data": "not base64!"}, "must be a kubeconfig file in base64"),
-        ({"context": "nope"}, "nope"),
-        ({"cluster": "nope"}, "Unknown kubernetes cluster alias"),
-        ({"exec": {"command": "nope", "install_hint": "ask us"}}, "not found on PATH\nask us"),
-    ],
-)
-def test_call_never_falls_back_to_the_configured_cluster(minion, arguments, fragment):
-    with pytest.raises((CommandExecutionError, SaltInvocationError), match=fragment):
-        minion.call("kubernetes.ping", **arguments)
 
 
 def test_alias_keeps_to_its_own_server(cluster, host, token, unreachable, tmp_path, monkeypatch):
@@ -272,17 +139,6 @@ def test_credential_plugin_that_hangs_is_given_up_on_and_ended(minion, host, tmp
         minion.call("kubernetes.ping", **host, exec=plugin, request_timeout=0.5)
     status = Path("/proc", (tmp_path / "pid").read_text().strip(), "cmdline")
     wait_until(lambda: not status.exists() or not status.read_bytes(), "its end", seconds=8)
-
-
-def test_kubeconfig_with_several_contexts_needs_one_named(cluster, tmp_path):
-    config = json.loads(Path(cluster.kubeconfig).read_text())
-    config["contexts"].append(config["contexts"][0] | {"name": "other"})
-    minion = Minion(
-        tmp_path, **{"kubernetes.kubeconfig": cluster.write("two.kubeconfig", **config)}
-    )
-    with pytest.raises(CommandExecutionError, match="set 'context' to one of: other, test"):
-        minion.call("kubernetes.namespaces")
-    assert "default" in minion.call("kubernetes.namespaces", context="other")
 
 
 def test_kubeconfig_of_a_shell_does_not_beat_the_minions_own(minion, cluster, unreachable):

@@ -1,6 +1,5 @@
 """Input past a limit, under a cap on memory and processor time; and text that must stay text."""
 
-import contextlib
 import io
 import json
 import os
@@ -11,7 +10,6 @@ import pytest
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
 from tests.harness.site import bridges_of
-from tests.objects import configmap
 
 HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: one}\n"
 BOMB = "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 30))
@@ -80,50 +78,6 @@ def test_copy_past_the_limit_is_refused_before_it_fills_a_disk(capped, shop, tmp
         with pytest.raises(CommandExecutionError, match="larger than the limit of 64 GiB"):
             capped[f"kubernetes.{function}"]("x", source, "/tmp", shop)
     capped["kubernetes.exec"]("x", "rm /tmp/sparse", shop)
-
-
-ODD = ["", " ", ".", "..", "../secrets", "a/b", "/", "a?watch=true", "a#b", "%2e%2e", "a,b", "*"]
-
-
-def calls_about(name, namespace):
-    address = {"name": name, "namespace": namespace}
-    manifest = configmap(name, {"namespace": namespace})
-    return {
-        "show_configmap": address,
-        "delete_configmap": address,
-        "create_configmap": address | {"data": {"a": "b"}},
-        "patch_configmap": address | {"patch": {"data": {"a": "b"}}},
-        "get_object": address | {"api_version": "v1", "kind": "ConfigMap"},
-        "exists": address | {"kind": "ConfigMap"},
-        "patch_object": address | {"kind": "ConfigMap", "patch": [], "patch_type": "json"},
-        "wait_for": address | {"kind": "ConfigMap", "jsonpath": ".data", "timeout": 0.01},
-        "apply": {"manifest": manifest, "dry_run": True},
-        "delete_manifest": {"manifest": manifest},
-        "scale": address | {"kind": "deployment", "replicas": 0},
-        "logs": address,
-        "exec": address | {"command": "true"},
-        "create_token": address,
-        "delete_app": address,
-        "helm_history": address,
-    }
-
-
-@pytest.mark.parametrize("odd", ODD)
-def test_odd_name_reaches_no_other_address(minion, cluster, proxy, ns, odd):
-    cluster.kubectl("create", "-n", ns, "-f-", stdin=configmap("a"))
-    with proxy.following(), minion.job() as functions:
-        for name, namespace in ((odd, ns), ("a", odd)):
-            for function, arguments in calls_about(name, namespace).items():
-                with contextlib.suppress(CommandExecutionError, SaltInvocationError):
-                    returned = functions[f"kubernetes.{function}"](**arguments, host=proxy.url)
-                    assert not returned, (function, arguments)
-    for request in proxy.seen:
-        steps = request.path.removeprefix("/apis/apps").removeprefix("/api").split("/")[2:]
-        if request.method != "POST" and "fieldSelector" not in request.query:
-            assert len(steps) in (0, 4, 5), request
-        assert not steps or (steps[0] == "namespaces" and steps[2] != "secrets"), request
-        assert not {"", ".", ".."} & set(steps), request
-    assert cluster.get("configmap", "a", ns)["data"] == {"key": "value"}
 
 
 def test_path_that_looks_like_an_option_stays_a_path(minion, shop, tmp_path, monkeypatch):

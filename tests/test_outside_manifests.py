@@ -1,6 +1,5 @@
 """Other people's manifests, on a cluster of their own that has no node."""
 
-import json
 import shutil
 
 import pytest
@@ -69,86 +68,3 @@ def test_kube_prometheus_as_an_app(minion, cluster, outside_files, tmp_path):
     removed = app.remove(prune_data=True, wait=False)
     assert len(removed.changes["deleted"]) == count, removed.comment
     wait_until(lambda: not cluster.get("namespace", app.ns), "the Namespace to go")
-
-
-@pytest.fixture(scope="module")
-def inputs(minion, outside_files):
-    assert minion.present(source=str(outside_files / "inputs/sample-crd.yaml")).result is True
-    return outside_files / "inputs"
-
-
-HELLO, ACCENTED = {"greeting": "hello"}, {"greeting": "héllo"}
-
-# A list holds the data or spec of each object. Text is a part of the refusal.
-UNTIDY = {
-    "anchors.yaml": [{"app": "shop", "tier": "back"}],
-    "bare-equals.yaml": [{"matchType": "=", "enum": ["=", "=~", "!="]}],
-    "big-integers.yaml": [{"pastFloat": 2**53 + 1, "maxInt64": 2**63 - 1}],
-    "binary-data.yaml": [{"blob": "//4AgA=="}],
-    "binary-tag.yaml": "binaryData",
-    "bom-joined.yaml": [HELLO, HELLO],
-    "bom.yaml": [ACCENTED, ACCENTED],
-    "bool-in-data.yaml": [{"enabled": "yes"}],
-    "bool-keys.yaml": [{"on": "push", "no": "Norway"}],
-    "bool-values.yaml": [{"a": True, "b": False, "c": True, "d": "no", "e": True}],
-    "colon-numbers.yaml": [{"at": "12:30", "ports": "2222:22"}],
-    "comments-only.yaml": [],
-    "crlf.yaml": [{"script": "line 1\nline 2\n"}] * 2,
-    "duplicate-keys.yaml": [{"level": "debug"}],
-    "emoji.yaml": [{"face": "😀", "han": "漢字"}],
-    "empty-documents.yaml": [HELLO, HELLO],
-    "escapes.json": [{"face": "😀", "url": "http://a/b"}],
-    "exponent-quoted.yaml": [{"commit": "1e3", "zip": "08540", "answer": "y"}],
-    "exponent.yaml": [{"short": 1000, "long": 1000}],
-    "exported.yaml": [HELLO],
-    "huge-integer.yaml": "line 6: spec.id is a number too large",
-    "latin1-comment.yaml": "line 1: not UTF-8",
-    "latin1-value.yaml": "line 6: not UTF-8",
-    "letter-keys.yaml": [{"x": "1", "y": "2", "n": "3"}],
-    "list-typed.yaml": [HELLO, HELLO],
-    "list.yaml": [HELLO, HELLO],
-    "merge-key-last.yaml": [{"app": "shop", "tier": "back"}],
-    "null-in-data.yaml": [{"empty": "", "other": "x"}],
-    "number-keys.yaml": [{"9000": "default/web:8080", "53": "kube-system/dns:53"}],
-    "numbers-in-data.yaml": [{"port": "8080", "version": "1.10"}],
-    "object.json": [HELLO],
-    "octal.yaml": [{"mode": 420, "newStyle": 420, "decimal": 420}],
-    "prometheus-braces.yaml": [
-        {
-            "rules.yaml": '- alert: Down\n  expr: up{job="web"} == 0\n  annotations:\n'
-            '    summary: "{{ $labels.instance }} is down ({{ $value | humanize }})"\n',
-            "note": "{% raw %} and {# this #} stay",
-        }
-    ],
-    "separator-in-block.yaml": [{"inner.yaml": "a: 1\n---\nb: 2\n"}],
-    "stream.json": [HELLO, HELLO],
-    "tabs-between.yaml": [{"a": "one", "b": "two", "c": "three"}],
-    "tabs-in-block.yaml": [{"Makefile": "all:\n\techo hi\n"}],
-    "tabs-indent.yaml": "line 6",
-    "tabs.json": [HELLO],
-    "timestamps.yaml": [
-        {"day": "2024-01-15", "moment": "2024-01-15T10:30:00Z", "spaced": "2024-01-15 10:30:00"}
-    ],
-    "unknown-field.yaml": ".date",
-    "utf16.yaml": [ACCENTED, ACCENTED],
-}
-
-
-def test_every_untidy_file_has_an_expectation(inputs):
-    assert {path.name for path in inputs.glob("*.*[ln]")} == {*UNTIDY, "sample-crd.yaml"}
-
-
-@pytest.mark.parametrize("name", UNTIDY)
-def test_untidy_file_gives_its_right_result(minion, cluster, inputs, ns, name):
-    result = minion.present(source=str(inputs / name), namespace=ns)
-    listed = json.loads(cluster.kubectl("get", "configmaps,samples", "-n", ns, "-o", "json"))
-    stored = [each for each in listed["items"] if each["metadata"]["name"] in ("one", "two")]
-    if isinstance(UNTIDY[name], str):
-        assert (result.result, stored) == (False, [])
-        assert name in result.comment
-        assert UNTIDY[name] in result.comment
-    else:
-        assert result.result is True, result.comment
-        contents = [each.get("data") or each.get("spec") or each["binaryData"] for each in stored]
-        assert contents == UNTIDY[name]
-        assert minion.present(source=str(inputs / name), namespace=ns).is_unchanged

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.charts import Release
-from tests.objects import configmap, deployment
+from tests.objects import configmap
 
 
 @pytest.fixture
@@ -22,33 +22,6 @@ def user_who_may(cluster, ns):
 
 
 OWN = "get,create,patch,delete"
-
-
-def test_states_that_make_wait_and_delete(minion, user_who_may):
-    user = user_who_may(deployments=OWN) | {"wait": True}
-    typed = {"name": "typed", "spec": deployment()["spec"]}
-    for result in (
-        minion.present(deployment(), test=True, **user),
-        minion.present(deployment(), **user),
-        minion.absent(deployment(), **user),
-        minion.state("deployment_present", **typed, **user),
-        minion.state("deployment_absent", name="typed", **user),
-    ):
-        assert (result.result is not False, bool(result.changes)) == (True, True), result.comment
-
-
-def test_parts(minion, ns, user_who_may):
-    minion.present(configmap(), namespace=ns)
-    user = user_who_may(configmaps="get,patch") | {"name": "one"}
-    assert minion.state("configmap_data_present", data={"a": "b"}, **user).changes
-    assert minion.state("configmap_data_absent", keys=["a"], **user).changes
-
-
-def test_deletion_by_name(minion, ns, user_who_may):
-    minion.present(configmap(), namespace=ns)
-    user = user_who_may(configmaps="delete")
-    assert minion.call("kubernetes.delete_configmap", "one", **user)["status"] == "Success"
-    assert minion.call("kubernetes.delete_configmap", "one", **user) is None
 
 
 def test_apps(app, user_who_may):

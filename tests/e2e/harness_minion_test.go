@@ -113,6 +113,13 @@ func (e *env) answer(callback string, arguments L, statesOfRun []step) (any, err
 			pairs = append(pairs, L{s.function, s.id})
 		}
 		return pairs, nil
+	case "to_str":
+		switch value := arguments[0].(type) {
+		case int:
+			return fmt.Sprint(value), nil
+		case bool:
+			return map[bool]string{true: "True", false: "False"}[value], nil
+		}
 	case "clear_file_lists":
 		return true, nil
 	case "watch_has_fired":

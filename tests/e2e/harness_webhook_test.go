@@ -64,7 +64,8 @@ func (e *env) webhook(judge func(request M) (denial string), operations ...strin
 		answer(200, "application/json", toJSON(review.With("request", omit).With("response", verdict)))(w, r)
 	})
 	configuration := e.webhookAt(url, operations...)
-	e.create(configuration)
+	// With this manager, a state can adopt it.
+	e.api("POST", e.pathFor(configuration, "")+"?fieldManager=kubectl-client-side-apply", configuration)
 	e.Cleanup(func() { e.tryAPI("DELETE", e.pathFor(configuration, e.ns), "", nil) })
 	e.eventually("the webhook", func() bool { return e.isAdmitted(configMap("probe")) && isCalled.Load() })
 	return configuration

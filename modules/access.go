@@ -18,9 +18,9 @@ import (
 
 var (
 	accountName = param.Name.WithHelp("The ServiceAccount's name.")
-	audiences   = salt.Param[[]string]{Name: "audiences", Type: salt.TextList, Help: "Who the token is for; by default the API server."}
-	lifetime    = salt.Param[time.Duration]{Name: "lifetime", Type: secondsOrDuration, Default: int64(3600), Help: "Seconds, or such as `24h`; at least 600 seconds."}
-	expiration  = salt.Param[time.Duration]{Name: "expiration_seconds", Type: salt.Seconds, Help: "The API's name for `lifetime`."}
+	audiences   = salt.Optional("audiences", salt.TextList, "Who the token is for; by default the API server.")
+	lifetime    = salt.Optional("lifetime", secondsOrDuration, "Seconds, or such as `24h`; at least 600 seconds.").WithDefault(int64(3600))
+	expiration  = salt.Optional("expiration_seconds", salt.Seconds, "The API's name for `lifetime`.")
 )
 
 func secondsOrDuration(value any) (time.Duration, error) {
@@ -34,8 +34,7 @@ func secondsOrDuration(value any) (time.Duration, error) {
 }
 
 var createToken = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.create_token",
+	Name: "kubernetes.create_token",
 	Doc: `Return a new token of a ServiceAccount, as text.
 
 Salt keeps it in its job cache like any return.`,
@@ -62,17 +61,16 @@ Salt keeps it in its job cache like any return.`,
 }
 
 var (
-	accessVerb     = salt.Param[string]{Name: "verb", Type: salt.Name, Required: true, Help: "Such as `get`, `list`, `create`, `patch` or `*`."}
-	accessKind     = salt.Param[string]{Name: "kind", Type: salt.Name, Required: true, Help: "A kind as kubectl names it, with a subresource as in `pods/log`; `*`; or a URL such as `/healthz`."}
-	accessName     = salt.Param[string]{Name: "name", Type: salt.Name, Help: "One object; by default any."}
-	subresource    = salt.Param[string]{Name: "subresource", Type: salt.Name, Help: "Such as `scale`."}
-	asUser         = salt.Param[string]{Name: "as_user", Type: salt.Name, None: salt.NoneIsRefused, Help: "Ask for this user, and not for the minion."}
-	asGroups       = salt.Param[[]string]{Name: "as_groups", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Ask for a member of these groups."}
-	serviceAccount = salt.Param[string]{Name: "service_account", Type: salt.Name, None: salt.NoneIsRefused, Help: "Ask for this one, as `NAME` or `NAMESPACE/NAME`."}
+	accessVerb     = salt.Required("verb", salt.Name, "Such as `get`, `list`, `create`, `patch` or `*`.")
+	accessKind     = salt.Required("kind", salt.Name, "A kind as kubectl names it, with a subresource as in `pods/log`; `*`; or a URL such as `/healthz`.")
+	accessName     = salt.Optional("name", salt.Name, "One object; by default any.")
+	subresource    = salt.Optional("subresource", salt.Name, "Such as `scale`.")
+	asUser         = salt.Optional("as_user", salt.Name, "Ask for this user, and not for the minion.").RefusingNone()
+	asGroups       = salt.Optional("as_groups", salt.TextList, "Ask for a member of these groups.").RefusingNone()
+	serviceAccount = salt.Optional("service_account", salt.Name, "Ask for this one, as `NAME` or `NAMESPACE/NAME`.").RefusingNone()
 )
 
 var canI = salt.Function{
-	Loader:   salt.Modules,
 	Name:     "kubernetes.can_i",
 	Doc:      "Return whether the server would allow a request.",
 	Example:  "salt deployer kubernetes.can_i create deployments namespace=shop",

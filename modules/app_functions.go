@@ -17,8 +17,7 @@ func appFunctions() []salt.Function {
 }
 
 var deployApp = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.deploy_app",
+	Name: "kubernetes.deploy_app",
 	Doc: `Deploy manifests as one app, wait for them, and prune what has left them.
 
 Returns {revision, changes, remarks}. The changes are as in kubernetes.app_present.`,
@@ -33,8 +32,7 @@ Returns {revision, changes, remarks}. The changes are as in kubernetes.app_prese
 }
 
 var deleteApp = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.delete_app",
+	Name: "kubernetes.delete_app",
 	Doc: `Delete an app or, with a filter, some of its objects.
 
 Returns {changes, remarks}. The remarks say what stays, and why.`,
@@ -42,7 +40,7 @@ Returns {changes, remarks}. The remarks say what stays, and why.`,
 	Params:   param.RemovalParams,
 	Keywords: salt.List(filterParams, connection.Keywords),
 	Effect:   salt.Previewable,
-	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
+	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		filter, err := readFilter(call)
 		if err != nil {
 			return nil, err
@@ -52,12 +50,10 @@ Returns {changes, remarks}. The remarks say what stays, and why.`,
 	}),
 }
 
-var appRevision = salt.Param[int64]{Name: "revision", Type: salt.Count,
-	Help: "The one to return to; by default the last good one whose set is not the latest."}
+var appRevision = salt.Optional("revision", salt.Count, "The one to return to; by default the last good one whose set is not the latest.")
 
 var rollbackApp = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.rollback_app",
+	Name: "kubernetes.rollback_app",
 	Doc: `Deploy the set of an earlier revision again, as a new revision.
 
 Returns what kubernetes.deploy_app does, and in restores the revision that it
@@ -66,7 +62,7 @@ returns to. The next deploy applies its source again.`,
 	Params:   salt.List(param.AppName, param.AppNamespace, appRevision),
 	Keywords: salt.List(param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait, param.CallTimeout, param.FailFast, connection.Keywords),
 	Effect:   salt.Previewable,
-	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
+	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		number, err := revisionIn(call, appRevision)
 		if err != nil {
 			return nil, err
@@ -84,11 +80,10 @@ func revisionIn(call *salt.Call, p salt.Param[int64]) (int, error) {
 	return int(p.Of(call)), nil
 }
 
-var newName = salt.Param[string]{Name: "new_name", Type: salt.Name, Required: true, Help: "The name that it is to have."}
+var newName = salt.Required("new_name", salt.Name, "The name that it is to have.")
 
 var renameApp = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.rename_app",
+	Name: "kubernetes.rename_app",
 	Doc: `Give an app, with its objects and its history, another name. No Pod restarts.
 
 If it is interrupted, run it again.`,
@@ -97,23 +92,13 @@ If it is interrupted, run it again.`,
 	Keywords:  connection.Keywords,
 	Effect:    salt.Previewable,
 	Redaction: salt.ByField,
-	Run: withApp(func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
+	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		renamed := app.ID{Namespace: a.Namespace, Name: newName.Of(call)}
 		if err := renamed.Check(); err != nil {
 			return nil, salt.Invalid(err)
 		}
 		return python.Map{{Key: "old", Value: a.Name}, {Key: "new", Value: renamed.Name}}, a.Rename(ctx, renamed.Name)
 	}),
-}
-
-func withApp(run func(context.Context, *salt.Call, app.App) (any, error)) salt.Handler {
-	return func(ctx context.Context, call *salt.Call) (any, error) {
-		a, err := binding.OpenApp(call)
-		if err != nil {
-			return nil, err
-		}
-		return run(ctx, call, a)
-	}
 }
 
 func appReply(call *salt.Call, result app.Result) python.Map {

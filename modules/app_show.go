@@ -28,9 +28,9 @@ import (
 
 // None is refused, since a pillar value that is missing must not widen a deletion.
 var (
-	filterKind = salt.Param[[]string]{Name: "filter_kind", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Only objects of this kind, or of these."}
-	filterName = salt.Param[[]string]{Name: "filter_name", Type: salt.TextList, None: salt.NoneIsRefused, Help: "Only objects whose name matches this glob, or one of these."}
-	filterAge  = salt.Param[string]{Name: "filter_age", Type: salt.Text, None: salt.NoneIsRefused, Help: "Only objects that are older, as in `2h+`, or newer, as in `10m-`."}
+	filterKind = salt.Optional("filter_kind", salt.TextList, "Only objects of this kind, or of these.").RefusingNone()
+	filterName = salt.Optional("filter_name", salt.TextList, "Only objects whose name matches this glob, or one of these.").RefusingNone()
+	filterAge  = salt.Optional("filter_age", salt.Text, "Only objects that are older, as in `2h+`, or newer, as in `10m-`.").RefusingNone()
 
 	filterParams = salt.List(filterKind, filterName, filterAge)
 )
@@ -68,8 +68,7 @@ func readAge(text string) (olderThan, newerThan time.Duration, err error) {
 }
 
 var showApp = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.show_app",
+	Name: "kubernetes.show_app",
 	Doc: `Return an app's latest revision, and each object with its readiness and its Pods.
 
 The statuses are those of kubernetes.status.`,
@@ -78,7 +77,7 @@ The statuses are those of kubernetes.status.`,
 	Keywords:  salt.List(filterParams, connection.Keywords),
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
-	Run:       withApp(runShowApp),
+	Run:       binding.With(binding.OpenApp, runShowApp),
 }
 
 func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
@@ -94,7 +93,7 @@ func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := statusOf(ctx, call, a.Client, report, func(live object.Object) (python.Map, error) {
+	readiness, err := statusOf(ctx, call, a.Client, report, func(live object.Object) (python.Map, error) {
 		details := python.Map{{Key: "age", Value: duration.HumanDuration(a.Client.Since(live.Created()))}}
 		if !ready.RunsPods(live.Ref()) || live.Ref().GroupKind() == registry.Pod {
 			return details, nil
@@ -104,9 +103,9 @@ func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 			call.Warn(err.Error())
 			return details, nil
 		}
-		return append(details, python.Entry{Key: "pods", Value: describePods(pods)}), err
+		return details.With("pods", describePods(pods)), err
 	})
-	return slices.Concat(summarise(app.Listing{ID: a.ID, Record: record}), verdict), err
+	return slices.Concat(summarise(app.Listing{ID: a.ID, Record: record}), readiness), err
 }
 
 func describePods(pods []object.Object) map[string]any {
@@ -127,10 +126,10 @@ func summarise(each app.Listing) python.Map {
 	latest := each.Latest()
 	summary := python.Map{{Key: "name", Value: each.Name}, {Key: "namespace", Value: each.Namespace}}
 	if each.Group != "" {
-		summary = append(summary, python.Entry{Key: "group", Value: each.Group})
+		summary = summary.With("group", each.Group)
 	}
 	if each.Deleted {
-		return append(summary, python.Entry{Key: "outcome", Value: "deleted"})
+		return summary.With("outcome", "deleted")
 	}
 	return append(summary, python.Map{
 		{Key: "revision", Value: latest.Number}, {Key: "outcome", Value: string(latest.Outcome)}, {Key: "time", Value: latest.Time.Format(time.RFC3339)},
@@ -138,7 +137,6 @@ func summarise(each app.Listing) python.Map {
 }
 
 var appHistory = salt.Function{
-	Loader:    salt.Modules,
 	Name:      "kubernetes.app_history",
 	Doc:       "Return an app's revisions, the oldest first: who deployed each, when, in which job, and how it ended.",
 	Example:   "salt deployer kubernetes.app_history shop namespace=shop",
@@ -146,7 +144,7 @@ var appHistory = salt.Function{
 	Keywords:  connection.Keywords,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
-	Run: withApp(func(ctx context.Context, _ *salt.Call, a app.App) (any, error) {
+	Run: binding.With(binding.OpenApp, func(ctx context.Context, _ *salt.Call, a app.App) (any, error) {
 		record, err := a.Read(ctx)
 		if err != nil {
 			return nil, err
@@ -168,7 +166,6 @@ var appHistory = salt.Function{
 var appsNamespace = param.Namespace.WithType(salt.Name).WithHelp("Only the apps of this namespace; by default, those of all.")
 
 var listApps = salt.Function{
-	Loader:    salt.Modules,
 	Name:      "kubernetes.apps",
 	Doc:       "List the apps, each with its latest revision and how that ended.",
 	Example:   "salt deployer kubernetes.apps namespace=shop",
@@ -181,7 +178,7 @@ var listApps = salt.Function{
 		summaries := []any{}
 		for _, each := range listed {
 			if !each.Deleted {
-				summaries = append(summaries, append(summarise(each), python.Entry{Key: "objects", Value: len(each.Members)}))
+				summaries = append(summaries, summarise(each).With("objects", len(each.Members)))
 			}
 		}
 		return summaries, err

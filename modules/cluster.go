@@ -13,7 +13,6 @@ import (
 )
 
 var ping = salt.Function{
-	Loader:         salt.Modules,
 	Name:           "kubernetes.ping",
 	Doc:            "Return True if the API server answers and accepts the credentials, and otherwise fail with the reason.",
 	Example:        "salt '*' kubernetes.ping",
@@ -24,7 +23,6 @@ var ping = salt.Function{
 }
 
 var clusterInfo = salt.Function{
-	Loader:         salt.Modules,
 	Name:           "kubernetes.cluster_info",
 	Doc:            "Return the API server's version, its health (`ok`, or its list of checks) and its API groups.",
 	Example:        "salt '*' kubernetes.cluster_info",
@@ -48,7 +46,6 @@ var clusterInfo = salt.Function{
 }
 
 var listClusters = salt.Function{
-	Loader:    salt.Modules,
 	Name:      "kubernetes.list_clusters",
 	Doc:       "Return the aliases that `cluster=` takes, `default` among them.",
 	Example:   "salt '*' kubernetes.list_clusters",
@@ -59,12 +56,11 @@ var listClusters = salt.Function{
 }
 
 var (
-	apiGroup       = salt.Param[string]{Name: "api_group", Type: salt.Text, Help: "Only those of this group; the core one is empty text."}
-	withNamespaces = salt.Param[bool]{Name: "namespaced", Type: salt.Bool, Help: "Only those that have namespaces, or only the others."}
+	apiGroup       = salt.Optional("api_group", salt.Text, "Only those of this group; the core one is empty text.")
+	withNamespaces = salt.Optional("namespaced", salt.Bool, "Only those that have namespaces, or only the others.")
 )
 
 var apiResources = salt.Function{
-	Loader:    salt.Modules,
 	Name:      "kubernetes.api_resources",
 	Doc:       "List the kinds that the cluster serves, each in its preferred version.",
 	Example:   "salt '*' kubernetes.api_resources api_group=apps",
@@ -77,7 +73,7 @@ var apiResources = salt.Function{
 		for version, cause := range broken {
 			call.Warn(fmt.Sprintf("the kinds of %s are left out: %v", version, cause))
 		}
-		group, namespaced, listed := apiGroup.Optional(call), withNamespaces.Optional(call), []any{}
+		group, namespaced, listed := apiGroup.OrNil(call), withNamespaces.OrNil(call), []any{}
 		for _, k := range kinds {
 			if (group == nil || *group == k.Group()) && (namespaced == nil || *namespaced == k.Namespaced) {
 				listed = append(listed, python.Map{

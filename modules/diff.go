@@ -22,13 +22,12 @@ import (
 const driftStatus = 2
 
 var (
-	exitCode = salt.Param[bool]{Name: "exit_code", Type: salt.Bool, Default: false, Help: "Fail the job, with the status 2, if there is a difference."}
-	diffApp  = salt.Param[string]{Name: "app", Type: salt.Name, None: salt.NoneIsRefused, Help: "Compare as `app_present` of this name would, with what it would prune."}
+	exitCode = salt.Flag("exit_code", "Fail the job, with the status 2, if there is a difference.")
+	diffApp  = salt.Optional("app", salt.Name, "Compare as `app_present` of this name would, with what it would prune.").RefusingNone()
 )
 
 var diffFunction = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.diff",
+	Name: "kubernetes.diff",
 	Doc: `Return a unified diff from the cluster to what manifests would make of it, or empty text.
 
 Fields that others own are compared too. Secrets are hidden, but their changes show.`,

@@ -18,8 +18,7 @@ import (
 )
 
 var doctor = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.doctor",
+	Name: "kubernetes.doctor",
 	Doc: `Check the installation and the connection, and give a remedy for each finding.
 
 Each check has the status ok, warning or problem. A problem fails the job.`,
@@ -33,8 +32,8 @@ Each check has the status ok, warning or problem. A problem fails the job.`,
 // testedSalts are major versions.
 var testedSalts = []string{"3006", "3007", "3008"}
 
-// doctorsPatience is less than a request's own, since somebody is waiting for the answer.
-const doctorsPatience = 10 * time.Second
+// doctorTimeout is less than a request's own, since somebody is waiting for the answer.
+const doctorTimeout = 10 * time.Second
 
 const ok, warning, problem = "ok", "warning", "problem"
 
@@ -50,9 +49,10 @@ func runDoctor(ctx context.Context, call *salt.Call) (any, error) {
 	for _, f := range slices.Concat([]finding{checkVersions(facts), checkPackages(facts)}, checkConnection(ctx, call), []finding{checkResources(facts)}) {
 		said := python.Map{{Key: "status", Value: f.status}, {Key: "found", Value: redact.Message(f.found)}}
 		if f.status != ok {
-			said = append(said, python.Entry{Key: "remedy", Value: redact.Message(f.remedy)})
+			said = said.With("remedy", redact.Message(f.remedy))
 		}
-		if report = append(report, python.Entry{Key: f.check, Value: said}); f.status == problem {
+		report = report.With(f.check, said)
+		if f.status == problem {
 			call.Retcode = 1
 		}
 	}
@@ -106,7 +106,7 @@ func checkConnection(ctx context.Context, call *salt.Call) []finding {
 	if err != nil {
 		return []finding{failed("settings", err, "correct that argument or setting; a change in pillar also needs saltutil.refresh_pillar")}
 	}
-	c.SetDeadline(time.Now().Add(doctorsPatience))
+	c.SetDeadline(time.Now().Add(doctorTimeout))
 	findings := []finding{checkSettings(choice), checkServer(ctx, c)}
 	if findings[1].status == problem {
 		return findings
@@ -115,7 +115,7 @@ func checkConnection(ctx context.Context, call *salt.Call) []finding {
 }
 
 func checkSettings(choice connection.Choice) finding {
-	f := finding{"settings", ok, choice.Setting + ", from " + choice.Place, ""}
+	f := finding{"settings", ok, choice.Setting + ", from " + choice.Origin, ""}
 	if choice.Context != "" {
 		f.found += "; context " + choice.Context
 	}

@@ -12,15 +12,14 @@ import (
 )
 
 var (
-	ignoreDaemonSets   = salt.Param[bool]{Name: "ignore_daemonsets", Type: salt.Bool, Default: true, Help: "Leave the Pods of DaemonSets, instead of refusing."}
-	deleteEmptyDirData = salt.Param[bool]{Name: "delete_emptydir_data", Type: salt.Bool, Default: false, Help: "Also remove Pods that would lose an emptyDir's data."}
-	disableEviction    = salt.Param[bool]{Name: "disable_eviction", Type: salt.Bool, Default: false, Help: "Delete Pods outright, whatever their disruption budgets say."}
-	forceDrain         = salt.Param[bool]{Name: "force", Type: salt.Bool, Default: false, Help: "Also remove Pods that no controller would bring back."}
+	ignoreDaemonSets   = salt.Flag("ignore_daemonsets", "Leave the Pods of DaemonSets, instead of refusing.").WithDefault(true)
+	deleteEmptyDirData = salt.Flag("delete_emptydir_data", "Also remove Pods that would lose an emptyDir's data.")
+	disableEviction    = salt.Flag("disable_eviction", "Delete Pods outright, whatever their disruption budgets say.")
+	forceDrain         = salt.Flag("force", "Also remove Pods that no controller would bring back.")
 )
 
 var drainFunction = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.drain",
+	Name: "kubernetes.drain",
 	Doc: `Cordon a Node and evict its Pods. Returns those that were evicted, and those that stay by design.
 
 If a Pod may not be removed, nothing is changed. An eviction that a disruption
@@ -41,7 +40,7 @@ and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`
 			DeleteEmptyDirData: deleteEmptyDirData.Of(call),
 			DisableEviction:    disableEviction.Of(call),
 			Force:              forceDrain.Of(call),
-			GracePeriod:        param.GracePeriodSeconds.Optional(call),
+			GracePeriod:        param.GracePeriodSeconds.OrNil(call),
 			Timeout:            param.WaitTimeout.Of(call),
 		})
 		skipped := make([]any, len(drained.Skipped))

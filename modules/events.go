@@ -21,13 +21,12 @@ import (
 )
 
 var (
-	eventKind = salt.Param[string]{Name: "kind", Type: salt.Name, Help: "Only those about objects of this kind."}
-	eventName = salt.Param[string]{Name: "name", Type: salt.Name, Help: "Only those about objects of this name."}
-	eventType = salt.Param[string]{Name: "type", Type: salt.OneOf("Normal", "Warning"), Help: "Only the `Normal` or the `Warning` ones."}
+	eventKind = salt.Optional("kind", salt.Name, "Only those about objects of this kind.")
+	eventName = salt.Optional("name", salt.Name, "Only those about objects of this name.")
+	eventType = salt.Optional("type", salt.OneOf("Normal", "Warning"), "Only the `Normal` or the `Warning` ones.")
 )
 
 var events = salt.Function{
-	Loader:    salt.Modules,
 	Name:      "kubernetes.events",
 	Doc:       "Return the Events of an object or a namespace, the oldest first.",
 	Example:   "salt '*' kubernetes.events pod web-0 namespace=shop",
@@ -56,8 +55,8 @@ func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 		return nil, kube.ExplainList(diagnose.Events, err)
 	}
 	slices.SortStableFunc(all, func(a, b object.Object) int { return lastSeen(a).Compare(lastSeen(b)) })
-	doctor, described := diagnose.Diagnoser{Client: c}, []any{}
-	messages := doctor.Messages(ctx, all)
+	diagnoser, described := diagnose.Diagnoser{Client: c}, []any{}
+	messages := diagnoser.Messages(ctx, all)
 	for i, event := range all {
 		about := diagnose.Subject(event)
 		if eventKind.IsSet(call) && about.APIVersion != "" && about.GroupKind().Group != resource.Group() {

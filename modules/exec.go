@@ -18,20 +18,17 @@ import (
 
 // The parameters of a command in a Pod.
 var (
-	command = salt.Param[[]string]{Name: "command", Type: commandLine, Required: true,
-		Help: "Text, which `sh -c` runs, or a list of a program and its arguments."}
-	container = salt.Param[string]{Name: "container", Type: salt.Text, Help: "The container, if the Pod has several."}
-	stdin     = salt.Param[[]byte]{Name: "stdin", Type: salt.Bytes, Help: "The command's input, which is then closed."}
-	tty       = salt.Param[bool]{Name: "tty", Type: salt.Bool, Default: false, Help: "Give the command a terminal, which merges stderr into stdout."}
-	image     = salt.Param[string]{Name: "image", Type: salt.Name,
-		Help: "Run the command in a new ephemeral container of this image, such as busybox, which shares the container's processes."}
+	command        = salt.Required("command", commandLine, "Text, which `sh -c` runs, or a list of a program and its arguments.")
+	container      = salt.Optional("container", salt.Text, "The container, if the Pod has several.")
+	stdin          = salt.Optional("stdin", salt.Bytes, "The command's input, which is then closed.")
+	tty            = salt.Flag("tty", "Give the command a terminal, which merges stderr into stdout.")
+	image          = salt.Optional("image", salt.Name, "Run the command in a new ephemeral container of this image, such as busybox, which shares the container's processes.")
 	commandTimeout = param.WaitTimeout.WithHelp("Seconds to wait for the command; 0 waits for ever.")
-	ignoreRetcode  = salt.Param[bool]{Name: "ignore_retcode", Type: salt.Bool, Default: false, Help: "Let the job succeed although the command fails, as for `cmd.run`."}
+	ignoreRetcode  = salt.Flag("ignore_retcode", "Let the job succeed although the command fails, as for `cmd.run`.")
 )
 
 var execFunction = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.exec",
+	Name: "kubernetes.exec",
 	Doc: `Run a command in a Pod, and return its stdout, stderr and retcode.
 
 The job fails if the command does. After a timeout retcode is -1, and the

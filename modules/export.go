@@ -20,14 +20,13 @@ import (
 )
 
 var (
-	exportKinds    = salt.Param[[]string]{Name: "kind", Type: salt.TextList, Help: "A kind as kubectl names it, or several; by default all that have namespaces."}
-	exportName     = salt.Param[string]{Name: "name", Type: salt.Name, Help: "One object of that kind."}
-	includeSecrets = salt.Param[bool]{Name: "include_secrets", Type: salt.Bool, Default: false, Help: "Export Secrets too, with their values."}
+	exportKinds    = salt.Optional("kind", salt.TextList, "A kind as kubectl names it, or several; by default all that have namespaces.")
+	exportName     = salt.Optional("name", salt.Name, "One object of that kind.")
+	includeSecrets = salt.Flag("include_secrets", "Export Secrets too, with their values.")
 )
 
 var exportFunction = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.export",
+	Name: "kubernetes.export",
 	Doc: `Return live objects as YAML that applies with no change.
 
 It leaves out status, what the cluster has filled in and, unless they are named, the objects that controllers make.`,

@@ -18,11 +18,11 @@ import (
 )
 
 var (
-	apiserverURL = salt.Param[string]{Name: "apiserver_url", Type: salt.Text, Help: "The server, as for `host`; by default the configured connection."}
-	ownNode      = salt.Param[string]{Name: "node", Type: salt.Text, Help: "The Node; by default the one with the minion's ID."}
+	apiserverURL = salt.Optional("apiserver_url", salt.Text, "The server, as for `host`; by default the configured connection.")
+	ownNode      = salt.Optional("node", salt.Text, "The Node; by default the one with the minion's ID.")
 	labelKey     = param.Name.WithHelp("The label's key, or its folder.")
-	labelValue   = salt.Param[string]{Name: "value", Type: salt.Text, Required: true, Help: "Its value."}
-	anyNamespace = salt.Param[string]{Name: "namespace", Type: salt.OptionalName, Default: "", Help: "One Namespace; by default all."}
+	labelValue   = salt.Required("value", salt.Text, "Its value.")
+	anyNamespace = salt.Optional("namespace", salt.OptionalName, "One Namespace; by default all.").WithDefault("")
 )
 
 func k8sFunctions() []salt.Function {
@@ -40,7 +40,6 @@ func k8sFunctions() []salt.Function {
 func deprecated(name, successor, example string, run func(context.Context, *salt.Call, *kube.Client) (any, error), params ...salt.Listable) salt.Function {
 	advice := "deprecated; use kubernetes." + successor
 	return salt.Function{
-		Loader:    salt.Modules,
 		Name:      "k8s." + name,
 		Doc:       "This is " + advice + ".",
 		Example:   strings.TrimSpace("salt '*' k8s." + name + " " + example),

@@ -20,14 +20,13 @@ import (
 )
 
 var (
-	secretNamespace = salt.Param[string]{Name: "namespace", Type: salt.Name, Required: true, Help: "The namespace."}
+	secretNamespace = salt.Required("namespace", salt.Name, "The namespace.")
 	anySecret       = param.ObjectName.WithRequired(false).WithDefault("").WithHelp("One Secret; by default all.")
-	brief           = salt.Param[bool]{Name: "brief", Type: salt.Bool, Default: false, Help: "Return only the data."}
-	secretFiles     = salt.Param[map[string]string]{Name: "sources", Type: filesByKey, Required: true,
-		Help: "Files, each of which becomes the key of its own name, or maps of keys to files."}
+	brief           = salt.Flag("brief", "Return only the data.")
+	secretFiles     = salt.Required("sources", filesByKey, "Files, each of which becomes the key of its own name, or maps of keys to files.")
 	baseEnv         = param.Saltenv.WithDefault("base")
-	makeNamespace   = salt.Param[bool]{Name: "force", Type: salt.Bool, Default: false, Help: "Create the Namespace if need be."}
-	overwrite       = salt.Param[bool]{Name: "update", Type: salt.Bool, Default: false, Help: "Replace the data of a Secret that exists."}
+	makeNamespace   = salt.Flag("force", "Create the Namespace if need be.")
+	overwrite       = salt.Flag("update", "Replace the data of a Secret that exists.")
 	makeSecret      = makeNamespace.WithDefault(true).WithHelp("Create the Secret, and its Namespace, if need be.")
 	tolerateMissing = makeSecret.WithHelp("Count a Secret that does not exist as a success.")
 )
@@ -46,12 +45,8 @@ func k8sSecretFunctions() []salt.Function {
 }
 
 func filesByKey(value any) (map[string]string, error) {
-	items, isList := value.([]any)
-	if !isList {
-		items = []any{value}
-	}
 	var files python.Map
-	for _, item := range items {
+	for _, item := range python.AsList(value) {
 		named, isMap := item.(python.Map)
 		if !isMap {
 			named = python.Map{{Key: path.Base(fmt.Sprint(item)), Value: item}}

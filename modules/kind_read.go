@@ -14,16 +14,13 @@ import (
 )
 
 var (
-	labelSelector = salt.Param[string]{Name: "label_selector", Type: salt.Text, Default: "", None: salt.NoneIsRefused,
-		Help: "Only objects with these labels, as in `app=web,tier!=db`."}
-	fieldSelector = salt.Param[string]{Name: "field_selector", Type: salt.Text, Default: "", None: salt.NoneIsRefused,
-		Help: "Only objects with these fields, as in `status.phase=Running`."}
-	allNamespaces = salt.Param[bool]{Name: "all_namespaces", Type: salt.Bool, Default: false, Help: "Look in every namespace, and return `namespace/name`."}
-	decode        = salt.Param[bool]{Name: "decode", Type: salt.Bool, Default: false, Help: "Give a Secret's values as text, or as bytes where they are not UTF-8."}
+	labelSelector = salt.Optional("label_selector", salt.Text, "Only objects with these labels, as in `app=web,tier!=db`.").WithDefault("").RefusingNone()
+	fieldSelector = salt.Optional("field_selector", salt.Text, "Only objects with these fields, as in `status.phase=Running`.").WithDefault("").RefusingNone()
+	allNamespaces = salt.Flag("all_namespaces", "Look in every namespace, and return `namespace/name`.")
+	decode        = salt.Flag("decode", "Give a Secret's values as text, or as bytes where they are not UTF-8.")
 )
 
 var list = binding.Verb{
-	Loader:    salt.Modules,
 	Name:      "kubernetes.KINDS",
 	Doc:       "Return the names of the KIND objects.",
 	Example:   commandLineWith("label_selector=app=web"),
@@ -54,7 +51,8 @@ func runList(ctx context.Context, call *salt.Call, t binding.Target) (any, error
 	}
 	names := make([]string, len(items))
 	for i, item := range items {
-		if names[i] = item.Ref().Name; opts.Namespace == "" {
+		names[i] = item.Ref().Name
+		if opts.Namespace == "" {
 			names[i] = item.Ref().QualifiedName()
 		}
 	}
@@ -62,7 +60,6 @@ func runList(ctx context.Context, call *salt.Call, t binding.Target) (any, error
 }
 
 var show = binding.Verb{
-	Loader:    salt.Modules,
 	Name:      "kubernetes.show_KIND",
 	Doc:       "Return one KIND, or None if it does not exist.",
 	Example:   commandLineWith(""),

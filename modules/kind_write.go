@@ -22,8 +22,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-var oldService = salt.Param[python.Map]{Name: "old_service", Type: salt.OptionalMapping,
-	Help: "The Service as it was read. The call fails if it has changed since."}
+var oldService = salt.Optional("old_service", salt.OptionalMapping, "The Service as it was read. The call fails if it has changed since.")
 
 func writeParams(row registry.Row, content ...salt.Listable) salt.Params {
 	common := salt.List(param.Name, param.ObjectSource, param.Template, param.Saltenv, param.TemplateContext, param.SourceHash, salt.DryRun)
@@ -31,8 +30,7 @@ func writeParams(row registry.Row, content ...salt.Listable) salt.Params {
 }
 
 var create = binding.Verb{
-	Loader: salt.Modules,
-	Name:   "kubernetes.create_KIND",
+	Name: "kubernetes.create_KIND",
 	Doc: `Create one KIND, and return it. It is an error if the name is taken.
 
 The server's reply is from before any wait, except that a Job is returned finished.`,
@@ -49,7 +47,6 @@ The server's reply is from before any wait, except that a Job is returned finish
 }
 
 var replace = binding.Verb{
-	Loader:    salt.Modules,
 	Name:      "kubernetes.replace_KIND",
 	Doc:       "Overwrite one KIND, and return it. Whatever is left out is dropped.",
 	Example:   commandLineWith("source=salt://web.yaml"),
@@ -93,8 +90,7 @@ func sendReplacement(ctx context.Context, call *salt.Call, c *kube.Client, r kub
 }
 
 var patch = binding.Verb{
-	Loader: salt.Modules,
-	Name:   "kubernetes.patch_KIND",
+	Name: "kubernetes.patch_KIND",
 	Doc: `Change some fields of one KIND, and return it.
 
 This is a strategic merge or, for the Gateway API, a JSON merge.`,
@@ -168,8 +164,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 }
 
 var remove = binding.Verb{
-	Loader: salt.Modules,
-	Name:   "kubernetes.delete_KIND",
+	Name: "kubernetes.delete_KIND",
 	Doc: `Delete one KIND and its dependents.
 
 Returns the server's reply, a Status or the object, or None if it did not exist.`,

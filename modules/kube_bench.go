@@ -3,7 +3,6 @@ package modules
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
@@ -15,19 +14,18 @@ import (
 
 // Each default stands in only when the kube_bench map lacks the key too.
 var (
-	benchNamespace = salt.Param[string]{Name: "namespace", Type: salt.Name, Default: "kube-system", Help: "Where kube-bench runs"}
-	benchLabel     = salt.Param[string]{Name: "label", Type: salt.Name, Default: "app=kube-bench", Help: "The selector of a DaemonSet's Pods"}
-	benchCache     = salt.Param[string]{Name: "cache_path", Type: salt.Name, Default: "/var/log/kube-bench.json", Help: "The cache file"}
-	benchTTL       = salt.Param[time.Duration]{Name: "ttl_seconds", Type: salt.Seconds, Default: int64(900), Help: "How long the cache counts as fresh"}
-	benchConfig    = salt.Param[string]{Name: "kubeconfig", Type: salt.Text, Help: "A kubeconfig file, in place of the configured connection"}
-	benchAuth      = salt.Param[string]{Name: "auth_mode", Type: salt.OneOf("in_cluster", "kubeconfig"), Help: "`in_cluster` or `kubeconfig`"}
-	benchStrategy  = salt.Param[string]{Name: "collection_strategy", Type: salt.OneOf("job", "daemonset"), Default: "job",
-		Help: "`job` runs the CronJob once, and `daemonset` reads the Pods with the label"}
-	benchCronJob = salt.Param[string]{Name: "cronjob_name", Type: salt.Name, Default: "kube-bench", Help: "The CronJob"}
-	benchTimeout = salt.Param[time.Duration]{Name: "job_timeout", Type: salt.Seconds, Default: int64(600), Help: "Seconds to wait for the Job"}
+	benchNamespace = salt.Optional("namespace", salt.Name, "Where kube-bench runs").WithDefault("kube-system")
+	benchLabel     = salt.Optional("label", salt.Name, "The selector of a DaemonSet's Pods").WithDefault("app=kube-bench")
+	benchCache     = salt.Optional("cache_path", salt.Name, "The cache file").WithDefault("/var/log/kube-bench.json")
+	benchTTL       = salt.Optional("ttl_seconds", salt.Seconds, "How long the cache counts as fresh").WithDefault(int64(900))
+	benchConfig    = salt.Optional("kubeconfig", salt.Text, "A kubeconfig file, in place of the configured connection")
+	benchAuth      = salt.Optional("auth_mode", salt.OneOf("in_cluster", "kubeconfig"), "`in_cluster` or `kubeconfig`")
+	benchStrategy  = salt.Optional("collection_strategy", salt.OneOf("job", "daemonset"), "`job` runs the CronJob once, and `daemonset` reads the Pods with the label").WithDefault("job")
+	benchCronJob   = salt.Optional("cronjob_name", salt.Name, "The CronJob").WithDefault("kube-bench")
+	benchTimeout   = salt.Optional("job_timeout", salt.Seconds, "Seconds to wait for the Job").WithDefault(int64(600))
 
 	benchSettings = salt.List(benchNamespace, benchLabel, benchCache, benchTTL, benchConfig, benchAuth, benchStrategy, benchCronJob, benchTimeout)
-	testNumber    = salt.Param[string]{Name: "test_number", Type: salt.Name, Required: true, Help: "The control, such as `1.2.3`."}
+	testNumber    = salt.Required("test_number", salt.Name, "The control, such as `1.2.3`.")
 )
 
 func benchFunctions() []salt.Function {
@@ -48,7 +46,7 @@ func overridable(settings ...salt.Listable) (params salt.Params) {
 		if p.Default != nil {
 			help += fmt.Sprintf(", or else `%v`", p.Default)
 		}
-		params = append(params, salt.Param[any]{Name: p.Name, Type: salt.Any, Help: help + "."})
+		params = append(params, salt.Optional(p.Name, salt.Any, help+"."))
 	}
 	return params
 }
@@ -63,7 +61,7 @@ type assessment struct {
 func benchFunction(name, example, doc string, params salt.Params, run func(context.Context, assessment) (any, error)) salt.Function {
 	name = "kube_bench_cache." + name
 	return salt.Function{
-		Loader: salt.Modules, Name: name, Doc: doc, Example: "salt '*' " + name + example,
+		Name: name, Doc: doc, Example: "salt '*' " + name + example,
 		Params: params, Strict: true, Effect: salt.Irreversible, Redaction: salt.ByField,
 		Run: func(ctx context.Context, call *salt.Call) (any, error) {
 			configured, err := call.Salt("config.get", map[string]any{"key": "kube_bench", "default": python.Map{}})
@@ -73,7 +71,7 @@ func benchFunction(name, example, doc string, params salt.Params, run func(conte
 			var arguments python.Map
 			for _, p := range benchSettings {
 				if value := p.IfDeclared(call); value != nil {
-					arguments = append(arguments, python.Entry{Key: p.Name, Value: value})
+					arguments = arguments.With(p.Name, value)
 				}
 			}
 			block, _ := configured.(python.Map)

@@ -21,7 +21,7 @@ func kubeadmFunctions() []salt.Function {
 }
 
 func (k kubeadmCommand) function() salt.Function {
-	f := salt.Function{Loader: salt.Modules, Name: "kubeadm." + k.name, Strict: true, Effect: salt.Irreversible}
+	f := salt.Function{Name: "kubeadm." + k.name, Strict: true, Effect: salt.Irreversible}
 	f.Redaction = salt.ShowsSecrets // kubeadm prints its tokens
 	f.Doc, f.Example = fmt.Sprintf("%s\n\nRuns `kubeadm %s`.", k.doc, k.words), strings.TrimSpace("salt worker-1 "+f.Name+" "+k.example)
 	var words []string
@@ -35,7 +35,8 @@ func (k kubeadmCommand) function() salt.Function {
 		if strings.Contains(spec, "@") {
 			p.Help, words = "The command's argument.", append(words, p.Name)
 		}
-		if f.Params = append(f.Params, p); p.Required && k.example == "" {
+		f.Params = append(f.Params, p)
+		if p.Required && k.example == "" {
 			f.Example += " " + strings.ToUpper(p.Name)
 		}
 	}
@@ -90,11 +91,10 @@ func flagValue(value any) (string, error) {
 	return strings.Join(items, ","), err
 }
 
-var createIfNeeded = salt.Param[bool]{Name: "create_if_needed", Type: salt.Bool, Default: false, Help: "Create a token if there is none."}
+var createIfNeeded = salt.Flag("create_if_needed", "Create a token if there is none.")
 
 var joinParams = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubeadm.join_params",
+	Name: "kubeadm.join_params",
 	Doc: `Return the endpoint, token and CA hash that a joining machine needs.
 
 They are those of the cluster in $KUBECONFIG, or else in /etc/kubernetes/admin.conf.

@@ -10,11 +10,10 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 )
 
-var validate = salt.Param[bool]{Name: "validate", Type: salt.Bool, Default: false, Help: "Makes no difference: every apply is validated first."}
+var validate = salt.Flag("validate", "Makes no difference: every apply is validated first.")
 
 var applyFunction = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.apply",
+	Name: "kubernetes.apply",
 	Doc: `Apply manifests, with a server-side apply.
 
 Every object is checked before the first is written. Returns the object as the
@@ -49,8 +48,7 @@ also where they are in another object.`,
 }
 
 var deleteManifest = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.delete_manifest",
+	Name: "kubernetes.delete_manifest",
 	Doc: `Delete the objects that manifests name, and their dependents.
 
 Returns the server's reply, or None for an object that did not exist; a list of
@@ -73,8 +71,7 @@ these if there are several. Only with wait=True does it wait for finalizers.`,
 }
 
 var normaliseManifestInput = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.normalise_manifest_input",
+	Name: "kubernetes.normalise_manifest_input",
 	Doc: `Return the list of objects in manifests, without contacting a cluster.
 
 A Secret's values are shown.`,

@@ -4,7 +4,6 @@ package modules
 
 import (
 	"context"
-	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -13,7 +12,7 @@ import (
 
 // Functions returns the execution functions.
 func Functions() []salt.Function {
-	return slices.Concat(
+	return salt.Modules.Join(
 		[]salt.Function{
 			applyFunction, deleteManifest, normaliseManifestInput, render, getObject, patchObject, waitFor, statusFunction,
 			listObjects, exists, createToken, canI, events, apiResources, diffFunction, exportFunction,

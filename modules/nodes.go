@@ -18,7 +18,6 @@ import (
 // editing declares a function that makes one edit to the Node that target names.
 func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error), target salt.Param[string], params ...salt.Listable) salt.Function {
 	return salt.Function{
-		Loader:         salt.Modules,
 		Name:           "kubernetes." + name,
 		Doc:            doc + ", and return the Node.",
 		Example:        strings.TrimSpace(fmt.Sprintf("salt '*' kubernetes.%s worker-1 %s", name, example)),
@@ -58,8 +57,8 @@ func nodeFunctions() []salt.Function {
 				return t.Remove, err
 			}, param.NodeName, param.TaintKey, param.AnyEffect),
 	}
-	for _, m := range param.Markings {
-		functions = append(functions, markingFunctions(m)...)
+	for _, m := range param.NodeMetadataMaps {
+		functions = append(functions, nodeMetadataFunctions(m)...)
 	}
 	return functions
 }
@@ -70,11 +69,10 @@ func alone(f salt.Function) salt.Function {
 	return f
 }
 
-func markingFunctions(m param.Marking) []salt.Function {
-	key := salt.Param[string]{Name: m.Noun + "_name", Type: salt.Name, Required: true, Help: "The key."}
-	value := salt.Param[any]{Name: m.Noun + "_value", Type: m.Value, Required: true, Help: "Its value."}
+func nodeMetadataFunctions(m param.NodeMetadata) []salt.Function {
+	key := salt.Required(m.Noun+"_name", salt.Name, "The key.")
+	value := salt.Required(m.Noun+"_value", m.Value, "Its value.")
 	read := salt.Function{
-		Loader:         salt.Modules,
 		Name:           "kubernetes.node_" + m.Field(),
 		Doc:            "Return a Node's " + m.Field() + ". One that does not exist has none.",
 		Example:        "salt '*' kubernetes.node_" + m.Field() + " worker-1",
@@ -93,9 +91,9 @@ func markingFunctions(m param.Marking) []salt.Function {
 		editing("node_add_"+m.Noun, "Set one "+m.Noun, "example.com/rack r7", func(call *salt.Call) (node.Edit, error) {
 			text, err := call.Str(value.Of(call))
 			return node.SetKey(m.Field(), key.Of(call), text), err
-		}, param.MarkedNode, key, value),
+		}, param.MetadataNode, key, value),
 		editing("node_remove_"+m.Noun, "Remove one "+m.Noun, "example.com/rack", func(call *salt.Call) (node.Edit, error) {
 			return node.RemoveKey(m.Field(), key.Of(call)), nil
-		}, param.MarkedNode, key),
+		}, param.MetadataNode, key),
 	}
 }

@@ -27,14 +27,12 @@ var patchTypes = map[string]types.PatchType{
 }
 
 var (
-	anyPatch  = salt.Param[any]{Name: "patch", Type: salt.Any, Required: true, Help: "The fields to change or, for `json`, a list of operations."}
-	patchType = salt.Param[string]{Name: "patch_type", Type: salt.OneOf(slices.Sorted(maps.Keys(patchTypes))...), Default: "strategic",
-		Help: "`strategic`, which custom kinds lack, `json-merge` or `json`."}
+	anyPatch     = salt.Required("patch", salt.Any, "The fields to change or, for `json`, a list of operations.")
+	patchType    = salt.Optional("patch_type", salt.OneOf(slices.Sorted(maps.Keys(patchTypes))...), "`strategic`, which custom kinds lack, `json-merge` or `json`.").WithDefault("strategic")
 	patchManager = param.FieldManager.WithDefault(nil).WithHelp("The name under which the fields are owned; by default `" + owner.Update + "`.")
 )
 
 var patchObject = salt.Function{
-	Loader:         salt.Modules,
 	Name:           "kubernetes.patch_object",
 	Doc:            "Patch an object of any kind, and return it.",
 	Example:        `salt deployer kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,

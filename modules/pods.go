@@ -31,13 +31,12 @@ func onPod(run func(context.Context, *salt.Call, *kube.Client, object.Ref) (any,
 }
 
 var (
-	previous     = salt.Param[bool]{Name: "previous", Type: salt.Bool, Default: false, Help: "Read the log of the container's run before this one."}
-	sinceSeconds = salt.Param[int64]{Name: "since_seconds", Type: salt.Count, Help: "Only what is newer than this."}
-	timestamps   = salt.Param[bool]{Name: "timestamps", Type: salt.Bool, Default: false, Help: "Start each line with its time."}
+	previous     = salt.Flag("previous", "Read the log of the container's run before this one.")
+	sinceSeconds = salt.Optional("since_seconds", salt.Count, "Only what is newer than this.")
+	timestamps   = salt.Flag("timestamps", "Start each line with its time.")
 )
 
 var logs = salt.Function{
-	Loader:         salt.Modules,
 	Name:           "kubernetes.logs",
 	Doc:            "Return a container's log, as text.",
 	Example:        "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
@@ -50,8 +49,8 @@ var logs = salt.Function{
 		log, err := pod.Logs(ctx, c, target, corev1.PodLogOptions{
 			Container:    container.Of(call),
 			Previous:     previous.Of(call),
-			SinceSeconds: sinceSeconds.Optional(call),
-			TailLines:    param.TailLines.Optional(call),
+			SinceSeconds: sinceSeconds.OrNil(call),
+			TailLines:    param.TailLines.OrNil(call),
 			Timestamps:   timestamps.Of(call),
 		})
 		return strings.ToValidUTF8(string(log), "\uFFFD"), err
@@ -59,8 +58,8 @@ var logs = salt.Function{
 }
 
 var (
-	sourcePath      = salt.Param[string]{Name: "src_path", Type: salt.Name, Required: true, Help: "The file or directory to copy."}
-	destinationPath = salt.Param[string]{Name: "dst_path", Type: salt.Name, Required: true, Help: "An existing directory, in which it keeps its name."}
+	sourcePath      = salt.Required("src_path", salt.Name, "The file or directory to copy.")
+	destinationPath = salt.Required("dst_path", salt.Name, "An existing directory, in which it keeps its name.")
 )
 
 var (
@@ -74,7 +73,6 @@ Nothing is written outside of dst_path. Devices, and links that could lead out o
 
 func copying(name, example string, move func(pod.Copy, context.Context, *kube.Client) error, doc string) salt.Function {
 	return salt.Function{
-		Loader:   salt.Modules,
 		Name:     name,
 		Doc:      doc,
 		Example:  fmt.Sprintf("salt '*' %s db-0 %s namespace=shop", name, example),

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -24,7 +23,7 @@ var (
 	everyNamespace = allNamespaces.WithHelp("Look in all namespaces instead.")
 	byLabels       = labelSelector.WithType(selectorText).WithHelp("Such as `app=web,tier!=db`, or a map of labels.")
 
-	pickPath    = salt.Param[string]{Name: "jsonpath", Type: salt.Name, Help: "Return only what this finds, such as `.spec.clusterIP`. To find nothing is an error."}
+	pickPath    = salt.Optional("jsonpath", salt.Name, "Return only what this finds, such as `.spec.clusterIP`. To find nothing is an error.")
 	pickDefault = salt.Param[any]{Name: "default", Type: salt.Any, None: salt.NoneIsAValue, Help: "What to return instead of that error."}
 	pickDecoded = decode.WithHelp("Decode what `jsonpath` finds from base64, as for a Secret's value.")
 	pickParams  = salt.List(pickPath, pickDefault, pickDecoded)
@@ -91,19 +90,15 @@ func decoded(value any) (result any, err error) {
 		return results, err
 	}
 	text, isText := value.(string)
-	switch data, err := base64.StdEncoding.DecodeString(text); {
-	case err != nil || !isText:
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err != nil || !isText {
 		return nil, errors.New("'decode' is set, but what 'jsonpath' finds is not base64")
-	case utf8.Valid(data):
-		return string(data), nil
-	default:
-		return data, nil
 	}
+	return textOrBytes(data), nil
 }
 
 var getObject = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.get_object",
+	Name: "kubernetes.get_object",
 	Doc: `Return an object of any kind, or None if it does not exist; or with jsonpath a part of it.
 
 A Secret's values are shown, in base64.`,
@@ -135,8 +130,7 @@ A Secret's values are shown, in base64.`,
 var overItems = regexp.MustCompile(`\{(range\s+)?\$?\.items\b`)
 
 var listObjects = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.list_objects",
+	Name: "kubernetes.list_objects",
 	Doc: `Return the whole objects of any kind, with their status.
 
 A jsonpath gives a list of what it finds in each, unless it starts with .items,
@@ -184,8 +178,7 @@ func runListObjects(ctx context.Context, call *salt.Call, c *kube.Client) (any, 
 }
 
 var exists = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.exists",
+	Name: "kubernetes.exists",
 	Doc: `Return whether an object exists, as for unless and onlyif.
 
 A kind that the cluster lacks gives False. Any other trouble is an error.`,

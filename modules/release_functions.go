@@ -22,8 +22,7 @@ func releaseFunctions() []salt.Function {
 var releasesNamespace = appsNamespace.WithHelp("The namespace to look in; by default all.")
 
 var listReleases = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.helm_releases",
+	Name: "kubernetes.helm_releases",
 	Doc: `List Helm releases, whoever has installed them.
 
 Each is {name, namespace, revision, status, chart, app_version, updated}.`,
@@ -42,11 +41,10 @@ Each is {name, namespace, revision, status, chart, app_version, updated}.`,
 	}),
 }
 
-var showValues = salt.Param[bool]{Name: "show_values", Type: salt.Bool, Default: false, Help: "Show the values, and the chart's notes. Both may hold secrets."}
+var showValues = salt.Flag("show_values", "Show the values, and the chart's notes. Both may hold secrets.")
 
 var showRelease = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.show_helm_release",
+	Name: "kubernetes.show_helm_release",
 	Doc: `Return the latest revision of a Helm release, or None if there is none.
 
 It has what kubernetes.helm_releases gives, its description, the values that it
@@ -57,7 +55,7 @@ was given, which are hidden, and its objects, each as present or missing.`,
 	Effect:         salt.ReadOnly,
 	Redaction:      salt.ByField,
 	ShowsSecretsIf: showValues,
-	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
+	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		history, err := r.Read(ctx)
 		if errors.Is(err, release.ErrAbsent) {
 			return nil, nil
@@ -67,7 +65,8 @@ was given, which are hidden, and its objects, each as present or missing.`,
 		latest, objects := history.Latest(), map[string]any{}
 		found, err := r.Objects(ctx, latest)
 		for _, change := range found {
-			if objects[change.Ref.Key()] = "present"; change.Live == nil {
+			objects[change.Ref.Key()] = "present"
+			if change.Live == nil {
 				objects[change.Ref.Key()] = "missing"
 			}
 		}
@@ -75,13 +74,12 @@ was given, which are hidden, and its objects, each as present or missing.`,
 		if showValues.Of(call) {
 			return append(shown, python.Entry{Key: "values", Value: release.ValuesOf(latest)}, python.Entry{Key: "notes", Value: latest.Info.Notes}), err
 		}
-		return append(shown, python.Entry{Key: "values", Value: redact.Leaves(release.ValuesOf(latest))}), err
+		return shown.With("values", redact.Leaves(release.ValuesOf(latest))), err
 	}),
 }
 
 var releaseHistory = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.helm_history",
+	Name: "kubernetes.helm_history",
 	Doc: `List the revisions of a Helm release, the oldest first.
 
 Each is {revision, status, chart, app_version, updated, description}.`,
@@ -90,11 +88,11 @@ Each is {revision, status, chart, app_version, updated, description}.`,
 	Keywords:  connection.Keywords,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
-	Run: withRelease(func(ctx context.Context, _ *salt.Call, r release.Release) (any, error) {
+	Run: binding.With(binding.OpenRelease, func(ctx context.Context, _ *salt.Call, r release.Release) (any, error) {
 		history, err := r.Read(ctx)
 		rows := make([]any, len(history))
 		for i, revision := range history {
-			rows[i] = append(revisionRow(revision), python.Entry{Key: "description", Value: redact.Message(r.Describe(revision))})
+			rows[i] = revisionRow(revision).With("description", redact.Message(r.Describe(revision)))
 		}
 		return rows, err
 	}),
@@ -103,8 +101,7 @@ Each is {revision, status, chart, app_version, updated, description}.`,
 var helmRevision = appRevision.WithHelp("The one to return to; by default the last good one before the latest.")
 
 var rollbackRelease = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.helm_rollback",
+	Name: "kubernetes.helm_rollback",
 	Doc: `Make a new revision of a Helm release from an earlier one.
 
 Returns {revision, restores, changes, remarks}. It also frees a release that a
@@ -113,7 +110,7 @@ killed run has left pending. The next helm_release_present upgrades to its chart
 	Params:   salt.List(param.HelmName, helmRevision, param.HelmNamespace),
 	Keywords: salt.List(param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory, param.HelmTakeOver, param.Replace, param.PruneData, connection.Keywords),
 	Effect:   salt.Previewable,
-	Run: withRelease(func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
+	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		number, err := revisionIn(call, helmRevision)
 		if err != nil {
 			return nil, err
@@ -121,16 +118,6 @@ killed run has left pending. The next helm_release_present upgrades to its chart
 		result, err := r.Rollback(ctx, number)
 		return revisionReply(call, result.Result, binding.ReleaseChanges(result, call.DryRun)), err
 	}),
-}
-
-func withRelease(run func(context.Context, *salt.Call, release.Release) (any, error)) salt.Handler {
-	return func(ctx context.Context, call *salt.Call) (any, error) {
-		r, err := binding.OpenRelease(call)
-		if err != nil {
-			return nil, err
-		}
-		return run(ctx, call, r)
-	}
 }
 
 func namedRevision(revision *release.Revision) python.Map {

@@ -18,8 +18,7 @@ import (
 )
 
 var statusFunction = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.status",
+	Name: "kubernetes.status",
 	Doc: `Say whether an object, or those of manifests, are ready, and if not why.
 
 Returns {ready, status, objects}, with a status and a message for each object.
@@ -36,8 +35,8 @@ A status is ready, waiting, absent or failed; the one at the top is the worst.`,
 	Run:       runStatus,
 }
 
-// verdicts are in the order from the best to the worst.
-var verdicts = []wait.State{wait.Ready, wait.Waiting, wait.Absent, wait.Failed}
+// statuses are in the order from the best to the worst.
+var statuses = []wait.State{wait.Ready, wait.Waiting, wait.Absent, wait.Failed}
 
 func runStatus(ctx context.Context, call *salt.Call) (any, error) {
 	c, report, err := findSubjects(ctx, call)
@@ -50,7 +49,7 @@ func runStatus(ctx context.Context, call *salt.Call) (any, error) {
 	return statusOf(ctx, call, c, report, func(object.Object) (python.Map, error) { return nil, nil })
 }
 
-// statusOf judges each change's Result. details adds to what is said of one that exists.
+// statusOf gives the status of each change's Result. details adds to what is said of one that exists.
 func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, details func(object.Object) (python.Map, error)) (python.Map, error) {
 	goals, err := binding.PlainWait(call).Goals(report)
 	if err != nil {
@@ -58,17 +57,18 @@ func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engin
 	}
 	worst, objects := 0, python.Map{}
 	for i, each := range wait.Check(ctx, c, goals, binding.WaitOptions(call)) {
-		worst = max(worst, slices.Index(verdicts, each.State))
+		worst = max(worst, slices.Index(statuses, each.State))
 		said := python.Map{{Key: "status", Value: string(each.State)}, {Key: "message", Value: redact.Message(each.Message)}}
 		if live := report[i].Result; live != nil {
 			more, err := details(live)
-			if said = append(said, more...); err != nil {
+			said = append(said, more...)
+			if err != nil {
 				return nil, err
 			}
 		}
-		objects = append(objects, python.Entry{Key: goals[i].Ref.Key(), Value: said})
+		objects = objects.With(goals[i].Ref.Key(), said)
 	}
-	return python.Map{{Key: "ready", Value: worst == 0}, {Key: "status", Value: string(verdicts[worst])}, {Key: "objects", Value: objects}}, nil
+	return python.Map{{Key: "ready", Value: worst == 0}, {Key: "status", Value: string(statuses[worst])}, {Key: "objects", Value: objects}}, nil
 }
 
 func findSubjects(ctx context.Context, call *salt.Call) (*kube.Client, engine.Report, error) {

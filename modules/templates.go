@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	renderSources    = salt.Param[[]string]{Name: param.Source.Name, Type: salt.TextList, Required: true, Help: param.Source.Help}
-	releaseNamespace = salt.Param[string]{Name: param.Namespace.Name, Type: salt.OptionalName, None: salt.NoneIsRefused, Help: "A chart's `.Release.Namespace`."}
+	renderSources    = salt.Required(param.Source.Name, salt.TextList, param.Source.Help)
+	releaseNamespace = salt.Optional(param.Namespace.Name, salt.OptionalName, "A chart's `.Release.Namespace`.").RefusingNone()
 )
 
 // renderParams keeps context, which is also a setting of the connection, in its place in the signature.
@@ -23,8 +23,7 @@ var renderParams, renderKeywords = salt.Arrange("source template template_contex
 ))
 
 var render = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.render",
+	Name: "kubernetes.render",
 	Doc: `Return the text that templates, a chart or a kustomization render to.
 
 Gives a list with one {source, engine, reason, text} for each file, or for each

@@ -13,7 +13,6 @@ import (
 )
 
 var waitFor = salt.Function{
-	Loader:         salt.Modules,
 	Name:           "kubernetes.wait_for",
 	Doc:            "Wait until an object, which need not exist yet, has a condition or a field. Returns True.",
 	Example:        "salt '*' kubernetes.wait_for web deployment namespace=shop condition=Available",

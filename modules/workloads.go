@@ -18,8 +18,8 @@ import (
 
 var (
 	workloadKind = anyKind.WithHelp("The workload's kind, such as `deployment` or `sts`.")
-	replicas     = salt.Param[int64]{Name: "replicas", Type: salt.Count, Required: true, Help: "How many Pods there should be."}
-	toRevision   = salt.Param[int64]{Name: "to_revision", Type: salt.Count, Help: "The revision; by default the one before the current."}
+	replicas     = salt.Required("replicas", salt.Count, "How many Pods there should be.")
+	toRevision   = salt.Optional("to_revision", salt.Count, "The revision; by default the one before the current.")
 	rollbackKind = workloadKind.WithRequired(false).WithHelp("`deployment`, the default, `statefulset` or `daemonset`. A name such as `sts/db` says so too.")
 )
 
@@ -44,7 +44,6 @@ func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *kub
 }
 
 var scale = salt.Function{
-	Loader:         salt.Modules,
 	Name:           "kubernetes.scale",
 	Doc:            "Set the replicas of a Deployment, StatefulSet or ReplicaSet, and return its Scale object.",
 	Example:        "salt deployer kubernetes.scale deployment web 3 namespace=shop",
@@ -58,8 +57,7 @@ var scale = salt.Function{
 }
 
 var restart = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.restart",
+	Name: "kubernetes.restart",
 	Doc: `Roll the Pods of a Deployment, StatefulSet or DaemonSet, and return it.
 
 A ReplicaSet is accepted, but never replaces the Pods that it has.`,
@@ -74,8 +72,7 @@ A ReplicaSet is accepted, but never replaces the Pods that it has.`,
 }
 
 var rollback = salt.Function{
-	Loader: salt.Modules,
-	Name:   "kubernetes.rollback",
+	Name: "kubernetes.rollback",
 	Doc: `Restore an earlier Pod template of a Deployment, StatefulSet or DaemonSet, and return it.
 
 A dry run checks the revision, and returns the workload as it is.`,

@@ -33,7 +33,7 @@ const (
 )
 
 // addressParams are those by which a minion's function is told its object.
-var addressParams = salt.List(param.Name, param.MarkedNode, param.InNamespace, param.Kind, param.APIVersion)
+var addressParams = salt.List(param.Name, param.MetadataNode, param.InNamespace, param.Kind, param.APIVersion)
 
 const nodeFunctions = "node cordon uncordon drain taint untaint node_labels node_add_label node_remove_label " +
 	"node_annotations node_add_annotation node_remove_annotation"

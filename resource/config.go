@@ -51,8 +51,8 @@ type config struct {
 	concurrency int64
 	// offline says that the cluster is not to be asked anything.
 	offline bool
-	// isAnothers says that managed_by names another minion.
-	isAnothers bool
+	// isForOtherMinion says that managed_by names another minion.
+	isForOtherMinion bool
 	// ignored are the keys that the mode has no use for.
 	ignored []string
 	// kinds are to be discovered, and listed are targets whether they exist or not.
@@ -84,7 +84,7 @@ func configOf(call *salt.Call) (config, error) {
 func parseConfig(block python.Map, minion string) (config, error) {
 	args, err := bindExactly(block, managedBy, idPrefix, clusterAlias, mode, kinds, namespaces, labelSelector, listed, concurrency)
 	if err != nil || managedBy.IsSet(args) && managedBy.Of(args) != minion {
-		return config{offline: true, isAnothers: true}, err
+		return config{offline: true, isForOtherMinion: true}, err
 	}
 	source := mode.Of(args)
 	if source == "" && block.Has(listed.Name) {
@@ -103,7 +103,7 @@ func parseConfig(block python.Map, minion string) (config, error) {
 		}
 	}
 	if c.offline {
-		// Only a cluster could tell a custom kind without its group from a slip.
+		// Only a cluster could tell a custom kind without its group from a misspelling.
 		if i := slices.IndexFunc(c.listed, func(e entry) bool { return !e.kind.hasRow() && e.kind.group == "" }); i >= 0 {
 			return config{}, c.listed[i].kind.unknown()
 		}

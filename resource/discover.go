@@ -47,7 +47,7 @@ func discover(ctx context.Context, call *salt.Call) (any, error) {
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
 	inv, done := newInventory(cfg, client.Server()), make(chan error, 1)
-	// A credential plugin that hangs heeds no context.
+	// A credential plugin that hangs ignores the context.
 	go func() { done <- inv.fill(ctx, client) }()
 	select {
 	case err := <-done:
@@ -91,7 +91,7 @@ func (inv *inventory) fill(ctx context.Context, client *kube.Client) error {
 	var scopes []scope
 	for _, k := range inv.config.kinds {
 		more, err := inv.config.scopes(ctx, client, k)
-		if err := inv.tolerate(k, err); err != nil {
+		if err := inv.skipUnavailable(k, err); err != nil {
 			return err
 		}
 		scopes = append(scopes, more...)
@@ -107,7 +107,7 @@ func (inv *inventory) fill(ctx context.Context, client *kube.Client) error {
 	}
 	_ = lists.Wait() // faults has the errors, in an order that does not vary
 	for i, s := range scopes {
-		if err := inv.tolerate(s.kind, faults[i]); err != nil {
+		if err := inv.skipUnavailable(s.kind, faults[i]); err != nil {
 			return err
 		}
 		for _, o := range objects[i] {
@@ -125,7 +125,7 @@ func (inv *inventory) addListed(ctx context.Context, client *kube.Client) error 
 	for _, same := range byKind {
 		r, k, err := same[0].kind.resolve(ctx, client)
 		if err != nil {
-			if err := inv.tolerate(k, err); err != nil {
+			if err := inv.skipUnavailable(k, err); err != nil {
 				return err
 			}
 			continue
@@ -137,9 +137,9 @@ func (inv *inventory) addListed(ctx context.Context, client *kube.Client) error 
 	return nil
 }
 
-// tolerate skips a kind that is out of reach, and returns any other error.
-func (inv *inventory) tolerate(k kind, err error) error {
-	if isOutOfReach(err) {
+// skipUnavailable skips a kind that is unavailable, and returns any other error.
+func (inv *inventory) skipUnavailable(k kind, err error) error {
+	if isKindUnavailable(err) {
 		inv.skip(k, err)
 	} else if err != nil {
 		return fmt.Errorf("list the kind %s: %w", k, err)

@@ -14,9 +14,9 @@ var reserved = []string{
 	"resource_id", "kind", "namespace", "name", "label", "annotation", "phase", "condition", "node", "workload", "workload_kind", "id",
 }
 
-// copyMarks are parts of the keys under which tools keep their books, or a copy
+// internalKeys are parts of the keys under which tools keep their own records, or a copy
 // of the object or of their command line.
-var copyMarks = []string{
+var internalKeys = []string{
 	"kubectl.kubernetes.io/", "deployment.kubernetes.io/", "kubernetes.io/change-cause",
 	"last-applied", "kapp.k14s.io/original", "objectset.rio.cattle.io/applied",
 }
@@ -59,7 +59,7 @@ func annotationsOf(live object.Object) map[string]any {
 	}
 	for key := range live.Map("metadata", "annotations") {
 		value := live.Text("metadata", "annotations", key)
-		if len(value) <= longestAnnotation && !slices.ContainsFunc(copyMarks, func(mark string) bool { return strings.Contains(key, mark) }) {
+		if len(value) <= longestAnnotation && !slices.ContainsFunc(internalKeys, func(mark string) bool { return strings.Contains(key, mark) }) {
 			kept[key] = value
 		}
 	}

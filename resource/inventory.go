@@ -22,9 +22,9 @@ type inventory struct {
 	seen      map[target]bool
 	resources map[string]any
 	// problems has the log level of each message.
-	problems map[string]any
-	skipped  map[string]bool
-	unfit    []string
+	problems   map[string]any
+	skipped    map[string]bool
+	unnameable []string
 }
 
 func newInventory(c config, server string) *inventory {
@@ -47,7 +47,7 @@ func (inv *inventory) add(e entry, group string, live object.Object) {
 	inv.seen[t] = true
 	n, fits := namesOf(inv.config.minion, inv.config.prefix, e)
 	if !fits {
-		inv.unfit = append(inv.unfit, n.id)
+		inv.unnameable = append(inv.unnameable, n.id)
 		return
 	}
 	inv.resources[n.id] = map[string]any{
@@ -55,12 +55,12 @@ func (inv *inventory) add(e entry, group string, live object.Object) {
 	}
 }
 
-// isOutOfReach reports whether err is about one kind, and so no outage.
-func isOutOfReach(err error) bool {
+// isKindUnavailable reports whether err is about one kind, and so no outage.
+func isKindUnavailable(err error) bool {
 	return errors.As(err, new(spellingError)) || kube.AsNotServed(err) != nil || apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
 }
 
-// skip notes, once for each kind, why it is out of reach.
+// skip notes, once for each kind, why it is unavailable.
 func (inv *inventory) skip(k kind, err error) {
 	switch {
 	case inv.skipped[k.String()]:
@@ -74,15 +74,15 @@ func (inv *inventory) skip(k kind, err error) {
 
 // value is the inventory as the shim's inventory.py reads it.
 func (inv *inventory) value() python.Map {
-	if inv.unfit != nil {
+	if inv.unnameable != nil {
 		const shown = 3
 		inv.problems[fmt.Sprintf("%d objects are skipped, since their IDs would be too long or not plain text: %s",
-			len(inv.unfit), strings.Join(inv.unfit[:min(shown, len(inv.unfit))], ", "))] = "warning"
+			len(inv.unnameable), strings.Join(inv.unnameable[:min(shown, len(inv.unnameable))], ", "))] = "warning"
 	}
 	for _, key := range inv.config.ignored {
 		inv.problems[fmt.Sprintf("pillar resources:kubernetes: this mode ignores '%s'; mode: merge would use it", key)] = "warning"
 	}
-	if len(inv.resources)+len(inv.problems) == 0 && !inv.config.isAnothers {
+	if len(inv.resources)+len(inv.problems) == 0 && !inv.config.isForOtherMinion {
 		inv.problems["pillar resources:kubernetes matches no object"] = "warning"
 	}
 	var resources []any

@@ -7,7 +7,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-var withGrains = salt.Param[bool]{Name: "grains", Type: salt.Bool, Default: false, Help: "Return a map from each ID to its grains."}
+var withGrains = salt.Flag("grains", "Return a map from each ID to its grains.")
 
 var listFunction = salt.Function{
 	Loader: salt.Modules,

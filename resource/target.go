@@ -32,7 +32,7 @@ func targetOf(call *salt.Call) (t target, k kind, err error) {
 	return t, k, err
 }
 
-// connect refuses another cluster, where an object of the same name is a stranger.
+// connect refuses another cluster, where an object of the same name is a different object.
 func (t target) connect(call *salt.Call) (*kube.Client, error) {
 	c, err := connect(call, t.Cluster)
 	if err == nil && t.Server != "" && t.Server != c.Server() {

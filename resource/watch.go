@@ -17,19 +17,19 @@ import (
 )
 
 const (
-	// watchTerm bounds one call. The next reads the credentials afresh, and its
+	// watchTimeout bounds one call. The next reads the credentials afresh, and its
 	// first list asks for a refresh, which makes up for any that failed.
-	watchTerm = 5 * time.Minute
-	tick      = 250 * time.Millisecond
-	// restPerObject is a few times what the master takes to register one. The
+	watchTimeout = 5 * time.Minute
+	tick         = 250 * time.Millisecond
+	// pausePerObject is a few times what the master takes to register one. The
 	// minion's results wait behind a registration, so it must not always have one.
-	restPerObject = 10 * time.Millisecond
+	pausePerObject = 10 * time.Millisecond
 )
 
 var debounce = salt.Param[time.Duration]{Name: "debounce", Type: salt.Seconds, Default: int64(1)}
 
 // watchHook has the minion refresh its resources whenever they change. It
-// returns when its term is over, or the shim says that pillar is outdated.
+// returns after watchTimeout, or the shim says that pillar is outdated.
 var watchHook = salt.Function{
 	Loader: salt.Hooks,
 	Name:   "resource.watch",
@@ -40,7 +40,7 @@ var watchHook = salt.Function{
 		if err != nil {
 			return nil, err
 		}
-		ctx, cancel := context.WithTimeout(ctx, watchTerm)
+		ctx, cancel := context.WithTimeout(ctx, watchTimeout)
 		defer cancel()
 		w := &watcher{config: cfg, warn: call.Warn}
 		if !cfg.offline {
@@ -59,8 +59,8 @@ type watcher struct {
 	config config
 	client *kube.Client
 	warn   func(string)
-	// complaint lets one failure speak for all, since an outage hits every kind.
-	complaint sync.Once
+	// warnOnce reports only the first failure, since an outage hits every kind.
+	warnOnce sync.Once
 	// changedAt is the time of the first change that no refresh has covered, if any.
 	changedAt atomic.Pointer[time.Time]
 	objects   atomic.Int64
@@ -69,7 +69,7 @@ type watcher struct {
 // refreshOnChange counts the debounce from a burst's first change, so that a
 // cluster that is never quiet still gets its refreshes.
 func (w *watcher) refreshOnChange(ctx context.Context, call *salt.Call) error {
-	var restUntil time.Time
+	var pauseUntil time.Time
 	for ticks := time.Tick(tick); ctx.Err() == nil; <-ticks {
 		call.LogWarnings()
 		// The shim spends the tick reading the minion's events, which would otherwise pile up.
@@ -77,14 +77,14 @@ func (w *watcher) refreshOnChange(ctx context.Context, call *salt.Call) error {
 			return err
 		}
 		since := w.changedAt.Load()
-		if since == nil || time.Since(*since) < debounce.Of(call) || time.Now().Before(restUntil) {
+		if since == nil || time.Since(*since) < debounce.Of(call) || time.Now().Before(pauseUntil) {
 			continue
 		}
 		w.changedAt.Store(nil)
 		if _, err := call.Salt("saltutil.refresh_resources", nil); err != nil {
 			return err
 		}
-		restUntil = time.Now().Add(time.Duration(w.objects.Load()) * restPerObject)
+		pauseUntil = time.Now().Add(time.Duration(w.objects.Load()) * pausePerObject)
 	}
 	return nil
 }
@@ -93,8 +93,8 @@ func (w *watcher) refreshOnChange(ctx context.Context, call *salt.Call) error {
 func (w *watcher) followKind(ctx context.Context, k kind) {
 	retry(ctx, func() bool {
 		scopes, err := w.config.scopes(ctx, w.client, k)
-		if err != nil && !isOutOfReach(err) {
-			w.complain(k, err)
+		if err != nil && !isKindUnavailable(err) {
+			w.warnOfDelay(k, err)
 		}
 		for _, s := range scopes {
 			go w.followScope(ctx, s)
@@ -105,19 +105,19 @@ func (w *watcher) followKind(ctx context.Context, k kind) {
 
 // followScope comes down to polling where it may list, but not watch.
 func (w *watcher) followScope(ctx context.Context, s scope) {
-	m := &mirror{watcher: w, scope: s}
+	m := &grainCache{watcher: w, scope: s}
 	retry(ctx, func() bool {
 		err := w.client.Follow(ctx, s.resource, s.options, m)
 		// Discovery warns of a kind that cannot even be listed.
-		if err != nil && ctx.Err() == nil && (m.digests != nil || !isOutOfReach(err)) {
-			w.complain(s.kind, err)
+		if err != nil && ctx.Err() == nil && (m.digests != nil || !isKindUnavailable(err)) {
+			w.warnOfDelay(s.kind, err)
 		}
 		return false
 	})
 }
 
-func (w *watcher) complain(k kind, err error) {
-	w.complaint.Do(func() {
+func (w *watcher) warnOfDelay(k kind, err error) {
+	w.warnOnce.Do(func() {
 		w.warn(fmt.Sprintf("resources of kind %s may be up to 30 s late, since they cannot be watched: %v", k, err))
 	})
 }
@@ -128,18 +128,18 @@ func retry(ctx context.Context, attempt func() (done bool)) {
 	_ = pauses.DelayFunc().Until(ctx, true, true, func(context.Context) (bool, error) { return attempt(), nil })
 }
 
-// A mirror knows each object's grains, so that other changes cost no refresh.
-type mirror struct {
+// A grainCache knows each object's grains, so that other changes cost no refresh.
+type grainCache struct {
 	watcher *watcher
 	scope   scope
 	digests map[object.Ref][sha256.Size]byte
 }
 
-func (m *mirror) digest(o object.Object) [sha256.Size]byte {
+func (m *grainCache) digest(o object.Object) [sha256.Size]byte {
 	return sha256.Sum256(salt.Encode(grainsOf("", m.scope.entry(o), o)))
 }
 
-func (m *mirror) Listed(all []object.Object) {
+func (m *grainCache) Listed(all []object.Object) {
 	before := m.digests
 	m.digests = make(map[object.Ref][sha256.Size]byte, len(all))
 	for _, o := range all {
@@ -150,20 +150,20 @@ func (m *mirror) Listed(all []object.Object) {
 	}
 }
 
-func (m *mirror) Changed(o object.Object) {
+func (m *grainCache) Changed(o object.Object) {
 	if count, digest := len(m.digests), m.digest(o); m.digests[o.Ref()] != digest {
 		m.digests[o.Ref()] = digest
 		m.report(count)
 	}
 }
 
-func (m *mirror) Deleted(o object.Object) {
+func (m *grainCache) Deleted(o object.Object) {
 	count := len(m.digests)
 	delete(m.digests, o.Ref())
 	m.report(count)
 }
 
-func (m *mirror) report(countBefore int) {
+func (m *grainCache) report(countBefore int) {
 	m.watcher.objects.Add(int64(len(m.digests) - countBefore))
 	m.watcher.changedAt.CompareAndSwap(nil, new(time.Now()))
 }

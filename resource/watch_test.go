@@ -13,7 +13,7 @@ func TestOnlyAChangeOfIDsOrGrainsAsksForARefresh(t *testing.T) {
 		return o
 	}
 	plain, heartbeat := pod("x", "1", "metadata", "resourceVersion"), pod("x", "2", "metadata", "resourceVersion")
-	m := &mirror{watcher: &watcher{}}
+	m := &grainCache{watcher: &watcher{}}
 	for _, step := range []struct {
 		what      string
 		do        func()

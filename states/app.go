@@ -14,8 +14,7 @@ import (
 )
 
 var appPresent = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.app_present",
+	Name: "kubernetes.app_present",
 	Doc: `Ensure that the cluster holds the objects of manifests as one app, and none that has left them.
 
 It waits until they are ready, prunes only after that, and keeps a history.`,
@@ -27,17 +26,13 @@ It waits until they are ready, prunes only after that, and keeps a history.`,
 	Keywords: param.DeployKeywords,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		watch := &watching{call: call}
+		watch := &watchRestarter{call: call}
 		result, err := binding.DeployApp(ctx, call, call.Saltenv, watch.wrap)
 		return watch.added(describeApp(call, binding.AppID(call), result, false)), err
 	},
 }
 
-func restartApp(ctx context.Context, call *salt.Call) (any, error) {
-	a, err := binding.OpenApp(call)
-	if err != nil {
-		return nil, err
-	}
+func restartApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 	record, err := a.Read(ctx)
 	if err != nil {
 		return nil, err
@@ -50,8 +45,7 @@ func restartApp(ctx context.Context, call *salt.Call) (any, error) {
 }
 
 var appAbsent = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.app_absent",
+	Name: "kubernetes.app_absent",
 	Doc: `Ensure that an app's objects, and its history, are deleted.
 
 The comment says what stays, and why.`,
@@ -61,19 +55,14 @@ The comment says what stays, and why.`,
 	Params:   param.RemovalParams,
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
-	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		a, err := binding.OpenApp(call)
-		if err != nil {
-			return nil, err
-		}
+	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		result, err := a.Delete(ctx, app.Filter{})
 		return describeApp(call, a.ID, result, true), err
-	},
+	}),
 }
 
 var appGroupPresent = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.app_group_present",
+	Name: "kubernetes.app_group_present",
 	Doc: `Ensure that each subdirectory of a source is an app, named GROUP-SUBDIRECTORY.
 
 They are deployed in the order of their names. If all succeed, the group's apps
@@ -94,7 +83,8 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
 		outcome, comments := salt.Outcome{Changes: map[string]any{}}, []string{}
 		for _, each := range results {
 			one := describeApp(call, each.ID, each.Result, each.IsGone)
-			if comments = append(comments, one.Comment); len(one.Changes) > 0 {
+			comments = append(comments, one.Comment)
+			if len(one.Changes) > 0 {
 				outcome.Changes[each.Name] = one.Changes
 			}
 			outcome.Undecided = outcome.Undecided || one.Undecided

@@ -12,27 +12,27 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// claims records what each state of a run has applied. Manifest states share
+// appliedInRun records what each state of a run has applied. Manifest states share
 // one manager, so the server sees no conflict when two of them disagree.
-type claims struct{ latest sync.Map }
+type appliedInRun struct{ latest sync.Map }
 
-type subject struct {
+type managedObject struct {
 	server  string
 	manager owner.Manager
 	object  object.Ref
 }
 
-type claim struct {
+type applied struct {
 	state   string
 	desired object.Object
 }
 
-func (c *claims) warnOfRivals(call *salt.Call, run *binding.Run, report engine.Report) {
+func (c *appliedInRun) warnOfConflicts(call *salt.Call, run *binding.Run, report engine.Report) {
 	for _, change := range report {
-		key := subject{run.Client.Server(), run.Options.Manager, change.Ref.Identity()}
-		previous, _ := c.latest.Swap(key, claim{call.Subject, change.Desired})
-		if rival, ok := previous.(claim); ok && rival.state != call.Subject && !reflect.DeepEqual(rival.desired, change.Desired) {
-			call.Warn(fmt.Sprintf("%s is also applied, differently, by the state '%s'; each will undo the other on every run", change.Ref, rival.state))
+		key := managedObject{run.Client.Server(), run.Options.Manager, change.Ref.Identity()}
+		previous, _ := c.latest.Swap(key, applied{call.Subject, change.Desired})
+		if other, ok := previous.(applied); ok && other.state != call.Subject && !reflect.DeepEqual(other.desired, change.Desired) {
+			call.Warn(fmt.Sprintf("%s is also applied, differently, by the state '%s'; each will undo the other on every run", change.Ref, other.state))
 		}
 	}
 }

@@ -15,7 +15,6 @@ import (
 )
 
 var absent = binding.Verb{
-	Loader:  salt.States,
 	Name:    "kubernetes.KIND_absent",
 	Doc:     "Ensure that one KIND is deleted, with its dependents.",
 	Example: slsWith("wait: true"),
@@ -27,7 +26,7 @@ var absent = binding.Verb{
 
 func runAbsent(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 	opts := binding.EngineOptions(call)
-	opts.Delete, opts.Admit = binding.DeleteOptions(call.Args), warnOfHolder(call)
+	opts.Delete, opts.Admit = binding.DeleteOptions(call.Args), warnOfOwner(call)
 	w := binding.PlainWait(call)
 	report, err := w.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
 		return engine.Absent(ctx, t.Client, []manifest.Document{manifest.FromObject(t.Ref.Object())}, opts)

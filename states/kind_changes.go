@@ -53,7 +53,7 @@ func describePresent(call *salt.Call, row registry.Row, change engine.Change) sa
 	}
 	old, current := before, after
 	if change.Action == engine.Update {
-		old, current = differing(withoutRecords(before), withoutRecords(after), secrets)
+		old, current = differing(withoutServerFields(before), withoutServerFields(after), secrets)
 	} else if was, _ := secrets.ScrubChange(before, after); was == redact.Hidden && change.Action == engine.Replace {
 		old = map[string]any{"metadata": before["metadata"]}
 	}
@@ -78,8 +78,8 @@ func shown(o object.Object, secrets *redact.Secrets) map[string]any {
 	return fields
 }
 
-// withoutRecords drops the metadata that differs after any write.
-func withoutRecords(o object.Object) object.Object {
+// withoutServerFields drops the metadata that differs after any write.
+func withoutServerFields(o object.Object) object.Object {
 	o.DropServerFields()
 	return o
 }

@@ -18,8 +18,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
-var clean = salt.Param[bool]{Name: "clean", Type: salt.Bool, Default: false,
-	Help: "Remove a ConfigMap's or Secret's undeclared keys, whoever set them."}
+var clean = salt.Flag("clean", "Remove a ConfigMap's or Secret's undeclared keys, whoever set them.")
 
 const (
 	fromFile      = " source template template_context"
@@ -28,8 +27,7 @@ const (
 )
 
 var present = binding.Verb{
-	Loader: salt.States,
-	Name:   "kubernetes.KIND_present",
+	Name: "kubernetes.KIND_present",
 	Doc: `Ensure that one KIND exists, with the declared fields.
 
 A key that leaves an argument is removed. An argument that is left out leaves
@@ -109,7 +107,7 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) engi
 	opts := binding.EngineOptions(call)
 	opts.Manager, opts.Force = owner.OfState(in.Row.Name+"_present", call.Subject), true
 	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
-	opts.Admit = warnOfHolder(call)
+	opts.Admit = warnOfOwner(call)
 	opts.Complete, opts.KeepUndeclaredKeys = typed.Complete, true
 	opts.Replace = param.Replace.Of(call)
 	if clean.IfDeclared(call) && in.HasContent() {
@@ -118,8 +116,8 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) engi
 	return opts
 }
 
-// warnOfHolder lets a typed state have the object of an app, a release or another tool, though each then undoes what the other has done.
-func warnOfHolder(call *salt.Call) func(object.Object, *engine.Handling) error {
+// warnOfOwner lets a typed state have the object of an app, a release or another tool, though each then undoes what the other has done.
+func warnOfOwner(call *salt.Call) func(object.Object, *engine.Handling) error {
 	return func(live object.Object, _ *engine.Handling) error {
 		if holder := owner.Holder(live, ""); holder != "" {
 			call.Warn(fmt.Sprintf("%s belongs to %s, whose next deploy would undo any change that this state makes", live.Ref(), holder))

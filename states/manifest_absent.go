@@ -9,8 +9,7 @@ import (
 )
 
 var manifestAbsent = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.manifest_absent",
+	Name: "kubernetes.manifest_absent",
 	Doc: `Ensure that the objects of manifests are deleted, with their dependents.
 
 Reports only objects that existed. A kind that the cluster does not serve counts

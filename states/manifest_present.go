@@ -10,8 +10,7 @@ import (
 )
 
 var manifestPresent = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.manifest_present",
+	Name: "kubernetes.manifest_present",
 	Doc: `Ensure that the cluster holds the objects of manifests.
 
 Reports each changed object, and the fields that differ. With test=True the
@@ -38,7 +37,7 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	}
 	report, err := run.Apply(ctx)
 	if err == nil {
-		salt.Shared[claims](call.Job).warnOfRivals(call, run, report)
+		salt.Shared[appliedInRun](call.Job).warnOfConflicts(call, run, report)
 	}
 	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: binding.Done("applied", report)}
 	if call.DryRun && err == nil {

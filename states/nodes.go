@@ -24,8 +24,8 @@ func nodeStates() []salt.Function {
 		nodeState("node_untainted", "Ensure that a Node has no taint with a key.", "key: dedicated", runUntainted,
 			param.NodeName, param.TaintKey, param.AnyEffect),
 	}
-	for _, m := range param.Markings {
-		functions = append(functions, marking{m}.states()...)
+	for _, m := range param.NodeMetadataMaps {
+		functions = append(functions, nodeMetadata{m}.states()...)
 	}
 	return functions
 }
@@ -40,10 +40,10 @@ func nodeState(name, doc, arguments string, run func(*salt.Call, nodeChange) (sa
 		example += strings.ReplaceAll(":\n"+arguments, "\n", "\n    - ")
 	}
 	return salt.Function{
-		Loader: salt.States, Name: "kubernetes." + name, Doc: doc, Example: example,
+		Name: "kubernetes." + name, Doc: doc, Example: example,
 		Params: salt.List(params...), Keywords: connection.Keywords, Effect: salt.Previewable, IgnoresUnknown: true,
 		Run: binding.Connected(func(ctx context.Context, call *salt.Call, client *kube.Client) (any, error) {
-			target := cmp.Or(markedNode.IfDeclared(call), param.NodeName.Of(call))
+			target := cmp.Or(metadataNode.IfDeclared(call), param.NodeName.Of(call))
 			outcome, err := run(call, func(edit node.Edit) (before, after object.Object, err error) {
 				return node.Change(ctx, client, target, edit)
 			})
@@ -55,8 +55,8 @@ func nodeState(name, doc, arguments string, run func(*salt.Call, nodeChange) (sa
 	}
 }
 
-// conclude picks a state's comment. It has changes only if they differ.
-func conclude(call *salt.Call, changed bool, old, current any, same, predicted, done string) salt.Outcome {
+// outcomeOf picks a state's comment. It has changes only if they differ.
+func outcomeOf(call *salt.Call, changed bool, old, current any, same, predicted, done string) salt.Outcome {
 	changes := map[string]any{"old": old, "new": current}
 	switch {
 	case !changed:
@@ -75,7 +75,7 @@ func cordoning(cordoned bool) func(*salt.Call, nodeChange) (salt.Outcome, error)
 	}
 	return func(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 		before, _, err := change(node.SetCordoned(cordoned))
-		return conclude(call, node.IsCordoned(before) != cordoned, old, current,
+		return outcomeOf(call, node.IsCordoned(before) != cordoned, old, current,
 			"Node is already "+current, "Node would be "+verb, "Node "+before.Ref().Name+" "+verb), err
 	}
 }
@@ -92,7 +92,7 @@ func runTainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 	}
 	current := map[string]any{"key": taint.Key, "value": param.TaintValue.Untyped().Of(call), "effect": taint.Effect}
 	subject := fmt.Sprintf("Taint %s=%s:%s ", taint.Key, cmp.Or(taint.Value, "None"), taint.Effect)
-	return conclude(call, taint.Add(before) != nil, old, current, subject+"already present", subject+"would be applied", subject+"applied"), err
+	return outcomeOf(call, taint.Add(before) != nil, old, current, subject+"already present", subject+"would be applied", subject+"applied"), err
 }
 
 func runUntainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
@@ -106,5 +106,5 @@ func runUntainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 		old = append(old, map[string]any(removed))
 	}
 	subject := fmt.Sprintf("%d taint(s) with key '%s'", len(old), taint.Key)
-	return conclude(call, old != nil, old, []any{}, fmt.Sprintf("No taint with key '%s' present", taint.Key), subject+" would be removed", "Removed "+subject), err
+	return outcomeOf(call, old != nil, old, []any{}, fmt.Sprintf("No taint with key '%s' present", taint.Key), subject+" would be removed", "Removed "+subject), err
 }

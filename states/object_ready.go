@@ -13,8 +13,7 @@ import (
 )
 
 var objectReady = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.object_ready",
+	Name: "kubernetes.object_ready",
 	Doc: `Wait until an object, which need not exist yet, is ready. It changes nothing.
 
 With test=True an object that is not ready gives None, since an earlier state may see to it.`,

@@ -12,9 +12,9 @@ import (
 )
 
 var (
-	envVariables  = salt.Param[[]object.Object]{Name: "env", Type: variables, Required: true, Help: "A map of names to text, or to a map with `valueFrom`."}
-	container     = salt.Param[string]{Name: "container", Type: salt.Name, Help: "The container's name, unless there is only one."}
-	initContainer = salt.Param[string]{Name: "init_container", Type: salt.Name, Help: "Instead, an init container's name."}
+	envVariables  = salt.Required("env", variables, "A map of names to text, or to a map with `valueFrom`.")
+	container     = salt.Optional("container", salt.Name, "The container's name, unless there is only one.")
+	initContainer = salt.Optional("init_container", salt.Name, "Instead, an init container's name.")
 )
 
 var envPart = partial{
@@ -28,7 +28,7 @@ var envPart = partial{
 		}
 		return err
 	},
-	displace: displaceSources,
+	replaceFirst: replaceSources,
 	remove: func(t *partTarget, unwanted removal, o object.Object) error {
 		c, err := t.container(o)
 		if err == nil {
@@ -46,9 +46,9 @@ func (t *partTarget) container(o object.Object) (part.Container, error) {
 	return part.FindContainer(o, cmp.Or(name, initName), initName != "")
 }
 
-// displaceSources is for a value that is to replace another manager's valueFrom, or the
+// replaceSources is for a value that is to replace another manager's valueFrom, or the
 // reverse. An apply would leave the variable with both, which the server refuses.
-func displaceSources(t *partTarget) (edit func(object.Object) error, err error) {
+func replaceSources(t *partTarget) (edit func(object.Object) error, err error) {
 	declared := envVariables.Of(t.call)
 	c, err := t.container(t.live)
 	if err != nil {

@@ -14,14 +14,14 @@ import (
 )
 
 var (
-	partName    = param.Name.WithHelp("The object's name, unless `object` is given.")
-	partObject  = salt.Param[string]{Name: "object", Type: salt.Name, None: salt.NoneIsRefused, Help: "The object's name."}
-	partKind    = param.Kind.WithType(salt.Name).WithHelp("Its kind, as kubectl names it.")
-	partVersion = param.AnyAPIVersion.WithType(salt.Name).WithHelp("Its API version, if the kind is ambiguous.")
-	partSpace   = param.InNamespace.WithHelp("Its namespace, if the kind has them.")
-	partManager = salt.Param[string]{Name: "field_manager", Type: salt.Name, Help: "The name under which the fields are owned; by default one of this state's own."}
-	partKeys    = salt.Param[removal]{Name: "keys", Type: keyList, None: salt.NoneIsRefused}
-	partNoForce = param.ForceConflicts.WithHelp("Has no effect, and may stay when a present state is turned into this one.")
+	partName      = param.Name.WithHelp("The object's name, unless `object` is given.")
+	partObject    = salt.Optional("object", salt.Name, "The object's name.").RefusingNone()
+	partKind      = param.Kind.WithType(salt.Name).WithHelp("Its kind, as kubectl names it.")
+	partVersion   = param.AnyAPIVersion.WithType(salt.Name).WithHelp("Its API version, if the kind is ambiguous.")
+	partNamespace = param.InNamespace.WithHelp("Its namespace, if the kind has them.")
+	partManager   = salt.Optional("field_manager", salt.Name, "The name under which the fields are owned; by default one of this state's own.")
+	partKeys      = salt.Param[removal]{Name: "keys", Type: keyList, None: salt.NoneIsRefused}
+	partNoForce   = param.ForceConflicts.WithHelp("Has no effect, and may stay when a present state is turned into this one.")
 )
 
 // A partial is one sort of part, with a state to set it and one to remove it.
@@ -39,8 +39,8 @@ type partial struct {
 
 	// declare adds the part to an apply's body.
 	declare func(t *partTarget, body object.Object) error
-	// displace, if set, returns an edit for when an apply alone cannot set the part, or else nil.
-	displace func(t *partTarget) (func(object.Object) error, error)
+	// replaceFirst, if set, returns an edit for when an apply alone cannot set the part, or else nil.
+	replaceFirst func(t *partTarget) (func(object.Object) error, error)
 	// remove takes what an argument lists out of o.
 	remove func(t *partTarget, unwanted removal, o object.Object) error
 }
@@ -68,13 +68,12 @@ func (p partial) states() []salt.Function {
 	if p.kind.Empty() {
 		params = salt.List(params, partKind, partVersion)
 	}
-	params = salt.List(params, partSpace, partManager, p.extras)
+	params = salt.List(params, partNamespace, partManager, p.extras)
 	keywords := salt.List(partObject, param.WaitKeywords, connection.Keywords)
 	listed, alias := p.removalParams()
 	address, _, _ := strings.Cut(p.example, "\n    - "+p.content.Name+":")
 	return []salt.Function{{
-		Loader: salt.States,
-		Name:   "kubernetes." + p.stem + "_present",
+		Name: "kubernetes." + p.stem + "_present",
 		Doc: fmt.Sprintf(`Ensure that an object has some %s, and leave the rest of it alone.
 
 What leaves the state is removed. The object is never created.`, p.noun),
@@ -84,8 +83,7 @@ What leaves the state is removed. The object is never created.`, p.noun),
 		Effect:   salt.Previewable,
 		Run:      p.runPresent,
 	}, {
-		Loader: salt.States,
-		Name:   "kubernetes." + p.stem + "_absent",
+		Name: "kubernetes." + p.stem + "_absent",
 		Doc: fmt.Sprintf(`Ensure that an object lacks some %s. The object is never deleted.
 
 If none are listed, it gives up all that the %s_present of the same ID has set.`, p.noun, p.stem),

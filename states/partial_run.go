@@ -35,7 +35,7 @@ type partTarget struct {
 	ambiguities []manifest.Ambiguity
 }
 
-// open reads the object. If that is missing, the error is an absence.
+// open reads the object. If that is missing, isNotFound holds for the error.
 func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err error) {
 	t = &partTarget{call: call, wait: binding.PlainWait(call), opts: binding.EngineOptions(call)}
 	t.opts.Manager = p.managerOf(call, call.Subject)
@@ -60,10 +60,10 @@ func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err 
 
 func targetOf(call *salt.Call, resource kube.Resource) object.Ref {
 	name := cmp.Or(partObject.Of(call), partName.Of(call))
-	return resource.Ref(partSpace.Of(call), name)
+	return resource.Ref(partNamespace.Of(call), name)
 }
 
-func isAbsence(err error) bool {
+func isNotFound(err error) bool {
 	return errors.Is(err, kube.ErrAbsent) || kube.MayYetBeServed(err)
 }
 
@@ -74,7 +74,7 @@ func (p partial) managerOf(call *salt.Call, id string) owner.Manager {
 	return owner.OfState(p.stem+"_present", id)
 }
 
-// partOfRun tells a state that was renamed from one that has a rival in the same run.
+// partOfRun tells a state that was renamed from one that is still in the run.
 func partOfRun(call *salt.Call) (*owner.Part, error) {
 	answer, err := call.Ask("states_of_run")
 	states, _ := answer.([]any)
@@ -90,7 +90,7 @@ func partOfRun(call *salt.Call) (*owner.Part, error) {
 func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	t, err := p.open(ctx, call)
 	if err != nil {
-		return undecidedIf(call.DryRun && isAbsence(err), err)
+		return undecidedIf(call.DryRun && isNotFound(err), err)
 	}
 	body := t.ref.Object()
 	if err := p.declare(t, body); err != nil {
@@ -101,7 +101,7 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err := manifest.Resolve(stored, t.live, t.ambiguities, func(message string) { call.Warn(t.ref.String() + ": " + message) }); err != nil {
 		return nil, fmt.Errorf("%s: %w", t.ref, err)
 	}
-	if err := t.claim(p.stem + "_present"); err != nil {
+	if err := t.reserveManager(p.stem + "_present"); err != nil {
 		return nil, err
 	}
 	part.KeepOrder(body, t.live)
@@ -109,7 +109,7 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if len(report) > 0 && call.DryRun && errors.Is(report[0].Err, kube.ErrAbsent) {
 		return undecidedIf(true, explainOne(report, err))
 	}
-	return t.conclude(ctx, report, err, fmt.Sprintf("%s already has these %s", t.ref, p.noun))
+	return t.outcomeOf(ctx, report, err, fmt.Sprintf("%s already has these %s", t.ref, p.noun))
 }
 
 // undecidedIf makes a preview's result None, as an earlier state may supply what is missing.
@@ -122,9 +122,9 @@ func undecidedIf(isUndecided bool, err error) (any, error) {
 
 func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (engine.Report, error) {
 	var edit func(object.Object) error
-	if p.displace != nil {
+	if p.replaceFirst != nil {
 		var err error
-		if edit, err = p.displace(t); err != nil {
+		if edit, err = p.replaceFirst(t); err != nil {
 			return nil, fmt.Errorf("%s: %w", t.ref, err)
 		}
 	}
@@ -145,17 +145,17 @@ func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (en
 func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	t, err := p.open(ctx, call)
 	switch {
-	case isAbsence(err) && t.client != nil && t.opts.Predictions.Changes(t.client, t.ref):
+	case isNotFound(err) && t.client != nil && t.opts.Predictions.Changes(t.client, t.ref):
 		return undecidedIf(true, err)
-	case isAbsence(err):
+	case isNotFound(err):
 		return salt.Outcome{Comment: fmt.Sprintf("%v, so there is nothing to remove", err)}, nil
 	case err != nil:
 		return nil, err
 	}
 	listed, alias := p.removalParams()
-	lists := slices.DeleteFunc([]*removal{listed.Optional(call), alias.Optional(call)}, func(r *removal) bool { return r == nil })
+	lists := slices.DeleteFunc([]*removal{listed.OrNil(call), alias.OrNil(call)}, func(r *removal) bool { return r == nil })
 	if len(lists) == 0 {
-		return p.giveUp(ctx, t)
+		return p.releaseFields(ctx, t)
 	}
 	report, err := t.edit(ctx, owner.Update, func(o object.Object) (err error) {
 		for _, unwanted := range lists {
@@ -166,29 +166,29 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	if err == nil && report[0].Action == engine.Unchanged && t.opts.Predictions.Changes(t.client, t.ref) {
 		return salt.Outcome{Undecided: true, Comment: fmt.Sprintf("%s has none of these %s now, but an earlier state would change it", t.ref, p.noun)}, nil
 	}
-	return t.conclude(ctx, report, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
+	return t.outcomeOf(ctx, report, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
 }
 
-// giveUp takes the state's name for another's ID only if that is not the object's name, and not a state still in the run.
-func (p partial) giveUp(ctx context.Context, t *partTarget) (any, error) {
+// releaseFields takes the state's name for another's ID only if that is not the object's name, and not a state still in the run.
+func (p partial) releaseFields(ctx context.Context, t *partTarget) (any, error) {
 	named := p.managerOf(t.call, partName.Of(t.call))
 	if owned, err := t.opts.Manager.Read(t.live); err == nil && !owned.OwnsAny() && partObject.IsSet(t.call) && !slices.Contains(t.opts.Part.Peers, named) {
 		t.opts.Manager = named
 	}
-	if err := t.claim(p.stem + "_absent"); err != nil {
+	if err := t.reserveManager(p.stem + "_absent"); err != nil {
 		return nil, err
 	}
 	report, err := t.apply(ctx, t.ref.Object())
-	return t.conclude(ctx, report, err, fmt.Sprintf("%s has nothing that %s alone has set", t.ref, t.opts.Manager))
+	return t.outcomeOf(ctx, report, err, fmt.Sprintf("%s has nothing that %s alone has set", t.ref, t.opts.Manager))
 }
 
-// partClaims has the first state of a run to use each manager on each object.
-type partClaims struct{ first sync.Map }
+// partManagers has the first state of a run to use each manager on each object.
+type partManagers struct{ first sync.Map }
 
-// claim refuses a second one, since each apply of a manager removes what its last one set.
-func (t *partTarget) claim(function string) error {
+// reserveManager refuses a second one, since each apply of a manager removes what its last one set.
+func (t *partTarget) reserveManager(function string) error {
 	self := fmt.Sprintf("%s '%s' (named '%s')", function, t.call.Subject, partName.Of(t.call))
-	first, _ := salt.Shared[partClaims](t.call.Job).first.LoadOrStore(subject{t.client.Server(), t.opts.Manager, t.ref.Identity()}, self)
+	first, _ := salt.Shared[partManagers](t.call.Job).first.LoadOrStore(managedObject{t.client.Server(), t.opts.Manager, t.ref.Identity()}, self)
 	if first != self {
 		return fmt.Errorf("%s: %s has the field manager '%s' too, so each would erase the other; give them different IDs, or different field_managers", t.ref, first, t.opts.Manager)
 	}
@@ -217,7 +217,7 @@ func explainOne(report engine.Report, err error) error {
 	return report[0].Explain("apply")
 }
 
-func (t *partTarget) conclude(ctx context.Context, report engine.Report, err error, ifUnchanged string) (any, error) {
+func (t *partTarget) outcomeOf(ctx context.Context, report engine.Report, err error, ifUnchanged string) (any, error) {
 	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: binding.Done("applied", report)}
 	if err != nil {
 		return outcome, explainOne(report, err)

@@ -65,10 +65,10 @@ func inMap(p partial, content salt.Param[map[string]string], where func(t *partT
 	return p
 }
 
-var podTemplate = salt.Param[bool]{Name: "pod_template", Type: salt.Bool, Default: false, Help: "Those of the Pod template, whose change restarts the Pods."}
+var podTemplate = salt.Flag("pod_template", "Those of the Pod template, whose change restarts the Pods.")
 
 func metadataPart(field, example string) partial {
-	content := salt.Param[map[string]string]{Name: field, Type: salt.TextMap, Required: true, Help: "A map of them."}
+	content := salt.Required(field, salt.TextMap, "A map of them.")
 	return inMap(partial{
 		stem: field, noun: field, extras: salt.List(podTemplate),
 		example: "\n    - kind: Namespace\n    - object: shop\n    - " + field + ":\n        " + example,
@@ -78,7 +78,7 @@ func metadataPart(field, example string) partial {
 }
 
 func dataPart(name string, kind schema.GroupKind, values salt.Type[map[string]string], address, example string) partial {
-	content := salt.Param[map[string]string]{Name: "data", Type: values, Required: true, Help: "A map of keys to plain text."}
+	content := salt.Required("data", values, "A map of keys to plain text.")
 	content.Secret = kind == registry.Secret
 	p := inMap(partial{
 		stem: name + "_data", noun: "keys", kind: kind,
@@ -117,7 +117,7 @@ func inBase64(value any) (map[string]string, error) {
 	return encoded, nil
 }
 
-var partFields = salt.Param[python.Map]{Name: "fields", Type: salt.Mapping, Required: true, Help: "A part of the object, as in a manifest."}
+var partFields = salt.Required("fields", salt.Mapping, "A part of the object, as in a manifest.")
 
 var fieldsPart = partial{
 	stem: "fields", noun: "fields", removable: fieldPaths,
@@ -173,7 +173,7 @@ func removeFields(t *partTarget, unwanted removal, o object.Object) error {
 func readFields(ref object.Ref, fields python.Map) (manifest.Document, error) {
 	for key, value := range map[string]string{"apiVersion": ref.APIVersion, "kind": ref.Kind} {
 		if !fields.Has(key) {
-			fields = append(slices.Clone(fields), python.Entry{Key: key, Value: value})
+			fields = slices.Clone(fields).With(key, value)
 		}
 	}
 	documents, err := manifest.FromMap("fields", fields)

@@ -16,8 +16,7 @@ import (
 )
 
 var releasePresent = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.helm_release_present",
+	Name: "kubernetes.helm_release_present",
 	Doc: `Ensure that a Helm release has a chart and its values, and that its objects are as it says.
 
 Only another chart or other values make a new revision. The helm program can
@@ -31,20 +30,15 @@ take turns with it. With test=True it shows each object's diff, and runs no hook
 	Params:   param.ReleaseParams,
 	Keywords: param.ReleaseKeywords,
 	Effect:   salt.Previewable,
-	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		r, err := binding.OpenRelease(call)
-		if err != nil {
-			return nil, err
-		}
-		watch := &watching{call: call}
+	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
+		watch := &watchRestarter{call: call}
 		result, err := binding.DeployRelease(ctx, call, r, watch.wrap)
 		return watch.added(describeRelease(call, r, result, "is up to date")), err
-	},
+	}),
 }
 
 var releaseAbsent = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.helm_release_absent",
+	Name: "kubernetes.helm_release_absent",
 	Doc: `Ensure that a Helm release is uninstalled, with its history.
 
 What holds data stays, unless prune_data is set. The comment says what stays, and why.`,
@@ -54,21 +48,13 @@ What holds data stays, unless prune_data is set. The comment says what stays, an
 	Params:   param.UninstallParams,
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
-	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		r, err := binding.OpenRelease(call)
-		if err != nil {
-			return nil, err
-		}
+	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		result, err := r.Uninstall(ctx)
 		return describeRelease(call, r, result, "is already absent"), err
-	},
+	}),
 }
 
-func restartRelease(ctx context.Context, call *salt.Call) (any, error) {
-	r, err := binding.OpenRelease(call)
-	if err != nil {
-		return nil, err
-	}
+func restartRelease(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 	history, err := r.Read(ctx)
 	if err != nil {
 		return nil, err
@@ -84,21 +70,21 @@ var releaseVerbs = map[hook.Operation]string{hook.Install: "installed", hook.Upg
 
 // describeRelease says idle of one that has no changes.
 func describeRelease(call *salt.Call, r release.Release, result release.Result, idle string) salt.Outcome {
-	changes, news := binding.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
+	changes, summary := binding.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
 	hasDrifted := slices.ContainsFunc(result.Applied, func(change engine.Change) bool { return change.Action != engine.Unchanged })
 	if result.Operation == "" && !hasDrifted {
-		news = "pruned"
+		summary = "pruned"
 	}
 	switch {
 	case len(changes) == 0:
-		news = idle
+		summary = idle
 	case call.DryRun:
-		news = "would be " + news
+		summary = "would be " + summary
 	case result.After != nil:
-		news += fmt.Sprintf(" as revision %d", result.Revision)
+		summary += fmt.Sprintf(" as revision %d", result.Revision)
 	case result.Operation == "" && hasDrifted:
-		news += fmt.Sprintf(": objects had drifted from revision %d", result.Revision)
+		summary += fmt.Sprintf(": objects had drifted from revision %d", result.Revision)
 	}
-	lines := append([]string{fmt.Sprintf("Release %s %s", r, news)}, binding.AppRemarks(call, result.Result)...)
+	lines := append([]string{fmt.Sprintf("Release %s %s", r, summary)}, binding.AppRemarks(call, result.Result)...)
 	return salt.Outcome{Changes: changes, Comment: strings.Join(lines, "\n")}
 }

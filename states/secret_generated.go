@@ -26,13 +26,12 @@ const (
 )
 
 var (
-	generatedKeys = salt.Param[[]string]{Name: "keys", Type: salt.TextList, Required: true, Help: "The keys that must have a value."}
-	secretLength  = salt.Param[int64]{Name: "length", Type: salt.Count, Default: int64(32), Help: "How many letters and digits a new value has: 8 to 4096."}
+	generatedKeys = salt.Required("keys", salt.TextList, "The keys that must have a value.")
+	secretLength  = salt.Optional("length", salt.Count, "How many letters and digits a new value has: 8 to 4096.").WithDefault(int64(32))
 )
 
 var secretGenerated = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.secret_generated",
+	Name: "kubernetes.secret_generated",
 	Doc: `Ensure that a Secret has some keys, with random values for those that it lacks.
 
 It makes the Secret if need be. It never changes, removes or shows a value.`,
@@ -40,7 +39,7 @@ It makes the Secret if need be. It never changes, removes or shows a value.`,
   kubernetes.secret_generated:
     - namespace: shop
     - keys: [password]`,
-	Params:   salt.List(partName, generatedKeys, partSpace, secretLength),
+	Params:   salt.List(partName, generatedKeys, partNamespace, secretLength),
 	Keywords: salt.List(partObject, connection.Keywords),
 	Effect:   salt.Previewable,
 	Run:      runSecretGenerated,

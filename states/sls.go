@@ -63,13 +63,9 @@ func readOptions(words []string) (python.Map, error) {
 		case !isOption || value == "":
 			return nil, fmt.Errorf("write each as name=value, not '%s'", word)
 		case i < 0:
-			options = append(options, python.Entry{Key: name, Value: value})
+			options = options.With(name, value)
 		default:
-			earlier, isList := options[i].Value.([]any)
-			if !isList {
-				earlier = []any{options[i].Value}
-			}
-			options[i].Value = slices.Concat(earlier, []any{value})
+			options[i].Value = slices.Concat(python.AsList(options[i].Value), []any{value})
 		}
 	}
 	args, err := salt.Bind(params, options)

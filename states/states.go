@@ -3,17 +3,15 @@
 package states
 
 import (
-	"slices"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
 // Functions returns the state functions.
 func Functions() []salt.Function {
-	return slices.Concat(
+	return salt.States.Join(
 		[]salt.Function{manifestPresent, manifestAbsent, appPresent, appAbsent, appGroupPresent, releasePresent, releaseAbsent, secretGenerated, objectReady, modWatch, manifestAsSLS},
 		present.ForEachKind(), absent.ForEachKind(), nodeStates(), partialStates(),
 	)
 }
 
-var stateName = salt.Param[any]{Name: "name", Type: salt.Any, Required: true, Help: "A label for the state; the manifests name the objects."}
+var stateName = salt.Required("name", salt.Any, "A label for the state; the manifests name the objects.")

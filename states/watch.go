@@ -25,8 +25,7 @@ import (
 var watchedFunction = salt.Param[any]{Name: "sfun", Type: salt.Any, Unlisted: true}
 
 var modWatch = salt.Function{
-	Loader: salt.States,
-	Name:   "kubernetes.mod_watch",
+	Name: "kubernetes.mod_watch",
 	Doc: `Restart the Pods of a state's Deployments, StatefulSets and DaemonSets.
 
 Salt calls this for the watch and listen requisites. It waits if the state does.`,
@@ -49,7 +48,9 @@ const nothingToRestart = "No Pods were restarted"
 // watcherOf returns a function that has the watching state's parameters, and restarts its workloads.
 func watcherOf(given python.Map) salt.Function {
 	watchers := []salt.Function{manifestPresent, appPresent, releasePresent}
-	watchers[0].Run, watchers[1].Run, watchers[2].Run = restartManifests, restartApp, restartRelease
+	watchers[0].Run = restartManifests
+	watchers[1].Run = binding.With(binding.OpenApp, restartApp)
+	watchers[2].Run = binding.With(binding.OpenRelease, restartRelease)
 	restarting := present
 	restarting.Run = restartOne
 	for _, kind := range workload.Revisioned.Members {
@@ -108,7 +109,8 @@ func restart(ctx context.Context, call *salt.Call, run *binding.Run) (any, error
 
 func restartFound(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, await func(context.Context, engine.Report) error) (any, error) {
 	outcome, err := restartAll(ctx, call, c, report, salt.Outcome{}, isRestartable)
-	if outcome.Comment = cmp.Or(outcome.Comment, nothingToRestart); err != nil {
+	outcome.Comment = cmp.Or(outcome.Comment, nothingToRestart)
+	if err != nil {
 		return outcome, err
 	}
 	// A Job that its time to live has removed since the state ran would never come.
@@ -153,7 +155,8 @@ func restartAll(ctx context.Context, call *salt.Call, c *kube.Client, report eng
 		if !c.IsDryRun() {
 			report[i].Result, err = workload.Restart(ctx, c, change.Ref)
 		}
-		if report[i].Action = engine.Update; err == nil {
+		report[i].Action = engine.Update
+		if err == nil {
 			restarted[change.Ref.Key()] = verb
 		}
 	}
@@ -165,20 +168,20 @@ func restartAll(ctx context.Context, call *salt.Call, c *kube.Client, report eng
 	return salt.Outcome{Comment: strings.TrimSpace(outcome.Comment + "\n" + remark), Changes: changes}, err
 }
 
-// watching restarts the workloads of an app or a release for its watch requisite, between the writes and the wait.
-type watching struct {
+// watchRestarter restarts the workloads of an app or a release for its watch requisite, between the writes and the wait.
+type watchRestarter struct {
 	app.Waiter
 	call    *salt.Call
 	client  *kube.Client
 	outcome salt.Outcome
 }
 
-func (w *watching) wrap(waiter app.Waiter, c *kube.Client) app.Waiter {
+func (w *watchRestarter) wrap(waiter app.Waiter, c *kube.Client) app.Waiter {
 	w.Waiter, w.client = waiter, c
 	return w
 }
 
-func (w *watching) Ready(ctx context.Context, report engine.Report) (err error) {
+func (w *watchRestarter) Ready(ctx context.Context, report engine.Report) (err error) {
 	if w.outcome.Changes == nil {
 		if w.outcome, err = restartIfWatched(ctx, w.call, w.client, report, w.outcome); err != nil {
 			return err
@@ -188,7 +191,7 @@ func (w *watching) Ready(ctx context.Context, report engine.Report) (err error) 
 }
 
 // added returns an outcome with the restarts in it.
-func (w *watching) added(outcome salt.Outcome) salt.Outcome {
+func (w *watchRestarter) added(outcome salt.Outcome) salt.Outcome {
 	maps.Copy(outcome.Changes, w.outcome.Changes)
 	outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + w.outcome.Comment)
 	return outcome

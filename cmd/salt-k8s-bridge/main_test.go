@@ -39,7 +39,8 @@ func TestEveryDeclarationIsComplete(t *testing.T) {
 		if seen[f.Key()] {
 			t.Errorf("%s is declared twice", f.Key())
 		}
-		if seen[f.Key()] = true; f.Loader == salt.Hooks {
+		seen[f.Key()] = true
+		if f.Loader == salt.Hooks {
 			continue
 		}
 		if f.Doc == "" || !strings.Contains(f.Example, f.Name) {

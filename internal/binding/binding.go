@@ -11,13 +11,20 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// Connected returns the handler of a function that has connection.Keywords.
-func Connected(run func(context.Context, *salt.Call, *kube.Client) (any, error)) salt.Handler {
+// With returns a handler that opens what a call names, such as its app, and then runs on that.
+func With[T any](open func(*salt.Call) (T, error), run func(context.Context, *salt.Call, T) (any, error)) salt.Handler {
 	return func(ctx context.Context, call *salt.Call) (any, error) {
-		client, err := connection.Open(call)
+		opened, err := open(call)
 		if err != nil {
 			return nil, err
 		}
-		return run(kube.WithWarnings(ctx, call.Warn), call, client)
+		return run(ctx, call, opened)
 	}
+}
+
+// Connected returns the handler of a function that has connection.Keywords.
+func Connected(run func(context.Context, *salt.Call, *kube.Client) (any, error)) salt.Handler {
+	return With(connection.Open, func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
+		return run(kube.WithWarnings(ctx, call.Warn), call, c)
+	})
 }

@@ -61,7 +61,8 @@ func Predicted(report engine.Report) map[string]any {
 func AppChanges(result app.Result, isPreview bool) map[string]any {
 	changes, released := map[string]any{}, map[string]any{}
 	for _, ref := range result.Released {
-		if released[ref.Key()] = "released"; isPreview {
+		released[ref.Key()] = "released"
+		if isPreview {
 			changes[ref.Key()] = map[string]any{"old": "present", "new": "would release"}
 		}
 	}

@@ -25,7 +25,7 @@ var (
 type criterion struct {
 	rule       ready.Rule
 	kind, name string
-	// ofWorkloads spares the Services and the like that come with a set's workloads and custom resources.
+	// ofWorkloads leaves out the Services and the like that come with a set's workloads and custom resources.
 	ofWorkloads bool
 }
 
@@ -52,11 +52,10 @@ func (all criteria) of(ref object.Ref) (rules []ready.Rule) {
 
 func readCriteria(call *salt.Call, objects []object.Object) (all criteria, err error) {
 	value := param.WaitFor.IfDeclared(call)
-	items, isList := value.([]any)
-	if !isList && value != nil {
-		items = []any{value}
+	if value == nil {
+		return nil, nil
 	}
-	for _, item := range items {
+	for _, item := range python.AsList(value) {
 		c, err := readCriterion(call, item)
 		if err != nil {
 			return nil, salt.Invalid(fmt.Errorf("'wait_for': %w", err))
@@ -109,14 +108,14 @@ func CriterionOf(call *salt.Call, args salt.Args) (rule ready.Rule, name string,
 		rule, err = ready.ParseCriterion("jsonpath=" + path)
 		return rule, "jsonpath=" + path, err
 	}
-	accept, err := acceptance(call, args)
+	accept, err := valueMatcher(call, args)
 	if err == nil {
 		rule, err = ready.HasField(path, accept)
 	}
 	return rule, "jsonpath=" + path, err
 }
 
-func acceptance(call *salt.Call, args salt.Args) (func(found any) bool, error) {
+func valueMatcher(call *salt.Call, args salt.Args) (func(found any) bool, error) {
 	if !param.WantedValue.IsSet(args) && !param.WantedPattern.IsSet(args) {
 		return ready.IsTruthy, nil
 	}

@@ -35,13 +35,13 @@ func FindObject(ctx context.Context, call *salt.Call, c *kube.Client) (change en
 	return change, err
 }
 
-// findOnceServed gives an operator until the timeout to install its CRD, unless the kind looks like a slip.
+// findOnceServed gives an operator until the timeout to install its CRD, unless the kind looks misspelt.
 func findOnceServed(ctx context.Context, call *salt.Call, c *kube.Client) (engine.Change, error) {
-	patience, cancel := wait.Within(ctx, WaitOptions(call).Timeout)
+	limited, cancel := wait.Within(ctx, WaitOptions(call).Timeout)
 	defer cancel()
 	for {
 		found, err := FindObject(ctx, call, c)
-		if !kube.MayYetBeServed(err) || call.DryRun || !kube.Pause(patience) {
+		if !kube.MayYetBeServed(err) || call.DryRun || !kube.Pause(limited) {
 			return found, err
 		}
 		c.InvalidateDiscovery()
@@ -62,7 +62,7 @@ func AwaitObject(ctx context.Context, call *salt.Call) (wait.Goal, wait.Status, 
 	if err != nil {
 		return wait.Goal{}, wait.Status{}, err
 	}
-	// The annotations of an object are its owner's word on the owner's own wait.
+	// The object's readiness annotations are for the wait of the state that owns it, so they are ignored here.
 	goal := wait.Goal{Resource: found.Resource, Ref: found.Ref}
 	goal.Criteria = w.criteria.of(found.Ref)
 	if call.DryRun {

@@ -45,8 +45,8 @@ func SourceForCluster(ctx context.Context, call *salt.Call, env string) source.R
 		}
 		return served, err
 	})
-	// Only a state is run again and again.
-	if request.Randomness = source.Warn; call.IsState {
+	request.Randomness = source.Warn
+	if call.IsState { // which is run again and again
 		request.Randomness = source.Refuse
 	}
 	return request

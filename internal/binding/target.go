@@ -102,7 +102,7 @@ func (t Target) AwaitReady(ctx context.Context, w *Wait, change engine.Change) (
 func DeleteOptions(args salt.Args) kube.DeleteOptions {
 	return kube.DeleteOptions{
 		Propagation: param.PropagationPolicy.Of(args),
-		GracePeriod: param.GracePeriodSeconds.Optional(args),
+		GracePeriod: param.GracePeriodSeconds.OrNil(args),
 	}
 }
 

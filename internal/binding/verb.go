@@ -16,9 +16,8 @@ import (
 // A Verb declares one function or state for every kind. In its texts KIND
 // stands for the kind as function names spell it, and KINDS for the plural.
 type Verb struct {
-	Loader salt.Loader
-	Name   string
-	Doc    string
+	Name string
+	Doc  string
 	// Example returns an example of a function that is otherwise complete, for an object of that name.
 	Example func(f salt.Function, name string) string
 	// Layout is the usual signature, as for salt.Arrange. Irregular has the others.
@@ -54,7 +53,6 @@ func (v Verb) For(row registry.Row) salt.Function {
 		params = salt.List(params, param.InNamespace)
 	}
 	f := salt.Function{
-		Loader:         v.Loader,
 		Name:           strings.NewReplacer("KINDS", row.Plural(), "KIND", row.Name).Replace(v.Name),
 		Doc:            strings.ReplaceAll(v.Doc, "KIND", row.Kind),
 		Family:         salt.Family{Name: v.Name, Doc: v.Doc},

@@ -31,7 +31,7 @@ func WaitOptions(call *salt.Call) wait.Options {
 	opts := wait.Options{
 		Timeout: defaultTimeout, IsDefault: true, Since: call.Started,
 		NoFailFast: param.FailFast.IsDeclared(call) && !param.FailFast.Of(call),
-		Progress:   func(progress wait.Progress) { announce(call, progress) },
+		Progress:   func(progress wait.Progress) { reportProgress(call, progress) },
 	}
 	if param.CallTimeout.IsSet(call) {
 		opts.Timeout, opts.IsDefault = param.CallTimeout.Of(call), false
@@ -41,13 +41,13 @@ func WaitOptions(call *salt.Call) wait.Options {
 
 const progressTag = "salt/kubernetes/progress"
 
-func announce(call *salt.Call, progress wait.Progress) {
+func reportProgress(call *salt.Call, progress wait.Progress) {
 	seconds := int64(progress.Elapsed.Seconds())
 	var lines []string
 	objects := map[string]any{}
-	for _, news := range progress.Objects {
-		lines = append(lines, fmt.Sprintf("%s, after %ds: %s", news.Ref, seconds, news.Text))
-		objects[news.Ref.Key()] = news.Text
+	for _, each := range progress.Objects {
+		lines = append(lines, fmt.Sprintf("%s, after %ds: %s", each.Ref, seconds, each.Text))
+		objects[each.Ref.Key()] = each.Text
 	}
 	data := map[string]any{"objects": objects, "pending": progress.Pending, "seconds": seconds}
 	call.Progress(progressTag, lines, data)

@@ -130,7 +130,7 @@ func encode(out []byte, value any) []byte {
 	case map[string]any:
 		m := make(python.Map, 0, len(v))
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			m = append(m, python.Entry{Key: key, Value: v[key]})
+			m = m.With(key, v[key])
 		}
 		return encodeMap(out, m)
 	default:

@@ -106,7 +106,8 @@ func TestResultIsRedactedAsItsFunctionDeclares(t *testing.T) {
 				return c.result, nil
 			},
 		}, python.Map{reveal.Given(c.reveals)})
-		if got = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(got); err != nil || got != c.want {
+		got = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(got)
+		if err != nil || got != c.want {
 			t.Errorf("%+v gave %s, %v", c, got, err)
 		}
 	}

@@ -4,7 +4,9 @@
 package salt
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
@@ -42,6 +44,7 @@ const (
 // A Function is the one declaration of something that Salt can call. The
 // shim's def and the reference page are generated from it.
 type Function struct {
+	// Loader may be left to Loader.Join.
 	Loader Loader
 	// Name is Salt's name for it, as in "kubernetes.apply".
 	Name string
@@ -71,6 +74,15 @@ type Function struct {
 
 // A Family names and describes a group of functions.
 type Family struct{ Name, Doc string }
+
+// Join returns some lists of functions as one, with the loader set on those that name none.
+func (l Loader) Join(lists ...[]Function) []Function {
+	all := slices.Concat(lists...)
+	for i := range all {
+		all[i].Loader = cmp.Or(all[i].Loader, l)
+	}
+	return all
+}
 
 // Module is the part of the function's name before the dot.
 func (f Function) Module() string {

@@ -24,6 +24,19 @@ type Param[T any] struct {
 	Secret bool
 }
 
+// Optional declares a parameter that may be left out.
+func Optional[T any](name string, convert Type[T], help string) Param[T] {
+	return Param[T]{Name: name, Type: convert, Help: help}
+}
+
+// Required declares a parameter that must be given.
+func Required[T any](name string, convert Type[T], help string) Param[T] {
+	return Optional(name, convert, help).WithRequired(true)
+}
+
+// Flag declares a parameter that is true or false, and false by default.
+func Flag(name, help string) Param[bool] { return Optional(name, Bool, help).WithDefault(false) }
+
 // A NoneRule says what an argument of None means.
 type NoneRule int
 
@@ -62,8 +75,8 @@ func (p Param[T]) IfDeclared(args Arguments) (value T) {
 	return value
 }
 
-// Optional returns the argument, or nil if there is none.
-func (p Param[T]) Optional(args Arguments) *T {
+// OrNil returns the argument, or nil if there is none.
+func (p Param[T]) OrNil(args Arguments) *T {
 	if value := p.Of(args); p.IsSet(args) {
 		return &value
 	}
@@ -106,6 +119,18 @@ func (p Param[T]) WithType(convert Type[T]) Param[T] {
 // WithRequired returns the parameter as a required or as an optional one.
 func (p Param[T]) WithRequired(isRequired bool) Param[T] {
 	p.Required = isRequired
+	return p
+}
+
+// RefusingNone returns the parameter with NoneIsRefused.
+func (p Param[T]) RefusingNone() Param[T] {
+	p.None = NoneIsRefused
+	return p
+}
+
+// AsSecret returns the parameter with Secret set.
+func (p Param[T]) AsSecret() Param[T] {
+	p.Secret = true
 	return p
 }
 
@@ -187,10 +212,9 @@ func Arrange(layout string, params Params) (signature, keywords Params) {
 
 // DryRun is the parameter that asks for a preview. Every function takes it as
 // a keyword; list it in Params to give it a position.
-var DryRun = Param[bool]{Name: "dry_run", Type: Bool, Default: false,
-	Help: "Check and predict the result, but change nothing."}
+var DryRun = Flag("dry_run", "Check and predict the result, but change nothing.")
 
-var test = Param[bool]{Name: "test", Type: Bool, Default: false, Help: "The same as `dry_run`."}
+var test = Flag("test", "The same as `dry_run`.")
 
 // Preview has the two parameters that ask for a preview.
 var Preview = List(DryRun, test)

@@ -70,10 +70,10 @@ func (c *Call) stateResult(name any, outcome Outcome, err error) *rpc.Result {
 	}
 	// Salt puts mod_watch's result in the place of any that has no changes, even a failure.
 	if len(outcome.Changes) == 0 && result != true {
-		ret = append(ret, python.Entry{Key: "skip_watch", Value: true})
+		ret = ret.With("skip_watch", true)
 	}
 	if warnings := c.takeWarnings(); len(warnings) > 0 {
-		ret = append(ret, python.Entry{Key: "warnings", Value: warnings})
+		ret = ret.With("warnings", warnings)
 	}
 	return &rpc.Result{Value: Encode(ret)}
 }

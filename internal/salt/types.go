@@ -112,10 +112,7 @@ func Seconds(value any) (time.Duration, error) {
 
 // TextList takes a list of texts, or a single text.
 func TextList(value any) ([]string, error) {
-	items, isList := value.([]any)
-	if !isList {
-		items = []any{value}
-	}
+	items := python.AsList(value)
 	texts := make([]string, len(items))
 	for i, item := range items {
 		text, err := Text(item)

@@ -16,7 +16,8 @@ func (l *loader) eachFile(where string, visit func(f file, text string) error) e
 	if err != nil {
 		return err
 	}
-	if l.files += len(files); l.files > 1 && l.Hash != "" {
+	l.files += len(files)
+	if l.files > 1 && l.Hash != "" {
 		return errHashNeedsOneFile
 	}
 	for _, f := range files {
@@ -58,13 +59,13 @@ func (l *loader) addPlainFiles(where string) error {
 	group, stopping := errgroup.WithContext(l.ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	stopped := l.eachFile(where, func(f file, text string) error {
-		if err := cmp.Or(stopping.Err(), refuseNestedSource(f, text), l.tally(f.name(), text)); err != nil {
+		if err := cmp.Or(stopping.Err(), refuseNestedSource(f, text), l.countText(f.name(), text)); err != nil {
 			return err
 		}
 		o := &outcome{}
 		outcomes = append(outcomes, o)
 		group.Go(func() error {
-			o.documents, o.err = l.parseTallied(f.name(), text)
+			o.documents, o.err = l.parseCounted(f.name(), text)
 			return o.err
 		})
 		return nil

@@ -59,7 +59,8 @@ var onDisk = treePath{
 		entries, err := os.ReadDir("/" + name)
 		names := make([]string, len(entries))
 		for i, entry := range entries {
-			if names[i] = entry.Name(); entry.IsDir() || entry.Type() == fs.ModeSymlink && isDirectory(path.Join("/", name, entry.Name())) {
+			names[i] = entry.Name()
+			if entry.IsDir() || entry.Type() == fs.ModeSymlink && isDirectory(path.Join("/", name, entry.Name())) {
 				names[i] += "/"
 			}
 		}

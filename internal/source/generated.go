@@ -18,7 +18,7 @@ const fewFields = 10
 // A Randomness says what to do about objects that differ from one rendering to the next.
 type Randomness int
 
-// The ways with randomness.
+// What to do about them.
 const (
 	Accept Randomness = iota
 	Warn

@@ -170,7 +170,8 @@ func (o *output) text() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if documents[i] = string(data); o.plugin == Helm {
+		documents[i] = string(data)
+		if o.plugin == Helm {
 			documents[i] = "# Source: " + each.Origin + "\n" + documents[i]
 		}
 	}

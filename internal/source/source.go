@@ -216,18 +216,18 @@ func (l *loader) addRendered(name, text, shownBy string) error {
 }
 
 func (l *loader) parse(name, text string) ([]manifest.Document, error) {
-	if err := l.tally(name, text); err != nil {
+	if err := l.countText(name, text); err != nil {
 		return nil, err
 	}
-	return l.parseTallied(name, text)
+	return l.parseCounted(name, text)
 }
 
-func (l *loader) tally(name, text string) error {
+func (l *loader) countText(name, text string) error {
 	return l.texts.Add("the source, with "+name+",", text)
 }
 
-// parseTallied is safe for concurrent use.
-func (l *loader) parseTallied(name, text string) ([]manifest.Document, error) {
+// parseCounted is safe for concurrent use.
+func (l *loader) parseCounted(name, text string) ([]manifest.Document, error) {
 	if l.AsSalt {
 		return manifest.ParseAsSalt(name, text, l.Host.Warn)
 	}

@@ -77,7 +77,7 @@ func newCanaryTest(e *env, f salt.Function) *canaryTest {
 	c := &canaryTest{env: e.otherMinion("local"), function: f, params: salt.List(f.Params, f.Keywords), name: fresh()}
 	c.server = c.newProxy()
 	c.set("kubernetes.kubeconfig", c.writeKubeconfig(M{"server": c.server.url}, M{}))
-	if c.isAbout("node|cordon|taint|drain") {
+	if c.isAbout("node|cordon|taint|drain|k8s.*label") {
 		c.name = e.ns
 	}
 	return c
@@ -134,7 +134,7 @@ func (c *canaryTest) createObjects(takesKind bool) {
 	switch {
 	case c.name == c.ns:
 		return
-	case c.isAbout("[._]app"):
+	case c.isAbout("[._]app(s|_history|_present|_absent)?$"):
 		c.call("deploy_app", kw{"name": c.name, "manifest": c.manifest(liveCanary), "wait": false})
 		return
 	case c.isAbout("helm"):
@@ -145,7 +145,7 @@ func (c *canaryTest) createObjects(takesKind bool) {
 	if c.isAbout("configmap") {
 		c.create(configMap(c.name, "key", knownCanary))
 	}
-	if takesKind || c.isAbout("deployment|scale|restart|rollback|wait_for") {
+	if takesKind || c.isAbout("deployment|scale|restart|rollback|wait_for|mod_watch|_object$") {
 		// What returns this Deployment as data, as export does, must not change its text.
 		note := map[bool]string{false: knownCanary}[c.function.Redaction == salt.ByField]
 		c.create(deployment(c.name, 0, M{"args": L{"--note=" + note}}))
@@ -177,7 +177,8 @@ func (c *canaryTest) arguments(kind string) kw {
 		"manifest":    c.manifest(givenCanary), "values": M{"password": givenCanary}, "token": givenCanary,
 		"metadata": quoting, "patch": M{"metadata": quoting}, "fields": M{"metadata": quoting},
 		"data": M{"key": knownCanary}, "string_data": M{"more": givenCanary},
-		"jsonpath": ".metadata", "effect": "NoSchedule", "replicas": 0, "wait": false, "timeout": 6, "job_timeout": 6,
+		"jsonpath": ".metadata", "effect": "NoSchedule", "replicas": 0, "wait": false, "force_conflicts": true,
+		"timeout": 6, "job_timeout": 6,
 		"cache_path": filepath.Join(c.home, "bench.json"), "src_path": c.home, "dst_path": c.home,
 	}
 	if c.isAbout("secret") {

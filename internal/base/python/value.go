@@ -43,6 +43,9 @@ func (m Map) Has(key string) bool {
 	return slices.ContainsFunc(m, func(e Entry) bool { return e.Key == key })
 }
 
+// With appends an entry, as append does.
+func (m Map) With(key, value any) Map { return append(m, Entry{key, value}) }
+
 // All yields the entries in order, with each key as text.
 func (m Map) All() iter.Seq2[string, any] {
 	return func(yield func(string, any) bool) {
@@ -96,4 +99,12 @@ func Plain(value any) any {
 	default:
 		return value
 	}
+}
+
+// AsList returns a list as it is, and any other value as the one item of a list.
+func AsList(value any) []any {
+	if items, isList := value.([]any); isList {
+		return items
+	}
+	return []any{value}
 }

@@ -11,8 +11,8 @@ import (
 
 // A Choice says how a call comes by its server.
 type Choice struct {
-	// Setting names the server, as in "kubeconfig /etc/salt/kubeconfig", and Place is where that is set.
-	Setting, Place string
+	// Setting names the server, as in "kubeconfig /etc/salt/kubeconfig", and Origin is where that is set.
+	Setting, Origin string
 	// Context is empty unless one is named.
 	Context string
 }
@@ -27,7 +27,7 @@ func Explain(call *salt.Call) (Choice, error) {
 	if err != nil {
 		return Choice{}, err
 	}
-	choice := Choice{Setting: settings.Origin(), Place: "the minion's own Pod", Context: settings.Context}
+	choice := Choice{Setting: settings.Origin(), Origin: "the minion's own Pod", Context: settings.Context}
 	own := s.own()
 	at := slices.IndexFunc(own, func(layer salt.Args) bool {
 		server, found := serverIn(layers{layer})
@@ -36,13 +36,13 @@ func Explain(call *salt.Call) (Choice, error) {
 	switch {
 	case at < 0:
 	case at == 0:
-		choice.Place = "an argument"
+		choice.Origin = "an argument"
 	case at < len(s.chosen):
-		choice.Place = fmt.Sprintf("the alias '%s'", Alias.Of(call))
+		choice.Origin = fmt.Sprintf("the alias '%s'", Alias.Of(call))
 	case at == len(s.chosen):
-		choice.Place = "the environment variable " + variableOf(choice.Setting)
+		choice.Origin = "the environment variable " + variableOf(choice.Setting)
 	default:
-		choice.Place = "the minion's config or pillar"
+		choice.Origin = "the minion's config or pillar"
 	}
 	return choice, nil
 }

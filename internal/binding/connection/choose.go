@@ -17,11 +17,11 @@ func (s sources) own() layers {
 	if s.isolated {
 		return s.chosen
 	}
-	return slices.Concat(s.chosen, s.ambient)
+	return slices.Concat(s.chosen, s.defaults)
 }
 
 func (s sources) settings() (kube.Settings, error) {
-	all, own := slices.Concat(s.chosen, s.ambient), s.own()
+	all, own := slices.Concat(s.chosen, s.defaults), s.own()
 	if err := s.checkEnvironment(); err != nil {
 		return kube.Settings{}, err
 	}
@@ -110,10 +110,12 @@ func (s sources) server() (kube.Settings, error) {
 }
 
 func serverIn(all layers) (server kube.Settings, found bool) {
-	if server.Kubeconfig = find(all, kubeconfig); server.Kubeconfig != "" {
+	server.Kubeconfig = find(all, kubeconfig)
+	if server.Kubeconfig != "" {
 		return server, true
 	}
-	if server.KubeconfigData = kubeconfigIn(all); server.KubeconfigData != nil {
+	server.KubeconfigData = kubeconfigIn(all)
+	if server.KubeconfigData != nil {
 		return server, true
 	}
 	server.Host = find(all, Host)

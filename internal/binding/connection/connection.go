@@ -105,7 +105,7 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) 
 // Timeout is the parameter that bounds a call's requests. Every "timeout" is made from it.
 var Timeout = salt.Param[time.Duration]{Name: "timeout", Type: salt.Seconds}
 
-// Bound holds a client to the call's timeout, if that has one.
+// Bound limits a client's requests to the call's timeout, if that has one.
 func Bound(call *salt.Call, c *kube.Client, since time.Time) {
 	if timeout := Timeout.IfDeclared(call); timeout != 0 {
 		c.SetDeadline(since.Add(timeout))
@@ -113,7 +113,7 @@ func Bound(call *salt.Call, c *kube.Client, since time.Time) {
 }
 
 func (s sources) learnSecrets(secrets *redact.Secrets) {
-	all := slices.Concat(s.chosen, s.ambient)
+	all := slices.Concat(s.chosen, s.defaults)
 	for _, layer := range all {
 		secrets.HidePaths(maskFields.Of(layer))
 	}

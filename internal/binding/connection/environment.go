@@ -8,15 +8,15 @@ import (
 // checkEnvironment refuses variables that lead to another server than the settings do. Under
 // salt-call they are those of somebody's shell, and may have been set for something else.
 func (s sources) checkEnvironment() error {
-	variables := s.ambient[inEnvironment : inEnvironment+1]
+	variables := s.defaults[inEnvironment : inEnvironment+1]
 	_, isChosen := serverIn(s.chosen)
 	_, hasServer := serverIn(variables)
-	_, isConfigured := serverIn(s.ambient[atTopLevel:])
+	_, isConfigured := serverIn(s.defaults[atTopLevel:])
 	if s.isolated || !isChosen && !isConfigured || (isChosen || !hasServer) && !context.IsSet(variables[0]) {
 		return nil
 	}
 	bySettings, byVariables := s, s.byVariables()
-	bySettings.ambient = s.ambient.without(inEnvironment, targetSettings)
+	bySettings.defaults = s.defaults.without(inEnvironment, targetSettings)
 	configured, unusable := bySettings.address()
 	if unusable != nil && (isChosen || !hasServer) {
 		return nil // the variables only supply a context
@@ -31,16 +31,16 @@ func (s sources) checkEnvironment() error {
 
 // byVariables returns the sources with the environment's server, if that names one, in the place of the top level's.
 func (s sources) byVariables() sources {
-	if _, hasServer := serverIn(s.ambient[:atTopLevel]); hasServer {
-		s.ambient = s.ambient.without(atTopLevel, serverSettings)
+	if _, hasServer := serverIn(s.defaults[:atTopLevel]); hasServer {
+		s.defaults = s.defaults.without(atTopLevel, serverSettings)
 	}
 	return s
 }
 
 // bySettings is the other way round.
 func (s sources) bySettings() sources {
-	if _, hasServer := serverIn(s.ambient[atTopLevel:]); hasServer {
-		s.ambient = s.ambient.without(inEnvironment, serverSettings)
+	if _, hasServer := serverIn(s.defaults[atTopLevel:]); hasServer {
+		s.defaults = s.defaults.without(inEnvironment, serverSettings)
 	}
 	return s
 }
@@ -66,7 +66,7 @@ func (s sources) describe() string {
 func (s sources) variablesInUse() string {
 	var names []string
 	for _, p := range targetSettings {
-		if p.IsSet(s.ambient[inEnvironment]) {
+		if p.IsSet(s.defaults[inEnvironment]) {
 			names = append(names, firstSet(environment[p.Name], s.getenv))
 		}
 	}

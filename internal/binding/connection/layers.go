@@ -29,7 +29,7 @@ func find[T any](all layers, p salt.Param[T]) (value T) {
 func findOptional[T any](all layers, p salt.Param[T]) *T {
 	for _, layer := range all {
 		if p.IsSet(layer) {
-			return p.Optional(layer)
+			return p.OrNil(layer)
 		}
 	}
 	return nil
@@ -42,15 +42,15 @@ func (all layers) without(index int, unwanted salt.Params) layers {
 	return all
 }
 
-// The indexes of the ambient layers.
+// The indexes of the defaults layers.
 const inEnvironment, atTopLevel = 0, 1
 
 // sources are all that bears on one call's connection.
 type sources struct {
 	// chosen are the arguments and the alias, which are about this very call.
 	chosen layers
-	// ambient are the environment and the top level.
-	ambient layers
+	// defaults are the environment and the top level.
+	defaults layers
 	// isolated says that the alias, or the function itself, names a server of its own.
 	isolated bool
 	// inPod says that the environment is that of a Pod.
@@ -68,9 +68,9 @@ func gather(args salt.Args, configured python.Map, getenv func(string) string) (
 	if err != nil {
 		return s, err
 	}
-	s = sources{chosen: layers{args}, ambient: layers{env, top}, strict: strict.Of(top), getenv: getenv}
+	s = sources{chosen: layers{args}, defaults: layers{env, top}, strict: strict.Of(top), getenv: getenv}
 	s.inPod = getenv("KUBERNETES_SERVICE_HOST") != "" && getenv("KUBERNETES_SERVICE_PORT") != ""
-	if name := Alias.Optional(args); name != nil && *name != defaultAlias {
+	if name := Alias.OrNil(args); name != nil && *name != defaultAlias {
 		err = s.addAlias(top, *name)
 	}
 	return s, err
@@ -81,7 +81,8 @@ func (s *sources) addAlias(top salt.Args, name string) error {
 	for candidate, value := range aliases.Of(top).All() {
 		if candidate == name {
 			given, _ := value.(python.Map)
-			if block = unprefixed(given); block == nil {
+			block = unprefixed(given)
+			if block == nil {
 				return fmt.Errorf("the cluster alias '%s' has no settings", name)
 			}
 		}
@@ -124,7 +125,7 @@ func topLevel(configured python.Map) (salt.Args, error) {
 
 func unprefixed(block python.Map) (m python.Map) {
 	for key, value := range block.All() {
-		m = append(m, python.Entry{Key: strings.TrimPrefix(key, prefix), Value: value})
+		m = m.With(strings.TrimPrefix(key, prefix), value)
 	}
 	return m
 }
@@ -133,7 +134,7 @@ func fromEnvironment(getenv func(string) string) (salt.Args, error) {
 	var given python.Map
 	for name, variables := range environment {
 		if variable := firstSet(variables, getenv); variable != "" {
-			given = append(given, python.Entry{Key: name, Value: getenv(variable)})
+			given = given.With(name, getenv(variable))
 		}
 	}
 	layer, err := salt.Bind(settings, given)

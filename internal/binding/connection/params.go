@@ -15,13 +15,14 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// The settings. docs/topics/connecting.md and auth.md describe them.
+// The settings. docs/topics/connecting.md and auth.md describe them. Those without which a call
+// would go to another cluster, or as someone else, refuse None.
 var (
-	kubeconfig     = salt.Param[string]{Name: "kubeconfig", Type: salt.Text, None: salt.NoneIsRefused, Help: "The path of a kubeconfig file on the minion."}
-	context        = salt.Param[Context]{Name: "context", Type: contextName, None: salt.NoneIsRefused, Help: "The context in that file, if it has several."}
-	kubeconfigData = neverNone(unlisted("kubeconfig-data", inBase64))
+	kubeconfig     = salt.Optional("kubeconfig", salt.Text, "The path of a kubeconfig file on the minion.").RefusingNone()
+	context        = salt.Optional("context", contextName, "The context in that file, if it has several.").RefusingNone()
+	kubeconfigData = unlisted("kubeconfig-data", inBase64).RefusingNone()
 	// Host is the address of a server.
-	Host = neverNone(unlisted("host", salt.Text))
+	Host = unlisted("host", salt.Text).RefusingNone()
 	// InCluster chooses the cluster of the minion's own Pod.
 	InCluster = unlisted("in_cluster", optionalBool)
 
@@ -35,7 +36,7 @@ var (
 	caCert       = unlisted("ca_cert", salt.Text)
 	verifySSL    = unlisted("verify_ssl", optionalBool)
 
-	impersonate       = neverNone(unlisted("impersonate", salt.Text))
+	impersonate       = unlisted("impersonate", salt.Text).RefusingNone()
 	impersonateGroups = unlisted("impersonate_groups", salt.TextList)
 
 	proxy          = unlisted("proxy", salt.Text)
@@ -52,12 +53,11 @@ var (
 
 var (
 	// Alias chooses one of the configured clusters.
-	Alias = salt.Param[string]{Name: "cluster", Type: salt.Text, None: salt.NoneIsRefused,
-		Help: "An alias from `kubernetes.clusters`. Every other connection setting is an argument too."}
+	Alias   = salt.Optional("cluster", salt.Text, "An alias from `kubernetes.clusters`. Every other connection setting is an argument too.").RefusingNone()
 	aliases = unlisted("clusters", salt.Mapping)
 	strict  = unlisted("strict", salt.Bool)
 	// dataArgument is kubeconfigData as Python and the command line can spell it.
-	dataArgument = neverNone(unlisted("kubeconfig_data", inBase64))
+	dataArgument = unlisted("kubeconfig_data", inBase64).RefusingNone()
 )
 
 var settings = salt.List(
@@ -136,12 +136,6 @@ func unlisted[T any](name string, convert salt.Type[T]) salt.Param[T] {
 	}}
 }
 
-// neverNone is for a setting without which a call would go to another cluster, or as someone else.
-func neverNone[T any](p salt.Param[T]) salt.Param[T] {
-	p.None = salt.NoneIsRefused
-	return p
-}
-
 // optionalBool is for a setting that must not become false when it is empty text.
 func optionalBool(value any) (*bool, error) {
 	flag, err := salt.Bool(value)
@@ -190,7 +184,7 @@ func credentialPlugin(value any) (*api.ExecConfig, error) {
 	snakeCase := strings.NewReplacer("installHint", pluginHint.Name, "apiVersion", pluginVersion.Name, "provideClusterInfo", pluginInfo.Name)
 	var given python.Map
 	for key, item := range block.All() {
-		given = append(given, python.Entry{Key: snakeCase.Replace(key), Value: item})
+		given = given.With(snakeCase.Replace(key), item)
 	}
 	args, err := salt.Bind(salt.List(pluginCommand, pluginArgs, pluginEnv, pluginHint, pluginVersion, pluginInfo), given)
 	if err != nil {
@@ -223,7 +217,7 @@ func variables(value any) (map[string]string, error) {
 		if pair.Get("name") == nil {
 			return nil, errors.New("must be a map, or a list of maps with a name and a value")
 		}
-		pairs = append(pairs, python.Entry{Key: pair.Get("name"), Value: pair.Get("value")})
+		pairs = pairs.With(pair.Get("name"), pair.Get("value"))
 	}
 	return salt.TextMap(pairs)
 }

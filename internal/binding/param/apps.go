@@ -11,18 +11,12 @@ var (
 	AppManager   = FieldManager.WithDefault(nil).WithHelp("Makes no difference: an app has a manager of its own.")
 	AppWait      = Wait.WithDefault(true).WithHelp("Wait until the objects are ready, and the deleted ones gone.")
 
-	PruneData = salt.Param[bool]{Name: "prune_data", Type: salt.Bool, Default: false,
-		Help: "Let Namespaces, CRDs, volumes and claims be deleted, with all that they hold."}
-	AllowEmpty = salt.Param[bool]{Name: "allow_empty", Type: salt.Bool, Default: false,
-		Help: "Accept a source with no objects, and so prune everything."}
-	RestartOnConfig = salt.Param[bool]{Name: "restart_on_config_change", Type: salt.Bool, Default: true,
-		Help: "Roll the workloads that use a ConfigMap or Secret of the app when that changes."}
-	HistoryLimit = salt.Param[int64]{Name: "history_limit", Type: salt.Count, Default: int64(10),
-		Help: "How many revisions to keep. The latest, and the last good one, are always kept."}
-	RollbackOnFailure = salt.Param[bool]{Name: "rollback_on_failure", Type: salt.Bool, Default: false,
-		Help: "After a failure, return to the last good revision, and do not try the same set again."}
-	RetryFailed = salt.Param[bool]{Name: "retry_failed", Type: salt.Bool, Default: false,
-		Help: "Try a set again that was rolled back, and run the Jobs again that have failed."}
+	PruneData         = salt.Flag("prune_data", "Let Namespaces, CRDs, volumes and claims be deleted, with all that they hold.")
+	AllowEmpty        = salt.Flag("allow_empty", "Accept a source with no objects, and so prune everything.")
+	RestartOnConfig   = salt.Flag("restart_on_config_change", "Roll the workloads that use a ConfigMap or Secret of the app when that changes.").WithDefault(true)
+	HistoryLimit      = salt.Optional("history_limit", salt.Count, "How many revisions to keep. The latest, and the last good one, are always kept.").WithDefault(int64(10))
+	RollbackOnFailure = salt.Flag("rollback_on_failure", "After a failure, return to the last good revision, and do not try the same set again.")
+	RetryFailed       = salt.Flag("retry_failed", "Try a set again that was rolled back, and run the Jobs again that have failed.")
 
 	// DeployParams and DeployKeywords follow the name of an app or a group.
 	DeployParams   = salt.List(Source, Manifest, AppNamespace, AppManager, ForceConflicts.WithDefault(true), Template, TemplateContext)

@@ -6,11 +6,10 @@ import (
 
 // The parameters that the functions of releases share with their states.
 var (
-	HelmName      = Name.WithHelp("The release's name.")
-	HelmNamespace = InNamespace.WithHelp("The release's namespace.")
-	HelmChart     = salt.Param[string]{Name: "chart", Type: salt.Name, Required: true,
-		Help: "A directory or a `.tgz` archive, by `salt://` address or absolute path; an archive's URL; an `oci://` address; or, with `repo`, a name."}
-	CreateNamespace = salt.Param[bool]{Name: "create_namespace", Type: salt.Bool, Default: false, Help: "Make the namespace if it is missing. It is never deleted."}
+	HelmName        = Name.WithHelp("The release's name.")
+	HelmNamespace   = InNamespace.WithHelp("The release's namespace.")
+	HelmChart       = salt.Required("chart", salt.Name, "A directory or a `.tgz` archive, by `salt://` address or absolute path; an archive's URL; an `oci://` address; or, with `repo`, a name.")
+	CreateNamespace = salt.Flag("create_namespace", "Make the namespace if it is missing. It is never deleted.")
 	HelmHistory     = HistoryLimit.WithHelp("How many revisions to keep; 0 keeps all.")
 	HelmTakeOver    = TakeOver.WithHelp("Take objects that exist and are not the release's, instead of failing.")
 	HelmRetry       = RetryFailed.WithHelp("Try a chart and values again that were rolled back, and run a Job again that has expired without a known success.")

@@ -41,22 +41,22 @@ const (
 	fromEncodedData
 )
 
-// A place is a field, and the paths from there to those that take any value as text.
-type place struct {
+// A fieldPath is a field, and the paths from there to those that take any value as text.
+type fieldPath struct {
 	name        string
 	path        object.Path
 	stringified []object.Path
 }
 
-func (p place) below(key string) place {
-	return place{strings.TrimPrefix(p.name+"."+key, "."), slices.Concat(p.path, object.Path{key}), object.PathsBelow(p.stringified, key)}
+func (p fieldPath) below(key string) fieldPath {
+	return fieldPath{strings.TrimPrefix(p.name+"."+key, "."), slices.Concat(p.path, object.Path{key}), object.PathsBelow(p.stringified, key)}
 }
 
-func (p place) item(index int) place {
-	return place{name: fmt.Sprintf("%s[%d]", p.name, index), path: slices.Concat(p.path, object.Path{strconv.Itoa(index)})}
+func (p fieldPath) item(index int) fieldPath {
+	return fieldPath{name: fmt.Sprintf("%s[%d]", p.name, index), path: slices.Concat(p.path, object.Path{strconv.Itoa(index)})}
 }
 
-func (p place) isStringified() bool { return len(p.stringified) > 0 && len(p.stringified[0]) == 0 }
+func (p fieldPath) isStringified() bool { return len(p.stringified) > 0 && len(p.stringified[0]) == 0 }
 
 var (
 	anything    = reflect.TypeFor[any]()
@@ -70,7 +70,7 @@ var (
 	}
 )
 
-func (c *converter) value(value any, t reflect.Type, at place) (any, error) {
+func (c *converter) value(value any, t reflect.Type, at fieldPath) (any, error) {
 	t = pointee(t)
 	if word, isWord := value.(manifest.Word); isWord && !manifest.IsData(c.kind, at.path) {
 		value = word.Value
@@ -108,7 +108,7 @@ func (c *converter) value(value any, t reflect.Type, at place) (any, error) {
 	return converted, nil
 }
 
-func (c *converter) mapping(given python.Map, t reflect.Type, at place) (map[string]any, error) {
+func (c *converter) mapping(given python.Map, t reflect.Type, at fieldPath) (map[string]any, error) {
 	result, spelt := make(map[string]any, len(given)), make(map[string]string, len(given))
 	for _, entry := range given {
 		key, err := c.host.Str(entry.Key)
@@ -124,7 +124,8 @@ func (c *converter) mapping(given python.Map, t reflect.Type, at place) (map[str
 			return nil, err
 		}
 		// In free-form data, such as a schema's default, null is a value like any other.
-		if spelt[f.name] = key; value != nil || c.keepsNulls || isFreeForm(t) {
+		spelt[f.name] = key
+		if value != nil || c.keepsNulls || isFreeForm(t) {
 			result[f.name] = value
 		}
 	}
@@ -148,7 +149,7 @@ func member(t reflect.Type, key string) field {
 	return field{key, anything}
 }
 
-func (c *converter) list(items []any, t reflect.Type, at place) (list []any, err error) {
+func (c *converter) list(items []any, t reflect.Type, at fieldPath) (list []any, err error) {
 	of := anything
 	if t.Kind() == reflect.Slice {
 		of = t.Elem()
@@ -169,5 +170,5 @@ func Convert(host Host, ref object.Ref, value any) (any, error) {
 	if row := registry.For(ref.GroupKind()); row.Type != nil && row.APIVersion() == ref.APIVersion {
 		t = row.Type
 	}
-	return (&converter{host: host, keepsNulls: true}).value(value, t, place{})
+	return (&converter{host: host, keepsNulls: true}).value(value, t, fieldPath{})
 }

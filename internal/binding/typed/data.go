@@ -16,7 +16,7 @@ import (
 
 // data converts one of a ConfigMap's or a Secret's values. Where that is ambiguous it gives what
 // saltext-kubernetes would have stored, from which the names of append_hash are made.
-func (c *converter) data(value any, t reflect.Type, at place) (any, error) {
+func (c *converter) data(value any, t reflect.Type, at fieldPath) (any, error) {
 	word, isWord := value.(manifest.Word)
 	if isWord {
 		value = word.Value
@@ -39,7 +39,7 @@ func (c *converter) data(value any, t reflect.Type, at place) (any, error) {
 	text, isSecret := converted.(string), c.kind == registry.Secret
 	stored := func(text string) string {
 		if isSecret {
-			return encode(text)
+			return manifest.Base64(text)
 		}
 		return text
 	}
@@ -58,12 +58,10 @@ func (c *converter) data(value any, t reflect.Type, at place) (any, error) {
 		return c.guess(text, at, isText && c.origin != fromArgument), nil
 	}
 	if t == binary {
-		return encode(text), nil
+		return manifest.Base64(text), nil
 	}
 	return text, nil
 }
-
-func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 
 func isEncodedText(value any) bool {
 	text, _ := value.(string)
@@ -83,13 +81,13 @@ func checkEncoded(value any, key string) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encoded_data.%s is not base64; plain text belongs in string_data", key)
 	}
-	return encode(string(decoded)), nil
+	return manifest.Base64(string(decoded)), nil
 }
 
 // guess returns a value under a Secret's data as it is stored. In a manifest that field is base64 by definition.
-func (c *converter) guess(text string, at place, isInManifest bool) string {
+func (c *converter) guess(text string, at fieldPath, isInManifest bool) string {
 	decoded, err := base64.StdEncoding.DecodeString(text)
-	asEncoded, asPlain := encode(string(decoded)), encode(text)
+	asEncoded, asPlain := manifest.Base64(string(decoded)), manifest.Base64(text)
 	switch {
 	case err != nil || !utf8.Valid(decoded) && !isInManifest:
 		return asPlain
@@ -126,7 +124,7 @@ var proofs = []struct {
 
 var anyText = regexp.MustCompile(`^[\P{Cc}\t\r\n]*$`)
 
-// isSurelyEncoded judges base64 that decodes to UTF-8.
+// isSurelyEncoded is for base64 that decodes to UTF-8.
 func isSurelyEncoded(text, decoded string) bool {
 	if text == "" || strings.Contains(text, "=") {
 		return anyText.MatchString(decoded)

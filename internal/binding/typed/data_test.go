@@ -10,6 +10,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
@@ -76,7 +77,7 @@ func TestWhatASecretsDataIsTakenFor(t *testing.T) {
 		{"", false, ""},
 		{"dmFsdWU=", false, "value"},
 		{"cGFzc3dvcmQx", false, "password1"},
-		{encode("postgres://app:pw@db/x12"), false, "postgres://app:pw@db/x12"},
+		{manifest.Base64("postgres://app:pw@db/x12"), false, "postgres://app:pw@db/x12"},
 		{"Mike", false, inDoubt},
 		{"YWRtaW4x", false, inDoubt},
 		{"AAA=", false, inDoubt},
@@ -85,13 +86,14 @@ func TestWhatASecretsDataIsTakenFor(t *testing.T) {
 		{"not base64!", true, "not base64!"},
 	} {
 		in := Input{Row: registry.For(registry.Secret), Live: func(object.Ref) (object.Object, error) { return nil, nil }}
-		if in.Data = (python.Map{{Key: "key", Value: c.given}}); c.isFile {
+		in.Data = (python.Map{{Key: "key", Value: c.given}})
+		if c.isFile {
 			in.Data, in.Document, in.IsFile = nil, under("data", in.Data), true
 		}
 		o, err := in.Object(quietHost{})
 		if c.want == inDoubt {
 			testkit.WantError(t, err, "data.key "+inDoubt, "string_data", "encoded_data")
-		} else if got := o.Text("data", "key"); err != nil || got != encode(c.want) {
+		} else if got := o.Text("data", "key"); err != nil || got != manifest.Base64(c.want) {
 			t.Errorf("%q gave %q, %v", c.given, got, err)
 		}
 	}

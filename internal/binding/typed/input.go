@@ -103,7 +103,7 @@ func (in Input) convert(c *converter) (object.Object, error) {
 	// With isMore, add puts values beside those of earlier parts, and otherwise in their place.
 	add := func(fields python.Map, from origin, isMore bool) error {
 		c.origin = from
-		converted, err := c.value(in.lifted(fields), in.Row.Type, place{stringified: in.Row.Stringified})
+		converted, err := c.value(in.lifted(fields), in.Row.Type, fieldPath{stringified: in.Row.Stringified})
 		if err != nil {
 			return fmt.Errorf("%s: %w", in.Ref, err)
 		}
@@ -168,11 +168,11 @@ func (in Input) dropNamespace(c *converter, o object.Object) error {
 func (in Input) arguments() (fields python.Map) {
 	for key, value := range map[string]python.Map{"metadata": in.Metadata, "spec": in.Spec, "data": in.Data} {
 		if len(value) > 0 {
-			fields = append(fields, python.Entry{Key: key, Value: value})
+			fields = fields.With(key, value)
 		}
 	}
 	if in.SecretType != "" {
-		fields = append(fields, python.Entry{Key: "type", Value: in.SecretType})
+		fields = fields.With("type", in.SecretType)
 	}
 	return fields
 }
@@ -189,7 +189,8 @@ func (in Input) lifted(fields python.Map) python.Map {
 // merge puts the fields of over, and those of its metadata, into o.
 func merge(o, over object.Object) {
 	metadata := o.Map("metadata")
-	if maps.Copy(o, over); metadata != nil {
+	maps.Copy(o, over)
+	if metadata != nil {
 		maps.Copy(metadata, over.Map("metadata"))
 		o["metadata"] = metadata
 	}

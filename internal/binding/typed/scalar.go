@@ -76,7 +76,7 @@ func untyped(value any) (any, error) {
 }
 
 // stringify converts a value of a field that takes any, as Python spells it.
-func (c *converter) stringify(value any, t reflect.Type, at place) (any, error) {
+func (c *converter) stringify(value any, t reflect.Type, at fieldPath) (any, error) {
 	if _, isBytes := value.([]byte); isBytes || !at.isStringified() {
 		converted, err := scalar(value, t)
 		if err != nil {

@@ -52,7 +52,8 @@ func TestMisshapenFieldIsNamedWithoutItsValue(t *testing.T) {
 		"{node_name: hunter2, nodeName: hunter2x}": "spec.nodeName is given twice",
 	} {
 		_, err := converted(t, "pod", given)
-		if testkit.WantError(t, err, want); strings.Contains(fmt.Sprint(err), "hunter2") {
+		testkit.WantError(t, err, want)
+		if strings.Contains(fmt.Sprint(err), "hunter2") {
 			t.Errorf("%v quotes the value", err)
 		}
 	}

@@ -153,7 +153,7 @@ func (s *Secrets) find(text string, visit func(start, end int)) {
 }
 
 // ScrubChange is ScrubValues for the two sides of a change. It hides both whole if the new one has
-// more secrets, since the old one may have their forerunners, which nothing names any more.
+// more secrets, since the old one may have their earlier values, which nothing names any more.
 func (s *Secrets) ScrubChange(before, after any) (was, now any) {
 	was, now = s.ScrubValues(before), s.ScrubValues(after)
 	count := func(value any) int { return strings.Count(fmt.Sprint(value), Hidden) }

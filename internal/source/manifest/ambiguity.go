@@ -8,7 +8,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// An Ambiguity is a value that may not be what its author meant, so that the live object has the say.
+// An Ambiguity is a value that may not be what its author meant, so that the live object decides.
 type Ambiguity struct {
 	// Path leads to it in the object as that is stored.
 	Path object.Path

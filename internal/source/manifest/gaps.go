@@ -27,7 +27,7 @@ func (g *Gaps) Add(tree any) {
 }
 
 // In returns a generated document with the ambiguities that the gaps may have caused. Charts render
-// nulls of their own for what is optional, and their users cannot mend that, so only a Secret's values count.
+// nulls of their own for what is optional, and their users cannot fix that, so only a Secret's values count.
 func (g Gaps) In(d Document) Document {
 	d.Ambiguities = nil
 	if g == (Gaps{}) || d.fields.Get("kind") != registry.Secret.Kind || d.fields.Get("apiVersion") != "v1" {

@@ -25,7 +25,8 @@ type Tally struct{ bytes, marks int }
 
 // Add counts a text. name is that of the whole.
 func (t *Tally) Add(name, text string) error {
-	if t.bytes += len(text); t.bytes > MaxText {
+	t.bytes += len(text)
+	if t.bytes > MaxText {
 		return fmt.Errorf("%s is larger than the limit of %d MiB", name, MaxText>>20)
 	}
 	for _, mark := range []string{",", ":", "?", "- ", "-\n", "-\r", "-\t", "[", "{"} {

@@ -23,8 +23,8 @@ var metadataText = []object.Path{
 type loader struct {
 	name      string
 	documents []Document
-	// trail holds the keys and indexes down to the node in hand.
-	trail   []string
+	// path holds the keys and indexes down to the node in hand.
+	path    []string
 	aliased int
 
 	// kind and ambiguities are those of the object in hand.
@@ -67,7 +67,8 @@ func (l *loader) document(node *yaml.Node, implied object.Ref, depth int) error 
 	}
 	ref := object.Ref{APIVersion: top.text("apiVersion", implied.APIVersion), Kind: top.text("kind", implied.Kind)}
 	if itemKind, isList := strings.CutSuffix(ref.Kind, "List"); isList && top.get("items") != nil && !l.isNamed(top) {
-		if ref.Kind = itemKind; itemKind == "" {
+		ref.Kind = itemKind
+		if itemKind == "" {
 			ref.APIVersion = ""
 		}
 		return l.document(top.get("items"), ref, depth+1)
@@ -80,7 +81,7 @@ func (l *loader) document(node *yaml.Node, implied object.Ref, depth int) error 
 	if implied.Kind != "" && top.get("kind") == nil && top.get("apiVersion") == nil {
 		fields = append(python.Map{{Key: "apiVersion", Value: ref.APIVersion}, {Key: "kind", Value: ref.Kind}}, fields...)
 	}
-	l.documents = append(l.documents, Document{Origin: l.place(node), Ambiguities: l.ambiguities, fields: fields})
+	l.documents = append(l.documents, Document{Origin: l.position(node), Ambiguities: l.ambiguities, fields: fields})
 	return err
 }
 
@@ -146,25 +147,26 @@ func (l *loader) sequence(node *yaml.Node, depth int) (list []any, err error) {
 }
 
 func (l *loader) child(step string, node *yaml.Node, text []object.Path, depth int) (any, error) {
-	l.trail = append(l.trail, step)
+	l.path = append(l.path, step)
 	value, err := l.value(node, text, depth+1)
 	if value == nil || value == "" || IsNone(value) {
 		l.noteMissing(node, value)
 	}
-	l.trail = l.trail[:len(l.trail)-1]
+	l.path = l.path[:len(l.path)-1]
 	return value, err
 }
 
 // follow resolves an alias, within the limits.
 func (l *loader) follow(node *yaml.Node, depth int) (*yaml.Node, error) {
 	if depth > maxDepth {
-		return nil, fmt.Errorf("%s: nested more than %d levels deep", l.place(node), maxDepth)
+		return nil, fmt.Errorf("%s: nested more than %d levels deep", l.position(node), maxDepth)
 	}
 	if node.Kind != yaml.AliasNode {
 		return node, nil
 	}
-	if l.aliased += size(node.Alias); l.aliased > maxAliased {
-		return nil, fmt.Errorf("%s: aliases expand to more than %d MiB", l.place(node), maxAliased>>20)
+	l.aliased += size(node.Alias)
+	if l.aliased > maxAliased {
+		return nil, fmt.Errorf("%s: aliases expand to more than %d MiB", l.position(node), maxAliased>>20)
 	}
 	return node.Alias, nil
 }
@@ -178,7 +180,7 @@ func size(node *yaml.Node) int {
 	return total
 }
 
-func (l *loader) place(node *yaml.Node) string {
+func (l *loader) position(node *yaml.Node) string {
 	if node.Line == 0 {
 		return l.name
 	}
@@ -186,8 +188,8 @@ func (l *loader) place(node *yaml.Node) string {
 }
 
 func (l *loader) errorAt(node *yaml.Node, problem string) error {
-	if len(l.trail) > 0 {
-		problem = strings.Join(l.trail, ".") + " " + problem
+	if len(l.path) > 0 {
+		problem = strings.Join(l.path, ".") + " " + problem
 	}
-	return fmt.Errorf("%s: %s", l.place(node), problem)
+	return fmt.Errorf("%s: %s", l.position(node), problem)
 }

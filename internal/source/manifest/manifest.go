@@ -69,7 +69,8 @@ func Text(name string, data []byte) (string, error) {
 	}
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) {
+		number++
+		if !utf8.Valid(line) {
 			return "", fmt.Errorf("%s, line %d: not UTF-8; save the file as UTF-8", name, number)
 		}
 	}
@@ -115,7 +116,7 @@ func FromMap[M python.Map | map[string]any](name string, value M) ([]Document, e
 func FromObject(o object.Object) Document {
 	var d Document
 	for key, value := range o {
-		d.fields = append(d.fields, python.Entry{Key: key, Value: value})
+		d.fields = d.fields.With(key, value)
 	}
 	return d
 }

@@ -113,7 +113,8 @@ func TestFaultIsPlacedAndExplainedButNeverQuoted(t *testing.T) {
 		"spec: 184467440737095516160":       "line 4: spec is a number too large",
 	} {
 		_, err := load(configMap + "data:\n" + data)
-		if testkit.WantError(t, err, "app.yaml", want); strings.Contains(fmt.Sprint(err), "hunter2") {
+		testkit.WantError(t, err, "app.yaml", want)
+		if strings.Contains(fmt.Sprint(err), "hunter2") {
 			t.Errorf("the error quotes its input: %v", err)
 		}
 	}

@@ -91,7 +91,8 @@ func Missing(kind schema.GroupKind, path object.Path, written any, isNull bool) 
 		remedy += ", or give the word in base64, under a manifest's data or a state's encoded_data"
 	case IsDataMap(kind, path) || isSelector(kind, path):
 		// Templates often leave these empty. But without its labels a new selector selects everything.
-		if a.Readings, remedy = nil, remedy+", or write {} for an empty one"; path[len(path)-1] != "matchLabels" {
+		a.Readings, remedy = nil, remedy+", or write {} for an empty one"
+		if path[len(path)-1] != "matchLabels" {
 			a.IsHarmless = losesNoKey
 		}
 	}
@@ -121,11 +122,11 @@ func (l *loader) noteMissing(node *yaml.Node, value any) {
 	if node.ShortTag() == nullTag {
 		given = nil
 	}
-	if !l.asSalt && IsMissing(l.kind, l.trail, given) {
-		if text, isText := value.(string); isText && l.trail[0] == "stringData" {
-			value = encoded(text)
+	if !l.asSalt && IsMissing(l.kind, l.path, given) {
+		if text, isText := value.(string); isText && l.path[0] == "stringData" {
+			value = Base64(text)
 		}
-		l.ambiguities = append(l.ambiguities, Missing(l.kind, l.trail, value, given == nil))
+		l.ambiguities = append(l.ambiguities, Missing(l.kind, l.path, value, given == nil))
 	}
 }
 
@@ -147,4 +148,5 @@ func (d Document) Untemplated() Document {
 	return d
 }
 
-func encoded(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+// Base64 returns text as a Secret stores it.
+func Base64(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }

@@ -28,7 +28,7 @@ type Word struct {
 
 // saltScalar gives a value the type that Salt would.
 func (l *loader) saltScalar(node *yaml.Node, isText bool) (any, error) {
-	isData := IsData(registry.ConfigMap, l.trail) // the file need not name its kind
+	isData := IsData(registry.ConfigMap, l.path) // the file need not name its kind
 	switch {
 	case isData && node.Style == 0 && node.ShortTag() == nullTag && node.Value != "":
 		return Word{Spelling: node.Value}, nil

@@ -19,8 +19,9 @@ import (
 var (
 	accountName = param.Name.WithHelp("The ServiceAccount's name.")
 	audiences   = salt.Optional("audiences", salt.TextList, "Who the token is for; by default the API server.")
-	lifetime    = salt.Optional("lifetime", secondsOrDuration, "Seconds, or such as `24h`; at least 600 seconds.").WithDefault(int64(3600))
-	expiration  = salt.Optional("expiration_seconds", salt.Seconds, "The API's name for `lifetime`.")
+	lifetime    = salt.Optional("lifetime", secondsOrDuration,
+		"Seconds, or such as `24h`; at least 600 seconds.").WithDefault(int64(3600))
+	expiration = salt.Optional("expiration_seconds", salt.Seconds, "The API's name for `lifetime`.")
 )
 
 func secondsOrDuration(value any) (time.Duration, error) {
@@ -61,20 +62,23 @@ Salt keeps it in its job cache like any return.`,
 }
 
 var (
-	accessVerb     = salt.Required("verb", salt.Name, "Such as `get`, `list`, `create`, `patch` or `*`.")
-	accessKind     = salt.Required("kind", salt.Name, "A kind as kubectl names it, with a subresource as in `pods/log`; `*`; or a URL such as `/healthz`.")
+	accessVerb = salt.Required("verb", salt.Name, "Such as `get`, `list`, `create`, `patch` or `*`.")
+	accessKind = salt.Required("kind", salt.Name,
+		"A kind as kubectl names it, with a subresource as in `pods/log`; `*`; or a URL such as `/healthz`.")
 	accessName     = salt.Optional("name", salt.Name, "One object; by default any.")
 	subresource    = salt.Optional("subresource", salt.Name, "Such as `scale`.")
 	asUser         = salt.Optional("as_user", salt.Name, "Ask for this user, and not for the minion.").RefusingNone()
 	asGroups       = salt.Optional("as_groups", salt.TextList, "Ask for a member of these groups.").RefusingNone()
-	serviceAccount = salt.Optional("service_account", salt.Name, "Ask for this one, as `NAME` or `NAMESPACE/NAME`.").RefusingNone()
+	serviceAccount = salt.Optional("service_account", salt.Name,
+		"Ask for this one, as `NAME` or `NAMESPACE/NAME`.").RefusingNone()
 )
 
 var canI = salt.Function{
-	Name:     "kubernetes.can_i",
-	Doc:      "Return whether the server would allow a request.",
-	Example:  "salt deployer kubernetes.can_i create deployments namespace=shop",
-	Params:   salt.List(accessVerb, accessKind, accessName, param.InNamespace, everyNamespace, subresource, param.AnyAPIVersion),
+	Name:    "kubernetes.can_i",
+	Doc:     "Return whether the server would allow a request.",
+	Example: "salt deployer kubernetes.can_i create deployments namespace=shop",
+	Params: salt.List(accessVerb, accessKind, accessName, param.InNamespace, everyNamespace, subresource,
+		param.AnyAPIVersion),
 	Keywords: salt.List(asUser, asGroups, serviceAccount, connection.Keywords),
 	Effect:   salt.ReadOnly,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
@@ -138,7 +142,8 @@ func describeRequest(ctx context.Context, call *salt.Call, c *kube.Client, spec 
 		ref.Namespace = ref.Name
 	}
 	spec["resourceAttributes"] = map[string]any{
-		"verb": verb, "group": resource.Group(), "resource": resource.Plural, "name": ref.Name, "namespace": ref.Namespace,
+		"verb": verb, "group": resource.Group(), "resource": resource.Plural, "name": ref.Name,
+		"namespace":   ref.Namespace,
 		"subresource": cmp.Or(subresource.Of(call), below),
 	}
 	return err

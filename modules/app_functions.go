@@ -50,7 +50,8 @@ Returns {changes, remarks}. The remarks say what stays, and why.`,
 	}),
 }
 
-var appRevision = salt.Optional("revision", salt.Count, "The one to return to; by default the last good one whose set is not the latest.")
+var appRevision = salt.Optional("revision", salt.Count,
+	"The one to return to; by default the last good one whose set is not the latest.")
 
 var rollbackApp = salt.Function{
 	Name: "kubernetes.rollback_app",
@@ -58,10 +59,11 @@ var rollbackApp = salt.Function{
 
 Returns what kubernetes.deploy_app does, and in restores the revision that it
 returns to. The next deploy applies its source again.`,
-	Example:  "salt deployer kubernetes.rollback_app shop namespace=shop",
-	Params:   salt.List(param.AppName, param.AppNamespace, appRevision),
-	Keywords: salt.List(param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait, param.CallTimeout, param.FailFast, connection.Keywords),
-	Effect:   salt.Previewable,
+	Example: "salt deployer kubernetes.rollback_app shop namespace=shop",
+	Params:  salt.List(param.AppName, param.AppNamespace, appRevision),
+	Keywords: salt.List(param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait, param.CallTimeout,
+		param.FailFast, connection.Keywords),
+	Effect: salt.Previewable,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		number, err := revisionIn(call, appRevision)
 		if err != nil {
@@ -97,7 +99,7 @@ If it is interrupted, run it again.`,
 		if err := renamed.Check(); err != nil {
 			return nil, salt.Invalid(err)
 		}
-		return python.Map{{Key: "old", Value: a.Name}, {Key: "new", Value: renamed.Name}}, a.Rename(ctx, renamed.Name)
+		return python.Dict("old", a.Name, "new", renamed.Name), a.Rename(ctx, renamed.Name)
 	}),
 }
 
@@ -107,12 +109,12 @@ func appReply(call *salt.Call, result app.Result) python.Map {
 
 func revisionReply(call *salt.Call, result app.Result, changes map[string]any) python.Map {
 	remarks := append([]string{}, binding.AppRemarks(call, result)...) // never nil, which Salt would get as None
-	reply := python.Map{{Key: "changes", Value: changes}, {Key: "remarks", Value: remarks}}
+	reply := python.Dict("changes", changes, "remarks", remarks)
 	if result.Restores != 0 {
-		reply = append(python.Map{{Key: "restores", Value: result.Restores}}, reply...)
+		reply = append(python.Dict("restores", result.Restores), reply...)
 	}
 	if result.Revision != 0 {
-		reply = append(python.Map{{Key: "revision", Value: result.Revision}}, reply...)
+		reply = append(python.Dict("revision", result.Revision), reply...)
 	}
 	return reply
 }

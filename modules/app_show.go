@@ -29,8 +29,10 @@ import (
 // None is refused, since a pillar value that is missing must not widen a deletion.
 var (
 	filterKind = salt.Optional("filter_kind", salt.TextList, "Only objects of this kind, or of these.").RefusingNone()
-	filterName = salt.Optional("filter_name", salt.TextList, "Only objects whose name matches this glob, or one of these.").RefusingNone()
-	filterAge  = salt.Optional("filter_age", salt.Text, "Only objects that are older, as in `2h+`, or newer, as in `10m-`.").RefusingNone()
+	filterName = salt.Optional("filter_name", salt.TextList,
+		"Only objects whose name matches this glob, or one of these.").RefusingNone()
+	filterAge = salt.Optional("filter_age", salt.Text,
+		"Only objects that are older, as in `2h+`, or newer, as in `10m-`.").RefusingNone()
 
 	filterParams = salt.List(filterKind, filterName, filterAge)
 )
@@ -94,7 +96,7 @@ func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		return nil, err
 	}
 	readiness, err := statusOf(ctx, call, a.Client, report, func(live object.Object) (python.Map, error) {
-		details := python.Map{{Key: "age", Value: duration.HumanDuration(a.Client.Since(live.Created()))}}
+		details := python.Dict("age", duration.HumanDuration(a.Client.Since(live.Created())))
 		if !ready.RunsPods(live.Ref()) || live.Ref().GroupKind() == registry.Pod {
 			return details, nil
 		}
@@ -124,16 +126,17 @@ func describePods(pods []object.Object) map[string]any {
 
 func summarise(each app.Listing) python.Map {
 	latest := each.Latest()
-	summary := python.Map{{Key: "name", Value: each.Name}, {Key: "namespace", Value: each.Namespace}}
+	summary := python.Dict("name", each.Name, "namespace", each.Namespace)
 	if each.Group != "" {
 		summary = summary.With("group", each.Group)
 	}
 	if each.Deleted {
 		return summary.With("outcome", "deleted")
 	}
-	return append(summary, python.Map{
-		{Key: "revision", Value: latest.Number}, {Key: "outcome", Value: string(latest.Outcome)}, {Key: "time", Value: latest.Time.Format(time.RFC3339)},
-	}...)
+	return append(summary, python.Dict(
+		"revision", latest.Number, "outcome", string(latest.Outcome),
+		"time", latest.Time.Format(time.RFC3339),
+	)...)
 }
 
 var appHistory = salt.Function{
@@ -151,11 +154,11 @@ var appHistory = salt.Function{
 		}
 		revisions := make([]any, len(record.Revisions))
 		for i, r := range record.Revisions {
-			revisions[i] = slices.DeleteFunc(python.Map{
-				{Key: "revision", Value: r.Number}, {Key: "outcome", Value: string(r.Outcome)}, {Key: "time", Value: r.Time.Format(time.RFC3339)},
-				{Key: "minion", Value: r.Minion}, {Key: "user", Value: r.User}, {Key: "jid", Value: r.Job}, {Key: "objects", Value: r.Objects},
-				{Key: "restores", Value: r.Restores}, {Key: "reason", Value: redact.Message(r.Reason)},
-			}, func(e python.Entry) bool {
+			revisions[i] = slices.DeleteFunc(python.Dict(
+				"revision", r.Number, "outcome", string(r.Outcome), "time", r.Time.Format(time.RFC3339),
+				"minion", r.Minion, "user", r.User, "jid", r.Job, "objects", r.Objects, "restores", r.Restores,
+				"reason", redact.Message(r.Reason),
+			), func(e python.Entry) bool {
 				return e.Key == "restores" && r.Restores == 0 || e.Key == "reason" && r.Reason == ""
 			})
 		}
@@ -163,7 +166,8 @@ var appHistory = salt.Function{
 	}),
 }
 
-var appsNamespace = param.Namespace.WithType(salt.Name).WithHelp("Only the apps of this namespace; by default, those of all.")
+var appsNamespace = param.Namespace.WithType(salt.Name).
+	WithHelp("Only the apps of this namespace; by default, those of all.")
 
 var listApps = salt.Function{
 	Name:      "kubernetes.apps",

@@ -19,7 +19,9 @@ var ping = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
-	Run:            binding.Connected(func(ctx context.Context, _ *salt.Call, c *kube.Client) (any, error) { return true, c.Ping(ctx) }),
+	Run: binding.Connected(func(ctx context.Context, _ *salt.Call, c *kube.Client) (any, error) {
+		return true, c.Ping(ctx)
+	}),
 }
 
 var clusterInfo = salt.Function{
@@ -41,7 +43,9 @@ var clusterInfo = salt.Function{
 		}
 		slices.Sort(names)
 		version, err := c.Version(ctx)
-		return map[string]any{"server_version": map[string]any(version), "healthz": c.Health(ctx), "api_groups": names}, err
+		return map[string]any{
+			"server_version": map[string]any(version), "healthz": c.Health(ctx), "api_groups": names,
+		}, err
 	}),
 }
 
@@ -76,11 +80,10 @@ var apiResources = salt.Function{
 		group, namespaced, listed := apiGroup.OrNil(call), withNamespaces.OrNil(call), []any{}
 		for _, k := range kinds {
 			if (group == nil || *group == k.Group()) && (namespaced == nil || *namespaced == k.Namespaced) {
-				listed = append(listed, python.Map{
-					{Key: "name", Value: k.Plural}, {Key: "kind", Value: k.Kind}, {Key: "api_version", Value: k.APIVersion},
-					{Key: "namespaced", Value: k.Namespaced}, {Key: "short_names", Value: append([]string{}, k.ShortNames...)},
-					{Key: "verbs", Value: append([]string{}, k.Verbs...)},
-				})
+				listed = append(listed, python.Dict(
+					"name", k.Plural, "kind", k.Kind, "api_version", k.APIVersion, "namespaced", k.Namespaced,
+					"short_names", append([]string{}, k.ShortNames...), "verbs", append([]string{}, k.Verbs...),
+				))
 			}
 		}
 		return listed, err

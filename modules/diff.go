@@ -23,7 +23,8 @@ const driftStatus = 2
 
 var (
 	exitCode = salt.Flag("exit_code", "Fail the job, with the status 2, if there is a difference.")
-	diffApp  = salt.Optional("app", salt.Name, "Compare as `app_present` of this name would, with what it would prune.").RefusingNone()
+	diffApp  = salt.Optional("app", salt.Name,
+		"Compare as `app_present` of this name would, with what it would prune.").RefusingNone()
 )
 
 var diffFunction = salt.Function{
@@ -31,10 +32,13 @@ var diffFunction = salt.Function{
 	Doc: `Return a unified diff from the cluster to what manifests would make of it, or empty text.
 
 Fields that others own are compared too. Secrets are hidden, but their changes show.`,
-	Example:  "salt deployer kubernetes.diff source=salt://shop/manifests namespace=shop exit_code=True",
-	Params:   salt.List(param.Source, param.Manifest, param.Namespace, param.FieldManager, param.Template, param.TemplateContext, param.Saltenv, exitCode),
-	Keywords: salt.List(diffApp, param.PruneData, param.AllowEmpty, param.TakeOver, param.RestartOnConfig, param.SkipHooks, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields, param.SourceHash, param.PluginKeywords, param.TemplateKeywords),
-	Effect:   salt.ReadOnly,
+	Example: "salt deployer kubernetes.diff source=salt://shop/manifests namespace=shop exit_code=True",
+	Params: salt.List(param.Source, param.Manifest, param.Namespace, param.FieldManager, param.Template,
+		param.TemplateContext, param.Saltenv, exitCode),
+	Keywords: salt.List(diffApp, param.PruneData, param.AllowEmpty, param.TakeOver, param.RestartOnConfig,
+		param.SkipHooks, param.IgnoreLabels, param.IgnoreAnnotations, param.IgnoreFields, param.SourceHash,
+		param.PluginKeywords, param.TemplateKeywords),
+	Effect: salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		call.DryRun = true
 		preview := previewManifests
@@ -70,7 +74,8 @@ func previewManifests(ctx context.Context, call *salt.Call) (report engine.Repor
 	}
 	opts.Admit = func(live object.Object, _ *engine.Handling) error {
 		if name := owner.AppOf(live); name != "" {
-			call.Warn(fmt.Sprintf("the app %s has some of these objects; give 'app' to see all that it would change", name))
+			call.Warn(fmt.Sprintf("the app %s has some of these objects; give 'app' to see all that it would change",
+				name))
 		}
 		return nil
 	}

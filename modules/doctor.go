@@ -46,8 +46,9 @@ func runDoctor(ctx context.Context, call *salt.Call) (any, error) {
 	}
 	facts, _ := answer.(python.Map)
 	var report python.Map
-	for _, f := range slices.Concat([]finding{checkVersions(facts), checkPackages(facts)}, checkConnection(ctx, call), []finding{checkResources(facts)}) {
-		said := python.Map{{Key: "status", Value: f.status}, {Key: "found", Value: redact.Message(f.found)}}
+	findings := append([]finding{checkVersions(facts), checkPackages(facts)}, checkConnection(ctx, call)...)
+	for _, f := range append(findings, checkResources(facts)) {
+		said := python.Dict("status", f.status, "found", redact.Message(f.found))
 		if f.status != ok {
 			said = said.With("remedy", redact.Message(f.remedy))
 		}
@@ -60,7 +61,8 @@ func runDoctor(ctx context.Context, call *salt.Call) (any, error) {
 }
 
 func checkVersions(facts python.Map) finding {
-	f := finding{"versions", ok, fmt.Sprintf("saltext-k8s-bridge %s, Salt %s, Python %s", facts.Get("version"), facts.Get("salt"), facts.Get("python")), ""}
+	f := finding{"versions", ok, fmt.Sprintf("saltext-k8s-bridge %s, Salt %s, Python %s", facts.Get("version"),
+		facts.Get("salt"), facts.Get("python")), ""}
 	if major, _, _ := strings.Cut(fmt.Sprint(facts.Get("salt")), "."); !slices.Contains(testedSalts, major) {
 		f.status, f.remedy = warning, "use a Salt that this release is tested on: "+strings.Join(testedSalts, ", ")
 	}
@@ -69,7 +71,8 @@ func checkVersions(facts python.Map) finding {
 
 func checkPackages(facts python.Map) finding {
 	if facts.Get("has_clash") == true {
-		return finding{"packages", problem, "saltext-kubernetes is installed too, and Salt may take any function from either",
+		return finding{"packages", problem,
+			"saltext-kubernetes is installed too, and Salt may take any function from either",
 			"run `salt-pip uninstall saltext.kubernetes`, and restart the minion"}
 	}
 	return finding{"packages", ok, "saltext-kubernetes is not installed", ""}
@@ -81,12 +84,18 @@ func checkResources(facts python.Map) finding {
 	case facts.Get("wants_resources") != true:
 		return finding{check, ok, "the pillar asks for none", ""}
 	case facts.Get("salt_has_resources") != true:
-		return finding{check, warning, "the pillar asks for resources, which this Salt does not have", "upgrade the master and this minion to Salt 3008"}
+		return finding{
+			check, warning, "the pillar asks for resources, which this Salt does not have",
+			"upgrade the master and this minion to Salt 3008",
+		}
 	case facts.Get("resource_fault") != nil:
 		return finding{check, problem, fmt.Sprint("resources run no job: ", facts.Get("resource_fault")),
 			"install a release of saltext-k8s-bridge that supports this Salt, and restart Salt; its log has the details"}
 	case facts.Get("resource_error") != nil:
-		return finding{check, problem, fmt.Sprint(facts.Get("resource_error")), "correct that, and run saltutil.refresh_pillar and saltutil.refresh_resources"}
+		return finding{
+			check, problem, fmt.Sprint(facts.Get("resource_error")),
+			"correct that, and run saltutil.refresh_pillar and saltutil.refresh_resources",
+		}
 	}
 	found := fmt.Sprint("the guard is in place; found: ", facts.Get("resource_count"))
 	if facts.Get("is_stock_master") == true {
@@ -104,7 +113,8 @@ func checkConnection(ctx context.Context, call *salt.Call) []finding {
 		c, err = connection.Open(call)
 	}
 	if err != nil {
-		return []finding{failed("settings", err, "correct that argument or setting; a change in pillar also needs saltutil.refresh_pillar")}
+		return []finding{failed("settings", err,
+			"correct that argument or setting; a change in pillar also needs saltutil.refresh_pillar")}
 	}
 	c.SetDeadline(time.Now().Add(doctorTimeout))
 	findings := []finding{checkSettings(choice), checkServer(ctx, c)}
@@ -127,7 +137,9 @@ func checkServer(ctx context.Context, c *kube.Client) finding {
 	if err != nil {
 		return failed("server", err, "check the address, and the credentials")
 	}
-	f := finding{"server", ok, fmt.Sprintf("%s answers, and is Kubernetes %s", c.Server(), version.Text("gitVersion")), ""}
+	f := finding{
+		"server", ok, fmt.Sprintf("%s answers, and is Kubernetes %s", c.Server(), version.Text("gitVersion")), "",
+	}
 	if !c.VerifiesServer() {
 		f.status, f.found = warning, f.found+", but does not have to prove who it is"
 		f.remedy = "use https, with ca_cert in place of verify_ssl: false or insecure-skip-tls-verify"
@@ -139,7 +151,10 @@ func checkIdentity(ctx context.Context, c *kube.Client) finding {
 	user, groups, err := c.Identity(ctx)
 	switch {
 	case apierrors.IsNotFound(err):
-		return finding{"identity", warning, "the server does not say", "run kubernetes.can_i; only Kubernetes 1.28 and later name the caller"}
+		return finding{
+			"identity", warning, "the server does not say",
+			"run kubernetes.can_i; only Kubernetes 1.28 and later name the caller",
+		}
 	case err != nil:
 		return failed("identity", err, "check the credentials, and any 'impersonate'")
 	default:

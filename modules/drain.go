@@ -12,7 +12,8 @@ import (
 )
 
 var (
-	ignoreDaemonSets   = salt.Flag("ignore_daemonsets", "Leave the Pods of DaemonSets, instead of refusing.").WithDefault(true)
+	ignoreDaemonSets = salt.Flag("ignore_daemonsets",
+		"Leave the Pods of DaemonSets, instead of refusing.").WithDefault(true)
 	deleteEmptyDirData = salt.Flag("delete_emptydir_data", "Also remove Pods that would lose an emptyDir's data.")
 	disableEviction    = salt.Flag("disable_eviction", "Delete Pods outright, whatever their disruption budgets say.")
 	forceDrain         = salt.Flag("force", "Also remove Pods that no controller would bring back.")
@@ -27,7 +28,8 @@ budget forbids is retried. The call fails if a Pod remains after the timeout,
 and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`,
 	Example: "salt deployer kubernetes.drain worker-1 delete_emptydir_data=True",
 	Params: salt.List(
-		param.NodeName, ignoreDaemonSets, deleteEmptyDirData, disableEviction, forceDrain, param.GracePeriodSeconds, param.WaitTimeout.WithDefault(int64(300)),
+		param.NodeName, ignoreDaemonSets, deleteEmptyDirData, disableEviction, forceDrain, param.GracePeriodSeconds,
+		param.WaitTimeout.WithDefault(int64(300)),
 	),
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,

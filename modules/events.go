@@ -62,17 +62,18 @@ func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 		if eventKind.IsSet(call) && about.APIVersion != "" && about.GroupKind().Group != resource.Group() {
 			continue
 		}
-		described = append(described, python.Map{
-			{Key: "time", Value: lastSeen(event).UTC().Format(time.RFC3339)}, {Key: "type", Value: event.Text("type")},
-			{Key: "reason", Value: event.Text("reason")}, {Key: "object", Value: about.String()}, {Key: "message", Value: redact.Message(messages[i])},
-			{Key: "count", Value: cmp.Or(event.Get("series", "count"), event["count"], any(int64(1)))},
-		})
+		described = append(described, python.Dict(
+			"time", lastSeen(event).UTC().Format(time.RFC3339), "type", event.Text("type"),
+			"reason", event.Text("reason"), "object", about.String(), "message", redact.Message(messages[i]),
+			"count", cmp.Or(event.Get("series", "count"), event["count"], any(int64(1))),
+		))
 	}
 	return described, nil
 }
 
 func lastSeen(event object.Object) time.Time {
-	text := cmp.Or(event.Text("series", "lastObservedTime"), event.Text("lastTimestamp"), event.Text("eventTime"), event.Text("metadata", "creationTimestamp"))
+	text := cmp.Or(event.Text("series", "lastObservedTime"), event.Text("lastTimestamp"), event.Text("eventTime"),
+		event.Text("metadata", "creationTimestamp"))
 	seen, _ := time.Parse(time.RFC3339, text) // the server has checked it
 	return seen
 }

@@ -18,11 +18,13 @@ import (
 
 // The parameters of a command in a Pod.
 var (
-	command        = salt.Required("command", commandLine, "Text, which `sh -c` runs, or a list of a program and its arguments.")
-	container      = salt.Optional("container", salt.Text, "The container, if the Pod has several.")
-	stdin          = salt.Optional("stdin", salt.Bytes, "The command's input, which is then closed.")
-	tty            = salt.Flag("tty", "Give the command a terminal, which merges stderr into stdout.")
-	image          = salt.Optional("image", salt.Name, "Run the command in a new ephemeral container of this image, such as busybox, which shares the container's processes.")
+	command = salt.Required("command", commandLine,
+		"Text, which `sh -c` runs, or a list of a program and its arguments.")
+	container = salt.Optional("container", salt.Text, "The container, if the Pod has several.")
+	stdin     = salt.Optional("stdin", salt.Bytes, "The command's input, which is then closed.")
+	tty       = salt.Flag("tty", "Give the command a terminal, which merges stderr into stdout.")
+	image     = salt.Optional("image", salt.Name,
+		"Run the command in a new ephemeral container of this image, such as busybox, which shares the container's processes.")
 	commandTimeout = param.WaitTimeout.WithHelp("Seconds to wait for the command; 0 waits for ever.")
 	ignoreRetcode  = salt.Flag("ignore_retcode", "Let the job succeed although the command fails, as for `cmd.run`.")
 )
@@ -44,7 +46,8 @@ command may still be running. Output that is not UTF-8 is returned as bytes.`,
 
 func execAlias() salt.Function {
 	f := execFunction
-	f.Name, f.Doc, f.Example = f.Name+"_", "Another name for kubernetes.exec.", strings.Replace(f.Example, f.Name, f.Name+"_", 1)
+	f.Example = strings.Replace(f.Example, f.Name, f.Name+"_", 1)
+	f.Name, f.Doc = f.Name+"_", "Another name for kubernetes.exec."
 	return f
 }
 
@@ -60,11 +63,10 @@ func runExec(ctx context.Context, call *salt.Call, c *kube.Client, target object
 	if !ignoreRetcode.Of(call) {
 		call.Retcode = result.ExitCode
 	}
-	return python.Map{
-		{Key: "stdout", Value: textOrBytes(result.Stdout)},
-		{Key: "stderr", Value: textOrBytes(result.Stderr)},
-		{Key: "retcode", Value: result.ExitCode},
-	}, err
+	return python.Dict(
+		"stdout", textOrBytes(result.Stdout), "stderr", textOrBytes(result.Stderr),
+		"retcode", result.ExitCode,
+	), err
 }
 
 func textOrBytes(output []byte) any {

@@ -20,7 +20,8 @@ import (
 )
 
 var (
-	exportKinds    = salt.Optional("kind", salt.TextList, "A kind as kubectl names it, or several; by default all that have namespaces.")
+	exportKinds = salt.Optional("kind", salt.TextList,
+		"A kind as kubectl names it, or several; by default all that have namespaces.")
 	exportName     = salt.Optional("name", salt.Name, "One object of that kind.")
 	includeSecrets = salt.Flag("include_secrets", "Export Secrets too, with their values.")
 )
@@ -30,8 +31,9 @@ var exportFunction = salt.Function{
 	Doc: `Return live objects as YAML that applies with no change.
 
 It leaves out status, what the cluster has filled in and, unless they are named, the objects that controllers make.`,
-	Example:        "salt-call --out=newline_values_only kubernetes.export namespace=shop",
-	Params:         salt.List(exportKinds, exportName, param.InNamespace, everyNamespace, byLabels, includeSecrets, param.AnyAPIVersion),
+	Example: "salt-call --out=newline_values_only kubernetes.export namespace=shop",
+	Params: salt.List(exportKinds, exportName, param.InNamespace, everyNamespace, byLabels, includeSecrets,
+		param.AnyAPIVersion),
 	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	Redaction:      salt.ByField,
@@ -84,7 +86,9 @@ func withoutMasked(call *salt.Call, o object.Object) string {
 }
 
 func kindsToExport(ctx context.Context, call *salt.Call, c *kube.Client) (resources []kube.Resource, err error) {
-	words := strings.FieldsFunc(strings.Join(exportKinds.Of(call), ","), func(r rune) bool { return r == ',' || r == ' ' })
+	words := strings.FieldsFunc(strings.Join(exportKinds.Of(call), ","), func(r rune) bool {
+		return r == ',' || r == ' '
+	})
 	if exportName.IsSet(call) && (len(words) != 1 || everyNamespace.Of(call)) {
 		return nil, salt.Invalid(errors.New("'name' needs one 'kind', and one namespace"))
 	}
@@ -120,13 +124,16 @@ func everyKindToExport(ctx context.Context, c *kube.Client) ([]kube.Resource, er
 	return all, err
 }
 
-func objectsToExport(ctx context.Context, call *salt.Call, c *kube.Client, resource kube.Resource) ([]object.Object, error) {
+func objectsToExport(
+	ctx context.Context, call *salt.Call, c *kube.Client, resource kube.Resource,
+) ([]object.Object, error) {
 	if exportName.IsSet(call) {
 		live, err := c.Require(ctx, resource, resource.Ref(scopeOf(call), exportName.Of(call)))
 		return []object.Object{live}, err
 	}
 	ctx = kube.WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
-	objects, err := listAndLearn(ctx, c, resource, kube.ListOptions{Namespace: scopeOf(call), LabelSelector: byLabels.Of(call)})
+	objects, err := listAndLearn(ctx, c, resource,
+		kube.ListOptions{Namespace: scopeOf(call), LabelSelector: byLabels.Of(call)})
 	switch {
 	case apierrors.IsForbidden(err) && !exportKinds.IsSet(call):
 		call.Warn(fmt.Sprintf("%s are left out, as they may not be listed", resource.Plural))

@@ -18,7 +18,8 @@ import (
 )
 
 var (
-	apiserverURL = salt.Optional("apiserver_url", salt.Text, "The server, as for `host`; by default the configured connection.")
+	apiserverURL = salt.Optional("apiserver_url", salt.Text,
+		"The server, as for `host`; by default the configured connection.")
 	ownNode      = salt.Optional("node", salt.Text, "The Node; by default the one with the minion's ID.")
 	labelKey     = param.Name.WithHelp("The label's key, or its folder.")
 	labelValue   = salt.Required("value", salt.Text, "Its value.")
@@ -28,16 +29,21 @@ var (
 func k8sFunctions() []salt.Function {
 	return append([]salt.Function{
 		deprecated("get_labels", "node_labels", "", k8sGetLabels, ownNode, apiserverURL),
-		deprecated("label_present", "node_add_label", "rack r7", k8sLabelPresent, labelKey, labelValue, ownNode, apiserverURL),
+		deprecated("label_present", "node_add_label", "rack r7", k8sLabelPresent, labelKey, labelValue,
+			ownNode, apiserverURL),
 		deprecated("label_absent", "node_remove_label", "rack", k8sLabelAbsent, labelKey, ownNode, apiserverURL),
-		deprecated("label_folder_absent", "node_label_folder_absent (a state)", "example.com", k8sFolderAbsent, labelKey, ownNode, apiserverURL),
+		deprecated("label_folder_absent", "node_label_folder_absent (a state)", "example.com", k8sFolderAbsent,
+			labelKey, ownNode, apiserverURL),
 		deprecated("get_namespaces", "namespaces", "", k8sGetNamespaces, anyNamespace, apiserverURL),
 		deprecated("create_namespace", "create_namespace", "shop", k8sCreateNamespace, param.Name, apiserverURL),
 	}, k8sSecretFunctions()...)
 }
 
 // deprecated declares a function of the k8s module, which names its successor on each call.
-func deprecated(name, successor, example string, run func(context.Context, *salt.Call, *kube.Client) (any, error), params ...salt.Listable) salt.Function {
+func deprecated(
+	name, successor, example string, run func(context.Context, *salt.Call, *kube.Client) (any, error),
+	params ...salt.Listable,
+) salt.Function {
 	advice := "deprecated; use kubernetes." + successor
 	return salt.Function{
 		Name:      "k8s." + name,
@@ -84,7 +90,9 @@ func k8sGetLabels(ctx context.Context, call *salt.Call, c *kube.Client) (any, er
 	return map[string]any{"labels": live.Map("metadata", "labels")}, err
 }
 
-func relabel(ctx context.Context, call *salt.Call, c *kube.Client, edit node.Edit) (before, after map[string]any, err error) {
+func relabel(
+	ctx context.Context, call *salt.Call, c *kube.Client, edit node.Edit,
+) (before, after map[string]any, err error) {
 	name, err := nodeOf(call)
 	if err != nil {
 		return nil, nil, err
@@ -125,11 +133,14 @@ func unlabelled(what, name string, changed bool) map[string]any {
 }
 
 func k8sGetNamespaces(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
-	return oneOrAll(ctx, c, kube.Namespaces, kube.Namespaces.Ref("", anyNamespace.Of(call)), func(o object.Object) any { return map[string]any(o) })
+	ref := kube.Namespaces.Ref("", anyNamespace.Of(call))
+	return oneOrAll(ctx, c, kube.Namespaces, ref, func(o object.Object) any { return map[string]any(o) })
 }
 
 // oneOrAll returns an object, None if it does not exist, or without a name the API's list.
-func oneOrAll(ctx context.Context, c *kube.Client, r kube.Resource, ref object.Ref, view func(object.Object) any) (any, error) {
+func oneOrAll(
+	ctx context.Context, c *kube.Client, r kube.Resource, ref object.Ref, view func(object.Object) any,
+) (any, error) {
 	if ref.Name != "" {
 		live, err := c.Find(ctx, r, ref)
 		if live == nil {

@@ -23,7 +23,8 @@ var (
 	secretNamespace = salt.Required("namespace", salt.Name, "The namespace.")
 	anySecret       = param.ObjectName.WithRequired(false).WithDefault("").WithHelp("One Secret; by default all.")
 	brief           = salt.Flag("brief", "Return only the data.")
-	secretFiles     = salt.Required("sources", filesByKey, "Files, each of which becomes the key of its own name, or maps of keys to files.")
+	secretFiles     = salt.Required("sources", filesByKey,
+		"Files, each of which becomes the key of its own name, or maps of keys to files.")
 	baseEnv         = param.Saltenv.WithDefault("base")
 	makeNamespace   = salt.Flag("force", "Create the Namespace if need be.")
 	overwrite       = salt.Flag("update", "Replace the data of a Secret that exists.")
@@ -33,14 +34,17 @@ var (
 
 func k8sSecretFunctions() []salt.Function {
 	const example = "shop tls salt://tls.key"
-	getSecrets := deprecated("get_secrets", "show_secret", "shop", k8sGetSecrets, secretNamespace, anySecret, apiserverURL, decode, brief)
+	getSecrets := deprecated("get_secrets", "show_secret", "shop", k8sGetSecrets, secretNamespace, anySecret,
+		apiserverURL, decode, brief)
 	getSecrets.Redaction = salt.ShowsSecrets
 	return []salt.Function{
 		getSecrets,
 		deprecated("create_secret", "create_secret", example, k8sCreateSecret,
 			secretNamespace, param.Name, secretFiles, apiserverURL, makeNamespace, overwrite, baseEnv),
-		deprecated("update_secret", "replace_secret", example, k8sUpdateSecret, secretNamespace, param.Name, secretFiles, apiserverURL, makeSecret, baseEnv),
-		deprecated("delete_secret", "delete_secret", "shop tls", k8sDeleteSecret, secretNamespace, param.Name, apiserverURL, tolerateMissing),
+		deprecated("update_secret", "replace_secret", example, k8sUpdateSecret, secretNamespace, param.Name,
+			secretFiles, apiserverURL, makeSecret, baseEnv),
+		deprecated("delete_secret", "delete_secret", "shop tls", k8sDeleteSecret, secretNamespace, param.Name,
+			apiserverURL, tolerateMissing),
 	}
 }
 
@@ -107,7 +111,8 @@ func storeFiles(ctx context.Context, call *salt.Call, c *kube.Client, mayCreate,
 		return nil, err
 	}
 	_, err = write(ctx, kube.Secrets, secret, owner.Update)
-	return likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys}), binding.Explain(secret, "write", err, &call.Job.Secrets)
+	result := likeAState(ref.Name, true, "Secret "+ref.Name+" "+verb, map[string]any{"data": keys})
+	return result, binding.Explain(secret, "write", err, &call.Job.Secrets)
 }
 
 // loadFiles makes the call's files the Secret's data, and returns their keys.
@@ -127,8 +132,9 @@ func loadFiles(call *salt.Call, secret object.Object) ([]string, error) {
 func k8sDeleteSecret(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 	ref := secretOf(call)
 	reply, err := c.Delete(ctx, kube.Secrets, ref.Object(), kube.DeleteOptions{})
+	result, comment := true, fmt.Sprintf("Removed secret %s in %s namespace", ref.Name, ref.Namespace)
 	if reply == nil {
-		return likeAState(ref.Name, tolerateMissing.Of(call), "Secret "+ref.Name+" does not exist", nil), kube.Explain(ref, "delete", err)
+		result, comment = tolerateMissing.Of(call), "Secret "+ref.Name+" does not exist"
 	}
-	return likeAState(ref.Name, true, fmt.Sprintf("Removed secret %s in %s namespace", ref.Name, ref.Namespace), nil), nil
+	return likeAState(ref.Name, result, comment, nil), kube.Explain(ref, "delete", err)
 }

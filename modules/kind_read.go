@@ -14,8 +14,10 @@ import (
 )
 
 var (
-	labelSelector = salt.Optional("label_selector", salt.Text, "Only objects with these labels, as in `app=web,tier!=db`.").WithDefault("").RefusingNone()
-	fieldSelector = salt.Optional("field_selector", salt.Text, "Only objects with these fields, as in `status.phase=Running`.").WithDefault("").RefusingNone()
+	labelSelector = salt.Optional("label_selector", salt.Text,
+		"Only objects with these labels, as in `app=web,tier!=db`.").WithDefault("").RefusingNone()
+	fieldSelector = salt.Optional("field_selector", salt.Text,
+		"Only objects with these fields, as in `status.phase=Running`.").WithDefault("").RefusingNone()
 	allNamespaces = salt.Flag("all_namespaces", "Look in every namespace, and return `namespace/name`.")
 	decode        = salt.Flag("decode", "Give a Secret's values as text, or as bytes where they are not UTF-8.")
 )

@@ -22,10 +22,12 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-var oldService = salt.Optional("old_service", salt.OptionalMapping, "The Service as it was read. The call fails if it has changed since.")
+var oldService = salt.Optional("old_service", salt.OptionalMapping,
+	"The Service as it was read. The call fails if it has changed since.")
 
 func writeParams(row registry.Row, content ...salt.Listable) salt.Params {
-	common := salt.List(param.Name, param.ObjectSource, param.Template, param.Saltenv, param.TemplateContext, param.SourceHash, salt.DryRun)
+	common := salt.List(param.Name, param.ObjectSource, param.Template, param.Saltenv, param.TemplateContext,
+		param.SourceHash, salt.DryRun)
 	return salt.List(common, salt.List(content...), param.WaitParams(row))
 }
 
@@ -40,9 +42,9 @@ The server's reply is from before any wait, except that a Job is returned finish
 	Params:    func(row registry.Row) salt.Params { return writeParams(row, param.ContentParams(row)) },
 	Effect:    salt.Previewable,
 	Redaction: salt.ShowsSecrets,
-	Run: writing("create", typed.Input.Object, func(ctx context.Context, _ *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (object.Object, error) {
-		typed.Complete(o, nil)
-		return c.Create(ctx, r, o, owner.Update)
+	Run: writing("create", typed.Input.Object, func(ctx context.Context, w write) (object.Object, error) {
+		typed.Complete(w.object, nil)
+		return w.client.Create(ctx, w.resource, w.object, owner.Update)
 	}),
 }
 
@@ -65,20 +67,20 @@ var replace = binding.Verb{
 	Run:       writing("replace", typed.Input.Object, sendReplacement),
 }
 
-func sendReplacement(ctx context.Context, call *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (reply object.Object, err error) {
-	metadata, _ := oldService.IfDeclared(call).Get("metadata").(python.Map)
+func sendReplacement(ctx context.Context, w write) (reply object.Object, err error) {
+	metadata, _ := oldService.IfDeclared(w.call).Get("metadata").(python.Map)
 	expected, _ := metadata.Get("resourceVersion").(string)
 	try := func() error {
-		live, err := c.Get(ctx, r, o.Ref())
+		live, err := w.client.Get(ctx, w.resource, w.object.Ref())
 		if err != nil {
 			return err
 		}
 		if live == nil {
-			return apierrors.NewNotFound(schema.GroupResource{}, o.Ref().Name)
+			return apierrors.NewNotFound(schema.GroupResource{}, w.object.Ref().Name)
 		}
-		typed.Complete(o, live)
-		o.Set(cmp.Or(expected, live.Version()), "metadata", "resourceVersion")
-		reply, err = c.Replace(ctx, r, o, owner.Update)
+		typed.Complete(w.object, live)
+		w.object.Set(cmp.Or(expected, live.Version()), "metadata", "resourceVersion")
+		reply, err = w.client.Replace(ctx, w.resource, w.object, owner.Update)
 		return err
 	}
 	if expected == "" {
@@ -106,21 +108,22 @@ This is a strategic merge or, for the Gateway API, a JSON merge.`,
 	},
 	Effect:    salt.Previewable,
 	Redaction: salt.ShowsSecrets,
-	Run: writing("patch", typed.Input.Patch, func(ctx context.Context, _ *salt.Call, c *kube.Client, r kube.Resource, o object.Object) (object.Object, error) {
-		if err := addEgressType(ctx, c, r, o); err != nil {
+	Run: writing("patch", typed.Input.Patch, func(ctx context.Context, w write) (object.Object, error) {
+		if err := addEgressType(ctx, w.client, w.resource, w.object); err != nil {
 			return nil, err
 		}
-		change := kube.Patch{Type: types.StrategicMergePatchType, Body: o, Manager: owner.Update}
-		if registry.For(o.Ref().GroupKind()).IsOptional() {
+		change := kube.Patch{Type: types.StrategicMergePatchType, Body: w.object, Manager: owner.Update}
+		if registry.For(w.object.Ref().GroupKind()).IsOptional() {
 			change.Type = types.MergePatchType
 		}
-		return c.Patch(ctx, r, o.Ref(), change)
+		return w.client.Patch(ctx, w.resource, w.object.Ref(), change)
 	}),
 }
 
 // addEgressType keeps the first egress rules that a patch gives a NetworkPolicy from having no effect.
 func addEgressType(ctx context.Context, c *kube.Client, r kube.Resource, patch object.Object) error {
-	if r.GroupKind() != registry.NetworkPolicy || patch.Items("spec", "egress") == nil || patch.Get("spec", "policyTypes") != nil {
+	if r.GroupKind() != registry.NetworkPolicy || patch.Items("spec", "egress") == nil ||
+		patch.Get("spec", "policyTypes") != nil {
 		return nil
 	}
 	live, err := c.Get(ctx, r, patch.Ref())
@@ -130,10 +133,20 @@ func addEgressType(ctx context.Context, c *kube.Client, r kube.Resource, patch o
 	return err
 }
 
-// A sender makes the one request in which the writing verbs differ.
-type sender func(context.Context, *salt.Call, *kube.Client, kube.Resource, object.Object) (object.Object, error)
+// A write is an object, and where it is to be sent.
+type write struct {
+	call     *salt.Call
+	client   *kube.Client
+	resource kube.Resource
+	object   object.Object
+}
 
-func writing(step string, build func(typed.Input, typed.Host) (object.Object, error), send sender) func(context.Context, *salt.Call, binding.Target) (any, error) {
+// A sender makes the one request in which the writing verbs differ.
+type sender func(context.Context, write) (object.Object, error)
+
+func writing(
+	step string, build func(typed.Input, typed.Host) (object.Object, error), send sender,
+) func(context.Context, *salt.Call, binding.Target) (any, error) {
 	return func(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 		in, err := t.Input(ctx, call, param.Saltenv.Of(call))
 		if err != nil {
@@ -151,7 +164,7 @@ func writing(step string, build func(typed.Input, typed.Host) (object.Object, er
 		if err != nil {
 			return nil, err
 		}
-		reply, err := send(ctx, call, t.Client, resource, o)
+		reply, err := send(ctx, write{call, t.Client, resource, o})
 		if err != nil {
 			return nil, binding.Explain(o, step, err, &call.Job.Secrets)
 		}

@@ -15,24 +15,30 @@ import (
 // Each default stands in only when the kube_bench map lacks the key too.
 var (
 	benchNamespace = salt.Optional("namespace", salt.Name, "Where kube-bench runs").WithDefault("kube-system")
-	benchLabel     = salt.Optional("label", salt.Name, "The selector of a DaemonSet's Pods").WithDefault("app=kube-bench")
-	benchCache     = salt.Optional("cache_path", salt.Name, "The cache file").WithDefault("/var/log/kube-bench.json")
-	benchTTL       = salt.Optional("ttl_seconds", salt.Seconds, "How long the cache counts as fresh").WithDefault(int64(900))
-	benchConfig    = salt.Optional("kubeconfig", salt.Text, "A kubeconfig file, in place of the configured connection")
-	benchAuth      = salt.Optional("auth_mode", salt.OneOf("in_cluster", "kubeconfig"), "`in_cluster` or `kubeconfig`")
-	benchStrategy  = salt.Optional("collection_strategy", salt.OneOf("job", "daemonset"), "`job` runs the CronJob once, and `daemonset` reads the Pods with the label").WithDefault("job")
-	benchCronJob   = salt.Optional("cronjob_name", salt.Name, "The CronJob").WithDefault("kube-bench")
-	benchTimeout   = salt.Optional("job_timeout", salt.Seconds, "Seconds to wait for the Job").WithDefault(int64(600))
+	benchLabel     = salt.Optional("label", salt.Name,
+		"The selector of a DaemonSet's Pods").WithDefault("app=kube-bench")
+	benchCache = salt.Optional("cache_path", salt.Name, "The cache file").WithDefault("/var/log/kube-bench.json")
+	benchTTL   = salt.Optional("ttl_seconds", salt.Seconds,
+		"How long the cache counts as fresh").WithDefault(int64(900))
+	benchConfig   = salt.Optional("kubeconfig", salt.Text, "A kubeconfig file, in place of the configured connection")
+	benchAuth     = salt.Optional("auth_mode", salt.OneOf("in_cluster", "kubeconfig"), "`in_cluster` or `kubeconfig`")
+	benchStrategy = salt.Optional("collection_strategy", salt.OneOf("job", "daemonset"),
+		"`job` runs the CronJob once, and `daemonset` reads the Pods with the label").WithDefault("job")
+	benchCronJob = salt.Optional("cronjob_name", salt.Name, "The CronJob").WithDefault("kube-bench")
+	benchTimeout = salt.Optional("job_timeout", salt.Seconds, "Seconds to wait for the Job").WithDefault(int64(600))
 
-	benchSettings = salt.List(benchNamespace, benchLabel, benchCache, benchTTL, benchConfig, benchAuth, benchStrategy, benchCronJob, benchTimeout)
-	testNumber    = salt.Required("test_number", salt.Name, "The control, such as `1.2.3`.")
+	benchSettings = salt.List(benchNamespace, benchLabel, benchCache, benchTTL, benchConfig, benchAuth, benchStrategy,
+		benchCronJob, benchTimeout)
+	testNumber = salt.Required("test_number", salt.Name, "The control, such as `1.2.3`.")
 )
 
 func benchFunctions() []salt.Function {
 	return []salt.Function{
-		benchFunction("ensure_fresh", "", "Collect kube-bench's results unless the cache is fresh, and return the cache's path.",
+		benchFunction("ensure_fresh", "",
+			"Collect kube-bench's results unless the cache is fresh, and return the cache's path.",
 			overridable(benchSettings), ensureFresh),
-		benchFunction("status_for_check", " 1.2.3", "Return a control's worst `status` on any Node, or ERROR if none reports it, and a `comment`.",
+		benchFunction("status_for_check", " 1.2.3",
+			"Return a control's worst `status` on any Node, or ERROR if none reports it, and a `comment`.",
 			salt.List(testNumber, overridable(benchSettings)), statusForCheck),
 		benchFunction("run_assessment", "", "Run the CronJob now, and cache its results. Returns `result`, and as `message` the cache's path or the fault.",
 			overridable(benchNamespace, benchCache, benchConfig, benchAuth, benchCronJob, benchTimeout), runAssessment),
@@ -58,7 +64,9 @@ type assessment struct {
 	cache    kubebench.Cache
 }
 
-func benchFunction(name, example, doc string, params salt.Params, run func(context.Context, assessment) (any, error)) salt.Function {
+func benchFunction(
+	name, example, doc string, params salt.Params, run func(context.Context, assessment) (any, error),
+) salt.Function {
 	name = "kube_bench_cache." + name
 	return salt.Function{
 		Name: name, Doc: doc, Example: "salt '*' " + name + example,

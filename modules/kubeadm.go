@@ -23,11 +23,12 @@ func kubeadmFunctions() []salt.Function {
 func (k kubeadmCommand) function() salt.Function {
 	f := salt.Function{Name: "kubeadm." + k.name, Strict: true, Effect: salt.Irreversible}
 	f.Redaction = salt.ShowsSecrets // kubeadm prints its tokens
-	f.Doc, f.Example = fmt.Sprintf("%s\n\nRuns `kubeadm %s`.", k.doc, k.words), strings.TrimSpace("salt worker-1 "+f.Name+" "+k.example)
+	f.Doc = fmt.Sprintf("%s\n\nRuns `kubeadm %s`.", k.doc, k.words)
+	f.Example = strings.TrimSpace("salt worker-1 " + f.Name + " " + k.example)
 	var words []string
 	for spec := range strings.FieldsSeq(k.params) {
-		p := salt.Param[any]{Name: strings.TrimRight(spec, "!?@"), Type: salt.Untyped(flagValue), Required: strings.Contains(spec, "!")}
-		p.Help = "`" + flagOf(p) + "`"
+		p := salt.Param[any]{Name: strings.TrimRight(spec, "!?@"), Type: salt.Untyped(flagValue)}
+		p.Help, p.Required = "`"+flagOf(p)+"`", strings.Contains(spec, "!")
 		p.Secret = strings.HasSuffix(p.Name, "token") || strings.HasSuffix(p.Name, "_key")
 		if strings.Contains(spec, "?") {
 			p.Type, p.Default = salt.Untyped(salt.Bool), false
@@ -106,7 +107,9 @@ The token is None if there is none.`,
 	Redaction: salt.ShowsSecrets,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		params, err := kubeadm.Join(ctx, createIfNeeded.Of(call))
-		result := map[string]any{"api-server-endpoint": params.Endpoint, "token": nil, "discovery-token-ca-cert-hash": params.CAHash}
+		result := map[string]any{
+			"api-server-endpoint": params.Endpoint, "token": nil, "discovery-token-ca-cert-hash": params.CAHash,
+		}
 		if params.Token != "" {
 			result["token"] = params.Token
 		}

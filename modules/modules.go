@@ -14,18 +14,21 @@ import (
 func Functions() []salt.Function {
 	return salt.Modules.Join(
 		[]salt.Function{
-			applyFunction, deleteManifest, normaliseManifestInput, render, getObject, patchObject, waitFor, statusFunction,
-			listObjects, exists, createToken, canI, events, apiResources, diffFunction, exportFunction,
+			applyFunction, deleteManifest, normaliseManifestInput, render, getObject, patchObject, waitFor,
+			statusFunction, listObjects, exists, createToken, canI, events, apiResources, diffFunction, exportFunction,
 			ping, doctor, clusterInfo, listClusters,
 			execFunction, execAlias(), logs, copyTo, copyFrom, scale, restart, rollback,
 		},
-		list.ForEachKind(), show.ForEachKind(), create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
+		list.ForEachKind(), show.ForEachKind(),
+		create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
 		appFunctions(), releaseFunctions(), nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
 	)
 }
 
 // listAndLearn is for a function that returns what it lists. The client does not learn the Secrets of a list itself.
-func listAndLearn(ctx context.Context, c *kube.Client, r kube.Resource, opts kube.ListOptions) ([]object.Object, error) {
+func listAndLearn(
+	ctx context.Context, c *kube.Client, r kube.Resource, opts kube.ListOptions,
+) ([]object.Object, error) {
 	objects, err := c.List(ctx, r, opts)
 	for _, o := range objects {
 		c.Secrets().Learn(o)

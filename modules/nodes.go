@@ -16,7 +16,10 @@ import (
 )
 
 // editing declares a function that makes one edit to the Node that target names.
-func editing(name, doc, example string, edit func(*salt.Call) (node.Edit, error), target salt.Param[string], params ...salt.Listable) salt.Function {
+func editing(
+	name, doc, example string, edit func(*salt.Call) (node.Edit, error), target salt.Param[string],
+	params ...salt.Listable,
+) salt.Function {
 	return salt.Function{
 		Name:           "kubernetes." + name,
 		Doc:            doc + ", and return the Node.",
@@ -92,8 +95,9 @@ func nodeMetadataFunctions(m param.NodeMetadata) []salt.Function {
 			text, err := call.Str(value.Of(call))
 			return node.SetKey(m.Field(), key.Of(call), text), err
 		}, param.MetadataNode, key, value),
-		editing("node_remove_"+m.Noun, "Remove one "+m.Noun, "example.com/rack", func(call *salt.Call) (node.Edit, error) {
-			return node.RemoveKey(m.Field(), key.Of(call)), nil
-		}, param.MetadataNode, key),
+		editing("node_remove_"+m.Noun, "Remove one "+m.Noun, "example.com/rack",
+			func(call *salt.Call) (node.Edit, error) {
+				return node.RemoveKey(m.Field(), key.Of(call)), nil
+			}, param.MetadataNode, key),
 	}
 }

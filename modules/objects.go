@@ -23,20 +23,24 @@ import (
 )
 
 var patchTypes = map[string]types.PatchType{
-	"strategic": types.StrategicMergePatchType, "json-merge": types.MergePatchType, "merge": types.MergePatchType, "json": types.JSONPatchType,
+	"strategic": types.StrategicMergePatchType, "json-merge": types.MergePatchType, "merge": types.MergePatchType,
+	"json": types.JSONPatchType,
 }
 
 var (
-	anyPatch     = salt.Required("patch", salt.Any, "The fields to change or, for `json`, a list of operations.")
-	patchType    = salt.Optional("patch_type", salt.OneOf(slices.Sorted(maps.Keys(patchTypes))...), "`strategic`, which custom kinds lack, `json-merge` or `json`.").WithDefault("strategic")
-	patchManager = param.FieldManager.WithDefault(nil).WithHelp("The name under which the fields are owned; by default `" + owner.Update + "`.")
+	anyPatch  = salt.Required("patch", salt.Any, "The fields to change or, for `json`, a list of operations.")
+	patchType = salt.Optional("patch_type", salt.OneOf(slices.Sorted(maps.Keys(patchTypes))...),
+		"`strategic`, which custom kinds lack, `json-merge` or `json`.").WithDefault("strategic")
+	patchManager = param.FieldManager.WithDefault(nil).
+			WithHelp("The name under which the fields are owned; by default `" + owner.Update + "`.")
 )
 
 var patchObject = salt.Function{
-	Name:           "kubernetes.patch_object",
-	Doc:            "Patch an object of any kind, and return it.",
-	Example:        `salt deployer kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
-	Params:         salt.List(param.Kind, param.ObjectName, anyPatch, param.AnyAPIVersion, param.ObjectNamespace, patchType, patchManager, salt.DryRun),
+	Name:    "kubernetes.patch_object",
+	Doc:     "Patch an object of any kind, and return it.",
+	Example: `salt deployer kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
+	Params: salt.List(param.Kind, param.ObjectName, anyPatch, param.AnyAPIVersion, param.ObjectNamespace, patchType,
+		patchManager, salt.DryRun),
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,

@@ -17,7 +17,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-var podName = param.Name.WithHelp("The Pod, or a workload such as `deploy/web` for its newest Pod, which is a ready one if there is any.")
+var podName = param.Name.WithHelp(
+	"The Pod, or a workload such as `deploy/web` for its newest Pod, which is a ready one if there is any.")
 
 // onPod returns a handler that finds the call's Pod first.
 func onPod(run func(context.Context, *salt.Call, *kube.Client, object.Ref) (any, error)) salt.Handler {
@@ -37,10 +38,11 @@ var (
 )
 
 var logs = salt.Function{
-	Name:           "kubernetes.logs",
-	Doc:            "Return a container's log, as text.",
-	Example:        "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
-	Params:         salt.List(podName, param.InNamespace, container, previous, sinceSeconds, param.TailLines, timestamps),
+	Name:    "kubernetes.logs",
+	Doc:     "Return a container's log, as text.",
+	Example: "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
+	Params: salt.List(podName, param.InNamespace, container, previous, sinceSeconds,
+		param.TailLines, timestamps),
 	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,

@@ -19,12 +19,16 @@ import (
 )
 
 var (
-	anyKind        = param.Kind.WithType(salt.Name).WithHelp("The kind, as kubectl names it: `deploy`, `Deployment` or `deployments.apps`.")
+	anyKind = param.Kind.WithType(salt.Name).
+		WithHelp("The kind, as kubectl names it: `deploy`, `Deployment` or `deployments.apps`.")
 	everyNamespace = allNamespaces.WithHelp("Look in all namespaces instead.")
 	byLabels       = labelSelector.WithType(selectorText).WithHelp("Such as `app=web,tier!=db`, or a map of labels.")
 
-	pickPath    = salt.Optional("jsonpath", salt.Name, "Return only what this finds, such as `.spec.clusterIP`. To find nothing is an error.")
-	pickDefault = salt.Param[any]{Name: "default", Type: salt.Any, None: salt.NoneIsAValue, Help: "What to return instead of that error."}
+	pickPath = salt.Optional("jsonpath", salt.Name,
+		"Return only what this finds, such as `.spec.clusterIP`. To find nothing is an error.")
+	pickDefault = salt.Param[any]{
+		Name: "default", Type: salt.Any, None: salt.NoneIsAValue, Help: "What to return instead of that error.",
+	}
 	pickDecoded = decode.WithHelp("Decode what `jsonpath` finds from base64, as for a Secret's value.")
 	pickParams  = salt.List(pickPath, pickDefault, pickDecoded)
 )
@@ -122,7 +126,9 @@ A Secret's values are shown, in base64.`,
 		case err != nil || !pickPath.IsSet(call):
 			return map[string]any(live), err
 		}
-		return pick(call, ref.String(), []object.Object{live}, func(q object.Query) (any, bool) { return q.Select(live) })
+		return pick(call, ref.String(), []object.Object{live}, func(q object.Query) (any, bool) {
+			return q.Select(live)
+		})
 	}),
 }
 
@@ -165,7 +171,8 @@ func runListObjects(ctx context.Context, call *salt.Call, c *kube.Client) (any, 
 		return items, nil
 	}
 	list := object.Object{"items": items}
-	return pick(call, fmt.Sprintf("the %d %s", len(items), resource.Plural), append([]object.Object{list}, objects...), func(q object.Query) (any, bool) {
+	subject := fmt.Sprintf("the %d %s", len(items), resource.Plural)
+	return pick(call, subject, append([]object.Object{list}, objects...), func(q object.Query) (any, bool) {
 		if overItems.MatchString(q.Template) {
 			return q.Select(list)
 		}

@@ -70,9 +70,9 @@ was given, which are hidden, and its objects, each as present or missing.`,
 				objects[change.Ref.Key()] = "missing"
 			}
 		}
-		shown := append(namedRevision(latest), python.Entry{Key: "description", Value: r.Describe(latest)}, python.Entry{Key: "objects", Value: objects})
+		shown := namedRevision(latest).With("description", r.Describe(latest)).With("objects", objects)
 		if showValues.Of(call) {
-			return append(shown, python.Entry{Key: "values", Value: release.ValuesOf(latest)}, python.Entry{Key: "notes", Value: latest.Info.Notes}), err
+			return shown.With("values", release.ValuesOf(latest)).With("notes", latest.Info.Notes), err
 		}
 		return shown.With("values", redact.Leaves(release.ValuesOf(latest))), err
 	}),
@@ -106,10 +106,11 @@ var rollbackRelease = salt.Function{
 
 Returns {revision, restores, changes, remarks}. It also frees a release that a
 killed run has left pending. The next helm_release_present upgrades to its chart again.`,
-	Example:  "salt deployer kubernetes.helm_rollback web revision=3 namespace=shop",
-	Params:   salt.List(param.HelmName, helmRevision, param.HelmNamespace),
-	Keywords: salt.List(param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory, param.HelmTakeOver, param.Replace, param.PruneData, connection.Keywords),
-	Effect:   salt.Previewable,
+	Example: "salt deployer kubernetes.helm_rollback web revision=3 namespace=shop",
+	Params:  salt.List(param.HelmName, helmRevision, param.HelmNamespace),
+	Keywords: salt.List(param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory,
+		param.HelmTakeOver, param.Replace, param.PruneData, connection.Keywords),
+	Effect: salt.Previewable,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		number, err := revisionIn(call, helmRevision)
 		if err != nil {
@@ -121,13 +122,13 @@ killed run has left pending. The next helm_release_present upgrades to its chart
 }
 
 func namedRevision(revision *release.Revision) python.Map {
-	return append(python.Map{{Key: "name", Value: revision.Name}, {Key: "namespace", Value: revision.Namespace}}, revisionRow(revision)...)
+	return append(python.Dict("name", revision.Name, "namespace", revision.Namespace), revisionRow(revision)...)
 }
 
 func revisionRow(revision *release.Revision) python.Map {
-	return python.Map{
-		{Key: "revision", Value: revision.Version}, {Key: "status", Value: revision.Info.Status.String()},
-		{Key: "chart", Value: release.ChartOf(revision)}, {Key: "app_version", Value: revision.Chart.AppVersion()},
-		{Key: "updated", Value: revision.Info.LastDeployed.UTC().Format(time.RFC3339)},
-	}
+	return python.Dict(
+		"revision", revision.Version, "status", revision.Info.Status.String(),
+		"chart", release.ChartOf(revision), "app_version", revision.Chart.AppVersion(),
+		"updated", revision.Info.LastDeployed.UTC().Format(time.RFC3339),
+	)
 }

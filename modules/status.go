@@ -26,7 +26,8 @@ A status is ready, waiting, absent or failed; the one at the top is the worst.`,
 	Example: "salt '*' kubernetes.status deployment web namespace=shop",
 	Params: salt.List(
 		param.Kind.WithRequired(false).WithType(salt.Name), param.ObjectName.WithRequired(false).WithType(salt.Name),
-		param.Namespace.WithHelp("Its namespace, by default `default`; or that of the manifests' objects that name none."),
+		param.Namespace.WithHelp(
+			"Its namespace, by default `default`; or that of the manifests' objects that name none."),
 		param.AnyAPIVersion, param.Source, param.Manifest, param.Template, param.TemplateContext, param.Saltenv,
 	),
 	Keywords:  salt.List(param.SourceHash, param.PluginKeywords, param.TemplateKeywords),
@@ -50,7 +51,10 @@ func runStatus(ctx context.Context, call *salt.Call) (any, error) {
 }
 
 // statusOf gives the status of each change's Result. details adds to what is said of one that exists.
-func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, details func(object.Object) (python.Map, error)) (python.Map, error) {
+func statusOf(
+	ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report,
+	details func(object.Object) (python.Map, error),
+) (python.Map, error) {
 	goals, err := binding.PlainWait(call).Goals(report)
 	if err != nil {
 		return nil, err
@@ -58,7 +62,7 @@ func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engin
 	worst, objects := 0, python.Map{}
 	for i, each := range wait.Check(ctx, c, goals, binding.WaitOptions(call)) {
 		worst = max(worst, slices.Index(statuses, each.State))
-		said := python.Map{{Key: "status", Value: string(each.State)}, {Key: "message", Value: redact.Message(each.Message)}}
+		said := python.Dict("status", string(each.State), "message", redact.Message(each.Message))
 		if live := report[i].Result; live != nil {
 			more, err := details(live)
 			said = append(said, more...)
@@ -68,7 +72,7 @@ func statusOf(ctx context.Context, call *salt.Call, c *kube.Client, report engin
 		}
 		objects = objects.With(goals[i].Ref.Key(), said)
 	}
-	return python.Map{{Key: "ready", Value: worst == 0}, {Key: "status", Value: string(statuses[worst])}, {Key: "objects", Value: objects}}, nil
+	return python.Dict("ready", worst == 0, "status", string(statuses[worst]), "objects", objects), nil
 }
 
 func findSubjects(ctx context.Context, call *salt.Call) (*kube.Client, engine.Report, error) {

@@ -13,7 +13,8 @@ import (
 
 var (
 	renderSources    = salt.Required(param.Source.Name, salt.TextList, param.Source.Help)
-	releaseNamespace = salt.Optional(param.Namespace.Name, salt.OptionalName, "A chart's `.Release.Namespace`.").RefusingNone()
+	releaseNamespace = salt.Optional(param.Namespace.Name, salt.OptionalName,
+		"A chart's `.Release.Namespace`.").RefusingNone()
 )
 
 // renderParams keeps context, which is also a setting of the connection, in its place in the signature.
@@ -48,10 +49,7 @@ only for a plugin's capabilities; if it does not answer, a warning says so.`,
 		files, err := source.Render(ctx, renderSources.Of(call), request)
 		results := make([]any, len(files))
 		for i, f := range files {
-			results[i] = python.Map{
-				{Key: "source", Value: f.Source}, {Key: "engine", Value: f.Engine},
-				{Key: "reason", Value: f.Reason}, {Key: "text", Value: f.Text},
-			}
+			results[i] = python.Dict("source", f.Source, "engine", f.Engine, "reason", f.Reason, "text", f.Text)
 		}
 		return results, err
 	},

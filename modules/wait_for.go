@@ -13,10 +13,11 @@ import (
 )
 
 var waitFor = salt.Function{
-	Name:           "kubernetes.wait_for",
-	Doc:            "Wait until an object, which need not exist yet, has a condition or a field. Returns True.",
-	Example:        "salt '*' kubernetes.wait_for web deployment namespace=shop condition=Available",
-	Params:         salt.List(param.ObjectName, param.Kind, param.WaitNamespace, param.Condition, param.ConditionStatus, param.JSONPath, param.WantedValue, param.WantedPattern, param.WaitTimeout),
+	Name:    "kubernetes.wait_for",
+	Doc:     "Wait until an object, which need not exist yet, has a condition or a field. Returns True.",
+	Example: "salt '*' kubernetes.wait_for web deployment namespace=shop condition=Available",
+	Params: salt.List(param.ObjectName, param.Kind, param.WaitNamespace, param.Condition, param.ConditionStatus,
+		param.JSONPath, param.WantedValue, param.WantedPattern, param.WaitTimeout),
 	Keywords:       salt.List(param.AnyAPIVersion, connection.Keywords),
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,

@@ -20,10 +20,13 @@ var (
 	workloadKind = anyKind.WithHelp("The workload's kind, such as `deployment` or `sts`.")
 	replicas     = salt.Required("replicas", salt.Count, "How many Pods there should be.")
 	toRevision   = salt.Optional("to_revision", salt.Count, "The revision; by default the one before the current.")
-	rollbackKind = workloadKind.WithRequired(false).WithHelp("`deployment`, the default, `statefulset` or `daemonset`. A name such as `sts/db` says so too.")
+	rollbackKind = workloadKind.WithRequired(false).
+			WithHelp("`deployment`, the default, `statefulset` or `daemonset`. A name such as `sts/db` says so too.")
 )
 
-func onWorkload(kinds workload.Kinds, run func(context.Context, *salt.Call, *kube.Client, object.Ref) (object.Object, error)) salt.Handler {
+func onWorkload(
+	kinds workload.Kinds, run func(context.Context, *salt.Call, *kube.Client, object.Ref) (object.Object, error),
+) salt.Handler {
 	return binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		kind, name := workloadKind.Of(call), param.Name.Of(call)
 		if before, after, hasKind := strings.Cut(name, "/"); hasKind {
@@ -51,9 +54,10 @@ var scale = salt.Function{
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
-	Run: onWorkload(workload.Scalable, func(ctx context.Context, call *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
-		return workload.Scale(ctx, c, ref, replicas.Of(call))
-	}),
+	Run: onWorkload(workload.Scalable,
+		func(ctx context.Context, call *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
+			return workload.Scale(ctx, c, ref, replicas.Of(call))
+		}),
 }
 
 var restart = salt.Function{
@@ -66,9 +70,10 @@ A ReplicaSet is accepted, but never replaces the Pods that it has.`,
 	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
-	Run: onWorkload(workload.Restartable, func(ctx context.Context, _ *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
-		return workload.Restart(ctx, c, ref)
-	}),
+	Run: onWorkload(workload.Restartable,
+		func(ctx context.Context, _ *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
+			return workload.Restart(ctx, c, ref)
+		}),
 }
 
 var rollback = salt.Function{
@@ -81,7 +86,8 @@ A dry run checks the revision, and returns the workload as it is.`,
 	Keywords:       salt.List(rollbackKind, connection.Keywords),
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
-	Run: onWorkload(workload.Revisioned, func(ctx context.Context, call *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
-		return workload.Rollback(ctx, c, ref, toRevision.Of(call))
-	}),
+	Run: onWorkload(workload.Revisioned,
+		func(ctx context.Context, call *salt.Call, c *kube.Client, ref object.Ref) (object.Object, error) {
+			return workload.Rollback(ctx, c, ref, toRevision.Of(call))
+		}),
 }

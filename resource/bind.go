@@ -58,7 +58,8 @@ func boundFunctions(ofMinions []salt.Function) map[string]binding {
 	bind("rollback", noPod, workload.Revisioned.Members...)
 	bind(nodeFunctions, noPod, registry.Node)
 	for _, row := range registry.Typed() {
-		bind(strings.ReplaceAll("show_KIND patch_KIND replace_KIND delete_KIND", "KIND", row.Name), noPod, row.GroupKind())
+		bind(strings.ReplaceAll("show_KIND patch_KIND replace_KIND delete_KIND", "KIND", row.Name), noPod,
+			row.GroupKind())
 	}
 	return bound
 }
@@ -106,7 +107,8 @@ func (b binding) declare(name string, params salt.Params, adapt adapter) salt.Fu
 				return nil, err
 			}
 			if b.kinds != nil && !slices.Contains(b.kinds, k.row.GroupKind()) {
-				return nil, fmt.Errorf("%s does not work on the kind %s, only on %s", name, k, registry.NameList(b.kinds))
+				return nil, fmt.Errorf("%s does not work on the kind %s, only on %s", name, k,
+					registry.NameList(b.kinds))
 			}
 			given, err := b.address(ctx, call, t, k)
 			if err != nil {

@@ -34,7 +34,9 @@ var (
 )
 
 // unusedIn has the keys that each mode ignores.
-var unusedIn = map[string]salt.Params{fromCluster: salt.List(listed), fromPillar: salt.List(kinds, namespaces, labelSelector)}
+var unusedIn = map[string]salt.Params{
+	fromCluster: salt.List(listed), fromPillar: salt.List(kinds, namespaces, labelSelector),
+}
 
 // The arguments of the hooks.
 var (
@@ -72,7 +74,8 @@ func configOf(call *salt.Call) (config, error) {
 	given := pillarBlock.Of(call)
 	block, isMap := given.(python.Map)
 	if !isMap && given != nil {
-		return config{}, salt.Invalid(fmt.Errorf("pillar resources:kubernetes must be a map, not %s", python.Describe(given)))
+		return config{}, salt.Invalid(fmt.Errorf("pillar resources:kubernetes must be a map, not %s",
+			python.Describe(given)))
 	}
 	c, err := parseConfig(block, minionID.Of(call))
 	if err != nil {
@@ -82,7 +85,8 @@ func configOf(call *salt.Call) (config, error) {
 }
 
 func parseConfig(block python.Map, minion string) (config, error) {
-	args, err := bindExactly(block, managedBy, idPrefix, clusterAlias, mode, kinds, namespaces, labelSelector, listed, concurrency)
+	args, err := bindExactly(block, managedBy, idPrefix, clusterAlias, mode, kinds, namespaces, labelSelector,
+		listed, concurrency)
 	if err != nil || managedBy.IsSet(args) && managedBy.Of(args) != minion {
 		return config{offline: true, isForOtherMinion: true}, err
 	}
@@ -104,7 +108,8 @@ func parseConfig(block python.Map, minion string) (config, error) {
 	}
 	if c.offline {
 		// Only a cluster could tell a custom kind without its group from a misspelling.
-		if i := slices.IndexFunc(c.listed, func(e entry) bool { return !e.kind.hasRow() && e.kind.group == "" }); i >= 0 {
+		isUnknown := func(e entry) bool { return !e.kind.hasRow() && e.kind.group == "" }
+		if i := slices.IndexFunc(c.listed, isUnknown); i >= 0 {
 			return config{}, c.listed[i].kind.unknown()
 		}
 		return c, nil

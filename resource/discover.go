@@ -79,7 +79,9 @@ func (c config) scopes(ctx context.Context, client *kube.Client, k kind) ([]scop
 	metadataOnly := k.hasRow() && k.row.Shape() != registry.WithSpec
 	all := make([]scope, len(in))
 	for i, namespace := range in {
-		all[i] = scope{k, r, kube.ListOptions{Namespace: namespace, LabelSelector: c.labelSelector, MetadataOnly: metadataOnly}}
+		all[i] = scope{
+			k, r, kube.ListOptions{Namespace: namespace, LabelSelector: c.labelSelector, MetadataOnly: metadataOnly},
+		}
 	}
 	return all, nil
 }

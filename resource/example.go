@@ -13,8 +13,9 @@ import (
 // exampleValues are for the parameters that a function cannot do without.
 var exampleValues = map[string]string{
 	"command": "hostname", "replicas": "3", "key": "dedicated", "effect": "NoSchedule",
-	"label_name": "example.com/rack", "label_value": "r7", "annotation_name": "example.com/rack", "annotation_value": "r7",
-	"patch": "'{metadata: {labels: {tier: front}}}'", "source": "salt://web.yaml", "condition": "Available",
+	"label_name": "example.com/rack", "label_value": "r7", "annotation_name": "example.com/rack",
+	"annotation_value": "r7",
+	"patch":            "'{metadata: {labels: {tier: front}}}'", "source": "salt://web.yaml", "condition": "Available",
 }
 
 // examplePaths go by the function, as it says which side each is on.

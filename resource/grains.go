@@ -11,7 +11,8 @@ import (
 // reserved are the grains that no label may set, even where the object lacks
 // them. A target that uses id is meant for minions.
 var reserved = []string{
-	"resource_id", "kind", "namespace", "name", "label", "annotation", "phase", "condition", "node", "workload", "workload_kind", "id",
+	"resource_id", "kind", "namespace", "name", "label", "annotation", "phase", "condition", "node", "workload",
+	"workload_kind", "id",
 }
 
 // internalKeys are parts of the keys under which tools keep their own records, or a copy
@@ -59,7 +60,8 @@ func annotationsOf(live object.Object) map[string]any {
 	}
 	for key := range live.Map("metadata", "annotations") {
 		value := live.Text("metadata", "annotations", key)
-		if len(value) <= longestAnnotation && !slices.ContainsFunc(internalKeys, func(mark string) bool { return strings.Contains(key, mark) }) {
+		if len(value) <= longestAnnotation &&
+			!slices.ContainsFunc(internalKeys, func(mark string) bool { return strings.Contains(key, mark) }) {
 			kept[key] = value
 		}
 	}
@@ -70,7 +72,9 @@ func annotationsOf(live object.Object) map[string]any {
 // ReplicaSets with the hash that it labels their Pods with.
 func workloadOf(pod object.Object) (kindName, name string) {
 	controller := pod.Controller()
-	owner := object.Ref{APIVersion: controller.Text("apiVersion"), Kind: controller.Text("kind"), Name: controller.Text("name")}
+	owner := object.Ref{
+		APIVersion: controller.Text("apiVersion"), Kind: controller.Text("kind"), Name: controller.Text("name"),
+	}
 	deployment, hasHash := strings.CutSuffix(owner.Name, "-"+pod.Text("metadata", "labels", "pod-template-hash"))
 	switch row := registry.For(owner.GroupKind()); {
 	case owner.GroupKind() == registry.Node: // of a static Pod

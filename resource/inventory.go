@@ -40,7 +40,9 @@ func (inv *inventory) add(e entry, group string, live object.Object) {
 	if !exact.hasRow() {
 		exact.group = group
 	}
-	t := target{Kind: exact.String(), Namespace: e.namespace, Name: e.name, Cluster: inv.config.cluster, Server: inv.server}
+	t := target{
+		Kind: exact.String(), Namespace: e.namespace, Name: e.name, Cluster: inv.config.cluster, Server: inv.server,
+	}
 	if inv.seen[t] {
 		return
 	}
@@ -51,13 +53,15 @@ func (inv *inventory) add(e entry, group string, live object.Object) {
 		return
 	}
 	inv.resources[n.id] = map[string]any{
-		"id": n.id, "alias": n.alias, "stand_in": n.standIn, "uid": live.UID(), "address": t.encode(), "grains": grainsOf(n.id, e, live),
+		"id": n.id, "alias": n.alias, "stand_in": n.standIn, "uid": live.UID(), "address": t.encode(),
+		"grains": grainsOf(n.id, e, live),
 	}
 }
 
 // isKindUnavailable reports whether err is about one kind, and so no outage.
 func isKindUnavailable(err error) bool {
-	return errors.As(err, new(spellingError)) || kube.AsNotServed(err) != nil || apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
+	return errors.As(err, new(spellingError)) || kube.AsNotServed(err) != nil || apierrors.IsForbidden(err) ||
+		apierrors.IsMethodNotSupported(err)
 }
 
 // skip notes, once for each kind, why it is unavailable.
@@ -80,7 +84,8 @@ func (inv *inventory) value() python.Map {
 			len(inv.unnameable), strings.Join(inv.unnameable[:min(shown, len(inv.unnameable))], ", "))] = "warning"
 	}
 	for _, key := range inv.config.ignored {
-		inv.problems[fmt.Sprintf("pillar resources:kubernetes: this mode ignores '%s'; mode: merge would use it", key)] = "warning"
+		problem := fmt.Sprintf("pillar resources:kubernetes: this mode ignores '%s'; mode: merge would use it", key)
+		inv.problems[problem] = "warning"
 	}
 	if len(inv.resources)+len(inv.problems) == 0 && !inv.config.isForOtherMinion {
 		inv.problems["pillar resources:kubernetes matches no object"] = "warning"
@@ -89,8 +94,8 @@ func (inv *inventory) value() python.Map {
 	for _, id := range slices.Sorted(maps.Keys(inv.resources)) {
 		resources = append(resources, inv.resources[id])
 	}
-	return python.Map{
-		{Key: "resources", Value: resources}, {Key: "problems", Value: inv.problems},
-		{Key: "is_assigned", Value: inv.config.isAssigned}, {Key: "concurrency", Value: inv.config.concurrency},
-	}
+	return python.Dict(
+		"resources", resources, "problems", inv.problems, "is_assigned", inv.config.isAssigned,
+		"concurrency", inv.config.concurrency,
+	)
 }

@@ -75,7 +75,8 @@ func (k kind) resolve(ctx context.Context, c *kube.Client) (kube.Resource, kind,
 	case len(found) == 1:
 		return found[0], kind{word: found[0].Kind, group: k.group}, nil
 	case len(found) > 1:
-		err = spellingError{fmt.Errorf("the kind '%[1]s' is ambiguous; write %[1]s.%s or %[1]s.%s", k, found[0].Group(), found[1].Group())}
+		err = spellingError{fmt.Errorf("the kind '%[1]s' is ambiguous; write %[1]s.%s or %[1]s.%s", k, found[0].Group(),
+			found[1].Group())}
 	case k.group == "":
 		err = k.unknown()
 	default:

@@ -48,26 +48,40 @@ var companions = []companion{
 	},
 	{name: "cp.to_pod", of: "cp_to", layout: "src_path dst_path container", example: "/srv/seed.sql /tmp"},
 	{name: "cp.from_pod", of: "cp_from", layout: "src_path dst_path container", example: "/var/dump.sql /srv/backup"},
-	{name: "logs.fetch", of: "logs", layout: "container previous since_seconds tail_lines timestamps", example: "since_seconds=60"},
 	{
-		name: "logs.tail", of: "logs", layout: "lines container", example: "20", doc: "Return the last lines of a container's log, as text.",
+		name: "logs.fetch", of: "logs", layout: "container previous since_seconds tail_lines timestamps",
+		example: "since_seconds=60",
+	},
+	{
+		name: "logs.tail", of: "logs", layout: "lines container", example: "20",
+		doc: "Return the last lines of a container's log, as text.",
 		adapt: func(call *salt.Call, _ target, _ kind) python.Map {
 			return python.Map{param.TailLines.Given(lines.Of(call))}
 		},
 	},
 	{name: "node.cordon", of: "cordon"},
 	{name: "node.uncordon", of: "uncordon"},
-	{name: "node.drain", of: "drain", layout: "ignore_daemonsets delete_emptydir_data disable_eviction force grace_period_seconds timeout"},
+	{
+		name: "node.drain", of: "drain",
+		layout: "ignore_daemonsets delete_emptydir_data disable_eviction force grace_period_seconds timeout",
+	},
 	{name: "node.taint", of: "taint", layout: "key effect value", example: "dedicated NoSchedule db"},
 	{name: "node.untaint", of: "untaint", layout: "key effect", example: "dedicated"},
 	{name: "node.annotations", of: "node_annotations"},
-	{name: "node.add_annotation", of: "node_add_annotation", layout: "annotation_name annotation_value", example: "example.com/rack r7"},
-	{name: "node.remove_annotation", of: "node_remove_annotation", layout: "annotation_name", example: "example.com/rack"},
+	{
+		name: "node.add_annotation", of: "node_add_annotation", layout: "annotation_name annotation_value",
+		example: "example.com/rack r7",
+	},
+	{
+		name: "node.remove_annotation", of: "node_remove_annotation", layout: "annotation_name",
+		example: "example.com/rack",
+	},
 	{name: "workload.scale", of: "scale", layout: "replicas", example: "3"},
 	{name: "workload.restart", of: "restart"},
 	{name: "workload.rollback", of: "rollback", layout: "to_revision"},
 	{
-		name: "state.apply", of: "apply", layout: "source manifest namespace field_manager force_conflicts template template_context saltenv",
+		name: "state.apply", of: "apply",
+		layout:  "source manifest namespace field_manager force_conflicts template template_context saltenv",
 		example: "salt://budget.yaml template=jinja", adapt: inResourcesNamespace,
 		doc: `Run kubernetes.apply in the target's namespace, or in the targeted Namespace.
 
@@ -84,7 +98,7 @@ func inResourcesNamespace(call *salt.Call, t target, k kind) python.Map {
 	if k.row.GroupKind() == registry.Namespace {
 		namespace = t.Name
 	}
-	call.Variables = python.Map{{Key: "resource", Value: resource}}
+	call.Variables = python.Dict("resource", resource)
 	return python.Map{param.Namespace.Given(cmp.Or(param.Namespace.Of(call), namespace))}
 }
 

@@ -13,5 +13,6 @@ import (
 // from ofMinions, the execution functions.
 func Functions(ofMinions []salt.Function) []salt.Function {
 	bound := boundFunctions(ofMinions)
-	return slices.Concat([]salt.Function{discoverHook, watchHook, listFunction}, resourceForms(bound), kuberesourceFunctions(bound))
+	return slices.Concat([]salt.Function{discoverHook, watchHook, listFunction}, resourceForms(bound),
+		kuberesourceFunctions(bound))
 }

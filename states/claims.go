@@ -31,7 +31,8 @@ func (c *appliedInRun) warnOfConflicts(call *salt.Call, run *binding.Run, report
 	for _, change := range report {
 		key := managedObject{run.Client.Server(), run.Options.Manager, change.Ref.Identity()}
 		previous, _ := c.latest.Swap(key, applied{call.Subject, change.Desired})
-		if other, ok := previous.(applied); ok && other.state != call.Subject && !reflect.DeepEqual(other.desired, change.Desired) {
+		other, ok := previous.(applied)
+		if ok && other.state != call.Subject && !reflect.DeepEqual(other.desired, change.Desired) {
 			call.Warn(fmt.Sprintf("%s is also applied, differently, by the state '%s'; each will undo the other on every run", change.Ref, other.state))
 		}
 	}

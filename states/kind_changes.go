@@ -22,7 +22,8 @@ const missing = "<_null_>"
 
 // lowerCased are the kinds that comments do not spell as the API does.
 var lowerCased = []string{
-	"configmap", "daemonset", "deployment", "namespace", "pod", "replicaset", "secret", "service", "statefulset", "storageclass",
+	"configmap", "daemonset", "deployment", "namespace", "pod", "replicaset", "secret", "service", "statefulset",
+	"storageclass",
 }
 
 func noun(row registry.Row) string {
@@ -60,7 +61,8 @@ func describePresent(call *salt.Call, row registry.Row, change engine.Change) sa
 	if row.GroupKind() == registry.Secret {
 		old, current = summarise(before, old, change.Action), summarise(after, current, change.Action)
 	}
-	if row.GroupKind() == registry.Secret || change.Action == engine.Replace || strings.Contains(change.Diff, diff.ChangedUnseen) {
+	if row.GroupKind() == registry.Secret || change.Action == engine.Replace ||
+		strings.Contains(change.Diff, diff.ChangedUnseen) {
 		outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + change.Diff)
 	}
 	outcome.Changes = map[string]any{"old": old, "new": current}

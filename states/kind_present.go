@@ -42,7 +42,8 @@ its part of the object alone, and so does a field that only others have set.`,
 		"service": andWait, "statefulset": andWait, "storageclass": andWait,
 	},
 	Params: func(row registry.Row) salt.Params {
-		params := salt.List(param.Name, param.TemplateContext, param.SourceHash, param.Replace, param.WaitFor, param.ContentParams(row), param.WaitParams(row))
+		params := salt.List(param.Name, param.TemplateContext, param.SourceHash, param.Replace, param.WaitFor,
+			param.ContentParams(row), param.WaitParams(row))
 		if row.Shape() == registry.WithData {
 			return salt.List(params, param.ObjectSource, param.Template, clean)
 		}
@@ -80,7 +81,8 @@ func runPresent(ctx context.Context, call *salt.Call, t binding.Target) (any, er
 		return nil, err
 	}
 	report, err := w.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
-		return engine.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)}, presentOptions(call, in, desired))
+		return engine.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)},
+			presentOptions(call, in, desired))
 	})
 	change := report[0]
 	outcome := describePresent(call, t.Row, change)
@@ -116,11 +118,13 @@ func presentOptions(call *salt.Call, in typed.Input, desired object.Object) engi
 	return opts
 }
 
-// warnOfOwner lets a typed state have the object of an app, a release or another tool, though each then undoes what the other has done.
+// warnOfOwner lets a typed state have the object of an app, a release or another tool, though each
+// then undoes what the other has done.
 func warnOfOwner(call *salt.Call) func(object.Object, *engine.Handling) error {
 	return func(live object.Object, _ *engine.Handling) error {
 		if holder := owner.Holder(live, ""); holder != "" {
-			call.Warn(fmt.Sprintf("%s belongs to %s, whose next deploy would undo any change that this state makes", live.Ref(), holder))
+			call.Warn(fmt.Sprintf("%s belongs to %s, whose next deploy would undo any change that this state makes",
+				live.Ref(), holder))
 		}
 		return nil
 	}

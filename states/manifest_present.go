@@ -39,7 +39,9 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err == nil {
 		salt.Shared[appliedInRun](call.Job).warnOfConflicts(call, run, report)
 	}
-	outcome := salt.Outcome{Comment: "Manifests applied via server-side apply", Changes: binding.Done("applied", report)}
+	outcome := salt.Outcome{
+		Comment: "Manifests applied via server-side apply", Changes: binding.Done("applied", report),
+	}
 	if call.DryRun && err == nil {
 		comment := "Manifests would be applied (server-side dry run)\n" + report.Unvalidated()
 		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: binding.Predicted(report)}
@@ -59,7 +61,8 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if outcome, err = restartIfWatched(ctx, call, run.Client, report, outcome); err != nil {
 		return outcome, err
 	}
-	if err = run.Wait.Ready(ctx, run.Client, report); err == nil && binding.Waits(call) && !call.DryRun && len(report) > 0 {
+	err = run.Wait.Ready(ctx, run.Client, report)
+	if err == nil && binding.Waits(call) && !call.DryRun && len(report) > 0 {
 		outcome.Comment += "\nAll are ready"
 	}
 	return outcome, err

@@ -24,9 +24,12 @@ func (m nodeMetadata) states() []salt.Function {
 	const key, where = "name: example.com/rack\n", "node: worker-1"
 	prefix := "node_" + m.Noun
 	return []salt.Function{
-		nodeState(prefix+"_present", "Ensure that a Node has one "+m.Noun+".", key+where+"\nvalue: r7", m.present, metadataKey, metadataNode, m.value()),
-		nodeState(prefix+"_absent", "Ensure that a Node lacks one "+m.Noun+".", key+where, m.absent, metadataKey, metadataNode),
-		nodeState(prefix+"_folder_absent", "Ensure that a Node has no "+m.Noun+" with a prefix.", "name: example.com\n"+where,
+		nodeState(prefix+"_present", "Ensure that a Node has one "+m.Noun+".", key+where+"\nvalue: r7", m.present,
+			metadataKey, metadataNode, m.value()),
+		nodeState(prefix+"_absent", "Ensure that a Node lacks one "+m.Noun+".", key+where, m.absent,
+			metadataKey, metadataNode),
+		nodeState(prefix+"_folder_absent", "Ensure that a Node has no "+m.Noun+" with a prefix.",
+			"name: example.com\n"+where,
 			m.folderAbsent, metadataFolder, metadataNode),
 	}
 }
@@ -51,7 +54,8 @@ func (m nodeMetadata) present(call *salt.Call, change nodeChange) (salt.Outcome,
 	if m.of(before)[key] != nil {
 		predicted, done = subject+"going to be updated", subject+"already set, changing the value"
 	}
-	return outcomeOf(call, m.of(before)[key] != value, m.of(before), m.of(after), subject+"already set and has the specified value", predicted, done), err
+	return outcomeOf(call, m.of(before)[key] != value, m.of(before), m.of(after),
+		subject+"already set and has the specified value", predicted, done), err
 }
 
 func (m nodeMetadata) absent(call *salt.Call, change nodeChange) (salt.Outcome, error) {
@@ -61,14 +65,18 @@ func (m nodeMetadata) absent(call *salt.Call, change nodeChange) (salt.Outcome, 
 
 func (m nodeMetadata) folderAbsent(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 	before, after, err := change(node.RemoveFolder(m.Field(), metadataFolder.Of(call)))
-	return m.removal(call, " folder", len(m.of(before)) != len(m.of(after)), keysOf(m.of(before)), keysOf(m.of(after)), err)
+	return m.removal(call, " folder", len(m.of(before)) != len(m.of(after)), keysOf(m.of(before)),
+		keysOf(m.of(after)), err)
 }
 
-func (m nodeMetadata) removal(call *salt.Call, what string, changed bool, old, current any, err error) (salt.Outcome, error) {
+func (m nodeMetadata) removal(
+	call *salt.Call, what string, changed bool, old, current any, err error,
+) (salt.Outcome, error) {
 	subject := "The " + m.Noun + what
 	if errors.Is(err, kube.ErrAbsent) {
 		call.Warn(err.Error())
 		changed, err = false, nil
 	}
-	return outcomeOf(call, changed, old, current, subject+" does not exist", subject+" is going to be deleted", m.title()+what+" removed from node"), err
+	return outcomeOf(call, changed, old, current, subject+" does not exist", subject+" is going to be deleted",
+		m.title()+what+" removed from node"), err
 }

@@ -34,7 +34,9 @@ func nodeStates() []salt.Function {
 type nodeChange func(edit node.Edit) (before, after object.Object, err error)
 
 // nodeState declares a state. The Node is named by its parameter "node" or, without that, "name".
-func nodeState(name, doc, arguments string, run func(*salt.Call, nodeChange) (salt.Outcome, error), params ...salt.Listable) salt.Function {
+func nodeState(
+	name, doc, arguments string, run func(*salt.Call, nodeChange) (salt.Outcome, error), params ...salt.Listable,
+) salt.Function {
 	example := "worker-1:\n  kubernetes." + name
 	if arguments != "" {
 		example += strings.ReplaceAll(":\n"+arguments, "\n", "\n    - ")
@@ -92,7 +94,8 @@ func runTainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 	}
 	current := map[string]any{"key": taint.Key, "value": param.TaintValue.Untyped().Of(call), "effect": taint.Effect}
 	subject := fmt.Sprintf("Taint %s=%s:%s ", taint.Key, cmp.Or(taint.Value, "None"), taint.Effect)
-	return outcomeOf(call, taint.Add(before) != nil, old, current, subject+"already present", subject+"would be applied", subject+"applied"), err
+	return outcomeOf(call, taint.Add(before) != nil, old, current, subject+"already present",
+		subject+"would be applied", subject+"applied"), err
 }
 
 func runUntainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
@@ -106,5 +109,6 @@ func runUntainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 		old = append(old, map[string]any(removed))
 	}
 	subject := fmt.Sprintf("%d taint(s) with key '%s'", len(old), taint.Key)
-	return outcomeOf(call, old != nil, old, []any{}, fmt.Sprintf("No taint with key '%s' present", taint.Key), subject+" would be removed", "Removed "+subject), err
+	return outcomeOf(call, old != nil, old, []any{}, fmt.Sprintf("No taint with key '%s' present", taint.Key),
+		subject+" would be removed", "Removed "+subject), err
 }

@@ -30,7 +30,9 @@ With test=True an object that is not ready gives None, since an earlier state ma
 		case err != nil:
 			return undecidedIf(call.DryRun && (kube.AsNotServed(err) != nil || kube.MayYetBeServed(err)), err)
 		case status.State != wait.Ready:
-			return salt.Outcome{Comment: fmt.Sprintf("This would wait for %s: %s", goal.Ref, status.Message), Undecided: true}, nil
+			return salt.Outcome{
+				Comment: fmt.Sprintf("This would wait for %s: %s", goal.Ref, status.Message), Undecided: true,
+			}, nil
 		default:
 			return salt.Outcome{Comment: goal.Ref.String() + " is ready"}, nil
 		}

@@ -104,7 +104,7 @@ func readVariable(value any) (object.Object, error) {
 	case source.Has("value"):
 		return readVariable(source.Get("value"))
 	case !source.Has("valueFrom"):
-		source = python.Map{{Key: "valueFrom", Value: source}}
+		source = python.Dict("valueFrom", source)
 	}
 	document, err := readFields(object.Ref{}, source)
 	fields := document.Object()

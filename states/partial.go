@@ -19,9 +19,11 @@ var (
 	partKind      = param.Kind.WithType(salt.Name).WithHelp("Its kind, as kubectl names it.")
 	partVersion   = param.AnyAPIVersion.WithType(salt.Name).WithHelp("Its API version, if the kind is ambiguous.")
 	partNamespace = param.InNamespace.WithHelp("Its namespace, if the kind has them.")
-	partManager   = salt.Optional("field_manager", salt.Name, "The name under which the fields are owned; by default one of this state's own.")
-	partKeys      = salt.Param[removal]{Name: "keys", Type: keyList, None: salt.NoneIsRefused}
-	partNoForce   = param.ForceConflicts.WithHelp("Has no effect, and may stay when a present state is turned into this one.")
+	partManager   = salt.Optional("field_manager", salt.Name,
+		"The name under which the fields are owned; by default one of this state's own.")
+	partKeys    = salt.Param[removal]{Name: "keys", Type: keyList, None: salt.NoneIsRefused}
+	partNoForce = param.ForceConflicts.WithHelp(
+		"Has no effect, and may stay when a present state is turned into this one.")
 )
 
 // A partial is one sort of part, with a state to set it and one to remove it.

@@ -98,7 +98,8 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	}
 	stored := body.Copy()
 	stored.FoldStringData()
-	if err := manifest.Resolve(stored, t.live, t.ambiguities, func(message string) { call.Warn(t.ref.String() + ": " + message) }); err != nil {
+	warn := func(message string) { call.Warn(t.ref.String() + ": " + message) }
+	if err := manifest.Resolve(stored, t.live, t.ambiguities, warn); err != nil {
 		return nil, fmt.Errorf("%s: %w", t.ref, err)
 	}
 	if err := t.reserveManager(p.stem + "_present"); err != nil {
@@ -153,7 +154,9 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 		return nil, err
 	}
 	listed, alias := p.removalParams()
-	lists := slices.DeleteFunc([]*removal{listed.OrNil(call), alias.OrNil(call)}, func(r *removal) bool { return r == nil })
+	lists := slices.DeleteFunc([]*removal{listed.OrNil(call), alias.OrNil(call)}, func(r *removal) bool {
+		return r == nil
+	})
 	if len(lists) == 0 {
 		return p.releaseFields(ctx, t)
 	}
@@ -169,10 +172,12 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	return t.outcomeOf(ctx, report, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
 }
 
-// releaseFields takes the state's name for another's ID only if that is not the object's name, and not a state still in the run.
+// releaseFields gives up what the present state of the same ID has set. If that owns nothing, and 'object'
+// names the object, the state's name is taken as that ID, unless a state with that ID is still in the run.
 func (p partial) releaseFields(ctx context.Context, t *partTarget) (any, error) {
 	named := p.managerOf(t.call, partName.Of(t.call))
-	if owned, err := t.opts.Manager.Read(t.live); err == nil && !owned.OwnsAny() && partObject.IsSet(t.call) && !slices.Contains(t.opts.Part.Peers, named) {
+	owned, err := t.opts.Manager.Read(t.live)
+	if err == nil && !owned.OwnsAny() && partObject.IsSet(t.call) && !slices.Contains(t.opts.Part.Peers, named) {
 		t.opts.Manager = named
 	}
 	if err := t.reserveManager(p.stem + "_absent"); err != nil {
@@ -188,7 +193,8 @@ type partManagers struct{ first sync.Map }
 // reserveManager refuses a second one, since each apply of a manager removes what its last one set.
 func (t *partTarget) reserveManager(function string) error {
 	self := fmt.Sprintf("%s '%s' (named '%s')", function, t.call.Subject, partName.Of(t.call))
-	first, _ := salt.Shared[partManagers](t.call.Job).first.LoadOrStore(managedObject{t.client.Server(), t.opts.Manager, t.ref.Identity()}, self)
+	key := managedObject{t.client.Server(), t.opts.Manager, t.ref.Identity()}
+	first, _ := salt.Shared[partManagers](t.call.Job).first.LoadOrStore(key, self)
 	if first != self {
 		return fmt.Errorf("%s: %s has the field manager '%s' too, so each would erase the other; give them different IDs, or different field_managers", t.ref, first, t.opts.Manager)
 	}
@@ -201,7 +207,9 @@ func (t *partTarget) apply(ctx context.Context, body object.Object) (engine.Repo
 	})
 }
 
-func (t *partTarget) edit(ctx context.Context, manager owner.Manager, edit func(object.Object) error) (engine.Report, error) {
+func (t *partTarget) edit(
+	ctx context.Context, manager owner.Manager, edit func(object.Object) error,
+) (engine.Report, error) {
 	opts := t.opts
 	opts.Manager, t.opts.Known = manager, nil
 	return t.wait.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {

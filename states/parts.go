@@ -20,8 +20,10 @@ import (
 
 func partialStates() (all []salt.Function) {
 	for _, p := range []partial{
-		metadataPart("labels", "team: shop"), metadataPart("annotations", "example.com/owner: shop"), envPart, fieldsPart,
-		dataPart("configmap", registry.ConfigMap, salt.TextMap, "coredns\n    - namespace: kube-system", "example.server: 'example.com { forward . 10.0.0.2 }'"),
+		metadataPart("labels", "team: shop"), metadataPart("annotations", "example.com/owner: shop"),
+		envPart, fieldsPart,
+		dataPart("configmap", registry.ConfigMap, salt.TextMap, "coredns\n    - namespace: kube-system",
+			"example.server: 'example.com { forward . 10.0.0.2 }'"),
 		dataPart("secret", registry.Secret, inBase64, "db\n    - namespace: shop", "user: shop"),
 	} {
 		all = append(all, p.states()...)
@@ -77,7 +79,9 @@ func metadataPart(field, example string) partial {
 	})
 }
 
-func dataPart(name string, kind schema.GroupKind, values salt.Type[map[string]string], address, example string) partial {
+func dataPart(
+	name string, kind schema.GroupKind, values salt.Type[map[string]string], address, example string,
+) partial {
 	content := salt.Required("data", values, "A map of keys to plain text.")
 	content.Secret = kind == registry.Secret
 	p := inMap(partial{
@@ -94,7 +98,9 @@ func dataPart(name string, kind schema.GroupKind, values salt.Type[map[string]st
 		return declare(t, body)
 	}
 	p.remove = func(t *partTarget, unwanted removal, o object.Object) error {
-		maps.DeleteFunc(o.Map("binaryData"), func(key string, _ any) bool { return slices.Contains(unwanted.keys, key) })
+		maps.DeleteFunc(o.Map("binaryData"), func(key string, _ any) bool {
+			return slices.Contains(unwanted.keys, key)
+		})
 		return fromData(t, unwanted, o)
 	}
 	return p

@@ -66,12 +66,16 @@ func restartRelease(ctx context.Context, call *salt.Call, r release.Release) (an
 	return restartFound(ctx, call, r.Client, report, r.Waiter.Ready)
 }
 
-var releaseVerbs = map[hook.Operation]string{hook.Install: "installed", hook.Upgrade: "upgraded", hook.Delete: "uninstalled", "": "mended"}
+var releaseVerbs = map[hook.Operation]string{
+	hook.Install: "installed", hook.Upgrade: "upgraded", hook.Delete: "uninstalled", "": "mended",
+}
 
 // describeRelease says idle of one that has no changes.
 func describeRelease(call *salt.Call, r release.Release, result release.Result, idle string) salt.Outcome {
 	changes, summary := binding.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
-	hasDrifted := slices.ContainsFunc(result.Applied, func(change engine.Change) bool { return change.Action != engine.Unchanged })
+	hasDrifted := slices.ContainsFunc(result.Applied, func(change engine.Change) bool {
+		return change.Action != engine.Unchanged
+	})
 	if result.Operation == "" && !hasDrifted {
 		summary = "pruned"
 	}

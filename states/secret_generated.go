@@ -27,7 +27,8 @@ const (
 
 var (
 	generatedKeys = salt.Required("keys", salt.TextList, "The keys that must have a value.")
-	secretLength  = salt.Optional("length", salt.Count, "How many letters and digits a new value has: 8 to 4096.").WithDefault(int64(32))
+	secretLength  = salt.Optional("length", salt.Count,
+		"How many letters and digits a new value has: 8 to 4096.").WithDefault(int64(32))
 )
 
 var secretGenerated = salt.Function{
@@ -68,7 +69,7 @@ func (g *generator) fill(secret object.Object) error {
 	return nil
 }
 
-// newValue gives a preview a stand-in.
+// newValue gives a preview a placeholder.
 func (g *generator) newValue() ([]byte, error) {
 	value := bytes.Repeat([]byte("x"), int(secretLength.Of(g.call)))
 	for i := 0; i < len(value) && !g.call.DryRun; i++ {
@@ -101,12 +102,15 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 	case err != nil:
 		return nil, explainOne(report, err)
 	case change.Action == engine.Unchanged && mayLoseKeys:
-		return salt.Outcome{Comment: ref.String() + " has these keys, unless an earlier state removes one", Undecided: true}, nil
+		return salt.Outcome{
+			Comment: ref.String() + " has these keys, unless an earlier state removes one", Undecided: true,
+		}, nil
 	case change.Action == engine.Unchanged:
 		return salt.Outcome{Comment: ref.String() + " already has these keys"}, nil
-	case call.DryRun:
-		return salt.Outcome{Comment: "Values would be generated for " + strings.Join(g.added, ", "), Changes: binding.Predicted(report)}, nil
-	default:
-		return salt.Outcome{Comment: "Values generated for " + strings.Join(g.added, ", "), Changes: binding.Done("applied", report)}, nil
 	}
+	keys := strings.Join(g.added, ", ")
+	if call.DryRun {
+		return salt.Outcome{Comment: "Values would be generated for " + keys, Changes: binding.Predicted(report)}, nil
+	}
+	return salt.Outcome{Comment: "Values generated for " + keys, Changes: binding.Done("applied", report)}, nil
 }

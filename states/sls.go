@@ -44,7 +44,8 @@ var manifestAsSLS = salt.Function{
 func keepFirstLine(text, firstLine string) string {
 	firstLine = strings.TrimSpace(firstLine)
 	rest, found := strings.CutPrefix(text, firstLine)
-	if joined, _, _ := strings.Cut(rest, "\n"); found && strings.HasPrefix(firstLine, "#!") && strings.TrimSpace(joined) != "" {
+	joined, _, _ := strings.Cut(rest, "\n")
+	if found && strings.HasPrefix(firstLine, "#!") && strings.TrimSpace(joined) != "" {
 		return firstLine + "\n" + rest
 	}
 	return text
@@ -77,6 +78,7 @@ func readOptions(words []string) (python.Map, error) {
 
 // optionParams are those of manifest_present, but for the ones that say what the manifest is.
 func optionParams() salt.Params {
-	return salt.List(manifestPresent.Params, manifestPresent.Keywords).Without(stateName, param.Source, param.SourceHash,
-		param.Manifest, param.Template, param.TemplateContext, param.Defaults, param.PluginKeywords)
+	return salt.List(manifestPresent.Params, manifestPresent.Keywords).Without(stateName, param.Source,
+		param.SourceHash, param.Manifest, param.Template, param.TemplateContext,
+		param.Defaults, param.PluginKeywords)
 }

@@ -9,7 +9,10 @@ import (
 // Functions returns the state functions.
 func Functions() []salt.Function {
 	return salt.States.Join(
-		[]salt.Function{manifestPresent, manifestAbsent, appPresent, appAbsent, appGroupPresent, releasePresent, releaseAbsent, secretGenerated, objectReady, modWatch, manifestAsSLS},
+		[]salt.Function{
+			manifestPresent, manifestAbsent, appPresent, appAbsent, appGroupPresent, releasePresent, releaseAbsent,
+			secretGenerated, objectReady, modWatch, manifestAsSLS,
+		},
 		present.ForEachKind(), absent.ForEachKind(), nodeStates(), partialStates(),
 	)
 }

@@ -91,7 +91,8 @@ func restartOne(ctx context.Context, call *salt.Call, t binding.Target) (any, er
 		return nil, err
 	}
 	documents := []manifest.Document{manifest.FromObject(named)}
-	return restart(ctx, call, &binding.Run{Client: t.Client, Documents: documents, Options: binding.EngineOptions(call), Wait: w})
+	return restart(ctx, call,
+		&binding.Run{Client: t.Client, Documents: documents, Options: binding.EngineOptions(call), Wait: w})
 }
 
 func restart(ctx context.Context, call *salt.Call, run *binding.Run) (any, error) {
@@ -107,7 +108,10 @@ func restart(ctx context.Context, call *salt.Call, run *binding.Run) (any, error
 	})
 }
 
-func restartFound(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, await func(context.Context, engine.Report) error) (any, error) {
+func restartFound(
+	ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report,
+	await func(context.Context, engine.Report) error,
+) (any, error) {
 	outcome, err := restartAll(ctx, call, c, report, salt.Outcome{}, isRestartable)
 	outcome.Comment = cmp.Or(outcome.Comment, nothingToRestart)
 	if err != nil {
@@ -121,7 +125,9 @@ func restartFound(ctx context.Context, call *salt.Call, c *kube.Client, report e
 // restartIfWatched does within a state what its watch requisite asks for. Salt
 // calls mod_watch only after the state has waited for the Pods that need the
 // restart, and not at all if it has changed anything, such as a label.
-func restartIfWatched(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, outcome salt.Outcome) (salt.Outcome, error) {
+func restartIfWatched(
+	ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, outcome salt.Outcome,
+) (salt.Outcome, error) {
 	if !slices.ContainsFunc(report, keepsItsPods) {
 		return outcome, nil
 	}
@@ -137,7 +143,10 @@ func keepsItsPods(change engine.Change) bool {
 }
 
 // restartAll restarts some of a report's workloads, and adds that to the report and to an outcome.
-func restartAll(ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, outcome salt.Outcome, isDue func(engine.Change) bool) (salt.Outcome, error) {
+func restartAll(
+	ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, outcome salt.Outcome,
+	isDue func(engine.Change) bool,
+) (salt.Outcome, error) {
 	verb, remark := "restarted", "Pods restarted"
 	if c.IsDryRun() {
 		verb, remark = "would restart", "Pods would be restarted"
@@ -168,7 +177,8 @@ func restartAll(ctx context.Context, call *salt.Call, c *kube.Client, report eng
 	return salt.Outcome{Comment: strings.TrimSpace(outcome.Comment + "\n" + remark), Changes: changes}, err
 }
 
-// watchRestarter restarts the workloads of an app or a release for its watch requisite, between the writes and the wait.
+// watchRestarter restarts the workloads of an app or a release for its watch requisite, between
+// the writes and the wait.
 type watchRestarter struct {
 	app.Waiter
 	call    *salt.Call

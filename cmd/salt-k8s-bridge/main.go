@@ -45,7 +45,9 @@ var generators = map[string]func([]salt.Function) (generate.Files, error){
 	"reference": generate.Reference,
 }
 
-var plugins = map[string]plugin.Renderer{source.Helm: helm.Render, source.Kustomize: kustomize.Render, source.HelmRelease: chart.RenderRelease}
+var plugins = map[string]plugin.Renderer{
+	source.Helm: helm.Render, source.Kustomize: kustomize.Render, source.HelmRelease: chart.RenderRelease,
+}
 
 func main() {
 	// Helm and kustomize log values, and the shim shows the first line of standard error after a crash.

@@ -41,8 +41,8 @@ func openApp(call *salt.Call, objects []object.Object, listing *source.Listing) 
 	if a.Client, err = connection.Open(call); err != nil {
 		return a, err
 	}
-	a.Engine, a.Waiter, a.PruneData = EngineOptions(call), waiter{w, a.Client, listing}, param.PruneData.IfDeclared(call)
-	a.SkipHooks = param.SkipHooks.IfDeclared(call)
+	a.Engine, a.Waiter = EngineOptions(call), waiter{w, a.Client, listing}
+	a.PruneData, a.SkipHooks = param.PruneData.IfDeclared(call), param.SkipHooks.IfDeclared(call)
 	a.Waiting = waitingFor(call, "app "+a.String())
 	a.Logs = func(lines podlogs.Lines) {
 		labelled := make([]string, len(lines.Text))
@@ -116,13 +116,15 @@ func DeployGroup(ctx context.Context, call *salt.Call, env string) (results []ap
 		later, err := deployGroup(ctx, call, directory, appSource(ctx, call, env), request)
 		// What an earlier try has done to an app is reported too.
 		for _, each := range later {
-			switch i := slices.IndexFunc(results, func(earlier app.GroupResult) bool { return earlier.ID == each.ID }); {
+			i := slices.IndexFunc(results, func(earlier app.GroupResult) bool { return earlier.ID == each.ID })
+			switch {
 			case i < 0:
 				results = append(results, each)
 			case len(AppChanges(results[i].Result, false)) == 0:
 				results[i] = each
 			default:
-				results[i].Applied, results[i].Deleted = slices.Concat(results[i].Applied, each.Applied), slices.Concat(results[i].Deleted, each.Deleted)
+				results[i].Applied = slices.Concat(results[i].Applied, each.Applied)
+				results[i].Deleted = slices.Concat(results[i].Deleted, each.Deleted)
 			}
 		}
 		return false, err
@@ -130,7 +132,9 @@ func DeployGroup(ctx context.Context, call *salt.Call, env string) (results []ap
 	return results, err
 }
 
-func deployGroup(ctx context.Context, call *salt.Call, directory string, from source.Request, request app.Request) ([]app.GroupResult, error) {
+func deployGroup(
+	ctx context.Context, call *salt.Call, directory string, from source.Request, request app.Request,
+) ([]app.GroupResult, error) {
 	var parts []app.Part
 	var objects []object.Object
 	err := source.LoadSubdirectories(ctx, directory, from, func(name string, set source.Set) {
@@ -168,8 +172,12 @@ func readRequest(call *salt.Call) (app.Request, error) {
 	}
 	ignore, err := IgnoredPaths(call.Args)
 	return app.Request{
-		Settings:   app.Settings{Force: param.ForceConflicts.Of(call), Replace: param.Replace.Of(call), Ignore: ignore, NoRestart: !param.RestartOnConfig.Of(call)},
-		AllowEmpty: param.AllowEmpty.Of(call), TakeOver: param.TakeOver.Of(call), RollbackOnFailure: param.RollbackOnFailure.Of(call), RetryFailed: param.RetryFailed.Of(call),
+		Settings: app.Settings{
+			Force: param.ForceConflicts.Of(call), Replace: param.Replace.Of(call), Ignore: ignore,
+			NoRestart: !param.RestartOnConfig.Of(call),
+		},
+		AllowEmpty: param.AllowEmpty.Of(call), TakeOver: param.TakeOver.Of(call),
+		RollbackOnFailure: param.RollbackOnFailure.Of(call), RetryFailed: param.RetryFailed.Of(call),
 		HistoryLimit: int(max(param.HistoryLimit.Of(call), 1)),
 	}, err
 }

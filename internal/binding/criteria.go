@@ -32,7 +32,8 @@ type criterion struct {
 type criteria []criterion
 
 func (c criterion) isFor(ref object.Ref) bool {
-	isKind := c.kind == "" || strings.EqualFold(c.kind, ref.Kind) || registry.Find(c.kind).GroupKind() == ref.GroupKind()
+	isKind := c.kind == "" || strings.EqualFold(c.kind, ref.Kind) ||
+		registry.Find(c.kind).GroupKind() == ref.GroupKind()
 	return isKind && (c.name == "" || c.name == ref.Name) && (!c.ofWorkloads || isWorkload(ref))
 }
 
@@ -61,9 +62,12 @@ func readCriteria(call *salt.Call, objects []object.Object) (all criteria, err e
 			return nil, salt.Invalid(fmt.Errorf("'wait_for': %w", err))
 		}
 		isFor := func(o object.Object) bool { return c.isFor(o.Ref()) }
-		c.ofWorkloads = c.kind == "" && slices.ContainsFunc(objects, func(o object.Object) bool { return isFor(o) && isWorkload(o.Ref()) })
+		c.ofWorkloads = c.kind == "" && slices.ContainsFunc(objects, func(o object.Object) bool {
+			return isFor(o) && isWorkload(o.Ref())
+		})
 		if len(objects) > 0 && !slices.ContainsFunc(objects, isFor) {
-			return nil, salt.Invalid(fmt.Errorf("'wait_for': no object is the %s", strings.TrimSpace(c.kind+" "+c.name)))
+			return nil, salt.Invalid(fmt.Errorf("'wait_for': no object is the %s",
+				strings.TrimSpace(c.kind+" "+c.name)))
 		}
 		all = append(all, c)
 	}
@@ -79,7 +83,8 @@ func readCriterion(call *salt.Call, item any) (c criterion, err error) {
 	if !isMap {
 		return c, errors.New("each must be text, such as condition=Ready, or a map")
 	}
-	args, err := salt.Bind(salt.List(onlyKind, onlyName, param.Condition, param.ConditionStatus, param.JSONPath, param.WantedValue, param.WantedPattern), fields)
+	args, err := salt.Bind(salt.List(onlyKind, onlyName, param.Condition, param.ConditionStatus, param.JSONPath,
+		param.WantedValue, param.WantedPattern), fields)
 	if err != nil {
 		return c, err
 	}
@@ -94,17 +99,18 @@ func readCriterion(call *salt.Call, item any) (c criterion, err error) {
 // CriterionOf returns what args say to wait for, and its name in a message.
 func CriterionOf(call *salt.Call, args salt.Args) (rule ready.Rule, name string, err error) {
 	conditionType, path := param.Condition.Of(args), param.JSONPath.Of(args)
+	hasValue := param.WantedValue.IsSet(args) || param.WantedPattern.IsSet(args)
 	switch {
 	case conditionType != "" && path != "":
 		return nil, "", errors.New("wait_for accepts either 'condition' or 'jsonpath', not both")
 	case conditionType == "" && path == "":
 		return nil, "", errors.New("wait_for requires one of 'condition' and 'jsonpath'")
-	case conditionType != "" && (param.WantedValue.IsSet(args) || param.WantedPattern.IsSet(args)):
+	case conditionType != "" && hasValue:
 		return nil, "", errors.New("'value' and 'regex' go with 'jsonpath'; a condition takes 'status'")
 	case conditionType != "":
 		wanted, err := call.Str(param.ConditionStatus.Of(args))
 		return ready.HasCondition(conditionType, wanted), fmt.Sprintf("condition=%s=%s", conditionType, wanted), err
-	case strings.Contains(path, "}=") && !param.WantedValue.IsSet(args) && !param.WantedPattern.IsSet(args): // as kubectl spells it
+	case strings.Contains(path, "}=") && !hasValue: // as kubectl spells it
 		rule, err = ready.ParseCriterion("jsonpath=" + path)
 		return rule, "jsonpath=" + path, err
 	}

@@ -15,7 +15,9 @@ import (
 )
 
 // Locate finds the object that a call names by kind. namespace stands in for one that is left out.
-func Locate(ctx context.Context, args salt.Args, c *kube.Client, namespace string) (r kube.Resource, ref object.Ref, err error) {
+func Locate(
+	ctx context.Context, args salt.Args, c *kube.Client, namespace string,
+) (r kube.Resource, ref object.Ref, err error) {
 	if r, err = c.FindKind(ctx, param.Kind.Of(args), param.APIVersion.Of(args)); err != nil {
 		return r, ref, err
 	}

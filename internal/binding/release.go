@@ -30,11 +30,16 @@ func OpenRelease(call *salt.Call) (r release.Release, err error) {
 }
 
 // DeployRelease runs a call that has ReleaseParams.
-func DeployRelease(ctx context.Context, call *salt.Call, r release.Release, watch Watcher) (result release.Result, err error) {
+func DeployRelease(
+	ctx context.Context, call *salt.Call, r release.Release, watch Watcher,
+) (result release.Result, err error) {
 	if r.Engine.Ignore, err = IgnoredPaths(call.Args); err != nil {
 		return result, err
 	}
-	request := release.Request{CreateNamespace: param.CreateNamespace.Of(call), SkipCRDs: param.SkipCRDs.Of(call), RollbackOnFailure: param.RollbackOnFailure.Of(call), RetryFailed: param.HelmRetry.Of(call)}
+	request := release.Request{
+		CreateNamespace: param.CreateNamespace.Of(call), SkipCRDs: param.SkipCRDs.Of(call),
+		RollbackOnFailure: param.RollbackOnFailure.Of(call), RetryFailed: param.HelmRetry.Of(call),
+	}
 	installed := func(chart string) (string, error) { return r.VersionOf(ctx, chart) }
 	err = withCurrentSource(func() (bool, error) {
 		from := SourceRequest(call, call.Saltenv)

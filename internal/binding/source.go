@@ -22,15 +22,21 @@ func SourceRequest(call *salt.Call, env string) source.Request {
 		Hash:     param.SourceHash.IfDeclared(call),
 		Template: param.Template.Of(call),
 		Saltenv:  env,
-		Plugin:   param.PluginName.IfDeclared(call), PluginOptions: param.PluginInput.IfDeclared(call), Chart: chartArguments(call),
+		Plugin:   param.PluginName.IfDeclared(call), PluginOptions: param.PluginInput.IfDeclared(call),
+		Chart: chartArguments(call),
 	}
 }
 
 func chartArguments(call *salt.Call) source.ChartArguments {
 	return source.ChartArguments{
 		Values: param.Values.IfDeclared(call), ValuesFiles: param.ValuesFiles.IfDeclared(call),
-		Repo: param.ChartRepo.IfDeclared(call), Version: param.ChartVersion.IfDeclared(call), Keyring: param.Keyring.IfDeclared(call), ReleaseName: param.ReleaseName.IfDeclared(call), SkipCRDs: param.SkipCRDs.IfDeclared(call),
-		Credentials: source.Credentials{Username: param.RepoUsername.IfDeclared(call), Password: param.RepoPassword.IfDeclared(call), CA: param.RepoCA.IfDeclared(call), PlainHTTP: param.RepoPlainHTTP.IfDeclared(call)},
+		Repo: param.ChartRepo.IfDeclared(call), Version: param.ChartVersion.IfDeclared(call),
+		Keyring: param.Keyring.IfDeclared(call), ReleaseName: param.ReleaseName.IfDeclared(call),
+		SkipCRDs: param.SkipCRDs.IfDeclared(call),
+		Credentials: source.Credentials{
+			Username: param.RepoUsername.IfDeclared(call), Password: param.RepoPassword.IfDeclared(call),
+			CA: param.RepoCA.IfDeclared(call), PlainHTTP: param.RepoPlainHTTP.IfDeclared(call),
+		},
 	}
 }
 

@@ -78,7 +78,8 @@ func (t Target) readSource(ctx context.Context, call *salt.Call, env string, in 
 	}
 	if len(set.Documents) != 1 {
 		//nolint:staticcheck // callers match this text
-		return fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind, len(set.Documents))
+		return fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind,
+			len(set.Documents))
 	}
 	in.Document, in.IsFile, in.IsRendered = set.Documents[0].Fields(), true, request.Template != ""
 	return nil
@@ -108,10 +109,13 @@ func DeleteOptions(args salt.Args) kube.DeleteOptions {
 
 // Taint returns the taint that a call speaks of.
 func Taint(args salt.Args) (node.Taint, error) {
-	t := node.Taint{Key: param.TaintKey.Of(args), Value: param.TaintValue.IfDeclared(args), Effect: param.TaintEffect.Of(args)}
+	t := node.Taint{
+		Key: param.TaintKey.Of(args), Value: param.TaintValue.IfDeclared(args), Effect: param.TaintEffect.Of(args),
+	}
 	if t.Effect != "" && !slices.Contains(node.Effects, t.Effect) {
 		//nolint:staticcheck // callers match this text
-		return t, fmt.Errorf("Invalid taint effect '%s'. Must be one of: %s", t.Effect, strings.Join(node.Effects, ", "))
+		return t, fmt.Errorf("Invalid taint effect '%s'. Must be one of: %s", t.Effect,
+			strings.Join(node.Effects, ", "))
 	}
 	return t, nil
 }

@@ -23,7 +23,8 @@ const defaultTimeout = 5 * time.Minute
 
 // Waits reports whether the call asks to wait. A preview only looks.
 func Waits(call *salt.Call) bool {
-	return param.Wait.IfDeclared(call) || param.WaitForCompletion.IfDeclared(call) || param.WaitFor.IfDeclared(call) != nil
+	return param.Wait.IfDeclared(call) || param.WaitForCompletion.IfDeclared(call) ||
+		param.WaitFor.IfDeclared(call) != nil
 }
 
 // WaitOptions returns a call's timeout, and sends its progress to Salt.
@@ -116,7 +117,10 @@ func (w *Wait) goal(change engine.Change) (wait.Goal, error) {
 		policy.Criteria, policy.Skip = rules, false
 	}
 	policy.Skip = policy.Skip || w.lenient && policy.Criteria == nil
-	return wait.Goal{Resource: change.Resource, Ref: change.Ref, Known: change.Result, IsNew: change.Action == engine.Create, Policy: policy, Remedy: w.remedy}, err
+	return wait.Goal{
+		Resource: change.Resource, Ref: change.Ref, Known: change.Result, IsNew: change.Action == engine.Create,
+		Policy: policy, Remedy: w.remedy,
+	}, err
 }
 
 // Goals returns what each object of a report is awaited for.
@@ -147,7 +151,9 @@ func (w *Wait) untilReady(ctx context.Context, c *kube.Client, report engine.Rep
 		return w.preview(ctx, c, report, goals)
 	}
 	opts := w.options()
-	opts.AfterWrite = slices.ContainsFunc(report, func(change engine.Change) bool { return change.Action != engine.Unchanged })
+	opts.AfterWrite = slices.ContainsFunc(report, func(change engine.Change) bool {
+		return change.Action != engine.Unchanged
+	})
 	last, err := wait.For(ctx, c, goals, opts)
 	for i := range report {
 		report[i].Result = last[i]
@@ -184,7 +190,8 @@ func (w *Wait) untilGone(ctx context.Context, c *kube.Client, report engine.Repo
 	for _, change := range report {
 		policy, _ := ready.PolicyOf(change.Live) // what is malformed in it is about readiness
 		if uid := cmp.Or(change.Result.UID(), change.Result.Text("details", "uid")); uid != "" && !policy.Skip {
-			goals = append(goals, wait.Goal{Resource: change.Resource, Ref: change.Ref, GoneUID: uid, Policy: ready.Policy{Timeout: policy.Timeout}})
+			goals = append(goals, wait.Goal{Resource: change.Resource, Ref: change.Ref, GoneUID: uid,
+				Policy: ready.Policy{Timeout: policy.Timeout}})
 		}
 	}
 	_, err := wait.For(ctx, c, goals, w.options())

@@ -79,7 +79,8 @@ func (w waiter) ConfirmSource(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	waited, err := w.listing.Confirm(ctx, func(left time.Duration) {
-		line := fmt.Sprintf("%s: waiting %.0fs for the master's next list of files, before anything is deleted", param.AppName.Of(w.call), left.Seconds())
+		line := fmt.Sprintf("%s: waiting %.0fs for the master's next list of files, before anything is deleted",
+			param.AppName.Of(w.call), left.Seconds())
 		w.call.Progress(progressTag, []string{line}, nil)
 	})
 	w.call.Started = w.call.Started.Add(waited)

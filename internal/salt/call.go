@@ -27,7 +27,8 @@ type Call struct {
 	Variables python.Map
 	// Retcode, if a handler sets it, becomes the job's exit status.
 	Retcode int
-	// SkipReason, if set, is asked when a state fails. A reason that it gives makes the state pass, with that as a warning.
+	// SkipReason, if set, is asked when a state fails. A reason that it gives makes the state pass,
+	// with that as a warning.
 	SkipReason func() (reason string)
 	Job        *Job
 

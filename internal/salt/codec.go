@@ -60,7 +60,7 @@ func decode(d *json.Decoder) (any, error) {
 	case len(items) == 2 && items[0] == tag:
 		return decodeTagged(items[1])
 	default:
-		return pairUp(items), nil
+		return python.Dict(items...), nil
 	}
 }
 
@@ -88,18 +88,10 @@ func decodeTagged(body any) (any, error) {
 			return strconv.ParseFloat(text, 64)
 		case "map":
 			items, _ := parts[1].([]any)
-			return pairUp(items), nil
+			return python.Dict(items...), nil
 		}
 	}
 	return nil, fmt.Errorf("malformed tagged value")
-}
-
-func pairUp(items []any) python.Map {
-	m := make(python.Map, len(items)/2)
-	for i := range m {
-		m[i] = python.Entry{Key: items[2*i], Value: items[2*i+1]}
-	}
-	return m
 }
 
 // Encode writes a value for the shim. It panics on a type that Python has no

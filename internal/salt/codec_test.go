@@ -22,7 +22,8 @@ func values(depth int) *rapid.Generator[any] {
 	}
 	if depth > 0 {
 		lists := rapid.SliceOfN(values(depth-1), 0, 6)
-		choices = append(choices, lists.AsAny(), rapid.Map(lists, pairUp).AsAny())
+		dict := func(items []any) python.Map { return python.Dict(items...) }
+		choices = append(choices, lists.AsAny(), rapid.Map(lists, dict).AsAny())
 	}
 	return rapid.OneOf(choices...)
 }

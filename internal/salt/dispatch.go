@@ -14,7 +14,7 @@ import (
 // saltKeywords are keywords that Salt reads from a state, and passes on as well.
 var saltKeywords = []string{
 	"aggregate", "no_log", "provider",
-	"cwd", "env", "prepend_path", "root", "shell", "success_retcodes", "timeout", // for the commands of unless and onlyif
+	"cwd", "env", "prepend_path", "root", "shell", "success_retcodes", "timeout", // of unless and onlyif
 	"concurrent", "localconfig", "mock", "pillar", "pillar_enc", "pillarenv", "state_events", // of state.single
 }
 

@@ -17,10 +17,11 @@ import (
 func dispatch(f Function, arguments python.Map) (result, logged string, err error) {
 	f.Name = "example.run"
 	request := &rpc.Call{Function: f.Key(), Arguments: Encode(arguments)}
-	reply, err := NewHandler(Catalogue{func() []Function { return []Function{f} }})(context.Background(), request, func(callback *rpc.Callback) ([]byte, error) {
-		logged += string(callback.GetArguments())
-		return Encode(nil), nil
-	})
+	reply, err := NewHandler(Catalogue{func() []Function { return []Function{f} }})(context.Background(), request,
+		func(callback *rpc.Callback) ([]byte, error) {
+			logged += string(callback.GetArguments())
+			return Encode(nil), nil
+		})
 	return string(reply.GetValue()), logged, err
 }
 
@@ -83,7 +84,8 @@ func TestResultIsRedactedAsItsFunctionDeclares(t *testing.T) {
 	const value = "hunter2-4711"
 	reveal := Param[bool]{Name: "reveal", Type: Bool}
 	secret := map[string]any{
-		"apiVersion": "v1", "kind": "Secret", "metadata": map[string]any{"name": value}, "data": map[string]any{"pin": "7"},
+		"apiVersion": "v1", "kind": "Secret", "metadata": map[string]any{"name": value},
+		"data": map[string]any{"pin": "7"},
 	}
 	const hiddenSecret = `{"apiVersion":"v1","data":{"pin":"<hidden>"},"kind":"Secret","metadata":{"name":"hunter2-4711"}}`
 	for _, c := range []struct {
@@ -117,6 +119,7 @@ func TestSecretArgumentIsHiddenBeforeTheHandlerRuns(t *testing.T) {
 	name, data := Param[string]{Name: "name", Type: Text}, Param[python.Map]{Name: "data", Type: Mapping, Secret: true}
 	_, _, err := dispatch(Function{Params: List(name, data), Run: func(_ context.Context, call *Call) (any, error) {
 		return nil, fmt.Errorf("%v", data.Of(call))
-	}}, python.Map{name.Given("postgres"), data.Given(python.Map{{Key: "user", Value: "postgres"}, {Key: "key", Value: "hunter2"}})})
+	}}, python.Map{name.Given("postgres"),
+		data.Given(python.Map{{Key: "user", Value: "postgres"}, {Key: "key", Value: "hunter2"}})})
 	testkit.WantError(t, err, "{user postgres} {key <hidden>}")
 }

@@ -62,12 +62,10 @@ func (c *Call) stateResult(name any, outcome Outcome, err error) *rpc.Result {
 		outcome, err = Outcome{Comment: "Skipped: nothing was checked or changed"}, nil
 	}
 	result, comment := outcome.result(c.DryRun, err)
-	ret := python.Map{
-		{Key: "name", Value: name},
-		{Key: "result", Value: result},
-		{Key: "comment", Value: c.Job.Secrets.Scrub(comment)},
-		{Key: "changes", Value: c.Job.Secrets.ScrubValues(outcome.Changes)},
-	}
+	ret := python.Dict(
+		"name", name, "result", result, "comment", c.Job.Secrets.Scrub(comment),
+		"changes", c.Job.Secrets.ScrubValues(outcome.Changes),
+	)
 	// Salt puts mod_watch's result in the place of any that has no changes, even a failure.
 	if len(outcome.Changes) == 0 && result != true {
 		ret = ret.With("skip_watch", true)

@@ -26,7 +26,8 @@ type ChartArguments struct {
 
 func (a ChartArguments) given() (names []string) {
 	for name, isGiven := range map[string]bool{
-		"values": a.Values != nil, "values_files": a.ValuesFiles != nil, "repo": a.Repo != "", "version": a.Version != "",
+		"values": a.Values != nil, "values_files": a.ValuesFiles != nil, "repo": a.Repo != "",
+		"version": a.Version != "",
 		"keyring": a.Keyring != "", "release_name": a.ReleaseName != "", "skip_crds": a.SkipCRDs,
 	} {
 		if isGiven {
@@ -46,7 +47,9 @@ type ReleaseChart struct {
 }
 
 // LoadChart returns that of a release. installed gives the version that the release has of a chart, or "".
-func LoadChart(ctx context.Context, where string, request Request, installed func(name string) (string, error)) (c ReleaseChart, err error) {
+func LoadChart(
+	ctx context.Context, where string, request Request, installed func(name string) (string, error),
+) (c ReleaseChart, err error) {
 	l, where := newLoader(ctx, request), strings.TrimSpace(where)
 	name, at, err := l.detectPlugin(where)
 	switch {

@@ -23,7 +23,10 @@ const (
 type marker struct{ name, plugin string }
 
 // markers has a kustomization first, since one that stands in a chart is there to transform it.
-var markers = []marker{{"kustomization.yaml", Kustomize}, {"kustomization.yml", Kustomize}, {"Kustomization", Kustomize}, {"Chart.yaml", Helm}}
+var markers = []marker{
+	{"kustomization.yaml", Kustomize}, {"kustomization.yml", Kustomize}, {"Kustomization", Kustomize},
+	{"Chart.yaml", Helm},
+}
 
 var archiveName = regexp.MustCompile(`(?i)\.(tgz|tar\.gz)(\?.*)?$`)
 
@@ -68,7 +71,8 @@ func pluginOf(directory *treePath, candidates []marker) (string, error) {
 func isManifestItself(data []byte) bool {
 	text, _ := manifest.Text("", data)
 	match := apiVersionLine.FindStringSubmatch(text)
-	return match != nil && strings.Contains(text, "metadata") && strings.Contains(match[1], "/") && !strings.HasPrefix(match[1], "kustomize.config.k8s.io/")
+	return match != nil && strings.Contains(text, "metadata") && strings.Contains(match[1], "/") &&
+		!strings.HasPrefix(match[1], "kustomize.config.k8s.io/")
 }
 
 // apiVersionLine does without a parser, since the file may be a template.
@@ -78,7 +82,8 @@ var apiVersionLine = regexp.MustCompile(`(?m)^apiVersion:\s*["']?(\S+)`)
 func refuseNestedSource(f file, text string) error {
 	for _, m := range markers {
 		if path.Base(f.relative) == m.name && !isManifestItself([]byte(text)) {
-			return fmt.Errorf("%s makes its directory a source for %s; list that directory as a source of its own", f.name(), m.plugin)
+			return fmt.Errorf("%s makes its directory a source for %s; list that directory as a source of its own",
+				f.name(), m.plugin)
 		}
 	}
 	return nil

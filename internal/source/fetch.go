@@ -100,7 +100,8 @@ func (l *loader) localFiles(root string) ([]file, error) {
 		case entry.IsDir() && relative != "." && hiddenName.MatchString(relative):
 			return fs.SkipDir
 		case entry.Type() == fs.ModeSymlink && !hiddenName.MatchString(relative) && isDirectory(path):
-			return fmt.Errorf("%s is a link to a directory, which is not followed; list it as a source of its own", path)
+			return fmt.Errorf("%s is a link to a directory, which is not followed; list it as a source of its own",
+				path)
 		case !entry.IsDir() && isManifest(relative):
 			files = append(files, file{path, path, relative})
 		}
@@ -148,7 +149,8 @@ func (l *loader) saltFiles(where string) ([]file, error) {
 	var files []file
 	for _, path := range paths {
 		if relative := strings.TrimPrefix(path, directory); isManifest(relative) {
-			files = append(files, file{location: saltScheme + path + strings.TrimPrefix(where, address), relative: relative})
+			files = append(files,
+				file{location: saltScheme + path + strings.TrimPrefix(where, address), relative: relative})
 		}
 	}
 	if files == nil {

@@ -63,7 +63,8 @@ func (l *loader) addOutput(out *output) error {
 	if len(fields) > fewFields {
 		fields = append(fields[:fewFields], fmt.Sprintf("and %d more", len(fields)-fewFields))
 	}
-	message := fmt.Sprintf("%s renders differently each time, so every run would change these:\n%s\n%s", out.source, strings.Join(fields, "\n"), remedy(out.plugin))
+	message := fmt.Sprintf("%s renders differently each time, so every run would change these:\n%s\n%s", out.source,
+		strings.Join(fields, "\n"), remedy(out.plugin))
 	if l.Randomness == Refuse {
 		return errors.New(message)
 	}

@@ -29,7 +29,8 @@ type Listing struct {
 // Loaded is to be called when all of the source has been fetched.
 func (g *Listing) Loaded() { g.loaded = time.Now() }
 
-// Confirm gives ErrListChanged unless a list that is newer than the files' contents agrees. waiting is told how long it takes to get one.
+// Confirm gives ErrListChanged unless a list that is newer than the files' contents agrees.
+// waiting is told how long it takes to get one.
 func (g *Listing) Confirm(ctx context.Context, waiting func(time.Duration)) (waited time.Duration, err error) {
 	if g.paths == nil {
 		return 0, nil

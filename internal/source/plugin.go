@@ -58,7 +58,8 @@ func (l *loader) generate(where string) (*output, error) {
 	return out, err
 }
 
-// pin puts a file at a URL on the disk, and checks source_hash. A source that is no file gets a treePath without a path.
+// pin puts a file at a URL on the disk, and checks source_hash. A source that is no file gets a
+// treePath without a path.
 func (l *loader) pin(where string, at *treePath) (*treePath, error) {
 	if at == nil && (!location.MatchString(where) || chart.IsOCI(where)) {
 		if l.Hash != "" {

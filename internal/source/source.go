@@ -166,7 +166,8 @@ func (l *loader) add(name string, value any) error {
 		}
 		return nil
 	case string:
-		if where := strings.TrimSpace(v); location.MatchString(where) || l.isChartName(where) || where == "" && l.Plugin != "" {
+		where := strings.TrimSpace(v)
+		if location.MatchString(where) || l.isChartName(where) || where == "" && l.Plugin != "" {
 			return l.addLocation(where)
 		}
 		return l.add(name, []byte(v))
@@ -177,7 +178,8 @@ func (l *loader) add(name string, value any) error {
 		}
 		return l.addText(name, text)
 	default:
-		return fmt.Errorf("%s must be an object, YAML or JSON text, a location, or a list of these, not %s", name, python.Describe(value))
+		return fmt.Errorf("%s must be an object, YAML or JSON text, a location, or a list of these, not %s", name,
+			python.Describe(value))
 	}
 }
 

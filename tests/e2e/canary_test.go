@@ -30,7 +30,8 @@ const (
 	givenCanary = canary + "-given"
 )
 
-// canaryOffline matches the functions that take no secret and pass on no message of a server, so that nothing can quote one.
+// canaryOffline matches the functions that take no secret and pass on no message of a server, so
+// that nothing can quote one.
 var canaryOffline = regexp.MustCompile(`^modules:kuberesource_|^hooks:(manifest_as_sls|resource\.watch)$|` +
 	`kubernetes\.(api_resources|list_clusters|resources|normalise_manifest_input|render)$|` +
 	`kubeadm\.(version|reset|join_params|token_(generate|list)|config_|alpha_)`)
@@ -39,7 +40,8 @@ func TestNoFunctionOrStateLeaksACanary(t *testing.T) {
 	e := setupAlone(t)
 	e.create(secret("known", "key", knownCanary))
 	// No Pod can be scheduled on this Node, whatever the functions do to it.
-	e.create(object("v1", "Node", e.ns, y("spec: {providerID: %s, taints: [{key: test, effect: NoSchedule}]}", knownCanary)))
+	e.create(object("v1", "Node", e.ns,
+		y("spec: {providerID: %s, taints: [{key: test, effect: NoSchedule}]}", knownCanary)))
 	t.Cleanup(func() { e.startDeleting("node", e.ns) })
 	all := slices.Concat(catalogue.All(), resource.Functions(modules.Functions()))
 
@@ -118,7 +120,8 @@ func (c *canaryTest) refusing(isRefused func(request) bool) rule {
 		switch isInNamespace := strings.Contains(r.Path, "/namespaces/"+c.ns+"/"); {
 		case isRefused != nil && isRefused(r):
 			return status(http.StatusBadRequest, "BadRequest", "refused for "+knownCanary+": "+r.Body)
-		case !isWrite(r) || isInNamespace || strings.HasSuffix(r.Resource, "reviews") || r.Name == c.ns && r.Resource == "nodes":
+		case !isWrite(r) || isInNamespace || strings.HasSuffix(r.Resource, "reviews") ||
+			r.Name == c.ns && r.Resource == "nodes":
 		case r.Name == c.name || r.Name == "" && strings.Contains(r.Body, c.name):
 			c.Cleanup(func() { c.tryAPI("DELETE", strings.TrimSuffix(r.Path, "/"+c.name)+"/"+c.name, "", nil) })
 		default:
@@ -138,7 +141,8 @@ func (c *canaryTest) createObjects(takesKind bool) {
 		c.call("deploy_app", kw{"name": c.name, "manifest": c.manifest(liveCanary), "wait": false})
 		return
 	case c.isAbout("helm"):
-		c.changed(c.state("helm_release_present", kw{"name": c.name, "chart": c.chart(), "values": M{"password": liveCanary}}))
+		c.changed(c.state("helm_release_present",
+			kw{"name": c.name, "chart": c.chart(), "values": M{"password": liveCanary}}))
 		return
 	}
 	c.create(secret(c.name, "key", liveCanary))
@@ -240,7 +244,8 @@ func (c *canaryTest) newJob() rpc.Handler {
 		f.Choose = func(given python.Map) salt.Function { return noting(c.function.Choose(given)) }
 	}
 	inJob := *c.env
-	inJob.job = salt.NewHandler(append(salt.Catalogue{func() []salt.Function { return []salt.Function{f} }}, catalogue...))
+	inJob.job = salt.NewHandler(append(salt.Catalogue{func() []salt.Function { return []salt.Function{f} }},
+		catalogue...))
 	c.server.follow(nil)
 	inJob.call("show_secret", "known", kw{"host": c.server.url})
 	return inJob.job

@@ -28,6 +28,15 @@ type Date string
 // A DateTime is a Python datetime, in ISO 8601, with an offset if it has one.
 type DateTime string
 
+// Dict returns a Map of keys and values, which are given in turn.
+func Dict(keysAndValues ...any) Map {
+	m := make(Map, len(keysAndValues)/2)
+	for i := range m {
+		m[i] = Entry{keysAndValues[2*i], keysAndValues[2*i+1]}
+	}
+	return m
+}
+
 // Get returns the value under a text key, or nil.
 func (m Map) Get(key string) any {
 	for _, e := range m {

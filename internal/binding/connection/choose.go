@@ -12,7 +12,8 @@ var errUnconfigured = errors.New(`no cluster is configured; pass kubeconfig=, or
   kubernetes.kubeconfig: /path/to/kubeconfig
   kubernetes.context: name`)
 
-// own returns the layers that are about the chosen server. An alias with one of its own must never reach another, or as someone else.
+// own returns the layers that are about the chosen server. An alias with one of its own must never
+// reach another, or as someone else.
 func (s sources) own() layers {
 	if s.isolated {
 		return s.chosen
@@ -35,7 +36,8 @@ func (s sources) settings() (kube.Settings, error) {
 		identity = own
 	}
 	settings.Credentials = credentials(s.meantFor(settings, identity))
-	settings.HasWithheldCredentials = settings.Host != "" && settings.Credentials == kube.Credentials{} && credentials(identity) != kube.Credentials{}
+	settings.HasWithheldCredentials = settings.Host != "" && settings.Credentials == kube.Credentials{} &&
+		credentials(identity) != kube.Credentials{}
 	settings.CACert, settings.VerifySSL = find(identity, caCert), find(identity, verifySSL)
 	settings.Impersonate, settings.ImpersonateGroups = find(own, impersonate), find(own, impersonateGroups)
 	if settings.Impersonate == "" && settings.ImpersonateGroups != nil {
@@ -99,7 +101,8 @@ func (s sources) server() (kube.Settings, error) {
 	}
 	switch named := findOptional(own, context); {
 	case named == nil && s.strict:
-		return server, errors.New("no 'context' is given, and kubernetes.strict forbids using the kubeconfig's current one")
+		return server,
+			errors.New("no 'context' is given, and kubernetes.strict forbids using the kubeconfig's current one")
 	case named == nil:
 	case named.Name == "": // which a missing pillar value renders to
 		return server, errors.New("'context' is empty; leave it out if the kubeconfig has only one")

@@ -89,7 +89,8 @@ func (s *sources) addAlias(top salt.Args, name string) error {
 	}
 	if block == nil {
 		//nolint:staticcheck // callers match this text
-		return fmt.Errorf("Unknown kubernetes cluster alias '%s'; known are: %s", name, strings.Join(aliasNames(top), ", "))
+		return fmt.Errorf("Unknown kubernetes cluster alias '%s'; known are: %s", name,
+			strings.Join(aliasNames(top), ", "))
 	}
 	layer, err := salt.Bind(settings, block)
 	if err != nil {
@@ -98,7 +99,8 @@ func (s *sources) addAlias(top salt.Args, name string) error {
 	// A key counts even if it is empty, as when its pillar data is missing.
 	s.isolated = isTrue(InCluster.Of(layer)) || serverSettings.Without(InCluster).AnySet(layer)
 	if !s.isolated && layer.Unknown != nil {
-		return fmt.Errorf("the cluster alias '%s' names no server, and has the unknown setting '%s'", name, layer.Unknown[0])
+		return fmt.Errorf("the cluster alias '%s' names no server, and has the unknown setting '%s'", name,
+			layer.Unknown[0])
 	}
 	s.chosen = append(s.chosen, layer)
 	return nil
@@ -115,7 +117,9 @@ func aliasNames(top salt.Args) []string {
 
 func topLevel(configured python.Map) (salt.Args, error) {
 	// Nothing lies below the top level, so None selects nothing there but a kubeconfig's current context.
-	given := slices.DeleteFunc(unprefixed(configured), func(e python.Entry) bool { return e.Value == nil && e.Key != context.Name })
+	given := slices.DeleteFunc(unprefixed(configured), func(e python.Entry) bool {
+		return e.Value == nil && e.Key != context.Name
+	})
 	top, err := salt.Bind(salt.List(settings, aliases, strict), given)
 	if err != nil {
 		return top, fmt.Errorf("the minion's %s* settings: %w", prefix, err)

@@ -18,8 +18,10 @@ import (
 // The settings. docs/topics/connecting.md and auth.md describe them. Those without which a call
 // would go to another cluster, or as someone else, refuse None.
 var (
-	kubeconfig     = salt.Optional("kubeconfig", salt.Text, "The path of a kubeconfig file on the minion.").RefusingNone()
-	context        = salt.Optional("context", contextName, "The context in that file, if it has several.").RefusingNone()
+	kubeconfig = salt.Optional("kubeconfig", salt.Text,
+		"The path of a kubeconfig file on the minion.").RefusingNone()
+	context = salt.Optional("context", contextName,
+		"The context in that file, if it has several.").RefusingNone()
 	kubeconfigData = unlisted("kubeconfig-data", inBase64).RefusingNone()
 	// Host is the address of a server.
 	Host = unlisted("host", salt.Text).RefusingNone()
@@ -53,7 +55,8 @@ var (
 
 var (
 	// Alias chooses one of the configured clusters.
-	Alias   = salt.Optional("cluster", salt.Text, "An alias from `kubernetes.clusters`. Every other connection setting is an argument too.").RefusingNone()
+	Alias = salt.Optional("cluster", salt.Text,
+		"An alias from `kubernetes.clusters`. Every other connection setting is an argument too.").RefusingNone()
 	aliases = unlisted("clusters", salt.Mapping)
 	strict  = unlisted("strict", salt.Bool)
 	// dataArgument is kubeconfigData as Python and the command line can spell it.
@@ -171,7 +174,7 @@ var (
 	pluginArgs    = salt.Param[[]string]{Name: "args", Type: salt.TextList}
 	pluginEnv     = salt.Param[map[string]string]{Name: "env", Type: variables}
 	pluginHint    = salt.Param[string]{Name: "install_hint", Type: salt.Text}
-	pluginVersion = salt.Param[string]{Name: "api_version", Type: salt.Text, Default: "client.authentication.k8s.io/v1beta1"}
+	pluginVersion = salt.Optional("api_version", salt.Text, "").WithDefault("client.authentication.k8s.io/v1beta1")
 	pluginInfo    = salt.Param[bool]{Name: "provide_cluster_info", Type: salt.Bool}
 )
 
@@ -181,12 +184,14 @@ func credentialPlugin(value any) (*api.ExecConfig, error) {
 		return nil, err
 	}
 	// A block that is copied from a kubeconfig has its keys in camelCase.
-	snakeCase := strings.NewReplacer("installHint", pluginHint.Name, "apiVersion", pluginVersion.Name, "provideClusterInfo", pluginInfo.Name)
+	snakeCase := strings.NewReplacer("installHint", pluginHint.Name, "apiVersion", pluginVersion.Name,
+		"provideClusterInfo", pluginInfo.Name)
 	var given python.Map
 	for key, item := range block.All() {
 		given = given.With(snakeCase.Replace(key), item)
 	}
-	args, err := salt.Bind(salt.List(pluginCommand, pluginArgs, pluginEnv, pluginHint, pluginVersion, pluginInfo), given)
+	keys := salt.List(pluginCommand, pluginArgs, pluginEnv, pluginHint, pluginVersion, pluginInfo)
+	args, err := salt.Bind(keys, given)
 	if err != nil {
 		return nil, fmt.Errorf("key %w", err)
 	}

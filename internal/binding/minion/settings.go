@@ -18,9 +18,11 @@ import (
 // The settings.
 var (
 	plugins       = salt.Param[python.Map]{Name: "kubernetes.plugins", Type: salt.Mapping}
-	pluginTimeout = salt.Param[time.Duration]{Name: "kubernetes.plugin_timeout", Type: salt.Seconds, Default: int64(120)}
-	cacheDir      = salt.Param[string]{Name: "cachedir", Type: salt.Name, Required: true}
-	repositories  = salt.Param[python.Map]{Name: "kubernetes.helm_repositories", Type: salt.Mapping}
+	pluginTimeout = salt.Param[time.Duration]{
+		Name: "kubernetes.plugin_timeout", Type: salt.Seconds, Default: int64(120),
+	}
+	cacheDir     = salt.Param[string]{Name: "cachedir", Type: salt.Name, Required: true}
+	repositories = salt.Param[python.Map]{Name: "kubernetes.helm_repositories", Type: salt.Mapping}
 	// listAge is a second more than the default of the master's fileserver_list_cache_time.
 	listAge = salt.Param[time.Duration]{Name: "kubernetes.file_list_age", Type: salt.Seconds, Default: int64(21)}
 )
@@ -117,7 +119,8 @@ func (h Host) Repositories() (all []source.Repository, err error) {
 			return nil, err
 		}
 		all = append(all, source.Repository{Address: address, Credentials: source.Credentials{
-			Username: username.Of(args), Password: password.Of(args), CA: authority.Of(args), PlainHTTP: plainHTTP.Of(args),
+			Username: username.Of(args), Password: password.Of(args), CA: authority.Of(args),
+			PlainHTTP: plainHTTP.Of(args),
 		}})
 	}
 	return all, err

@@ -92,7 +92,7 @@ func locationVariables(address string) python.Map {
 	}
 	file = strings.TrimLeft(file, "/")
 	dotted := strings.ReplaceAll(strings.TrimSuffix(file[:strings.LastIndex(file, "/")+1], "/"), "/", ".")
-	return python.Map{{Key: "tplfile", Value: file}, {Key: "tpldir", Value: path.Dir(file)}, {Key: "tpldot", Value: dotted}}
+	return python.Dict("tplfile", file, "tpldir", path.Dir(file), "tpldot", dotted)
 }
 
 // checkPongo2 returns a jinja.HandOver if no file of the call is for pongo2.

@@ -7,21 +7,29 @@ import (
 // The parameters that the functions of apps share with their states.
 var (
 	AppName      = Name.WithHelp("The app's name.")
-	AppNamespace = InNamespace.WithHelp("The namespace of the app's record, and of those of its objects that name none.")
-	AppManager   = FieldManager.WithDefault(nil).WithHelp("Makes no difference: an app has a manager of its own.")
-	AppWait      = Wait.WithDefault(true).WithHelp("Wait until the objects are ready, and the deleted ones gone.")
+	AppNamespace = InNamespace.WithHelp(
+		"The namespace of the app's record, and of those of its objects that name none.")
+	AppManager = FieldManager.WithDefault(nil).WithHelp("Makes no difference: an app has a manager of its own.")
+	AppWait    = Wait.WithDefault(true).WithHelp("Wait until the objects are ready, and the deleted ones gone.")
 
-	PruneData         = salt.Flag("prune_data", "Let Namespaces, CRDs, volumes and claims be deleted, with all that they hold.")
-	AllowEmpty        = salt.Flag("allow_empty", "Accept a source with no objects, and so prune everything.")
-	RestartOnConfig   = salt.Flag("restart_on_config_change", "Roll the workloads that use a ConfigMap or Secret of the app when that changes.").WithDefault(true)
-	HistoryLimit      = salt.Optional("history_limit", salt.Count, "How many revisions to keep. The latest, and the last good one, are always kept.").WithDefault(int64(10))
-	RollbackOnFailure = salt.Flag("rollback_on_failure", "After a failure, return to the last good revision, and do not try the same set again.")
-	RetryFailed       = salt.Flag("retry_failed", "Try a set again that was rolled back, and run the Jobs again that have failed.")
+	PruneData = salt.Flag("prune_data",
+		"Let Namespaces, CRDs, volumes and claims be deleted, with all that they hold.")
+	AllowEmpty      = salt.Flag("allow_empty", "Accept a source with no objects, and so prune everything.")
+	RestartOnConfig = salt.Flag("restart_on_config_change",
+		"Roll the workloads that use a ConfigMap or Secret of the app when that changes.").WithDefault(true)
+	HistoryLimit = salt.Optional("history_limit", salt.Count,
+		"How many revisions to keep. The latest, and the last good one, are always kept.").WithDefault(int64(10))
+	RollbackOnFailure = salt.Flag("rollback_on_failure",
+		"After a failure, return to the last good revision, and do not try the same set again.")
+	RetryFailed = salt.Flag("retry_failed",
+		"Try a set again that was rolled back, and run the Jobs again that have failed.")
 
 	// DeployParams and DeployKeywords follow the name of an app or a group.
-	DeployParams   = salt.List(Source, Manifest, AppNamespace, AppManager, ForceConflicts.WithDefault(true), Template, TemplateContext)
-	DeployKeywords = salt.List(PruneData, AllowEmpty, TakeOver, RestartOnConfig, HistoryLimit, RollbackOnFailure, RetryFailed, SkipHooks,
-		IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash, Replace, AppWait, CallTimeout, WaitFor, FailFast, PluginKeywords, TemplateKeywords)
+	DeployParams = salt.List(Source, Manifest, AppNamespace, AppManager, ForceConflicts.WithDefault(true), Template,
+		TemplateContext)
+	DeployKeywords = salt.List(PruneData, AllowEmpty, TakeOver, RestartOnConfig, HistoryLimit, RollbackOnFailure,
+		RetryFailed, SkipHooks, IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash, Replace, AppWait,
+		CallTimeout, WaitFor, FailFast, PluginKeywords, TemplateKeywords)
 	// RemovalParams are those of an app's deletion.
 	RemovalParams = salt.List(AppName, AppNamespace, PruneData, AppWait, CallTimeout, SkipHooks)
 )

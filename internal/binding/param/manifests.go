@@ -9,20 +9,29 @@ import (
 
 // The parameters that manifest functions and states share.
 var (
-	Manifest   = salt.Optional("manifest", salt.Any, "An object, YAML or JSON text, or a list of these. A location, as for `source`, is understood too.")
-	Source     = salt.Optional("source", salt.Any, "A file or a directory, by `salt://` address or absolute path; a file's URL; a chart or a kustomization; or a list of these.")
-	SourceHash = salt.Optional("source_hash", salt.Text, "The hash that a single source file must have, as for `file.managed`.")
-	Namespace  = salt.Optional("namespace", salt.OptionalName, "The namespace of those namespaced objects that name none.")
+	Manifest = salt.Optional("manifest", salt.Any,
+		"An object, YAML or JSON text, or a list of these. A location, as for `source`, is understood too.")
+	Source = salt.Optional("source", salt.Any,
+		"A file or a directory, by `salt://` address or absolute path; a file's URL; a chart or a kustomization; or a list of these.")
+	SourceHash = salt.Optional("source_hash", salt.Text,
+		"The hash that a single source file must have, as for `file.managed`.")
+	Namespace = salt.Optional("namespace", salt.OptionalName,
+		"The namespace of those namespaced objects that name none.")
 
-	FieldManager      = salt.Optional("field_manager", salt.Text, "The name under which the fields are owned.").WithDefault(string(owner.Default))
-	ForceConflicts    = salt.Flag("force_conflicts", "Take fields that another manager owns, instead of failing.")
-	Replace           = salt.Flag("replace", "If an immutable field has changed, delete the object and create it anew. Never a Namespace, CRD, volume or claim.")
-	TakeOver          = salt.Flag("take_over", "Take objects that belong to an app, a release, Argo CD or Flux, instead of failing.")
+	FieldManager = salt.Optional("field_manager", salt.Text,
+		"The name under which the fields are owned.").WithDefault(string(owner.Default))
+	ForceConflicts = salt.Flag("force_conflicts", "Take fields that another manager owns, instead of failing.")
+	Replace        = salt.Flag("replace",
+		"If an immutable field has changed, delete the object and create it anew. Never a Namespace, CRD, volume or claim.")
+	TakeOver = salt.Flag("take_over",
+		"Take objects that belong to an app, a release, Argo CD or Flux, instead of failing.")
 	IgnoreLabels      = salt.Optional("ignore_labels", salt.TextList, "Keys of labels to leave as they are.")
 	IgnoreAnnotations = salt.Optional("ignore_annotations", salt.TextList, "Keys of annotations to leave as they are.")
-	IgnoreFields      = salt.Optional("ignore_fields", salt.TextList, "Fields to leave as they are, each as `spec.replicas` or `/spec/replicas`.")
+	IgnoreFields      = salt.Optional("ignore_fields", salt.TextList,
+		"Fields to leave as they are, each as `spec.replicas` or `/spec/replicas`.")
 
-	PropagationPolicy  = salt.Optional("propagation_policy", salt.OneOf("Background", "Foreground", "Orphan"), "What happens to dependents: `Background` (the default) and `Foreground` delete them, `Orphan` keeps them.")
+	PropagationPolicy = salt.Optional("propagation_policy", salt.OneOf("Background", "Foreground", "Orphan"),
+		"What happens to dependents: `Background` (the default) and `Foreground` delete them, `Orphan` keeps them.")
 	GracePeriodSeconds = salt.Optional("grace_period_seconds", salt.Count, "How long a Pod gets to stop.")
 )
 

@@ -9,7 +9,8 @@ import (
 var (
 	Name = salt.Required("name", salt.Name, "The object's name.")
 	// InNamespace refuses None, which is what a missing pillar value renders to.
-	InNamespace = salt.Optional("namespace", salt.Name, "The namespace, if the kind has them.").WithDefault("default").RefusingNone()
+	InNamespace = salt.Optional("namespace", salt.Name,
+		"The namespace, if the kind has them.").WithDefault("default").RefusingNone()
 )
 
 // The parameters that name an object of any kind.
@@ -26,16 +27,21 @@ var DeletionParams = salt.List(Wait, WaitTimeout, PropagationPolicy.WithDefault(
 
 // The parameters that describe an object of one kind.
 var (
-	Metadata     = salt.Optional("metadata", salt.OptionalMapping, "Labels, annotations and other metadata.")
-	Spec         = salt.Optional("spec", salt.OptionalMapping, "The spec, in camelCase or snake_case. For a kind that has none, such as Role, its top-level fields.")
-	Data         = salt.Optional("data", salt.OptionalMapping, "A ConfigMap's or Secret's values. A Secret's is plain text unless it is clearly base64; one that could be either is refused.")
+	Metadata = salt.Optional("metadata", salt.OptionalMapping, "Labels, annotations and other metadata.")
+	Spec     = salt.Optional("spec", salt.OptionalMapping,
+		"The spec, in camelCase or snake_case. For a kind that has none, such as Role, its top-level fields.")
+	Data = salt.Optional("data", salt.OptionalMapping,
+		"A ConfigMap's or Secret's values. A Secret's is plain text unless it is clearly base64; one that could be either is refused.")
 	ObjectSource = Source.WithHelp("A file that holds the object.")
 
-	StringData  = salt.Optional("string_data", salt.OptionalMapping, "A Secret's values in plain text, which are never taken for base64.").AsSecret()
-	EncodedData = salt.Optional("encoded_data", salt.OptionalMapping, "A Secret's values in base64, which are never taken for plain text.").AsSecret()
-	SecretType  = salt.Optional("secret_type", salt.Text, "A Secret's type, unless the source gives one.")
-	AppendHash  = salt.Flag("append_hash", "End a ConfigMap's or Secret's name with a hash of its data.")
-	PatchBody   = salt.Optional("patch", salt.OptionalMapping, "The fields to change, nested as in the object. None deletes one.")
+	StringData = salt.Optional("string_data", salt.OptionalMapping,
+		"A Secret's values in plain text, which are never taken for base64.").AsSecret()
+	EncodedData = salt.Optional("encoded_data", salt.OptionalMapping,
+		"A Secret's values in base64, which are never taken for plain text.").AsSecret()
+	SecretType = salt.Optional("secret_type", salt.Text, "A Secret's type, unless the source gives one.")
+	AppendHash = salt.Flag("append_hash", "End a ConfigMap's or Secret's name with a hash of its data.")
+	PatchBody  = salt.Optional("patch", salt.OptionalMapping,
+		"The fields to change, nested as in the object. None deletes one.")
 )
 
 // ContentParams returns the parameters that give an object of a kind, besides those of its source.

@@ -11,13 +11,16 @@ var (
 	Wait              = salt.Flag("wait", "Wait until the object is ready or, after a deletion, gone.")
 	WaitForCompletion = salt.Flag("wait_for_completion", "For a Job, the same as `wait`.")
 	WaitTimeout       = connection.Timeout.WithDefault(int64(60)).WithHelp("Seconds to wait; 0 waits for ever.")
-	CallTimeout       = connection.Timeout.WithHelp("Seconds for the whole call: by default 300 for one that waits, and with 0 no limit.")
-	FailFast          = salt.Flag("fail_fast", "End a wait once a fault that may heal, such as a crash loop, has clearly repeated.").WithDefault(true)
+	CallTimeout       = connection.Timeout.WithHelp(
+		"Seconds for the whole call: by default 300 for one that waits, and with 0 no limit.")
+	FailFast = salt.Flag("fail_fast",
+		"End a wait once a fault that may heal, such as a crash loop, has clearly repeated.").WithDefault(true)
 )
 
 // WaitFor takes a state's own criteria.
-var WaitFor = salt.Optional("wait_for", salt.Any, "Wait for these instead of readiness: `condition=Ready`, `jsonpath={.status.phase}=Running`, "+
-	"a map with the arguments of `kubernetes.wait_for`, or a list of such.")
+var WaitFor = salt.Optional("wait_for", salt.Any,
+	"Wait for these instead of readiness: `condition=Ready`, `jsonpath={.status.phase}=Running`, "+
+		"a map with the arguments of `kubernetes.wait_for`, or a list of such.")
 
 // WaitKeywords are those of a call that can wait, but has no criteria.
 var WaitKeywords = salt.List(Wait, CallTimeout, FailFast)
@@ -35,9 +38,10 @@ var (
 	WaitNamespace   = Namespace.WithHelp("Its namespace, if the kind has them; by default `default`.")
 	Condition       = salt.Optional("condition", salt.Text, "The type of a status condition, such as `Available`.")
 	ConditionStatus = salt.Optional("status", salt.Any, "The status that the condition must have.").WithDefault("True")
-	JSONPath        = salt.Optional("jsonpath", salt.Text, "Instead of a condition, a field such as `.status.phase`. On its own, it must be true or not empty.")
-	WantedValue     = salt.Optional("value", salt.Any, "The value that the field must have.")
-	WantedPattern   = salt.Optional("regex", salt.Text, "A regular expression (RE2) that must occur in the field.")
+	JSONPath        = salt.Optional("jsonpath", salt.Text,
+		"Instead of a condition, a field such as `.status.phase`. On its own, it must be true or not empty.")
+	WantedValue   = salt.Optional("value", salt.Any, "The value that the field must have.")
+	WantedPattern = salt.Optional("regex", salt.Text, "A regular expression (RE2) that must occur in the field.")
 )
 
 // ObjectReadyParams are those of a wait for one object of any kind.

@@ -49,11 +49,16 @@ type fieldPath struct {
 }
 
 func (p fieldPath) below(key string) fieldPath {
-	return fieldPath{strings.TrimPrefix(p.name+"."+key, "."), slices.Concat(p.path, object.Path{key}), object.PathsBelow(p.stringified, key)}
+	return fieldPath{
+		strings.TrimPrefix(p.name+"."+key, "."), slices.Concat(p.path, object.Path{key}),
+		object.PathsBelow(p.stringified, key),
+	}
 }
 
 func (p fieldPath) item(index int) fieldPath {
-	return fieldPath{name: fmt.Sprintf("%s[%d]", p.name, index), path: slices.Concat(p.path, object.Path{strconv.Itoa(index)})}
+	return fieldPath{
+		name: fmt.Sprintf("%s[%d]", p.name, index), path: slices.Concat(p.path, object.Path{strconv.Itoa(index)}),
+	}
 }
 
 func (p fieldPath) isStringified() bool { return len(p.stringified) > 0 && len(p.stringified[0]) == 0 }
@@ -99,7 +104,7 @@ func (c *converter) value(value any, t reflect.Type, at fieldPath) (any, error) 
 	case isList:
 		return c.list(items, t, at)
 	case t == servicePort:
-		return c.mapping(python.Map{{Key: "port", Value: value}}, t, at)
+		return c.mapping(python.Dict("port", value), t, at)
 	}
 	converted, err := scalar(value, t)
 	if err != nil {

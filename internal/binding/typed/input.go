@@ -118,7 +118,8 @@ func (in Input) convert(c *converter) (object.Object, error) {
 	}
 	err := errors.Join(
 		add(in.arguments(), fromArgument, false), add(in.Document, in.documentOrigin(), false),
-		add(under("data", in.EncodedData), fromEncodedData, true), add(under("stringData", in.StringData), fromArgument, true),
+		add(under("data", in.EncodedData), fromEncodedData, true),
+		add(under("stringData", in.StringData), fromArgument, true),
 	)
 	if err != nil {
 		return nil, err
@@ -183,7 +184,8 @@ func (in Input) lifted(fields python.Map) python.Map {
 	if !isMap || in.Row.Shape() != registry.Flat {
 		return fields
 	}
-	return append(slices.DeleteFunc(slices.Clone(fields), func(e python.Entry) bool { return e.Key == "spec" }), spec...)
+	rest := slices.DeleteFunc(slices.Clone(fields), func(e python.Entry) bool { return e.Key == "spec" })
+	return append(rest, spec...)
 }
 
 // merge puts the fields of over, and those of its metadata, into o.

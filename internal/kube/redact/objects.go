@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
@@ -114,7 +115,8 @@ func visitFields(o object.Object, fields []object.Path, visit func(parent map[st
 func (s *Secrets) ShortValues(o object.Object, message string) string {
 	message = s.Scrub(message) // first, or a short value could break up a longer one
 	for _, value := range valuesOf(o, s.Fields(o)) {
-		if value == "" || len(value) >= minLength || strings.TrimSpace(value) == "None" { // as a missing value is refused in those words
+		// The word None stays, since the error about a missing value needs it.
+		if value == "" || len(value) >= minLength || strings.TrimSpace(value) == python.NoneText {
 			continue
 		}
 		// A value that is not UTF-8 is no pattern, but cannot stand in a message either.

@@ -78,7 +78,8 @@ func spellings(value string) []string {
 	return forms
 }
 
-// withinBase64 returns what is certain of a value in the base64 of a longer text, such as "user:password", for each way in which it can fall.
+// withinBase64 returns what is certain of a value in the base64 of a longer text, such as
+// "user:password", for each way in which it can fall.
 func withinBase64(value string) (forms []string) {
 	const longest = 256 // a longer one is no part of another text
 	for skipped := range 3 {
@@ -93,7 +94,9 @@ func withinBase64(value string) (forms []string) {
 func inURLs(value string) []string {
 	query := url.QueryEscape(value)
 	strict := strings.ReplaceAll(query, "+", "%20")
-	return []string{query, strict, strings.ReplaceAll(strict, "%2F", "/"), url.PathEscape(value), url.User(value).String()}
+	return []string{
+		query, strict, strings.ReplaceAll(strict, "%2F", "/"), url.PathEscape(value), url.User(value).String(),
+	}
 }
 
 // inPython returns what Python's repr puts between its quotes.

@@ -23,7 +23,8 @@ func sections(functions []salt.Function) []*section {
 		}
 		s := families[f.Family.Name]
 		if s == nil {
-			s = &section{Function: salt.Function{Loader: f.Loader, Name: f.Family.Name, Doc: f.Family.Doc, Example: f.Example, Effect: f.Effect}}
+			s = &section{Function: salt.Function{Loader: f.Loader, Name: f.Family.Name, Doc: f.Family.Doc,
+				Example: f.Example, Effect: f.Effect}}
 			all, families[f.Family.Name] = append(all, s), s
 		}
 		s.Members = append(s.Members, f)

@@ -15,14 +15,16 @@ type Ambiguity struct {
 	// Readings are what it may stand for. The object has the first, and one that the live object holds stays.
 	// If there are none, it stands for whatever the object has.
 	Readings []any
-	// IsHarmless, if set, lets it pass, given the object's value and the live one. It then becomes Default, if there is one.
+	// IsHarmless, if set, lets it pass, given the object's value and the live one. It then becomes
+	// Default, if there is one.
 	IsHarmless func(given, held any) bool
 	Default    any
 	// Problem names the value, and gives the remedy.
 	Problem string
 }
 
-// Misplaced is the ambiguity of an object that may be meant for another namespace than it gets. One that is there already stays.
+// Misplaced is the ambiguity of an object that may be meant for another namespace than it gets.
+// One that is there already stays.
 func Misplaced(problem string) Ambiguity {
 	return Ambiguity{Path: NamespacePath, IsHarmless: func(given, _ any) bool { return given == nil }, Problem: problem}
 }

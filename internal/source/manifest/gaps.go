@@ -51,7 +51,8 @@ func (g Gaps) In(d Document) Document {
 	return d
 }
 
-// CheckHooks refuses the text None in a Secret that is a hook. That is made anew each time, so it has no live value to go by.
+// CheckHooks refuses the text None in a Secret that is a hook. That is made anew each time, so it
+// has no live value to go by.
 func (g Gaps) CheckHooks(hooks []object.Object) error {
 	for _, o := range hooks {
 		secret := o.Copy()

@@ -33,7 +33,8 @@ func (t *Tally) Add(name, text string) error {
 		t.marks += strings.Count(text, mark)
 	}
 	if t.marks > maxMarks {
-		return fmt.Errorf("%s has more than the limit of %d million values, going by its punctuation", name, maxMarks/1_000_000)
+		return fmt.Errorf("%s has more than the limit of %d million values, going by its punctuation", name,
+			maxMarks/1_000_000)
 	}
 	return nil
 }

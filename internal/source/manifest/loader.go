@@ -79,7 +79,7 @@ func (l *loader) document(node *yaml.Node, implied object.Ref, depth int) error 
 	l.kind, l.ambiguities = ref.GroupKind(), nil
 	fields, err := l.mapping(top, slices.Concat(metadataText, registry.For(ref.GroupKind()).Text), depth)
 	if implied.Kind != "" && top.get("kind") == nil && top.get("apiVersion") == nil {
-		fields = append(python.Map{{Key: "apiVersion", Value: ref.APIVersion}, {Key: "kind", Value: ref.Kind}}, fields...)
+		fields = append(python.Dict("apiVersion", ref.APIVersion, "kind", ref.Kind), fields...)
 	}
 	l.documents = append(l.documents, Document{Origin: l.position(node), Ambiguities: l.ambiguities, fields: fields})
 	return err

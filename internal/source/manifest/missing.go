@@ -61,7 +61,8 @@ func hasLabels(kind schema.GroupKind, path object.Path) bool {
 }
 
 func isSelector(kind schema.GroupKind, path object.Path) bool {
-	return hasLabels(kind, path) || slices.Contains([]string{"selector", "podSelector", "namespaceSelector"}, path[len(path)-1])
+	return hasLabels(kind, path) ||
+		slices.Contains([]string{"selector", "podSelector", "namespaceSelector"}, path[len(path)-1])
 }
 
 // IsDataMap reports whether a path is that of all of a ConfigMap's or a Secret's values.
@@ -96,7 +97,8 @@ func Missing(kind schema.GroupKind, path object.Path, written any, isNull bool) 
 			a.IsHarmless = losesNoKey
 		}
 	}
-	a.Problem = fmt.Sprintf("%s %s, which is what a missing pillar value renders to; %s", strings.Join(path, "."), cause, remedy)
+	a.Problem = fmt.Sprintf("%s %s, which is what a missing pillar value renders to; %s",
+		strings.Join(path, "."), cause, remedy)
 	return a
 }
 

@@ -75,7 +75,8 @@ func (l *loader) text(node *yaml.Node) (string, error) {
 	case node.Kind != yaml.ScalarNode:
 		return "", l.errorAt(node, "must be text, not a map or a list; put it in quotes")
 	case !strings.HasPrefix(tag, "!!") || node.Style&yaml.TaggedStyle != 0 && node.Value == "":
-		return "", l.errorAt(node, "has a YAML tag that means nothing here; if the value starts with !, put it in quotes")
+		return "", l.errorAt(node,
+			"has a YAML tag that means nothing here; if the value starts with !, put it in quotes")
 	case node.Anchor != "" && node.Value == "" && node.Style == 0:
 		return "", l.errorAt(node, "is an anchor with no value; if the value starts with &, put it in quotes")
 	case node.Line == 0 && (tag == boolTag || tag == floatTag):

@@ -59,7 +59,8 @@ func syntaxError(name, text, message string) error {
 	// This one quotes its input, which is often a password that starts with a star.
 	if anchor := unknownAnchor.FindStringSubmatch(message); anchor != nil {
 		before, _, _ := strings.Cut(text, "*"+anchor[1])
-		return fmt.Errorf("%s, line %d: an alias has no anchor; if the value starts with *, put it in quotes", name, 1+strings.Count(before, "\n"))
+		return fmt.Errorf("%s, line %d: an alias has no anchor; if the value starts with *, put it in quotes", name,
+			1+strings.Count(before, "\n"))
 	}
 	if yamlErrorLine.MatchString(message) {
 		return fmt.Errorf("%s, %s%s", name, message, syntaxHint(text, message))

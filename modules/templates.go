@@ -18,10 +18,10 @@ var (
 )
 
 // renderParams keeps context, which is also a setting of the connection, in its place in the signature.
-var renderParams, renderKeywords = salt.Arrange("source template template_context saltenv defaults context", salt.List(
+var renderParams, renderKeywords = salt.Arrange("source template template_context saltenv defaults context",
 	renderSources, param.Template.WithDefault("jinja"), param.TemplateContext, param.Saltenv,
 	releaseNamespace, param.PluginKeywords, param.TemplateKeywords,
-))
+)
 
 var render = salt.Function{
 	Name: "kubernetes.render",

@@ -80,8 +80,10 @@ func resourceForms(bound map[string]binding) []salt.Function {
 
 // params returns the function's parameters, but for those that choose a cluster.
 func (b binding) params() salt.Params {
-	params := salt.List(b.function.Params, b.function.AllKeywords()).Without(param.TemplateKeywords)
-	if b.function.Effect == salt.Irreversible {
+	f := b.function
+	f.Keywords = f.Keywords.Without(param.TemplateKeywords)
+	params := salt.List(f.Params, f.AllKeywords())
+	if f.Effect == salt.Irreversible {
 		params = params.Without(salt.Preview)
 	}
 	if param.Template.In(params) {

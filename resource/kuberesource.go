@@ -112,7 +112,7 @@ func kuberesourceFunctions(bound map[string]binding) []salt.Function {
 }
 
 func (c companion) declare(b binding) salt.Function {
-	params, others := salt.Arrange(c.layout, salt.List(b.params(), lines))
+	params, others := salt.Arrange(c.layout, b.params(), lines)
 	if b.function.Effect == salt.Previewable {
 		unwanted := others.Without(salt.Preview, param.ApplyExtras)
 		params = salt.List(params, others.Without(unwanted))

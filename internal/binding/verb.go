@@ -46,14 +46,13 @@ var withoutNamespace = strings.NewReplacer(param.InNamespace.Name+"!", "", param
 
 // For returns the verb's function for one kind.
 func (v Verb) For(row registry.Row) salt.Function {
-	params, layout := v.Params(row), cmp.Or(v.Irregular[row.Name], v.Layout)
+	params, namespace := v.Params(row), salt.List(param.InNamespace)
+	layout := cmp.Or(v.Irregular[row.Name], v.Layout)
 	if row.ClusterScoped {
-		layout = withoutNamespace.Replace(layout)
-	} else {
-		params = salt.List(params, param.InNamespace)
+		layout, namespace = withoutNamespace.Replace(layout), nil
 	}
 	f := salt.Function{
-		Name:           strings.NewReplacer("KINDS", row.Plural(), "KIND", row.Name).Replace(v.Name),
+		Name:           strings.Replace(strings.Replace(v.Name, "KINDS", row.Plural(), 1), "KIND", row.Name, 1),
 		Doc:            strings.ReplaceAll(v.Doc, "KIND", row.Kind),
 		Family:         salt.Family{Name: v.Name, Doc: v.Doc},
 		Effect:         v.Effect,
@@ -68,7 +67,7 @@ func (v Verb) For(row registry.Row) salt.Function {
 	if param.Template.In(params) {
 		keywords = param.TemplateKeywords
 	}
-	f.Params, f.Keywords = salt.Arrange(layout, salt.List(params, keywords))
+	f.Params, f.Keywords = salt.Arrange(layout, params, namespace, keywords)
 	f.Example = v.Example(f, cmp.Or(row.Sample, "web"))
 	return f
 }

@@ -76,7 +76,7 @@ func (a Args) With(params Params, given python.Map) (Args, error) {
 // Without returns the arguments with no value for some parameters.
 func (a Args) Without(unwanted Listable) Args {
 	a.values = maps.Clone(a.values)
-	for _, p := range unwanted.params() {
+	for _, p := range List(unwanted) {
 		a.values[p.Name] = nil
 	}
 	return a

@@ -98,7 +98,7 @@ func (f Function) bind(call *Call, given python.Map) (err error) {
 	}
 	given = slices.DeleteFunc(slices.Clone(given), func(e python.Entry) bool {
 		name, _ := e.Key.(string)
-		return call.IsState && slices.Contains(saltKeywords, name) && params.index(name) < 0
+		return call.IsState && slices.Contains(saltKeywords, name) && !params.includes(name)
 	})
 	call.Args, err = Bind(params, given)
 	call.learnArguments(params, given)

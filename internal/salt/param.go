@@ -135,7 +135,7 @@ func (p Param[T]) AsSecret() Param[T] {
 }
 
 // In reports whether one of params has the parameter's name.
-func (p Param[T]) In(params Params) bool { return params.index(p.Name) >= 0 }
+func (p Param[T]) In(params Params) bool { return params.includes(p.Name) }
 
 // Untyped returns the parameter as Params holds it.
 func (p Param[T]) Untyped() Param[any] {
@@ -155,24 +155,38 @@ func (p Param[T]) inSignature() Param[T] {
 type Params []Param[any]
 
 // A Listable is a Param of any type, or Params.
-type Listable interface{ params() Params }
+type Listable interface {
+	appendTo(Params) Params
+	includes(name string) bool
+}
 
-func (p Param[T]) params() Params { return Params{p.Untyped()} }
-func (all Params) params() Params { return all }
+func (p Param[T]) appendTo(list Params) Params { return append(list, p.Untyped()) }
+func (p Param[T]) includes(name string) bool   { return p.Name == name }
+func (all Params) appendTo(list Params) Params { return append(list, all...) }
+func (all Params) includes(name string) bool   { return all.index(name) >= 0 }
 
 // List joins parameters, and lists of them, into a new list.
 func List(items ...Listable) Params {
-	lists := make([]Params, len(items))
-	for i, item := range items {
-		lists[i] = item.params()
+	size := 0
+	for _, item := range items {
+		nested, _ := item.(Params)
+		size += max(len(nested), 1)
 	}
-	return slices.Concat(lists...)
+	list := make(Params, 0, size)
+	for _, item := range items {
+		list = item.appendTo(list)
+	}
+	return list
 }
 
 // Without returns the parameters less those with the names of some others.
-func (all Params) Without(unwanted ...Listable) Params {
-	dropped := List(unwanted...)
-	return slices.DeleteFunc(slices.Clone(all), func(p Param[any]) bool { return p.In(dropped) })
+func (all Params) Without(unwanted ...Listable) (kept Params) {
+	for i := range all {
+		if !slices.ContainsFunc(unwanted, func(item Listable) bool { return item.includes(all[i].Name) }) {
+			kept = append(kept, all[i])
+		}
+	}
+	return kept
 }
 
 // AnySet reports whether any of the parameters has a value.
@@ -189,11 +203,11 @@ func (all Params) index(name string) int {
 	return -1
 }
 
-// Arrange splits params into a signature and keywords. layout names those of the signature, in order;
-// a "!" after a name leaves out its default. It panics on a name that params lack, so a misspelt layout
-// fails every test that declares the functions.
-func Arrange(layout string, params Params) (signature, keywords Params) {
-	keywords = slices.Clone(params)
+// Arrange splits params into a signature and keywords. layout names those of
+// the signature, in order; a "!" after a name leaves out its default. It panics on a name that
+// params lack, so a misspelt layout fails every test that declares the functions.
+func Arrange(layout string, params ...Listable) (signature, keywords Params) {
+	keywords = List(params...)
 	for word := range strings.FieldsSeq(layout) {
 		name, required := strings.CutSuffix(word, "!")
 		i := keywords.index(name)

@@ -15,8 +15,9 @@ nox.options.envdir = ".work/nox"
 nox.options.reuse_venv = "yes"
 nox.options.sessions = ["lint", "go", "tests"]
 
-# Each process starts a cluster of its own. Three keep two cores busy while some wait for Pods.
-IN_PARALLEL = ["--numprocesses=3", "--dist=loadfile"]
+ON_A_CLUSTER = ["python", "-m", "tests.harness.cluster"]
+# Five keep two cores busy while some wait for Pods and for Salt's timeouts.
+IN_PARALLEL = ["--numprocesses=5", "--dist=loadfile", "--no-loadscope-reorder"]
 NEWEST = "newest"
 VULNERABILITIES = os.environ.get("GOVULNDB", "https://vuln.go.dev")
 
@@ -61,6 +62,12 @@ def other_salt(session: nox.Session, version: str) -> Path:
     return folder
 
 
+def run_pytest(session: nox.Session, *selection: str) -> None:
+    """A run with arguments of its own may need no cluster, so pytest starts one if it does."""
+    command = ["pytest", *session.posargs]
+    session.run(*(command if session.posargs else ON_A_CLUSTER + command + IN_PARALLEL), *selection)
+
+
 def version_in(folder: Path) -> str:
     (described,) = folder.glob("salt-*.dist-info")
     return described.stem.removeprefix("salt-")
@@ -82,10 +89,10 @@ def lint(session: nox.Session) -> None:
 
 @nox.session
 def go(session: nox.Session) -> None:
-    """Run the Go tests, beside a control plane."""
+    """Run the Go tests, beside a cluster."""
     install_groups(session, "cluster")
     arguments = session.posargs or ["./..."]
-    session.run("python", "-m", "tests.harness.cluster", "go", "test", *arguments)
+    session.run(*ON_A_CLUSTER, "go", "test", *arguments)
 
 
 @nox.session
@@ -93,7 +100,7 @@ def tests(session: nox.Session) -> None:
     """Test the installed wheel in real Salt, on a real cluster."""
     install_groups(session, "test")
     install_wheel(session)
-    session.run("pytest", *(session.posargs or IN_PARALLEL))
+    run_pytest(session)
 
 
 @nox.session
@@ -115,7 +122,7 @@ def salts(session: nox.Session) -> None:
         master, minions = folders[0], folders[-1]
         session.log(f"The master has Salt {version_in(master)}, the minions {version_in(minions)}")
         paths = {"PYTHONPATH": str(master), "BRIDGE_TEST_MINIONS_SALT": str(minions)}
-        session.run("pytest", *IN_PARALLEL, *files, env=paths)
+        session.run(*ON_A_CLUSTER, "pytest", *IN_PARALLEL, *files, env=paths)
 
 
 @nox.session
@@ -147,9 +154,8 @@ def older(session: nox.Session, salt: str) -> None:
     """Run the tests on a Salt that has no resources."""
     install_groups(session, "test", salt=salt)
     install_wheel(session)
-    arguments = session.posargs or IN_PARALLEL
     selection = ("--override-ini=norecursedirs=compare", "--ignore-glob=tests/test_resource*")
-    session.run("pytest", *selection, *arguments)
+    run_pytest(session, *selection)
 
 
 @nox.session
@@ -204,7 +210,7 @@ def shell(session: nox.Session) -> None:
     install_groups(session, "test")
     install_wheel(session)
     program = session.posargs or [os.environ.get("SHELL", "sh")]
-    session.run("python", "-m", "tests.harness.cluster", "--with-node", *program)
+    session.run(*ON_A_CLUSTER, *program)
 
 
 @nox.session

@@ -1,6 +1,7 @@
-import gc
+import fcntl
 import itertools
 import os
+import tempfile
 
 import pytest
 import salt._logging
@@ -9,7 +10,7 @@ from tests.apps import App
 from tests.charts import Release
 from tests.deployers import AppDeployer, ReleaseDeployer
 from tests.harness import cluster as clusters
-from tests.harness import faults
+from tests.harness import faults, speedups
 from tests.harness import shelf as shelves
 from tests.harness.minion import Minion
 from tests.harness.programs import OUTSIDE_FILES
@@ -18,13 +19,16 @@ from tests.targets import run_pods
 
 NO_OUTSIDE_FILES = "the folder of third-party manifests is not beside the checkout"
 
-# A cluster that stays up still has the names of earlier runs.
-_numbers = itertools.count(os.getpid() * 10_000 if clusters.SHARED in os.environ else 1)
+# A shared cluster also has the names of other workers, and of earlier runs.
+_numbers = itertools.count(os.getpid() * 10_000)
 
 
-def pytest_configure():
-    # Salt's loaders make objects so fast that Python would spend its time looking for garbage.
-    gc.set_threshold(100_000)
+def pytest_configure(config):
+    if speedups.FOLDER not in os.environ:  # a worker has the one of the process that started it
+        cache = tempfile.TemporaryDirectory(prefix="salt-cache-")
+        config.add_cleanup(cache.cleanup)
+        os.environ[speedups.FOLDER] = cache.name
+    speedups.install()
     # Salt would hold every record back, for a console that pytest has closed by then.
     salt._logging.shutdown_temp_handler()
     for name in list(filter(is_connection_variable, os.environ)):
@@ -82,10 +86,12 @@ def ns(cluster):
 
 @pytest.fixture(scope="session")
 def shop(cluster, needs_node):
-    """The namespace "shop", with the running Pods x and y."""
-    if not cluster.get("namespace", "shop"):
-        cluster.create_namespace("shop")
-        run_pods(cluster, "shop", "x", "y")
+    """The namespace "shop", with the running Pod x."""
+    with (cluster.home / "shop.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # the workers share the cluster
+        if not cluster.get("namespace", "shop"):
+            cluster.create_namespace("shop")
+            run_pods(cluster, "shop", "x")
     return "shop"
 
 

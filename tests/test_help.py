@@ -5,9 +5,11 @@ Those of typed kinds, resources, kubeadm and kube-bench are with the other tests
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
+from saltext import k8s_bridge
 from tests.charts import write_chart
 from tests.harness.minion import Minion
 from tests.help import command_lines_of_the_manual, example_in, in_order, job_of, run_example
@@ -85,6 +87,16 @@ def running(minion, cluster, ns, here, needs_node):
     cluster.kubectl("patch", "service/web", "-n", ns, "--subresource=status", "-p", address)
     cluster.kubectl("wait", "--for=condition=Ready", "-n", ns, "pod/web-0", "pod/db-0")
     minion.call("kubernetes.exec", "db-0", "echo dumped > /var/dump.sql", namespace=ns)
+
+
+def test_each_function_is_run_by_a_test_of_examples(minion):
+    """Each of those tests takes its functions from sys.doc, so a new one is run unasked."""
+    modules = {path.stem for path in Path(k8s_bridge.__file__).parent.glob("modules/*.py")}
+    of_resources = {name for name in modules if name.startswith("kuberesource_")}
+    assert modules - of_resources == {"kubernetes", "k8s", "kubeadm", "kube_bench_cache"}
+    patterns = [f"{name}.*" for name in modules]
+    with_example = [n for n, doc in minion.call("sys.doc", *patterns).items() if "Example:" in doc]
+    assert sorted(with_example) == minion.call("sys.list_functions", *patterns)
 
 
 def test_each_command_line_works(minion, here, running, fresh):

@@ -1,10 +1,12 @@
-"""Every typed kind, through its states and its functions."""
+"""The examples in the help of every typed kind, through Salt."""
 
 import collections
+import contextlib
 
 import pytest
 import salt.utils.args
 import yaml
+from salt.exceptions import CommandExecutionError
 
 from tests.help import example_in, job_of
 from tests.kinds import KINDS, install_gateway_api
@@ -60,7 +62,7 @@ def test_examples_in_the_help(minion, kind, word, live, state_docs):
         given = dict(collections.ChainMap(*declared[state]))
         result = minion.state(f"{kind.name}_{goal}", True, **given | kind.address(word))
         assert result.result is not False, result.comment
-    verbs = ["create", "show", "patch", *["replace"] * (kind.name not in IRREPLACEABLE), "delete"]
+    verbs = ["create", "show", "patch", "replace", "delete"]
     with minion.job() as functions:
         for name in [kind.plural, *(f"{verb}_{kind.name}" for verb in verbs)]:
             function = functions[f"kubernetes.{name}"]
@@ -68,6 +70,8 @@ def test_examples_in_the_help(minion, kind, word, live, state_docs):
             given = salt.utils.args.parse_input(words[1:], condition=False)[1]
             # Each test needs an object of its own, and none waits for a controller.
             own = kind.address(word) | {"wait": False}
-            function(**{key: own.get(key, value) for key, value in given.items()})
+            is_refused = name.removeprefix("replace_") in IRREPLACEABLE
+            with pytest.raises(CommandExecutionError) if is_refused else contextlib.nullcontext():
+                function(**{key: own.get(key, value) for key, value in given.items()})
             if name.startswith("patch_"):
                 assert live()["metadata"]["labels"]["tier"] == "front"

@@ -5,7 +5,6 @@ import contextlib
 import json
 import os
 import subprocess
-from urllib.parse import quote
 
 import psutil
 import pytest
@@ -15,7 +14,7 @@ from tests.harness import webhook
 from tests.harness.faults import status
 from tests.harness.minion import Minion
 from tests.harness.processes import wait_until
-from tests.objects import configmap, crd, deployment, job, make, secret, widget
+from tests.objects import configmap, crd, job, make, secret, widget
 
 MARKER = "marker-27182818"
 PILLAR = {"secret": f"{MARKER}-secret", "token": f"{MARKER}-token"}
@@ -139,65 +138,3 @@ def test_marker_is_in_no_result_log_event_argument_or_file(cluster, proxy, ns, f
     files = [path for path in home.rglob("*") if path.is_file() and "pillar" not in path.parts]
     assert [path for path in files if leaks(path.read_text(errors="replace"))] == []
     assert list(scratch.iterdir()) == []
-
-
-def test_functions_that_are_not_asked_for_the_values_hide_them(minion, app):
-    value = PILLAR["secret"]
-    objects = [secret(key=value), configmap(url=f"db://{value}"), deployment(args=[value])]
-    here = {"manifest": objects, "namespace": app.ns}
-    results = [
-        minion.call("kubernetes.diff", **here),
-        minion.call("kubernetes.apply", **here, dry_run=True),
-        minion.call("kubernetes.apply", **here),
-        minion.call("kubernetes.status", **here),
-        app.call("deploy_app", manifest=objects),
-        app.call("show_app"),
-        app.call("app_history"),
-        minion.state("secret_data_present", name="one", namespace=app.ns, data={"more": value}),
-        minion.call("kubernetes.delete_manifest", **here, take_over=True),
-    ]
-    assert results[2][1]["data"] == {"url": "db://<hidden>"}
-    assert leaks("\n".join(map(str, results))) == []
-
-
-def test_mask_fields_hides_more(minion, ns):
-    def web(password, pin):
-        return deployment(env=[{"name": "PIN", "value": pin}], args=["--password", password])
-
-    containers = "spec.template.spec.containers[*]"
-    here = {"namespace": ns, "mask_fields": [f"{containers}.args[1]", f"{containers}.env[*].value"]}
-    old, new = web(f"{MARKER}-old", "p1!"), web(f"{MARKER}-new", "p2!")
-    results = [
-        minion.call("kubernetes.apply", old, **here),
-        minion.call("kubernetes.diff", manifest=new, **here),
-        minion.present(new, test=True, **here),
-        minion.state("deployment_present", name="web", spec=new["spec"], **here),
-    ]
-    shown = "\n".join(map(str, results))
-    assert (leaks(shown), "p1!" in shown, "p2!" in shown) == ([], False, False)
-    assert "changed (value hidden)" in str(results[2].changes)
-    assert "changed (value hidden)" in results[3].comment
-    assert "malformed path" in minion.present(new, namespace=ns, mask_fields=["a[["]).comment
-
-
-def test_mask_fields_holds_in_errors_and_for_numbers(minion, ns):
-    for value in ("p1!", 48151623):
-        faulty = deployment(imagePullPolicy=value)
-        paths = ["spec.template.spec.containers[*].imagePullPolicy"]
-        comment = minion.present(faulty, namespace=ns, mask_fields=paths).comment
-        assert ("<hidden>" in comment, str(value) in comment) == (True, False)
-
-
-def test_typed_state_hides_the_password_that_a_new_one_replaces(minion, ns):
-    def states(value):
-        given = {"secret": {"key": value}, "configmap": {"url": f"db://{quote(value)}"}}
-        return {
-            kind: {f"kubernetes.{kind}_present": [{"namespace": ns}, {"data": data}]}
-            for kind, data in given.items()
-        }
-
-    minion.sls(json.dumps(states(f"{MARKER} old/@")))
-    newer = states(f"{MARKER} new/@")
-    minion.sls(json.dumps({"secret": newer["secret"]}))
-    changes = minion.sls(json.dumps(newer))["configmap"].changes
-    assert changes == {"old": {"data": {"url": "<hidden>"}}, "new": {"data": {"url": "<hidden>"}}}

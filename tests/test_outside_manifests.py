@@ -13,7 +13,7 @@ from tests.objects import RBAC, writes
 
 @pytest.fixture(scope="module")
 def cluster(outside_files):
-    with clusters.start(with_node=False) as started:
+    with clusters.start(with_node=False, is_thrifty=True) as started:
         yield started
 
 

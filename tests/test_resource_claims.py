@@ -16,7 +16,7 @@ ID = "namespace:default"
 
 @pytest.fixture(scope="module")
 def second():
-    with clusters.start(with_node=False, variables=clusters.THRIFT) as started:
+    with clusters.start(with_node=False, is_thrifty=True, with_controllers=False) as started:
         yield started
 
 

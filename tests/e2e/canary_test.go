@@ -48,7 +48,7 @@ func TestNoFunctionOrStateLeaksACanary(t *testing.T) {
 	e.sub("kubeadm", func(e *env) {
 		e.must(os.WriteFile(filepath.Join(e.home, "kubeadm"), []byte("#!/bin/sh\necho \"$@\" >&2; exit 1\n"), 0o755))
 		e.Setenv("PATH", e.home)
-		e.Setenv("KUBECONFIG", cluster().kubeconfig)
+		e.Setenv("KUBECONFIG", cluster().admin)
 		for _, f := range filter(all, func(f salt.Function) bool { return f.Module() == "kubeadm" }) {
 			e.sub(f.Key(), func(e *env) { newCanaryTest(e, f).run() })
 		}

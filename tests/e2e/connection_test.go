@@ -165,7 +165,7 @@ func TestArgumentSettlesAClashOfEnvironmentAndSetting(t *testing.T) {
 	e.equal(e.call("ping"), true)
 	t.Setenv("KUBECONFIG", e.unreachableKubeconfig())
 	e.contains(e.refused("ping"), "lead to different servers")
-	e.equal(e.call("ping", kw{"kubeconfig": cluster().kubeconfig}), true)
+	e.equal(e.call("ping", kw{"kubeconfig": cluster().admin}), true)
 }
 
 func TestCallNeverFallsBackToTheConfiguredCluster(t *testing.T) {

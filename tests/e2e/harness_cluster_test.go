@@ -32,8 +32,8 @@ const (
 type testCluster struct {
 	// address is the API server's host and port, and hostAddress the IP at which it reaches the tests.
 	address, hostAddress string
-	// kubeconfig is the minions', and admin the one for other programs. Both may do everything.
-	kubeconfig, admin string
+	// admin is the kubeconfig of an administrator.
+	admin string
 	home              string
 	hasNode           bool
 	ca                tls.Certificate
@@ -47,7 +47,6 @@ var cluster = sync.OnceValue(func() *testCluster {
 	c := &testCluster{
 		address:     fmt.Sprintf("%s:%d", at(described, "2.0"), at(described, "1")),
 		hostAddress: at(described, "2.1").(string),
-		kubeconfig:  filepath.Join(home, "salt-under-test.kubeconfig"),
 		admin:       filepath.Join(home, "admin.kubeconfig"),
 		home:        home,
 		hasNode:     at(described, "2.2.0") != nil,
@@ -58,7 +57,7 @@ var cluster = sync.OnceValue(func() *testCluster {
 	c.caPEM = toPEM("CERTIFICATE", c.ca.Certificate[0])
 	roots := x509.NewCertPool()
 	roots.AddCert(c.ca.Leaf)
-	identity := c.issue("salt-under-test", "system:masters")
+	identity := c.issue("admin", "system:masters")
 	c.transport = &http.Transport{
 		TLSClientConfig:     &tls.Config{RootCAs: roots, Certificates: []tls.Certificate{identity}},
 		MaxIdleConnsPerHost: 100,

@@ -29,7 +29,7 @@ func newMinion(t *testing.T) *minion {
 	return &minion{home: home, files: filepath.Join(home, "base"), settings: M{
 		"id":                    "local",
 		"cachedir":              filepath.Join(home, "cache"),
-		"kubernetes.kubeconfig": cluster().kubeconfig,
+		"kubernetes.kubeconfig": cluster().admin,
 		"kubernetes.context":    "test",
 	}}
 }

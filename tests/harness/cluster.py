@@ -1,13 +1,14 @@
 """A real Kubernetes cluster that lasts for one `with` block.
 
-As a program, it runs a command, and the tests which that starts use its cluster:
-those in Go by BRIDGE_TEST_KUBECONFIG, and those in Python by BRIDGE_TEST_CLUSTER.
+As a program, it runs a command, and all the tests which that starts share its cluster.
+BRIDGE_TEST_CLUSTER describes it, and BRIDGE_TEST_KUBECONFIG is an administrator's kubeconfig.
 """
 
 import base64
 import contextlib
 import dataclasses
 import functools
+import hashlib
 import http.client
 import itertools
 import json
@@ -29,7 +30,7 @@ NEEDS_ROOT = "Pods need root, so only the control plane runs"
 SALT_USER = "salt-under-test"
 SHARED = "BRIDGE_TEST_CLUSTER"
 # Tests keep every core busy, so their clusters trade memory and speed for processor time.
-THRIFT = {"GOGC": "300", "GOMAXPROCS": "1", "ETCD_UNSAFE_NO_FSYNC": "true"}
+_THRIFT = {"GOGC": "300", "GOMAXPROCS": "1", "ETCD_UNSAFE_NO_FSYNC": "true"}
 _DISCOVERY = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
 
 
@@ -38,8 +39,8 @@ def can_run_pods():
 
 
 @contextlib.contextmanager
-def start(with_node, variables=None):
-    """variables are for the cluster's programs."""
+def start(with_node, is_thrifty=False, with_controllers=True):
+    """A thrifty one is for tests, and not for measuring speed."""
     if not PROGRAMS.is_dir():
         raise RuntimeError("Kubernetes is not installed; run `make setup`")
     with contextlib.ExitStack() as stack:
@@ -47,19 +48,20 @@ def start(with_node, variables=None):
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="k8s-", dir="/tmp")))
         box = stack.enter_context(sandbox.isolated() if with_node else sandbox.loopback())
         cluster = Cluster(home, box, stack, free_port(), trustme.CA())
-        cluster.environment = os.environ | (variables or {})
+        cluster.environment = os.environ | (_THRIFT if is_thrifty else {})
         cluster.issue_credentials()
-        cluster.start_control_plane()
+        cluster.start_control_plane(with_controllers)
         if with_node:
             node.start(cluster)
-        cluster.wait_for_account("default")
+        if with_controllers:
+            cluster.wait_for_account("default")
         yield cluster
 
 
 def start_or_join():
     """Like start, but below this program it gives the cluster which that has started."""
     if not (described := os.environ.get(SHARED)):
-        return start(with_node=can_run_pods(), variables=THRIFT)
+        return start(with_node=can_run_pods(), is_thrifty=True)
     home, port, box = json.loads(described)
     ca = trustme.CA.from_pem(*(Path(home, name).read_bytes() for name in ("ca.pem", "ca.key")))
     return contextlib.nullcontext(Cluster(Path(home), sandbox.Sandbox(*box), None, port, ca))
@@ -69,26 +71,28 @@ class Cluster:
     def __init__(self, home, box, stack, port, ca):
         self.home, self.box, self._stack, self.port, self.ca = home, box, stack, port, ca
         self.admin = str(home / "admin.kubeconfig")
-        self.kubeconfig = str(home / f"{SALT_USER}.kubeconfig")
         self.environment = None
+        # By a certificate of its own, each process finds its requests in the audit log.
+        self.kubeconfig = self.kubeconfig_for(SALT_USER, "system:masters", f"salt-{os.getpid()}")
+        self.identity = Path(self.kubeconfig).with_suffix(".pem")
 
     def issue_credentials(self):
         self.ca.cert_pem.write_to_path(self.home / "ca.pem")
         self.ca.private_key_pem.write_to_path(self.home / "ca.key")
-        for user in ("admin", SALT_USER):
-            self.kubeconfig_for(user, "system:masters")
+        self.kubeconfig_for("admin", "system:masters")
 
-    def kubeconfig_for(self, user, group="users"):
+    def kubeconfig_for(self, user, group="users", file=None):
         """Return the path of a kubeconfig, whose context is "test"."""
+        file = file or user
         identity = self.ca.issue_cert(user, common_name=user, organization_name=group)
-        identity.private_key_and_cert_chain_pem.write_to_path(self.home / f"{user}.pem")
+        identity.private_key_and_cert_chain_pem.write_to_path(self.home / f"{file}.pem")
         server = {
             "server": f"https://{self.box.address}:{self.port}",
             "certificate-authority": "ca.pem",
         }
-        credentials = {"client-certificate": f"{user}.pem", "client-key": f"{user}.pem"}
+        credentials = {"client-certificate": f"{file}.pem", "client-key": f"{file}.pem"}
         return self.write(
-            f"{user}.kubeconfig",
+            f"{file}.kubeconfig",
             clusters=[{"name": "test", "cluster": server}],
             users=[{"name": user, "user": credentials}],
             contexts=[{"name": "test", "context": {"cluster": "test", "user": user}}],
@@ -111,7 +115,7 @@ class Cluster:
             daemon([*self.box.enter, path, *arguments], log, env=self.environment)
         )
 
-    def start_control_plane(self):
+    def start_control_plane(self, with_controllers):
         etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
         self.spawn(
             "etcd",
@@ -125,7 +129,11 @@ class Cluster:
         signer = self.home / "signer.pem"
         self.ca.issue_cert("signer").private_key_pem.write_to_path(signer)
         self._start_api_server(etcd, signer)
-        wait_until(lambda: self.kubectl("get", "--raw", "/readyz"), "the API server")
+        wait_until(self._is_ready, "the API server")
+        if with_controllers:
+            self._start_controllers(signer)
+
+    def _start_controllers(self, signer):
         self.spawn(
             "kube-controller-manager",
             kubeconfig=self.admin,
@@ -137,6 +145,12 @@ class Cluster:
             kube_api_qps=200,
             kube_api_burst=400,
         )
+
+    def _is_ready(self):
+        with contextlib.suppress(OSError), self._connect() as connection:
+            connection.request("GET", "/readyz")
+            return connection.getresponse().status == http.HTTPStatus.OK
+        return False
 
     def _start_api_server(self, etcd, signer):
         serving = self.home / "serving.pem"
@@ -219,10 +233,13 @@ class Cluster:
         tls.load_cert_chain(self.home / "admin.pem")
         return tls
 
+    def _connect(self):
+        connection = http.client.HTTPSConnection(self.box.address, self.port, context=self._tls)
+        return contextlib.closing(connection)
+
     def _ask(self, method, path, body=None, **headers):
         """For the most frequent requests, as kubectl takes ten times as long to start."""
-        connection = http.client.HTTPSConnection(self.box.address, self.port, context=self._tls)
-        with contextlib.closing(connection):
+        with self._connect() as connection:
             connection.request(method, path, body and json.dumps(body), headers)
             reply = json.load(connection.getresponse())
         if reply["kind"] == "Status" and reply["reason"] != "NotFound":
@@ -235,22 +252,24 @@ class Cluster:
 
     @contextlib.contextmanager
     def requests(self):
-        """Yield a list that is afterwards filled with Salt's requests, as (verb, URI)."""
+        """Yield a list, afterwards filled with the requests by self.kubeconfig, as (verb, URI)."""
         start, seen = (self.home / "audit.log").stat().st_size, []
         yield seen
-        seen.extend((event["verb"], event["requestURI"]) for event in self.audit_events(start))
+        pem = self.identity.read_text()
+        certificate = ssl.PEM_cert_to_DER_cert(pem[pem.index(ssl.PEM_HEADER) :])
+        own = hashlib.sha256(certificate).hexdigest().encode()
+        with (self.home / "audit.log").open("rb") as log:
+            log.seek(start)
+            events = [json.loads(line) for line in log if own in line and line.endswith(b"\n")]
+        seen.extend((event["verb"], event["requestURI"]) for event in events)
 
-    def audit_events(self, offset=0):
-        lines = (self.home / "audit.log").read_bytes()[offset:].splitlines()
-        return [json.loads(line) for line in lines]
 
-
-def main(arguments):
-    wants_node = arguments[0] == "--with-node"
-    with start(with_node=wants_node and can_run_pods()) as started:
+def main(command):
+    with start(with_node=can_run_pods(), is_thrifty=True) as started:
         described = [str(started.home), started.port, dataclasses.astuple(started.box)]
-        variables = {"BRIDGE_TEST_KUBECONFIG": started.kubeconfig, SHARED: json.dumps(described)}
-        return subprocess.call(arguments[wants_node:], env=os.environ | variables)
+        variables = {"BRIDGE_TEST_KUBECONFIG": started.admin, SHARED: json.dumps(described)}
+        # Many tests wait for the one cluster, so it gets the processor first.
+        return subprocess.call(["nice", "-n", "3", *command], env=os.environ | variables)
 
 
 if __name__ == "__main__":

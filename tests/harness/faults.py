@@ -10,7 +10,6 @@ import threading
 import urllib.parse
 from dataclasses import dataclass
 
-from tests.harness.cluster import SALT_USER
 from tests.harness.servers import serving, splice
 
 
@@ -37,7 +36,7 @@ class Proxy:
     def __init__(self, cluster):
         self.address = (cluster.box.address, cluster.port)
         self.tls = ssl.create_default_context(cafile=cluster.home / "ca.pem")
-        self.tls.load_cert_chain(cluster.home / f"{SALT_USER}.pem")
+        self.tls.load_cert_chain(cluster.identity)
         self.url, self.rule, self.seen, self.faulted = None, None, [], []
         self.closed, self._lock = threading.Event(), threading.Lock()
 

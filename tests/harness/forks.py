@@ -1,15 +1,22 @@
-"""Runs `salt` in forks of a process that has imported Salt, which is most of a short job's time."""
+"""Runs Salt's commands in forks of a process that has imported Salt, which is slow to do."""
 
 import multiprocessing
 import os
-import runpy
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from tests.harness import speedups
+
 _SERVER = multiprocessing.get_context("forkserver")
-_SERVER.set_forkserver_preload([__name__, "salt.cli.salt", "salt.client", "salt.master"])
+_SERVER.set_forkserver_preload(
+    [
+        __name__,
+        *("salt.cli.call", "salt.cli.run", "salt.cli.salt", "salt.client", "salt.master"),
+        *("salt.output", "salt.scripts", "salt.transport.tcp", "salt.transport.zeromq"),
+    ]
+)
 
 
 def run(command, environment):
@@ -17,7 +24,7 @@ def run(command, environment):
     command = list(map(str, command))
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("stdout", "stderr")]
-        child = _SERVER.Process(target=_become, args=(command, environment, outputs))
+        child = _SERVER.Process(target=_become, args=(command, dict(environment), outputs))
         child.start()
         child.join()
         return subprocess.CompletedProcess(command, child.exitcode, *map(Path.read_text, outputs))
@@ -28,6 +35,6 @@ def _become(command, environment, outputs):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
     os.environ.clear()
     os.environ.update(environment)
-    sys.argv = command
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
-    runpy.run_path(command[0], run_name="__main__")
+    multiprocessing.set_start_method(None, force=True)  # for Salt's own processes
+    speedups.run_script(command)

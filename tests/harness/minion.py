@@ -1,18 +1,16 @@
 """Salt's own loaders and state compiler in the test's process, as under `salt-call --local`."""
 
 import contextlib
-import copy
 import functools
 import json
-import subprocess
+import os
 import textwrap
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import salt.config
 import salt.minion
-from salt.loader.lazy import LazyLoader
 
+from tests.harness import forks
 from tests.harness.site import SCRIPTS
 
 
@@ -33,24 +31,6 @@ class StateResult:
     @property
     def is_unchanged(self):
         return self.result is True and not self.changes
-
-
-def _remembering(scan):
-    """Salt lists its modules some forty times for each run, which is half of a test's time."""
-    found = {}
-
-    def refresh(loader):
-        folders = filter(Path.is_dir, map(Path, loader.module_dirs))
-        key = (loader.tag, *((each, each.stat().st_mtime_ns) for each in folders))
-        if key not in found:
-            scan(loader)
-            found[key] = (loader.file_mapping, loader.suffix_map)
-        loader.file_mapping, loader.suffix_map = map(copy.copy, found[key])
-
-    return refresh
-
-
-LazyLoader._refresh_file_mapping = _remembering(LazyLoader._refresh_file_mapping)
 
 
 # Salt's loaders share their modules' globals, so a process can be one minion at a time.
@@ -127,5 +107,5 @@ class Minion:
         """Return the command line of a real salt-call with this minion's config."""
         return [SCRIPTS / "salt-call", "-c", self.home, *arguments]
 
-    def salt_call(self, *arguments, **options):
-        return subprocess.run(self.command(*arguments), capture_output=True, text=True, **options)
+    def salt_call(self, *arguments, env=os.environ):
+        return forks.run(self.command(*arguments), env)

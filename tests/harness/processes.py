@@ -24,14 +24,15 @@ def run(*command, **options):
 
 def wait_until(condition, what, seconds=120):
     """Return the first true value of condition. One that raises RuntimeError is tried again."""
-    deadline, problem = time.monotonic() + seconds, None
+    deadline, pause, problem = time.monotonic() + seconds, 0.05, None
     while time.monotonic() < deadline:
         try:
             if value := condition():
                 return value
         except RuntimeError as error:
             problem = error
-        time.sleep(0.1)
+        time.sleep(pause)
+        pause = min(1.3 * pause, 1)  # many conditions start a process
     raise TimeoutError(f"waited {seconds} s for {what}") from problem
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.harness import forks
+from tests.harness import forks, speedups
 from tests.harness.processes import daemon, free_port, wait_until
 
 MINION = "minion1"
@@ -22,6 +22,7 @@ SCRIPTS = Path(sys.executable).parent
 AS_JSON = ("--out=json", "--out-indent=-1")
 MINIONS_SALT = "BRIDGE_TEST_MINIONS_SALT"
 """A folder with another Salt, for the minions alone."""
+_READY = "Minion is ready to receive requests"
 
 
 def is_connection_variable(name):
@@ -77,7 +78,7 @@ def start(
         for name, settings in minions.items():
             site.spawn("minion", name, for_minions | {"id": name} | settings)
         for name in minions:
-            site.wait_for_answer(name)
+            site.wait_for_start(name)
         wait_until(site.record.exists, "the engine that records returns")
         yield site
         site.assert_no_return_came_twice()
@@ -149,7 +150,8 @@ class Site:
         self._start(role, name)
 
     def _start(self, role, name):
-        command = [SCRIPTS / f"salt-{role}", "-c", self.home / name]
+        command = [sys.executable, speedups.__file__, SCRIPTS / f"salt-{role}"]
+        command += ["-c", self.home / name]
         options = {"env": self._environment_of(name), "start_new_session": True}
         running = daemon(command, self.home / name / "output", _kill_group, **options)
         self.daemons[name] = self._stack.enter_context(running)
@@ -162,13 +164,17 @@ class Site:
         self.kill(name)
         for pidfile in (self.home / name).rglob("*.pid"):
             pidfile.unlink()
+        before = self.log(name).count(_READY)
         self._start("minion", name)
-        self.wait_for_answer(name)
+        self.wait_for_start(name, before)
 
     def run(self, program, name, *arguments):
         """Run one of Salt's commands with the config of the master or a minion."""
         command = [SCRIPTS / program, "-c", self.home / name, *arguments]
         environment = self._environment_of(name)
+        if name not in self._first and MINIONS_SALT not in environment:  # which a fork has missed
+            return forks.run(command, environment)
+        command = [sys.executable, speedups.__file__, *command]
         return subprocess.run(command, capture_output=True, text=True, env=environment)
 
     def salt(self, *arguments, **variables):
@@ -193,6 +199,12 @@ class Site:
 
     def log(self, name=MINION):
         return (self.home / name / "log").read_text()
+
+    def wait_for_start(self, name, earlier_starts=0):
+        """The log is read first, since each ping takes processor time from the daemons."""
+        wait_until((self.home / name / "log").exists, f"the log of {name}")
+        wait_until(lambda: self.log(name).count(_READY) > earlier_starts, f"the start of {name}")
+        self.wait_for_answer(name)
 
     def wait_for_answer(self, name):
         ping = ("--timeout=2", "--out=txt", name, "test.ping")

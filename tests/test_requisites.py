@@ -1,4 +1,4 @@
-"""What an apply alone gets wrong: immutable fields, autoscaled counts, strategies, restarts."""
+"""What watch, listen, prereq and onchanges do to these states."""
 
 import json
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
@@ -27,7 +29,7 @@ Returns {revision, changes, remarks}. The changes are as in kubernetes.app_prese
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		result, err := binding.DeployApp(ctx, call, param.Saltenv.Of(call), nil)
-		return appReply(call, result), err
+		return deployReply(call, result), err
 	},
 }
 
@@ -45,8 +47,8 @@ Returns {changes, remarks}. The remarks say what stays, and why.`,
 		if err != nil {
 			return nil, err
 		}
-		result, err := a.Delete(ctx, filter)
-		return appReply(call, result), err
+		result, err := a.Remove(ctx, filter)
+		return deployReply(call, result), err
 	}),
 }
 
@@ -69,8 +71,8 @@ returns to. The next deploy applies its source again.`,
 		if err != nil {
 			return nil, err
 		}
-		result, err := a.Rollback(ctx, number, app.Request{TakeOver: param.TakeOver.Of(call)})
-		return appReply(call, result), err
+		result, err := a.Rollback(ctx, number)
+		return deployReply(call, result), err
 	}),
 }
 
@@ -95,7 +97,7 @@ If it is interrupted, run it again.`,
 	Effect:    salt.Previewable,
 	Redaction: salt.ByField,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
-		renamed := app.ID{Namespace: a.Namespace, Name: newName.Of(call)}
+		renamed := deploy.ID{Namespace: a.Namespace, Name: newName.Of(call)}
 		if err := renamed.Check(); err != nil {
 			return nil, salt.Invalid(err)
 		}
@@ -103,15 +105,14 @@ If it is interrupted, run it again.`,
 	}),
 }
 
-func appReply(call *salt.Call, result app.Result) python.Map {
-	return revisionReply(call, result, binding.AppChanges(result, call.DryRun))
-}
-
-func revisionReply(call *salt.Call, result app.Result, changes map[string]any) python.Map {
-	remarks := append([]string{}, binding.AppRemarks(call, result)...) // never nil, which Salt would get as None
-	reply := python.Dict("changes", changes, "remarks", remarks)
+func deployReply(call *salt.Call, result deploy.Result) python.Map {
+	remarks := append([]string{}, binding.DeployRemarks(call, result)...) // never nil, which Salt would get as None
+	reply := python.Dict("changes", binding.DeployChanges(result, call.DryRun), "remarks", remarks)
 	if result.Restores != 0 {
 		reply = append(python.Dict("restores", result.Restores), reply...)
+	}
+	if result.Summary != nil { // which a preview has not stored
+		result.Revision = result.Summary.NewRevision
 	}
 	if result.Revision != 0 {
 		reply = append(python.Dict("revision", result.Revision), reply...)

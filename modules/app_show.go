@@ -87,15 +87,15 @@ func runShowApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	record, err := a.Read(ctx)
+	record, err := a.ReadRecord(ctx)
 	if err != nil {
 		return nil, err
 	}
-	report, err := a.Objects(ctx, record, filter)
+	found, err := a.Objects(ctx, record, filter)
 	if err != nil {
 		return nil, err
 	}
-	readiness, err := statusOf(ctx, call, a.Client, report, func(live object.Object) (python.Map, error) {
+	readiness, err := statusOf(ctx, a.Engine, found, func(live object.Object) (python.Map, error) {
 		details := python.Dict("age", duration.HumanDuration(a.Client.Since(live.Created())))
 		if !ready.RunsPods(live.Ref()) || live.Ref().GroupKind() == registry.Pod {
 			return details, nil
@@ -125,7 +125,7 @@ func describePods(pods []object.Object) map[string]any {
 }
 
 func summarise(each app.Listing) python.Map {
-	latest := each.Latest()
+	latest := each.Revisions.Latest()
 	summary := python.Dict("name", each.Name, "namespace", each.Namespace)
 	if each.Group != "" {
 		summary = summary.With("group", each.Group)
@@ -148,7 +148,7 @@ var appHistory = salt.Function{
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, _ *salt.Call, a app.App) (any, error) {
-		record, err := a.Read(ctx)
+		record, err := a.ReadRecord(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -45,15 +45,15 @@ Fields that others own are compared too. Secrets are hidden, but their changes s
 		if diffApp.IsSet(call) {
 			preview = previewApp
 		}
-		report, err := preview(ctx, call)
+		changes, err := preview(ctx, call)
 		if err != nil {
 			return nil, err
 		}
-		if remark := report.Unvalidated(); remark != "" {
+		if remark := changes.Unvalidated(); remark != "" {
 			call.Warn(remark)
 		}
 		var text strings.Builder
-		for _, change := range report {
+		for _, change := range changes {
 			if change.Action != engine.Unchanged {
 				before, after := change.Sides()
 				text.WriteString(diff.Unified(change.Ref.Key(), before, after, &call.Job.Secrets))
@@ -66,9 +66,8 @@ Fields that others own are compared too. Secrets are hidden, but their changes s
 	},
 }
 
-func previewManifests(ctx context.Context, call *salt.Call) (report engine.Report, err error) {
-	opts := binding.EngineOptions(call)
-	opts.Manager, opts.Force, opts.Replace = binding.ManagerOf(call), true, true
+func previewManifests(ctx context.Context, call *salt.Call) (changes engine.Changes, err error) {
+	opts := engine.Options{Manager: binding.ManagerOf(call), Force: true, Replace: true}
 	if opts.Ignore, err = binding.IgnoredPaths(call.Args); err != nil {
 		return nil, err
 	}
@@ -83,13 +82,13 @@ func previewManifests(ctx context.Context, call *salt.Call) (report engine.Repor
 	if err != nil {
 		return nil, err
 	}
-	if len(run.Documents) == 0 {
+	if len(run.Objects) == 0 {
 		return nil, errors.New("the manifests hold no objects, so there is nothing to compare")
 	}
-	return engine.Present(ctx, run.Client, run.Documents, run.Options)
+	return run.Apply(ctx, run.Objects, run.Options)
 }
 
-func previewApp(ctx context.Context, call *salt.Call) (report engine.Report, err error) {
+func previewApp(ctx context.Context, call *salt.Call) (changes engine.Changes, err error) {
 	call.Args, err = call.With(salt.List(param.AppName, param.DeployParams, param.DeployKeywords), python.Map{
 		param.AppName.Given(diffApp.Of(call)), param.AppNamespace.Given(cmp.Or(param.Namespace.Of(call), "default")),
 		param.AppWait.Given(false), param.Replace.Given(true), param.RetryFailed.Given(true),

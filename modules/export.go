@@ -117,7 +117,7 @@ func kindsToExport(ctx context.Context, call *salt.Call, c *kube.Client) (resour
 
 func everyKindToExport(ctx context.Context, c *kube.Client) ([]kube.Resource, error) {
 	all, err := c.Deletable(ctx)
-	all = slices.DeleteFunc(all, func(r kube.Resource) bool { return export.IsPassing(r.GroupKind()) })
+	all = slices.DeleteFunc(all, func(r kube.Resource) bool { return export.IsTransient(r.GroupKind()) })
 	for i := 0; i < len(all) && err == nil; i++ {
 		all[i], err = c.Resource(ctx, all[i].APIVersion, all[i].Kind) // which knows whether it has a status
 	}

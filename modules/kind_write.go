@@ -156,7 +156,7 @@ func writing(
 		if err != nil {
 			return nil, err
 		}
-		w, err := binding.NewWait(call, o)
+		e, err := binding.NewEngineFor(call, t.Client, o)
 		if err != nil {
 			return nil, err
 		}
@@ -168,7 +168,8 @@ func writing(
 		if err != nil {
 			return nil, binding.Explain(o, step, err, &call.Job.Secrets)
 		}
-		finished, err := t.AwaitReady(ctx, w, engine.Change{Resource: resource, Action: engine.Update, Result: reply})
+		change := engine.Change{Object: engine.Object{Resource: resource}, Action: engine.Update, Result: reply}
+		finished, err := t.AwaitReady(ctx, e, change)
 		if t.Row.GroupKind() == registry.Job {
 			reply = finished
 		}
@@ -197,7 +198,7 @@ Returns the server's reply, a Status or the object, or None if it did not exist.
 		if err != nil {
 			return nil, kube.Explain(t.Ref, "delete", err)
 		}
-		deleted := engine.Report{{Ref: t.Ref, Resource: resource, Result: reply}}
-		return typed.Output(reply), binding.PlainWait(call).Gone(ctx, t.Client, deleted)
+		deleted := engine.Changes{{Object: engine.Object{Ref: t.Ref, Resource: resource}, Result: reply}}
+		return typed.Output(reply), binding.NewEngine(call, t.Client).AwaitDeleted(ctx, deleted)
 	},
 }

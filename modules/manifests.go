@@ -33,17 +33,17 @@ also where they are in another object.`,
 		if err != nil {
 			return nil, err
 		}
-		report, err := run.Apply(ctx)
+		changes, err := run.Apply(ctx, run.Objects, run.Options)
 		if err != nil {
 			return nil, err
 		}
-		for _, remark := range append(report.Remarks(), run.LeftOut()) {
+		for _, remark := range append(changes.Remarks(), run.LeftOut()) {
 			if remark != "" {
 				call.Warn(remark)
 			}
 		}
-		err = run.Wait.Ready(ctx, run.Client, report)
-		return results(call, run, report), err
+		err = run.AwaitReady(ctx, changes)
+		return results(call, run, changes), err
 	},
 }
 
@@ -62,12 +62,11 @@ these if there are several. Only with wait=True does it wait for finalizers.`,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, err := binding.NewDeletion(ctx, call, param.Saltenv.Of(call))
-		if err != nil {
+		run, changes, err := binding.DeleteManifests(ctx, call, param.Saltenv.Of(call))
+		if run == nil {
 			return nil, err
 		}
-		report, err := run.Delete(ctx)
-		return results(call, run, report), err
+		return results(call, run, changes), err
 	},
 }
 
@@ -93,17 +92,17 @@ A Secret's values are shown.`,
 }
 
 // results gives one value for one document, and otherwise a list.
-func results(call *salt.Call, run *binding.Run, report engine.Report) any {
-	values := make([]any, len(report))
-	for i, change := range report {
+func results(call *salt.Call, run *binding.Run, changes engine.Changes) any {
+	values := make([]any, len(changes))
+	for i, change := range changes {
 		switch {
-		case change.Awaits != nil, change.Action == engine.Replace && call.DryRun:
+		case change.DependsOn != nil, change.Action == engine.Replace && call.DryRun:
 			values[i] = map[string]any(change.Desired)
 		case change.Result != nil:
 			values[i] = map[string]any(change.Result)
 		}
 	}
-	switch len(run.Documents) {
+	switch len(run.Objects) {
 	case 0:
 		call.Warn(binding.NoObjects)
 	case 1:

@@ -56,7 +56,7 @@ was given, which are hidden, and its objects, each as present or missing.`,
 	Redaction:      salt.ByField,
 	ShowsSecretsIf: showValues,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
-		history, err := r.Read(ctx)
+		history, err := r.ReadHistory(ctx)
 		if errors.Is(err, release.ErrAbsent) {
 			return nil, nil
 		} else if err != nil {
@@ -64,10 +64,10 @@ was given, which are hidden, and its objects, each as present or missing.`,
 		}
 		latest, objects := history.Latest(), map[string]any{}
 		found, err := r.Objects(ctx, latest)
-		for _, change := range found {
-			objects[change.Ref.Key()] = "present"
-			if change.Live == nil {
-				objects[change.Ref.Key()] = "missing"
+		for _, o := range found {
+			objects[o.Ref.Key()] = "present"
+			if o.Live == nil {
+				objects[o.Ref.Key()] = "missing"
 			}
 		}
 		shown := namedRevision(latest).With("description", r.Describe(latest)).With("objects", objects)
@@ -89,7 +89,7 @@ Each is {revision, status, chart, app_version, updated, description}.`,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, _ *salt.Call, r release.Release) (any, error) {
-		history, err := r.Read(ctx)
+		history, err := r.ReadHistory(ctx)
 		rows := make([]any, len(history))
 		for i, revision := range history {
 			rows[i] = revisionRow(revision).With("description", redact.Message(r.Describe(revision)))
@@ -117,7 +117,7 @@ killed run has left pending. The next helm_release_present upgrades to its chart
 			return nil, err
 		}
 		result, err := r.Rollback(ctx, number)
-		return revisionReply(call, result.Result, binding.ReleaseChanges(result, call.DryRun)), err
+		return deployReply(call, result), err
 	}),
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -40,30 +39,26 @@ A status is ready, waiting, absent or failed; the one at the top is the worst.`,
 var statuses = []wait.State{wait.Ready, wait.Waiting, wait.Absent, wait.Failed}
 
 func runStatus(ctx context.Context, call *salt.Call) (any, error) {
-	c, report, err := findSubjects(ctx, call)
+	e, objects, err := findSubjects(ctx, call)
 	if err != nil {
 		return nil, err
 	}
-	for i := range report {
-		report[i].Result = report[i].Live
-	}
-	return statusOf(ctx, call, c, report, func(object.Object) (python.Map, error) { return nil, nil })
+	return statusOf(ctx, e, objects, func(object.Object) (python.Map, error) { return nil, nil })
 }
 
-// statusOf gives the status of each change's Result. details adds to what is said of one that exists.
+// statusOf gives the status of objects that have been read. details adds to what is said of one that exists.
 func statusOf(
-	ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report,
-	details func(object.Object) (python.Map, error),
+	ctx context.Context, e *engine.Engine, found []engine.Object, details func(object.Object) (python.Map, error),
 ) (python.Map, error) {
-	goals, err := binding.PlainWait(call).Goals(report)
+	goals, err := e.Goals(engine.AsTheyAre(found))
 	if err != nil {
 		return nil, err
 	}
 	worst, objects := 0, python.Map{}
-	for i, each := range wait.Check(ctx, c, goals, binding.WaitOptions(call)) {
+	for i, each := range wait.Check(ctx, e.Client, goals, e.Wait.Options) {
 		worst = max(worst, slices.Index(statuses, each.State))
 		said := python.Dict("status", string(each.State), "message", redact.Message(each.Message))
-		if live := report[i].Result; live != nil {
+		if live := found[i].Live; live != nil {
 			more, err := details(live)
 			said = append(said, more...)
 			if err != nil {
@@ -75,23 +70,23 @@ func statusOf(
 	return python.Dict("ready", worst == 0, "status", string(statuses[worst]), "objects", objects), nil
 }
 
-func findSubjects(ctx context.Context, call *salt.Call) (*kube.Client, engine.Report, error) {
+func findSubjects(ctx context.Context, call *salt.Call) (*engine.Engine, []engine.Object, error) {
 	byManifest := param.Source.IsSet(call) || param.Manifest.IsSet(call)
 	if param.Kind.IsSet(call) != param.ObjectName.IsSet(call) || param.Kind.IsSet(call) == byManifest {
 		return nil, nil, salt.Invalid(errors.New("status takes either 'kind' and 'name', or 'source' or 'manifest'"))
 	}
 	if byManifest {
-		run, err := binding.NewNaming(ctx, call, param.Saltenv.Of(call), binding.EngineOptions(call))
+		run, err := binding.NewNaming(ctx, call, param.Saltenv.Of(call))
 		if err != nil {
 			return nil, nil, err
 		}
-		report, err := engine.Find(ctx, run.Client, run.Documents, run.Options)
-		return run.Client, report, err
+		found, err := run.Find(ctx, run.Objects, run.Options.Namespace)
+		return run.Engine, found, err
 	}
 	c, err := connection.Open(call)
 	if err != nil {
 		return nil, nil, err
 	}
-	change, err := binding.FindObject(ctx, call, c)
-	return c, engine.Report{change}, err
+	found, err := binding.FindObject(ctx, call, c)
+	return binding.NewEngine(call, c), []engine.Object{found}, err
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
@@ -27,21 +29,21 @@ It waits until they are ready, prunes only after that, and keeps a history.`,
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		watch := &watchRestarter{call: call}
-		result, err := binding.DeployApp(ctx, call, call.Saltenv, watch.wrap)
+		result, err := binding.DeployApp(ctx, call, call.Saltenv, watch.beforeWait)
 		return watch.added(describeApp(call, binding.AppID(call), result, false)), err
 	},
 }
 
 func restartApp(ctx context.Context, call *salt.Call, a app.App) (any, error) {
-	record, err := a.Read(ctx)
+	record, err := a.ReadRecord(ctx)
 	if err != nil {
 		return nil, err
 	}
-	report, err := a.Objects(ctx, record, app.Filter{})
+	found, err := a.Objects(ctx, record, app.Filter{})
 	if err != nil {
 		return nil, err
 	}
-	return restartFound(ctx, call, a.Client, report, a.Waiter.Ready)
+	return restartFound(ctx, call, a.Engine, found)
 }
 
 var appAbsent = salt.Function{
@@ -56,7 +58,7 @@ The comment says what stays, and why.`,
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
-		result, err := a.Delete(ctx, app.Filter{})
+		result, err := a.Remove(ctx, app.Filter{})
 		return describeApp(call, a.ID, result, true), err
 	}),
 }
@@ -94,8 +96,8 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
 	},
 }
 
-func describeApp(call *salt.Call, id app.ID, result app.Result, isRemoval bool) salt.Outcome {
-	outcome := salt.Outcome{Changes: binding.AppChanges(result, call.DryRun), Undecided: result.IsUndecided}
+func describeApp(call *salt.Call, id deploy.ID, result deploy.Result, isRemoval bool) salt.Outcome {
+	outcome := salt.Outcome{Changes: binding.DeployChanges(result, call.DryRun), Undecided: result.IsUndecided}
 	verb := "deployed"
 	if isRemoval {
 		verb = "deleted"
@@ -112,6 +114,6 @@ func describeApp(call *salt.Call, id app.ID, result app.Result, isRemoval bool) 
 	default:
 		outcome.Comment = fmt.Sprintf("App %s is up to date", id)
 	}
-	outcome.Comment = strings.Join(append([]string{outcome.Comment}, binding.AppRemarks(call, result)...), "\n")
+	outcome.Comment = strings.Join(append([]string{outcome.Comment}, binding.DeployRemarks(call, result)...), "\n")
 	return outcome
 }

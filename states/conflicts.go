@@ -27,8 +27,8 @@ type applied struct {
 	desired object.Object
 }
 
-func (c *appliedInRun) warnOfConflicts(call *salt.Call, run *binding.Run, report engine.Report) {
-	for _, change := range report {
+func (c *appliedInRun) warnOfConflicts(call *salt.Call, run *binding.Run, changes engine.Changes) {
+	for _, change := range changes {
 		key := managedObject{run.Client.Server(), run.Options.Manager, change.Ref.Identity()}
 		previous, _ := c.latest.Swap(key, applied{call.Subject, change.Desired})
 		other, ok := previous.(applied)

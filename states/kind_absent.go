@@ -11,7 +11,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
 var absent = binding.Verb{
@@ -25,13 +24,9 @@ var absent = binding.Verb{
 }
 
 func runAbsent(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
-	opts := binding.EngineOptions(call)
-	opts.Delete, opts.Admit = binding.DeleteOptions(call.Args), warnOfOwner(call)
-	w := binding.PlainWait(call)
-	report, err := w.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
-		return engine.Absent(ctx, t.Client, []manifest.Document{manifest.FromObject(t.Ref.Object())}, opts)
-	})
-	change := report[0]
+	e, how := binding.NewEngine(call, t.Client), engine.Deletion{DeleteOptions: binding.DeleteOptions(call.Args)}
+	changes, err := e.Delete(ctx, []engine.Object{{Desired: t.Ref.Object()}}, engine.Options{Admit: warnOfOwner(call)}, how)
+	change := changes[0]
 	if err != nil {
 		return nil, kube.Explain(t.Ref, "delete", cmp.Or(change.Err, err))
 	}
@@ -46,5 +41,5 @@ func runAbsent(ctx context.Context, call *salt.Call, t binding.Target) (any, err
 	default:
 		outcome = salt.Outcome{Comment: fmt.Sprintf("The %s does not exist", noun(t.Row))}
 	}
-	return outcome, w.Gone(ctx, t.Client, report)
+	return outcome, e.AwaitDeleted(ctx, changes)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
 var clean = salt.Flag("clean", "Remove a ConfigMap's or Secret's undeclared keys, whoever set them.")
@@ -76,15 +75,12 @@ func runPresent(ctx context.Context, call *salt.Call, t binding.Target) (any, er
 	if err != nil {
 		return nil, err
 	}
-	w, err := binding.NewWait(call, desired)
+	e, err := binding.NewEngineFor(call, t.Client, desired)
 	if err != nil {
 		return nil, err
 	}
-	report, err := w.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
-		return engine.Present(ctx, t.Client, []manifest.Document{manifest.FromObject(desired)},
-			presentOptions(call, in, desired))
-	})
-	change := report[0]
+	changes, err := applyTyped(ctx, call, e, in, desired)
+	change := changes[0]
 	outcome := describePresent(call, t.Row, change)
 	if err != nil {
 		if !change.Done {
@@ -98,24 +94,25 @@ func runPresent(ctx context.Context, call *salt.Call, t binding.Target) (any, er
 	if change.Action == engine.Create && call.DryRun && isBareNamespace(in) {
 		outcome.Changes["new"] = map[string]any{"metadata": map[string]any{"name": t.Ref.Name}}
 	}
-	outcome.Comment = strings.Join(append([]string{outcome.Comment}, report.Remarks()...), "\n")
-	if outcome, err = restartIfWatched(ctx, call, t.Client, report, outcome); err == nil {
-		_, err = t.AwaitReady(ctx, w, report[0])
+	outcome.Comment = strings.Join(append([]string{outcome.Comment}, changes.Remarks()...), "\n")
+	if outcome, err = restartIfWatched(ctx, call, t.Client, changes, outcome); err == nil {
+		_, err = t.AwaitReady(ctx, e, changes[0])
 	}
 	return outcome, err
 }
 
-func presentOptions(call *salt.Call, in typed.Input, desired object.Object) engine.Options {
-	opts := binding.EngineOptions(call)
-	opts.Manager, opts.Force = owner.OfState(in.Row.Name+"_present", call.Subject), true
-	opts.Ignore, opts.Unwanted = in.LeftOut(desired), in.Unwanted()
-	opts.Admit = warnOfOwner(call)
-	opts.Complete, opts.KeepUndeclaredKeys = typed.Complete, true
-	opts.Replace = param.Replace.Of(call)
+func applyTyped(
+	ctx context.Context, call *salt.Call, e *engine.Engine, in typed.Input, desired object.Object,
+) (engine.Changes, error) {
+	o := engine.Object{Desired: desired.Copy()}
+	o.Unwanted, o.Complete, o.KeepUndeclaredKeys = in.Unwanted(), typed.Complete, true
 	if clean.IfDeclared(call) && in.HasContent() {
-		opts.Exclusive = []string{"data", "binaryData"}
+		o.Unwanted = append(o.Unwanted, []string{"data"}, []string{"binaryData"})
 	}
-	return opts
+	return e.Apply(ctx, []engine.Object{o}, engine.Options{
+		Manager: owner.OfState(in.Row.Name+"_present", call.Subject), Admit: warnOfOwner(call),
+		Force: true, Replace: param.Replace.Of(call), Ignore: in.LeftOut(desired),
+	})
 }
 
 // warnOfOwner lets a typed state have the object of an app, a release or another tool, though each

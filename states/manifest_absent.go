@@ -29,23 +29,22 @@ as absent. Unless it is to wait, it only names the objects that finalizers hold.
 }
 
 func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
-	run, err := binding.NewDeletion(ctx, call, call.Saltenv)
-	if err != nil {
+	run, changes, err := binding.DeleteManifests(ctx, call, call.Saltenv)
+	if run == nil {
 		return nil, err
 	}
-	report, err := run.Delete(ctx)
-	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: binding.Done("deleted", report)}
+	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: binding.Done("deleted", changes)}
 	if call.DryRun && err == nil {
-		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: binding.Predicted(report)}
+		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: binding.Predicted(changes)}
 	}
 	switch {
-	case len(report) == 0:
+	case len(changes) == 0:
 		outcome.Comment = binding.NoObjects
 	case len(outcome.Changes) == 0:
 		outcome.Comment = "Manifests already absent"
 	}
-	if lingering := report.Lingering(); lingering != "" && (call.DryRun || !binding.Waits(call)) {
-		outcome.Comment += "\nStill terminating: " + lingering
+	if terminating := changes.Terminating(); terminating != "" && (call.DryRun || !binding.Waits(call)) {
+		outcome.Comment += "\nStill terminating: " + terminating
 	}
 	return outcome, err
 }

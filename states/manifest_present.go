@@ -35,19 +35,19 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := run.Apply(ctx)
+	changes, err := run.Apply(ctx, run.Objects, run.Options)
 	if err == nil {
-		salt.Shared[appliedInRun](call.Job).warnOfConflicts(call, run, report)
+		salt.Shared[appliedInRun](call.Job).warnOfConflicts(call, run, changes)
 	}
 	outcome := salt.Outcome{
-		Comment: "Manifests applied via server-side apply", Changes: binding.Done("applied", report),
+		Comment: "Manifests applied via server-side apply", Changes: binding.Done("applied", changes),
 	}
 	if call.DryRun && err == nil {
-		comment := "Manifests would be applied (server-side dry run)\n" + report.Unvalidated()
-		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: binding.Predicted(report)}
+		comment := "Manifests would be applied (server-side dry run)\n" + changes.Unvalidated()
+		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: binding.Predicted(changes)}
 	}
 	switch {
-	case len(report) == 0:
+	case len(changes) == 0:
 		outcome.Comment = binding.NoObjects
 	case len(outcome.Changes) == 0:
 		outcome.Comment = "Manifests already match desired state"
@@ -55,14 +55,14 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return outcome, err
 	}
-	for _, remark := range []string{report.Autoscaled(), run.LeftOut()} {
+	for _, remark := range []string{changes.Autoscaled(), run.LeftOut()} {
 		outcome.Comment = strings.TrimSpace(outcome.Comment + "\n" + remark)
 	}
-	if outcome, err = restartIfWatched(ctx, call, run.Client, report, outcome); err != nil {
+	if outcome, err = restartIfWatched(ctx, call, run.Client, changes, outcome); err != nil {
 		return outcome, err
 	}
-	err = run.Wait.Ready(ctx, run.Client, report)
-	if err == nil && binding.Waits(call) && !call.DryRun && len(report) > 0 {
+	err = run.AwaitReady(ctx, changes)
+	if err == nil && binding.Waits(call) && !call.DryRun && len(changes) > 0 {
 		outcome.Comment += "\nAll are ready"
 	}
 	return outcome, err

@@ -25,36 +25,38 @@ import (
 // A partTarget is the object of one call.
 type partTarget struct {
 	call     *salt.Call
-	client   *kube.Client
-	wait     *binding.Wait
+	engine   *engine.Engine
 	opts     engine.Options
 	resource kube.Resource
 	ref      object.Ref
 	live     object.Object
+	// isStale says that the object has been edited since live was read.
+	isStale bool
 	// ambiguities are those of the declared part.
 	ambiguities []manifest.Ambiguity
 }
 
 // open reads the object. If that is missing, isNotFound holds for the error.
 func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err error) {
-	t = &partTarget{call: call, wait: binding.PlainWait(call), opts: binding.EngineOptions(call)}
+	t = &partTarget{call: call}
 	t.opts.Manager = p.managerOf(call, call.Subject)
 	t.opts.Force = param.ForceConflicts.Of(call)
 	if t.opts.Part, err = partOfRun(call); err != nil {
 		return t, err
 	}
-	if t.client, err = connection.Open(call); err != nil {
+	client, err := connection.Open(call)
+	if err != nil {
 		return t, err
 	}
+	t.engine = binding.NewEngine(call, client)
 	t.resource = kube.ResourceOf(registry.For(p.kind))
 	if p.kind.Empty() {
-		if t.resource, err = t.client.FindKind(ctx, partKind.Of(call), partVersion.Of(call)); err != nil {
+		if t.resource, err = client.FindKind(ctx, partKind.Of(call), partVersion.Of(call)); err != nil {
 			return t, err
 		}
 	}
 	t.ref = targetOf(call, t.resource)
-	t.live, err = t.client.Require(ctx, t.resource, t.ref)
-	t.opts.Known = map[object.Ref]object.Object{t.ref: t.live}
+	t.live, err = client.Require(ctx, t.resource, t.ref)
 	return t, err
 }
 
@@ -94,7 +96,7 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 	}
 	body := t.ref.Object()
 	if err := p.declare(t, body); err != nil {
-		return undecidedIf(t.opts.Predictions.Changes(t.client, t.ref), fmt.Errorf("%s: %w", t.ref, err))
+		return undecidedIf(t.engine.PredictsWrite(t.ref), fmt.Errorf("%s: %w", t.ref, err))
 	}
 	stored := body.Copy()
 	stored.FoldStringData()
@@ -106,11 +108,11 @@ func (p partial) runPresent(ctx context.Context, call *salt.Call) (any, error) {
 		return nil, err
 	}
 	part.KeepOrder(body, t.live)
-	report, err := p.set(ctx, t, body)
-	if len(report) > 0 && call.DryRun && errors.Is(report[0].Err, kube.ErrAbsent) {
-		return undecidedIf(true, explainOne(report, err))
+	changes, err := p.set(ctx, t, body)
+	if len(changes) > 0 && call.DryRun && errors.Is(changes[0].Err, kube.ErrAbsent) {
+		return undecidedIf(true, explainOne(changes, err))
 	}
-	return t.outcomeOf(ctx, report, err, fmt.Sprintf("%s already has these %s", t.ref, p.noun))
+	return t.outcomeOf(ctx, changes, err, fmt.Sprintf("%s already has these %s", t.ref, p.noun))
 }
 
 // undecidedIf makes a preview's result None, as an earlier state may supply what is missing.
@@ -121,7 +123,7 @@ func undecidedIf(isUndecided bool, err error) (any, error) {
 	return nil, err
 }
 
-func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (engine.Report, error) {
+func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (engine.Changes, error) {
 	var edit func(object.Object) error
 	if p.replaceFirst != nil {
 		var err error
@@ -146,7 +148,7 @@ func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (en
 func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	t, err := p.open(ctx, call)
 	switch {
-	case isNotFound(err) && t.client != nil && t.opts.Predictions.Changes(t.client, t.ref):
+	case isNotFound(err) && t.engine != nil && t.engine.PredictsWrite(t.ref):
 		return undecidedIf(true, err)
 	case isNotFound(err):
 		return salt.Outcome{Comment: fmt.Sprintf("%v, so there is nothing to remove", err)}, nil
@@ -160,16 +162,16 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	if len(lists) == 0 {
 		return p.releaseFields(ctx, t)
 	}
-	report, err := t.edit(ctx, owner.Update, func(o object.Object) (err error) {
+	changes, err := t.edit(ctx, owner.Update, func(o object.Object) (err error) {
 		for _, unwanted := range lists {
 			err = errors.Join(err, p.remove(t, *unwanted, o))
 		}
 		return err
 	})
-	if err == nil && report[0].Action == engine.Unchanged && t.opts.Predictions.Changes(t.client, t.ref) {
+	if err == nil && changes[0].Action == engine.Unchanged && t.engine.PredictsWrite(t.ref) {
 		return salt.Outcome{Undecided: true, Comment: fmt.Sprintf("%s has none of these %s now, but an earlier state would change it", t.ref, p.noun)}, nil
 	}
-	return t.outcomeOf(ctx, report, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
+	return t.outcomeOf(ctx, changes, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
 }
 
 // releaseFields gives up what the present state of the same ID has set. If that owns nothing, and 'object'
@@ -183,8 +185,8 @@ func (p partial) releaseFields(ctx context.Context, t *partTarget) (any, error) 
 	if err := t.reserveManager(p.stem + "_absent"); err != nil {
 		return nil, err
 	}
-	report, err := t.apply(ctx, t.ref.Object())
-	return t.outcomeOf(ctx, report, err, fmt.Sprintf("%s has nothing that %s alone has set", t.ref, t.opts.Manager))
+	changes, err := t.apply(ctx, t.ref.Object())
+	return t.outcomeOf(ctx, changes, err, fmt.Sprintf("%s has nothing that %s alone has set", t.ref, t.opts.Manager))
 }
 
 // partManagers has the first state of a run to use each manager on each object.
@@ -193,7 +195,7 @@ type partManagers struct{ first sync.Map }
 // reserveManager refuses a second one, since each apply of a manager removes what its last one set.
 func (t *partTarget) reserveManager(function string) error {
 	self := fmt.Sprintf("%s '%s' (named '%s')", function, t.call.Subject, partName.Of(t.call))
-	key := managedObject{t.client.Server(), t.opts.Manager, t.ref.Identity()}
+	key := managedObject{t.engine.Client.Server(), t.opts.Manager, t.ref.Identity()}
 	first, _ := salt.Shared[partManagers](t.call.Job).first.LoadOrStore(key, self)
 	if first != self {
 		return fmt.Errorf("%s: %s has the field manager '%s' too, so each would erase the other; give them different IDs, or different field_managers", t.ref, first, t.opts.Manager)
@@ -201,41 +203,34 @@ func (t *partTarget) reserveManager(function string) error {
 	return nil
 }
 
-func (t *partTarget) apply(ctx context.Context, body object.Object) (engine.Report, error) {
-	return t.wait.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
-		return engine.Present(ctx, t.client, []manifest.Document{manifest.FromObject(body)}, t.opts)
-	})
+func (t *partTarget) apply(ctx context.Context, body object.Object) (engine.Changes, error) {
+	return t.engine.Apply(ctx, []engine.Object{{Desired: body, Live: t.live, IsRead: !t.isStale}}, t.opts)
 }
 
-func (t *partTarget) edit(
-	ctx context.Context, manager owner.Manager, edit func(object.Object) error,
-) (engine.Report, error) {
-	opts := t.opts
-	opts.Manager, t.opts.Known = manager, nil
-	return t.wait.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
-		return engine.Edit(ctx, t.client, t.ref, edit, opts)
-	})
+func (t *partTarget) edit(ctx context.Context, m owner.Manager, edit func(object.Object) error) (engine.Changes, error) {
+	t.isStale = true
+	return t.engine.Edit(ctx, engine.Object{Desired: t.ref.Object(), Live: t.live, IsRead: true}, m, edit)
 }
 
 // explainOne words the failure of a run on one object.
-func explainOne(report engine.Report, err error) error {
-	if len(report) == 0 || report[0].Err == nil {
+func explainOne(changes engine.Changes, err error) error {
+	if len(changes) == 0 || changes[0].Err == nil {
 		return err
 	}
-	return report[0].Explain("apply")
+	return changes[0].Explain("apply")
 }
 
-func (t *partTarget) outcomeOf(ctx context.Context, report engine.Report, err error, ifUnchanged string) (any, error) {
-	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: binding.Done("applied", report)}
+func (t *partTarget) outcomeOf(ctx context.Context, changes engine.Changes, err error, ifUnchanged string) (any, error) {
+	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: binding.Done("applied", changes)}
 	if err != nil {
-		return outcome, explainOne(report, err)
+		return outcome, explainOne(changes, err)
 	}
 	if t.call.DryRun {
-		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: binding.Predicted(report)}
+		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: binding.Predicted(changes)}
 	}
 	if len(outcome.Changes) == 0 {
 		outcome.Comment = ifUnchanged
 	}
-	outcome.Comment = strings.Join(append([]string{outcome.Comment}, report.Remarks()...), "\n")
-	return outcome, t.wait.Ready(ctx, t.client, report)
+	outcome.Comment = strings.Join(append([]string{outcome.Comment}, changes.Remarks()...), "\n")
+	return outcome, t.engine.AwaitReady(ctx, changes)
 }

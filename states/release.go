@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
@@ -32,7 +34,7 @@ take turns with it. With test=True it shows each object's diff, and runs no hook
 	Effect:   salt.Previewable,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		watch := &watchRestarter{call: call}
-		result, err := binding.DeployRelease(ctx, call, r, watch.wrap)
+		result, err := binding.DeployRelease(ctx, call, r, watch.beforeWait)
 		return watch.added(describeRelease(call, r, result, "is up to date")), err
 	}),
 }
@@ -49,34 +51,38 @@ What holds data stays, unless prune_data is set. The comment says what stays, an
 	Keywords: connection.Keywords,
 	Effect:   salt.Previewable,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
-		result, err := r.Uninstall(ctx)
+		result, err := r.Remove(ctx)
 		return describeRelease(call, r, result, "is already absent"), err
 	}),
 }
 
 func restartRelease(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
-	history, err := r.Read(ctx)
+	history, err := r.ReadHistory(ctx)
 	if err != nil {
 		return nil, err
 	}
-	report, err := r.Objects(ctx, history.Latest())
+	found, err := r.Objects(ctx, history.Latest())
 	if err != nil {
 		return nil, err
 	}
-	return restartFound(ctx, call, r.Client, report, r.Waiter.Ready)
+	return restartFound(ctx, call, r.Engine, found)
 }
 
 var releaseVerbs = map[hook.Operation]string{
-	hook.Install: "installed", hook.Upgrade: "upgraded", hook.Delete: "uninstalled", "": "mended",
+	hook.Install: "installed", hook.Upgrade: "upgraded", hook.Delete: "uninstalled", "": "repaired",
 }
 
 // describeRelease says idle of one that has no changes.
-func describeRelease(call *salt.Call, r release.Release, result release.Result, idle string) salt.Outcome {
-	changes, summary := binding.ReleaseChanges(result, call.DryRun), releaseVerbs[result.Operation]
+func describeRelease(call *salt.Call, r release.Release, result deploy.Result, idle string) salt.Outcome {
+	var operation hook.Operation
+	if result.Summary != nil {
+		operation = result.Summary.Operation
+	}
+	changes, summary := binding.DeployChanges(result, call.DryRun), releaseVerbs[operation]
 	hasDrifted := slices.ContainsFunc(result.Applied, func(change engine.Change) bool {
 		return change.Action != engine.Unchanged
 	})
-	if result.Operation == "" && !hasDrifted {
+	if operation == "" && !hasDrifted {
 		summary = "pruned"
 	}
 	switch {
@@ -84,11 +90,11 @@ func describeRelease(call *salt.Call, r release.Release, result release.Result, 
 		summary = idle
 	case call.DryRun:
 		summary = "would be " + summary
-	case result.After != nil:
+	case operation != "" && operation != hook.Delete:
 		summary += fmt.Sprintf(" as revision %d", result.Revision)
-	case result.Operation == "" && hasDrifted:
+	case operation == "" && hasDrifted:
 		summary += fmt.Sprintf(": objects had drifted from revision %d", result.Revision)
 	}
-	lines := append([]string{fmt.Sprintf("Release %s %s", r, summary)}, binding.AppRemarks(call, result.Result)...)
+	lines := append([]string{fmt.Sprintf("Release %s %s", r, summary)}, binding.DeployRemarks(call, result)...)
 	return salt.Outcome{Changes: changes, Comment: strings.Join(lines, "\n")}
 }

@@ -94,13 +94,12 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 		return nil, err
 	}
 	ref := targetOf(call, kube.Secrets)
-	g, opts := &generator{call: call}, binding.EngineOptions(call)
-	opts.Manager = owner.OfState("secret_generated", call.Subject)
-	mayLoseKeys := opts.Predictions.Changes(c, ref) || opts.Predictions.Deletes(c, ref)
-	report, err := engine.EditOrCreate(ctx, c, ref, g.fill, opts)
-	switch change := report[0]; {
+	g, e := &generator{call: call}, binding.NewEngine(call, c)
+	mayLoseKeys, manager := e.Predicted(ref) != engine.Unchanged, owner.OfState("secret_generated", call.Subject)
+	changes, err := e.EditOrCreate(ctx, engine.Object{Desired: ref.Object()}, manager, g.fill)
+	switch change := changes[0]; {
 	case err != nil:
-		return nil, explainOne(report, err)
+		return nil, explainOne(changes, err)
 	case change.Action == engine.Unchanged && mayLoseKeys:
 		return salt.Outcome{
 			Comment: ref.String() + " has these keys, unless an earlier state removes one", Undecided: true,
@@ -110,7 +109,7 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 	}
 	keys := strings.Join(g.added, ", ")
 	if call.DryRun {
-		return salt.Outcome{Comment: "Values would be generated for " + keys, Changes: binding.Predicted(report)}, nil
+		return salt.Outcome{Comment: "Values would be generated for " + keys, Changes: binding.Predicted(changes)}, nil
 	}
-	return salt.Outcome{Comment: "Values generated for " + keys, Changes: binding.Done("applied", report)}, nil
+	return salt.Outcome{Comment: "Values generated for " + keys, Changes: binding.Done("applied", changes)}, nil
 }

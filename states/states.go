@@ -1,4 +1,4 @@
-// Package states declares the state functions: the engine's report in, Salt's
+// Package states declares the state functions: the engine's changes in, Salt's
 // changes and comment out. It knows nothing of HTTP or the wire.
 package states
 

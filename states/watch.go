@@ -11,13 +11,11 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
@@ -85,56 +83,46 @@ func restartManifests(ctx context.Context, call *salt.Call) (any, error) {
 }
 
 func restartOne(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
-	named := t.Ref.Object()
-	w, err := binding.NewWait(call, named)
+	e, err := binding.NewEngineFor(call, t.Client, t.Ref.Object())
 	if err != nil {
 		return nil, err
 	}
-	documents := []manifest.Document{manifest.FromObject(named)}
-	return restart(ctx, call,
-		&binding.Run{Client: t.Client, Documents: documents, Options: binding.EngineOptions(call), Wait: w})
+	return restart(ctx, call, &binding.Run{Engine: e, Objects: []engine.Object{{Desired: t.Ref.Object()}}})
 }
 
 func restart(ctx context.Context, call *salt.Call, run *binding.Run) (any, error) {
-	report, err := engine.Find(ctx, run.Client, run.Documents, run.Options)
+	found, err := run.Find(ctx, run.Objects, run.Options.Namespace)
 	if err != nil {
 		return nil, err
 	}
-	for i, change := range report {
-		report[i].Result = change.Live
-	}
-	return restartFound(ctx, call, run.Client, report, func(ctx context.Context, existing engine.Report) error {
-		return run.Wait.Ready(ctx, run.Client, existing)
-	})
+	return restartFound(ctx, call, run.Engine, found)
 }
 
-func restartFound(
-	ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report,
-	await func(context.Context, engine.Report) error,
-) (any, error) {
-	outcome, err := restartAll(ctx, call, c, report, salt.Outcome{}, isRestartable)
+func restartFound(ctx context.Context, call *salt.Call, e *engine.Engine, found []engine.Object) (any, error) {
+	changes := engine.AsTheyAre(found)
+	outcome, err := restartAll(ctx, call, e.Client, changes, salt.Outcome{}, isRestartable)
 	outcome.Comment = cmp.Or(outcome.Comment, nothingToRestart)
 	if err != nil {
 		return outcome, err
 	}
 	// A Job that its time to live has removed since the state ran would never come.
-	existing := slices.DeleteFunc(report, func(change engine.Change) bool { return change.Result == nil })
-	return outcome, await(ctx, existing)
+	existing := slices.DeleteFunc(changes, func(change engine.Change) bool { return change.Result == nil })
+	return outcome, e.AwaitReady(ctx, existing)
 }
 
 // restartIfWatched does within a state what its watch requisite asks for. Salt
 // calls mod_watch only after the state has waited for the Pods that need the
 // restart, and not at all if it has changed anything, such as a label.
 func restartIfWatched(
-	ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, outcome salt.Outcome,
+	ctx context.Context, call *salt.Call, c *kube.Client, changes engine.Changes, outcome salt.Outcome,
 ) (salt.Outcome, error) {
-	if !slices.ContainsFunc(report, keepsItsPods) {
+	if !slices.ContainsFunc(changes, keepsItsPods) {
 		return outcome, nil
 	}
 	if fired, err := call.Ask("watch_has_fired"); err != nil || fired != true {
 		return outcome, err
 	}
-	return restartAll(ctx, call, c, report, outcome, keepsItsPods)
+	return restartAll(ctx, call, c, changes, outcome, keepsItsPods)
 }
 
 func keepsItsPods(change engine.Change) bool {
@@ -142,9 +130,9 @@ func keepsItsPods(change engine.Change) bool {
 	return isRestartable(change) && change.Live != nil && change.Action != engine.Replace && sameTemplate
 }
 
-// restartAll restarts some of a report's workloads, and adds that to the report and to an outcome.
+// restartAll restarts the workloads that are due, and adds that to their changes and to an outcome.
 func restartAll(
-	ctx context.Context, call *salt.Call, c *kube.Client, report engine.Report, outcome salt.Outcome,
+	ctx context.Context, call *salt.Call, c *kube.Client, changes engine.Changes, outcome salt.Outcome,
 	isDue func(engine.Change) bool,
 ) (salt.Outcome, error) {
 	verb, remark := "restarted", "Pods restarted"
@@ -153,7 +141,7 @@ func restartAll(
 	}
 	restarted := map[string]any{}
 	var err error
-	for i, change := range report {
+	for i, change := range changes {
 		if err != nil || !isDue(change) {
 			continue
 		}
@@ -162,9 +150,9 @@ func restartAll(
 			continue
 		}
 		if !c.IsDryRun() {
-			report[i].Result, err = workload.Restart(ctx, c, change.Ref)
+			changes[i].Result, err = workload.Restart(ctx, c, change.Ref)
 		}
-		report[i].Action = engine.Update
+		changes[i].Action = engine.Update
 		if err == nil {
 			restarted[change.Ref.Key()] = verb
 		}
@@ -172,32 +160,23 @@ func restartAll(
 	if len(restarted) == 0 {
 		return outcome, err
 	}
-	changes := map[string]any{"restarted": restarted}
-	maps.Copy(changes, outcome.Changes)
-	return salt.Outcome{Comment: strings.TrimSpace(outcome.Comment + "\n" + remark), Changes: changes}, err
+	all := map[string]any{"restarted": restarted}
+	maps.Copy(all, outcome.Changes)
+	return salt.Outcome{Comment: strings.TrimSpace(outcome.Comment + "\n" + remark), Changes: all}, err
 }
 
 // watchRestarter restarts the workloads of an app or a release for its watch requisite, between
 // the writes and the wait.
 type watchRestarter struct {
-	app.Waiter
 	call    *salt.Call
-	client  *kube.Client
 	outcome salt.Outcome
 }
 
-func (w *watchRestarter) wrap(waiter app.Waiter, c *kube.Client) app.Waiter {
-	w.Waiter, w.client = waiter, c
-	return w
-}
-
-func (w *watchRestarter) Ready(ctx context.Context, report engine.Report) (err error) {
+func (w *watchRestarter) beforeWait(ctx context.Context, c *kube.Client, changes engine.Changes) (err error) {
 	if w.outcome.Changes == nil {
-		if w.outcome, err = restartIfWatched(ctx, w.call, w.client, report, w.outcome); err != nil {
-			return err
-		}
+		w.outcome, err = restartIfWatched(ctx, w.call, c, changes, w.outcome)
 	}
-	return w.Waiter.Ready(ctx, report)
+	return err
 }
 
 // added returns an outcome with the restarts in it.

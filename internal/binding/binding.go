@@ -1,5 +1,5 @@
 // Package binding runs the engine, apps and releases for a Salt call: its arguments
-// to their options, and their reports to changes. Functions and states both go
+// to their options, and their results to changes. Functions and states both go
 // through it. It knows nothing of HTTP or the wire.
 package binding
 

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/release"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 )
 
 // wording is how each action appears in a state's changes.
@@ -27,9 +26,9 @@ var wording = map[engine.Action]struct {
 func Participle(action engine.Action) string { return wording[action].done }
 
 // Done returns the changes of a real run, under one key.
-func Done(key string, report engine.Report) map[string]any {
+func Done(key string, changes engine.Changes) map[string]any {
 	objects := map[string]any{}
-	for _, change := range report {
+	for _, change := range changes {
 		if change.Done && change.Action != engine.Unchanged {
 			objects[change.Ref.Key()] = strings.TrimSuffix(wording[change.Action].done+"\n"+change.Diff, "\n")
 		}
@@ -41,9 +40,9 @@ func Done(key string, report engine.Report) map[string]any {
 }
 
 // Predicted returns the changes of a run in test mode.
-func Predicted(report engine.Report) map[string]any {
+func Predicted(changes engine.Changes) map[string]any {
 	objects := map[string]any{}
-	for _, change := range report {
+	for _, change := range changes {
 		words, changed := wording[change.Action]
 		if !changed {
 			continue
@@ -57,8 +56,8 @@ func Predicted(report engine.Report) map[string]any {
 	return objects
 }
 
-// AppChanges returns those of an app's result. They are never nil.
-func AppChanges(result app.Result, isPreview bool) map[string]any {
+// DeployChanges returns those of an app or a release. They are never nil.
+func DeployChanges(result deploy.Result, isPreview bool) map[string]any {
 	changes, released := map[string]any{}, map[string]any{}
 	for _, ref := range result.Released {
 		released[ref.Key()] = "released"
@@ -79,9 +78,12 @@ func AppChanges(result app.Result, isPreview bool) map[string]any {
 		changes["hooks"] = result.Hooks
 	}
 	if result.Rollback != nil {
-		if undone := AppChanges(*result.Rollback, false); len(undone) > 0 {
+		if undone := DeployChanges(*result.Rollback, false); len(undone) > 0 {
 			changes["rollback"] = undone
 		}
+	}
+	if result.Summary != nil {
+		changes["release"] = summaryChanges(result.Summary)
 	}
 	if result.IsRemoved && len(changes) == 0 {
 		changes["old"], changes["new"] = "present", "absent"
@@ -89,36 +91,34 @@ func AppChanges(result app.Result, isPreview bool) map[string]any {
 	return changes
 }
 
-// AppRemarks returns the lines that go with an app's changes.
-func AppRemarks(call *salt.Call, result app.Result) []string {
+// DeployRemarks returns the lines that go with those changes.
+func DeployRemarks(call *salt.Call, result deploy.Result) []string {
 	remarks := slices.Concat(result.Applied.Remarks(), result.Remarks)
-	if lingering := result.Deleted.Lingering(); lingering != "" && (call.DryRun || !Waits(call)) {
-		remarks = append(remarks, "Still terminating: "+lingering)
+	if terminating := result.Deleted.Terminating(); terminating != "" && (call.DryRun || !Waits(call)) {
+		remarks = append(remarks, "Still terminating: "+terminating)
 	}
 	return slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
 }
 
-// ReleaseChanges returns those of a release's result. Values are named, never shown.
-func ReleaseChanges(result release.Result, isPreview bool) map[string]any {
-	changes := AppChanges(result.Result, isPreview)
-	if result.Operation == "" {
-		return changes
+// summaryChanges names values, and never shows them.
+func summaryChanges(s *deploy.Summary) map[string]any {
+	changes := map[string]any{"revision": oldAndNew(s.OldRevision, s.NewRevision)}
+	if s.OldChart != s.NewChart {
+		changes["chart"] = oldAndNew(s.OldChart, s.NewChart)
 	}
-	revision, chart := map[string]any{"old": nil, "new": nil}, map[string]any{"old": nil, "new": nil}
-	for side, each := range map[string]*release.Revision{"old": result.Before, "new": result.After} {
-		if each != nil {
-			revision[side], chart[side] = each.Version, release.ChartOf(each)
-		}
+	if s.ChangedValues != nil {
+		changes["values"] = "changed: " + strings.Join(s.ChangedValues, ", ")
 	}
-	summary := map[string]any{"revision": revision}
-	if chart["old"] != chart["new"] {
-		summary["chart"] = chart
-	}
-	if result.Operation != hook.Install && result.Operation != hook.Delete {
-		if changed := release.ChangedValues(result.Before.Config, result.After.Config); changed != nil {
-			summary["values"] = "changed: " + strings.Join(changed, ", ")
-		}
-	}
-	changes["release"] = summary
 	return changes
+}
+
+// oldAndNew gives None for a zero value.
+func oldAndNew[T comparable](before, after T) map[string]any {
+	sides := map[string]any{"old": nil, "new": nil}
+	for side, value := range map[string]T{"old": before, "new": after} {
+		if value != *new(T) {
+			sides[side] = value
+		}
+	}
+	return sides
 }

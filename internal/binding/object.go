@@ -29,16 +29,16 @@ func Locate(
 }
 
 // FindObject reads the object that a call names by kind. Live is nil if it does not exist.
-func FindObject(ctx context.Context, call *salt.Call, c *kube.Client) (change engine.Change, err error) {
-	if change.Resource, change.Ref, err = Locate(ctx, call.Args, c, "default"); err != nil {
-		return change, err
+func FindObject(ctx context.Context, call *salt.Call, c *kube.Client) (o engine.Object, err error) {
+	if o.Resource, o.Ref, err = Locate(ctx, call.Args, c, "default"); err != nil {
+		return o, err
 	}
-	change.Live, err = c.Find(ctx, change.Resource, change.Ref)
-	return change, err
+	o.Live, err = c.Find(ctx, o.Resource, o.Ref)
+	return o, err
 }
 
 // findOnceServed gives an operator until the timeout to install its CRD, unless the kind looks misspelt.
-func findOnceServed(ctx context.Context, call *salt.Call, c *kube.Client) (engine.Change, error) {
+func findOnceServed(ctx context.Context, call *salt.Call, c *kube.Client) (engine.Object, error) {
 	limited, cancel := wait.Within(ctx, WaitOptions(call).Timeout)
 	defer cancel()
 	for {
@@ -60,13 +60,13 @@ func AwaitObject(ctx context.Context, call *salt.Call) (wait.Goal, wait.Status, 
 	if err != nil {
 		return wait.Goal{}, wait.Status{}, err
 	}
-	w, err := NewWait(call, found.Ref.Object())
+	all, err := readCriteria(call, []object.Object{found.Ref.Object()})
 	if err != nil {
 		return wait.Goal{}, wait.Status{}, err
 	}
 	// The object's readiness annotations are for the wait of the state that owns it, so they are ignored here.
 	goal := wait.Goal{Resource: found.Resource, Ref: found.Ref}
-	goal.Criteria = w.criteria.of(found.Ref)
+	goal.Criteria = all.of(found.Ref)
 	if call.DryRun {
 		goal.Known = found.Live
 		return goal, wait.Check(ctx, c, []wait.Goal{goal}, WaitOptions(call))[0], nil

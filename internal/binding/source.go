@@ -2,7 +2,6 @@ package binding
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
@@ -56,17 +55,4 @@ func SourceForCluster(ctx context.Context, call *salt.Call, env string) source.R
 		request.Randomness = source.Refuse
 	}
 	return request
-}
-
-// maxLoads bounds how often a call starts over for a source whose files keep changing.
-const maxLoads = 3
-
-// withCurrentSource runs a deploy, and again if that finds that its source was made from an outdated list of files.
-// Once it has written anything, it is for the next run to go on, so that no change goes unreported.
-func withCurrentSource(deploy func() (hasWritten bool, err error)) error {
-	for loads := 1; ; loads++ {
-		if hasWritten, err := deploy(); !errors.Is(err, source.ErrListChanged) || hasWritten || loads == maxLoads {
-			return err
-		}
-	}
 }

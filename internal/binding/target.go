@@ -86,17 +86,17 @@ func (t Target) readSource(ctx context.Context, call *salt.Call, env string, in 
 }
 
 // AwaitReady waits for an object if the call asks for that, and returns it as last seen.
-func (t Target) AwaitReady(ctx context.Context, w *Wait, change engine.Change) (object.Object, error) {
+func (t Target) AwaitReady(ctx context.Context, e *engine.Engine, change engine.Change) (object.Object, error) {
 	if change.Result != nil {
 		change.Ref = change.Result.Ref()
 	}
-	w.lenient = t.Row.Unawaited
+	e.Wait.OnlyCriteria = t.Row.Unawaited
 	if !ready.RunsPods(change.Ref) {
-		w.remedy = "If that is for a later step to see to, set wait: false"
+		e.Wait.Remedy = "If that is for a later step to see to, set wait: false"
 	}
-	report := engine.Report{change}
-	err := w.Ready(ctx, t.Client, report)
-	return report[0].Result, err
+	changes := engine.Changes{change}
+	err := e.AwaitReady(ctx, changes)
+	return changes[0].Result, err
 }
 
 // DeleteOptions returns how a call wants an object deleted.

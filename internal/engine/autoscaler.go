@@ -13,14 +13,16 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// leaveCount keeps body from setting the replicas of a workload that is under an autoscaler.
-func (s *set) leaveCount(ctx context.Context, it *item, body object.Object, record owner.ManagedFields) (err error) {
-	declared, current := body.Get("spec", "replicas"), it.live.Get("spec", "replicas")
-	wasScaled := declared != nil && record.IsAutoscaled()
+// leaveReplicas keeps body from setting the replicas of a workload that is under an autoscaler.
+func (s *set) leaveReplicas(ctx context.Context, it *item, body object.Object, fields owner.ManagedFields) (err error) {
+	declared, current := body.Get("spec", "replicas"), it.Live.Get("spec", "replicas")
+	wasScaled := declared != nil && fields.IsAutoscaled()
 	// Dropped by its only owner, the count would fall to 1.
-	isDropped := declared == nil && current != nil && body.Map("spec") != nil && record.View().Get("spec", "replicas") != nil
-	mayBeScaled := declared != nil && current != nil && record.AreReplicasUnowned()
-	if it.Autoscaler = ""; !wasScaled && !mayBeScaled && !isDropped {
+	isDropped := declared == nil && current != nil && body.Map("spec") != nil &&
+		fields.View().Get("spec", "replicas") != nil
+	mayBeScaled := declared != nil && current != nil && fields.AreReplicasUnowned()
+	it.Autoscaler = ""
+	if !wasScaled && !mayBeScaled && !isDropped {
 		return nil
 	}
 	name, err := s.autoscalerOf(ctx, it.Ref)
@@ -32,31 +34,35 @@ func (s *set) leaveCount(ctx context.Context, it *item, body object.Object, reco
 	case err != nil:
 		return err
 	}
-	if delete(body.Map("spec"), "replicas"); isDropped {
+	delete(body.Map("spec"), "replicas")
+	if isDropped {
 		body.Set(current, "spec", "replicas")
 	}
 	it.Autoscaler = name
 	return nil
 }
 
-// restoreCount gives a replacement the autoscaler's count, and leaves that unowned.
-func (s *set) restoreCount(ctx context.Context, it *item) error {
+// restoreReplicas gives a replacement the autoscaler's count, and leaves that unowned.
+func (s *set) restoreReplicas(ctx context.Context, it *item) error {
 	if it.Autoscaler == "" {
 		return nil
 	}
-	count := object.Object{"spec": map[string]any{"replicas": it.live.Get("spec", "replicas")}}
-	_, err := s.client.Patch(ctx, it.resource, it.Ref, kube.Patch{Type: types.MergePatchType, Body: count, Manager: owner.Update, Subresource: "scale"})
+	count := object.Object{"spec": map[string]any{"replicas": it.Live.Get("spec", "replicas")}}
+	patch := kube.Patch{Type: types.MergePatchType, Body: count, Manager: owner.Update, Subresource: "scale"}
+	_, err := s.Client.Patch(ctx, it.Resource, it.Ref, patch)
 	return err
 }
 
 // autoscalerOf names the one that is aimed at a workload, or is empty. It lists once for each namespace.
 func (s *set) autoscalerOf(ctx context.Context, ref object.Ref) (string, error) {
 	list, _ := s.autoscalers.LoadOrStore(ref.Namespace, sync.OnceValues(func() ([]object.Object, error) {
-		return s.client.List(ctx, kube.ResourceOf(registry.For(registry.Autoscaler)), kube.ListOptions{Namespace: ref.Namespace})
+		autoscalers := kube.ResourceOf(registry.For(registry.Autoscaler))
+		return s.Client.List(ctx, autoscalers, kube.ListOptions{Namespace: ref.Namespace})
 	}))
 	all, err := list.(func() ([]object.Object, error))()
 	for _, autoscaler := range all {
-		if target := object.Object(autoscaler.Map("spec", "scaleTargetRef")); target.Text("kind") == ref.Kind && target.Text("name") == ref.Name {
+		target := object.Object(autoscaler.Map("spec", "scaleTargetRef"))
+		if target.Text("kind") == ref.Kind && target.Text("name") == ref.Name {
 			return autoscaler.Ref().String(), nil
 		}
 	}

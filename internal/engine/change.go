@@ -1,17 +1,13 @@
 package engine
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"regexp"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
 // fewNames is how many objects a remark names before it counts the rest.
@@ -29,115 +25,61 @@ const (
 	Replace
 )
 
-// A Change is what a run did to one object, or would do.
+func (a Action) String() string {
+	return [...]string{"keep", "create", "update", "delete", "replace"}[a]
+}
+
+// A Change is what a plan would do to one object, or has done.
 type Change struct {
-	Ref    object.Ref
-	Origin string
-	// Resource is empty if the kind is not served.
-	Resource kube.Resource
-	Action   Action
-	// Done says that it was written.
+	Object
+	Action Action
+	// Done says that it has been written.
 	Done bool
 	// Diff describes an Update or a Replace, with secrets hidden.
 	Diff string
-	// Desired is the object as the manifest asks for it, secrets included.
-	Desired object.Object
-	// Live is the object as it was found, secrets included, or nil.
-	Live object.Object
-	// Result is the server's answer, secrets included. It is nil for an object
-	// that is absent, or could not be validated.
+	// Result is the server's answer to the write or to its dry run, secrets included.
+	// It is nil for an object that is absent, or could not be validated.
 	Result object.Object
-	// Awaits names the pending changes without which a dry run could not
-	// validate the object.
-	Awaits []object.Ref
+	// DependsOn names the pending changes without which a dry run could not validate the object.
+	DependsOn []object.Ref
 	// Autoscaler names the one that the replicas are left to, if any.
 	Autoscaler string
-	// Readiness, if set, takes the place of the kind's rule.
-	Readiness ready.Rule
-	// Err is why the object failed. The run's own error words it for people.
+	// Err is why the object failed. The error of the whole run words it for people.
 	Err error
 
 	secrets *redact.Secrets
 }
 
-// A Report has a Change for each object, in the order of the documents.
-type Report []Change
+// Changes has a Change for each object of a set, in the order of the manifests.
+type Changes []Change
 
-func (s *set) changesOf(items []*item, forOthers bool) Report {
-	report := make(Report, len(items))
+// AsTheyAre returns the changes that leave objects alone, for a caller that only waits for them.
+func AsTheyAre(objects []Object) Changes {
+	changes := make(Changes, len(objects))
+	for i, o := range objects {
+		changes[i] = Change{Object: o, Result: o.Live}
+	}
+	return changes
+}
+
+func (s *set) changesOf(items []*item) Changes {
+	changes := make(Changes, len(items))
 	for i, it := range items {
-		report[i] = it.Change
-		report[i].Resource, report[i].Live, report[i].Awaits = it.resource, it.live, refsOf(it.awaits)
-		if it.hasFailed() {
-			report[i].Err = it.err
-		}
-		if s.Readiness != nil {
-			report[i].Readiness = s.Readiness(it.Desired, forOthers)
+		changes[i] = it.Change
+		if it.isDeferred() {
+			changes[i].Err, changes[i].DependsOn = nil, refsOf(it.dependencies)
 		}
 	}
-	return report
+	return changes
 }
 
-// report sums a run up. verb is what was to be done to the objects.
-func (s *set) report(verb string, outage error) (Report, error) {
-	report := s.changesOf(s.items, false)
-	started := slices.ContainsFunc(s.items, func(it *item) bool { return it.attempted || it.isAwaited })
-	switch {
-	case outage != nil && !started:
-		return report, outage
-	case outage != nil || s.failed():
-		return report, s.failure(verb, outage)
-	default:
-		return report, nil
-	}
+func (c Change) equal(other Change) bool {
+	return c.Ref == other.Ref && c.Action == other.Action && (c.Action == Unchanged ||
+		c.Diff == other.Diff && c.Live.UID() == other.Live.UID() && reflect.DeepEqual(c.Desired, other.Desired))
 }
 
-func (s *set) failure(verb string, outage error) error {
-	var lines []string
-	if outage != nil {
-		lines = append(lines, outage.Error())
-	}
-	for _, it := range s.filter(func(it *item) bool { return it.hasFailed() && !kube.IsOutage(it.err) }) {
-		lines = append(lines, it.describeError())
-	}
-	done := s.filter(func(it *item) bool { return it.Done && it.Action != Unchanged })
-	unknown := s.filter(func(it *item) bool { return !it.Done && errors.Is(it.err, kube.ErrOutcomeUnknown) })
-	left := s.filter(func(it *item) bool { return !it.Done && it.Action != Unchanged && !slices.Contains(unknown, it) })
-	halfway := filter(done, func(it *item) bool { return it.Action == Delete && it.err != nil })
-	if done == nil && unknown == nil {
-		return errors.New(strings.Join(append(lines, "Nothing was "+verb+"."), "\n"))
-	}
-	for _, part := range []struct {
-		heading string
-		items   []*item
-	}{
-		{"Already " + verb, filter(done, func(it *item) bool { return !slices.Contains(halfway, it) })},
-		{"Deleted, to be replaced", halfway}, {"Perhaps " + verb + " (no reply)", unknown}, {"Not " + verb, left},
-	} {
-		if part.items != nil {
-			lines = append(lines, part.heading+": "+names(part.items))
-		}
-	}
-	return errors.New(strings.Join(lines, "\n"))
-}
-
-// goValue is how the server prints a value of the wrong type.
-var goValue = regexp.MustCompile(`expected string, got &value\.valueUnstructured\{Value:([^{}]*)\}`)
-
-// Cause words Err.
-func (c Change) Cause() string { return c.word(c.Err) }
-
-// Explain words Err for a call that is about this object alone. A refusal by the server reads as that of any single request.
-func (c Change) Explain(step string) error {
-	if _, isRefusal := kube.Status(c.Err); isRefusal {
-		return errors.New(c.word(kube.Explain(c.Ref, step, c.Err)))
-	}
-	return fmt.Errorf("%s: %s", c.Ref, c.Cause())
-}
-
-func (c Change) word(err error) string {
-	return cmp.Or(c.secrets, &redact.Secrets{}).ShortValues(c.Desired, goValue.ReplaceAllString(err.Error(), "must be text; put $1 in quotes"))
-}
+// IsWritten reports that the object is as desired: it has been written, or needed no change.
+func (c Change) IsWritten() bool { return c.Result != nil && (c.Done || c.Action == Unchanged) }
 
 // Sides returns the object before and after a predicted change, secrets included, or nil where there is none.
 // Where the server could not predict it, after is only what is declared.
@@ -154,61 +96,43 @@ func (c Change) Sides() (before, after object.Object) {
 	}
 }
 
-func (it *item) describeError() string {
-	cause := it.word(it.err)
-	if it.Ref.Kind == "" || it.Ref.Name == "" {
-		return fmt.Sprintf("%s: %s", it.Origin, cause)
+// After returns the changes with those of an earlier run in front, which replace any of the same object.
+func (all Changes) After(earlier Changes) Changes {
+	isEarlier := func(c Change) bool {
+		return slices.ContainsFunc(earlier, func(e Change) bool { return e.Ref == c.Ref })
 	}
-	return fmt.Sprintf("%s (%s): %s", it.Ref, it.Origin, cause)
-}
-
-func names(items []*item) string {
-	return enumerate(refsOf(items), len(items))
-}
-
-func refsOf(items []*item) (refs []object.Ref) {
-	for _, it := range items {
-		refs = append(refs, it.Ref)
-	}
-	return refs
-}
-
-// After returns the report with that of an earlier run in front, which has the say on its own objects.
-func (r Report) After(earlier Report) Report {
-	isEarlier := func(change Change) bool {
-		return slices.ContainsFunc(earlier, func(other Change) bool { return other.Ref == change.Ref })
-	}
-	return slices.Concat(earlier, slices.DeleteFunc(slices.Clone(r), isEarlier))
+	return slices.Concat(earlier, slices.DeleteFunc(slices.Clone(all), isEarlier))
 }
 
 // Remarks returns what is to be said of a run besides its changes, each of one or more lines.
-func (r Report) Remarks() []string {
-	return slices.DeleteFunc([]string{r.Unvalidated(), r.Autoscaled()}, func(remark string) bool { return remark == "" })
+func (all Changes) Remarks() []string {
+	return slices.DeleteFunc([]string{all.Unvalidated(), all.Autoscaled()}, func(text string) bool { return text == "" })
 }
 
 // Unvalidated says which objects a dry run could not validate, and why, or is empty.
-func (r Report) Unvalidated() string {
-	var waiting, awaited []object.Ref
-	for _, change := range r {
-		if change.Awaits != nil {
-			waiting = append(waiting, change.Ref)
+func (all Changes) Unvalidated() string {
+	var deferred, dependencies []object.Ref
+	for _, change := range all {
+		if change.DependsOn != nil {
+			deferred = append(deferred, change.Ref)
 		}
-		for _, ref := range change.Awaits {
-			if !slices.Contains(awaited, ref) {
-				awaited = append(awaited, ref)
+		for _, ref := range change.DependsOn {
+			if !slices.Contains(dependencies, ref) {
+				dependencies = append(dependencies, ref)
 			}
 		}
 	}
-	if waiting == nil {
+	if deferred == nil {
 		return ""
 	}
-	return fmt.Sprintf("Not yet validated: %s\nThe server can check that only after the change to: %s", enumerate(waiting, fewNames), enumerate(awaited, fewNames))
+	return fmt.Sprintf("Not yet validated: %s\nThe server can check that only after the change to: %s",
+		enumerate(deferred, fewNames), enumerate(dependencies, fewNames))
 }
 
 // Autoscaled has a line for each workload whose declared replicas are passed over, or is empty.
-func (r Report) Autoscaled() string {
+func (all Changes) Autoscaled() string {
 	var lines []string
-	for _, change := range r {
+	for _, change := range all {
 		declared, current := change.Desired.Get("spec", "replicas"), change.Live.Get("spec", "replicas")
 		if change.Autoscaler != "" && declared != nil && declared != current {
 			lines = append(lines, fmt.Sprintf("%s: its %v replicas are left to %s", change.Ref, current, change.Autoscaler))
@@ -217,15 +141,22 @@ func (r Report) Autoscaled() string {
 	return strings.Join(lines, "\n")
 }
 
-// Lingering names the objects that have been deleted but are not gone yet, or is empty.
-func (r Report) Lingering() string {
+// Terminating names the objects that have been deleted but are not gone yet, or is empty.
+func (all Changes) Terminating() string {
 	var refs []object.Ref
-	for _, change := range r {
-		if change.Result.Terminating() && (change.Done || change.Action == Unchanged) {
+	for _, change := range all {
+		if change.IsWritten() && change.Result.Terminating() {
 			refs = append(refs, change.Ref)
 		}
 	}
 	return enumerate(refs, fewNames)
+}
+
+func refsOf(items []*item) (refs []object.Ref) {
+	for _, it := range items {
+		refs = append(refs, it.Ref)
+	}
+	return refs
 }
 
 // enumerate names the first few of refs.

@@ -19,7 +19,7 @@ const establishTimeout = time.Minute
 // definitions returns the CRDs of the set and of earlier dry runs, by the kind that each defines.
 func (s *set) definitions() map[schema.GroupKind]*item {
 	crds := map[schema.GroupKind]*item{}
-	for _, it := range slices.Concat(s.foreseen.writes(), s.items) {
+	for _, it := range slices.Concat(s.predicted.writes(), s.items) {
 		if it.row.GroupKind() == registry.CRD {
 			crds[registry.DefinedBy(it.Desired)] = it
 		}
@@ -37,24 +37,27 @@ func definedResource(crd object.Object, apiVersion string) kube.Resource {
 	return kube.Resource{}
 }
 
-// establish waits until a CRD that was just written is served, so that its
-// objects can follow, in this set or in the next state.
-func (s *set) establish(ctx context.Context, it *item) error {
-	s.client.InvalidateDiscovery()
-	for pace, crd := newPace(), it.Result; ; {
-		lack, err := ready.CRD(crd)
+// awaitEstablished waits until a CRD that was just written is served, so that its objects can
+// follow, in this set or in the next state. It passes any other object.
+func (s *set) awaitEstablished(ctx context.Context, it *item) error {
+	if it.row.GroupKind() != registry.CRD {
+		return nil
+	}
+	s.Client.InvalidateDiscovery()
+	for backoff, crd := newBackoff(), it.Result; ; {
+		missing, err := ready.CRD(crd)
 		switch {
 		case err != nil:
 			return err
-		case lack == "" && (s.isDiscovered(ctx, crd) || pace.Elapsed() > cachePatience):
+		case missing == "" && (s.isDiscovered(ctx, crd) || backoff.Elapsed() > cacheTimeout):
 			return nil
-		case pace.Elapsed() > establishTimeout:
+		case backoff.Elapsed() > establishTimeout:
 			return fmt.Errorf("it was written, but is not established after %s", establishTimeout)
 		}
-		if err := pace.Wait(ctx); err != nil {
+		if err := backoff.Wait(ctx); err != nil {
 			return err
 		}
-		if crd, err = s.client.Get(ctx, it.resource, it.Ref); err != nil {
+		if crd, err = s.Client.Get(ctx, it.Resource, it.Ref); err != nil {
 			return err
 		}
 	}
@@ -62,7 +65,7 @@ func (s *set) establish(ctx context.Context, it *item) error {
 
 func (s *set) isDiscovered(ctx context.Context, crd object.Object) bool {
 	return !slices.ContainsFunc(kube.ResourcesOf(crd), func(r kube.Resource) bool {
-		_, err := s.client.Resource(ctx, r.APIVersion, r.Kind)
+		_, err := s.Client.Resource(ctx, r.APIVersion, r.Kind)
 		return err != nil
 	})
 }

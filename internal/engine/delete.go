@@ -7,109 +7,93 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
-// Absent deletes the documents' objects, in the reverse order of Present. It
-// does not wait for finalizers. The report says what was done even when there
-// is an error.
-func Absent(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Report, error) {
-	for pace := newPace(); ; {
-		s := newSet(c, documents, opts)
-		err := s.planDeletion(ctx)
-		// A CRD that is on its way out takes its kind away between one request and the next.
-		vanished := slices.ContainsFunc(s.items, func(it *item) bool {
-			return apierrors.IsNotFound(it.err) && it.mayBeCustom()
-		})
-		if vanished && pace.Allows(ctx, min(cachePatience, c.RetryTimeout())) && pace.Wait(ctx) == nil {
-			c.InvalidateDiscovery()
-			continue
+// A Deletion says how objects are deleted.
+type Deletion struct {
+	kube.DeleteOptions
+	// BeforeStage is as for Plan.Execute.
+	BeforeStage func(context.Context, Changes) error
+}
+
+// Delete deletes objects, in the reverse order of Apply. It does not wait for finalizers.
+// The changes say what was done even when there is an error.
+func (e *Engine) Delete(ctx context.Context, objects []Object, opts Options, how Deletion) (Changes, error) {
+	s := e.newSet(objects, opts)
+	s.beforeStage, s.hasRead = how.BeforeStage, true
+	err := s.run(ctx, "deleted", func(ctx context.Context) error {
+		if err := s.planDeletions(ctx, how.DeleteOptions); err != nil || s.failed() {
+			return err
 		}
-		if doomed := s.filter(func(it *item) bool { return it.Action == Delete }); err == nil && !s.failed() {
-			if c.IsDryRun() {
-				s.Predictions.add(c, doomed)
-			} else {
-				err = s.deleteInStages(ctx, doomed)
-			}
+		return s.deleteInStages(ctx, how.DeleteOptions)
+	})
+	return s.changesOf(s.items), err
+}
+
+// planDeletions starts over if a CRD that is being deleted takes its kind away between one request and the next.
+func (s *set) planDeletions(ctx context.Context, opts kube.DeleteOptions) error {
+	hasLostItsKind := func(it *item) bool { return apierrors.IsNotFound(it.Err) && it.mayBeCustom() }
+	for backoff := newBackoff(); ; {
+		err := s.dryRunDeletions(ctx, opts)
+		if !slices.ContainsFunc(s.items, hasLostItsKind) ||
+			!backoff.Allows(ctx, min(cacheTimeout, s.Client.RetryTimeout())) || backoff.Wait(ctx) != nil {
+			return err
 		}
-		return s.report("deleted", err)
+		s.Client.InvalidateDiscovery()
+		s.items = s.newSet(s.objects(), s.Options).items
 	}
 }
 
-// Find reads the documents' objects, into each Change's Live, and changes nothing.
-func Find(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Report, error) {
-	s := newSet(c, documents, opts)
-	return s.report("read", s.find(ctx))
-}
-
-// find takes an object of a kind that is not served for absent.
-func (s *set) find(ctx context.Context) error {
-	if err := s.resolve(ctx, s.sound()); err != nil {
-		return err
+func (s *set) dryRunDeletions(ctx context.Context, opts kube.DeleteOptions) error {
+	for _, it := range s.items {
+		it.Live = nil
 	}
-	for _, it := range s.filter((*item).isAddressed) {
-		// The object may well exist although the manifest's version of its kind does not.
-		if notServed := kube.AsNotServed(it.err); notServed != nil && notServed.Other != nil {
-			it.resource, it.err = *notServed.Other, nil
-		}
-		switch notServed := kube.AsNotServed(it.err); {
-		case notServed != nil && notServed.Meant == "":
-			it.err = nil
-		case it.err == nil:
-			it.refuse(it.place(s.Namespace))
-		}
-	}
-	s.dropRepeats(false)
-	served := filter(s.sound(), func(it *item) bool { return it.resource.Plural != "" })
-	return s.read(ctx, served)
-}
-
-func (s *set) planDeletion(ctx context.Context) error {
 	if err := s.find(ctx); err != nil {
 		return err
 	}
 	if err := s.orderDeletions(); err != nil {
 		return err
 	}
-	for _, it := range s.sound() {
-		if earlier := s.foreseen[it.Ref.Identity()]; it.live == nil && earlier != nil && earlier.Action == Create {
-			it.Action = Delete
-		}
-	}
-	existing := filter(s.sound(), func(it *item) bool { return it.live != nil })
-	return s.each(ctx, existing, func(ctx context.Context, it *item) error {
-		if err := s.admit(it); err != nil {
+	return s.each(ctx, s.filter((*item).hasNoError), func(ctx context.Context, it *item) error {
+		switch err := s.admit(it); {
+		case err != nil:
 			return err
-		}
-		// Deleting again helps only to cut a grace period short.
-		if it.live.Terminating() && s.Delete.GracePeriod == nil {
-			it.Result = it.live
+		case it.Live == nil:
+			if earlier := s.predicted[it.Ref.Identity()]; earlier != nil && earlier.Action == Create {
+				it.Action = Delete
+			}
 			return nil
+		case it.Live.Terminating() && opts.GracePeriod == nil: // deleting again can only cut a grace period short
+			it.Result = it.Live
+			return nil
+		default:
+			return it.delete(ctx, s.Client.DryRun(), opts)
 		}
-		return s.delete(ctx, s.client.DryRun(), it)
 	})
 }
 
-func (s *set) deleteInStages(ctx context.Context, doomed []*item) error {
-	defer s.client.InvalidateDiscovery()
-	for doomed != nil && !s.failed() {
-		err := s.takeTurn(ctx, earliest(doomed), Waiter.UntilGone, func(ctx context.Context, it *item) error {
-			it.attempted = true
-			return s.delete(ctx, s.client, it)
-		})
-		if err != nil {
-			return err
-		}
-		doomed = filter(doomed, func(it *item) bool { return !it.attempted })
+func (s *set) deleteInStages(ctx context.Context, opts kube.DeleteOptions) (err error) {
+	due := s.filter(func(it *item) bool { return it.Action == Delete })
+	if s.Client.IsDryRun() {
+		s.Predictions.add(s.Client, due)
+		return nil
 	}
-	return nil
+	defer s.Client.InvalidateDiscovery()
+	for due != nil && err == nil && !s.failed() {
+		err = s.runStage(ctx, earliest(due), s.untilDeleted, func(ctx context.Context, it *item) error {
+			it.attempted = true
+			return it.delete(ctx, s.Client, opts)
+		})
+		due = filter(due, func(it *item) bool { return !it.attempted })
+	}
+	return err
 }
 
-func (s *set) delete(ctx context.Context, c *kube.Client, it *item) (err error) {
-	it.Result, err = c.Delete(ctx, it.resource, it.live, s.Delete)
-	if it.Action = Delete; err == nil && it.Result == nil {
+func (it *item) delete(ctx context.Context, c *kube.Client, opts kube.DeleteOptions) (err error) {
+	it.Result, err = c.Delete(ctx, it.Resource, it.Live, opts)
+	it.Action, it.Done = Delete, it.Result != nil && !c.IsDryRun()
+	if err == nil && it.Result == nil {
 		it.Action = Unchanged
 	}
-	it.Done = it.Result != nil && !c.IsDryRun()
 	return err
 }

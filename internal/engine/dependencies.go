@@ -14,25 +14,25 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// deferCurable lets rejected items wait for the pending changes that could cure them.
-func (s *set) deferCurable(items []*item) {
-	rejected := filter(items, func(it *item) bool { return it.err != nil && !errors.Is(it.err, kube.ErrAbsent) })
+// deferRejected lets rejected items wait for the pending changes that could end their rejection.
+func (s *set) deferRejected(items []*item) {
+	rejected := filter(items, func(it *item) bool { return it.Err != nil && !errors.Is(it.Err, kube.ErrAbsent) })
 	if rejected == nil {
 		return
 	}
 	p := s.pending()
 	for _, it := range rejected {
 		it.Action, it.Result, it.body = Create, nil, nil
-		if it.live != nil {
+		if it.Live != nil {
 			it.Action = Update
 		}
 	}
 	for _, it := range rejected {
-		it.awaits = filter(p.cures(it), func(cure *item) bool { return cure != it })
-		if errors.Is(it.err, errDeletedFirst) {
-			it.awaits = []*item{s.foreseen.deletionOf(it)}
-		} else if earlier := s.foreseen.creationFor(it); earlier != nil {
-			it.Action, it.awaits = Update, append(it.awaits, earlier)
+		it.dependencies = filter(p.dependenciesOf(it), func(other *item) bool { return other != it })
+		if errors.Is(it.Err, errDeletedFirst) {
+			it.dependencies = []*item{s.predicted.deletionOf(it)}
+		} else if earlier := s.predicted.creationFor(it); earlier != nil {
+			it.Action, it.dependencies = Update, append(it.dependencies, earlier)
 		}
 	}
 }
@@ -44,48 +44,48 @@ type pending struct {
 	// admission holds the changes that could loosen admission control. A new
 	// validating webhook or policy can only tighten it.
 	admission []*item
-	// backends holds those that could revive a webhook of the set.
+	// backends holds those that could start a webhook of the set.
 	backends []*item
 }
 
 func (s *set) pending() pending {
 	p := pending{byKind: map[schema.GroupKind][]*item{}, definitions: s.definitions()}
 	hasWebhook := slices.ContainsFunc(s.items, func(it *item) bool { return it.row.Admission })
-	for _, it := range slices.Concat(s.foreseen.writes(), s.filter((*item).isPending)) {
+	for _, it := range slices.Concat(s.predicted.writes(), s.filter((*item).isPending)) {
 		p.byKind[it.Ref.GroupKind()] = append(p.byKind[it.Ref.GroupKind()], it)
 		switch {
-		case it.row.Admission && (it.live != nil || it.Ref.Kind == "MutatingWebhookConfiguration"):
+		case it.row.Admission && (it.Live != nil || it.Ref.Kind == "MutatingWebhookConfiguration"):
 			p.admission = append(p.admission, it)
-		case hasWebhook && it.err == nil && it.row.Stage <= registry.Workloads:
+		case hasWebhook && it.Err == nil && it.row.Stage <= registry.Workloads:
 			p.backends = append(p.backends, it)
 		}
 	}
 	return p
 }
 
-// cures is deliberately narrow: whatever is deferred in vain fails only after
-// part of the set has been written.
-func (p pending) cures(it *item) []*item {
-	var cures []*item
+// dependenciesOf returns the changes that could end a rejection. It is narrow on purpose:
+// whatever is deferred in vain fails only after part of the set has been written.
+func (p pending) dependenciesOf(it *item) []*item {
+	var dependencies []*item
 	if crd := p.definitions[it.Ref.GroupKind()]; crd != nil && crd.isPending() {
-		cures = append(cures, crd)
+		dependencies = append(dependencies, crd)
 	}
 	switch {
-	case apierrors.IsNotFound(it.err) || kube.AsNotServed(it.err) != nil:
-		cures = slices.Concat(cures, p.newNamespace(it), p.roleOf(it))
-	case apierrors.IsForbidden(it.err):
-		cures = slices.Concat(cures, p.roleOf(it), p.needsOf(it), p.limitsOn(it), p.rightsFor(it))
-	case kube.IsWebhookDown(it.err):
-		cures = append(cures, p.backends...)
+	case apierrors.IsNotFound(it.Err) || kube.AsNotServed(it.Err) != nil:
+		dependencies = slices.Concat(dependencies, p.newNamespace(it), p.roleOf(it))
+	case apierrors.IsForbidden(it.Err):
+		dependencies = slices.Concat(dependencies, p.roleOf(it), p.admissionInputsOf(it), p.quotasOn(it), p.rightsFor(it))
+	case kube.IsWebhookDown(it.Err):
+		dependencies = append(dependencies, p.backends...)
 	}
-	if isByAdmission(it.err) {
-		cures = append(cures, p.admission...)
+	if isByAdmission(it.Err) {
+		dependencies = append(dependencies, p.admission...)
 	}
-	return cures
+	return dependencies
 }
 
 func (p pending) named(kind schema.GroupKind, namespace, name string) []*item {
-	return filter(p.byKind[kind], func(it *item) bool { return it.Ref.Namespace == namespace && it.Ref.Name == name })
+	return filter(p.in(kind, namespace), func(it *item) bool { return it.Ref.Name == name })
 }
 
 func (p pending) in(kind schema.GroupKind, namespace string) []*item {
@@ -93,7 +93,7 @@ func (p pending) in(kind schema.GroupKind, namespace string) []*item {
 }
 
 func (p pending) newNamespace(it *item) []*item {
-	return filter(p.named(registry.Namespace, "", it.Ref.Namespace), func(ns *item) bool { return ns.live == nil })
+	return filter(p.named(registry.Namespace, "", it.Ref.Namespace), func(ns *item) bool { return ns.Live == nil })
 }
 
 // roleOf finds a binding's role, which must exist unless the caller may bind any.
@@ -102,27 +102,29 @@ func (p pending) roleOf(it *item) []*item {
 	return slices.Concat(p.named(registry.Role, it.Ref.Namespace, name), p.named(registry.ClusterRole, "", name))
 }
 
-// needsOf finds what admission looks up for a Pod or a claim.
-func (p pending) needsOf(it *item) []*item {
+// admissionInputsOf finds what admission looks up for a Pod or a claim.
+func (p pending) admissionInputsOf(it *item) []*item {
 	spec := func(key string) string { return it.Desired.Text("spec", key) }
+	limitRanges := p.in(registry.LimitRange, it.Ref.Namespace)
 	switch it.Ref.GroupKind() {
 	case registry.Pod:
+		account := cmp.Or(spec("serviceAccountName"), spec("serviceAccount"), "default")
 		return slices.Concat(
-			p.named(registry.ServiceAccount, it.Ref.Namespace, cmp.Or(spec("serviceAccountName"), spec("serviceAccount"), "default")),
+			p.named(registry.ServiceAccount, it.Ref.Namespace, account),
 			p.named(registry.PriorityClass, "", spec("priorityClassName")),
 			p.named(registry.RuntimeClass, "", spec("runtimeClassName")),
 			p.named(registry.Namespace, "", it.Ref.Namespace), // its labels set the Pod security level
-			p.in(registry.LimitRange, it.Ref.Namespace))
+			limitRanges)
 	case registry.Claim:
-		return slices.Concat(p.named(registry.StorageClass, "", spec("storageClassName")), p.in(registry.LimitRange, it.Ref.Namespace))
+		return slices.Concat(p.named(registry.StorageClass, "", spec("storageClassName")), limitRanges)
 	default:
 		return nil
 	}
 }
 
-// limitsOn finds the quotas that may be raised. A new one can only forbid more.
-func (p pending) limitsOn(it *item) []*item {
-	return filter(p.in(registry.ResourceQuota, it.Ref.Namespace), func(quota *item) bool { return quota.live != nil })
+// quotasOn finds the quotas that may be raised. A new one can only forbid more.
+func (p pending) quotasOn(it *item) []*item {
+	return filter(p.in(registry.ResourceQuota, it.Ref.Namespace), func(quota *item) bool { return quota.Live != nil })
 }
 
 // rightsFor finds the bindings by which a caller that makes a Namespace gives
@@ -145,13 +147,15 @@ func isByAdmission(err error) bool {
 		return isRefusal && status.Code < http.StatusInternalServerError
 	case metav1.StatusReasonInvalid, metav1.StatusReasonForbidden:
 		// RBAC names the resource, and gives no cause.
-		return status.Details == nil || slices.ContainsFunc(status.Details.Causes, func(c metav1.StatusCause) bool { return c.Field == "" })
+		return status.Details == nil ||
+			slices.ContainsFunc(status.Details.Causes, func(c metav1.StatusCause) bool { return c.Field == "" })
 	default:
 		return false
 	}
 }
 
-// DependsOnPendingChange reports a rejection that need not be the object's fault: another object, which is yet to come, may put an end to it.
-func DependsOnPendingChange(rejection error) bool {
-	return kube.AsNotServed(rejection) != nil || apierrors.IsNotFound(rejection) || apierrors.IsForbidden(rejection) || kube.IsWebhookDown(rejection)
+// DependsOnPendingChange reports a rejection that need not be the object's fault: another object,
+// which is yet to be written, may end it.
+func DependsOnPendingChange(err error) bool {
+	return kube.AsNotServed(err) != nil || apierrors.IsNotFound(err) || apierrors.IsForbidden(err) || kube.IsWebhookDown(err)
 }

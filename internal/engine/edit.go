@@ -4,48 +4,52 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
-// Edit is for what an apply cannot do, such as removing a field of another manager. edit changes
-// a copy of the live object, and the difference is written unless the object has changed meanwhile.
+// Edit is for what an apply cannot do, such as removing a field of another manager. edit changes a copy of the live
+// object, and the difference is written unless the object has changed meanwhile. Only o's name counts.
 // An object that does not exist gives kube.ErrAbsent.
-func Edit(ctx context.Context, c *kube.Client, ref object.Ref, edit func(o object.Object) error, opts Options) (Report, error) {
-	return editWith(ctx, c, ref, opts, func(ctx context.Context, s *set, it *item) error { return s.edit(ctx, it, edit) })
+func (e *Engine) Edit(ctx context.Context, o Object, m owner.Manager, edit func(object.Object) error) (Changes, error) {
+	s := e.newSet([]Object{o}, Options{Manager: m})
+	return s.editWith(ctx, func(ctx context.Context, it *item) error { return s.edit(ctx, it, edit) })
 }
 
-// EditOrCreate gives edit a bare object if there is none. Of two that race to create it, the second edits the first's.
-func EditOrCreate(ctx context.Context, c *kube.Client, ref object.Ref, edit func(o object.Object) error, opts Options) (Report, error) {
-	return editWith(ctx, c, ref, opts, func(ctx context.Context, s *set, it *item) (err error) {
-		if it.live != nil {
+// EditOrCreate is Edit, but gives edit a bare object if there is none.
+// Of two callers that race to create it, the second edits the first's.
+func (e *Engine) EditOrCreate(ctx context.Context, o Object, m owner.Manager, edit func(object.Object) error) (Changes, error) {
+	s := e.newSet([]Object{o}, Options{Manager: m})
+	return s.editWith(ctx, func(ctx context.Context, it *item) (err error) {
+		if it.Live != nil {
 			return s.edit(ctx, it, edit)
 		}
-		body := ref.Object()
+		body := it.Ref.Object()
 		if err := edit(body); err != nil {
 			return err
 		}
-		it.Result, err = c.Create(ctx, it.resource, body, string(s.Manager))
-		home := kube.Namespaces.Ref("", ref.Namespace)
-		if err != nil && (!apierrors.IsNotFound(err) || !s.Predictions.Creates(c, home)) {
+		it.Result, err = e.Client.Create(ctx, it.Resource, body, string(m))
+		if err != nil && (!apierrors.IsNotFound(err) || e.Predicted(kube.Namespaces.Ref("", it.Ref.Namespace)) != Create) {
 			return err
 		}
-		it.Action, it.Done = Create, !c.IsDryRun()
+		it.Action, it.Done = Create, !e.Client.IsDryRun()
 		return nil
 	})
 }
 
-func editWith(ctx context.Context, c *kube.Client, ref object.Ref, opts Options, step func(context.Context, *set, *item) error) (Report, error) {
-	s := newSet(c, []manifest.Document{manifest.FromObject(ref.Object())}, opts)
-	err := s.find(ctx)
-	if err == nil {
-		err = s.each(ctx, s.sound(), func(ctx context.Context, it *item) error {
-			for again := kube.ConflictRetries(ctx); ; {
-				err := step(ctx, s, it)
-				if isStale := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !isStale || !again() {
+func (s *set) editWith(ctx context.Context, step func(context.Context, *item) error) (Changes, error) {
+	err := s.run(ctx, "applied", func(ctx context.Context) error {
+		if err := s.find(ctx); err != nil {
+			return err
+		}
+		return s.each(ctx, s.filter((*item).hasNoError), func(ctx context.Context, it *item) error {
+			for retry := kube.ConflictRetries(ctx); ; {
+				err := step(ctx, it)
+				if isStale := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !isStale || !retry() {
 					return err
 				}
 				if err := s.get(ctx, it); err != nil {
@@ -53,35 +57,33 @@ func editWith(ctx context.Context, c *kube.Client, ref object.Ref, opts Options,
 				}
 			}
 		})
-	}
-	if c.IsDryRun() {
-		s.Predictions.add(c, s.filter(func(it *item) bool { return it.Action != Unchanged }))
-	}
-	return s.report("applied", err)
+	})
+	s.Predictions.add(s.Client, s.filter(func(it *item) bool { return it.Action != Unchanged }))
+	return s.changesOf(s.items), err
 }
 
 func (s *set) edit(ctx context.Context, it *item, edit func(object.Object) error) error {
-	if it.Result = it.live; it.live == nil {
+	it.Result = it.Live
+	if it.Live == nil {
 		return kube.ErrAbsent
 	}
-	edited := it.live.Copy()
+	edited := it.Live.Copy()
 	if err := edit(edited); err != nil {
 		return err
 	}
-	s.client.Secrets().Learn(edited)
-	patch := object.Object(mergePatch(it.live, edited))
+	it.secrets.Learn(edited)
+	patch := object.Object(mergePatch(it.Live, edited))
 	if len(patch) == 0 {
 		return nil
 	}
-	patch.Set(it.live.Version(), "metadata", "resourceVersion")
-	result, err := s.client.Merge(ctx, it.resource, it.Ref, patch, string(s.Manager))
+	patch.Set(it.Live.Version(), "metadata", "resourceVersion")
+	result, err := s.Client.Merge(ctx, it.Resource, it.Ref, patch, string(s.Manager))
 	if err != nil {
 		return err
 	}
-	// The server may have put a default back.
-	if it.Result, it.Diff = result, s.describe(it, result); it.Diff != "" {
-		it.Action, it.Done = Update, !s.client.IsDryRun()
-	}
+	it.Result = result
+	it.noteUpdate() // there is none if the server has put a default back
+	it.Done = it.Action == Update && !s.Client.IsDryRun()
 	return nil
 }
 

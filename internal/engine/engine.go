@@ -1,117 +1,114 @@
-// Package engine is the engine: it makes a set of objects present or absent.
-// Everything is resolved, read and dry-run before the first write, and written
-// in stages. With a dry-run client the same steps stop short of the writing.
-// It knows nothing of Salt.
+// Package engine makes a set of objects present in a cluster, or absent from it. It reads every object and
+// has the server check every change before the first write, and then writes in stages. On a dry-run client the
+// same steps stop short of the writes. It knows nothing of Salt, apps or releases.
 package engine
 
 import (
-	"context"
-	"fmt"
-	"net/http"
-
-	"golang.org/x/sync/errgroup"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
-// concurrency bounds the requests in flight.
-const concurrency = 16
-
-// Options govern a run of the engine. Secrets and Warn are required.
-type Options struct {
-	// Namespace is for namespaced objects that name none.
-	Namespace string
-	// Warn may be called concurrently.
+// An Engine serves one call on one cluster.
+type Engine struct {
+	Client *kube.Client
+	// Warn is required, and may be called concurrently.
 	Warn func(message string)
+	// Predictions, if set, lets a dry run count on the changes that earlier dry runs have predicted.
+	Predictions *Predictions
+	Wait        Wait
+}
 
-	Manager owner.Manager
+// Options are the same for all objects of a set.
+type Options struct {
+	// Namespace is for the namespaced objects that name none.
+	Namespace string
+	Manager   owner.Manager
 	// Part, if set, makes each object just some fields of one that must exist.
 	Part *owner.Part
 	// Force takes conflicting fields from any owner.
 	Force bool
 	// Replace deletes an object whose immutable fields have changed, and creates it anew.
 	Replace bool
-	// WaitForDeletion waits for an object that is being deleted to go, instead of failing. In a
-	// deletion, custom objects with finalizers then go first, while their controllers still run.
-	WaitForDeletion bool
 	// Ignore selects fields that are left as they are.
 	Ignore []object.Path
-	// Complete, if set, adds to an object what depends on the live one, which may be nil.
-	Complete func(o, live object.Object)
-	// Exclusive names top-level maps that lose their undeclared keys, whoever owns them.
-	Exclusive []string
-	// Unwanted are chains of keys that are removed unless declared, whoever owns them.
-	Unwanted [][]string
-	// KeepUndeclaredKeys keeps the undeclared keys that a selector or the like had when it was adopted.
-	KeepUndeclaredKeys bool
-	// Predictions, if set, carries predictions from one dry run to the next.
-	Predictions *Predictions
-
-	// Between, if set, makes the objects' own rules of order count.
-	Between Waiter
-	// Gate, if set, is asked before each stage of writes, and its error ends the run.
-	Gate func(ctx context.Context, stage Report) error
-	// Owns, if set, reports an object that has the marks of the app or release whose run this is.
-	Owns func(live object.Object) bool
-	// Admit, if set, may refuse an object that exists, or say how it is to be taken.
+	// Ordered follows the annotations by which one object comes after another, and waits between those.
+	Ordered bool
+	// Admit, if set, may refuse an object that exists, or say how to take it. See Guard.
 	Admit func(live object.Object, h *Handling) error
-	// Handling holds what is special about single objects, by their identity.
-	Handling map[object.Ref]Handling
-	// Known are objects that have just been read, with nil for the absent ones.
-	Known map[object.Ref]object.Object
-	// Readiness, if set, may give an object a rule of its own. forOthers asks for
-	// the one which lets the objects that come after it go ahead.
-	Readiness func(o object.Object, forOthers bool) ready.Rule
-
-	Delete kube.DeleteOptions
+	// Owns, if set, reports an object that has the marks of the app or release which is writing.
+	Owns func(live object.Object) bool
 }
 
-// A Handling sets one object apart from the rest of a run.
+// An Object is one object of a set, as its manifest wants it and as the cluster has it. Both include secrets.
+type Object struct {
+	// Desired is normalised in place: it gets its namespace, and loses the fields that are the server's.
+	Desired object.Object
+	// Origin is where to find the manifest, as in "salt://app.yaml, line 12".
+	Origin      string
+	Ambiguities []manifest.Ambiguity
+	Handling
+
+	// The engine fills in the rest. Resource is empty if the kind is not served.
+	Ref      object.Ref
+	Resource kube.Resource
+	// Live is nil if the object does not exist. If IsRead is set, the engine does not read it again.
+	Live   object.Object
+	IsRead bool
+}
+
+// A Handling sets one object apart from the rest of its set. The zero value is an ordinary apply.
 type Handling struct {
-	// Leave neither writes the object nor minds its absence.
-	Leave bool
-	// Expect waits for others to make the object.
-	Expect bool
-	// Force, Replace and Unwanted add to the Options of those names.
-	Force, Replace bool
-	Unwanted       [][]string
-	// ReplaceOnChange, unless empty, is why any update is to be a replacement.
+	// Leave neither writes the object nor minds its absence. Expect waits for others to create it.
+	Leave, Expect bool
+	// OnlyOnDrift sends no apply that would change nothing but the owners of fields.
+	OnlyOnDrift bool
+	// AllowSchemaErrors leaves the object as it is, with a warning, if it exists and does not fit its schema.
+	AllowSchemaErrors bool
+
+	// Force and Replace add to the Options of those names. Retry replaces a Job that has failed.
+	Force, Replace, Retry bool
+	// ReplaceOnChange, unless empty, is the reason to make a replacement of any update.
 	ReplaceOnChange string
-	// Predecessor, if set, is an app's manager in whose name the object is applied, so
-	// that what it no longer declares goes. Its fields then pass to the run's manager.
-	Predecessor owner.Manager
-	// Retry replaces a Job that has failed.
-	Retry bool
+
+	// Unwanted are chains of keys that are removed unless declared, whoever owns them.
+	// A top-level key alone, such as "data", stands for each key of that map.
+	Unwanted [][]string
+	// KeepUndeclaredKeys keeps the keys that a selector or the like had when it was adopted.
+	KeepUndeclaredKeys bool
+	// Complete, if set, adds to the object what depends on the live one, which may be nil.
+	Complete func(o, live object.Object)
+
+	// PreviousManager, if set, is an app's manager in whose name the object is applied, so that the fields
+	// which are no longer declared go. Its fields then pass to the manager of the set.
+	PreviousManager owner.Manager
+	// PreviousManifest, if set, is what Helm last wrote, and differs from Desired. See helm3.go.
+	PreviousManifest object.Object
+
+	// Readiness, if set, may give a rule in the place of the kind's. forDependents asks for the rule that
+	// lets the objects which come after this one go ahead.
+	Readiness func(o object.Object, forDependents bool) ready.Rule
 }
 
-// Writes reports whether the object is the run's to write.
+// Writes reports whether the engine is to write the object.
 func (h Handling) Writes() bool { return !h.Leave && !h.Expect }
 
-// each runs a step on items, concurrently, and records its error in the item.
-// An error that is not about one object, such as an outage, also ends the run.
-func (s *set) each(ctx context.Context, items []*item, step func(context.Context, *item) error) error {
-	// Requests in flight are not cancelled, since a write's outcome would then be unknown.
-	group, stopping := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for _, it := range items {
-		group.Go(func() error {
-			if err := stopping.Err(); err != nil {
-				return err
-			}
-			warn := func(message string) { s.warn(it, message) }
-			it.err = step(kube.WithWarnings(ctx, warn), it)
-			switch status, _ := kube.Status(it.err); {
-			case !kube.IsOutage(it.err):
-				return nil
-			case status.Code == http.StatusInternalServerError: // which may be about the object after all
-				return fmt.Errorf("%s: %s", it.Ref, it.word(it.err))
-			default:
-				return it.err
-			}
-		})
+// FromDocuments returns the objects of manifests.
+func FromDocuments(documents []manifest.Document) []Object {
+	objects := make([]Object, len(documents))
+	for i, document := range documents {
+		objects[i] = Object{Desired: document.Object(), Origin: document.Origin, Ambiguities: document.Ambiguities}
 	}
-	return group.Wait()
+	return objects
+}
+
+// DesiredOf returns the manifests of objects.
+func DesiredOf(objects []Object) []object.Object {
+	desired := make([]object.Object, len(objects))
+	for i, o := range objects {
+		desired[i] = o.Desired
+	}
+	return desired
 }

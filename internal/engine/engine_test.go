@@ -25,14 +25,16 @@ func connect(t *testing.T) *kube.Client {
 	return c
 }
 
-func parse(t rapid.TB, text string) []manifest.Document {
+func on(c *kube.Client) *Engine { return &Engine{Client: c, Warn: func(string) {}} }
+
+func parse(t rapid.TB, text string) []Object {
 	documents, err := manifest.Parse("test", text)
 	testkit.Must(t, err)
-	return documents
+	return FromDocuments(documents)
 }
 
 func options(namespace string, manager owner.Manager) Options {
-	return Options{Namespace: namespace, Manager: manager, Force: true, Warn: func(string) {}}
+	return Options{Namespace: namespace, Manager: manager, Force: true}
 }
 
 func TestLargeSetIsWrittenAndDeletedConcurrently(t *testing.T) {
@@ -41,26 +43,28 @@ func TestLargeSetIsWrittenAndDeletedConcurrently(t *testing.T) {
 	for i := range 4 * concurrency {
 		text += fmt.Sprintf("\n---\n{apiVersion: v1, kind: Secret, metadata: {name: s%d}, stringData: {a: secret-%[1]d}}", i)
 	}
-	documents := parse(t, text)
+	objects := parse(t, text)
 	for _, want := range []Action{Create, Unchanged, Delete} {
-		run := Present
+		var changes Changes
+		var err error
 		if want == Delete {
-			run = Absent
+			changes, err = on(c).Delete(t.Context(), objects, opts, Deletion{})
+		} else {
+			changes, err = on(c).Apply(t.Context(), objects, opts)
 		}
-		report, err := run(t.Context(), c, documents, opts)
 		testkit.Must(t, err)
 		wrong := func(change Change) bool { return change.Action != want || change.Done != (want != Unchanged) }
-		if len(report) != len(documents) || slices.ContainsFunc(report, wrong) {
-			t.Fatalf("want the action %d for each object, got %+v", want, report)
+		if len(changes) != len(objects) || slices.ContainsFunc(changes, wrong) {
+			t.Fatalf("want the action %d for each object, got %+v", want, changes)
 		}
 	}
 }
 
 func TestAnotherWritersChangeIsNotReportedAsOurs(t *testing.T) {
 	c, name := connect(t), "busy-"+rand.String(8)
-	version := func(manager owner.Manager, n int) (Report, error) {
+	version := func(manager owner.Manager, n int) (Changes, error) {
 		text := fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {%s: v%d}}", name, manager, n)
-		return Present(t.Context(), c, parse(t, text), options("default", manager))
+		return on(c).Apply(t.Context(), parse(t, text), options("default", manager))
 	}
 	const rounds = 6 // fewer than a plan's rereads
 	var writers sync.WaitGroup
@@ -72,9 +76,9 @@ func TestAnotherWritersChangeIsNotReportedAsOurs(t *testing.T) {
 	for _, manager := range managers {
 		writers.Go(func() {
 			for n := range rounds {
-				report, err := version(manager, n+1)
-				if want := fmt.Sprintf("~ data.%s: v%d -> v%d", manager, n, n+1); err != nil || report[0].Diff != want {
-					t.Errorf("got %q, %v; want %s", report[0].Diff, err, want)
+				changes, err := version(manager, n+1)
+				if want := fmt.Sprintf("~ data.%s: v%d -> v%d", manager, n, n+1); err != nil || changes[0].Diff != want {
+					t.Errorf("got %q, %v; want %s", changes[0].Diff, err, want)
 				}
 			}
 		})
@@ -106,7 +110,7 @@ func deployments(name string) *rapid.Generator[string] {
 	})
 }
 
-// The server's own forced apply is the judge of whether anything was left to do.
+// The server's own forced apply tells whether anything was left to do.
 func TestPreviewAndReportAgreeWithTheServerAfterAnyEdits(t *testing.T) {
 	c := connect(t)
 	resource, err := c.Resource(t.Context(), "apps/v1", "Deployment")
@@ -115,29 +119,29 @@ func TestPreviewAndReportAgreeWithTheServerAfterAnyEdits(t *testing.T) {
 	content := func(o object.Object) any { return []any{o["spec"], o.Map("metadata", "labels")} }
 	testkit.Property(t, func(t *rapid.T) {
 		manifests := deployments("edited-" + rand.String(8))
-		documents := parse(t, manifests.Draw(t, "first"))
-		report, err := Present(ctx, c, documents, opts)
+		objects := parse(t, manifests.Draw(t, "first"))
+		changes, err := on(c).Apply(ctx, objects, opts)
 		testkit.Must(t, err)
-		before := report[0].Result
+		before := changes[0].Result
 		if edited := parse(t, manifests.Draw(t, "edited")); rapid.Bool().Draw(t, "by another") {
-			report, err = Present(ctx, c, edited, options("default", "another"))
+			changes, err = on(c).Apply(ctx, edited, options("default", "another"))
 			testkit.Must(t, err)
-			before = report[0].Result
+			before = changes[0].Result
 		} else {
-			documents = edited
+			objects = edited
 		}
 
-		preview, err := Present(ctx, c.DryRun(), documents, opts)
+		preview, err := on(c.DryRun()).Apply(ctx, objects, opts)
 		testkit.Must(t, err)
-		report, err = Present(ctx, c, documents, opts)
+		changes, err = on(c).Apply(ctx, objects, opts)
 		testkit.Must(t, err)
-		after, err := c.Apply(ctx, resource, report[0].Desired, kube.ApplyOptions{Manager: string(owner.Default), Force: true})
+		after, err := c.Apply(ctx, resource, changes[0].Desired, kube.ApplyOptions{Manager: string(owner.Default), Force: true})
 		testkit.Must(t, err)
-		if !reflect.DeepEqual(content(report[0].Result), content(after)) {
-			t.Fatalf("work was left undone: %v is not %v", content(report[0].Result), content(after))
+		if !reflect.DeepEqual(content(changes[0].Result), content(after)) {
+			t.Fatalf("work was left undone: %v is not %v", content(changes[0].Result), content(after))
 		}
-		if (report[0].Action == Unchanged) != reflect.DeepEqual(content(before), content(after)) || preview[0].Diff != report[0].Diff {
-			t.Fatalf("predicted %q and reported %q, from %v to %v", preview[0].Diff, report[0].Diff, content(before), content(after))
+		if (changes[0].Action == Unchanged) != reflect.DeepEqual(content(before), content(after)) || preview[0].Diff != changes[0].Diff {
+			t.Fatalf("predicted %q and reported %q, from %v to %v", preview[0].Diff, changes[0].Diff, content(before), content(after))
 		}
 	})
 }

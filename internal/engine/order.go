@@ -8,77 +8,64 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/order"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
-// A Waiter waits between objects of which one comes after another, whether or not the run waits at its end.
-type Waiter interface {
-	// UntilReady puts the objects as last seen in the report. On a dry-run client it only looks.
-	UntilReady(ctx context.Context, report Report) error
-	UntilGone(ctx context.Context, report Report) error
+// A stage is when an object is written or deleted: by the wave that its annotations give, and then by its kind.
+type stage struct {
+	wave   int
+	ofKind registry.Stage
 }
 
-// A turn is when an object is written or deleted: by its wave, and then by its stage.
-type turn struct {
-	wave  int
-	stage registry.Stage
-}
-
-func (t turn) isBefore(other turn) bool {
-	return t.wave < other.wave || t.wave == other.wave && t.stage < other.stage
-}
-
-func desiredOf(items []*item) []object.Object {
-	objects := make([]object.Object, len(items))
-	for i, it := range items {
-		objects[i] = it.Desired
-	}
-	return objects
-}
-
-func assign(items []*item, places []order.Place) {
-	for i, place := range places {
-		items[i].turn.wave = place.Wave
-		for _, earlier := range place.After {
-			items[i].after = append(items[i].after, items[earlier])
-		}
-	}
+func (s stage) isBefore(other stage) bool {
+	return s.wave < other.wave || s.wave == other.wave && s.ofKind < other.ofKind
 }
 
 func (s *set) orderWrites() error {
 	for _, it := range s.items {
-		if it.turn.stage = it.row.Stage; it.handling.Expect {
-			it.turn.stage = registry.Interceptors + 1
+		it.stage.ofKind = it.row.Stage
+		if it.Expect {
+			it.stage.ofKind = registry.Interceptors + 1
 		}
 	}
-	if s.Between == nil {
+	if !s.Ordered {
 		return nil
 	}
-	places, err := order.Writing(desiredOf(s.items),
-		func(i int) bool { return s.items[i].handling.Expect }, func(i int, message string) { s.warn(s.items[i], message) })
-	assign(s.items, places)
-	return err
+	isExpected := func(i int) bool { return s.items[i].Expect }
+	return s.assignWaves(order.Writing(DesiredOf(s.objects()), isExpected, func(i int, message string) { s.warn(s.items[i], message) }))
 }
 
+// orderDeletions puts custom objects with finalizers first, while their controllers still run, if the call waits.
 func (s *set) orderDeletions() error {
 	for _, it := range s.items {
-		it.turn.stage = -it.row.Stage
+		it.stage.ofKind = -it.row.Stage
 	}
-	if s.Between == nil {
+	if !s.Ordered {
 		return nil
 	}
-	places, err := order.Deleting(desiredOf(s.items), func(i int) bool {
-		return s.WaitForDeletion && s.items[i].mayBeCustom() && s.items[i].live.Get("metadata", "finalizers") != nil
-	})
-	assign(s.items, places)
+	return s.assignWaves(order.Deleting(DesiredOf(s.objects()), func(i int) bool {
+		return s.waitsForDeletion() && s.items[i].mayBeCustom() && s.items[i].Live.Get("metadata", "finalizers") != nil
+	}))
+}
+
+func (s *set) waitsForDeletion() bool { return s.Wait.Enabled && !s.Client.IsDryRun() }
+
+func (s *set) assignWaves(places []order.Place, err error) error {
+	for i, place := range places {
+		s.items[i].stage.wave = place.Wave
+		for _, earlier := range place.After {
+			s.items[i].after = append(s.items[i].after, s.items[earlier])
+		}
+	}
 	return err
 }
 
-// earliest returns the items whose turn comes first.
+// earliest returns the items whose stage comes first.
 func earliest(items []*item) (first []*item) {
 	for _, it := range items {
-		if first == nil || it.turn.isBefore(first[0].turn) {
+		if first == nil || it.stage.isBefore(first[0].stage) {
 			first = []*item{it}
-		} else if it.turn == first[0].turn {
+		} else if it.stage == first[0].stage {
 			first = append(first, it)
 		}
 	}
@@ -100,38 +87,61 @@ func predecessors(items ...*item) (all []*item) {
 
 // nextStage returns the earliest objects that are validated, and free to be written.
 func (s *set) nextStage() []*item {
-	hasDeferred := slices.ContainsFunc(s.items, func(it *item) bool { return it.awaits != nil })
+	hasDeferred := slices.ContainsFunc(s.items, (*item).isDeferred)
 	return earliest(s.filter(func(it *item) bool {
-		return it.isPending() && it.awaits == nil && (!hasDeferred || !slices.ContainsFunc(predecessors(it), (*item).isPending))
+		return it.isPending() && !it.isDeferred() &&
+			(!hasDeferred || !slices.ContainsFunc(predecessors(it), (*item).isPending))
 	}))
 }
 
-// awaitPredecessors waits for unchanged objects too, so that a Job which failed in an earlier run still holds the rest back.
-func (s *set) awaitPredecessors(ctx context.Context, items []*item, until func(Waiter, context.Context, Report) error) error {
+// runStage writes or deletes the items of one stage, once those before them are ready or gone.
+func (s *set) runStage(ctx context.Context, items []*item, until waitFunc, step func(context.Context, *item) error) error {
+	if err := s.awaitPredecessors(ctx, items, until); err != nil {
+		return err
+	}
+	if s.beforeStage != nil {
+		if err := s.beforeStage(ctx, s.changesOf(items)); err != nil {
+			return err
+		}
+	}
+	return s.each(ctx, items, step)
+}
+
+// awaitPredecessors waits for unchanged objects too, so that a Job which failed in an earlier run still blocks the rest.
+func (s *set) awaitPredecessors(ctx context.Context, items []*item, until waitFunc) error {
 	earlier := filter(predecessors(items...), func(it *item) bool { return it.Result != nil && !it.isAwaited })
 	if earlier == nil {
 		return nil
 	}
-	report := s.changesOf(earlier, true)
-	err := until(s.Between, ctx, report)
+	changes := s.changesOf(earlier)
 	for i, it := range earlier {
-		it.Result, it.isAwaited = report[i].Result, true
+		if it.Readiness != nil {
+			changes[i].Readiness = Always(it.Readiness(it.Desired, true))
+		}
 	}
+	err := s.waitBetweenStages(ctx, changes, until)
+	for i, it := range earlier {
+		it.Result, it.isAwaited = changes[i].Result, true
+	}
+	s.hasWaitFailed = err != nil
 	return err
 }
 
-// expect waits for an object that others are to make.
+// Always returns the Handling.Readiness that gives one rule.
+func Always(rule ready.Rule) func(object.Object, bool) ready.Rule {
+	return func(object.Object, bool) ready.Rule { return rule }
+}
+
+// expect waits for an object that others are to create.
 func (s *set) expect(ctx context.Context, it *item) error {
-	if s.Between == nil {
+	if !s.Ordered {
 		return errors.New("it does not exist")
 	}
-	report := s.changesOf([]*item{it}, true)
-	report[0].Readiness = func(object.Object) (string, error) { return "", nil }
-	if err := s.Between.UntilReady(ctx, report); err != nil {
+	changes := s.changesOf([]*item{it})
+	changes[0].Readiness = Always(func(object.Object) (string, error) { return "", nil })
+	if err := s.waitBetweenStages(ctx, changes, s.untilReady); err != nil {
 		return err
 	}
-	if it.Result, it.body, it.isAwaited = report[0].Result, nil, true; it.row.GroupKind() == registry.CRD {
-		return s.establish(ctx, it)
-	}
-	return nil
+	it.Result, it.body, it.isAwaited = changes[0].Result, nil, true
+	return s.awaitEstablished(ctx, it)
 }

@@ -40,9 +40,13 @@ func BelongsTo(whom string) error {
 // passes over the version in an apply that creates, so with this one an apply can only create.
 const noVersion = "1"
 
-// claim has a write that makes an object the run's own fail if another writer got in first. seen is nil for a new object.
-func (s *set) claim(body, seen object.Object) {
-	if s.Owns != nil && !s.Owns(seen) {
+// setPreconditions makes a write fail if another writer got in first, where that matters. seen is nil for a new object.
+func (s *set) setPreconditions(body, seen object.Object) {
+	switch {
+	case s.Part != nil: // or the apply would create an object, or a container, that has just gone
+		body.Set(seen.UID(), "metadata", "uid")
+		body.Set(seen.Version(), "metadata", "resourceVersion")
+	case s.Owns != nil && !s.Owns(seen): // or two apps could both take the object
 		body.Set(cmp.Or(seen.Version(), noVersion), "metadata", "resourceVersion")
 	}
 }

@@ -3,130 +3,100 @@ package engine
 import (
 	"context"
 	"slices"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/lease"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
+	"strings"
 )
 
-// Present makes the cluster hold the documents' objects. The report says what
-// was done even when there is an error.
-func Present(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Report, error) {
-	plan, report, err := NewPlan(ctx, c, documents, opts)
-	if err != nil || c.IsDryRun() {
-		return report, err
-	}
-	return plan.Execute(ctx)
+// A Plan is a set of changes that the server has checked, and that have not been written. It is a value:
+// nothing changes it, not even Execute.
+type Plan struct {
+	Changes Changes
+	set     *set
 }
 
-// Read returns each object as it would be applied, and as it is now, for a
-// caller whose desired objects depend on the live ones. An object that only a
-// pending change could make readable has an Err, and does not fail the survey.
-func Read(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Report, error) {
-	s := newSet(c, documents, opts)
-	err := s.gather(ctx)
-	if err == nil {
-		err = s.read(ctx, s.sound())
+// Apply plans a set and executes the plan. The changes say what was done even when there is an error.
+func (e *Engine) Apply(ctx context.Context, objects []Object, opts Options) (Changes, error) {
+	plan, err := e.Plan(ctx, objects, opts)
+	if err != nil {
+		return plan.Changes, err
 	}
-	for _, it := range s.filter(func(it *item) bool { return err == nil && !it.malformed }) {
-		it.refuse(s.refuseMissing(it))
-	}
-	isCurable := func(it *item) bool { return kube.AsNotServed(it.err) != nil || apierrors.IsForbidden(it.err) }
-	if err == nil && !slices.ContainsFunc(s.items, func(it *item) bool { return it.malformed || it.err != nil && !isCurable(it) }) {
-		return s.changesOf(s.items, false), nil
-	}
-	for _, it := range s.filter(func(it *item) bool { return !it.malformed && isCurable(it) }) {
-		it.err = nil
-	}
-	return s.report("applied", err)
+	return plan.Execute(ctx, nil)
 }
 
-// A Plan is a set that has been checked, and not yet written.
-type Plan struct{ set *set }
-
-// NewPlan is the first half of Present, and writes nothing. The report says what would be done.
-func NewPlan(ctx context.Context, c *kube.Client, documents []manifest.Document, opts Options) (Plan, Report, error) {
-	s := newSet(c, documents, opts)
-	report, err := s.report("applied", s.planAll(ctx))
-	return Plan{s}, report, err
+// Plan works out what it takes to make the cluster hold a set, and writes nothing.
+// With an error, the plan's changes say which objects were rejected.
+func (e *Engine) Plan(ctx context.Context, objects []Object, opts Options) (Plan, error) {
+	s := e.newSet(objects, opts)
+	err := s.run(ctx, "applied", s.planAll)
+	return Plan{s.changesOf(s.items), s}, err
 }
 
 // HasWork reports whether there is anything to write or to wait for, if only a change of ownership.
-func (p Plan) HasWork() bool { return slices.ContainsFunc(p.set.items, (*item).isPending) }
-
-// Execute is the second half of Present.
-func (p Plan) Execute(ctx context.Context) (Report, error) {
-	return p.set.report("applied", p.set.writeInStages(ctx))
+func (p Plan) HasWork() bool {
+	return p.set != nil && slices.ContainsFunc(p.set.items, (*item).isPending)
 }
 
-// gather does all that needs no live object.
-func (s *set) gather(ctx context.Context) error {
-	if err := s.resolve(ctx, s.sound()); err != nil {
-		return err
+// String lists the changes with their diffs, in which secrets are hidden.
+func (p Plan) String() string {
+	var text strings.Builder
+	for _, change := range p.Changes {
+		if change.Action != Unchanged {
+			text.WriteString(strings.TrimSpace(change.Action.String()+" "+change.Ref.String()+"\n"+change.Diff) + "\n")
+		}
 	}
-	s.address()
-	s.prepare()
-	s.dropRepeats(true)
-	return nil
+	return text.String()
+}
+
+// Equal reports whether two plans would make the same changes to the same objects, hidden values included.
+func (p Plan) Equal(other Plan) bool { return slices.EqualFunc(p.Changes, other.Changes, Change.equal) }
+
+// Execute writes the plan, unless the client can only dry-run. beforeStage, if set, is given the changes of
+// each stage before they are written, and its error ends the run. The changes say what was done even then.
+func (p Plan) Execute(ctx context.Context, beforeStage func(context.Context, Changes) error) (Changes, error) {
+	if p.set == nil || p.set.Client.IsDryRun() {
+		return slices.Clone(p.Changes), nil
+	}
+	s := p.set.clone()
+	s.beforeStage = beforeStage
+	err := s.run(ctx, "applied", s.writeInStages)
+	return s.changesOf(s.items), err
 }
 
 func (s *set) planAll(ctx context.Context) error {
-	if err := s.gather(ctx); err != nil {
+	if err := s.normalise(ctx); err != nil {
 		return err
 	}
 	if err := s.orderWrites(); err != nil {
 		return err
 	}
-	if err := s.validate(ctx, s.filter((*item).isAddressed)); err != nil || s.failed() || !s.client.IsDryRun() {
+	if err := s.validate(ctx, s.filter((*item).isWellFormed)); err != nil || s.failed() || !s.Client.IsDryRun() {
 		return err
 	}
-	if err := s.rehearse(ctx); err != nil || s.failed() {
+	if err := s.validateInDefaultNamespace(ctx); err != nil || s.failed() {
 		return err
 	}
 	pending := s.filter((*item).isPending)
-	if err := s.awaitPredecessors(ctx, pending, Waiter.UntilReady); err != nil {
+	if err := s.awaitPredecessors(ctx, pending, s.untilReady); err != nil {
 		return err
 	}
-	s.Predictions.add(s.client, pending)
+	s.Predictions.add(s.Client, pending)
 	return nil
 }
 
-func (s *set) writeInStages(ctx context.Context) (err error) {
+func (s *set) writeInStages(ctx context.Context) error {
+	err := s.migrateFromHelm3(ctx)
 	for err == nil && !s.failed() {
 		// What has just become checkable is checked before anything else is written.
-		if cured := s.filter((*item).isCured); cured != nil {
-			err = s.validate(ctx, cured)
+		if unblocked := s.filter((*item).isUnblocked); unblocked != nil {
+			err = s.validate(ctx, unblocked)
 		} else if stage := s.nextStage(); stage != nil {
-			err = s.takeTurn(ctx, stage, Waiter.UntilReady, s.write)
+			err = s.runStage(ctx, stage, s.untilReady, s.write)
 		} else {
-			s.giveUpOnDeferred()
+			// The objects that are still deferred wait only for each other, so their rejections stand.
+			for _, it := range s.items {
+				it.dependencies = nil
+			}
 			break
 		}
 	}
 	return err
-}
-
-// takeTurn writes or deletes the items of one turn, once those before them are done.
-func (s *set) takeTurn(ctx context.Context, items []*item, until func(Waiter, context.Context, Report) error, step func(context.Context, *item) error) error {
-	if err := s.awaitPredecessors(ctx, items, until); err != nil {
-		return err
-	}
-	if err := lease.Check(ctx); err != nil {
-		return err
-	}
-	if s.Gate != nil {
-		if err := s.Gate(ctx, s.changesOf(items, false)); err != nil {
-			return err
-		}
-	}
-	return s.each(ctx, items, step)
-}
-
-// giveUpOnDeferred fails the objects that wait only for each other.
-func (s *set) giveUpOnDeferred() {
-	for _, it := range s.filter(func(it *item) bool { return it.awaits != nil }) {
-		it.awaits = nil
-	}
 }

@@ -2,6 +2,9 @@ package engine
 
 import (
 	"context"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -16,46 +19,98 @@ const (
 	listFactor, listSlack = 3, 50
 )
 
-type shelf struct {
+// Read returns each object as it would be applied, and as it is now, for a caller whose desired objects depend on
+// the live ones. An object that only a pending change could make readable is no error, and is not IsRead.
+func (e *Engine) Read(ctx context.Context, objects []Object, opts Options) ([]Object, error) {
+	s := e.newSet(objects, opts)
+	err := s.run(ctx, "applied", func(ctx context.Context) error {
+		err := s.normalise(ctx)
+		if err == nil {
+			err = s.read(ctx, s.filter((*item).hasNoError))
+		}
+		for _, it := range s.filter(func(it *item) bool { return err == nil && !it.malformed }) {
+			if kube.AsNotServed(it.Err) != nil || apierrors.IsForbidden(it.Err) {
+				it.Err, it.IsRead = nil, false
+			}
+			it.refuse(s.refuseMissing(it))
+		}
+		return err
+	})
+	return s.objects(), err
+}
+
+// Find reads objects of which only the names count. It takes one whose kind is not served for absent.
+func (e *Engine) Find(ctx context.Context, objects []Object, namespace string) ([]Object, error) {
+	s := e.newSet(objects, Options{Namespace: namespace})
+	err := s.failure("read", s.find(ctx))
+	return s.objects(), err
+}
+
+func (s *set) objects() []Object {
+	objects := make([]Object, len(s.items))
+	for i, it := range s.items {
+		objects[i] = it.Object
+	}
+	return objects
+}
+
+func (s *set) find(ctx context.Context) error {
+	if err := s.resolve(ctx, s.filter((*item).hasNoError)); err != nil {
+		return err
+	}
+	for _, it := range s.filter((*item).isWellFormed) {
+		// The object may well exist although the manifest's version of its kind does not.
+		if notServed := kube.AsNotServed(it.Err); notServed != nil && notServed.Other != nil {
+			it.Resource, it.Err = *notServed.Other, nil
+		}
+		switch notServed := kube.AsNotServed(it.Err); {
+		case notServed != nil && notServed.Suggestion == "":
+			it.Err = nil
+		case it.Err == nil:
+			it.refuse(it.setNamespace(s.Namespace))
+		}
+	}
+	s.dropDuplicates(false)
+	return s.read(ctx, s.filter(func(it *item) bool { return it.Err == nil && it.Resource.Plural != "" }))
+}
+
+// A collection is the objects of one kind in one namespace.
+type collection struct {
 	resource  kube.Resource
 	namespace string
 }
 
+func (it *item) collection() collection { return collection{it.Resource, it.Ref.Namespace} }
+
 // read fetches the items' live objects.
 func (s *set) read(ctx context.Context, items []*item) error {
-	shelves := map[shelf][]*item{}
-	// openers has an item for each list.
-	var openers, unknown []*item
+	items = filter(items, func(it *item) bool { return s.hasRead || !it.IsRead })
+	s.hasRead = true
+	members := map[collection][]*item{}
 	for _, it := range items {
-		if it.live, it.isRead = s.Known[it.Ref]; it.isRead {
-			continue
-		}
-		unknown = append(unknown, it)
-		if shelves[it.shelf()] = append(shelves[it.shelf()], it); len(shelves[it.shelf()]) == listFrom {
-			openers = append(openers, it)
-		}
+		it.Live, it.IsRead = nil, false
+		members[it.collection()] = append(members[it.collection()], it)
 	}
-	s.Known = nil // a second read is for news
-	isSingle := func(it *item) bool { return len(shelves[it.shelf()]) < listFrom }
-	err := s.each(ctx, append(openers, filter(unknown, isSingle)...), func(ctx context.Context, it *item) error {
-		if isSingle(it) {
-			return s.get(ctx, it)
+	isListed := func(it *item) bool { return len(members[it.collection()]) >= listFrom }
+	lists := filter(items, func(it *item) bool { return isListed(it) && members[it.collection()][0] == it })
+	single := filter(items, func(it *item) bool { return !isListed(it) })
+	err := s.each(ctx, slices.Concat(lists, single), func(ctx context.Context, it *item) error {
+		if isListed(it) {
+			return s.list(ctx, members[it.collection()])
 		}
-		return s.list(ctx, shelves[it.shelf()])
+		return s.get(ctx, it)
 	})
 	if err != nil {
 		return err
 	}
-	return s.each(ctx, filter(unknown, func(it *item) bool { return !it.isRead && !isSingle(it) }), s.get)
+	return s.each(ctx, filter(items, func(it *item) bool { return isListed(it) && !it.IsRead }), s.get)
 }
 
-func (it *item) shelf() shelf { return shelf{it.resource, it.Ref.Namespace} }
-
-// list reads the items of one shelf as far as it can. Listing may be forbidden
-// where getting is not, so only an outage is an error.
+// list reads the items of one collection as far as it can. Listing may be
+// forbidden where getting is not, so only an outage is an error.
 func (s *set) list(ctx context.Context, items []*item) error {
-	at := items[0].shelf()
-	page, complete, err := s.client.FirstPage(ctx, at.resource, at.namespace, listFactor*len(items)+listSlack)
+	first := items[0]
+	page, complete, err := s.Client.FirstPage(ctx, first.Resource, first.Ref.Namespace, listFactor*len(items)+listSlack)
 	if kube.IsOutage(err) {
 		return err
 	}
@@ -64,14 +119,15 @@ func (s *set) list(ctx context.Context, items []*item) error {
 		byName[live.Ref().Name] = live
 	}
 	for _, it := range items {
-		it.live = byName[it.Ref.Name]
-		it.isRead = complete || it.live != nil
-		s.client.Secrets().Learn(it.live)
+		it.Live = byName[it.Ref.Name]
+		it.IsRead = complete || it.Live != nil
+		it.secrets.Learn(it.Live)
 	}
 	return nil
 }
 
 func (s *set) get(ctx context.Context, it *item) (err error) {
-	it.live, err = s.client.Get(ctx, it.resource, it.Ref)
+	it.Live, err = s.Client.Get(ctx, it.Resource, it.Ref)
+	it.IsRead = err == nil
 	return err
 }

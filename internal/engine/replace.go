@@ -54,27 +54,27 @@ func immutableFields(refusal error) string {
 
 // isDueForRetry reports a failed Job that asks, as Pulumi's users do, to be run again.
 func (it *item) isDueForRetry() bool {
-	if it.live == nil || it.Ref.GroupKind() != registry.Job {
+	if it.Live == nil || it.Ref.GroupKind() != registry.Job {
 		return false
 	}
-	_, failure := ready.Check(it.live)
-	isAsked := it.handling.Retry || strings.EqualFold(it.Desired.Text("metadata", "annotations", "pulumi.com/replaceUnready"), "true")
-	return failure != nil && isAsked
+	_, failure := ready.Check(it.Live)
+	replaceUnready := it.Desired.Text("metadata", "annotations", "pulumi.com/replaceUnready")
+	return failure != nil && (it.Retry || strings.EqualFold(replaceUnready, "true"))
 }
 
 // planImmutable plans a replacement if that is allowed, and otherwise says why the update cannot be.
-func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, before owner.ManagedFields, why string, conflicts []string) error {
+func (s *set) planImmutable(
+	ctx context.Context, it *item, body object.Object, before owner.ManagedFields, why string, conflicts []string,
+) error {
 	if s.Part != nil {
 		return errors.New(why)
 	}
-	changes := s.declaredChanges(it, body, before)
+	changes := it.declaredChanges(body, before)
 	_, lost := before.ResolveConflicts(conflicts, body, body)
-	remedy := s.whyIrreplaceable(it, body, before)
+	remedy := it.whyIrreplaceable(body, before)
 	switch {
 	case remedy != "":
-	case s.Part != nil:
-		remedy = "that is for whoever declares the whole of it"
-	case !s.Replace && !it.handling.Replace:
+	case !s.Replace && !it.Handling.Replace:
 		remedy = "set replace: true to delete the object and create it anew"
 	case lost != nil:
 		return s.ConflictError(lost)
@@ -84,8 +84,8 @@ func (s *set) planImmutable(ctx context.Context, it *item, body object.Object, b
 	return errors.New(strings.TrimSpace(why + ", so the object cannot be changed in place; " + remedy + "\n" + changes))
 }
 
-// WhyIrreplaceable says what a replacement would destroy or fail to do, as far as the two objects show. Otherwise it is empty.
-func WhyIrreplaceable(live, desired object.Object) string {
+// whyDataWouldBeLost says what a replacement would destroy or fail to do, as far as the two objects show, or is empty.
+func whyDataWouldBeLost(live, desired object.Object) string {
 	switch {
 	case registry.For(live.Ref().GroupKind()).HoldsData:
 		return fmt.Sprintf("replace: true does not apply to a %s, since what it holds would be lost", live.Ref().Kind)
@@ -99,19 +99,22 @@ func WhyIrreplaceable(live, desired object.Object) string {
 	}
 }
 
-func (s *set) whyIrreplaceable(it *item, body object.Object, before owner.ManagedFields) string {
-	why := WhyIrreplaceable(it.live, body)
-	if foreign := s.foreignKeys(it, body, before); why == "" && foreign != nil {
-		return "replace: true does not apply while it has keys that others set, and that would be lost: " + strings.Join(foreign, ", ")
+func (it *item) whyIrreplaceable(body object.Object, before owner.ManagedFields) string {
+	why := whyDataWouldBeLost(it.Live, body)
+	if foreign := it.foreignKeys(body, before); why == "" && foreign != nil {
+		return "replace: true does not apply while it has keys that others set, and that would be lost: " +
+			strings.Join(foreign, ", ")
 	}
 	return why
 }
 
 // foreignKeys returns those of a ConfigMap or Secret that an update would have kept, and that body lacks.
-func (s *set) foreignKeys(it *item, body object.Object, before owner.ManagedFields) (keys []string) {
+func (it *item) foreignKeys(body object.Object, before owner.ManagedFields) (keys []string) {
+	owned, unwanted := before.View(), it.unwantedKeys(it.Live, body)
 	for _, field := range []string{"data", "binaryData"} {
-		for key := range it.live.Map(field) {
-			if body.Get(field, key) == nil && before.View().Get(field, key) == nil && !slices.Contains(s.Exclusive, field) {
+		for key := range it.Live.Map(field) {
+			isUnwanted := slices.ContainsFunc(unwanted, func(keys []string) bool { return slices.Equal(keys, []string{field, key}) })
+			if body.Get(field, key) == nil && owned.Get(field, key) == nil && !isUnwanted {
 				keys = append(keys, key)
 			}
 		}
@@ -121,26 +124,26 @@ func (s *set) foreignKeys(it *item, body object.Object, before owner.ManagedFiel
 }
 
 // declaredChanges stands in for the diff that the server refuses to make.
-func (s *set) declaredChanges(it *item, body object.Object, before owner.ManagedFields) string {
+func (it *item) declaredChanges(body object.Object, before owner.ManagedFields) string {
 	was, now := before.View(), maps.Clone(body)
 	if len(was) == 0 {
-		was = partLike(map[string]any(it.live), map[string]any(body)).(map[string]any)
+		was = projection(map[string]any(it.Live), map[string]any(body)).(map[string]any)
 	}
 	for _, key := range []string{"apiVersion", "kind", "metadata"} {
 		was[key] = now[key]
 	}
-	return diff.Objects(was, now, s.client.Secrets())
+	return diff.Objects(was, now, it.secrets)
 }
 
-// partLike returns the part of whole that like has keys for.
-func partLike(whole, like any) any {
+// projection returns the part of whole that like has keys for.
+func projection(whole, like any) any {
 	switch w := whole.(type) {
 	case map[string]any:
 		model, _ := like.(map[string]any)
 		part := map[string]any{}
 		for key := range model {
 			if value, found := w[key]; found {
-				part[key] = partLike(value, model[key])
+				part[key] = projection(value, model[key])
 			}
 		}
 		return part
@@ -148,7 +151,7 @@ func partLike(whole, like any) any {
 		model, _ := like.([]any)
 		part := slices.Clone(w[:min(len(w), len(model))])
 		for i := range part {
-			part[i] = partLike(w[i], model[i])
+			part[i] = projection(w[i], model[i])
 		}
 		return part
 	default:
@@ -158,21 +161,22 @@ func partLike(whole, like any) any {
 
 // planReplacement checks that the new object is valid, and that the old may be deleted.
 func (s *set) planReplacement(ctx context.Context, it *item, body object.Object, why string) error {
-	dry := s.client.DryRun()
+	dry := s.Client.DryRun()
 	// The server looks for the name only after validation and admission have passed.
 	// So this checks the very object, where a temporary name could fail or pass by itself.
-	if _, err := dry.Create(ctx, it.resource, body, string(s.Manager)); err != nil && !apierrors.IsAlreadyExists(err) {
+	_, err := dry.Create(ctx, it.Resource, body, string(s.Manager))
+	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return fmt.Errorf("it would have to be replaced, but the new one is refused: %w", err)
 	}
-	if _, err := dry.Delete(ctx, it.resource, it.live, kube.DeleteOptions{}); err != nil {
+	if _, err := dry.Delete(ctx, it.Resource, it.Live, kube.DeleteOptions{}); err != nil {
 		return err
 	}
 	it.Action, it.Diff, it.body, it.handover, it.Result = Replace, why, body, nil, nil
 	return nil
 }
 
-// makeWay deletes the object that is to be replaced, and waits until it and its Pods are gone.
-func (s *set) makeWay(ctx context.Context, it *item) error {
+// deleteForReplacement deletes the object that is to be replaced, and waits until it and its Pods are gone.
+func (s *set) deleteForReplacement(ctx context.Context, it *item) error {
 	var opts kube.DeleteOptions
 	switch {
 	case it.row.PodTemplate != nil:
@@ -181,7 +185,7 @@ func (s *set) makeWay(ctx context.Context, it *item) error {
 		opts.Propagation = "Orphan"
 	}
 	it.attempted = true
-	if _, err := s.client.Delete(ctx, it.resource, it.live, opts); err != nil {
+	if _, err := s.Client.Delete(ctx, it.Resource, it.Live, opts); err != nil {
 		return err
 	}
 	// This is what to report, should the rest fail.
@@ -190,19 +194,19 @@ func (s *set) makeWay(ctx context.Context, it *item) error {
 	if deadline, has := ctx.Deadline(); has { // early enough to say what holds it
 		limit = max(time.Until(deadline)-time.Second, time.Second).Round(time.Second)
 	}
-	gone := wait.Goal{Resource: it.resource, Ref: it.Ref, GoneUID: it.live.UID()}
-	_, err := wait.For(ctx, s.client, []wait.Goal{gone}, wait.Options{Timeout: limit})
+	gone := wait.Goal{Resource: it.Resource, Ref: it.Ref, GoneUID: it.Live.UID()}
+	_, err := wait.For(ctx, s.Client, []wait.Goal{gone}, wait.Options{Timeout: limit})
 	return err
 }
 
 func (s *set) replace(ctx context.Context, it *item) error {
-	err := s.makeWay(ctx, it)
+	err := s.deleteForReplacement(ctx, it)
 	if err == nil {
-		err = s.sendPatiently(ctx, it)
+		err = s.sendWithRetries(ctx, it)
 	}
 	switch {
 	case err == nil:
-		it.Action, err = Replace, s.restoreCount(ctx, it)
+		it.Action, err = Replace, s.restoreReplicas(ctx, it)
 	case it.Done:
 		err = fmt.Errorf("it was deleted, but its replacement is not made: %w", err)
 	}

@@ -3,8 +3,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"reflect"
+	"net/http"
 	"slices"
 	"sync"
 
@@ -17,39 +18,39 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
+// concurrency bounds the requests in flight.
+const concurrency = 16
+
 // A set is one run of the engine.
 type set struct {
+	*Engine
 	Options
-	client *kube.Client
-	items  []*item
-	// foreseen are the changes that earlier dry runs predicted.
-	foreseen predictions
+	items []*item
+	// predicted are the changes that earlier dry runs have predicted.
+	predicted   predictedChanges
+	beforeStage func(context.Context, Changes) error
 	// autoscalers has a function that lists them for each namespace.
-	autoscalers sync.Map
+	autoscalers *sync.Map
+	// hasRead says that the objects which the caller had read are no longer taken as they are.
+	hasRead bool
+	// hasWaitFailed says that a wait between two stages has failed, and has said why.
+	hasWaitFailed bool
 }
 
-// An item is one object on its way through the engine.
+// An item is one object on its way through the engine. While it has dependencies, its Err is provisional.
 type item struct {
 	Change
 	manager owner.Manager
 	row     registry.Row
-	// resource is empty until the kind is known, from the server or from a CRD of the set.
-	resource kube.Resource
-	live     object.Object
-	isRead   bool
-	// err is why the object was rejected. While awaits is set, that is provisional.
-	err error
-	// awaits are the pending changes that could cure err.
-	awaits []*item
-	// awaited are those that it waited for before its latest check.
-	awaited     []*item
-	ambiguities []manifest.Ambiguity
-	// malformed marks an error that the document alone shows, and nothing can cure.
+	// malformed marks an error that the manifest alone shows, and that no other change can end.
 	malformed bool
+	// dependencies are the pending changes that could end its rejection.
+	dependencies []*item
+	// pastDependencies are those that it had before its latest check.
+	pastDependencies []*item
 
-	handling Handling
-	turn     turn
-	// after are those that must be ready, or gone, first. isAwaited says that this one has been.
+	stage stage
+	// after are the items that must be ready, or gone, first. isAwaited says that this one has been.
 	after     []*item
 	isAwaited bool
 
@@ -59,44 +60,109 @@ type item struct {
 	attempted bool
 }
 
-func newSet(c *kube.Client, documents []manifest.Document, opts Options) *set {
-	s := &set{Options: opts, client: c, foreseen: opts.Predictions.of(c)}
-	for _, document := range documents {
-		desired := document.Object()
-		it := &item{Change: Change{Ref: desired.Ref(), Desired: desired, Origin: document.Origin, secrets: c.Secrets()}, manager: opts.Manager}
-		it.row, it.ambiguities = registry.For(it.Ref.GroupKind()), document.Ambiguities
-		it.refuse(manifest.Check(desired))
+func (e *Engine) newSet(objects []Object, opts Options) *set {
+	s := &set{Engine: e, Options: opts, predicted: e.Predictions.of(e.Client), autoscalers: &sync.Map{}}
+	for _, o := range objects {
+		o.Ref = o.Desired.Ref()
+		it := &item{Change: Change{Object: o, secrets: e.Client.Secrets()}, manager: opts.Manager}
+		it.row = registry.For(o.Ref.GroupKind())
+		it.refuse(manifest.Check(o.Desired))
 		s.items = append(s.items, it)
 	}
 	return s
 }
 
+// clone returns a set that can run without changing this one.
+func (s *set) clone() *set {
+	copied, copies := *s, map[*item]*item{}
+	for _, it := range s.items {
+		copies[it] = new(*it)
+	}
+	relink := func(items []*item) (linked []*item) {
+		for _, it := range items {
+			linked = append(linked, copies[it])
+		}
+		return linked
+	}
+	copied.items = relink(s.items)
+	for _, it := range copied.items {
+		it.dependencies, it.after = relink(it.dependencies), relink(it.after)
+	}
+	return &copied
+}
+
+// run runs some steps within the timeout of a call that waits, and sums up the failures.
+// verb is what was to be done to the objects.
+func (s *set) run(ctx context.Context, verb string, steps func(context.Context) error) error {
+	if !s.Wait.Enabled || s.Wait.Timeout == 0 {
+		return s.failure(verb, steps(ctx))
+	}
+	ctx, cancel := context.WithDeadline(ctx, s.Wait.Since.Add(s.Wait.Timeout))
+	defer cancel()
+	err := s.failure(verb, steps(ctx))
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && !s.hasWaitFailed {
+		//nolint:staticcheck // as callers match it
+		return fmt.Errorf("Timeout waiting for the server after %gs: %w", s.Wait.Timeout.Seconds(), err)
+	}
+	return err
+}
+
+// each runs a step on items, concurrently, and records its error in the item.
+// An error that is not about one object, such as an outage, also ends the run.
+func (s *set) each(ctx context.Context, items []*item, step func(context.Context, *item) error) error {
+	// Requests in flight are not cancelled, since a write's outcome would then be unknown.
+	group, stopping := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	for _, it := range items {
+		group.Go(func() error {
+			if err := stopping.Err(); err != nil {
+				return err
+			}
+			it.Err = step(kube.WithWarnings(ctx, func(message string) { s.warn(it, message) }), it)
+			switch status, _ := kube.Status(it.Err); {
+			case !kube.IsOutage(it.Err):
+				return nil
+			case status.Code == http.StatusInternalServerError: // which may be about the object after all
+				return fmt.Errorf("%s: %s", it.Ref, it.Cause())
+			default:
+				return it.Err
+			}
+		})
+	}
+	return group.Wait()
+}
+
 func (it *item) refuse(err error) {
 	if err != nil {
-		it.err, it.malformed = err, true
+		it.Err, it.malformed = err, true
 	}
 }
 
-func (it *item) writer() owner.Manager { return cmp.Or(it.handling.Predecessor, it.manager) }
+func (it *item) writer() owner.Manager { return cmp.Or(it.PreviousManager, it.manager) }
 
 // mayBeCustom also holds for the CRDs in groups such as gateway.networking.k8s.io.
 func (it *item) mayBeCustom() bool { return it.row.Kind == "" || it.row.IsOptional() }
 
-func (it *item) isAddressed() bool { return !it.malformed }
+func (it *item) isWellFormed() bool { return !it.malformed }
 
-func (it *item) hasFailed() bool { return it.err != nil && it.awaits == nil }
+func (it *item) hasNoError() bool { return it.Err == nil }
+
+func (it *item) isDeferred() bool { return it.dependencies != nil }
+
+func (it *item) hasFailed() bool { return it.Err != nil && !it.isDeferred() }
 
 // isPending reports whether the object is still to be written, or may be.
-func (it *item) isPending() bool { return !it.Done && (it.body != nil || it.err != nil) }
+func (it *item) isPending() bool { return !it.Done && (it.body != nil || it.Err != nil) }
 
-func (it *item) isCured() bool {
-	return it.awaits != nil && !slices.ContainsFunc(it.awaits, (*item).isPending)
+// isUnblocked reports a deferred item whose dependencies have all been written.
+func (it *item) isUnblocked() bool {
+	return it.isDeferred() && !slices.ContainsFunc(it.dependencies, (*item).isPending)
 }
 
 func (s *set) filter(keep func(*item) bool) []*item { return filter(s.items, keep) }
 
-func filter(items []*item, keep func(*item) bool) []*item {
-	var kept []*item
+// filter returns nil if it keeps none.
+func filter(items []*item, keep func(*item) bool) (kept []*item) {
 	for _, it := range items {
 		if keep(it) {
 			kept = append(kept, it)
@@ -105,95 +171,15 @@ func filter(items []*item, keep func(*item) bool) []*item {
 	return kept
 }
 
-func (s *set) sound() []*item { return s.filter(func(it *item) bool { return it.err == nil }) }
-
 func (s *set) failed() bool { return slices.ContainsFunc(s.items, (*item).hasFailed) }
 
 func (s *set) warn(it *item, message string) {
-	s.Warn(fmt.Sprintf("%s: %s", it.Ref, s.client.Secrets().ShortValues(it.Desired, message)))
+	s.Warn(fmt.Sprintf("%s: %s", it.Ref, it.secrets.ShortValues(it.Desired, message)))
 }
 
 func (s *set) admit(it *item) error {
-	if s.Admit == nil || it.live == nil {
+	if s.Admit == nil || it.Live == nil {
 		return nil
 	}
-	return s.Admit(it.live, &it.handling)
-}
-
-// resolve finds the items' resources, with one lookup for each kind.
-func (s *set) resolve(ctx context.Context, items []*item) error {
-	byVersion := map[string]map[string][]*item{}
-	for _, it := range items {
-		if byVersion[it.Ref.APIVersion] == nil {
-			byVersion[it.Ref.APIVersion] = map[string][]*item{}
-		}
-		byVersion[it.Ref.APIVersion][it.Ref.Kind] = append(byVersion[it.Ref.APIVersion][it.Ref.Kind], it)
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for apiVersion, byKind := range byVersion {
-		// The kinds of one version take turns, so that they share its discovery.
-		group.Go(func() error {
-			for kind, items := range byKind {
-				resource, err := s.client.Resource(ctx, apiVersion, kind)
-				if kube.IsOutage(err) {
-					return err
-				}
-				for _, it := range items {
-					it.resource, it.err = resource, err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
-}
-
-// address settles each object's namespace, which depends on its kind's scope.
-func (s *set) address() {
-	definitions := s.definitions()
-	for _, it := range s.filter((*item).isAddressed) {
-		if crd := definitions[it.Ref.GroupKind()]; crd != nil && kube.AsNotServed(it.err) != nil {
-			it.resource = definedResource(crd.Desired, it.Ref.APIVersion)
-		}
-		if it.resource.Plural == "" {
-			it.refuse(it.err)
-		} else {
-			it.refuse(it.place(s.Namespace))
-		}
-		it.handling = s.Handling[it.Ref.Identity()]
-		s.client.Secrets().Learn(it.Desired)
-	}
-}
-
-func (it *item) place(namespace string) error {
-	metadata := it.Desired.Map("metadata")
-	switch {
-	case !it.resource.Namespaced:
-		delete(metadata, "namespace")
-	case it.Ref.Namespace == "" && namespace == "":
-		return fmt.Errorf("namespaced kind %s requires 'metadata.namespace', or the 'namespace' argument", it.Ref.Kind)
-	case it.Ref.Namespace == "":
-		metadata["namespace"] = namespace
-	}
-	it.Ref = it.Desired.Ref()
-	return nil
-}
-
-// dropRepeats keeps one item for each object.
-func (s *set) dropRepeats(mustAgree bool) {
-	seen := map[object.Ref]*item{}
-	s.items = slices.DeleteFunc(s.items, func(it *item) bool {
-		first := seen[it.Ref.Identity()]
-		switch {
-		case it.malformed:
-		case first == nil:
-			seen[it.Ref.Identity()] = it
-		case mustAgree && !reflect.DeepEqual(first.Desired, it.Desired):
-			it.refuse(fmt.Errorf("also defined, differently, at %s", first.Origin))
-		default:
-			return true
-		}
-		return false
-	})
+	return s.Admit(it.Live, &it.Handling)
 }

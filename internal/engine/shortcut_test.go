@@ -12,7 +12,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
@@ -49,7 +48,7 @@ var shapes = map[string]struct {
 
 func TestShortcutNeverCallsUnchangedWhatADryRunWouldChange(t *testing.T) {
 	c, ctx, opts := connect(t), t.Context(), options("default", owner.Default)
-	_, err := Present(ctx, c, parse(t, gadgets), opts)
+	_, err := on(c).Apply(ctx, parse(t, gadgets), opts)
 	testkit.Must(t, err)
 	taken := 0
 	for kind, shape := range shapes {
@@ -58,9 +57,9 @@ func TestShortcutNeverCallsUnchangedWhatADryRunWouldChange(t *testing.T) {
 				draw := drawer(t, "shortcut-"+rand.String(8), kind, shape.pattern, shape.gaps)
 				first := draw()
 				desires := []object.Object{first, draw(), draw(), draw(), draw()}
-				report, err := Present(ctx, c, []manifest.Document{manifest.FromObject(first)}, opts)
+				changes, err := on(c).Apply(ctx, []Object{{Desired: first.Copy()}}, opts)
 				testkit.Must(t, err)
-				r, live := report[0].Resource, report[0].Result
+				r, live := changes[0].Resource, changes[0].Result
 				for _, edit := range rapid.SliceOfN(rapid.SampledFrom([]string{"apply", "merge", "replace"}), 0, 2).Draw(t, "edits") {
 					if edited, err := editAsAnother(t, c, r, edit, draw(), live); err == nil { // the two may make an invalid whole
 						live = edited
@@ -69,7 +68,7 @@ func TestShortcutNeverCallsUnchangedWhatADryRunWouldChange(t *testing.T) {
 				for _, desired := range desires {
 					record, err := owner.Default.Read(live)
 					testkit.Must(t, err)
-					if !record.Holds(desired) {
+					if !record.IsUpToDate(desired) {
 						continue
 					}
 					taken++
@@ -101,7 +100,7 @@ func drawer(t *rapid.T, name, kind, pattern string, gaps [][]string) func() obje
 				values[i] = rapid.SampledFrom(gaps[i]).Draw(t, "value")
 			}
 		}
-		o := parse(t, fmt.Sprintf("{kind: "+kind+", "+pattern+"}", values...))[0].Object()
+		o := parse(t, fmt.Sprintf("{kind: "+kind+", "+pattern+"}", values...))[0].Desired
 		o.Set(name, "metadata", "name")
 		o.Set("default", "metadata", "namespace")
 		return o

@@ -17,19 +17,21 @@ import (
 func (it *item) leavesRollingUpdate(body object.Object) bool {
 	strategy := body.Map("spec", it.row.Strategy)
 	isOther := strategy["type"] == "Recreate" || strategy["type"] == "OnDelete"
-	return isOther && strategy["rollingUpdate"] == nil && it.live.Get("spec", it.row.Strategy, "rollingUpdate") != nil
+	return isOther && strategy["rollingUpdate"] == nil && it.Live.Get("spec", it.row.Strategy, "rollingUpdate") != nil
 }
 
-// previewSwitch stands in for a preview that the server has refused, as a dry
+// dryRunStrategyChange stands in for a dry run that the server has refused, as a dry
 // run cannot take anything over. It checks all of body but the new type.
-func (s *set) previewSwitch(ctx context.Context, it *item, body object.Object, before owner.ManagedFields, refusal error) (owner.ManagedFields, error) {
+func (s *set) dryRunStrategyChange(
+	ctx context.Context, it *item, body object.Object, before owner.ManagedFields, refusal error,
+) (owner.ManagedFields, error) {
 	if !apierrors.IsInvalid(refusal) {
 		return before, refusal
 	}
 	key, standIn, opts := it.row.Strategy, body.Copy(), s.applyOptions(it)
-	standIn.Set(it.live.Get("spec", key, "type"), "spec", key, "type")
+	standIn.Set(it.Live.Get("spec", key, "type"), "spec", key, "type")
 	opts.Force = true // its conflicts are known
-	result, err := s.client.DryRun().Apply(ctx, it.resource, standIn, opts)
+	result, err := s.Client.DryRun().Apply(ctx, it.Resource, standIn, opts)
 	if err != nil {
 		return before, err
 	}

@@ -7,26 +7,23 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
-// strays returns the chains of keys that o has, body lacks, and Exclusive or Unwanted rules out.
-func (s *set) strays(it *item, o, body object.Object) (strays [][]string) {
-	candidates := slices.Concat(s.Unwanted, it.handling.Unwanted)
-	for _, field := range s.Exclusive {
-		for key := range o.Map(field) {
-			candidates = append(candidates, []string{field, key})
+// unwantedKeys returns the chains of keys that o has, body lacks, and Handling.Unwanted rules out.
+func (it *item) unwantedKeys(o, body object.Object) (unwanted [][]string) {
+	for _, chain := range it.Unwanted {
+		parent := chain[:max(len(chain)-1, 1)]
+		for key, value := range o.Map(parent...) {
+			if (len(chain) == 1 || key == chain[len(chain)-1]) && value != nil && body.Map(parent...)[key] == nil {
+				unwanted = append(unwanted, append(slices.Clone(parent), key))
+			}
 		}
 	}
-	for _, keys := range candidates {
-		if o.Get(keys...) != nil && body.Get(keys...) == nil {
-			strays = append(strays, keys)
-		}
-	}
-	return strays
+	return unwanted
 }
 
 // removalOf returns a merge patch.
-func removalOf(strays [][]string) object.Object {
+func removalOf(unwanted [][]string) object.Object {
 	patch := object.Object{}
-	for _, keys := range strays {
+	for _, keys := range unwanted {
 		patch.Set(nil, keys...)
 	}
 	return patch
@@ -43,28 +40,28 @@ func remove(m map[string]any, keys []string) {
 	}
 }
 
-// previewSweep takes the strays out of the item's predicted result, if the
+// dryRunRemoval takes the unwanted keys out of the item's predicted result, if the
 // server would let them go.
-func (s *set) previewSweep(ctx context.Context, it *item, body object.Object) error {
-	strays := s.strays(it, it.Result, body)
-	if strays == nil {
+func (s *set) dryRunRemoval(ctx context.Context, it *item, body object.Object) error {
+	unwanted := it.unwantedKeys(it.Result, body)
+	if unwanted == nil {
 		return nil
 	}
-	for _, keys := range strays {
+	for _, keys := range unwanted {
 		remove(it.Result, keys)
 	}
-	_, err := s.client.DryRun().Merge(ctx, it.resource, it.Ref, removalOf(strays), string(s.Manager))
+	_, err := s.Client.DryRun().Merge(ctx, it.Resource, it.Ref, removalOf(unwanted), string(s.Manager))
 	return err
 }
 
-// sweep removes the strays from an object that has just been applied. An apply
+// removeUnwanted removes the unwanted keys from an object that has just been applied. An apply
 // cannot, since it removes only what its manager alone owns.
-func (s *set) sweep(ctx context.Context, it *item) error {
-	strays := s.strays(it, it.Result, it.body)
-	if strays == nil {
+func (s *set) removeUnwanted(ctx context.Context, it *item) error {
+	unwanted := it.unwantedKeys(it.Result, it.body)
+	if unwanted == nil {
 		return nil
 	}
-	result, err := s.client.Merge(ctx, it.resource, it.Ref, removalOf(strays), string(s.Manager))
+	result, err := s.Client.Merge(ctx, it.Resource, it.Ref, removalOf(unwanted), string(s.Manager))
 	if err == nil {
 		it.Result = result
 	}

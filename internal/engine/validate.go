@@ -7,32 +7,36 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// cachePatience is how long the server and its controllers are given to
+// cacheTimeout is how long the server and its controllers are given to
 // notice a change, as when a new Namespace gets its default ServiceAccount.
-const cachePatience = 10 * time.Second
+const cacheTimeout = 10 * time.Second
+
+func newBackoff() *kube.Backoff { return kube.NewBackoff(10 * time.Millisecond) }
 
 // validate plans the items. Each ends up planned, failed, or deferred until
-// the pending changes that could cure its rejection are written.
+// the pending changes that could end its rejection are written.
 func (s *set) validate(ctx context.Context, items []*item) error {
 	for _, it := range items {
-		it.awaited, it.awaits = it.awaits, nil
+		it.pastDependencies, it.dependencies = it.dependencies, nil
 	}
-	for pace, webhookPatience := newPace(), s.client.RetryTimeout(); ; {
+	backoff, webhookTimeout := newBackoff(), s.Client.RetryTimeout()
+	isFinal := func(it *item) bool { return it.hasFailed() && !backoff.Allows(ctx, s.retryTimeout(it, webhookTimeout)) }
+	for {
 		if err := s.check(kube.WithoutWebhookRetries(ctx), items); err != nil {
 			return err
 		}
-		s.deferCurable(items)
+		s.deferRejected(items)
 		items = filter(items, (*item).hasFailed)
-		hopeless := func(it *item) bool { return it.hasFailed() && !pace.Allows(ctx, s.patience(it, webhookPatience)) }
-		if items == nil || slices.ContainsFunc(s.items, hopeless) {
+		if items == nil || slices.ContainsFunc(s.items, isFinal) {
 			return nil
 		}
-		if err := pace.Wait(ctx); err != nil {
+		if err := backoff.Wait(ctx); err != nil {
 			return err
 		}
 	}
@@ -40,33 +44,50 @@ func (s *set) validate(ctx context.Context, items []*item) error {
 
 func (s *set) check(ctx context.Context, items []*item) error {
 	// A kind that was not served is looked up again only once its CRD is written.
-	retried := filter(items, func(it *item) bool { return it.awaited != nil || kube.AsNotServed(it.err) == nil })
-	if err := s.resolve(ctx, retried); err != nil {
+	due := filter(items, func(it *item) bool { return it.pastDependencies != nil || kube.AsNotServed(it.Err) == nil })
+	if err := s.resolve(ctx, due); err != nil {
 		return err
 	}
-	isSound := func(it *item) bool { return it.err == nil }
-	if err := s.read(ctx, filter(items, isSound)); err != nil {
+	if err := s.read(ctx, filter(items, (*item).hasNoError)); err != nil {
 		return err
 	}
-	return s.each(ctx, filter(items, isSound), s.plan)
+	return s.each(ctx, filter(items, (*item).hasNoError), s.plan)
 }
 
-// patience returns how long an item's rejection is worth retrying.
-func (s *set) patience(it *item, webhookPatience time.Duration) time.Duration {
-	changedRules := slices.ContainsFunc(it.awaited, func(cure *item) bool {
-		return cure.row.Admission || cure.Action == Update && cure.Ref.GroupKind() == registry.CRD
+// retryTimeout returns how long an item's rejection is worth retrying.
+func (s *set) retryTimeout(it *item, webhookTimeout time.Duration) time.Duration {
+	haveRulesChanged := slices.ContainsFunc(it.pastDependencies, func(written *item) bool {
+		return written.row.Admission || written.Action == Update && written.Ref.GroupKind() == registry.CRD
 	})
-	notThereYet := kube.AsNotServed(it.err) != nil || apierrors.IsNotFound(it.err) || apierrors.IsForbidden(it.err)
 	switch {
-	case kube.IsWebhookDown(it.err):
-		return webhookPatience
-	case errors.Is(it.err, errTerminating) && s.WaitForDeletion:
+	case kube.IsWebhookDown(it.Err):
+		return webhookTimeout
+	case errors.Is(it.Err, errTerminating) && s.waitsForDeletion():
 		return replaceTimeout
-	case changedRules || it.awaited != nil && notThereYet:
-		return cachePatience
+	case haveRulesChanged || it.pastDependencies != nil && DependsOnPendingChange(it.Err):
+		return cacheTimeout
 	default:
 		return 0
 	}
 }
 
-func newPace() *kube.Backoff { return kube.NewBackoff(10 * time.Millisecond) }
+// validateInDefaultNamespace finds what is wrong with the objects of a Namespace that a preview has only
+// predicted, by a dry run of their creation in the one that always exists. Only the server's own validation
+// counts, since all else may differ there.
+func (s *set) validateInDefaultNamespace(ctx context.Context) error {
+	isOtherKind := func(dependency *item) bool { return dependency.Ref.GroupKind() != registry.Namespace }
+	items := s.filter(func(it *item) bool {
+		return it.isDeferred() && it.Live == nil && it.Resource.Namespaced && !slices.ContainsFunc(it.dependencies, isOtherKind)
+	})
+	return s.each(kube.WithoutWebhookRetries(ctx), items, func(ctx context.Context, it *item) error {
+		unowned, _ := s.Manager.Read(nil) // which has no managedFields to be malformed
+		body, _ := s.bodyOf(it, unowned)
+		body.Set(metav1.NamespaceDefault, "metadata", "namespace")
+		_, err := s.Client.DryRun().Create(ctx, it.Resource, body, string(s.Manager))
+		if kube.IsOutage(err) || (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) && !isByAdmission(err) {
+			it.dependencies = nil
+			return err
+		}
+		return it.Err
+	})
+}

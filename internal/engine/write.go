@@ -3,99 +3,97 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// write carries out an item's plan.
+// write executes an item's plan.
 func (s *set) write(ctx context.Context, it *item) error {
 	switch {
-	case it.handling.Expect:
+	case it.Expect:
 		return s.expect(ctx, it)
 	case it.Action == Replace:
 		return s.replace(ctx, it)
 	default:
-		return s.sendPatiently(ctx, it)
+		return s.sendWithRetries(ctx, it)
 	}
 }
 
-// sendPatiently plans again if another writer got in between.
-func (s *set) sendPatiently(ctx context.Context, it *item) error {
-	for again := kube.ConflictRetries(ctx); it.body != nil; {
+// sendWithRetries plans again if another writer got in between.
+func (s *set) sendWithRetries(ctx context.Context, it *item) error {
+	for retry := kube.ConflictRetries(ctx); it.body != nil; {
 		err := s.send(ctx, it)
-		switch {
-		case err == nil && it.row.GroupKind() == registry.CRD:
-			return s.establish(ctx, it)
-		case apierrors.IsConflict(err) && again():
-			if err = s.get(ctx, it); err == nil {
-				err = s.plan(ctx, it)
-			}
-			if err == nil && it.Action == Replace {
-				err = errors.New("another writer has just made it differently")
-			}
-		default:
+		if err == nil {
+			return s.awaitEstablished(ctx, it)
+		}
+		if !apierrors.IsConflict(err) || !retry() {
 			return err
 		}
-		if err != nil {
+		if err := s.get(ctx, it); err != nil {
 			return err
+		}
+		if err := s.plan(ctx, it); err != nil {
+			return err
+		}
+		if it.Action == Replace {
+			return errors.New("another writer has just made it differently")
 		}
 	}
 	return nil
 }
 
-func (s *set) send(ctx context.Context, it *item) error {
-	seen := it.live
+func (s *set) send(ctx context.Context, it *item) (err error) {
+	seen := it.Live
 	if it.handover != nil {
-		var err error
-		if seen, err = s.client.Merge(ctx, it.resource, it.Ref, it.handover, string(s.Manager)); err != nil {
+		if seen, err = s.Client.Merge(ctx, it.Resource, it.Ref, it.handover, string(s.Manager)); err != nil {
 			return err
 		}
 		it.handover = nil
 	}
-	// Without these an apply would make an object, or a container, that has just gone.
-	if s.Part != nil {
-		it.body.Set(seen.UID(), "metadata", "uid")
-		it.body.Set(seen.Version(), "metadata", "resourceVersion")
-	}
-	s.claim(it.body, seen)
+	body := maps.Clone(it.body) // which belongs to the plan
+	body["metadata"] = maps.Clone(body.Map("metadata"))
+	s.setPreconditions(body, seen)
 	it.attempted = true
-	result, err := s.client.Apply(ctx, it.resource, it.body, s.applyOptions(it))
+	result, err := s.Client.Apply(ctx, it.Resource, body, s.applyOptions(it))
 	if err != nil {
 		return err
 	}
 	it.Result, it.Done = result, true
 	if it.writer() != s.Manager {
-		if err := TransferFields(ctx, s.client, it.resource, it.Ref, it.writer(), s.Manager); err != nil {
+		if err := TransferFields(ctx, s.Client, it.Object, it.writer(), s.Manager); err != nil {
 			return err
 		}
 	}
-	return s.sweep(ctx, it)
+	return s.removeUnwanted(ctx, it)
 }
 
-// TransferFields gives all that one app's manager owns in an object to another's.
-func TransferFields(ctx context.Context, c *kube.Client, r kube.Resource, ref object.Ref, from, heir owner.Manager) error {
-	return EditOwners(ctx, c, r, ref, from, func(owners owner.ManagedFields) (object.Object, error) { return owners.TransferTo(heir) })
+// TransferFields gives all that one app's manager owns in a live object to another's.
+func TransferFields(ctx context.Context, c *kube.Client, o Object, from, to owner.Manager) error {
+	transfer := func(fields owner.ManagedFields) (object.Object, error) { return fields.TransferTo(to) }
+	return editManagedFields(ctx, c, o, from, transfer)
 }
 
-// EditOwners sends the merge patch, if any, that edit makes of a manager's view of an object.
-func EditOwners(ctx context.Context, c *kube.Client, r kube.Resource, ref object.Ref, m owner.Manager, edit func(owner.ManagedFields) (object.Object, error)) error {
+// editManagedFields sends the merge patch, if any, that edit makes of a manager's view of an object.
+func editManagedFields(
+	ctx context.Context, c *kube.Client, o Object, m owner.Manager, edit func(owner.ManagedFields) (object.Object, error),
+) error {
 	return kube.RetryOnConflict(ctx, func() error {
-		live, err := c.Get(ctx, r, ref)
+		live, err := c.Get(ctx, o.Resource, o.Ref)
 		if err != nil {
 			return err
 		}
-		owners, err := m.Read(live)
+		fields, err := m.Read(live)
 		if err != nil {
 			return err
 		}
-		patch, err := edit(owners)
+		patch, err := edit(fields)
 		if err == nil && patch != nil {
-			_, err = c.Merge(ctx, r, ref, patch, owner.Update)
+			_, err = c.Merge(ctx, o.Resource, o.Ref, patch, owner.Update)
 		}
 		return err
 	})

@@ -77,16 +77,16 @@ type NotServedError struct {
 	APIVersion, Kind string
 	// Other is the kind in a version that is served, if there is one.
 	Other *Resource
-	// Meant is the kind that this one is probably a typo for, as in "apps/v1 Deployment".
-	Meant string
+	// Suggestion is the kind that this one is probably a typo for, as in "apps/v1 Deployment".
+	Suggestion string
 }
 
 func (e *NotServedError) Error() string {
 	remedy := "if it is a custom kind, install its CRD first"
 	if e.Other != nil {
 		remedy = "the cluster serves it as " + e.Other.APIVersion
-	} else if e.Meant != "" {
-		remedy = "did you mean " + e.Meant + "?"
+	} else if e.Suggestion != "" {
+		remedy = "did you mean " + e.Suggestion + "?"
 	}
 	return fmt.Sprintf("Kubernetes API has no resource for apiVersion='%s', kind='%s'; %s",
 		e.APIVersion, e.Kind, remedy)
@@ -134,13 +134,13 @@ func (c *Client) searchGroup(ctx context.Context, apiVersion, kind string) (Reso
 	notServed := &NotServedError{APIVersion: apiVersion, Kind: kind}
 	// A custom kind's group has a dot. In a group without one, a built-in kind's name has the wrong apiVersion.
 	if row := registry.ForKind(kind); row.Kind != "" && row.Group != group && !strings.Contains(group, ".") {
-		notServed.Meant = row.APIVersion() + " " + row.Kind
+		notServed.Suggestion = row.APIVersion() + " " + row.Kind
 	}
 	for _, version := range versions {
 		resources, err := c.discover(ctx, version)
 		for _, r := range resources {
 			if r.Kind != kind && (strings.EqualFold(r.Kind, kind) || strings.EqualFold(r.Plural, kind)) {
-				notServed.Meant = r.APIVersion + " " + r.Kind
+				notServed.Suggestion = r.APIVersion + " " + r.Kind
 			}
 		}
 		switch r := find(resources, kind); {

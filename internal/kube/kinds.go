@@ -103,15 +103,15 @@ func (c *Client) Deletable(ctx context.Context) (found []Resource, err error) {
 // An UnknownKindError is about a word that is no kind's name.
 type UnknownKindError struct {
 	Word string
-	// Meant is a kind that is spelt much like it, if there is one.
-	Meant string
+	// Suggestion is a kind that is spelt much like it, if there is one.
+	Suggestion string
 }
 
 func (e *UnknownKindError) Error() string {
 	// Callers of saltext-kubernetes match the first words.
 	text := fmt.Sprintf("Unsupported resource type '%s': the cluster has no such kind", e.Word)
-	if e.Meant != "" {
-		text += fmt.Sprintf("; did you mean %s?", e.Meant)
+	if e.Suggestion != "" {
+		text += fmt.Sprintf("; did you mean %s?", e.Suggestion)
 	}
 	return text
 }
@@ -120,7 +120,7 @@ func (e *UnknownKindError) Error() string {
 func MayYetBeServed(err error) bool {
 	unknown, isUnknown := errors.AsType[*UnknownKindError](err)
 	missing := AsNotServed(err)
-	return isUnknown && unknown.Meant == "" || missing != nil && missing.Other == nil && missing.Meant == ""
+	return isUnknown && unknown.Suggestion == "" || missing != nil && missing.Other == nil && missing.Suggestion == ""
 }
 
 // FindKind takes a kind as kubectl does: deploy, Deployment, deployments.apps or deployments.v1.apps. apiVersion may be
@@ -172,7 +172,7 @@ func (c *Client) searchKinds(ctx context.Context, word, apiVersion string) (Reso
 			}
 			found = append(found, k.Resource)
 		case !k.IsCustom() && !strings.Contains(suffix, ".") && spelling.Suggest(name, names) != "":
-			unknown.Meant = k.Kind
+			unknown.Suggestion = k.Kind
 		}
 	}
 	for group, cause := range broken {

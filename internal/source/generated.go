@@ -53,7 +53,7 @@ func (l *loader) addOutput(out *output) error {
 	l.Hooks = append(l.Hooks, hooks...)
 	for i, each := range hooks {
 		if i < len(hooksAgain) && hook.Runs(each) {
-			l.Steady = append(l.Steady, object.Common(each, hooksAgain[i]))
+			l.Stable = append(l.Stable, object.Common(each, hooksAgain[i]))
 		}
 	}
 	fields := randomFields(documents, again)

@@ -1,154 +1,86 @@
-// Package app deploys a set of objects as one thing. It adds to the engine an
-// inventory and a history, both kept in the cluster. It knows nothing of Salt.
+// Package app is the lifecycle's store for apps. It keeps an app's inventory and history in Secrets of its own
+// format, and shapes the objects as an app wants them: with its label, kapp's annotations followed, and
+// workloads restarted when their configuration changes. It knows nothing of Salt.
 package app
 
 import (
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
-	"fmt"
 	"strings"
-	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/validation"
-
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/lease"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/podlogs"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
-// maxName leaves room for what the names of an app's Secrets add.
-const maxName = 200
+// An App is one call's handle on an app, which need not exist.
+type App struct{ deploy.Options }
 
-// An ID names an app. Namespace is that of its record.
-type ID struct{ Namespace, Name string }
+// A Source is a set to deploy.
+type Source struct {
+	Documents []manifest.Document
+	Hooks     hook.Set
+	// Versions are those of the charts that the set was made from.
+	Versions map[string]string
+	Settings
+	AllowEmpty bool
+}
 
-func (id ID) String() string { return id.Namespace + "/" + id.Name }
+// Deploy makes the cluster hold a set, and prunes what has left it.
+func (a App) Deploy(ctx context.Context, source Source) (deploy.Result, error) {
+	return a.lifecycle(store{source: source}).Run(ctx, deploy.Goal{})
+}
 
-// Check refuses an ID that cannot be part of a Secret's name.
-func (id ID) Check() error {
-	if len(id.Name) > maxName || validation.IsDNS1123Subdomain(id.Name) != nil {
-		return fmt.Errorf("'%.80s' cannot name an app or a group: use up to %d lower-case letters, digits, '-' and '.', with a letter or digit at each end", id.Name, maxName)
+// Rollback deploys the set of a revision again, with that revision's settings.
+func (a App) Rollback(ctx context.Context, number int) (deploy.Result, error) {
+	record, err := a.ReadRecord(ctx)
+	if err != nil {
+		return deploy.Result{}, err
 	}
-	if validation.IsDNS1123Label(id.Namespace) != nil {
-		return fmt.Errorf("'%.80s' is not the name of a namespace", id.Namespace)
-	}
-	return nil
+	return a.lifecycle(store{}).Rollback(ctx, record.Revisions, number)
+}
+
+// Remove deletes an app or, with a filter, some of its objects. What holds data
+// and stays is left in the record, so that a later call can still delete it.
+func (a App) Remove(ctx context.Context, filter Filter) (deploy.Result, error) {
+	return a.lifecycle(store{filter: filter}).Run(ctx, deploy.Goal{Remove: true, IsPartial: !filter.isEmpty()})
+}
+
+func (a App) lifecycle(s store) deploy.Lifecycle {
+	return deploy.Lifecycle{Options: a.Options, Policy: deploy.AppPolicy, Store: s, Owner: deploy.Owner{
+		Tracker: a.label(), Manager: a.manager(), RecordName: a.recordRef().Name, Owns: a.owns, Unmark: unmark,
+	}}
+}
+
+// named returns the same call's handle on another app of the namespace.
+func (a App) named(name string) App {
+	a.Name = name
+	return a
 }
 
 // label is the ID of the app's ApplySet, which the convention derives from its parent.
-func (id ID) label() string {
-	parent := id.recordRef()
+func (a App) label() string {
+	parent := a.recordRef()
 	sum := sha256.Sum256([]byte(strings.Join([]string{parent.Name, parent.Namespace, parent.Kind, ""}, ".")))
 	return "applyset-" + base64.RawURLEncoding.EncodeToString(sum[:]) + "-v1"
 }
 
-func (id ID) manager() owner.Manager { return owner.OfApp(id.Namespace, id.Name) }
+func (a App) manager() owner.Manager { return owner.OfApp(a.Namespace, a.Name) }
 
-func (id ID) owns(o object.Object) bool { return setOf(o) == id.label() }
+func (a App) owns(o object.Object) bool { return labelOf(o) == a.label() }
 
-func setOf(o object.Object) string { return o.Text("metadata", "labels", owner.PartOf) }
+func labelOf(o object.Object) string { return o.Text("metadata", "labels", owner.PartOf) }
 
-// A Waiter holds a call's wishes about waiting, and its timeout.
-type Waiter interface {
-	engine.Waiter
-	// Bounded runs the engine within the timeout.
-	Bounded(ctx context.Context, run func(context.Context) (engine.Report, error)) (engine.Report, error)
-	// Ready and Gone wait only if the call asks for that.
-	Ready(ctx context.Context, report engine.Report) error
-	Gone(ctx context.Context, report engine.Report) error
-	// Left is what remains of the timeout, or 0 if there is none.
-	Left() time.Duration
-	// Afresh returns the waiter of a rollback: it has the whole timeout, and none of the call's criteria.
-	Afresh() Waiter
-	// ForHooks returns one that has none of the call's criteria, which are about the set's own objects.
-	ForHooks() engine.Waiter
-	// Waits reports whether the call asks to wait.
-	Waits() bool
-	// ConfirmSource fails unless the files that the set was made from were all that there were. It must precede a deletion.
-	ConfirmSource(ctx context.Context) (hasWaited bool, err error)
-}
-
-// An Actor is who runs a call.
-type Actor struct {
-	Minion string `json:"minion"`
-	User   string `json:"user,omitempty"`
-	Job    string `json:"job,omitempty"`
-}
-
-// Holder names the actor in a Lease.
-func (a Actor) Holder() string { return strings.TrimSpace(a.Minion + " " + a.Job) }
-
-// An App is one call's handle on an app, which need not exist.
-type App struct {
-	ID
-	Client *kube.Client
-	// Engine has the options that tie the engine to the call.
-	Engine engine.Options
-	Waiter Waiter
-	Actor  Actor
-	// PruneData lets Namespaces, CRDs, volumes and claims be deleted.
-	PruneData bool
-	// SkipHooks runs none.
-	SkipHooks bool
-	// Waiting is told whose Lease is being waited for.
-	Waiting func(holder string)
-	// Logs is given what the Pods say that ask for that.
-	Logs func(podlogs.Lines)
-}
-
-// A Result says what a call did to an app, or would do.
-type Result struct {
-	// Revision is the app's latest, or 0.
-	Revision int
-	// Restores is the revision that a rollback returns to, or 0.
-	Restores int
-	Applied  engine.Report
-	Deleted  engine.Report
-	// Released are objects that stay in the cluster, but are no longer the app's.
-	Released []object.Ref
-	// Hooks lists those that were run, in order.
-	Hooks []string
-	// Remarks say what stays or is awaited, and why.
-	Remarks []string
-	// IsRemoved says that the app is deleted, even if none of its objects is.
-	IsRemoved bool
-	// IsUndecided says that a preview cannot tell whether an awaited object will come.
-	IsUndecided bool
-	// Rollback is what was done after a failure, or nil.
-	Rollback *Result
-}
-
-// exclusively runs write while it holds the app's Lease, and tells it whether another held that first.
-func (a App) exclusively(ctx context.Context, write func(ctx context.Context, hasWaited bool) error) error {
-	held, l, err := lease.Acquire(ctx, a.Client, a.leaseRef(), lease.Options{Holder: a.Actor.Holder(), Timeout: a.Waiter.Left(), Waiting: a.Waiting})
-	if err != nil {
-		return a.explainHome(err)
+func unmark(live object.Object) object.Object {
+	labels := map[string]any{owner.PartOf: nil}
+	if live.IsAnnotated(kapp.DeleteStrategy.Key(), kapp.Orphan) {
+		labels[kapp.OrphanedLabel] = ""
 	}
-	err = lease.Explain(held, write(held, l.HasWaited()))
-	parent, failed := a.Client.Get(ctx, kube.Secrets, a.recordRef())
-	l.Release(parent == nil && failed == nil)
-	return err
-}
-
-// explainHome words a failure to create the Lease.
-func (a App) explainHome(err error) error {
-	if apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) {
-		return fmt.Errorf("the namespace '%s' is not found; an app keeps its record there, so it must exist or be in the source", a.Namespace)
-	}
-	return err
-}
-
-// engine returns the options that all of an app's runs of the engine share.
-func (a App) engine() engine.Options {
-	opts := a.Engine
-	opts.Namespace, opts.Manager, opts.Between, opts.Owns = a.Namespace, a.manager(), a.Waiter, a.owns
-	return opts
+	return object.Object{"metadata": map[string]any{"labels": labels}}
 }
 
 func (a App) hide(masks kapp.Masks) {

@@ -7,12 +7,16 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
 func parentWith(packed []byte) object.Object {
-	parent := ID{"shop", "shop"}.recordRef().Object()
+	parent := kube.Secrets.Ref("shop", "salt-app.shop").Object()
 	parent["type"], parent["data"] = "salt-k8s-bridge/app", map[string]any{"record": base64.StdEncoding.EncodeToString(packed)}
 	return parent
 }
@@ -58,16 +62,20 @@ func TestRecordThatCannotBeUnderstoodIsRefused(t *testing.T) {
 // The wanted values were worked out apart from this code, with Python's hmac.
 func TestHashesOfFormat1StayAsTheyAre(t *testing.T) {
 	_, r := storedRecord(t)
-	web := &entry{member: r.Members[3], desired: testkit.Object(t,
-		"{apiVersion: apps/v1, kind: Deployment, spec: {template: {spec: {volumes: [{secret: {secretName: db}}]}}}}")}
-	db := &entry{desired: testkit.Object(t, "{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {key: bmV3}}")}
-	job := &entry{desired: testkit.Object(t, "{apiVersion: batch/v1, kind: Job, metadata: {name: migrate}}")}
-	p := &plan{record: r, entries: []*entry{web, db}}
-	p.markConfiguration()
-	testkit.Must(t, p.handleJob(job))
+	parse := func(text string) *deploy.Object {
+		o := testkit.Object(t, text)
+		return &deploy.Object{Object: engine.Object{Ref: o.Ref(), Desired: o}}
+	}
+	web := parse("{apiVersion: apps/v1, kind: Deployment, spec: {template: {spec: {volumes: [{secret: {secretName: db}}]}}}}")
+	web.Member = r.Members[3]
+	db := parse("{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {key: bmV3}}")
+	job := parse("{apiVersion: batch/v1, kind: Job, metadata: {name: migrate}}")
+	u := &update{record: r, desired: &deploy.Desired{Objects: []*deploy.Object{web, db}}}
+	u.markConfiguration()
+	u.handleJob(job, false)
 	got := [2]string{
-		web.desired.Text("spec", "template", "metadata", "annotations", "salt-k8s-bridge/config-hash"),
-		job.desired.Text("metadata", "annotations", "salt-k8s-bridge/manifest-hash"),
+		web.Desired.Text("spec", "template", "metadata", "annotations", "salt-k8s-bridge/config-hash"),
+		job.Desired.Text("metadata", "annotations", "salt-k8s-bridge/manifest-hash"),
 	}
 	if want := [2]string{"3e6c8f9ef12bf7e0249e09aa3b708f1c", "c223bd8c18fc81f268ef62d69f9c1510"}; got != want {
 		t.Errorf("got %v, want %v", got, want)

@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
@@ -20,27 +20,28 @@ import (
 // move from one to another without being deleted. A nil one knows of none.
 type siblings struct {
 	group string
-	// self is the app that is asking.
-	self ID
+	// self is the name of the app that is asking.
+	self string
 	// labels are those of the group's apps, past and present.
 	labels map[string]bool
-	// declarers has the apps whose sources name each identity.
-	declarers map[object.Ref][]ID
-	// key is shared, so that an object's members can move with it. members are those of the records that have this key.
+	// declarers has the names of the apps whose sources have each identity.
+	declarers map[object.Ref][]string
+	// key is shared, so that an object's members can move with it.
+	// members are those of the records that have this key.
 	key     []byte
-	members map[object.Ref]Member
+	members map[object.Ref]deploy.Member
 }
 
 // memberAt returns what another app of the group knows of an object's Job or Pods.
-func (s *siblings) memberAt(identity object.Ref, key []byte) Member {
+func (s *siblings) memberAt(identity object.Ref, key []byte) deploy.Member {
 	if s == nil || !bytes.Equal(s.key, key) {
-		return Member{}
+		return deploy.Member{}
 	}
-	return Member{Run: s.members[identity].Run, Config: s.members[identity].Config}
+	return deploy.Member{Run: s.members[identity].Run, Config: s.members[identity].Config}
 }
 
 // has reports an object that belongs to an app of the group.
-func (s *siblings) has(live object.Object) bool { return s != nil && s.labels[setOf(live)] }
+func (s *siblings) has(live object.Object) bool { return s != nil && s.labels[labelOf(live)] }
 
 // want reports whether another app of the group declares an object, or the one that it is a version of.
 func (s *siblings) want(identity object.Ref) bool {
@@ -48,14 +49,15 @@ func (s *siblings) want(identity object.Ref) bool {
 		return false
 	}
 	base, _ := kapp.SplitVersion(identity)
-	return slices.ContainsFunc(slices.Concat(s.declarers[identity], s.declarers[base]), func(id ID) bool { return id != s.self })
+	isOther := func(name string) bool { return name != s.self }
+	return slices.ContainsFunc(s.declarers[identity], isOther) || slices.ContainsFunc(s.declarers[base], isOther)
 }
 
 func (s *siblings) wanted() []object.Ref {
 	if s == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Collect(maps.Keys(s.declarers)), func(identity object.Ref) bool { return !s.want(identity) })
+	return slices.DeleteFunc(slices.Collect(maps.Keys(s.declarers)), func(o object.Ref) bool { return !s.want(o) })
 }
 
 // hasGivenUp reports an object that belongs to an app of the group, which no longer declares it.
@@ -64,93 +66,84 @@ func (s *siblings) hasGivenUp(live object.Object) bool {
 }
 
 // declare notes an app's objects. A custom kind's scope is not known yet, so both are noted.
-func (s *siblings) declare(id ID, documents []manifest.Document) {
-	s.labels[id.label()] = true
+func (s *siblings) declare(a App, documents []manifest.Document) {
+	s.labels[a.label()] = true
 	for _, document := range documents {
 		ref := document.Object().Ref()
-		row, identity := registry.For(ref.GroupKind()), ref.Identity()
-		if identity.Namespace = cmp.Or(ref.Namespace, id.Namespace); !row.ClusterScoped {
-			s.declarers[identity] = append(s.declarers[identity], id)
+		row, namespaced, clusterScoped := registry.For(ref.GroupKind()), ref.Identity(), ref.Identity()
+		namespaced.Namespace, clusterScoped.Namespace = cmp.Or(ref.Namespace, a.Namespace), ""
+		if !row.ClusterScoped {
+			s.declarers[namespaced] = append(s.declarers[namespaced], a.Name)
 		}
-		if identity.Namespace = ""; row.ClusterScoped || row.Kind == "" {
-			s.declarers[identity] = append(s.declarers[identity], id)
+		if row.ClusterScoped || row.Kind == "" {
+			s.declarers[clusterScoped] = append(s.declarers[clusterScoped], a.Name)
 		}
 	}
 }
 
-func (s siblings) as(id ID) *siblings {
-	s.self = id
-	return &s
-}
-
-// A Part is the objects of one app of a group.
+// A Part is the source of one app of a group. Name is that of its subdirectory.
 type Part struct {
-	Name      string
-	Documents []manifest.Document
-	Hooks     hook.Set
-	Versions  map[string]string
+	Name string
+	Source
 }
 
 // A GroupResult is what was done to one app of a group.
 type GroupResult struct {
-	ID
+	deploy.ID
 	// IsGone says that its part is.
 	IsGone bool
-	Result
+	deploy.Result
 }
 
-// DeployGroup makes an app of each part, in order, and stops at the first that fails. Then it
-// deletes the group's other apps. The App's own name is the group's, and base is the request for each part.
-func (a App) DeployGroup(ctx context.Context, parts []Part, base Request) (results []GroupResult, err error) {
-	if parts == nil && !base.AllowEmpty {
-		return nil, errors.New("the source has no subdirectory with manifests, and to deploy it would delete all of the group's apps; set allow_empty: true if that is meant")
-	}
-	all, gone, err := a.surveyGroup(ctx, parts)
-	if err != nil {
-		return nil, err
+// DeployGroup makes an app of each part, in order, and stops at the first that fails.
+// Then it deletes the group's other apps. The App's own name is the group's.
+func (a App) DeployGroup(ctx context.Context, parts []Part) (results []GroupResult, err error) {
+	all, gone, err := a.readGroup(ctx, parts)
+	run := func(member App, source Source, goal deploy.Goal) {
+		if err != nil {
+			return
+		}
+		all.self = member.Name
+		result, failure := member.lifecycle(store{source: source, siblings: &all}).Run(ctx, goal)
+		results = append(results, GroupResult{member.ID, goal.Remove, result})
+		if failure != nil {
+			err = fmt.Errorf("app %s: %w", member.ID, failure)
+		}
 	}
 	for _, part := range parts {
-		member, request := a, base
-		member.ID = a.ofPart(part)
-		request.Documents, request.Hooks, request.Versions, request.siblings = part.Documents, part.Hooks, part.Versions, all.as(member.ID)
-		result, err := member.Deploy(ctx, request)
-		if results = append(results, GroupResult{member.ID, false, result}); err != nil {
-			return results, fmt.Errorf("app %s: %w", member.ID, err)
-		}
+		run(a.ofPart(part), part.Source, deploy.Goal{})
 	}
-	for _, id := range gone {
-		member := a
-		member.ID = id
-		result, err := member.remove(ctx, Filter{}, all.as(id))
-		if results = append(results, GroupResult{id, true, result}); err != nil {
-			return results, fmt.Errorf("app %s: %w", id, err)
-		}
+	for _, member := range gone {
+		member.TakeOver = false // which was given for what the source has
+		run(member, Source{}, deploy.Goal{Remove: true})
 	}
-	return results, nil
+	return results, err
 }
 
-func (id ID) ofPart(part Part) ID { return ID{id.Namespace, id.Name + "-" + part.Name} }
+func (a App) ofPart(part Part) App { return a.named(a.Name + "-" + part.Name) }
 
-// surveyGroup also returns the apps whose parts are gone, the last first.
-func (a App) surveyGroup(ctx context.Context, parts []Part) (all siblings, gone []ID, err error) {
-	all = siblings{group: a.Name, labels: map[string]bool{}, declarers: map[object.Ref][]ID{}, members: map[object.Ref]Member{}}
+// readGroup also returns the apps whose parts are gone, the last first.
+func (a App) readGroup(ctx context.Context, parts []Part) (all siblings, gone []App, err error) {
+	all = siblings{
+		group: a.Name, labels: map[string]bool{}, declarers: map[object.Ref][]string{}, members: map[object.Ref]deploy.Member{},
+	}
 	for _, part := range parts {
 		if err := a.ofPart(part).Check(); err != nil {
 			return all, nil, fmt.Errorf("the subdirectory '%s': %w", part.Name, err)
 		}
 		all.declare(a.ofPart(part), part.Documents)
 	}
-	listed, err := List(ctx, a.Client, a.Namespace, a.Engine.Warn)
+	listed, err := List(ctx, a.Client, a.Namespace, a.Warn)
 	for _, each := range slices.Backward(listed) {
 		if each.Group != a.Name {
 			continue
 		}
-		if !all.labels[each.label()] {
-			all.labels[each.label()], gone = true, append(gone, each.ID)
+		if member := a.named(each.Name); !all.labels[member.label()] {
+			all.labels[member.label()], gone = true, append(gone, member)
 		}
 		if all.key == nil || bytes.Equal(all.key, each.Key) {
 			all.key = each.Key
-			maps.Copy(all.members, each.byIdentity())
+			maps.Copy(all.members, each.Members.ByIdentity())
 		}
 	}
 	if all.key == nil {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -39,12 +41,22 @@ type snapshot struct {
 	Elsewhere map[string]pointer `json:"elsewhere,omitempty"`
 }
 
-func (s snapshot) documents(origin string) []manifest.Document {
-	documents := make([]manifest.Document, len(s.Objects))
-	for i, o := range s.Objects {
-		documents[i] = manifest.FromObject(o).From(origin)
+// sourceOf returns the set of a revision, for a rollback.
+func (a App) sourceOf(ctx context.Context, record *Record, revision int) (Source, error) {
+	set, err := a.loadSet(ctx, revision)
+	if err != nil {
+		return Source{}, err
 	}
-	return documents
+	if err := a.restoreSecrets(ctx, record, &set); err != nil {
+		return Source{}, fmt.Errorf("revision %d cannot be restored, and nothing was written: %w", revision, err)
+	}
+	set.addSecretsTo(a.Client.Secrets())
+	stored := record.Revisions.Newest(func(r deploy.Revision) bool { return r.Number == revision })
+	source := Source{Hooks: set.Set, Versions: stored.Versions, Settings: set.Settings, AllowEmpty: true}
+	for _, o := range set.Objects {
+		source.Documents = append(source.Documents, manifest.FromObject(o).From(fmt.Sprintf("revision %d", revision)))
+	}
+	return source, nil
 }
 
 // notSecrets returns the objects and hooks of other kinds.
@@ -57,8 +69,8 @@ func (s snapshot) notSecrets() (others []any) {
 	return others
 }
 
-// teach lets a job know the secrets that the set's own deploy knew.
-func (s snapshot) teach(secrets *redact.Secrets) {
+// addSecretsTo adds the secrets that the set's own deploy knew.
+func (s snapshot) addSecretsTo(secrets *redact.Secrets) {
 	for _, text := range s.Hidden {
 		secrets.Add(text)
 	}
@@ -70,31 +82,32 @@ func (s snapshot) teach(secrets *redact.Secrets) {
 }
 
 // learnEarlierSecrets keeps what leaves the objects from showing in their diffs.
-func (p *plan) learnEarlierSecrets(ctx context.Context) error {
-	for _, revision := range slices.CompactFunc([]Revision{p.record.lastGood(), p.record.Latest()}, func(a, b Revision) bool { return a.Digest == b.Digest }) {
-		if revision.Number == 0 || revision.Digest == p.digest {
+func (u *update) learnEarlierSecrets(ctx context.Context) error {
+	revisions := deploy.History{u.record.Revisions.LastGood(), u.record.Revisions.Latest()}
+	for _, revision := range slices.CompactFunc(revisions, func(a, b deploy.Revision) bool { return a.Digest == b.Digest }) {
+		if revision.Number == 0 || revision.Digest == u.digest {
 			continue
 		}
-		set, err := p.loadSet(ctx, revision.Number) // which a killed run may not have stored
+		set, err := u.loadSet(ctx, revision.Number) // which a killed run may not have stored
 		if kube.IsOutage(err) {
 			return err
 		}
-		set.teach(p.Client.Secrets())
+		set.addSecretsTo(u.Client.Secrets())
 	}
 	return nil
 }
 
 // storeSource stores the plan's set as that of a revision.
-func (p *plan) storeSource(ctx context.Context, revision int) (err error) {
-	p.source.Hidden = p.Client.Secrets().In(p.source.notSecrets())
-	set, elsewhere := p.split(p.record, revision, p.source)
-	if err := p.storeSet(ctx, revision, set, 0); err != nil {
+func (u *update) storeSource(ctx context.Context, revision int) (err error) {
+	u.set.Hidden = u.Client.Secrets().In(u.set.notSecrets())
+	set, elsewhere := u.split(u.record, revision, u.set)
+	if err := u.storeSet(ctx, revision, set, 0); err != nil {
 		return err
 	}
 	for _, each := range elsewhere {
-		switch err := p.storeSecrets(ctx, each); {
-		case engine.DependsOnPendingChange(err): // as by the set's own Namespace
-			p.unstored = append(p.unstored, each)
+		switch err := u.storeSecrets(ctx, each); {
+		case engine.DependsOnPendingChange(err): // such as the creation of its Namespace
+			u.unstored = append(u.unstored, each)
 		case err != nil:
 			return err
 		}
@@ -102,17 +115,18 @@ func (p *plan) storeSource(ctx context.Context, revision int) (err error) {
 	return nil
 }
 
-// storeLate tries again after the rollout. A namespace that is still missing has none of the Secrets either.
-func (p *plan) storeLate(ctx context.Context) {
-	for _, each := range p.unstored {
-		if err := p.storeSecrets(ctx, each); err != nil && !apierrors.IsNotFound(err) {
-			p.Engine.Warn("no rollback can return to this revision: " + err.Error())
+// storeRemainingSecrets tries again after the rollout.
+// A namespace that is still missing has none of the Secrets either.
+func (u *update) storeRemainingSecrets(ctx context.Context) {
+	for _, each := range u.unstored {
+		if err := u.storeSecrets(ctx, each); err != nil && !apierrors.IsNotFound(err) {
+			u.Warn("no rollback can return to this revision: " + err.Error())
 		}
 	}
 }
 
-func (id ID) setParts(revision int) parts {
-	return parts{id.Namespace, fmt.Sprintf("%s%s.%d", setPrefix, id.Name, revision)}
+func (a App) setParts(revision int) parts {
+	return parts{a.Namespace, fmt.Sprintf("%s%s.%d", setPrefix, a.Name, revision)}
 }
 
 func (a App) storeSet(ctx context.Context, revision int, s snapshot, skipped int) error {
@@ -127,7 +141,7 @@ func (a App) loadSet(ctx context.Context, revision int) (s snapshot, err error) 
 }
 
 // dropSets deletes the stored sets that none of revisions has and, if asked, their Secrets in other namespaces.
-func (a App) dropSets(ctx context.Context, revisions []Revision, andElsewhere bool) error {
+func (a App) dropSets(ctx context.Context, revisions deploy.History, inOtherNamespacesToo bool) error {
 	listed, err := a.Client.List(ctx, kube.Secrets, kube.ListOptions{
 		Namespace: a.Namespace, LabelSelector: historyOf + "=" + a.label(), MetadataOnly: true,
 	})
@@ -138,18 +152,18 @@ func (a App) dropSets(ctx context.Context, revisions []Revision, andElsewhere bo
 	for _, part := range listed {
 		numbers, isPart := strings.CutPrefix(part.Ref().Name, setPrefix+a.Name+".")
 		revision, _ := strconv.Atoi(strings.Split(numbers, ".")[0]) // no revision is 0
-		if isPart && !slices.ContainsFunc(revisions, func(r Revision) bool { return r.Number == revision }) {
+		if isPart && !slices.ContainsFunc(revisions, func(r deploy.Revision) bool { return r.Number == revision }) {
 			unused[revision] = append(unused[revision], part)
 		}
 	}
 	for _, revision := range slices.Sorted(maps.Keys(unused)) {
-		if andElsewhere {
+		if inOtherNamespacesToo {
 			if err := a.dropSecrets(ctx, revision); err != nil {
 				return err
 			}
 		}
 		for _, part := range unused[revision] {
-			if err := a.deletePart(ctx, part); err != nil {
+			if err := a.deleteSecret(ctx, part); err != nil {
 				return err
 			}
 		}

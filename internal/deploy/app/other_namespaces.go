@@ -15,7 +15,8 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 )
 
-// The history keeps each Secret in that Secret's own namespace, so that it shows no value to anyone who could not read it there.
+// The history keeps each Secret in that Secret's own namespace,
+// so that it shows no value to anyone who could not read it there.
 
 // A pointer leads from a set to its Secrets in one other namespace.
 type pointer struct {
@@ -25,23 +26,23 @@ type pointer struct {
 	Hash string `json:"hash"`
 }
 
-// secretsIn are those of a set in one other namespace, in the set's order.
-type secretsIn struct {
+// namespaceSecrets are the Secrets of a set in one other namespace, in the set's order.
+type namespaceSecrets struct {
 	at      parts
 	secrets []object.Object
 }
 
-func (id ID) isKeptElsewhere(o object.Object) bool {
+func (a App) isSecretOfOtherNamespace(o object.Object) bool {
 	ref := o.Ref()
-	return ref.GroupKind() == registry.Secret && ref.Namespace != "" && ref.Namespace != id.Namespace
+	return ref.GroupKind() == registry.Secret && ref.Namespace != "" && ref.Namespace != a.Namespace
 }
 
 // replaceSecrets puts something else in the place of each Secret of another namespace, in copies of the set's lists.
-func (id ID) replaceSecrets(s *snapshot, replacement func(secret object.Object) object.Object) {
-	for _, list := range []*[]object.Object{&s.Objects, &s.Hooks, &s.Steady} {
+func (a App) replaceSecrets(s *snapshot, replacement func(secret object.Object) object.Object) {
+	for _, list := range []*[]object.Object{&s.Objects, &s.Hooks, &s.Stable} {
 		*list = slices.Clone(*list)
 		for i, o := range *list {
-			if id.isKeptElsewhere(o) {
+			if a.isSecretOfOtherNamespace(o) {
 				(*list)[i] = replacement(o)
 			}
 		}
@@ -49,21 +50,22 @@ func (id ID) replaceSecrets(s *snapshot, replacement func(secret object.Object) 
 }
 
 // split takes the Secrets of other namespaces out of a revision's set.
-func (id ID) split(record *Record, revision int, s snapshot) (_ snapshot, elsewhere []secretsIn) {
+func (a App) split(record *Record, revision int, s snapshot) (_ snapshot, elsewhere []namespaceSecrets) {
 	taken := map[string][]object.Object{}
-	id.replaceSecrets(&s, func(secret object.Object) object.Object {
+	a.replaceSecrets(&s, func(secret object.Object) object.Object {
 		taken[secret.Ref().Namespace] = append(taken[secret.Ref().Namespace], secret)
 		return hook.WithEventsOf(secret, secret.Ref().Object())
 	})
 	s.Elsewhere = map[string]pointer{}
 	for _, namespace := range slices.Sorted(maps.Keys(taken)) {
-		to := pointer{secretsPrefix + record.hash([]any{id.String(), revision}), record.hash(taken[namespace])}
-		s.Elsewhere[namespace], elsewhere = to, append(elsewhere, secretsIn{parts{namespace, to.Prefix}, taken[namespace]})
+		to := pointer{secretsPrefix + record.hash([]any{a.ID.String(), revision}), record.hash(taken[namespace])}
+		s.Elsewhere[namespace] = to
+		elsewhere = append(elsewhere, namespaceSecrets{parts{namespace, to.Prefix}, taken[namespace]})
 	}
 	return s, elsewhere
 }
 
-func (a App) storeSecrets(ctx context.Context, in secretsIn) error {
+func (a App) storeSecrets(ctx context.Context, in namespaceSecrets) error {
 	return a.writeParts(ctx, in.at, in.secrets, 0)
 }
 
@@ -74,7 +76,8 @@ func (a App) restoreSecrets(ctx context.Context, record *Record, s *snapshot) er
 		var secrets []object.Object
 		switch err := a.readParts(ctx, parts{namespace, to.Prefix}, &secrets); {
 		case errors.Is(err, kube.ErrAbsent):
-			return fmt.Errorf("the values of its Secrets in the namespace '%s' were kept there, and are gone; deploy from its source instead", namespace)
+			return fmt.Errorf("the values of its Secrets in the namespace '%s' were kept there, and are gone; "+
+				"deploy from its source instead", namespace)
 		case err != nil:
 			return err
 		case record.hash(secrets) != to.Hash:
@@ -99,7 +102,7 @@ func (a App) dropSecrets(ctx context.Context, revision int) error {
 	}
 	for namespace, to := range set.Elsewhere {
 		if err := a.deleteParts(ctx, parts{namespace, to.Prefix}); apierrors.IsForbidden(err) {
-			a.Engine.Warn(err.Error())
+			a.Warn(err.Error())
 		} else if err != nil {
 			return err
 		}
@@ -115,7 +118,7 @@ func (a App) migrate(ctx context.Context, r *Record) {
 	}
 	r.Migrating = err != nil
 	if err != nil {
-		a.Engine.Warn("the app's history still holds Secrets of other namespaces: " + err.Error())
+		a.Warn("the app's history still holds Secrets of other namespaces: " + err.Error())
 	}
 }
 

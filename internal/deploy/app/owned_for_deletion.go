@@ -6,9 +6,10 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/prune"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -16,9 +17,24 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// offspring returns the objects that controllers have made, and that ask to be deleted
-// with the app: those that carry its label, and the claims of its StatefulSets.
-func (a App) offspring(ctx context.Context, members []Member) (found []object.Object, err error) {
+// addOwnedForDeletion makes members of the objects that controllers have made, and that ask to be deleted with
+// the app: those with its label, and the claims of its StatefulSets. Nothing would lead to them afterwards.
+func (u *update) addOwnedForDeletion(ctx context.Context) error {
+	found, err := u.labelledObjects(ctx, u.record.Members)
+	if err != nil {
+		return err
+	}
+	claims, err := u.claimsOf(ctx, u.record.Members)
+	for _, o := range append(found, claims...) {
+		if _, isKnown := u.known[o.Ref().Identity()]; !isKnown && kapp.OwnedForDeletion.In(o) {
+			m := deploy.Member{Address: deploy.Address(o.Ref()), UID: o.UID(), Made: true}
+			u.record.Members, u.known[o.Ref().Identity()] = append(u.record.Members, m), m
+		}
+	}
+	return err
+}
+
+func (a App) labelledObjects(ctx context.Context, members deploy.Inventory) (found []object.Object, err error) {
 	kinds, err := a.Client.Deletable(ctx)
 	if err != nil {
 		return nil, err
@@ -29,32 +45,35 @@ func (a App) offspring(ctx context.Context, members []Member) (found []object.Ob
 	}
 	delete(namespaces, "")
 	for _, namespace := range slices.Sorted(maps.Keys(namespaces)) {
-		labelled, err := a.Client.ListKinds(ctx, kinds, kube.ListOptions{Namespace: namespace, LabelSelector: owner.PartOf + "=" + a.label()})
+		opts := kube.ListOptions{Namespace: namespace, LabelSelector: owner.PartOf + "=" + a.label()}
+		labelled, err := a.Client.ListKinds(ctx, kinds, opts)
 		if err != nil && !apierrors.IsForbidden(err) {
 			return nil, err
 		}
 		found = append(found, labelled...)
 	}
-	claims, err := a.claimsOf(ctx, members)
-	return slices.DeleteFunc(append(found, claims...), func(o object.Object) bool { return !kapp.OwnedForDeletion.In(o) }), err
+	return found, nil
 }
 
-func (a App) claimsOf(ctx context.Context, members []Member) (claims []object.Object, err error) {
-	sets, err := a.find(ctx, slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return m.ref().GroupKind() != registry.StatefulSet }))
+func (a App) claimsOf(ctx context.Context, members deploy.Inventory) (claims []object.Object, err error) {
+	isOtherKind := func(m deploy.Member) bool { return m.Ref().GroupKind() != registry.StatefulSet }
+	sets, err := a.FindMembers(ctx, slices.DeleteFunc(slices.Clone(members), isOtherKind))
 	if err != nil {
 		return nil, err
 	}
+	kinds := []kube.Resource{kube.ResourceOf(registry.For(registry.Claim))}
 	for _, set := range sets {
 		for _, template := range set.Live.Items("spec", "volumeClaimTemplates") {
-			if !kapp.OwnedForDeletion.In(template) || !a.owns(set.Live) || prune.KeepMark(set.Live) != "" {
+			if !kapp.OwnedForDeletion.In(template) || !a.owns(set.Live) || deploy.KeepMark(set.Live) != "" {
 				continue
 			}
-			all, err := a.Client.ListKinds(ctx, []kube.Resource{kube.ResourceOf(registry.For(registry.Claim))}, kube.ListOptions{Namespace: set.Ref.Namespace})
+			all, err := a.Client.ListKinds(ctx, kinds, kube.ListOptions{Namespace: set.Ref.Namespace})
 			if err != nil {
 				return nil, err
 			}
 			name := regexp.MustCompile("^" + regexp.QuoteMeta(template.Ref().Name+"-"+set.Ref.Name) + `-\d+$`)
-			claims = append(claims, slices.DeleteFunc(all, func(o object.Object) bool { return !name.MatchString(o.Ref().Name) || setOf(o) != "" })...)
+			isOthers := func(o object.Object) bool { return !name.MatchString(o.Ref().Name) || labelOf(o) != "" }
+			claims = append(claims, slices.DeleteFunc(all, isOthers)...)
 		}
 	}
 	return claims, nil

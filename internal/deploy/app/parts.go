@@ -33,17 +33,20 @@ func laterParts(first object.Object) (from, to int) {
 	return 2 + skipped, count + skipped
 }
 
-// writeParts writes the first part last. So a value is never read by halves, even as it replaces one whose numbers it skips.
+// writeParts writes the first part last. So no reader gets half of a value,
+// even while that replaces one whose numbers it skips.
 func (a App) writeParts(ctx context.Context, at parts, value any, skipped int) error {
 	chunks := slices.Collect(slices.Chunk(pack(value), partSize))
 	for i, chunk := range slices.Backward(chunks) {
 		part := at.ref(1 + i + min(i, 1)*skipped).Object()
 		part.Set(a.label(), "metadata", "labels", historyOf)
-		if part.Set(strconv.Itoa(len(chunks)), "metadata", "annotations", partCount); skipped > 0 {
+		part.Set(strconv.Itoa(len(chunks)), "metadata", "annotations", partCount)
+		if skipped > 0 {
 			part.Set(strconv.Itoa(skipped), "metadata", "annotations", partsSkipped)
 		}
 		part["type"], part["data"] = setType, map[string]any{"set": base64.StdEncoding.EncodeToString(chunk)}
-		if _, err := a.Client.Apply(ctx, kube.Secrets, part, kube.ApplyOptions{Manager: owner.Update, Force: true}); err != nil {
+		_, err := a.Client.Apply(ctx, kube.Secrets, part, kube.ApplyOptions{Manager: owner.Update, Force: true})
+		if err != nil {
 			return kube.Explain(part.Ref(), "write the app's history", err)
 		}
 	}
@@ -77,7 +80,7 @@ func (a App) deleteParts(ctx context.Context, at parts) error {
 	if err := a.deleteRange(ctx, at, from, to); err != nil {
 		return err
 	}
-	return a.deletePart(ctx, first)
+	return a.deleteSecret(ctx, first)
 }
 
 // maxParts is as many as maxUnpacked could need. It bounds what a forged annotation can ask for.
@@ -85,12 +88,12 @@ const maxParts = maxUnpacked / partSize
 
 func (a App) deleteRange(ctx context.Context, at parts, from, to int) (err error) {
 	for number := from; number <= min(to, maxParts) && err == nil; number++ {
-		err = a.deletePart(ctx, at.ref(number).Object())
+		err = a.deleteSecret(ctx, at.ref(number).Object())
 	}
 	return err
 }
 
-func (a App) deletePart(ctx context.Context, part object.Object) error {
+func (a App) deleteSecret(ctx context.Context, part object.Object) error {
 	_, err := a.Client.Delete(ctx, kube.Secrets, part, kube.DeleteOptions{})
 	return kube.Explain(part.Ref(), "delete", err)
 }

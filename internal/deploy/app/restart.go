@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -12,58 +14,52 @@ import (
 // configHash is the annotation of a Pod template whose change restarts the Pods.
 const configHash = domain + "config-hash"
 
-// A configuration is what a workload's ConfigMaps and Secrets held when the app
-// first saw it use them, and hold now. The annotation follows from it alone. So a
-// run that was killed is made up for, and a change that is undone restores the old template.
-type configuration struct {
-	// Found is the annotation that the workload had when it was adopted.
-	Found string `json:"found,omitempty"`
-	// Uses has a pair of hashes, first and now, for each "Kind/name".
-	Uses map[string][2]string `json:"uses"`
-}
-
-// markConfiguration annotates the workloads whose configuration has changed.
-func (p *plan) markConfiguration() {
-	sources := map[object.Ref]*entry{}
-	for _, e := range p.entries {
-		if registry.For(e.ref().GroupKind()).UsedAt != nil && e.handling.Writes() && !p.NoRestart {
-			sources[e.ref().Identity()] = e
+// markConfiguration annotates the workloads whose configuration has changed. The annotation follows from
+// their ConfigHashes alone. So a run that was killed is made up for, and undoing a change restores the old template.
+func (u *update) markConfiguration() {
+	sources := map[object.Ref]*deploy.Object{}
+	for _, o := range u.desired.Objects {
+		if registry.For(o.Ref.GroupKind()).UsedAt != nil && o.Writes() && !u.source.NoRestart {
+			sources[o.Ref.Identity()] = o
 		}
 	}
 	at := []string{"spec", "template", "metadata", "annotations", configHash}
-	for _, e := range p.entries {
-		if !slices.Contains(workload.Revisioned.Members, e.ref().GroupKind()) || !e.handling.Writes() {
+	for _, o := range u.desired.Objects {
+		if !slices.Contains(workload.Revisioned.Members, o.Ref.GroupKind()) || !o.Writes() {
 			continue
 		}
-		earlier := cmp.Or(e.member.Config, &configuration{Found: e.live.Text(at...)})
-		e.member.Config = &configuration{Found: earlier.Found, Uses: p.usesOf(e, earlier, sources)}
+		earlier := cmp.Or(o.Member.Config, &deploy.ConfigHashes{Found: o.Live.Text(at...)})
+		o.Member.Config = &deploy.ConfigHashes{Found: earlier.Found, Uses: u.usesOf(o, earlier, sources)}
 		changed := map[string]string{}
-		for name, hashes := range e.member.Config.Uses {
+		for name, hashes := range o.Member.Config.Uses {
 			if hashes[0] != hashes[1] {
 				changed[name] = hashes[1]
 			}
 		}
 		if len(changed) > 0 {
-			e.desired.Set(p.record.hash(changed), at...)
+			o.Desired.Set(u.record.hash(changed), at...)
 		} else if earlier.Found != "" {
-			e.desired.Set(earlier.Found, at...)
+			o.Desired.Set(earlier.Found, at...)
 		}
 	}
 }
 
 // usesOf keeps the hashes of what is no longer among sources, since that is no change to the Pods.
-func (p *plan) usesOf(e *entry, earlier *configuration, sources map[object.Ref]*entry) map[string][2]string {
+func (u *update) usesOf(
+	o *deploy.Object, earlier *deploy.ConfigHashes, sources map[object.Ref]*deploy.Object,
+) map[string][2]string {
 	uses := map[string][2]string{}
-	registry.VisitUses(e.desired, func(used object.Ref, _ map[string]any, _ string) {
+	registry.VisitUses(o.Desired, func(used object.Ref, _ map[string]any, _ string) {
 		name, source := used.Kind+"/"+used.Name, sources[used.Identity()]
 		hashes, isKnown := earlier.Uses[name]
 		if source != nil {
-			declared := p.withoutIgnored(source.desired)
-			if hashes[1] = p.record.hash(dataOf(declared, declared)); !isKnown {
+			declared := u.withoutIgnored(source.Desired)
+			hashes[1] = u.record.hash(dataOf(declared, declared))
+			if !isKnown {
 				hashes[0] = hashes[1]
 			}
-			if !isKnown && registry.Uses(e.live, used) {
-				hashes[0] = p.record.hash(dataOf(source.live, declared))
+			if !isKnown && registry.Uses(o.Live, used) {
+				hashes[0] = u.record.hash(dataOf(source.Live, declared))
 			}
 		}
 		if isKnown || source != nil {
@@ -73,7 +69,7 @@ func (p *plan) usesOf(e *entry, earlier *configuration, sources map[object.Ref]*
 	return uses
 }
 
-// dataOf returns what o has under the keys of declared. Keys that others set are not the app's to mind.
+// dataOf returns what o has under the keys of declared. Keys that others set do not count.
 func dataOf(o, declared object.Object) map[string]any {
 	data := map[string]any{}
 	for _, field := range []string{"data", "binaryData"} {

@@ -5,180 +5,163 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/podlogs"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 )
 
 // maxReason bounds what the record keeps of a failure.
 const maxReason = 4000
 
-// carry writes a plan as a new revision. The Lease is held.
-func (p *plan) carry(ctx context.Context) (result Result, err error) {
-	if !p.hasWork() && p.isLatest() && p.record.Latest().Outcome == Succeeded {
-		return p.look(ctx)
-	}
-	result.Remarks = p.interruption()
-	if err := p.begin(ctx); err != nil {
-		return result, err
-	}
-	result.Revision = p.record.Latest().Number
-	err = p.rollOutAmidHooks(ctx, &result)
-	p.noteResults(result.Applied, err == nil)
-	mustRollBack := err != nil && p.wouldRollBack()
-	if err == nil {
-		err = p.prune(ctx, &result)
-	}
-	if ctx.Err() != nil { // the Lease may be another's, and so the record
-		return result, errors.Join(err, context.Cause(ctx))
-	}
-	if failed := p.end(ctx, err, mustRollBack); failed != nil {
-		return result, errors.Join(err, failed)
-	}
-	if mustRollBack {
-		err = p.rollBackAfter(ctx, p.Request, &result, err)
-	}
-	return result, err
+// A store is the deploy.Store of an app, with what a call wants deployed or removed.
+type store struct {
+	source Source
+	filter Filter
+	// siblings is nil outside a group.
+	siblings *siblings
 }
 
-func (p *plan) interruption() []string {
-	if latest := p.record.Latest(); latest.Outcome == Deploying {
-		return []string{fmt.Sprintf("Revision %d did not end, so a new one takes its place", latest.Number)}
-	}
-	return nil
+// An update is the deploy.Record of an app: its record as it was loaded, and the revision that a run adds.
+type update struct {
+	App
+	store
+	goal   deploy.Goal
+	record *Record
+	// known are the record's members as they were loaded, by identity.
+	known map[object.Ref]deploy.Member
+
+	// set is the source as it is stored, digest tells it from others, and config is its kapp Config.
+	set    snapshot
+	digest string
+	config kapp.Config
+	// desired is what Desired has last returned.
+	desired *deploy.Desired
+	// unstored are the set's Secrets in namespaces that could not take them before the rollout.
+	unstored []namespaceSecrets
 }
 
-// begin widens the record to all that may be written, so that a run that is killed leaves nothing untracked.
-func (p *plan) begin(ctx context.Context) error {
-	r := p.record
-	number := r.Latest().Number + 1
-	p.enlist(number)
-	r.Group, r.Deleting, r.Deleted = p.group(r), false, false
-	if r.Latest().Outcome == Deploying {
-		r.Revisions[len(r.Revisions)-1].Outcome = Interrupted
+func (s store) Load(ctx context.Context, opts deploy.Options, goal deploy.Goal) (deploy.Record, error) {
+	a := App{opts}
+	record, err := a.loadUnlessRenaming(ctx)
+	if err != nil {
+		return nil, err
 	}
-	r.Limit, r.Masks = cmp.Or(p.HistoryLimit, r.Limit), r.Masks.With(p.config.DiffMaskRules)
-	revision := Revision{
-		Number: number, Time: time.Now().UTC().Truncate(time.Second), Outcome: Deploying, Actor: p.Actor,
-		Restores: p.restores, Objects: len(p.entries), Hooks: len(p.Hooks.Steady), Digest: p.digest, Versions: p.Versions,
+	if s.siblings != nil && record.parent == nil {
+		record.Key = s.siblings.key
 	}
-	r.Revisions = append(r.Revisions, revision)
-	if err := p.save(ctx, r); err != nil {
+	if record.Deleted && !goal.Remove { // the revisions that Adopted counts in have gone, and the next starts from 1
+		for i := range record.Members {
+			record.Members[i].Adopted = 0
+		}
+	}
+	u := &update{App: a, store: s, goal: goal, record: record, known: record.Members.ByIdentity()}
+	if goal.Restores != 0 {
+		u.source, err = a.sourceOf(ctx, record, goal.Restores)
+	}
+	return u, err
+}
+
+func (u *update) History() deploy.History { return u.record.Revisions }
+
+// IsCurrent goes by the record's version, as each deploy starts by writing the record.
+func (u *update) IsCurrent(ctx context.Context) (bool, error) {
+	record, err := u.load(ctx)
+	return err == nil && record.parent.Version() == u.record.parent.Version(), err
+}
+
+// DryRun also lets later previews know whether the record would go.
+func (u *update) DryRun(ctx context.Context) error {
+	if err := u.save(ctx, u.record); err != nil && !apierrors.IsConflict(err) {
 		return err
 	}
-	if err := p.storeSource(ctx, number); err != nil {
-		return errors.Join(err, p.end(ctx, err, false))
+	if !u.goal.Remove || u.goal.IsPartial || len(u.record.Members) > 0 {
+		return nil
 	}
-	return nil
-}
-
-// enlist makes members of the set's objects, as the plan has found them.
-func (p *plan) enlist(revision int) {
-	inSet := map[object.Ref]bool{}
-	var members []Member
-	for i, e := range p.entries {
-		change := p.forecast[i]
-		e.member.UID = change.Live.UID()
-		if change.Action == engine.Replace || change.Awaits != nil {
-			e.member.UID = ""
-		}
-		if change.Live == nil {
-			e.member.Adopted, e.member.Tentative = 0, false
-		} else if !p.owns(change.Live) {
-			e.member.Adopted, e.member.Tentative = revision, true
-		}
-		if inSet[e.ref().Identity()] = true; p.isMember(e) {
-			members = append(members, e.member)
-		}
-	}
-	p.record.forget(inSet)
-	p.record.Members = append(members, p.record.Members...)
-}
-
-func (p *plan) rollOut(ctx context.Context) (engine.Report, error) {
-	desired := make([]object.Object, len(p.entries))
-	for i, e := range p.entries {
-		desired[i] = e.desired
-	}
-	defer podlogs.Start(ctx, p.Client, desired, podlogs.Options{Warn: p.Engine.Warn, Show: p.Logs})()
-	report, err := p.Waiter.Bounded(ctx, p.writes.Execute)
-	if err != nil {
-		return report, err
-	}
-	awaited := p.awaited(report)
-	err = p.Waiter.Ready(ctx, awaited)
-	lastSeen := map[object.Ref]object.Object{}
-	for _, change := range awaited {
-		lastSeen[change.Ref] = change.Result
-	}
-	for i, change := range report {
-		if last := lastSeen[change.Ref]; last != nil {
-			report[i].Result = last
-		}
-	}
-	return report, err
-}
-
-// noteResults tells the record which objects the app has made, and which Jobs have run.
-func (p *plan) noteResults(report engine.Report, hasSucceeded bool) {
-	changes := map[object.Ref]engine.Change{}
-	for _, change := range report {
-		changes[change.Ref.Identity()] = change
-	}
-	for i, m := range p.record.Members {
-		change, isInSet := changes[m.ref().Identity()]
-		m.Tentative = m.Tentative && (!hasSucceeded || !isInSet)
-		// Any other Result is that of a dry run, with a UID of its own.
-		if change.Result != nil && (change.Done || change.Action == engine.Unchanged) {
-			m.UID = change.Result.UID()
-		}
-		m.Run = p.runAfter(change, m)
-		p.record.Members[i] = m
-	}
-}
-
-// prune judges the leavers anew, since the rollout may have taken minutes.
-func (p *plan) prune(ctx context.Context, result *Result) error {
-	leavers, err := p.findLeavers(ctx, nil)
-	if err != nil {
-		return err
-	}
-	result.Remarks = slices.Concat(result.Remarks, leavers.remarks, leavers.strangers)
-	if result.Deleted, result.Released, err = p.sweepAway(ctx, leavers); err == nil {
-		p.record.forget(leavers.leaving)
-	}
+	_, err := u.Delete(ctx, []engine.Object{{Desired: u.recordRef().Object()}}, engine.Options{}, engine.Deletion{})
 	return err
 }
 
-func (p *plan) end(ctx context.Context, failure error, isRejected bool) error {
-	r := p.record
+func (u *update) Begin(ctx context.Context) error {
+	r := u.record
+	if u.goal.Remove {
+		r.Deleting = r.Deleting || len(hook.Of(u.desired.Hooks, hook.Delete.Pre())) > 0
+		return u.save(ctx, r)
+	}
+	r.Group, r.Deleting, r.Deleted = u.group(), false, false
+	r.Limit, r.Masks = cmp.Or(u.HistoryLimit, r.Limit), r.Masks.With(u.config.DiffMaskRules)
+	if r.Revisions.Latest().Outcome == deploy.Deploying {
+		r.Revisions[len(r.Revisions)-1].Outcome = deploy.Interrupted
+	}
+	r.Revisions = append(r.Revisions, deploy.Revision{
+		Number: u.desired.Number, Time: time.Now().UTC().Truncate(time.Second), Outcome: deploy.Deploying,
+		Actor: u.Actor, Restores: u.goal.Restores, Objects: len(u.desired.Objects), Hooks: len(u.source.Hooks.Stable),
+		Digest: u.digest, Versions: u.source.Versions,
+	})
+	if err := u.save(ctx, r); err != nil {
+		return err
+	}
+	if err := u.storeSource(ctx, u.desired.Number); err != nil {
+		return errors.Join(err, u.Finish(ctx, deploy.Ending{Failure: u.Client.Secrets().Scrub(err.Error())}))
+	}
+	return nil
+}
+
+func (u *update) Save(ctx context.Context) error {
+	if u.record.Deleted && len(u.record.Members) == 0 {
+		return u.deleteSecret(ctx, u.record.parent)
+	}
+	return u.save(ctx, u.record)
+}
+
+func (u *update) Finish(ctx context.Context, end deploy.Ending) error {
+	if u.goal.Remove {
+		return u.finishRemoval(ctx)
+	}
+	r := u.record
 	revision := &r.Revisions[len(r.Revisions)-1]
-	if revision.Outcome = Succeeded; failure != nil {
-		revision.Outcome, revision.Reason = Failed, fmt.Sprintf("%.*s", maxReason, p.Client.Secrets().Scrub(failure.Error()))
-	}
-	if failure == nil {
-		r.Masks = p.config.DiffMaskRules
-	}
-	switch {
-	case isRejected:
+	revision.Outcome, revision.Reason = deploy.Failed, fmt.Sprintf("%.*s", maxReason, end.Failure)
+	if end.WillRollBack {
 		r.Rejected = new(*revision)
-	case failure == nil && (p.restores == 0 || r.Rejected != nil && r.Rejected.Digest == p.digest):
-		r.Rejected = nil
+	}
+	if end.Failure == "" {
+		revision.Outcome, r.Masks = deploy.Succeeded, u.config.DiffMaskRules
+		if u.goal.Restores == 0 || u.isRejected() {
+			r.Rejected = nil
+		}
 	}
 	revision.Reason, _, _ = strings.Cut(revision.Reason, "\n")
 	r.trim()
-	p.storeLate(ctx)
-	p.migrate(ctx, r)
-	if err := p.save(ctx, r); err != nil {
+	u.storeRemainingSecrets(ctx)
+	u.migrate(ctx, r)
+	if err := u.save(ctx, r); err != nil {
 		return err
 	}
 	// What is left over does no harm, and goes with the next revision.
-	if err := p.dropSets(ctx, r.Revisions, true); err != nil {
-		p.Engine.Warn(err.Error())
+	if err := u.dropSets(ctx, r.Revisions, true); err != nil {
+		u.Warn(err.Error())
 	}
 	return nil
+}
+
+func (u *update) isRejected() bool {
+	return u.record.Rejected != nil && u.record.Rejected.Digest == u.digest
+}
+
+// group returns the one that the app is to be in.
+func (u *update) group() string {
+	switch {
+	case u.goal.Restores != 0:
+		return u.record.Group
+	case u.siblings != nil:
+		return u.siblings.group
+	default:
+		return ""
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -29,7 +31,8 @@ func (f Filter) isEmpty() bool {
 
 // Check refuses a list that is empty, and a malformed glob.
 func (f Filter) Check() error {
-	if f.Kinds != nil && len(f.Kinds) == 0 || f.Names != nil && len(f.Names) == 0 || slices.Contains(slices.Concat(f.Kinds, f.Names), "") {
+	if f.Kinds != nil && len(f.Kinds) == 0 || f.Names != nil && len(f.Names) == 0 ||
+		slices.Contains(slices.Concat(f.Kinds, f.Names), "") {
 		return errors.New("a filter must not be empty")
 	}
 	for _, glob := range f.Names {
@@ -40,49 +43,44 @@ func (f Filter) Check() error {
 	return nil
 }
 
-func (f Filter) passes(change engine.Change, age time.Duration) bool {
-	ref := change.Ref
+func (f Filter) passes(o engine.Object, age time.Duration) bool {
 	isKind := func(word string) bool {
-		return strings.EqualFold(word, ref.Kind) || strings.EqualFold(word, change.Resource.Plural) || registry.Find(word).GroupKind() == ref.GroupKind()
+		return strings.EqualFold(word, o.Ref.Kind) || strings.EqualFold(word, o.Resource.Plural) ||
+			registry.Find(word).GroupKind() == o.Ref.GroupKind()
 	}
-	isName := func(glob string) bool { matches, _ := path.Match(glob, ref.Name); return matches }
-	return (f.Kinds == nil || slices.ContainsFunc(f.Kinds, isKind)) && (f.Names == nil || slices.ContainsFunc(f.Names, isName)) &&
-		(f.OlderThan == 0 || change.Live != nil && age > f.OlderThan) &&
-		(f.NewerThan == 0 || change.Live != nil && age < f.NewerThan)
+	isName := func(glob string) bool { matches, _ := path.Match(glob, o.Ref.Name); return matches }
+	return (f.Kinds == nil || slices.ContainsFunc(f.Kinds, isKind)) &&
+		(f.Names == nil || slices.ContainsFunc(f.Names, isName)) &&
+		(f.OlderThan == 0 || o.Live != nil && age > f.OlderThan) &&
+		(f.NewerThan == 0 || o.Live != nil && age < f.NewerThan)
 }
 
-func (a App) choose(ctx context.Context, members []Member, filter Filter) (engine.Report, error) {
-	found, err := a.find(ctx, members)
-	return slices.DeleteFunc(found, func(change engine.Change) bool {
-		return !filter.passes(change, a.Client.Since(change.Live.Created()))
-	}), err
+func (a App) choose(ctx context.Context, members deploy.Inventory, filter Filter) ([]engine.Object, error) {
+	found, err := a.FindMembers(ctx, members)
+	fails := func(o engine.Object) bool { return !filter.passes(o, a.Client.Since(o.Live.Created())) }
+	return slices.DeleteFunc(found, fails), err
 }
 
-// Objects returns the app's objects that pass a filter, each as its Live and
-// Result, or with neither if it is missing. A Job that has succeeded and expired is left out.
-func (a App) Objects(ctx context.Context, record *Record, filter Filter) (engine.Report, error) {
+// Objects returns the app's objects that pass a filter. A Job that has succeeded and expired is left out.
+func (a App) Objects(ctx context.Context, record *Record, filter Filter) ([]engine.Object, error) {
+	a.hide(record.Masks)
 	found, err := a.choose(ctx, record.Members, filter)
 	if err != nil {
 		return nil, err
 	}
-	members := record.byIdentity()
-	found = slices.DeleteFunc(found, func(change engine.Change) bool {
-		run := members[change.Ref.Identity()].Run
-		return change.Live == nil && run.hasSucceeded() || setOf(change.Live) != "" && !a.owns(change.Live)
+	members := record.Members.ByIdentity()
+	found = slices.DeleteFunc(found, func(o engine.Object) bool {
+		return o.Live == nil && members[o.Ref.Identity()].Run.HasSucceeded() || labelOf(o.Live) != "" && !a.owns(o.Live)
 	})
-	a.hide(record.Masks)
-	config, err := a.configOf(ctx, record.Latest())
-	if err != nil {
-		return nil, err
+	config, err := a.configOf(ctx, record.Revisions.Latest())
+	for i, o := range found {
+		found[i].Readiness = engine.Always(config.Readiness(o.Live, false))
 	}
-	for i, change := range found {
-		found[i].Result, found[i].Readiness = change.Live, config.Readiness(change.Live, false)
-	}
-	return found, nil
+	return found, err
 }
 
 // configOf returns an empty Config if a killed run never stored its set.
-func (a App) configOf(ctx context.Context, revision Revision) (config kapp.Config, err error) {
+func (a App) configOf(ctx context.Context, revision deploy.Revision) (config kapp.Config, err error) {
 	set, err := a.loadSet(ctx, revision.Number)
 	if _, isRefusal := kube.Status(err); isRefusal || kube.IsOutage(err) {
 		return config, err

@@ -11,7 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/lease"
@@ -36,14 +37,13 @@ const (
 	applySet = "applyset.kubernetes.io/"
 )
 
-func (id ID) recordRef() object.Ref { return kube.Secrets.Ref(id.Namespace, recordPrefix+id.Name) }
-
-func (id ID) leaseRef() object.Ref { return lease.Resource.Ref(id.Namespace, id.recordRef().Name) }
+func (a App) recordRef() object.Ref { return kube.Secrets.Ref(a.Namespace, recordPrefix+a.Name) }
 
 // isReserved reports an address at which some app may keep its records.
 func isReserved(ref object.Ref) bool {
 	isOurKind := ref.GroupKind() == registry.Secret || ref.GroupKind() == lease.Resource.GroupKind()
-	return isOurKind && slices.ContainsFunc([]string{recordPrefix, setPrefix, secretsPrefix}, func(prefix string) bool { return strings.HasPrefix(ref.Name, prefix) })
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(ref.Name, prefix) }
+	return isOurKind && slices.ContainsFunc([]string{recordPrefix, setPrefix, secretsPrefix}, hasPrefix)
 }
 
 func pack(value any) []byte {
@@ -82,7 +82,8 @@ func decodeRecord(parent object.Object) (*Record, error) {
 	case r.Format > format:
 		return nil, fmt.Errorf("%s is of format %d, which a later release wrote; upgrade this minion", parent.Ref(), r.Format)
 	case err != nil || len(r.Key) == 0:
-		return nil, fmt.Errorf("%s is damaged; delete it, and the next deploy adopts the objects that are in the source", parent.Ref())
+		return nil, fmt.Errorf("%s is damaged; delete it, "+
+			"and the next deploy adopts the objects that are in the source", parent.Ref())
 	}
 	return r, nil
 }
@@ -99,17 +100,18 @@ func (a App) load(ctx context.Context) (*Record, error) {
 	return decodeRecord(parent)
 }
 
-// loadSettled refuses an app that is between two names.
-func (a App) loadSettled(ctx context.Context) (*Record, error) {
+// loadUnlessRenaming refuses an app that is between two names.
+func (a App) loadUnlessRenaming(ctx context.Context) (*Record, error) {
 	r, err := a.load(ctx)
 	if err == nil && r.Renaming != nil {
-		return nil, fmt.Errorf("the app is being renamed (%s); if that was interrupted, run rename_app again", strings.Join(r.Renaming, " to "))
+		return nil, fmt.Errorf("the app is being renamed (%s); if that was interrupted, run rename_app again",
+			strings.Join(r.Renaming, " to "))
 	}
 	return r, err
 }
 
-// Read returns the record of an app that exists.
-func (a App) Read(ctx context.Context) (*Record, error) {
+// ReadRecord returns the record of an app that exists.
+func (a App) ReadRecord(ctx context.Context) (*Record, error) {
 	r, err := a.load(ctx)
 	if err == nil && r.parent == nil {
 		return nil, a.absent()
@@ -118,20 +120,20 @@ func (a App) Read(ctx context.Context) (*Record, error) {
 }
 
 // Versions returns those of the charts that an app runs, which are none if it does not exist.
-func Versions(ctx context.Context, c *kube.Client, id ID) (map[string]string, error) {
-	if err := id.Check(); err != nil {
+func (a App) Versions(ctx context.Context) (map[string]string, error) {
+	if err := a.Check(); err != nil {
 		return nil, err
 	}
-	r, err := App{ID: id, Client: c}.load(ctx)
+	r, err := a.load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	running := r.Running()
+	running := r.Revisions.Running()
 	if mayBeOfFormat1 := r.Format == 1 || running.Restores != 0; running.Versions != nil || !mayBeOfFormat1 {
 		return running.Versions, nil
 	}
 	// Format 1 has no versions, but most charts label their objects with theirs.
-	set, err := App{ID: id, Client: c}.loadSet(ctx, running.Number)
+	set, err := a.loadSet(ctx, running.Number)
 	if kube.IsOutage(err) {
 		return nil, err
 	}
@@ -144,15 +146,16 @@ func Versions(ctx context.Context, c *kube.Client, id ID) (map[string]string, er
 	return labels, nil
 }
 
-func (id ID) absent() error {
-	return fmt.Errorf("app %s %w; kubernetes.apps lists each app with its 'namespace'", id, kube.ErrAbsent)
+func (a App) absent() error {
+	return fmt.Errorf("app %s %w; kubernetes.apps lists each app with its 'namespace'", a.ID, kube.ErrAbsent)
 }
 
 // parentOf returns the record as the parent of an ApplySet.
 func (a App) parentOf(r *Record) object.Object {
 	kinds, namespaces := map[string]bool{}, map[string]bool{}
 	for _, m := range r.Members {
-		if kinds[m.ref().GroupKind().String()] = true; m.Namespace != "" && m.Namespace != a.Namespace {
+		kinds[m.Ref().GroupKind().String()] = true
+		if m.Namespace != "" && m.Namespace != a.Namespace {
 			namespaces[m.Namespace] = true
 		}
 	}
@@ -193,28 +196,17 @@ func (a App) save(ctx context.Context, r *Record) error {
 	return kube.Explain(a.recordRef(), "write the app's record", err)
 }
 
-// rehearse finds out whether the Lease and the record could be written.
-func (a App) rehearse(ctx context.Context, r *Record) error {
-	ref := a.leaseRef()
-	if _, err := a.Client.Create(ctx, lease.Resource, ref.Object(), owner.Update); err != nil && !apierrors.IsAlreadyExists(err) {
-		return a.explainHome(kube.Explain(ref, "acquire", err))
-	}
-	if err := a.save(ctx, r); !apierrors.IsConflict(err) {
-		return err
-	}
-	return nil
-}
-
 // A Listing is an app and its record.
 type Listing struct {
-	ID
+	deploy.ID
 	*Record
 }
 
 // List returns the apps of a namespace, or with "" of all, the deleted ones too.
 // warn hears of the records that cannot be read.
 func List(ctx context.Context, c *kube.Client, namespace string, warn func(message string)) ([]Listing, error) {
-	parents, err := c.List(ctx, kube.Secrets, kube.ListOptions{Namespace: namespace, FieldSelector: "type=" + recordType})
+	opts := kube.ListOptions{Namespace: namespace, FieldSelector: "type=" + recordType}
+	parents, err := c.List(ctx, kube.Secrets, opts)
 	if err != nil {
 		return nil, fmt.Errorf("list the apps: %w", err)
 	}
@@ -223,7 +215,8 @@ func List(ctx context.Context, c *kube.Client, namespace string, warn func(messa
 		if r, err := decodeRecord(parent); err != nil {
 			warn(err.Error())
 		} else {
-			all = append(all, Listing{ID{parent.Ref().Namespace, strings.TrimPrefix(parent.Ref().Name, recordPrefix)}, r})
+			name := strings.TrimPrefix(parent.Ref().Name, recordPrefix)
+			all = append(all, Listing{deploy.ID{Namespace: parent.Ref().Namespace, Name: name}, r})
 		}
 	}
 	return all, nil

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -14,133 +16,143 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// A shelf is a kind in a namespace.
-type shelf struct{ kind, namespace string }
+// A collection is a kind in a namespace.
+type collection struct{ kind, namespace string }
 
-func shelfOf(ref object.Ref) shelf { return shelf{ref.GroupKind().String(), ref.Namespace} }
+// listings hold the metadata of the collections that have been listed.
+type listings map[collection][]object.Object
+
+func collectionOf(ref object.Ref) collection {
+	return collection{ref.GroupKind().String(), ref.Namespace}
+}
 
 // nameVersions gives each versioned object the name of its latest version, or of
 // the next if it has changed, and makes all objects refer to those.
-func (p *plan) nameVersions(ctx context.Context, now time.Time) error {
+func (u *update) nameVersions(ctx context.Context, now time.Time) error {
 	// What is referred to must have its name first.
-	rank := func(e *entry) int {
-		switch kind := e.ref().GroupKind(); {
-		case !kapp.Versioned.In(e.desired):
+	rank := func(e *deploy.Object) int {
+		switch kind := e.Ref.GroupKind(); {
+		case !kapp.Versioned.In(e.Desired):
 			return 3
 		case kind != registry.ConfigMap && kind != registry.Secret:
 			return 2
-		case kapp.HasExplicitRefs(e.desired):
+		case kapp.HasExplicitRefs(e.Desired):
 			return 1
 		default:
 			return 0
 		}
 	}
-	names, shelves := kapp.Names{}, map[shelf][]object.Object{}
-	for _, e := range slices.SortedStableFunc(slices.Values(p.entries), func(a, b *entry) int { return rank(a) - rank(b) }) {
-		if err := names.Rewrite(e.desired); err != nil {
-			return e.explain(err)
+	names, listed := kapp.Names{}, listings{}
+	byRank := func(a, b *deploy.Object) int { return rank(a) - rank(b) }
+	for _, e := range slices.SortedStableFunc(slices.Values(u.desired.Objects), byRank) {
+		if err := names.Rewrite(e.Desired); err != nil {
+			return e.Explain(err)
 		}
-		if !kapp.Versioned.In(e.desired) || e.isLeftAlone() {
-			kapp.Stamp(e.desired, e.live, now)
+		if !kapp.Versioned.In(e.Desired) || isOnlyNamed(e.Desired) {
+			kapp.Stamp(e.Desired, e.Live, now)
 			continue
 		}
-		if kapp.KeepOriginal.In(e.desired) {
+		if kapp.KeepOriginal.In(e.Desired) {
 			original := *e
-			original.desired = e.desired.Copy()
-			delete(original.desired.Map("metadata", "annotations"), kapp.Versioned.Key())
-			kapp.Stamp(original.desired, e.live, now)
-			p.entries = append(p.entries, &original)
+			original.Desired = e.Desired.Copy()
+			delete(original.Desired.Map("metadata", "annotations"), kapp.Versioned.Key())
+			kapp.Stamp(original.Desired, e.Live, now)
+			u.desired.Objects = append(u.desired.Objects, &original)
 		}
-		base := e.ref()
-		if err := p.chooseVersion(ctx, e, shelves, now); err != nil {
-			return e.explain(err)
+		base := e.Ref
+		if err := u.chooseVersion(ctx, e, listed, now); err != nil {
+			return e.Explain(err)
 		}
-		names[base.Identity()] = e.ref().Name
+		names[base.Identity()] = e.Ref.Name
 	}
 	return nil
 }
 
-func (p *plan) chooseVersion(ctx context.Context, e *entry, shelves map[shelf][]object.Object, now time.Time) error {
-	base := e.ref()
-	latest, number, err := p.latestVersion(ctx, base, shelves)
+func (u *update) chooseVersion(ctx context.Context, e *deploy.Object, listed listings, now time.Time) error {
+	base := e.Ref
+	latest, number, err := u.latestVersion(ctx, base, listed)
 	if err != nil {
 		return err
 	}
-	if latest != nil && p.restores == 0 {
-		if err := p.admit(latest, &engine.Handling{}); err != nil {
+	if latest != nil && u.goal.Restores == 0 {
+		if err := u.admit(latest, &engine.Handling{}); err != nil {
 			return fmt.Errorf("%s: %w", latest.Ref(), err)
 		}
 	}
-	kapp.Stamp(e.desired, latest, now)
-	hash := p.hashManifest(e.desired)
+	kapp.Stamp(e.Desired, latest, now)
+	hash := u.hashManifest(e.Desired)
 	// A rollback returns to the very version, or it would restart the Pods that still run on that.
-	for _, o := range shelves[shelfOf(base)] {
-		if of, n := kapp.SplitVersion(o.Ref()); p.restores != 0 && of == base && n > 0 && p.owns(o) && hashOf(o) == hash {
-			found, err := p.find(ctx, []Member{Member{}.at(o.Ref())})
-			p.nameVersion(e, n, hash, found[0].Live)
+	for _, o := range listed[collectionOf(base)] {
+		of, n := kapp.SplitVersion(o.Ref())
+		if u.goal.Restores != 0 && of == base && n > 0 && u.owns(o) && deploy.ManifestHashOf(o) == hash {
+			found, err := u.FindMembers(ctx, deploy.Inventory{{Address: deploy.Address(o.Ref())}})
+			u.nameVersion(e, n, hash, found[0].Live)
 			return err
 		}
 	}
 	// A Job that its time to live has removed is still the latest version.
-	for _, m := range p.record.Members {
-		if of, n := kapp.SplitVersion(m.ref()); of.Identity() == base.Identity() && n > number && m.Run != nil {
+	for _, m := range u.record.Members {
+		if of, n := kapp.SplitVersion(m.Ref()); of.Identity() == base.Identity() && n > number && m.Run != nil {
 			latest, number = object.Object{}, n
-			latest.Set(m.Run.Hash, "metadata", "annotations", manifestHash)
+			latest.Set(m.Run.Hash, "metadata", "annotations", deploy.ManifestHash)
 		}
 	}
-	isOurs := hashOf(latest) != "" && (p.owns(latest) || latest.UID() == "")
-	if latest == nil || latest.Terminating() || isOurs && hashOf(latest) != hash || !isOurs && !hasContentOf(latest, e.desired) {
+	isOurs := deploy.ManifestHashOf(latest) != "" && (u.owns(latest) || latest.UID() == "")
+	isSame := isOurs && deploy.ManifestHashOf(latest) == hash || !isOurs && hasContentOf(latest, e.Desired)
+	if latest == nil || latest.Terminating() || !isSame {
 		latest, number = nil, number+1
 	}
-	p.nameVersion(e, number, hash, latest)
+	u.nameVersion(e, number, hash, latest)
 	return nil
 }
 
-func (p *plan) nameVersion(e *entry, number int, hash string, live object.Object) {
-	p.retainEarlier(e.ref(), number, kapp.VersionsToKeep(e.desired)-1)
-	e.desired.Set(kapp.VersionName(e.ref().Name, number), "metadata", "name")
-	e.desired.Set(hash, "metadata", "annotations", manifestHash)
-	if e.live, e.isRead = live, live.UID() != ""; !e.isRead {
-		e.live = nil
+func (u *update) nameVersion(e *deploy.Object, number int, hash string, live object.Object) {
+	u.retainEarlier(e.Ref, number, kapp.VersionsToKeep(e.Desired)-1)
+	e.Desired.Set(kapp.VersionName(e.Ref.Name, number), "metadata", "name")
+	e.Desired.Set(hash, "metadata", "annotations", deploy.ManifestHash)
+	e.Ref, e.Live, e.IsRead = e.Desired.Ref(), nil, live.UID() != ""
+	if e.IsRead {
+		e.Live = live
 	}
 }
 
 // latestVersion asks the cluster and not the record, since kapp may have made it.
-func (p *plan) latestVersion(ctx context.Context, base object.Ref, shelves map[shelf][]object.Object) (latest object.Object, number int, err error) {
-	resource, err := p.Client.Resource(ctx, base.APIVersion, base.Kind)
+func (u *update) latestVersion(
+	ctx context.Context, base object.Ref, listed listings,
+) (latest object.Object, number int, err error) {
+	resource, err := u.Client.Resource(ctx, base.APIVersion, base.Kind)
 	if kube.AsNotServed(err) != nil {
 		return nil, 0, nil //nolint:nilerr // its CRD is still to come, so it has no versions
 	}
-	at := shelfOf(base)
-	if _, isListed := shelves[at]; !isListed && err == nil {
-		shelves[at], err = p.Client.List(ctx, resource, kube.ListOptions{Namespace: base.Namespace, MetadataOnly: true})
+	at := collectionOf(base)
+	if _, isListed := listed[at]; !isListed && err == nil {
+		listed[at], err = u.Client.List(ctx, resource, kube.ListOptions{Namespace: base.Namespace, MetadataOnly: true})
 	}
 	if err != nil {
 		return nil, 0, fmt.Errorf("list its versions: %w", err)
 	}
-	for _, o := range shelves[at] {
+	for _, o := range listed[at] {
 		if of, n := kapp.SplitVersion(o.Ref()); of == base {
 			number = max(number, n)
 		}
 	}
 	if number > 0 {
-		latest, err = p.Client.Get(ctx, resource, resource.Ref(base.Namespace, kapp.VersionName(base.Name, number)))
-		p.Client.Secrets().Learn(latest)
+		latest, err = u.Client.Get(ctx, resource, resource.Ref(base.Namespace, kapp.VersionName(base.Name, number)))
 	}
 	return latest, number, err
 }
 
-func (p *plan) retainEarlier(base object.Ref, current, count int) {
+func (u *update) retainEarlier(base object.Ref, current, count int) {
 	var earlier []object.Ref
 	numberOf := func(ref object.Ref) int { _, n := kapp.SplitVersion(ref); return n }
-	for identity := range p.known {
+	for identity := range u.known {
 		if of, n := kapp.SplitVersion(identity); of == base.Identity() && n > 0 && n < current {
 			earlier = append(earlier, identity)
 		}
 	}
 	slices.SortFunc(earlier, func(a, b object.Ref) int { return cmp.Compare(numberOf(b), numberOf(a)) })
 	for _, identity := range earlier[:min(count, len(earlier))] {
-		p.retained[identity] = true
+		u.desired.Retained[identity] = true
 	}
 }
 
@@ -151,5 +163,6 @@ func hasContentOf(live, desired object.Object) bool {
 			return false
 		}
 	}
-	return len(live.Map("data")) == len(desired.Map("data")) && len(live.Map("binaryData")) == len(desired.Map("binaryData"))
+	return len(live.Map("data")) == len(desired.Map("data")) &&
+		len(live.Map("binaryData")) == len(desired.Map("binaryData"))
 }

@@ -74,6 +74,14 @@ func heldIn(ctx context.Context) *Lease {
 	return l
 }
 
+// IsHeld reports whether ctx is that of a Lease.
+func IsHeld(ctx context.Context) bool { return heldIn(ctx) != nil }
+
+// Without returns a context that outlasts the Leases of ctx, and passes Check.
+func Without(ctx context.Context) context.Context {
+	return context.WithValue(context.WithoutCancel(ctx), heldKey{}, nil)
+}
+
 // Acquire waits for a Lease. The context that it returns ends if that is lost, and is the one for Check.
 func Acquire(ctx context.Context, c *kube.Client, ref object.Ref, opts Options) (context.Context, *Lease, error) {
 	held, end := context.WithCancelCause(ctx)
@@ -96,7 +104,8 @@ func Acquire(ctx context.Context, c *kube.Client, ref object.Ref, opts Options) 
 	case <-held.Done():
 		err = context.Cause(held)
 	case <-timeout:
-		err = fmt.Errorf("Timeout waiting for %s, which is held by '%s'", ref, elector.GetLeader()) //nolint:staticcheck // as callers match it
+		//nolint:staticcheck // as callers match it
+		err = fmt.Errorf("Timeout waiting for %s, which is held by '%s'", ref, elector.GetLeader())
 	}
 	l.Release(false)
 	return nil, nil, err

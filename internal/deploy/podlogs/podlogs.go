@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -26,56 +28,53 @@ type Lines struct {
 	Text      []string
 }
 
-// Options are all required. The functions may be called concurrently.
-type Options struct {
-	Warn func(message string)
-	Show func(Lines)
-}
-
-// A wish is an object's, for the logs of its Pods.
-type wish struct {
+// A request is an object's annotations that ask for the logs of its Pods.
+type request struct {
 	of         object.Ref
 	which      string
 	containers []string
 }
 
-// wishOf looks at the Pod template, where kapp has the annotations, and then at the object.
-func wishOf(o object.Object) (wish, bool) {
+// requestOf looks at the Pod template, where kapp has the annotations, and then at the object.
+func requestOf(o object.Object) (request, bool) {
 	if at := registry.PodSpecOf(o); at != nil {
 		for _, holder := range []object.Object{o.Map(at[:len(at)-1]...), o} {
 			if kapp.DeployLogs.In(holder) {
 				names := strings.FieldsFunc(kapp.LogContainers.Of(holder), func(r rune) bool { return r == ',' || r == ' ' })
-				return wish{o.Ref(), kapp.DeployLogs.Of(holder), names}, true
+				return request{o.Ref(), kapp.DeployLogs.Of(holder), names}, true
 			}
 		}
 	}
-	return wish{}, false
+	return request{}, false
 }
 
-func (w wish) covers(pod object.Object, isNew bool) bool {
+func (r request) covers(pod object.Object, isNew bool) bool {
 	kind, name := pod.Controller().Text("kind"), pod.Controller().Text("name")
-	switch w.of.GroupKind() {
+	switch r.of.GroupKind() {
 	case registry.Pod:
-		kind, name = w.of.Kind, pod.Ref().Name
+		kind, name = r.of.Kind, pod.Ref().Name
 	case registry.Deployment:
 		if stem, found := strings.CutSuffix(name, "-"+pod.Text("metadata", "labels", "pod-template-hash")); found {
-			kind, name = w.of.Kind, stem
+			kind, name = r.of.Kind, stem
 		}
 	case registry.CronJob: // whose Jobs are named after it and their minute
-		if stem, found := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "-"); found && kind == registry.Job.Kind {
-			kind, name = w.of.Kind, stem
+		stem, found := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "-")
+		if found && kind == registry.Job.Kind {
+			kind, name = r.of.Kind, stem
 		}
 	}
-	return kind == w.of.Kind && name == w.of.Name && (w.which == kapp.ForNewOrExisting || isNew != (w.which == kapp.ForExisting))
+	return kind == r.of.Kind && name == r.of.Name &&
+		(r.which == kapp.ForNewOrExisting || isNew != (r.which == kapp.ForExisting))
 }
 
 // A follower observes the Pods of one namespace.
 type follower struct {
-	Options
+	warn      func(message string)
+	show      func(Lines)
 	ctx       context.Context
 	client    *kube.Client
 	namespace string
-	wishes    []wish
+	requests  []request
 	since     time.Time
 	// existing are the UIDs of the Pods that were there before the deploy.
 	existing map[string]bool
@@ -85,18 +84,22 @@ type follower struct {
 }
 
 // Start must come before the first write, in order to tell the new Pods from the existing ones.
-func Start(ctx context.Context, c *kube.Client, objects []object.Object, opts Options) (stop func()) {
+// show may be called concurrently.
+func Start(ctx context.Context, e *engine.Engine, changes engine.Changes, show func(Lines)) (stop func()) {
 	reading, stopReading := context.WithCancel(ctx)
 	watching, stopWatching := context.WithCancel(ctx)
 	var watches, streams sync.WaitGroup
-	byNamespace := map[string][]wish{}
-	for _, o := range objects {
-		if w, has := wishOf(o); has {
-			byNamespace[w.of.Namespace] = append(byNamespace[w.of.Namespace], w)
+	byNamespace := map[string][]request{}
+	for _, change := range changes {
+		if r, has := requestOf(change.Desired); has {
+			byNamespace[r.of.Namespace] = append(byNamespace[r.of.Namespace], r)
 		}
 	}
-	for namespace, wishes := range byNamespace {
-		f := &follower{opts, reading, c, namespace, wishes, time.Now(), map[string]bool{}, map[string]bool{}, &streams}
+	for namespace, requests := range byNamespace {
+		f := &follower{
+			warn: e.Warn, show: show, ctx: reading, client: e.Client, namespace: namespace, requests: requests,
+			since: time.Now(), existing: map[string]bool{}, followed: map[string]bool{}, streams: &streams,
+		}
 		if f.noteExisting() {
 			watches.Go(func() { f.watch(watching) })
 		}
@@ -118,7 +121,7 @@ func (f *follower) list() ([]object.Object, error) {
 func (f *follower) noteExisting() bool {
 	pods, err := f.list()
 	if err != nil {
-		f.Warn(fmt.Sprintf("no logs are shown for the namespace %s: %v", f.namespace, err))
+		f.warn(fmt.Sprintf("no logs are shown for the namespace %s: %v", f.namespace, err))
 	}
 	for _, pod := range pods {
 		f.existing[pod.UID()] = true
@@ -128,7 +131,8 @@ func (f *follower) noteExisting() bool {
 
 func (f *follower) watch(ctx context.Context) {
 	for alive := true; alive; alive = kube.Pause(ctx) {
-		_ = f.client.Track(ctx, kube.Pods, kube.ListOptions{Namespace: f.namespace}, f) // a deploy does not hang on its logs
+		// A deploy does not fail for its logs.
+		_ = f.client.Track(ctx, kube.Pods, kube.ListOptions{Namespace: f.namespace}, f)
 	}
 	// The deploy may have heard of a Pod's end before this has.
 	pods, _ := f.list()
@@ -144,14 +148,16 @@ func (f *follower) Listed(all []object.Object) {
 func (f *follower) Deleted(object.Object) {}
 
 func (f *follower) Changed(pod object.Object) {
-	i := slices.IndexFunc(f.wishes, func(w wish) bool { return w.covers(pod, !f.existing[pod.UID()]) })
+	i := slices.IndexFunc(f.requests, func(r request) bool { return r.covers(pod, !f.existing[pod.UID()]) })
 	if i < 0 {
 		return
 	}
-	for _, status := range slices.Concat(pod.Items("status", "initContainerStatuses"), pod.Items("status", "containerStatuses")) {
+	statuses := slices.Concat(pod.Items("status", "initContainerStatuses"), pod.Items("status", "containerStatuses"))
+	for _, status := range statuses {
 		name, id := status.Text("name"), status.Text("containerID")
 		started := max(status.Text("state", "running", "startedAt"), status.Text("state", "terminated", "startedAt"))
-		if names := f.wishes[i].containers; started != "" && !f.followed[id] && (len(names) == 0 || slices.Contains(names, name)) {
+		names := f.requests[i].containers
+		if started != "" && !f.followed[id] && (len(names) == 0 || slices.Contains(names, name)) {
 			f.followed[id] = true
 			f.streams.Go(func() { f.follow(pod, name, started) })
 		}

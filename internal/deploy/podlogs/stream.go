@@ -25,12 +25,12 @@ const (
 func (f *follower) follow(pod object.Object, container, started string) {
 	unshown := func(why any) {
 		if f.ctx.Err() == nil {
-			f.Warn(fmt.Sprintf("%s: the log of %s is not shown: %v", pod.Ref(), container, why))
+			f.warn(fmt.Sprintf("%s: the log of %s is not shown: %v", pod.Ref(), container, why))
 		}
 	}
-	clean, doubt := diagnose.Diagnoser{Client: f.client}.Cleaner(f.ctx, pod, started)
+	clean, why := diagnose.Diagnoser{Client: f.client}.Cleaner(f.ctx, pod, started)
 	if clean == nil {
-		unshown("it may hold values that cannot be hidden, as " + doubt)
+		unshown("it may hold values that cannot be hidden, as " + why)
 		return
 	}
 	opts := &corev1.PodLogOptions{Container: container, Follow: true}
@@ -54,7 +54,7 @@ func (f *follower) follow(pod object.Object, container, started string) {
 		for range len(lines) {
 			batch.Text = append(batch.Text, clean(<-lines))
 		}
-		f.Show(batch)
+		f.show(batch)
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 )
@@ -24,17 +24,18 @@ func outputOf(rendering chart.Rendering) (output, error) {
 	return byTemplate, err
 }
 
-// hasSameDependencies judges their templates by their output, which is all that another writer's revision
+// hasSameDependencies compares their templates by their output, which is all that another writer's revision
 // has of them. It passes over the fields that are random, tell the time, or depend on `lookup` or on nulls.
-func (w *wish) hasSameDependencies(ctx context.Context, revision *Revision) (bool, error) {
+func (r *renderer) hasSameDependencies(ctx context.Context, revision *Revision) (bool, error) {
 	stored, err := outputOf(chart.Rendering{Manifest: revision.Manifest, Hooks: revision.Hooks})
 	isOfDependency := func(template string) bool { return strings.Contains(template, "/charts/") }
-	if err != nil || len(w.Chart.Dependencies()) == 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(stored)), isOfDependency) {
+	hadDependencies := slices.ContainsFunc(slices.Collect(maps.Keys(stored)), isOfDependency)
+	if err != nil || len(r.Chart.Dependencies()) == 0 && !hadDependencies {
 		return true, err
 	}
 	// A rollback has the rendering of an earlier revision, which may have been the install.
 	for _, operation := range []hook.Operation{hook.Install, hook.Upgrade} {
-		samples, err := w.sample(ctx, revision.Version, operation)
+		samples, err := r.sample(ctx, revision.Version, operation)
 		if err != nil || stored.isAmong(samples) {
 			return err == nil, err
 		}
@@ -43,13 +44,13 @@ func (w *wish) hasSameDependencies(ctx context.Context, revision *Revision) (boo
 }
 
 // sample renders a revision in all the ways that may give another output. A way that the chart refuses gives none.
-func (w *wish) sample(ctx context.Context, number int, operation hook.Operation) (samples []output, err error) {
-	scene, err := w.scene(ctx, number, operation)
+func (r *renderer) sample(ctx context.Context, number int, operation hook.Operation) (samples []output, err error) {
+	rc, err := r.renderContext(ctx, number, operation)
 	if err != nil {
 		return nil, err
 	}
 	// A lookup that fails is no refusal, and must not pass for a change.
-	failures, ask := make(chan error, 2), scene.Lookup
+	failures, ask := make(chan error, 2), rc.Lookup
 	live := func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 		found, err := ask(apiVersion, kind, namespace, name)
 		if err != nil {
@@ -57,11 +58,11 @@ func (w *wish) sample(ctx context.Context, number int, operation hook.Operation)
 		}
 		return found, err
 	}
-	for _, scene.Lookup = range []chart.Lookup{live, nil} {
-		other := scene
+	for _, rc.Lookup = range []chart.Lookup{live, nil} {
+		other := rc
 		other.Later, other.WithNulls, other.Release.Revision = true, true, number+1
-		for _, each := range []chart.RenderContext{scene, other} {
-			rendering, refusal := w.renderInTime(ctx, each)
+		for _, each := range []chart.RenderContext{rc, other} {
+			rendering, refusal := r.renderInTime(ctx, each)
 			if len(failures) > 0 {
 				return nil, <-failures
 			}
@@ -87,19 +88,20 @@ func (o output) isAmong(samples []output) bool {
 
 func (o output) couldComeFrom(template string, samples []output) bool {
 	differences := func(one, other output) []string {
-		return diff.Fields(object.Object{"objects": one[template]}, object.Object{"objects": other[template]})
+		return object.ChangedFields(object.Object{"objects": one[template]}, object.Object{"objects": other[template]})
 	}
 	// Whether an object is there at all may depend on a lookup.
-	alike := slices.DeleteFunc(slices.Clone(samples), func(sample output) bool { return len(sample[template]) != len(o[template]) })
+	hasOtherCount := func(sample output) bool { return len(sample[template]) != len(o[template]) }
+	alike := slices.DeleteFunc(slices.Clone(samples), hasOtherCount)
 	if len(alike) == 0 {
 		return false
 	}
-	var unsteady []string
+	var varying []string
 	for _, other := range alike[1:] {
-		unsteady = append(unsteady, differences(alike[0], other)...)
+		varying = append(varying, differences(alike[0], other)...)
 	}
 	return !slices.ContainsFunc(differences(alike[0], o), func(field string) bool {
-		return !slices.ContainsFunc(unsteady, func(name string) bool {
+		return !slices.ContainsFunc(varying, func(name string) bool {
 			return name == field || strings.HasPrefix(field, name+".") || strings.HasPrefix(field, name+"[")
 		})
 	})

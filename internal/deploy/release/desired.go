@@ -1,156 +1,189 @@
 package release
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
+	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"helm.sh/helm/v4/pkg/release/common"
+	helm "helm.sh/helm/v4/pkg/release/v1"
+	"helm.sh/helm/v4/pkg/storage/driver"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
-// check works out every write, and has the server validate it, so that most faults cost no revision.
-func (t *transition) check(ctx context.Context) (err error) {
-	if t.desired, err = t.documents(t.next); err != nil {
-		return err
-	}
-	for i, document := range t.desired {
-		t.desired[i] = t.gaps.In(document)
-	}
-	if t.record, err = t.loadRecord(ctx); err != nil {
-		return err
-	}
-	if t.hooks, err = t.hookRunner(t.next); err != nil {
-		return err
-	}
-	if err := t.gaps.CheckHooks(t.hooks.Hooks); err != nil {
-		return err
-	}
-	if err := t.findFormer(ctx); err != nil {
-		return err
-	}
-	if err := t.refuseUnfinished(); err != nil {
-		return err
-	}
-	for _, change := range t.former {
-		if t.operation == hook.Install && t.owns(change.Live) && change.Ref != t.home() {
-			t.hooks.Hooks = hook.Resuming(t.hooks.Hooks)
+func (u *update) Desired(ctx context.Context) (*deploy.Desired, error) {
+	if u.desired == nil {
+		if err := u.describe(ctx); err != nil {
+			return nil, err
 		}
 	}
-	if err := t.findHome(ctx); err != nil {
-		return err
+	if u.goal.Remove {
+		return u.desired, nil
 	}
-	if err := t.forecastWrites(ctx); err != nil {
-		return err
-	}
-	return t.hooks.Check(ctx, t.operation)
+	return u.desired, u.readObjects(ctx)
 }
 
-func (t *transition) findFormer(ctx context.Context) error {
-	found, err := t.Objects(ctx, t.past.inForce()...)
-	t.former, t.options = map[object.Ref]engine.Change{}, t.engine()
-	t.options.Handling, t.options.Gate, t.plan = map[object.Ref]engine.Handling{}, t.noteStage, nil
-	t.options.Admit = t.admission(func(ref object.Ref) bool { return t.former[ref.Identity()].Desired != nil })
-	for _, change := range found {
-		t.former[change.Ref.Identity()] = change
-		if change.Ref.GroupKind() != registry.Secret {
-			continue
-		}
-		// Nobody owns the keys that the helm program has applied as stringData, so no apply would drop them.
-		var h engine.Handling
-		for key := range change.Desired.Map("data") {
-			h.Unwanted = append(h.Unwanted, []string{"data", key})
-		}
-		t.options.Handling[change.Ref.Identity()] = h
-	}
-	return err
-}
-
-// formerOf returns the zero Change for an object that no revision in force has.
-func (t *transition) formerOf(o object.Object) engine.Change {
-	identity := o.Ref().Identity()
-	for _, identity.Namespace = range []string{cmp.Or(identity.Namespace, t.Namespace), ""} {
-		if change, has := t.former[identity]; has {
-			return change
-		}
-	}
-	return engine.Change{}
-}
-
-// findHome adds the release's own Namespace to the foundations if it is missing, since the revision is stored there.
-func (t *transition) findHome(ctx context.Context) error {
-	ref := t.home()
-	if t.past != nil || t.Engine.Predictions.Creates(t.Client, ref) {
-		return nil
-	}
-	live, err := t.Client.Get(ctx, kube.Namespaces, ref)
-	if live != nil || apierrors.IsForbidden(err) {
-		return nil
-	}
-	i := slices.IndexFunc(t.desired, func(d manifest.Document) bool { return d.Object().Ref() == ref })
+// describe chooses the revision that has the desired objects, and says what the run is.
+func (u *update) describe(ctx context.Context) (err error) {
+	d := &deploy.Desired{Inventory: &u.inventory, Retained: map[object.Ref]bool{}}
+	d.Spared = map[object.Ref]string{u.NamespaceRef().Identity(): "the release itself is in it"}
+	u.desired, u.revision = d, u.history.Latest()
 	switch {
-	case err != nil:
-		return kube.Explain(ref, "read", err)
-	case i >= 0:
-		t.foundations = append(t.foundations, t.desired[i])
-	case t.createNamespace:
-		home := ref.Object()
-		home.Set(t.Namespace, "metadata", "labels", "name") // as Helm does
-		t.foundations = append(t.foundations, manifest.FromObject(home).From("create_namespace"))
+	case u.goal.Remove && !u.history.isInstalled(): // only what holds data is left of it
+		d.IsRepair = true
+		err = u.loadInventory(ctx)
+		d.IsNew = len(u.inventory) < len(u.record.Entries)
+		return err
+	case u.goal.Remove:
+		d.Operation, d.Resumes = hook.Delete, u.revision.Info.Status == common.StatusUninstalling
+	case u.goal.Restores != 0:
+		d.Operation = hook.Rollback
+		err = u.restore(u.goal.Restores)
 	default:
-		return fmt.Errorf("the namespace '%s' is not found; set create_namespace: true to make it", t.Namespace)
+		err = u.chooseOrRender(ctx)
 	}
+	if err != nil {
+		return err
+	}
+	if !u.goal.Remove {
+		d.Digest = digestOfNumber(u.revision.Version)
+	}
+	if d.IsRepair {
+		return nil // and readObjects makes the inventory, since it reads the same objects
+	}
+	if err := u.loadInventory(ctx); err != nil {
+		return err
+	}
+	d.Summary = u.summary()
+	d.Number = d.Summary.NewRevision
+	return u.loadHooks()
+}
+
+// chooseOrRender keeps the latest revision if it has the source's chart and values, and otherwise renders a new one.
+func (u *update) chooseOrRender(ctx context.Context) (err error) {
+	d, latest := u.desired, u.history.Latest()
+	if u.busy != nil && u.outcomes.Latest().Outcome != deploy.Deploying {
+		return u.busy
+	}
+	if latest != nil && latest.Info.Status == common.StatusDeployed {
+		if d.IsRepair, err = u.renderer.matches(ctx, latest); err != nil || d.IsRepair {
+			return err
+		}
+	}
+	if err := u.checkNotRejected(ctx); err != nil {
+		return err
+	}
+	// Unlike the helm program, this installs after a failed install, so that the install hooks get to succeed.
+	d.Operation, u.revision = hook.Upgrade, u.nextRevision()
+	if u.outcomes.LastGood().Number == 0 {
+		d.Operation = hook.Install
+	}
+	return u.renderer.render(ctx, u.revision, d.Operation)
+}
+
+func (u *update) checkNotRejected(ctx context.Context) error {
+	if !u.RollbackOnFailure || u.RetryFailed || len(u.history) < 2 {
+		return nil
+	}
+	failed, latest := u.history[len(u.history)-2], u.history.Latest()
+	hasRolledBack := latest.Info.RollbackRevision != 0 && u.outcomes.Latest().Outcome == deploy.Succeeded
+	if failed.Info.Status != common.StatusFailed || !hasRolledBack {
+		return nil
+	}
+	if isSame, err := u.renderer.matches(ctx, failed); err != nil || !isSame {
+		return err
+	}
+	return deploy.Rejection{Subject: "This chart with these values", Revision: failed.Version, Failure: u.Describe(failed)}
+}
+
+func (u *update) restore(number int) error {
+	target, next := u.history.find(number), u.nextRevision()
+	if target == nil { // it was there before the wait for the lock
+		return fmt.Errorf("the history of release %s no longer has revision %d", u.ID, number)
+	}
+	next.Chart, next.Config, next.Manifest, next.Hooks = target.Chart, target.Config, target.Manifest, target.Hooks
+	next.Labels, next.Info.Notes, next.Info.RollbackRevision = ownLabels(target), target.Info.Notes, number
+	u.revision = next
 	return nil
 }
 
-func (t *transition) forecastWrites(ctx context.Context) error {
-	documents, patched := slices.Clone(t.foundations), engine.Report(nil)
-	for _, document := range t.desired {
-		if former := t.formerOf(document.Object()); !needsSuccession(former, document.Object()) {
-			documents = append(documents, document)
-		} else if change, err := t.forecastByPatch(ctx, former, document); err != nil {
-			return err
-		} else {
-			patched = append(patched, change)
-		}
+// nextRevision returns one with no content yet.
+func (u *update) nextRevision() *Revision {
+	now := time.Now()
+	next := &Revision{
+		Name: u.Name, Namespace: u.Namespace, Version: 1, Labels: map[string]string{},
+		Info: &helm.Info{FirstDeployed: now, LastDeployed: now}, ApplyMethod: string(helm.ApplyMethodServerSideApply),
 	}
-	plan, forecast, err := engine.NewPlan(ctx, t.Client, documents, t.options)
-	if t.forecast = slices.Concat(forecast, patched); err == nil && patched == nil {
-		t.plan = &plan
+	if latest := u.history.Latest(); latest != nil {
+		next.Version, next.Info.FirstDeployed, next.Labels = latest.Version+1, latest.Info.FirstDeployed, ownLabels(latest)
 	}
-	if err != nil && t.leaveToHooks() {
-		return nil
-	}
-	return err
+	return next
 }
 
-// leaveToHooks reports that a hook may cure all that the server has rejected, as by installing a CRD. It then marks those as not yet validated.
-func (t *transition) leaveToHooks() bool {
-	first := hook.Of(t.hooks.Hooks, t.operation.Pre())
-	isRejected := func(change engine.Change) bool { return change.Err != nil }
-	isHopeless := func(change engine.Change) bool {
-		return isRejected(change) && !engine.DependsOnPendingChange(change.Err)
+// ownLabels leaves out those that the storage sets.
+func ownLabels(revision *Revision) map[string]string {
+	labels := map[string]string{}
+	maps.Copy(labels, revision.Labels)
+	maps.DeleteFunc(labels, func(key, _ string) bool { return slices.Contains(driver.GetSystemLabels(), key) })
+	return labels
+}
+
+func (u *update) summary() *deploy.Summary {
+	s, latest := &deploy.Summary{Operation: u.desired.Operation}, u.history.Latest()
+	if latest != nil {
+		s.OldRevision, s.OldChart = latest.Version, ChartOf(latest)
 	}
-	if first == nil || !slices.ContainsFunc(t.forecast, isRejected) || slices.ContainsFunc(t.forecast, isHopeless) {
-		return false
+	if !u.goal.Remove {
+		s.NewRevision, s.NewChart = u.revision.Version, ChartOf(u.revision)
 	}
-	for i, change := range t.forecast {
-		if !isRejected(change) {
-			continue
+	if s.Operation == hook.Upgrade || s.Operation == hook.Rollback {
+		s.ChangedValues = changedValues(latest.Config, u.revision.Config)
+	}
+	return s
+}
+
+// loadHooks also has the revision note how each hook has ended, for `helm status`.
+func (u *update) loadHooks() error {
+	if u.SkipHooks {
+		return nil
+	}
+	d := u.desired
+	var records []*helm.Hook
+	for _, record := range u.revision.Hooks {
+		objects, err := objectsOf(chart.HookObjects([]*helm.Hook{record}))
+		if err != nil {
+			return err
 		}
-		if t.forecast[i].Action = engine.Update; change.Live == nil {
-			t.forecast[i].Action = engine.Create
-		}
-		for _, o := range first {
-			t.forecast[i].Awaits = append(t.forecast[i].Awaits, o.Ref())
+		for _, o := range objects {
+			d.Hooks, records = append(d.Hooks, o.Desired), append(records, record)
 		}
 	}
-	return true
+	d.OnHookEnd = func(o object.Object, started time.Time, err error) {
+		run := helm.HookExecution{StartedAt: started, CompletedAt: time.Now(), Phase: helm.HookPhaseSucceeded}
+		if err != nil {
+			run.Phase = helm.HookPhaseFailed
+		}
+		for i, each := range d.Hooks {
+			if reflect.DeepEqual(each, o) {
+				records[i].LastRun = run
+			}
+		}
+	}
+	if u.goal.Remove {
+		return nil
+	}
+	for _, o := range slices.Concat(hook.Of(d.Hooks, d.Operation.Pre()), hook.Of(d.Hooks, d.Operation.Post())) {
+		if previous := u.previousOf(o); previous != nil { // it has become a hook
+			d.Retained[previous.Ref().Identity()] = true
+		}
+	}
+	return u.gaps().CheckHooks(d.Hooks)
 }

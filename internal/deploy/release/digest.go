@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 )
 
-// digestLabel, on a revision's Secret, is a seal and then the digest of its chart. Helm
+// digestLabel, on a revision's Secret, has a hash of its rendering, and then the digest of its chart. Helm
 // stores no dependencies with a chart, so the record alone cannot tell what it was made from.
-// If either hash is ever taken differently, isMetBy falls back on what is stored.
+// If either hash is ever taken differently, matches falls back on what is stored.
 const digestLabel = "salt-k8s-bridge/chart"
 
 func hash(parts ...any) string {
@@ -23,8 +24,8 @@ func hash(parts ...any) string {
 	return fmt.Sprintf("%.15x", sha256.Sum256(data))
 }
 
-// sealOf ties the label to one rendering, since `helm upgrade` copies labels to the next.
-func sealOf(revision *Revision) string {
+// hashRendering ties the label to one rendering, since `helm upgrade` copies labels to the next.
+func hashRendering(revision *Revision) string {
 	texts := []string{revision.Manifest}
 	for _, each := range revision.Hooks {
 		texts = append(texts, each.Manifest)
@@ -53,26 +54,27 @@ func contentOf(c *chart.Chart) string {
 	return hash(metadata, files)
 }
 
-// isMetBy reports whether a revision was made from this chart and these values.
-func (w *wish) isMetBy(ctx context.Context, revision *Revision) (bool, error) {
-	if ChangedValues(revision.Config, w.Values) != nil || contentOf(revision.Chart) != contentOf(w.Chart) {
+// matches reports whether a revision was made from this chart and these values.
+func (r *renderer) matches(ctx context.Context, revision *Revision) (bool, error) {
+	if changedValues(revision.Config, r.Values) != nil || contentOf(revision.Chart) != contentOf(r.Chart) {
 		return false, nil
 	}
-	if digest, isSealed := strings.CutPrefix(revision.Labels[digestLabel], sealOf(revision)); isSealed {
-		return digest == w.digest, nil
+	if digest, isValid := strings.CutPrefix(revision.Labels[digestLabel], hashRendering(revision)); isValid {
+		return digest == r.digest, nil
 	}
-	if hash(withoutBlanks(revision.Chart.Values)) != hash(withoutBlanks(w.Chart.Values)) || !maps.Equal(versionsIn(revision.Chart), versionsIn(w.Chart)) {
+	if hash(withoutBlanks(revision.Chart.Values)) != hash(withoutBlanks(r.Chart.Values)) ||
+		!maps.Equal(versionsIn(revision.Chart), versionsIn(r.Chart)) {
 		return false, nil
 	}
-	return w.hasSameDependencies(ctx, revision)
+	return r.hasSameDependencies(ctx, revision)
 }
 
-// ChangedValues names those that differ.
-func ChangedValues(before, after map[string]any) []string {
+// changedValues names those that differ.
+func changedValues(before, after map[string]any) []string {
 	if len(before)+len(after) == 0 {
 		return nil
 	}
-	return diff.Fields(before, after)
+	return object.ChangedFields(before, after)
 }
 
 // withoutBlanks leaves out nulls and empty maps: versions of Helm differ in which of those they store.

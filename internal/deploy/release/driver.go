@@ -14,7 +14,7 @@ import (
 )
 
 // secrets is what Helm's driver keeps its records in. Writes go through the
-// client, which sees to lost replies, and outlast the call's context, so that a revision is still ended.
+// client, which recovers lost replies, and outlast the call's context, so that a revision is still ended.
 type secrets struct {
 	typed.SecretInterface
 	ctx       context.Context

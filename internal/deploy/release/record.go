@@ -8,11 +8,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/lease"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 )
 
 // These are stored in clusters.
@@ -30,72 +32,17 @@ type record struct {
 	secret object.Object
 }
 
+// An entry has the fields of a deploy.Member that the revisions do not give.
 type entry struct {
-	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
-	Namespace  string `json:"namespace,omitempty"`
-	Name       string `json:"name"`
-	facts
-}
-
-type facts struct {
-	// Adopted is the revision that found the object there, and Tentative says that none has succeeded with it since.
+	deploy.Address
 	Adopted   int  `json:"adopted,omitempty"`
 	Tentative bool `json:"tentative,omitempty"`
-	// Retained marks one that has left the chart, and is still to be deleted.
-	Retained bool `json:"retained,omitempty"`
+	Retained  bool `json:"retained,omitempty"`
 	// Unfinished is the revision whose Job, which has a time to live, was not seen to succeed.
 	Unfinished int `json:"unfinished,omitempty"`
 }
 
-func (e entry) ref() object.Ref {
-	return object.Ref{APIVersion: e.APIVersion, Kind: e.Kind, Namespace: e.Namespace, Name: e.Name}
-}
-
-func (rec *record) index(ref object.Ref) int {
-	return slices.IndexFunc(rec.Entries, func(e entry) bool { return e.ref().Identity() == ref.Identity() })
-}
-
-func (rec *record) of(ref object.Ref) facts {
-	if i := rec.index(ref); i >= 0 {
-		return rec.Entries[i].facts
-	}
-	return facts{}
-}
-
-// set drops an entry that has nothing left to say.
-func (rec *record) set(ref object.Ref, f facts) {
-	e := entry{ref.APIVersion, ref.Kind, ref.Namespace, ref.Name, f}
-	switch i := rec.index(ref); {
-	case i >= 0 && f == facts{}:
-		rec.Entries = slices.Delete(rec.Entries, i, i+1)
-	case i >= 0:
-		rec.Entries[i] = e
-	case f != facts{}:
-		rec.Entries = append(rec.Entries, e)
-	}
-}
-
-func (rec *record) retained() (documents []manifest.Document) {
-	for _, e := range rec.Entries {
-		if e.Retained {
-			documents = append(documents, manifest.FromObject(e.ref().Object()).From("in the release's record"))
-		}
-	}
-	return documents
-}
-
-func (rec *record) encoded() string {
-	data, _ := json.Marshal(rec) // it has only texts and numbers
-	return base64.StdEncoding.EncodeToString(data)
-}
-
-// isSaved reports that the cluster holds the record as it is.
-func (rec *record) isSaved() bool {
-	return len(rec.Entries) == 0 && rec.secret == nil || rec.secret.Text("data", "record") == rec.encoded()
-}
-
-func (r Release) recordRef() object.Ref { return kube.Secrets.Ref(r.Namespace, leasePrefix+r.Name) }
+func (r Release) recordRef() object.Ref { return kube.Secrets.Ref(r.Namespace, recordPrefix+r.Name) }
 
 func (r Release) loadRecord(ctx context.Context) (*record, error) {
 	secret, err := r.Client.Get(ctx, kube.Secrets, r.recordRef())
@@ -113,27 +60,98 @@ func (r Release) loadRecord(ctx context.Context) (*record, error) {
 	return rec, nil
 }
 
-func (r Release) saveRecord(ctx context.Context, rec *record) (err error) {
-	if rec.isSaved() || r.Client.IsDryRun() {
+// loadInventory reads the objects of the revisions in force.
+func (u *update) loadInventory(ctx context.Context) error {
+	var all []engine.Object
+	jobHashes := map[object.Ref]string{}
+	for _, revision := range u.history.inForce() {
+		objects, err := u.manifestsOf(revision)
+		if err != nil {
+			return err
+		}
+		u.addJobHashes(jobHashes, objects)
+		all = append(all, objects...)
+	}
+	found, err := u.Find(ctx, all, u.Namespace)
+	u.setInventory(found, jobHashes)
+	if u.desired.Operation == hook.Install {
+		isWritten := func(o engine.Object) bool { return u.owns(o.Live) && o.Ref != u.NamespaceRef() }
+		u.desired.Resumes = slices.ContainsFunc(found, isWritten)
+	}
+	return err
+}
+
+// setInventory joins the objects of the revisions in force with the record's entries.
+func (u *update) setInventory(objects []engine.Object, jobHashes map[object.Ref]string) {
+	entries := map[object.Ref]entry{}
+	for _, e := range u.record.Entries {
+		entries[e.Ref().Identity()] = e
+	}
+	u.previous = map[object.Ref]object.Object{}
+	for _, o := range objects {
+		e := entries[o.Ref.Identity()]
+		e.Address, u.previous[o.Ref.Identity()] = deploy.Address(o.Ref), o.Desired
+		m := e.member()
+		m.Manifest = o.Desired
+		if hash := jobHashes[o.Ref.Identity()]; hash != "" { // an entry from before those revisions no longer counts
+			m.Run = &deploy.JobRun{Hash: hash, Unknown: e.Unfinished >= u.history.inForce()[0].Version}
+		}
+		u.inventory = append(u.inventory, m)
+	}
+	for _, e := range u.record.Entries {
+		if e.Retained && u.previous[e.Ref().Identity()] == nil {
+			u.inventory = append(u.inventory, e.member())
+		}
+	}
+	u.known = u.inventory.ByIdentity()
+}
+
+func (e entry) member() deploy.Member {
+	return deploy.Member{Address: e.Address, Adopted: e.Adopted, Tentative: e.Tentative, Retained: e.Retained}
+}
+
+// entries returns what the record is to say of the inventory.
+func (u *update) entries() (entries []entry) {
+	jobHashes := map[object.Ref]string{}
+	for _, o := range u.desired.Objects {
+		jobHashes[o.Ref.Identity()] = o.JobHash
+	}
+	for _, m := range u.inventory {
+		e := entry{Address: m.Address, Adopted: m.Adopted, Tentative: m.Tentative, Retained: m.Retained}
+		// An entry has no hash, and is taken to be about the last manifest that has the Job.
+		hash, isDesired := jobHashes[m.Ref().Identity()]
+		if m.Run != nil && !m.Run.HasSucceeded() && (!isDesired || hash == m.Run.Hash) {
+			e.Unfinished = u.revision.Version
+		}
+		if e != (entry{Address: m.Address}) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+func (u *update) Save(ctx context.Context) (err error) {
+	rec := record{Format: recordFormat, Entries: u.entries(), secret: u.recordRef().Object()}
+	if slices.Equal(rec.Entries, u.record.Entries) {
 		return nil
 	}
 	if err := lease.Check(ctx); err != nil {
 		return err
 	}
-	secret := r.recordRef().Object()
-	secret["type"], secret["data"] = recordType, map[string]any{"record": rec.encoded()}
-	switch {
-	case len(rec.Entries) == 0:
-		_, err = r.Client.Delete(ctx, kube.Secrets, rec.secret, kube.DeleteOptions{})
-		secret = nil
-	case rec.secret == nil:
-		secret, err = r.Client.Create(ctx, kube.Secrets, secret, owner.Update)
+	data, _ := json.Marshal(rec) // it has only texts and numbers
+	rec.secret["type"], rec.secret["data"] = recordType, map[string]any{"record": base64.StdEncoding.EncodeToString(data)}
+	switch stored := u.record.secret; {
+	case rec.Entries == nil:
+		_, err = u.Client.Delete(ctx, kube.Secrets, stored, kube.DeleteOptions{})
+		rec.secret = nil
+	case stored == nil:
+		rec.secret, err = u.Client.Create(ctx, kube.Secrets, rec.secret, owner.Update)
 	default:
-		secret.Set(rec.secret.Version(), "metadata", "resourceVersion")
-		secret, err = r.Client.Replace(ctx, kube.Secrets, secret, owner.Update)
+		rec.secret.Set(stored.Version(), "metadata", "resourceVersion")
+		rec.secret, err = u.Client.Replace(ctx, kube.Secrets, rec.secret, owner.Update)
 	}
 	if err == nil {
-		rec.secret = secret
+		u.record = &rec
 	}
-	return kube.Explain(r.recordRef(), "write the release's record", err)
+	return kube.Explain(u.recordRef(), "write the release's record", err)
 }

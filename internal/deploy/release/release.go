@@ -1,7 +1,6 @@
-// Package release keeps Helm releases. It renders with Helm's SDK, records in
-// Helm's own storage and writes as Helm's field manager, so that the helm program
-// can take the next turn. The writing is the engine's, so a preview is the very
-// path of a real run. It knows nothing of Salt.
+// Package release is the lifecycle's store for Helm releases. It renders with Helm's SDK, keeps the revisions in
+// Helm's own storage and writes as Helm's field manager, so that Salt and the helm program can both work on one
+// release. It knows nothing of Salt.
 package release
 
 import (
@@ -14,76 +13,116 @@ import (
 	helm "helm.sh/helm/v4/pkg/release/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/lease"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
+)
+
+// These are stored in clusters.
+const (
+	// recordPrefix starts the names of a release's Lease and of its record.
+	recordPrefix = "salt-helm."
+	// leased labels a pending revision whose writer holds the Lease. Helm's only lock is
+	// a pending revision, which a run that is killed leaves for good.
+	leased    = "salt-k8s-bridge/leased"
+	managedBy = "app.kubernetes.io/managed-by"
 )
 
 // A Release is one call's handle on a release, which need not exist.
 type Release struct {
-	Namespace, Name string
-	Client          *kube.Client
-	// Engine has the options that tie the engine to the call.
-	Engine engine.Options
-	Waiter app.Waiter
-	Lease  lease.Options
-	// HistoryLimit is 0 to keep all revisions.
-	HistoryLimit        int
-	SkipHooks, TakeOver bool
-	// PruneData lets Namespaces, CRDs, volumes and claims be deleted.
-	PruneData bool
+	deploy.Options
+	// Replace and Ignore are as in engine.Options.
+	Replace bool
+	Ignore  []object.Path
 }
 
-func (r Release) String() string { return r.Namespace + "/" + r.Name }
+// A Source is what a release is to be.
+type Source struct {
+	Chart  *chart.Chart
+	Values map[string]any
+	Gaps   manifest.Gaps
+	// Run is the plugin that renders the chart.
+	Run                       chart.Runner
+	CreateNamespace, SkipCRDs bool
+}
 
 // A Revision is Helm's record of one install, upgrade or rollback.
 type Revision = helm.Release
-
-// A Result says what a call did to a release, or would do.
-type Result struct {
-	app.Result
-	// Operation is empty unless a revision was made, or all were removed.
-	Operation hook.Operation
-	// Before and After are the revisions on either side of it. Each may be nil.
-	Before, After *Revision
-}
 
 // ErrAbsent is in the error for a release that does not exist.
 var ErrAbsent = errors.New("not found")
 
 // Check refuses a name that Helm would.
-func (r Release) Check() error {
-	if err := chart.CheckName(r.Name); err != nil {
-		return err
+func (r Release) Check() error { return cmp.Or(chart.CheckName(r.Name), r.ID.Check()) }
+
+// Deploy installs or upgrades a release or, if it has this chart and these values already, repairs its objects.
+func (r Release) Deploy(ctx context.Context, source Source) (deploy.Result, error) {
+	renderer, err := r.newRenderer(ctx, source)
+	if err != nil {
+		return deploy.Result{}, err
 	}
-	return app.ID{Namespace: r.Namespace, Name: r.Name}.Check()
+	return r.lifecycle(renderer).Run(ctx, deploy.Goal{})
 }
 
-// engine returns the options that all of a release's runs of the engine share. Its fields are its own, whoever has edited them.
-func (r Release) engine() engine.Options {
-	opts := r.Engine
-	opts.Namespace, opts.Manager, opts.Force, opts.Owns = r.Namespace, owner.Helm, true, r.owns
-	return opts
+// Rollback makes a new revision of an earlier one.
+func (r Release) Rollback(ctx context.Context, number int) (deploy.Result, error) {
+	history, err := r.ReadHistory(ctx)
+	if err != nil {
+		return deploy.Result{}, err
+	}
+	return r.lifecycle(nil).Rollback(ctx, history.outcomes(), number)
 }
 
-// Read returns the history of a release that exists.
-func (r Release) Read(ctx context.Context) (History, error) {
-	history, err := r.history(ctx)
+// Remove deletes a release's objects, and then its history. What holds data and
+// stays is left in the record, so that a later call can still delete it.
+func (r Release) Remove(ctx context.Context) (deploy.Result, error) {
+	return r.lifecycle(nil).Run(ctx, deploy.Goal{Remove: true})
+}
+
+func (r Release) lifecycle(renderer *renderer) deploy.Lifecycle {
+	return deploy.Lifecycle{Options: r.Options, Policy: deploy.ReleasePolicy, Store: store{r, renderer}, Owner: deploy.Owner{
+		Tracker: r.String(), Manager: owner.Helm, RecordName: r.recordRef().Name, Owns: r.owns, Unmark: unmark,
+	}}
+}
+
+func (r Release) owns(o object.Object) bool {
+	return owner.ReleaseOf(o) == r.String() && owner.Holder(o, r.String()) == ""
+}
+
+func unmark(object.Object) object.Object {
+	return object.Object{"metadata": map[string]any{
+		"labels":      map[string]any{managedBy: nil},
+		"annotations": map[string]any{owner.ReleaseName: nil, owner.ReleaseNamespace: nil},
+	}}
+}
+
+// ReadHistory returns the history of a release that exists.
+func (r Release) ReadHistory(ctx context.Context) (History, error) {
+	history, err := r.loadHistory(ctx)
 	if err == nil && history == nil {
 		return nil, fmt.Errorf("release %s %w", r, ErrAbsent)
 	}
 	return history, err
 }
 
+// Objects reads the objects of a revision.
+func (r Release) Objects(ctx context.Context, revision *Revision) ([]engine.Object, error) {
+	objects, err := r.manifestsOf(revision)
+	if err != nil {
+		return nil, err
+	}
+	return r.Find(ctx, objects, r.Namespace)
+}
+
 // VersionOf returns the version that the release runs of a chart, or "" if it runs none or another chart.
 func (r Release) VersionOf(ctx context.Context, chartName string) (string, error) {
-	history, err := r.history(ctx)
-	if running := cmp.Or(history.lastGood(), history.Latest()); history.isInstalled() && running.Chart.Name() == chartName {
+	history, err := r.loadHistory(ctx)
+	running := history.find(history.outcomes().Running().Number)
+	if history.isInstalled() && running.Chart.Name() == chartName {
 		return running.Chart.Metadata.Version, nil
 	}
 	return "", err
@@ -103,11 +142,11 @@ func ValuesOf(revision *Revision) map[string]any {
 	return values
 }
 
-// Describe returns a revision's description. The helm program stores a failure's whole message there, secrets included.
+// Describe returns a revision's description, with secrets hidden: the helm program stores a failure's whole message.
 func (r Release) Describe(revision *Revision) string {
 	if revision.Info.Status != common.StatusFailed {
 		return revision.Info.Description
 	}
-	_, _ = r.documents(revision) // to learn its Secrets, as far as they can be read
+	_, _ = r.manifestsOf(revision) // to learn its Secrets, as far as they can be read
 	return r.Client.Secrets().Scrub(redact.WithoutValues(revision.Config, revision.Info.Description))
 }

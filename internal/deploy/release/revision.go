@@ -1,225 +1,181 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
+	"time"
 
 	"helm.sh/helm/v4/pkg/release/common"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/hookrun"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/lease"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
-// A transition is an install, an upgrade or a rollback.
-type transition struct {
+// A store is the deploy.Store of a release. renderer is nil unless the call deploys a chart.
+type store struct {
 	Release
-	past            History
-	next            *Revision
-	operation       hook.Operation
-	createNamespace bool
-	// foundations are made before the revision and its hooks.
-	foundations []manifest.Document
-	retryFailed bool
-	// gaps are those among the values that next has just been rendered from.
-	gaps manifest.Gaps
-
-	// The rest is what check has found. former has the objects of the revisions in force, by identity.
-	record   *record
-	desired  []manifest.Document
-	former   map[object.Ref]engine.Change
-	options  engine.Options
-	hooks    *hookrun.Runner
-	forecast engine.Report
-	// plan is nil if it is not the whole of what is to be written.
-	plan *engine.Plan
-	// onFailure, if set, is given the failure of a rollout, while the Lease is still held.
-	onFailure func(ctx context.Context, result *Result, failure error) error
-	// hasBegun says that the revision is stored.
-	hasBegun bool
-	// isRolledOut says that the objects are good, whatever becomes of the bookkeeping.
-	isRolledOut bool
+	renderer *renderer
 }
 
-// wordings are Helm's own for each operation.
-var wordings = map[hook.Operation]struct {
-	pending        common.Status
-	under, success string
+// An update is the deploy.Record of a release: its revisions as they were loaded, and the one that a run adds.
+type update struct {
+	store
+	goal     deploy.Goal
+	history  History
+	outcomes deploy.History
+	record   *record
+	// busy is the error for a latest revision that is under way, or was killed.
+	busy error
+
+	// revision has the desired objects. It is a new one, unless the run repairs or removes the latest.
+	revision *Revision
+	desired  *deploy.Desired
+	// inventory has the objects of the revisions in force, which are also in previous, and those that are retained.
+	inventory deploy.Inventory
+	previous  map[object.Ref]object.Object
+	known     map[object.Ref]deploy.Member
+}
+
+const unfinished = "It did not end"
+
+// Load takes a pending revision of Salt's for failed, which it is once the lock is held.
+func (s store) Load(ctx context.Context, opts deploy.Options, goal deploy.Goal) (_ deploy.Record, err error) {
+	s.Options = opts
+	u := &update{store: s, goal: goal}
+	if u.history, err = u.loadHistory(ctx); err != nil {
+		return nil, err
+	}
+	u.outcomes, u.busy = u.history.outcomes(), u.checkNotBusy(u.history)
+	if u.outcomes.Latest().Outcome == deploy.Deploying {
+		u.history.Latest().SetStatus(common.StatusFailed, unfinished)
+		if lease.IsHeld(ctx) {
+			u.busy, err = nil, u.mark(ctx, u.history.Latest(), common.StatusFailed, "")
+		}
+	}
+	if err == nil {
+		u.record, err = u.loadRecord(ctx)
+	}
+	return u, err
+}
+
+// checkNotBusy cannot tell whether a run that holds no Lease is under way, or was killed.
+func (r Release) checkNotBusy(history History) error {
+	latest := history.Latest()
+	if latest == nil || !latest.Info.Status.IsPending() && latest.Info.Status != common.StatusUninstalling {
+		return nil
+	}
+	remedy, since := "remove it with the state kubernetes.helm_release_absent", latest.Info.LastDeployed
+	if !latest.Info.Status.IsPending() {
+		since = latest.Info.Deleted
+	} else if good := history.outcomes().LastGood().Number; good != 0 {
+		remedy = fmt.Sprintf("run: kubernetes.helm_rollback %s revision=%d namespace=%s", r.Name, good, r.Namespace)
+	}
+	return fmt.Errorf("Release %s has been %s since %s, as revision %d. "+
+		"Either another run is at work on it, or one was killed.\nIf none is at work, %s",
+		r, latest.Info.Status, since.UTC().Format(time.RFC3339), latest.Version, remedy)
+}
+
+func (u *update) History() deploy.History { return u.outcomes }
+
+func (u *update) IsCurrent(ctx context.Context) (bool, error) {
+	history, err := u.loadHistory(ctx)
+	if err != nil {
+		return false, err
+	}
+	record, err := u.loadRecord(ctx)
+	if err != nil || record.secret.Version() != u.record.secret.Version() {
+		return false, err
+	}
+	now, then := history.Latest(), u.history.Latest()
+	if now == nil || then == nil {
+		return now == then, nil
+	}
+	return now.Version == then.Version && now.Info.Status == then.Info.Status, nil
+}
+
+// DryRun checks nothing, since Helm's storage has no dry run.
+func (u *update) DryRun(context.Context) error { return nil }
+
+// statuses are Helm's own words for each operation.
+var statuses = map[hook.Operation]struct {
+	pending           common.Status
+	underWay, success string
 }{
 	hook.Install:  {common.StatusPendingInstall, "Initial install underway", "Install complete"},
 	hook.Upgrade:  {common.StatusPendingUpgrade, "Preparing upgrade", "Upgrade complete"},
 	hook.Rollback: {pending: common.StatusPendingRollback},
 }
 
-// run checks all that it can, and then previews or carries the transition.
-func (t *transition) run(ctx context.Context) (result Result, err error) {
-	if err = t.checkInTime(ctx); err != nil {
-		return result, err
+func (u *update) Begin(ctx context.Context) error {
+	switch {
+	case u.desired.IsRepair || u.goal.Remove && u.desired.Resumes:
+		return nil
+	case u.goal.Remove:
+		return u.mark(ctx, u.revision, common.StatusUninstalling, "Deletion in progress")
+	case u.busy != nil && u.goal.Restores == 0: // as Leases are forbidden, its writer may well be at work
+		return u.busy
 	}
-	if t.Client.IsDryRun() {
-		result.Applied, result.Hooks = t.forecast, hook.Planned(t.hooks.Hooks, t.operation)
-		if err = t.pruning(t.forecast).run(ctx, &result); err == nil {
-			err = t.Waiter.Ready(ctx, slices.Clone(t.forecast))
-		}
-	} else {
-		err = t.carry(ctx, &result)
+	words := statuses[u.desired.Operation]
+	u.revision.SetStatus(words.pending, cmp.Or(words.underWay, fmt.Sprintf("Rollback to %d", u.goal.Restores)))
+	delete(u.revision.Labels, leased)
+	if lease.IsHeld(ctx) {
+		u.revision.Labels[leased] = "true"
 	}
-	if t.hasBegun || err == nil {
-		result.Revision, result.Operation, result.Before, result.After = t.next.Version, t.operation, t.past.Latest(), t.next
+	limit := u.HistoryLimit
+	if u.goal.IsAutomatic { // Finish trims the history then
+		limit = 0
 	}
-	return result, err
+	if err := u.create(ctx, u.revision, limit); err != nil {
+		return err
+	}
+	if err := u.Save(ctx); err != nil {
+		return errors.Join(err, u.markFailed(ctx, err.Error()))
+	}
+	return nil
 }
 
-func (t *transition) checkInTime(ctx context.Context) error {
-	_, err := t.Waiter.Bounded(ctx, func(ctx context.Context) (engine.Report, error) { return nil, t.check(ctx) })
-	return err
+func (u *update) Finish(ctx context.Context, end deploy.Ending) error {
+	switch err := u.Save(ctx); {
+	case u.desired.IsRepair || u.goal.Remove && err != nil:
+		return err
+	case u.goal.Remove:
+		return u.purge(ctx, u.history)
+	case end.Failure != "":
+		return errors.Join(err, u.markFailed(ctx, end.Failure))
+	case err != nil:
+		return errors.Join(err, u.markFailed(ctx, err.Error()))
+	}
+	if err := u.mark(ctx, u.revision, common.StatusDeployed, statuses[u.desired.Operation].success); err != nil {
+		return err
+	}
+	return u.supersedeEarlier(ctx)
 }
 
-func (t *transition) carry(ctx context.Context, result *Result) (err error) {
-	d, _, err := t.pruning(t.forecast).decide(ctx)
-	var isStale bool
-	if err == nil && d.Delete != nil {
-		isStale, err = t.Waiter.ConfirmSource(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	// None of them exists yet, and the record may need the Namespace among them.
-	opts := t.options
-	opts.Gate = nil
-	if result.Applied, err = t.present(ctx, t.foundations, opts); err != nil {
-		return err
-	}
-	return t.exclusively(ctx, func(ctx context.Context, lock lock) error {
-		if err := t.checkStillLatest(ctx, t.past.Latest()); err != nil {
-			return err
-		}
-		if isStale || lock.hasWaited {
-			if err := t.checkInTime(ctx); err != nil {
-				return err
-			}
-		}
-		if delete(t.next.Labels, leased); lock.isHeld {
-			t.next.Labels[leased] = "true"
-		}
-		err := t.revise(ctx, result)
-		if err != nil && t.onFailure != nil && t.hasBegun && !t.isRolledOut && ctx.Err() == nil && !errors.Is(err, lease.ErrTaken) {
-			return t.onFailure(ctx, result, err)
-		}
-		return err
-	})
+func (u *update) markFailed(ctx context.Context, failure string) error {
+	reason, _, _ := strings.Cut(failure, "\n")
+	return u.mark(ctx, u.revision, common.StatusFailed, fmt.Sprintf("The %s failed: %.1000s", u.desired.Operation, reason))
 }
 
-func (t *transition) revise(ctx context.Context, result *Result) (err error) {
-	words := wordings[t.operation]
-	if t.operation == hook.Rollback {
-		words.under = fmt.Sprintf("Rollback to %d", t.next.Info.RollbackRevision)
-	}
-	t.next.SetStatus(words.pending, words.under)
-	if err := t.begin(ctx, t.next); err != nil {
-		return err
-	}
-	t.hasBegun = true
-	err = t.rollOut(ctx, result)
-	if result.Hooks = t.hooks.Ran; err != nil && ctx.Err() != nil {
-		return err // the Lease may be another's, and so the revision
-	}
-	t.noteResults(result.Applied, err == nil)
-	if unsaved := t.saveRecord(ctx, t.record); err != nil || unsaved != nil {
-		err = errors.Join(err, unsaved)
-		reason, _, _ := strings.Cut(t.Client.Secrets().Scrub(err.Error()), "\n")
-		return errors.Join(err, t.mark(ctx, t.next, common.StatusFailed, fmt.Sprintf("The %s failed: %.1000s", t.operation, reason)))
-	}
-	t.isRolledOut = true
-	if err := t.mark(ctx, t.next, common.StatusDeployed, words.success); err != nil {
-		return err
-	}
-	if err := t.retireEarlier(ctx); err != nil {
-		return err
-	}
-	return t.newPruning(t.record, nil, result.Applied).finish(ctx, result)
-}
-
-// rollOut keeps Helm's order: what has left the chart goes before the wait, as it may hold a port or a volume.
-// But data, and what the old Pods use, is retained until the revision has succeeded.
-func (t *transition) rollOut(ctx context.Context, result *Result) error {
-	if err := t.hooks.Run(ctx, t.operation.Pre()); err != nil {
-		return err
-	}
-	foundations := result.Applied
-	applied, err := t.applyAll(ctx)
-	if result.Applied = applied.After(foundations); err != nil {
-		return err
-	}
-	first := t.pruning(nil)
-	first.rules.PruneData = false
-	if err := first.run(ctx, result); err != nil {
-		return err
-	}
-	applied = slices.DeleteFunc(applied, isLeftOut)
-	err = t.Waiter.Ready(ctx, applied)
-	if result.Applied = applied.After(foundations); err != nil { // with the objects as they were last seen
-		return err
-	}
-	return t.hooks.Run(ctx, t.operation.Post())
-}
-
-func (t *transition) applyAll(ctx context.Context) (engine.Report, error) {
-	if t.plan != nil && t.foundations == nil && t.hooks.Ran == nil {
-		return t.Waiter.Bounded(ctx, t.plan.Execute)
-	}
-	if err := t.succeedFormerHelms(ctx); err != nil {
-		return nil, err
-	}
-	return t.present(ctx, t.desired, t.options)
-}
-
-func (t *transition) present(ctx context.Context, documents []manifest.Document, opts engine.Options) (engine.Report, error) {
-	return t.Waiter.Bounded(ctx, func(ctx context.Context) (engine.Report, error) {
-		return engine.Present(ctx, t.Client, documents, opts)
-	})
-}
-
-// pruning returns a pass over what has left the chart. coming are the writes that are still to be made.
-func (t *transition) pruning(coming engine.Report) pruning {
-	staying := slices.Clone(t.forecast)
-	for _, o := range slices.Concat(hook.Of(t.hooks.Hooks, t.operation.Pre()), hook.Of(t.hooks.Hooks, t.operation.Post())) {
-		staying = append(staying, t.formerOf(o)) // it has become a hook
-	}
-	left := maps.Clone(t.former)
-	for _, change := range staying {
-		delete(left, change.Ref.Identity())
-	}
-	var leavers []manifest.Document
-	for _, change := range left {
-		leavers = append(leavers, manifest.FromObject(change.Desired).From(change.Origin))
-	}
-	p := t.newPruning(t.record, leavers, staying)
-	p.restores = t.next.Info.RollbackRevision
-	if t.Waiter.Waits() {
-		p.rules.Coming = coming
-	}
-	return p
-}
-
-// retireEarlier also ends the revisions that a killed run has left pending.
-func (t *transition) retireEarlier(ctx context.Context) error {
-	history, err := t.history(ctx) // of which the oldest may have gone
+// supersedeEarlier also ends the revisions that a killed run has left pending.
+func (u *update) supersedeEarlier(ctx context.Context) error {
+	history, err := u.loadHistory(ctx) // of which the oldest may have gone
 	for _, revision := range history {
 		switch status := revision.Info.Status; {
-		case err != nil || revision.Version >= t.next.Version:
+		case err != nil || revision.Version >= u.revision.Version:
 		case status == common.StatusDeployed || status == common.StatusUninstalling:
-			err = t.mark(ctx, revision, common.StatusSuperseded, "")
+			err = u.mark(ctx, revision, common.StatusSuperseded, "")
 		case status.IsPending():
-			err = t.mark(ctx, revision, common.StatusFailed, unfinished)
+			err = u.mark(ctx, revision, common.StatusFailed, unfinished)
 		}
 	}
-	return err
+	if err != nil || !u.goal.IsAutomatic || u.HistoryLimit == 0 {
+		return err
+	}
+	// The failed revision stays whatever the limit, since it says what to refuse.
+	return u.purge(ctx, history[:max(len(history)-max(u.HistoryLimit, 2), 0)])
 }

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 
 	stored "helm.sh/helm/v4/pkg/release"
 	"helm.sh/helm/v4/pkg/release/common"
@@ -21,22 +24,44 @@ import (
 type History []*Revision
 
 // Latest returns nil if there is none.
-func (h History) Latest() *Revision { return h.newest(func(*Revision) bool { return true }) }
+func (h History) Latest() *Revision {
+	if len(h) == 0 {
+		return nil
+	}
+	return h[len(h)-1]
+}
 
-func (h History) newest(isWanted func(*Revision) bool) *Revision {
-	for _, each := range slices.Backward(h) {
-		if isWanted(each) {
-			return each
-		}
+func (h History) find(number int) *Revision {
+	if i := slices.IndexFunc(h, func(r *Revision) bool { return r.Version == number }); i >= 0 {
+		return h[i]
 	}
 	return nil
 }
 
-func hasSucceeded(r *Revision) bool {
-	return r.Info.Status == common.StatusDeployed || r.Info.Status == common.StatusSuperseded
+func isUninstalled(r *Revision) bool { return r.Info.Status == common.StatusUninstalled }
+
+func (h History) isInstalled() bool { return h != nil && !isUninstalled(h.Latest()) }
+
+// outcomes returns the history as the lifecycle sees it. Only a revision of Salt's counts as under way,
+// since a wait for the Lease says nothing of any other.
+func (h History) outcomes() (outcomes deploy.History) {
+	for _, r := range h {
+		outcome := deploy.Failed
+		switch status := r.Info.Status; {
+		case status == common.StatusDeployed || status == common.StatusSuperseded:
+			outcome = deploy.Succeeded
+		case isUninstalled(r):
+			outcome = deploy.Uninstalled
+		case status.IsPending() && r.Labels[leased] != "":
+			outcome = deploy.Deploying
+		}
+		outcomes = append(outcomes, deploy.Revision{Number: r.Version, Outcome: outcome, Digest: digestOfNumber(r.Version)})
+	}
+	return outcomes
 }
 
-func isUninstalled(r *Revision) bool { return r.Info.Status == common.StatusUninstalled }
+// digestOfNumber makes each revision differ from all others, as it does for `helm rollback`.
+func digestOfNumber(number int) string { return strconv.Itoa(number) }
 
 // inForce returns the revisions whose objects may exist: the last that is deployed, and all since.
 func (h History) inForce() History {
@@ -51,15 +76,6 @@ func (h History) inForce() History {
 	return h
 }
 
-// lastGood returns the revision to go back to, or nil.
-func (h History) lastGood() *Revision {
-	good := h.newest(func(r *Revision) bool { return hasSucceeded(r) || isUninstalled(r) })
-	if good == nil || isUninstalled(good) {
-		return nil
-	}
-	return good
-}
-
 func revisionsIn(found []stored.Releaser) (history History) {
 	for _, each := range found {
 		if r, is := each.(*Revision); is && r.Info != nil && r.Chart != nil && r.Chart.Metadata != nil {
@@ -67,12 +83,12 @@ func revisionsIn(found []stored.Releaser) (history History) {
 		}
 	}
 	slices.SortFunc(history, func(a, b *Revision) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Version, b.Version))
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), a.Version-b.Version)
 	})
 	return history
 }
 
-func (r Release) history(ctx context.Context) (History, error) {
+func (r Release) loadHistory(ctx context.Context) (History, error) {
 	store, secrets, err := openStorage(ctx, r.Client, r.Namespace)
 	if err != nil {
 		return nil, err
@@ -112,13 +128,13 @@ func List(ctx context.Context, c *kube.Client, namespace string) (latest []*Revi
 	return latest, nil
 }
 
-// begin stores a pending revision. That is Helm's lock: of two writers, one finds the number taken.
-func (r Release) begin(ctx context.Context, next *Revision) error {
+// create stores a pending revision. That is Helm's lock: of two writers, one finds the number taken.
+func (r Release) create(ctx context.Context, next *Revision, historyLimit int) error {
 	return r.write(ctx, next, func(store *storage.Storage) error {
-		store.MaxHistory = r.HistoryLimit
+		store.MaxHistory = historyLimit
 		err := store.Create(next)
 		if errors.Is(err, driver.ErrReleaseExists) {
-			return errOvertaken
+			return deploy.ErrChanged
 		}
 		return err
 	})

@@ -3,10 +3,8 @@ package diff
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -38,21 +36,21 @@ type writer struct {
 
 // report adds one difference. Values are scrubbed first, while they are whole:
 // a secret that has been split into lines or cut short could not be found.
-func (w *writer) report(field string, before, after any) {
-	before, after = scrubbed(before, after, w.secrets)
+func (w *writer) report(d object.Difference) {
+	before, after := scrubbed(d, w.secrets)
 	oldText, oldFits := inline(before)
 	newText, newFits := inline(after)
 	switch {
-	case before == absent{}:
-		w.addValue("+ "+field, after)
-	case after == absent{}:
-		w.addValue("- "+field, before)
+	case before == absent:
+		w.addValue("+ "+d.Field, after)
+	case after == absent:
+		w.addValue("- "+d.Field, before)
 	case reflect.DeepEqual(before, after):
-		w.lines = append(w.lines, fmt.Sprintf("~ %s: %s", field, ChangedUnseen))
+		w.lines = append(w.lines, fmt.Sprintf("~ %s: %s", d.Field, ChangedUnseen))
 	case oldFits && newFits:
-		w.lines = append(w.lines, fmt.Sprintf("~ %s: %s -> %s", field, oldText, newText))
+		w.lines = append(w.lines, fmt.Sprintf("~ %s: %s -> %s", d.Field, oldText, newText))
 	default:
-		w.addBlock("~ "+field, lineDiff(block(before), block(after)))
+		w.addBlock("~ "+d.Field, lineDiff(block(before), block(after)))
 	}
 }
 
@@ -129,56 +127,4 @@ func longLineDiff(before, after []rune) string {
 		return fmt.Sprintf("-%s\n+%s", string(before), string(after))
 	}
 	return fmt.Sprintf("-...%s\n+...%s", string(before[same-lead:]), string(after[same-lead:]))
-}
-
-func scrubbed(before, after any, secrets *redact.Secrets) (was, now any) {
-	if before == (absent{}) {
-		return before, secrets.ScrubValues(after)
-	}
-	return secrets.ScrubChange(before, after)
-}
-
-// Unified returns a unified diff of an object's YAML. Either side may be nil. A hidden value that changes still shows
-// as a change.
-func Unified(key string, before, after object.Object, secrets *redact.Secrets) string {
-	secrets.LearnLeaving(before, after)
-	hiddenAt := place{hidden: slices.Concat(secrets.Fields(before), secrets.Fields(after))}
-	was, now := redacted(hiddenAt, map[string]any(before), map[string]any(after), secrets)
-	side := func(label string, o object.Object, shown any) (string, string) {
-		if o == nil {
-			return "/dev/null", ""
-		}
-		return label + "/" + key, object.YAML(shown)
-	}
-	oldLabel, oldText := side("live", before, was)
-	newLabel, newText := side("desired", after, now)
-	return udiff.Unified(oldLabel, newLabel, oldText, newText)
-}
-
-// conceal returns copies of two values with their secrets hidden.
-func redacted(at place, before, after any, secrets *redact.Secrets) (any, any) {
-	if oldMap, newMap, areMaps := asMaps(before, after); areMaps && !at.isHidden() {
-		was, now := map[string]any{}, map[string]any{}
-		for _, key := range keysOf(oldMap, newMap) {
-			was[key], now[key] = redacted(at.key(key), field(oldMap, key), field(newMap, key), secrets)
-		}
-		return present(was, before), present(now, after)
-	}
-	was, now := scrubbed(before, after, secrets)
-	if at.hidden != nil {
-		was, now = hide(before), hide(after)
-	}
-	if reflect.DeepEqual(was, now) && !reflect.DeepEqual(before, after) {
-		return redact.Hidden + " (before)", redact.Hidden + " (after)"
-	}
-	return was, now
-}
-
-// present returns what is left of a map, unless the original was not there.
-func present(m map[string]any, original any) any {
-	if _, isAbsent := original.(absent); isAbsent {
-		return original
-	}
-	maps.DeleteFunc(m, func(_ string, value any) bool { _, isAbsent := value.(absent); return isAbsent })
-	return m
 }

@@ -48,7 +48,7 @@ func TestObjectHoldsOnlyExactlyWhatTheManagerOwns(t *testing.T) {
 		spec: {nodeSelector: {disk: ssd, zone: west}, containers: [{name: a, args: [x, z]}, {name: b}]}}`
 	owners, err := Default.Read(testkit.Object(t, live))
 	testkit.Must(t, err)
-	if !owners.Holds(testkit.Object(t, desired)) {
+	if !owners.IsUpToDate(testkit.Object(t, desired)) {
 		t.Fatalf("it does not hold its own view, %v", owners.View())
 	}
 	for name, edit := range map[string][2]string{
@@ -61,7 +61,7 @@ func TestObjectHoldsOnlyExactlyWhatTheManagerOwns(t *testing.T) {
 		"reordered items":          {"{name: a, args: [x, z]}, {name: b}", "{name: b}, {name: a, args: [x, z]}"},
 		"another version":          {"apiVersion: v1", "apiVersion: v2"},
 	} {
-		if owners.Holds(testkit.Object(t, strings.Replace(desired, edit[0], edit[1], 1))) {
+		if owners.IsUpToDate(testkit.Object(t, strings.Replace(desired, edit[0], edit[1], 1))) {
 			t.Errorf("a manifest with a %s counts as unchanged", name)
 		}
 	}

@@ -103,9 +103,9 @@ func lookup(o object.Object, path fieldpath.Path) (any, bool) {
 	return v, true
 }
 
-// Holds reports whether the manager owns exactly the fields of desired, and they have its values, so that applying it
+// IsUpToDate reports whether the manager owns exactly the fields of desired, and they have its values, so that applying it
 // could change nothing. False means only that the server must be asked.
-func (r ManagedFields) Holds(desired object.Object) bool {
+func (r ManagedFields) IsUpToDate(desired object.Object) bool {
 	ref := desired.Ref()
 	if !r.isFirstApply() && r.mine.Text("apiVersion") != ref.APIVersion {
 		return false

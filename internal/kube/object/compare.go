@@ -70,7 +70,9 @@ func (d differ) compare(at cursor, before, after any) {
 	case at.isHidden():
 		d(Difference{at.name, before, after, true})
 	case (wasMap || before == Absent{}) && (isMap || after == Absent{}) && len(oldMap)+len(newMap) > 0:
-		d.compareMaps(at, oldMap, newMap)
+		for _, key := range KeysOf(oldMap, newMap) {
+			d.compare(at.key(key), ValueOf(oldMap, key), ValueOf(newMap, key))
+		}
 	case at.hidden != nil:
 		d(Difference{at.name, before, after, true})
 	case wasList && isList:
@@ -80,15 +82,15 @@ func (d differ) compare(at cursor, before, after any) {
 	}
 }
 
-func (d differ) compareMaps(at cursor, before, after map[string]any) {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+// KeysOf returns those of two maps, sorted.
+func KeysOf(a, b map[string]any) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		d.compare(at.key(key), valueOf(before, key), valueOf(after, key))
-	}
+	return slices.Compact(keys)
 }
 
-func valueOf(m map[string]any, key string) any {
+// ValueOf returns Absent for a key that a map lacks.
+func ValueOf(m map[string]any, key string) any {
 	if value, present := m[key]; present {
 		return value
 	}

@@ -124,8 +124,8 @@ func Clean(live object.Object, hasStatus bool) (object.Object, error) {
 // transientKinds record what is happening, and not a desired state.
 var transientKinds = []string{"Event", "Event.events.k8s.io", "Lease.coordination.k8s.io"}
 
-// IsPassing reports a kind that is exported only if it is named.
-func IsPassing(kind schema.GroupKind) bool { return slices.Contains(transientKinds, kind.String()) }
+// IsTransient reports a kind that is exported only if it is named.
+func IsTransient(kind schema.GroupKind) bool { return slices.Contains(transientKinds, kind.String()) }
 
 // IsDerived reports an object that the cluster, or an app, would make by itself.
 func IsDerived(o object.Object) bool {

@@ -41,9 +41,9 @@ func (o Operation) Post() Event { return Event("post-" + o) }
 // A Set is the hooks of a source. Apps store it.
 type Set struct {
 	Hooks []object.Object `json:"hooks,omitempty"`
-	// Steady has the hooks that can run, without the fields that differ in each rendering. Comparing it shows whether
+	// Stable has the hooks that can run, without the fields that differ in each rendering. Comparing it shows whether
 	// the hooks have really changed.
-	Steady []object.Object `json:"steadyHooks,omitempty"`
+	Stable []object.Object `json:"steadyHooks,omitempty"`
 }
 
 // Is reports whether an object is a hook.
@@ -110,16 +110,6 @@ func Resuming(hooks []object.Object) []object.Object {
 // Name names a hook in a message. It may have no name but a generateName.
 func Name(o object.Object) string {
 	return o.Ref().Kind + " " + cmp.Or(o.Ref().Name, o.Text("metadata", "generateName"))
-}
-
-// Planned lists the hooks that an operation would run, in order.
-func Planned(hooks []object.Object, operation Operation) (lines []string) {
-	for _, event := range []Event{operation.Pre(), operation.Post()} {
-		for _, o := range Of(hooks, event) {
-			lines = append(lines, Describe(o, event))
-		}
-	}
-	return lines
 }
 
 // Describe names a hook and its event.

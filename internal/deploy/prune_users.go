@@ -1,4 +1,4 @@
-package prune
+package deploy
 
 import (
 	"context"
@@ -17,32 +17,33 @@ import (
 
 // users finds the Pods that still need a ConfigMap or a Secret.
 type users struct {
-	Rules
-	// ending has the UIDs of the objects whose Pods are about to end.
-	ending map[string]bool
+	*decision
+	// pending are the writes that are yet to be made and awaited, and may put an end to some Pods.
+	pending engine.Changes
 	// pods are by namespace, and controllers by UID.
 	pods        map[string][]object.Object
 	controllers map[string]object.Object
 }
 
-func (r Rules) newUsers(deleted engine.Report) *users {
-	u := &users{r, map[string]bool{}, map[string][]object.Object{}, map[string]object.Object{}}
-	for _, change := range deleted {
-		u.ending[change.Live.UID()] = true
+func (d *decision) newUsers(pending engine.Changes) *users {
+	if !d.Wait.Enabled {
+		pending = nil
 	}
-	return u
+	return &users{d, pending, map[string][]object.Object{}, map[string]object.Object{}}
 }
 
-// whyUsed names a Pod that uses an object, and has neither ended nor begun to. It is empty if there is none, or Pods may not be listed.
+// whyUsed names a Pod that uses an object, and has neither ended nor begun to.
+// It is empty if there is none, or Pods may not be listed.
 func (u *users) whyUsed(ctx context.Context, o object.Object) (string, error) {
 	ref := o.Ref()
-	if u.IsRemoval || registry.For(ref.GroupKind()).UsedAt == nil {
+	if u.goal.Remove || registry.For(ref.GroupKind()).UsedAt == nil {
 		return "", nil
 	}
 	if _, isListed := u.pods[ref.Namespace]; !isListed {
 		opts := kube.ListOptions{Namespace: ref.Namespace, FieldSelector: "status.phase!=Succeeded,status.phase!=Failed"}
 		pods, err := u.Client.List(ctx, kube.Pods, opts)
-		if u.pods[ref.Namespace] = pods; err != nil && !apierrors.IsForbidden(err) {
+		u.pods[ref.Namespace] = pods
+		if err != nil && !apierrors.IsForbidden(err) {
 			return "", kube.ExplainList(kube.Pods, err)
 		}
 	}
@@ -72,8 +73,10 @@ const maxControllers = 8
 // isEnding reports that a Pod, or one of the controllers above it, is to be deleted, or to do without an object.
 func (u *users) isEnding(ctx context.Context, o object.Object, used object.Ref) (bool, error) {
 	uid := o.UID()
+	isDeleted := func(o engine.Object) bool { return o.Live.UID() == uid }
+	stopsUsing := func(change engine.Change) bool { return change.Live.UID() == uid && drops(change, used) }
 	for range maxControllers {
-		if u.ending[uid] || slices.ContainsFunc(u.Coming, func(change engine.Change) bool { return change.Live.UID() == uid && drops(change, used) }) {
+		if slices.ContainsFunc(u.pruning.delete, isDeleted) || slices.ContainsFunc(u.pending, stopsUsing) {
 			return true, nil
 		}
 		if o.Controller() == nil {
@@ -84,8 +87,10 @@ func (u *users) isEnding(ctx context.Context, o object.Object, used object.Ref) 
 		if kube.IsOutage(err) {
 			return false, err
 		}
-		// The garbage collector has yet to get to the Pods of one that is gone. One that may not be read ends the chain.
-		if o = controller; err == nil && (o.UID() != uid || o.Terminating()) {
+		// The garbage collector has yet to get to the Pods of one that is gone.
+		// One that may not be read ends the chain.
+		o = controller
+		if err == nil && (o.UID() != uid || o.Terminating()) {
 			return true, nil
 		}
 	}
@@ -94,7 +99,8 @@ func (u *users) isEnding(ctx context.Context, o object.Object, used object.Ref) 
 
 // drops reports a change that replaces a workload's Pods with some that do not use an object.
 func drops(change engine.Change, used object.Ref) bool {
-	rolls := slices.Contains(workload.Revisioned.Members, change.Ref.GroupKind()) && ready.WhyNoRollout(change.Desired) == ""
+	rolls := slices.Contains(workload.Revisioned.Members, change.Ref.GroupKind()) &&
+		ready.WhyNoRollout(change.Desired) == ""
 	return (rolls || change.Action == engine.Replace) && !needs(change.Desired, used)
 }
 

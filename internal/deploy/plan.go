@@ -1,0 +1,178 @@
+package deploy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
+)
+
+// A run is one plan of the lifecycle, and what has come of it.
+type run struct {
+	Lifecycle
+	goal   Goal
+	record Record
+	// history and known are the revisions and the members as they were loaded.
+	history History
+	known   map[object.Ref]Member
+
+	desired *Desired
+	// writes has a change for each of the desired objects, in their order.
+	writes  engine.Plan
+	hooks   hookRunner
+	pruning pruning
+
+	result Result
+	// stays says why each object that has left the source is not deleted.
+	stays map[object.Ref]string
+	// deletedLast is the deletion of the record's own Namespace, if any.
+	deletedLast engine.Changes
+}
+
+// plan reads the record, works out every write, hook and deletion, and has the server check them.
+// It writes no object. The run is never nil, but with an error it is incomplete.
+func (l Lifecycle) plan(ctx context.Context, goal Goal) (r *run, err error) {
+	r = &run{Lifecycle: l, goal: goal, stays: map[object.Ref]string{}}
+	if r.record, err = l.Store.Load(ctx, l.Options, goal); err != nil {
+		return &run{Lifecycle: l}, err
+	}
+	r.history = slices.Clone(r.record.History())
+	err = r.planWrites(ctx)
+	if r.desired == nil {
+		return r, err
+	}
+	r.hooks = r.newHookRunner()
+	if err != nil && !r.leaveRejectionsToHooks() {
+		return r, err
+	}
+	if err := r.hooks.check(ctx); err != nil {
+		return r, err
+	}
+	r.pruning, err = r.planPruning(ctx, l.PruneData, r.writes.Changes)
+	return r, err
+}
+
+func (r *run) planWrites(ctx context.Context) error {
+	desired, err := r.record.Desired(ctx)
+	if err != nil {
+		return err
+	}
+	r.desired, r.writes = desired, engine.Plan{}
+	if r.known == nil {
+		r.known = desired.Inventory.ByIdentity()
+	}
+	objects := make([]engine.Object, len(desired.Objects))
+	for i, o := range desired.Objects {
+		if err := r.checkExpiredJob(o); err != nil {
+			return o.Explain(err)
+		}
+		o.Ref, objects[i] = o.Desired.Ref(), o.Object
+	}
+	r.writes, err = r.Plan(ctx, objects, r.engineOptions())
+	isInvalidUpdate := func(change engine.Change) bool { return change.Live != nil && apierrors.IsInvalid(change.Err) }
+	if desired.IsRepair && slices.ContainsFunc(r.writes.Changes, isInvalidUpdate) {
+		return fmt.Errorf("%w\nThat object has been edited in a way that an apply cannot undo. "+
+			"Undo the edit, or delete the object and run this again", err)
+	}
+	return err
+}
+
+func (r *run) engineOptions() engine.Options {
+	opts := r.desired.Options
+	opts.Namespace, opts.Manager, opts.Owns, opts.Ordered = r.Namespace, r.Manager, r.Owns, r.FollowsOrder
+	return opts
+}
+
+// leaveRejectionsToHooks reports that a hook may end all of the server's rejections, as by installing a CRD.
+// It then marks those objects as not yet validated.
+func (r *run) leaveRejectionsToHooks() bool {
+	first, changes := r.hooks.due(r.hooks.operation.Pre()), r.writes.Changes
+	isRejected := func(c engine.Change) bool { return c.Err != nil }
+	isFinal := func(c engine.Change) bool { return isRejected(c) && !engine.DependsOnPendingChange(c.Err) }
+	if !r.HooksMayEndRejections || len(first) == 0 ||
+		!slices.ContainsFunc(changes, isRejected) || slices.ContainsFunc(changes, isFinal) {
+		return false
+	}
+	for i := range changes {
+		if change := &changes[i]; isRejected(*change) {
+			change.Action = engine.Create
+			if change.Live != nil {
+				change.Action = engine.Update
+			}
+			for _, o := range first {
+				change.DependsOn = append(change.DependsOn, o.Ref())
+			}
+		}
+	}
+	return true
+}
+
+// hasWork reports whether there is anything to write, if only to the record.
+func (r *run) hasWork() bool {
+	return r.desired.IsNew || r.desired.Operation != "" || r.writes.HasWork() ||
+		r.pruning.delete != nil || r.pruning.unmark != nil || r.desired.IsRepair && len(r.pruning.forget) > 0 ||
+		slices.ContainsFunc(r.desired.Objects, r.hasJobOutcomeToRecord)
+}
+
+// mayBeFaultOfAnotherRun reports that a plan has failed while another run was under way, or after one was killed.
+// It is then worth the wait for the lock.
+func (r *run) mayBeFaultOfAnotherRun(ctx context.Context, failure error) bool {
+	return r.record != nil && !r.Client.IsDryRun() && !kube.IsOutage(failure) &&
+		(r.history.Latest().Outcome == Deploying || owesRollback(failure) || errors.Is(r.checkCurrent(ctx), ErrChanged))
+}
+
+// preview reports what execute would do. The client can only dry-run.
+func (r *run) preview(ctx context.Context) error {
+	if err := r.waitOnly(ctx); err != nil {
+		return err
+	}
+	r.hooks.ran = r.hooks.planned()
+	createsNamespace := r.Predicted(r.NamespaceRef()) == engine.Create
+	for _, change := range r.writes.Changes {
+		createsNamespace = createsNamespace || change.Ref == r.NamespaceRef() && change.Action == engine.Create
+		if change.Expect && change.Result == nil {
+			r.result.IsUndecided = true
+			r.result.Remarks = append(r.result.Remarks, fmt.Sprintf("This would wait for %s to exist", change.Ref))
+		}
+	}
+	if _, err := r.executePruning(ctx, r.pruning); err != nil {
+		return err
+	}
+	r.noteStart()
+	if createsNamespace {
+		return nil
+	}
+	if err := r.dryRunLock(ctx); err != nil {
+		return err
+	}
+	return r.record.DryRun(ctx)
+}
+
+// noteStart adds to the result what is true of a run whose change to the record stands.
+func (r *run) noteStart() {
+	r.result.Summary, r.result.IsRemoved = r.desired.Summary, r.desired.Operation == hook.Delete
+	if latest := r.history.Latest(); latest.Outcome == Deploying && !r.goal.Remove {
+		remark := fmt.Sprintf("Revision %d did not end, so a new one takes its place", latest.Number)
+		r.result.Remarks = slices.Insert(r.result.Remarks, 0, remark)
+	}
+}
+
+func (r *run) report() Result {
+	result := r.result
+	result.Hooks = r.hooks.ran
+	if r.desired != nil {
+		result.Remarks = slices.Concat(result.Remarks, r.desired.Remarks)
+	}
+	for _, ref := range slices.SortedFunc(maps.Keys(r.stays), compareRefs) {
+		result.Remarks = append(result.Remarks, fmt.Sprintf("%s stays: %s", ref, r.stays[ref]))
+	}
+	return result
+}

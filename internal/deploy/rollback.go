@@ -1,0 +1,66 @@
+package deploy
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// Rollback deploys an earlier revision again, as a new one. With 0 that is the last good one that differs from the latest.
+func (l Lifecycle) Rollback(ctx context.Context, history History, number int) (Result, error) {
+	target := history.Newest(func(r Revision) bool {
+		return r.Number == number || number == 0 && r.Outcome == Succeeded && r.Digest != history.Latest().Digest
+	})
+	switch {
+	case target.Number != 0:
+	case number == 0:
+		return Result{}, fmt.Errorf("%s %s has no earlier good revision to return to", l.Noun, l.ID)
+	default:
+		return Result{}, fmt.Errorf("the history of %s %s has no revision %d; %s lists those that it has",
+			l.Noun, l.ID, number, l.HistoryFunction)
+	}
+	result, err := l.Run(ctx, Goal{Restores: target.Number})
+	result.Restores = target.Number
+	return result, err
+}
+
+// wouldRollBack reports whether a failure of the run is followed by rollBackAfter.
+func (r *run) wouldRollBack() bool {
+	good := r.history.LastGood()
+	return r.RollbackOnFailure && good.Digest != r.desired.Digest && (good.Number != 0 || r.UninstallsFailedInstall)
+}
+
+// rollBackAfter returns to the last good revision, or removes a first install, and adds that to the failure.
+// The lock is held.
+func (r *run) rollBackAfter(ctx context.Context, failure error) error {
+	good := r.history.LastGood().Number
+	goal, step := Goal{Restores: good, IsAutomatic: true}, fmt.Sprintf("The rollback to revision %d", good)
+	success := fmt.Sprintf("Rolled back to revision %d", good)
+	switch {
+	case len(r.history) == 0:
+		goal, step, success = Goal{Remove: true}, "The rollback", "Uninstalled, since it has no good revision to return to"
+	case good == 0:
+		return fmt.Errorf("%w\nThere is no good revision to return to", failure)
+	}
+	undo, err := r.forRollback().plan(ctx, goal)
+	if err == nil {
+		err = undo.execute(ctx)
+	}
+	r.result.Rollback = new(undo.report())
+	r.result.Rollback.Summary, r.result.Rollback.IsRemoved = nil, false
+	if err != nil {
+		return fmt.Errorf("%w\n%s failed too: %v", failure, step, err) //nolint:errorlint // no ErrChanged is to repeat the deploy
+	}
+	return fmt.Errorf("%w\n%s", failure, success)
+}
+
+// forRollback gives a rollback the whole timeout, and none of the call's criteria, which are about the failed
+// objects. It deletes no data, since nobody has seen a preview of it.
+func (l Lifecycle) forRollback() Lifecycle {
+	l.Engine = new(*l.Engine)
+	l.StartTimeoutAt(time.Now())
+	l.Wait.Criteria, l.BeforeWait, l.ConfirmSource = nil, nil, nil
+	l.PruneData, l.RollbackOnFailure, l.RetryFailed = false, false, false
+	l.TakeOver = l.TakeOver && l.RollbackTakesOver
+	return l
+}

@@ -2,34 +2,12 @@
 
 import json
 
-from tests.objects import annotated, make
-
-PART_OF = "applyset.kubernetes.io/part-of"
-
-
-def kapp(manifest, **annotations):
-    """Add kapp's annotations, each named with _ for -."""
-    named = {f"kapp.k14s.io/{key.replace('_', '-')}": text for key, text in annotations.items()}
-    return annotated(manifest, manifest["metadata"].get("annotations", {}) | named)
-
-
-def kapp_config(**keys):
-    return {"apiVersion": "kapp.k14s.io/v1alpha1", "kind": "Config", **keys}
-
-
-def claim(name="data"):
-    spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Mi"}}}
-    return kapp(make("v1", "PersistentVolumeClaim", name, spec=spec), disable_wait="")
-
 
 class App:
     def __init__(self, minion, cluster, ns, name="shop", **arguments):
         self.minion, self.cluster, self.ns, self.name = minion, cluster, ns, name
         self._address = {"name": name, "namespace": ns}
         self._arguments = {"timeout": 60, **self._address, **arguments}
-
-    def other(self, name):
-        return App(self.minion, self.cluster, self.ns, name)
 
     def attempt(self, *objects, **arguments):
         given = {} if "source" in self._arguments | arguments else {"manifest": list(objects)}
@@ -53,9 +31,6 @@ class App:
     def call(self, function, **arguments):
         return self.minion.call(f"kubernetes.{function}", **self._address | arguments)
 
-    def outcomes(self):
-        return {each["revision"]: each["outcome"] for each in self.call("app_history")}
-
     def get(self, kind, name):
         return self.cluster.get(kind, name, self.ns)
 
@@ -65,9 +40,3 @@ class App:
 
     def key(self, name, kind="v1/ConfigMap"):
         return f"{kind}/{self.ns}/{name}"
-
-    def kubectl(self, *arguments, **options):
-        return self.cluster.kubectl("-n", self.ns, *arguments, **options)
-
-    def patch(self, kind, name, *flags, **fields):
-        self.kubectl("patch", kind, name, "--type=merge", "-p", json.dumps(fields), *flags)

@@ -8,7 +8,7 @@ import yaml
 from salt.exceptions import CommandExecutionError
 
 from tests.harness.programs import helm
-from tests.objects import annotated, configmap, job
+from tests.objects import annotated, configmap
 
 SETTINGS = """\
 apiVersion: v1
@@ -92,20 +92,6 @@ def hook(manifest, events, weight=0, policy=None):
 def marker(name, events, **options):
     """A hook that needs no node."""
     return hook(configmap(name, greeting="{{ .Values.greeting }}"), events, **options)
-
-
-def failing_hook(events):
-    return hook(job("echo the table is locked; exit {{ .Values.status }}", "migrate"), events)
-
-
-def order_of_writes(requests, *names):
-    """Return the names that were written or deleted, in order, with - before the latter."""
-    steps = []
-    for verb, uri in requests:
-        name = uri.split("?")[0].rsplit("/")[-1]
-        if name in names and verb in ("patch", "delete") and "dryRun" not in uri:
-            steps.append(("-" if verb == "delete" else "") + name)
-    return steps
 
 
 class Release:

@@ -8,10 +8,8 @@ import salt._logging
 
 from tests.apps import App
 from tests.charts import Release
-from tests.deployers import AppDeployer, ReleaseDeployer
+from tests.harness import chart_repository, faults, speedups
 from tests.harness import cluster as clusters
-from tests.harness import faults, speedups
-from tests.harness import shelf as shelves
 from tests.harness.minion import Minion
 from tests.harness.programs import OUTSIDE_FILES
 from tests.harness.site import is_connection_variable
@@ -97,7 +95,7 @@ def shop(cluster, needs_node):
 
 @pytest.fixture(scope="session")
 def shelf(tmp_path_factory):
-    with shelves.start(tmp_path_factory.mktemp("shelf")) as started:
+    with chart_repository.start(tmp_path_factory.mktemp("charts")) as started:
         yield started
 
 
@@ -109,11 +107,6 @@ def app(minion, cluster, ns):
 @pytest.fixture
 def release(minion, cluster, ns, tmp_path):
     return Release(minion, cluster, ns, tmp_path)
-
-
-@pytest.fixture(params=[AppDeployer, ReleaseDeployer], ids=lambda kind: kind.noun)
-def deployer(request, minion, cluster, ns):
-    return request.param(minion, cluster, ns)
 
 
 @pytest.fixture

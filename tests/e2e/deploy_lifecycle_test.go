@@ -19,6 +19,7 @@ var lifecycleCases = map[string]deployCases{
 	"interruptions": deployInterruptionCases,
 	"jobs":          deployJobCases,
 	"hooks":         deployHookCases,
+	"charts":        deployChartCases,
 }
 
 // TestLifecycle runs every case against an app and against a release, as TestLifecycle/TOPIC/CASE/KIND.

@@ -34,13 +34,14 @@ type hookRunner struct {
 }
 
 func (r *run) newHookRunner() hookRunner {
-	h := hookRunner{Lifecycle: r.Lifecycle, all: r.desired.Hooks, operation: r.desired.Operation, onEnd: r.desired.OnHookEnd}
+	d := r.desired
+	h := hookRunner{Lifecycle: r.Lifecycle, all: d.Hooks, operation: d.Operation, onEnd: d.OnHookEnd}
 	switch {
 	case r.SkipHooks || h.operation == "":
 		h.all = nil
-	case r.desired.Resumes && h.operation == hook.Install:
+	case d.Resumes && h.operation == hook.Install:
 		h.all = hook.Resuming(h.all)
-	case r.desired.Resumes:
+	case d.Resumes:
 		h.skipsPre = true
 	}
 	return h
@@ -175,7 +176,9 @@ func (h *hookRunner) runOne(ctx context.Context, o object.Object, event hook.Eve
 }
 
 // write adds to another's object, but takes none of its fields and does not make a hook of it.
-func (h *hookRunner) write(ctx context.Context, c *kube.Client, change engine.Change, event hook.Event) (object.Object, error) {
+func (h *hookRunner) write(
+	ctx context.Context, c *kube.Client, change engine.Change, event hook.Event,
+) (object.Object, error) {
 	manager := string(h.Manager)
 	if change.Ref.Name == "" {
 		return c.Create(ctx, change.Resource, change.Desired, manager)

@@ -57,8 +57,8 @@ func (r *run) checkExpiredJob(o *Object) error {
 		return errors.New("it failed, and its time to live has removed it; " +
 			"change it, or set retry_failed: true to run it again")
 	case r.goal.Restores == 0:
-		return errors.New("its outcome is unknown, since its time to live has removed it before any run saw it succeed; " +
-			"change or drop it, or set retry_failed: true to run it again")
+		return errors.New("its outcome is unknown, since its time to live has removed it before any run " +
+			"saw it succeed; change or drop it, or set retry_failed: true to run it again")
 	default: // it must not stand in the way of a rollback
 		r.Warn(fmt.Sprintf("%s is not run again, although its outcome is unknown", o.Desired.Ref()))
 		o.Leave = true

@@ -61,7 +61,9 @@ func (r *run) lockAndExecute(ctx context.Context, isStale bool) (Result, error) 
 			r, err = r.plan(ctx, r.goal)
 		}
 		for plans := 1; err == nil; plans++ {
-			if err = r.execute(ctx); !errors.Is(err, ErrChanged) || plans == maxPlans {
+			err = r.execute(ctx)
+			hasWritten := slices.ContainsFunc(r.result.Applied, func(c engine.Change) bool { return c.Done })
+			if !errors.Is(err, ErrChanged) || hasWritten || r.result.Deleted != nil || plans == maxPlans {
 				return err
 			}
 			r, err = r.plan(ctx, r.goal)
@@ -132,9 +134,10 @@ func (r *run) runPreHooks(ctx context.Context) (err error) {
 	if len(r.hooks.due(r.hooks.operation.Pre())) == 0 {
 		return nil
 	}
-	r.result.Applied, err = r.createEarly(ctx, func(o *Object) bool { return r.CreatesFoundationsFirst && o.IsFoundation() })
-	if err != nil {
-		return err
+	if r.CreatesFoundationsFirst {
+		if r.result.Applied, err = r.createEarly(ctx, (*Object).IsFoundation); err != nil {
+			return err
+		}
 	}
 	if err := r.hooks.run(ctx, r.hooks.operation.Pre()); err != nil {
 		return err

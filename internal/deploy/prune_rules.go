@@ -58,7 +58,8 @@ func (d *decision) findCandidates(ctx context.Context) error {
 	for _, o := range d.desired.Objects {
 		d.staying[o.Ref.Identity()], desiredUIDs[o.Live.UID()] = true, true
 	}
-	left := slices.DeleteFunc(slices.Clone(*d.desired.Inventory), func(m Member) bool { return d.staying[m.Ref().Identity()] })
+	left := slices.Clone(*d.desired.Inventory)
+	left.Forget(d.staying)
 	for _, identity := range d.desired.Needed {
 		d.staying[identity] = true
 	}

@@ -40,8 +40,8 @@ func (u *users) whyUsed(ctx context.Context, o object.Object) (string, error) {
 		return "", nil
 	}
 	if _, isListed := u.pods[ref.Namespace]; !isListed {
-		opts := kube.ListOptions{Namespace: ref.Namespace, FieldSelector: "status.phase!=Succeeded,status.phase!=Failed"}
-		pods, err := u.Client.List(ctx, kube.Pods, opts)
+		const running = "status.phase!=Succeeded,status.phase!=Failed"
+		pods, err := u.Client.List(ctx, kube.Pods, kube.ListOptions{Namespace: ref.Namespace, FieldSelector: running})
 		u.pods[ref.Namespace] = pods
 		if err != nil && !apierrors.IsForbidden(err) {
 			return "", kube.ExplainList(kube.Pods, err)

@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-// Rollback deploys an earlier revision again, as a new one. With 0 that is the last good one that differs from the latest.
+// Rollback deploys an earlier revision again, as a new one.
+// With 0 that is the last good one that differs from the latest.
 func (l Lifecycle) Rollback(ctx context.Context, history History, number int) (Result, error) {
 	target := history.Newest(func(r Revision) bool {
 		return r.Number == number || number == 0 && r.Outcome == Succeeded && r.Digest != history.Latest().Digest
@@ -38,7 +39,8 @@ func (r *run) rollBackAfter(ctx context.Context, failure error) error {
 	success := fmt.Sprintf("Rolled back to revision %d", good)
 	switch {
 	case len(r.history) == 0:
-		goal, step, success = Goal{Remove: true}, "The rollback", "Uninstalled, since it has no good revision to return to"
+		goal, step = Goal{Remove: true}, "The rollback"
+		success = "Uninstalled, since it has no good revision to return to"
 	case good == 0:
 		return fmt.Errorf("%w\nThere is no good revision to return to", failure)
 	}
@@ -49,7 +51,7 @@ func (r *run) rollBackAfter(ctx context.Context, failure error) error {
 	r.result.Rollback = new(undo.report())
 	r.result.Rollback.Summary, r.result.Rollback.IsRemoved = nil, false
 	if err != nil {
-		return fmt.Errorf("%w\n%s failed too: %v", failure, step, err) //nolint:errorlint // no ErrChanged is to repeat the deploy
+		return fmt.Errorf("%w\n%s failed too: %s", failure, step, err.Error()) // so that no ErrChanged repeats the deploy
 	}
 	return fmt.Errorf("%w\n%s", failure, success)
 }

@@ -111,9 +111,8 @@ type Ending struct {
 // Without it each run would fail and roll back in the same way.
 type Rejection struct {
 	// Subject is what has failed, as in "This set".
-	Subject  string
-	Revision int
-	Failure  string
+	Subject string
+	Revision
 	// OwesRollback says that a run was killed between the failure and the end of its rollback.
 	OwesRollback bool
 }
@@ -121,10 +120,15 @@ type Rejection struct {
 func (r Rejection) Error() string {
 	return fmt.Sprintf("%s failed as revision %d, which led to a rollback. "+
 		"Change it, or set retry_failed: true to try it again. It failed thus:\n%s",
-		r.Subject, r.Revision, strings.TrimSpace(r.Failure))
+		r.Subject, r.Number, strings.TrimSpace(r.Reason))
 }
 
 func owesRollback(err error) bool {
 	rejection, is := errors.AsType[Rejection](err)
 	return is && rejection.OwesRollback
+}
+
+// LaterFormat is the error for a record that this release cannot read whole.
+func LaterFormat(record object.Ref, format int) error {
+	return fmt.Errorf("%s is of format %d, which a later release wrote; upgrade this minion", record, format)
 }

@@ -106,7 +106,7 @@ func (all Changes) After(earlier Changes) Changes {
 
 // Remarks returns what is to be said of a run besides its changes, each of one or more lines.
 func (all Changes) Remarks() []string {
-	return slices.DeleteFunc([]string{all.Unvalidated(), all.Autoscaled()}, func(text string) bool { return text == "" })
+	return slices.DeleteFunc([]string{all.Unvalidated(), all.Autoscaled()}, func(s string) bool { return s == "" })
 }
 
 // Unvalidated says which objects a dry run could not validate, and why, or is empty.
@@ -135,7 +135,8 @@ func (all Changes) Autoscaled() string {
 	for _, change := range all {
 		declared, current := change.Desired.Get("spec", "replicas"), change.Live.Get("spec", "replicas")
 		if change.Autoscaler != "" && declared != nil && declared != current {
-			lines = append(lines, fmt.Sprintf("%s: its %v replicas are left to %s", change.Ref, current, change.Autoscaler))
+			lines = append(lines, fmt.Sprintf("%s: its %v replicas are left to %s",
+				change.Ref, current, change.Autoscaler))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -74,7 +74,8 @@ func (p pending) dependenciesOf(it *item) []*item {
 	case apierrors.IsNotFound(it.Err) || kube.AsNotServed(it.Err) != nil:
 		dependencies = slices.Concat(dependencies, p.newNamespace(it), p.roleOf(it))
 	case apierrors.IsForbidden(it.Err):
-		dependencies = slices.Concat(dependencies, p.roleOf(it), p.admissionInputsOf(it), p.quotasOn(it), p.rightsFor(it))
+		dependencies = slices.Concat(dependencies, p.roleOf(it), p.admissionInputsOf(it),
+			p.quotasOn(it), p.rightsFor(it))
 	case kube.IsWebhookDown(it.Err):
 		dependencies = append(dependencies, p.backends...)
 	}
@@ -157,5 +158,6 @@ func isByAdmission(err error) bool {
 // DependsOnPendingChange reports a rejection that need not be the object's fault: another object,
 // which is yet to be written, may end it.
 func DependsOnPendingChange(err error) bool {
-	return kube.AsNotServed(err) != nil || apierrors.IsNotFound(err) || apierrors.IsForbidden(err) || kube.IsWebhookDown(err)
+	return kube.AsNotServed(err) != nil || apierrors.IsNotFound(err) || apierrors.IsForbidden(err) ||
+		kube.IsWebhookDown(err)
 }

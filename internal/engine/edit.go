@@ -12,17 +12,20 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
+// An EditFunc changes an object in place.
+type EditFunc = func(object.Object) error
+
 // Edit is for what an apply cannot do, such as removing a field of another manager. edit changes a copy of the live
 // object, and the difference is written unless the object has changed meanwhile. Only o's name counts.
 // An object that does not exist gives kube.ErrAbsent.
-func (e *Engine) Edit(ctx context.Context, o Object, m owner.Manager, edit func(object.Object) error) (Changes, error) {
+func (e *Engine) Edit(ctx context.Context, o Object, m owner.Manager, edit EditFunc) (Changes, error) {
 	s := e.newSet([]Object{o}, Options{Manager: m})
 	return s.editWith(ctx, func(ctx context.Context, it *item) error { return s.edit(ctx, it, edit) })
 }
 
 // EditOrCreate is Edit, but gives edit a bare object if there is none.
 // Of two callers that race to create it, the second edits the first's.
-func (e *Engine) EditOrCreate(ctx context.Context, o Object, m owner.Manager, edit func(object.Object) error) (Changes, error) {
+func (e *Engine) EditOrCreate(ctx context.Context, o Object, m owner.Manager, edit EditFunc) (Changes, error) {
 	s := e.newSet([]Object{o}, Options{Manager: m})
 	return s.editWith(ctx, func(ctx context.Context, it *item) (err error) {
 		if it.Live != nil {
@@ -33,7 +36,8 @@ func (e *Engine) EditOrCreate(ctx context.Context, o Object, m owner.Manager, ed
 			return err
 		}
 		it.Result, err = e.Client.Create(ctx, it.Resource, body, string(m))
-		if err != nil && (!apierrors.IsNotFound(err) || e.Predicted(kube.Namespaces.Ref("", it.Ref.Namespace)) != Create) {
+		namespace := kube.Namespaces.Ref("", it.Ref.Namespace)
+		if err != nil && (!apierrors.IsNotFound(err) || e.Predicted(namespace) != Create) {
 			return err
 		}
 		it.Action, it.Done = Create, !e.Client.IsDryRun()
@@ -41,7 +45,7 @@ func (e *Engine) EditOrCreate(ctx context.Context, o Object, m owner.Manager, ed
 	})
 }
 
-func (s *set) editWith(ctx context.Context, step func(context.Context, *item) error) (Changes, error) {
+func (s *set) editWith(ctx context.Context, step stepFunc) (Changes, error) {
 	err := s.run(ctx, "applied", func(ctx context.Context) error {
 		if err := s.find(ctx); err != nil {
 			return err
@@ -62,7 +66,7 @@ func (s *set) editWith(ctx context.Context, step func(context.Context, *item) er
 	return s.changesOf(s.items), err
 }
 
-func (s *set) edit(ctx context.Context, it *item, edit func(object.Object) error) error {
+func (s *set) edit(ctx context.Context, it *item, edit EditFunc) error {
 	it.Result = it.Live
 	if it.Live == nil {
 		return kube.ErrAbsent

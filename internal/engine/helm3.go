@@ -39,7 +39,7 @@ func (s *set) migrateFromHelm3(ctx context.Context) error {
 	err := s.runStage(ctx, items, s.untilReady, func(ctx context.Context, it *item) error {
 		previous := it.PreviousManifest
 		it.PreviousManifest = nil
-		migrate := func(fields owner.ManagedFields) (object.Object, error) { return fields.MigrateHelmUpdates(previous) }
+		migrate := func(f owner.ManagedFields) (object.Object, error) { return f.MigrateHelmUpdates(previous) }
 		if err := editManagedFields(ctx, s.Client, it.Object, s.Manager, migrate); err != nil {
 			return fmt.Errorf("take over from Helm 3: %w", err)
 		}

@@ -32,7 +32,8 @@ func (s *set) orderWrites() error {
 		return nil
 	}
 	isExpected := func(i int) bool { return s.items[i].Expect }
-	return s.assignWaves(order.Writing(DesiredOf(s.objects()), isExpected, func(i int, message string) { s.warn(s.items[i], message) }))
+	warn := func(i int, message string) { s.warn(s.items[i], message) }
+	return s.assignWaves(order.Writing(DesiredOf(s.objects()), isExpected, warn))
 }
 
 // orderDeletions puts custom objects with finalizers first, while their controllers still run, if the call waits.
@@ -95,7 +96,7 @@ func (s *set) nextStage() []*item {
 }
 
 // runStage writes or deletes the items of one stage, once those before them are ready or gone.
-func (s *set) runStage(ctx context.Context, items []*item, until waitFunc, step func(context.Context, *item) error) error {
+func (s *set) runStage(ctx context.Context, items []*item, until waitFunc, step stepFunc) error {
 	if err := s.awaitPredecessors(ctx, items, until); err != nil {
 		return err
 	}
@@ -107,7 +108,7 @@ func (s *set) runStage(ctx context.Context, items []*item, until waitFunc, step 
 	return s.each(ctx, items, step)
 }
 
-// awaitPredecessors waits for unchanged objects too, so that a Job which failed in an earlier run still blocks the rest.
+// awaitPredecessors waits for unchanged objects too, so that a Job which failed earlier still blocks the rest.
 func (s *set) awaitPredecessors(ctx context.Context, items []*item, until waitFunc) error {
 	earlier := filter(predecessors(items...), func(it *item) bool { return it.Result != nil && !it.isAwaited })
 	if earlier == nil {

@@ -25,7 +25,8 @@ func derivePolicyTypes(body, live object.Object, fields owner.ManagedFields) err
 		types = append(types, "Egress")
 	}
 	// The server would not have derived these, so somebody has chosen them, or has come to count on them.
-	isChosen := !slices.Contains(current, "Ingress") || slices.Contains(current, "Egress") && len(list(live, "egress")) == 0
+	isChosen := !slices.Contains(current, "Ingress") ||
+		slices.Contains(current, "Egress") && len(list(live, "egress")) == 0
 	switch isShared, _ := fields.OtherOwners(".spec.policyTypes"); {
 	case isChosen && (isShared || owned.Get("spec", "policyTypes") == nil):
 		for _, name := range []string{"Ingress", "Egress"} {

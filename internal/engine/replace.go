@@ -92,8 +92,8 @@ func whyDataWouldBeLost(live, desired object.Object) string {
 	case registry.DeletesClaims(live):
 		return "replace: true does not apply while its claims would be deleted with it"
 	case registry.GrowsClaims(live, desired):
-		return "replace: true does not apply to a larger claim template, since it would stop the Pods and grow no claim; " +
-			"grow each claim, delete the StatefulSet with propagation_policy: Orphan, and apply it again"
+		return "replace: true does not apply to a larger claim template, since it would stop the Pods and " +
+			"grow no claim; grow each claim, delete the StatefulSet with propagation_policy: Orphan, and apply it again"
 	default:
 		return ""
 	}
@@ -113,8 +113,8 @@ func (it *item) foreignKeys(body object.Object, before owner.ManagedFields) (key
 	owned, unwanted := before.View(), it.unwantedKeys(it.Live, body)
 	for _, field := range []string{"data", "binaryData"} {
 		for key := range it.Live.Map(field) {
-			isUnwanted := slices.ContainsFunc(unwanted, func(keys []string) bool { return slices.Equal(keys, []string{field, key}) })
-			if body.Get(field, key) == nil && owned.Get(field, key) == nil && !isUnwanted {
+			isThis := func(keys []string) bool { return slices.Equal(keys, []string{field, key}) }
+			if body.Get(field, key) == nil && owned.Get(field, key) == nil && !slices.ContainsFunc(unwanted, isThis) {
 				keys = append(keys, key)
 			}
 		}

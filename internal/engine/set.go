@@ -107,9 +107,12 @@ func (s *set) run(ctx context.Context, verb string, steps func(context.Context) 
 	return err
 }
 
+// A stepFunc does something to one item.
+type stepFunc func(context.Context, *item) error
+
 // each runs a step on items, concurrently, and records its error in the item.
 // An error that is not about one object, such as an outage, also ends the run.
-func (s *set) each(ctx context.Context, items []*item, step func(context.Context, *item) error) error {
+func (s *set) each(ctx context.Context, items []*item, step stepFunc) error {
 	// Requests in flight are not cancelled, since a write's outcome would then be unknown.
 	group, stopping := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)

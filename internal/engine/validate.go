@@ -77,7 +77,8 @@ func (s *set) retryTimeout(it *item, webhookTimeout time.Duration) time.Duration
 func (s *set) validateInDefaultNamespace(ctx context.Context) error {
 	isOtherKind := func(dependency *item) bool { return dependency.Ref.GroupKind() != registry.Namespace }
 	items := s.filter(func(it *item) bool {
-		return it.isDeferred() && it.Live == nil && it.Resource.Namespaced && !slices.ContainsFunc(it.dependencies, isOtherKind)
+		return it.isDeferred() && it.Live == nil && it.Resource.Namespaced &&
+			!slices.ContainsFunc(it.dependencies, isOtherKind)
 	})
 	return s.each(kube.WithoutWebhookRetries(ctx), items, func(ctx context.Context, it *item) error {
 		unowned, _ := s.Manager.Read(nil) // which has no managedFields to be malformed

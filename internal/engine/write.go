@@ -80,7 +80,8 @@ func TransferFields(ctx context.Context, c *kube.Client, o Object, from, to owne
 
 // editManagedFields sends the merge patch, if any, that edit makes of a manager's view of an object.
 func editManagedFields(
-	ctx context.Context, c *kube.Client, o Object, m owner.Manager, edit func(owner.ManagedFields) (object.Object, error),
+	ctx context.Context, c *kube.Client, o Object, m owner.Manager,
+	edit func(owner.ManagedFields) (object.Object, error),
 ) error {
 	return kube.RetryOnConflict(ctx, func() error {
 		live, err := c.Get(ctx, o.Resource, o.Ref)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,10 +18,8 @@ import (
 
 func (u *update) Desired(ctx context.Context) (*deploy.Desired, error) {
 	isFirstCall := u.desired == nil
-	if isFirstCall {
-		u.desired = &deploy.Desired{Inventory: &u.record.Members, Needed: u.siblings.wanted(), IsSiblings: u.siblings.has}
-	}
-	d := u.desired
+	d := cmp.Or(u.desired, &deploy.Desired{Inventory: &u.record.Members})
+	u.desired, d.Needed, d.IsSiblings = d, u.siblings.wanted(), u.siblings.has
 	d.Retained, d.Spared = map[object.Ref]bool{}, map[object.Ref]string{}
 	if u.goal.Remove {
 		return d, u.describeRemoval(ctx)
@@ -98,9 +97,7 @@ func (u *update) describeRevision(ctx context.Context) error {
 	case err != nil:
 		return err
 	case u.isRejected() && !u.RetryFailed && u.goal.Restores == 0:
-		return deploy.Rejection{
-			Subject: "This set", Revision: r.Rejected.Number, Failure: r.Rejected.Reason, OwesRollback: r.owesRollback(),
-		}
+		return deploy.Rejection{Subject: "This set", Revision: *r.Rejected, OwesRollback: r.owesRollback()}
 	case r.parent == nil || r.Deleted || r.Group == u.group() || u.TakeOver:
 		return nil
 	case r.Group == "":

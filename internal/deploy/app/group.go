@@ -124,9 +124,8 @@ func (a App) ofPart(part Part) App { return a.named(a.Name + "-" + part.Name) }
 
 // readGroup also returns the apps whose parts are gone, the last first.
 func (a App) readGroup(ctx context.Context, parts []Part) (all siblings, gone []App, err error) {
-	all = siblings{
-		group: a.Name, labels: map[string]bool{}, declarers: map[object.Ref][]string{}, members: map[object.Ref]deploy.Member{},
-	}
+	all = siblings{group: a.Name, labels: map[string]bool{}}
+	all.declarers, all.members = map[object.Ref][]string{}, map[object.Ref]deploy.Member{}
 	for _, part := range parts {
 		if err := a.ofPart(part).Check(); err != nil {
 			return all, nil, fmt.Errorf("the subdirectory '%s': %w", part.Name, err)

@@ -83,9 +83,9 @@ func (s snapshot) addSecretsTo(secrets *redact.Secrets) {
 
 // learnEarlierSecrets keeps what leaves the objects from showing in their diffs.
 func (u *update) learnEarlierSecrets(ctx context.Context) error {
-	revisions := deploy.History{u.record.Revisions.LastGood(), u.record.Revisions.Latest()}
-	for _, revision := range slices.CompactFunc(revisions, func(a, b deploy.Revision) bool { return a.Digest == b.Digest }) {
-		if revision.Number == 0 || revision.Digest == u.digest {
+	good, latest := u.record.Revisions.LastGood(), u.record.Revisions.Latest()
+	for i, revision := range []deploy.Revision{good, latest} {
+		if revision.Number == 0 || revision.Digest == u.digest || i > 0 && revision.Digest == good.Digest {
 			continue
 		}
 		set, err := u.loadSet(ctx, revision.Number) // which a killed run may not have stored

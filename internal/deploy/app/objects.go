@@ -62,9 +62,10 @@ func (u *update) chooseHandling(o *deploy.Object) {
 	if !isKnown {
 		member = u.siblings.memberAt(o.Ref.Identity(), u.record.Key)
 	}
-	isLost := u.goal.Restores != 0 && !u.TakeOver && !u.owns(o.Live) && owner.Holder(o.Live, u.label()) != ""
+	other := owner.Holder(o.Live, u.label())
+	isLost := u.goal.Restores != 0 && !u.TakeOver && !u.owns(o.Live) && other != ""
 	if isLost {
-		u.Warn(fmt.Sprintf("%s is not rolled back, since it belongs to %s by now", o.Ref, owner.Holder(o.Live, u.label())))
+		u.Warn(fmt.Sprintf("%s is not rolled back, since it belongs to %s by now", o.Ref, other))
 	}
 	strategy := kapp.UpdateStrategy.Of(o.Desired)
 	o.Expect, o.IsUnawaited = kapp.Exists.In(o.Desired), isOnlyNamed(o.Desired) || isLost

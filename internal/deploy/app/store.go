@@ -80,7 +80,7 @@ func decodeRecord(parent object.Object) (*Record, error) {
 	r := &Record{parent: parent}
 	switch err := unpack(r, "record", parent); {
 	case r.Format > format:
-		return nil, fmt.Errorf("%s is of format %d, which a later release wrote; upgrade this minion", parent.Ref(), r.Format)
+		return nil, deploy.LaterFormat(parent.Ref(), r.Format)
 	case err != nil || len(r.Key) == 0:
 		return nil, fmt.Errorf("%s is damaged; delete it, "+
 			"and the next deploy adopts the objects that are in the source", parent.Ref())

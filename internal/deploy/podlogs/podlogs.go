@@ -40,7 +40,7 @@ func requestOf(o object.Object) (request, bool) {
 	if at := registry.PodSpecOf(o); at != nil {
 		for _, holder := range []object.Object{o.Map(at[:len(at)-1]...), o} {
 			if kapp.DeployLogs.In(holder) {
-				names := strings.FieldsFunc(kapp.LogContainers.Of(holder), func(r rune) bool { return r == ',' || r == ' ' })
+				names := strings.Fields(strings.ReplaceAll(kapp.LogContainers.Of(holder), ",", " "))
 				return request{o.Ref(), kapp.DeployLogs.Of(holder), names}, true
 			}
 		}

@@ -101,7 +101,8 @@ func (u *update) checkNotRejected(ctx context.Context) error {
 	if isSame, err := u.renderer.matches(ctx, failed); err != nil || !isSame {
 		return err
 	}
-	return deploy.Rejection{Subject: "This chart with these values", Revision: failed.Version, Failure: u.Describe(failed)}
+	rejected := deploy.Revision{Number: failed.Version, Reason: u.Describe(failed)}
+	return deploy.Rejection{Subject: "This chart with these values", Revision: rejected}
 }
 
 func (u *update) restore(number int) error {
@@ -123,7 +124,8 @@ func (u *update) nextRevision() *Revision {
 		Info: &helm.Info{FirstDeployed: now, LastDeployed: now}, ApplyMethod: string(helm.ApplyMethodServerSideApply),
 	}
 	if latest := u.history.Latest(); latest != nil {
-		next.Version, next.Info.FirstDeployed, next.Labels = latest.Version+1, latest.Info.FirstDeployed, ownLabels(latest)
+		next.Version, next.Labels = latest.Version+1, ownLabels(latest)
+		next.Info.FirstDeployed = latest.Info.FirstDeployed
 	}
 	return next
 }

@@ -161,7 +161,8 @@ func (u *update) prerequisites(ctx context.Context, objects []engine.Object) ([]
 	missing = slices.DeleteFunc(missing, func(o engine.Object) bool { return o.Live != nil })
 	ref := u.NamespaceRef()
 	isNamespace := func(o engine.Object) bool { return o.Desired.Ref() == ref }
-	if err != nil || u.history != nil || u.Predicted(ref) == engine.Create || slices.ContainsFunc(objects, isNamespace) {
+	if err != nil || u.history != nil || u.Predicted(ref) == engine.Create ||
+		slices.ContainsFunc(objects, isNamespace) {
 		return missing, err
 	}
 	switch live, err := u.Client.Get(ctx, kube.Namespaces, ref); {

@@ -53,7 +53,7 @@ func (r Release) loadRecord(ctx context.Context) (*record, error) {
 	data, _ := base64.StdEncoding.DecodeString(secret.Text("data", "record")) // the server wrote it
 	switch err := json.Unmarshal(data, rec); {
 	case rec.Format > recordFormat:
-		return nil, fmt.Errorf("%s is of format %d, which a later release wrote; upgrade this minion", r.recordRef(), rec.Format)
+		return nil, deploy.LaterFormat(r.recordRef(), rec.Format)
 	case err != nil || secret["type"] != recordType:
 		return nil, fmt.Errorf("%s is damaged, or is not the release's record; delete it", r.recordRef())
 	}
@@ -99,6 +99,9 @@ func (u *update) setInventory(objects []engine.Object, jobHashes map[object.Ref]
 		u.inventory = append(u.inventory, m)
 	}
 	for _, e := range u.record.Entries {
+		if !u.history.isInstalled() { // the revisions that Adopted counts in have gone
+			e.Adopted = 0
+		}
 		if e.Retained && u.previous[e.Ref().Identity()] == nil {
 			u.inventory = append(u.inventory, e.member())
 		}
@@ -139,7 +142,8 @@ func (u *update) Save(ctx context.Context) (err error) {
 		return err
 	}
 	data, _ := json.Marshal(rec) // it has only texts and numbers
-	rec.secret["type"], rec.secret["data"] = recordType, map[string]any{"record": base64.StdEncoding.EncodeToString(data)}
+	rec.secret["type"] = recordType
+	rec.secret.Set(base64.StdEncoding.EncodeToString(data), "data", "record")
 	switch stored := u.record.secret; {
 	case rec.Entries == nil:
 		_, err = u.Client.Delete(ctx, kube.Secrets, stored, kube.DeleteOptions{})

@@ -84,9 +84,10 @@ func (r Release) Remove(ctx context.Context) (deploy.Result, error) {
 }
 
 func (r Release) lifecycle(renderer *renderer) deploy.Lifecycle {
-	return deploy.Lifecycle{Options: r.Options, Policy: deploy.ReleasePolicy, Store: store{r, renderer}, Owner: deploy.Owner{
+	marks := deploy.Owner{
 		Tracker: r.String(), Manager: owner.Helm, RecordName: r.recordRef().Name, Owns: r.owns, Unmark: unmark,
-	}}
+	}
+	return deploy.Lifecycle{Options: r.Options, Policy: deploy.ReleasePolicy, Store: store{r, renderer}, Owner: marks}
 }
 
 func (r Release) owns(o object.Object) bool {

@@ -41,11 +41,11 @@ func (r Release) newRenderer(ctx context.Context, source Source) (_ *renderer, e
 	return w, err
 }
 
-func (r *renderer) renderContext(ctx context.Context, revision int, operation hook.Operation) (chart.RenderContext, error) {
+func (r *renderer) renderContext(ctx context.Context, revision int, op hook.Operation) (chart.RenderContext, error) {
 	served, err := r.cluster()
 	rc := chart.FirstInstall(r.Name, r.Namespace, served)
 	rc.Release.Revision = revision
-	rc.Release.IsInstall, rc.Release.IsUpgrade = operation == hook.Install, operation != hook.Install
+	rc.Release.IsInstall, rc.Release.IsUpgrade = op == hook.Install, op != hook.Install
 	rc.Lookup = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 		return r.lookup(ctx, apiVersion, kind, namespace, name)
 	}

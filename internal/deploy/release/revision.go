@@ -158,7 +158,8 @@ func (u *update) Finish(ctx context.Context, end deploy.Ending) error {
 
 func (u *update) markFailed(ctx context.Context, failure string) error {
 	reason, _, _ := strings.Cut(failure, "\n")
-	return u.mark(ctx, u.revision, common.StatusFailed, fmt.Sprintf("The %s failed: %.1000s", u.desired.Operation, reason))
+	reason = fmt.Sprintf("The %s failed: %.1000s", u.desired.Operation, reason)
+	return u.mark(ctx, u.revision, common.StatusFailed, reason)
 }
 
 // supersedeEarlier also ends the revisions that a killed run has left pending.

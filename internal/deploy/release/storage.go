@@ -46,16 +46,16 @@ func (h History) isInstalled() bool { return h != nil && !isUninstalled(h.Latest
 // since a wait for the Lease says nothing of any other.
 func (h History) outcomes() (outcomes deploy.History) {
 	for _, r := range h {
-		outcome := deploy.Failed
+		each := deploy.Revision{Number: r.Version, Outcome: deploy.Failed, Digest: digestOfNumber(r.Version)}
 		switch status := r.Info.Status; {
 		case status == common.StatusDeployed || status == common.StatusSuperseded:
-			outcome = deploy.Succeeded
+			each.Outcome = deploy.Succeeded
 		case isUninstalled(r):
-			outcome = deploy.Uninstalled
+			each.Outcome = deploy.Uninstalled
 		case status.IsPending() && r.Labels[leased] != "":
-			outcome = deploy.Deploying
+			each.Outcome = deploy.Deploying
 		}
-		outcomes = append(outcomes, deploy.Revision{Number: r.Version, Outcome: outcome, Digest: digestOfNumber(r.Version)})
+		outcomes = append(outcomes, each)
 	}
 	return outcomes
 }
@@ -95,11 +95,13 @@ func (r Release) loadHistory(ctx context.Context) (History, error) {
 	}
 	found, err := store.History(r.Name)
 	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
-		return nil, fmt.Errorf("read the history of release %s: %w", r, kube.WithoutURL(cmp.Or(errors.Unwrap(err), err)))
+		return nil, fmt.Errorf("read the history of release %s: %w",
+			r, kube.WithoutURL(cmp.Or(errors.Unwrap(err), err)))
 	}
 	history := revisionsIn(found)
 	if len(history) < secrets.listed {
-		return nil, fmt.Errorf("one of the Secrets sh.helm.release.v1.%s.v* in %s is damaged; delete it", r.Name, r.Namespace)
+		return nil, fmt.Errorf("one of the Secrets sh.helm.release.v1.%s.v* in %s is damaged; delete it",
+			r.Name, r.Namespace)
 	}
 	for _, revision := range history {
 		r.Client.Secrets().LearnValues(revision.Config)

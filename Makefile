@@ -26,9 +26,10 @@ test: setup helm .work/lint/installed
 	$(AS_THE_WHEEL) $(NOX) --session go
 	$(NOX) --session tests
 
-# The race detector compiles every dependency anew, which takes minutes.
+# The race detector compiles every dependency anew, which takes minutes. It also slows the
+# tests down, so fewer run at once.
 race: setup
-	$(NOX) --session go -- -race ./...
+	$(NOX) --session go -- -race -parallel=4 -timeout=40m ./...
 
 # A few of the tests, on the older Salts.
 smoke: setup

@@ -99,7 +99,7 @@ def go(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Test the installed wheel in real Salt, on a real cluster."""
     install_groups(session, "test")
-    install_wheel(session)
+    session.env["BRIDGE_TEST_WHEEL"] = str(install_wheel(session).absolute())
     run_pytest(session)
 
 

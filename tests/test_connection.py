@@ -1,4 +1,4 @@
-"""Every way to say which cluster is meant, and who is calling."""
+"""Ways to connect that rest on pillar, the environment, or the bridge's own process."""
 
 import base64
 import json

@@ -1,4 +1,4 @@
-"""Comparing manifests with the cluster, and getting them back out of it."""
+"""The exit status of kubernetes.diff."""
 
 from tests.objects import configmap
 

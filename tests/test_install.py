@@ -55,7 +55,9 @@ def wheel_of(source, folder):
 
 @pytest.fixture(scope="module")
 def wheel(repository, tmp_path_factory):
-    return wheel_of(repository, tmp_path_factory.mktemp("wheel"))
+    """The one that nox has built of the checkout just now, or else a new one."""
+    built = os.environ.get("BRIDGE_TEST_WHEEL")
+    return Path(built) if built else wheel_of(repository, tmp_path_factory.mktemp("wheel"))
 
 
 def test_install_from_git(minion, repository, tmp_path):

@@ -1,4 +1,4 @@
-"""What manifest_present and kubernetes.apply report, and when they write."""
+"""What manifest_present needs of Salt: its text, the IDs of its states, and prereq."""
 
 from tests.objects import configmap
 

@@ -1,4 +1,4 @@
-"""States that own a part of somebody else's object."""
+"""A partial state learns from Salt which other states its run has."""
 
 import json
 

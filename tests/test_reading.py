@@ -1,4 +1,4 @@
-"""What the cluster knows, as values for Salt."""
+"""What the cluster knows reaches Jinja, slots and conditions."""
 
 from tests.objects import make
 

@@ -1,4 +1,4 @@
-"""The input, lists and errors of the functions about one kind."""
+"""How the functions about one kind take Python's values, and YAML as Salt reads it."""
 
 import re
 

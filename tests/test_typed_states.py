@@ -1,4 +1,4 @@
-"""What a typed state owns, adopts, removes and previews."""
+"""Typed states in SLS files, with templates, and with doubtful arguments."""
 
 import pytest
 

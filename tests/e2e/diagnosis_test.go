@@ -34,7 +34,8 @@ func failures(full string) map[string]failure {
 	return map[string]failure{
 		"invalid": fails(workload("Deployment", "invalid", 3, M{"image": "a/UPPER"}),
 			"0 of 3 Pods are available", ", container main: InvalidImageName"),
-		"bare": fails(pod("bare").With("spec.containers.0.image", "a/UPPER"), "Pod bare, container main: InvalidImageName"),
+		"bare": fails(pod("bare").With("spec.containers.0.image", "a/UPPER"),
+			"Pod bare, container main: InvalidImageName"),
 		"pull": fails(workload("DaemonSet", "pull", 1, M{"image": "localhost:1/missing:1"}),
 			"container main: ", "localhost:1/missing:1", "connection refused"),
 		"crash": fails(workload("Deployment", "crash", 2, telltale, crash),
@@ -42,10 +43,12 @@ func failures(full string) map[string]failure {
 		// With no probe it is ready between its crashes, and so when the Job beside it ends.
 		"relapse": fails(L{web("relapse", M{"command": L{"sh", "-c", "sleep 2; exit 4"}}), job("once", "sleep 12")},
 			"exit code 4"),
-		"init": fails(workload("StatefulSet", "init", 1).With(podSpec+".initContainers", L{merged(crash, M{"name": "setup", "image": image})}),
+		"init": fails(workload("StatefulSet", "init", 1).
+			With(podSpec+".initContainers", L{merged(crash, M{"name": "setup", "image": image})}),
 			"Pod init-0, container setup: ", "exit code 3", "| cannot log in"),
 		"env": fails(readingNowhere("env"), `CreateContainerConfigError: configmap "nowhere" not found`),
-		"volume": fails(web("volume", y("volumeMounts: [{name: v, mountPath: /v}]")).With(podSpec+".volumes", L{y("{name: v, configMap: {name: nowhere}}")}),
+		"volume": fails(web("volume", y("volumeMounts: [{name: v, mountPath: /v}]")).
+			With(podSpec+".volumes", L{y("{name: v, configMap: {name: nowhere}}")}),
 			"FailedMount", `configmap "nowhere" not found`),
 		"node":      fails(onGPU("node"), "Unschedulable", "didn't match Pod's node affinity/selector"),
 		"quota":     {web("quota"), kw{"namespace": full}, overQuota},
@@ -84,10 +87,13 @@ func TestPodsThatFailAreDiagnosed(t *testing.T) {
 		e.that(0 < len(lines) && len(lines) < 6, lines)
 		e.contains(lines[len(lines)-1], "CreateContainerConfigError")
 	})
-	e.sub("status gives the same diagnosis and writes nothing", func(e *env) { e.checkStatus(cases, outcomes["env"]()) })
+	e.sub("status gives the same diagnosis and writes nothing", func(e *env) {
+		e.checkStatus(cases, outcomes["env"]())
+	})
 	e.sub("an unchanged failure fails again and in a preview", func(e *env) {
 		for _, test := range []bool{true, false} {
-			e.empty(e.failed(e.present(cases["job"].manifest, kw{"wait": true, "test": test}), "| no such table").Changes)
+			e.empty(e.failed(e.present(cases["job"].manifest, kw{"wait": true, "test": test}),
+				"| no such table").Changes)
 		}
 	})
 	e.sub("a log is left out if a Secret in it could not be hidden", func(e *env) {

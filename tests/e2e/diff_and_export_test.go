@@ -7,7 +7,9 @@ import (
 )
 
 func changedLines(text any) []string {
-	return filter(strings.Split(textOf(text), "\n"), func(line string) bool { return strings.IndexAny(line, "+-") == 0 })
+	return filter(strings.Split(textOf(text), "\n"), func(line string) bool {
+		return strings.IndexAny(line, "+-") == 0
+	})
 }
 
 func TestDiffShowsDriftWhoeverMadeItAndWritesNothing(t *testing.T) {
@@ -54,7 +56,8 @@ func TestExportAppliesWithNoChangeHereAndCleanlyElsewhere(t *testing.T) {
 		tricky, object("v1", "Service", "web", y("spec: {selector: {app: web}, ports: [{port: 1}]}")),
 		suspendedJob("true"), claimWithMode("ReadWriteOnce"), secret("one", "key", "x-4711"),
 	}}, "apply", "-f-")
-	own := annotated(deployment("web", 0), "kubernetes.io/change-cause", "declared").With("spec.revisionHistoryLimit", 10)
+	own := annotated(deployment("web", 0), "kubernetes.io/change-cause", "declared").
+		With("spec.revisionHistoryLimit", 10)
 	e.present(L{own, workload("StatefulSet", "web", 0)})
 
 	text, anywhere := textOf(e.call("export")), e.with(kw{"namespace": omit})
@@ -65,7 +68,8 @@ func TestExportAppliesWithNoChangeHereAndCleanlyElsewhere(t *testing.T) {
 	}
 	slices.Sort(kinds)
 	e.equal(kinds, L{"ConfigMap", "Deployment", "Job", "PersistentVolumeClaim", "Service", "StatefulSet"})
-	e.lacks(strings.ReplaceAll(text, e.ns, ""), "uid", "status", "managedFields", "clusterIP", "last-applied", "dnsPolicy")
+	e.lacks(strings.ReplaceAll(text, e.ns, ""), "uid", "status", "managedFields", "clusterIP", "last-applied",
+		"dnsPolicy")
 	e.equal(y(documents[0])["data"], tricky["data"])
 	e.unchanged(anywhere.present(text, preview))
 	e.unchanged(anywhere.present(text))

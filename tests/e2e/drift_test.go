@@ -79,7 +79,8 @@ func TestAggregatedRoleKeepsItsControllersRules(t *testing.T) {
 	e := setup(t)
 	rules := L{y("{apiGroups: [''], resources: [pods], verbs: [get]}")}
 	manifests := L{
-		object(rbac, "ClusterRole", e.ns, y("{aggregationRule: {clusterRoleSelectors: [{matchLabels: {into: %s}}]}, rules: []}", e.ns)),
+		object(rbac, "ClusterRole", e.ns,
+			y("{aggregationRule: {clusterRoleSelectors: [{matchLabels: {into: %s}}]}, rules: []}", e.ns)),
 		object(rbac, "ClusterRole", e.ns+"-part", M{"rules": rules}).With("metadata.labels.into", e.ns),
 	}
 	e.present(manifests)
@@ -112,7 +113,8 @@ func TestUsersOwnCABundleIsAppliedAndABrokenOneNamed(t *testing.T) {
 	hook := e.webhookAt("https://" + e.closedPort())
 	defer e.absent(hook)
 	e.equal(e.callMap("apply", hook).At(caBundle), toBase64(cluster().caPEM))
-	e.contains(at(e.present(hook.With(caBundle, "${CA_BUNDLE}"), preview).Warnings, "0"), "caBundle is not a certificate")
+	e.contains(at(e.present(hook.With(caBundle, "${CA_BUNDLE}"), preview).Warnings, "0"),
+		"caBundle is not a certificate")
 }
 
 func TestFieldThatAnotherPutInOurEmptyMapIsClaimedOnceDeclared(t *testing.T) {

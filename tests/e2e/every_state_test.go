@@ -149,7 +149,8 @@ func TestNoStateTakesAnOutageForSuccessOrAbsence(t *testing.T) {
 		p.follow(always(outage, anyRequest))
 		for _, tree := range e.everyState().both() {
 			e.expectAll(tree, func(id string, r result) bool {
-				return failsWithoutChanges(id, r) && strings.Contains(r.Comment, p.url) && strings.Count(r.Comment, "\n") < 3
+				return failsWithoutChanges(id, r) && strings.Contains(r.Comment, p.url) &&
+					strings.Count(r.Comment, "\n") < 3
 			})
 		}
 		e.empty(p.writes())
@@ -187,7 +188,9 @@ func TestSkipUnreachablePassesEveryStateOfAClusterThatIsGone(t *testing.T) {
 	warning := "Skipped, as skip_unreachable is set: cannot reach " + gone +
 		": connection refused; check the address, the network and any proxy"
 	for _, tree := range e.everyState().both() {
-		e.expectAll(tree, func(id string, r result) bool { return isUnchanged(id, r) && slices.Equal(r.Warnings, L{warning}) })
+		e.expectAll(tree, func(id string, r result) bool {
+			return isUnchanged(id, r) && slices.Equal(r.Warnings, L{warning})
+		})
 	}
 	e.contains(e.refused("exists", "Pod", "x"), "connection refused")
 	e.failed(e.present("not: [yaml"))

@@ -7,7 +7,8 @@ import (
 
 func TestTextRunsInAShellAndFailureIsAResult(t *testing.T) {
 	e := setup(t).withPodX()
-	e.equal(e.call("exec", "x", "hostname; echo oops >&2; exit 3"), M{"stdout": "x\n", "stderr": "oops\n", "retcode": 3})
+	e.equal(e.call("exec", "x", "hostname; echo oops >&2; exit 3"),
+		M{"stdout": "x\n", "stderr": "oops\n", "retcode": 3})
 }
 
 func TestListRunsWithoutAShell(t *testing.T) {
@@ -92,11 +93,13 @@ func TestExecInAnImageWithoutAShell(t *testing.T) {
 	e.sub("the container is chosen by name", func(e *env) {
 		e.contains(e.callMap("exec", "two", "cat /proc/1/cmdline", busybox, kw{"container": "side"})["stdout"], "8888d")
 		for _, name := range (L{nil, "nope"}) {
-			e.contains(e.refused("exec", "two", "true", busybox, kw{"container": name}), "'container' must be one of main, side")
+			e.contains(e.refused("exec", "two", "true", busybox, kw{"container": name}),
+				"'container' must be one of main, side")
 		}
 	})
 	e.sub("an image that cannot be had is an error", func(e *env) {
-		e.contains(e.refused("exec", "two", "true", kw{"image": "No Such Image", "container": "main"}), "InvalidImageName")
+		e.contains(e.refused("exec", "two", "true", kw{"image": "No Such Image", "container": "main"}),
+			"InvalidImageName")
 	})
 	e.sub("the Role in the manual allows it", func(e *env) {
 		_, rules, _ := strings.Cut(e.readFile("../../docs/topics/operations.md"), "```yaml\nrules:")
@@ -104,7 +107,8 @@ func TestExecInAnImageWithoutAShell(t *testing.T) {
 		e.create(object(rbac, "Role", "manual", M{"rules": fromYAML(rules)}))
 		e.bindRole("Role", "manual", e.ns)
 		e.waitForRight(e.ns, "get", "pods")
-		e.equal(e.callMap("exec", "one", "hostname", busybox, kw{"kubeconfig": e.kubeconfigFor(e.ns)})["stdout"], "one\n")
+		e.equal(e.callMap("exec", "one", "hostname", busybox, kw{"kubeconfig": e.kubeconfigFor(e.ns)})["stdout"],
+			"one\n")
 	})
 	e.sub("the container ends with a command that times out", func(e *env) {
 		e.equal(e.callMap("exec", "one", "sleep 600", busybox, kw{"timeout": 12})["retcode"], -1)

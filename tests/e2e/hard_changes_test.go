@@ -7,11 +7,13 @@ var replacing = kw{"replace": true}
 func suspendedJob(script string) M { return job("once", script, M{"suspend": true}) }
 
 func selecting(kind, label string) M {
-	return workload(kind, "web", 0).With("spec.selector.matchLabels.app", label).With("spec.template.metadata.labels.app", label)
+	return workload(kind, "web", 0).
+		With("spec.selector.matchLabels.app", label).With("spec.template.metadata.labels.app", label)
 }
 
 func claimWithMode(mode string) M {
-	return object("v1", "PersistentVolumeClaim", "it", y("spec: {accessModes: [%s], resources: {requests: {storage: 1Gi}}}", mode))
+	return object("v1", "PersistentVolumeClaim", "it",
+		y("spec: {accessModes: [%s], resources: {requests: {storage: 1Gi}}}", mode))
 }
 
 // unscheduled is a Deployment named "it" whose Pods never start.
@@ -30,7 +32,8 @@ func (e *env) declare(way string, manifest M, arguments ...kw) result {
 
 func (e *env) autoscale(least int) {
 	e.create(object("autoscaling/v2", "HorizontalPodAutoscaler", "it",
-		y("spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: it}, minReplicas: %d, maxReplicas: 5}", least)))
+		y("spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: it}, minReplicas: %d, maxReplicas: 5}",
+			least)))
 }
 
 func TestImmutableChangeIsNamedAndMadeOnlyWithReplace(t *testing.T) {
@@ -38,19 +41,22 @@ func TestImmutableChangeIsNamedAndMadeOnlyWithReplace(t *testing.T) {
 		return pod("one", M{"schedulerName": "none"}).With("spec.containers.0.resources.requests.cpu", cpu)
 	}
 	binding := func(role string) M {
-		return object(rbac, "RoleBinding", "it", y("roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s}", role))
+		return object(rbac, "RoleBinding", "it",
+			y("roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s}", role))
 	}
 	type change struct {
 		before, after M
 		field         string
 	}
 	each(t, map[string]change{
-		"Job":         {suspendedJob("true"), suspendedJob("false"), "spec.template"},
-		"Pod":         {sized("1m"), sized("2m"), "resources.requests.cpu"},
-		"Deployment":  {selecting("Deployment", "a"), selecting("Deployment", "b"), "spec.selector"},
-		"StatefulSet": {selecting("StatefulSet", "a"), selecting("StatefulSet", "a").With("spec.serviceName", "b"), "serviceName"},
-		"ConfigMap":   {configMap("one", "a", "1").With("immutable", true), configMap("one", "a", "2"), "data"},
-		"Secret":      {secret("one", "a", "value-one").With("immutable", true), secret("one", "a", "value-two"), "data.a"},
+		"Job":        {suspendedJob("true"), suspendedJob("false"), "spec.template"},
+		"Pod":        {sized("1m"), sized("2m"), "resources.requests.cpu"},
+		"Deployment": {selecting("Deployment", "a"), selecting("Deployment", "b"), "spec.selector"},
+		"StatefulSet": {selecting("StatefulSet", "a"), selecting("StatefulSet", "a").With("spec.serviceName", "b"),
+			"serviceName"},
+		"ConfigMap": {configMap("one", "a", "1").With("immutable", true), configMap("one", "a", "2"), "data"},
+		"Secret": {secret("one", "a", "value-one").With("immutable", true), secret("one", "a", "value-two"),
+			"data.a"},
 		"RoleBinding": {binding("view"), binding("edit"), "roleRef"},
 	}, func(e *env, c change) {
 		uid := func() any { return e.live(e.caseName(), c.before.Text("metadata.name")).At("metadata.uid") }
@@ -148,12 +154,14 @@ func TestAutoscalerKeepsItsCount(t *testing.T) {
 		e.autoscale(3)
 		e.waitFor("deployment", "it", "spec.replicas", 3)
 		for _, test := range []bool{true, false} {
-			e.unchanged(e.declare(way, manifest, kw{"test": test}), "its 3 replicas are left to HorizontalPodAutoscaler "+e.ns+"/it")
+			e.unchanged(e.declare(way, manifest, kw{"test": test}),
+				"its 3 replicas are left to HorizontalPodAutoscaler "+e.ns+"/it")
 		}
 		manifest = manifest.With(container+".image", "other:1")
 		e.lacks(e.changed(e.declare(way, manifest)).Changes, "replicas")
 		e.equal(replicas(), 3)
-		manifest = manifest.With("spec.selector.matchLabels.new", "label").With("spec.template.metadata.labels.new", "label")
+		manifest = manifest.With("spec.selector.matchLabels.new", "label").
+			With("spec.template.metadata.labels.new", "label")
 		e.contains(e.declare(way, manifest, replacing), "replaced")
 		e.unchanged(e.declare(way, manifest))
 		e.equal(replicas(), 3)

@@ -19,8 +19,9 @@ var typedKinds = sync.OnceValue(func() map[string]typedKind {
 	text, err := os.ReadFile("../fixtures/kinds.yaml")
 	check(err)
 	kinds := map[string]typedKind{}
-	for name, fields := range y(string(text)) {
-		kinds[name] = typedKind{name, fields.(M).Text("pointer"), fields.(M).List("values"), fields.(M).Map("arguments")}
+	for name, item := range y(string(text)) {
+		fields := item.(M)
+		kinds[name] = typedKind{name, fields.Text("pointer"), fields.List("values"), fields.Map("arguments")}
 	}
 	return kinds
 })

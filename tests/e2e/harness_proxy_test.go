@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"net"
@@ -30,7 +31,7 @@ func parseRequest(r *http.Request, body []byte) request {
 	}
 	steps = append(steps, "", "", "")
 	q.Resource, q.Name, q.Subresource = steps[0], steps[1], steps[2]
-	q.Verb = map[string]string{"GET": "get", "POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}[q.Method]
+	q.Verb = cmp.Or(map[string]string{"POST": "create", "PUT": "update"}[q.Method], strings.ToLower(q.Method))
 	switch {
 	case isWatch(q):
 		q.Verb = "watch"

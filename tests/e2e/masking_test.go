@@ -10,7 +10,8 @@ const plantedMarker = "marker-27182818"
 // hidesMarker looks for it as it is, and in base64 wherever in a longer text it stands.
 func (e *env) hidesMarker(shown ...any) {
 	e.Helper()
-	e.lacks(shown, plantedMarker, toBase64(plantedMarker[:12]), toBase64(plantedMarker[1:13]), toBase64(plantedMarker[2:14]))
+	e.lacks(shown, plantedMarker, toBase64(plantedMarker[:12]), toBase64(plantedMarker[1:13]),
+		toBase64(plantedMarker[2:14]))
 }
 
 func TestFunctionsThatAreNotAskedForTheValuesHideThem(t *testing.T) {

@@ -33,7 +33,9 @@ func TestStatesSetAndRemoveANodesLabelsAndAnnotations(t *testing.T) {
 		node, stem, the := e.ns, "node_"+noun, "The "+noun
 		e.newFakeNode(node, nil)
 		// The controller would otherwise add this between a preview and its run.
-		e.eventually("the TTL controller", func() bool { return e.live("node", node).At("metadata.annotations") != nil })
+		e.eventually("the TTL controller", func() bool {
+			return e.live("node", node).At("metadata.annotations") != nil
+		})
 		key := kw{"name": "example.com/rack", "node": node}
 		predicted, done, again := e.converge(stem+"_present", key, kw{"value": "r1"})
 		e.equal(predicted.Comment, the+" is going to be set")
@@ -54,7 +56,8 @@ func TestStatesSetAndRemoveANodesLabelsAndAnnotations(t *testing.T) {
 		isGone := func(name any) bool { return !slices.Contains(done.Changes.List("new"), name) }
 		e.equal(filter(done.Changes.List("old"), isGone), L{"example.com/a", "example.com/b"})
 		e.equal(again.Comment, the+" folder does not exist")
-		e.lacks(e.callMap("node_remove_"+noun, node, "example.community/c").Map("metadata."+noun+"s"), "example.community/c")
+		e.lacks(e.callMap("node_remove_"+noun, node, "example.community/c").Map("metadata."+noun+"s"),
+			"example.community/c")
 	})
 }
 
@@ -73,7 +76,9 @@ func TestNodeIsCordonedAndUncordoned(t *testing.T) {
 func TestTaintsComeAndGo(t *testing.T) {
 	e, node := setupNode(t)
 	ours := func() L {
-		taints := filter(e.live("node", node).List("spec.taints"), func(taint any) bool { return at(taint, "key") == "own" })
+		taints := filter(e.live("node", node).List("spec.taints"), func(taint any) bool {
+			return at(taint, "key") == "own"
+		})
 		slices.SortFunc(taints, func(a, b any) int { return strings.Compare(toJSON(a), toJSON(b)) })
 		return L{pluck(taints, "effect"), pluck(taints, "value")}
 	}
@@ -113,7 +118,8 @@ func TestDrainLeavesWhatBelongsToTheNode(t *testing.T) {
 	e, node := setupNode(t)
 	e.place(pod("goes"))
 	e.place(annotated(pod("static"), "kubernetes.io/config.mirror", "x"))
-	agent := workload("DaemonSet", "agent", 1).With(podSpec+".nodeName", node).With(podSpec+".tolerations", L{M{"operator": "Exists"}})
+	agent := workload("DaemonSet", "agent", 1).With(podSpec+".nodeName", node).
+		With(podSpec+".tolerations", L{M{"operator": "Exists"}})
 	e.call("create_daemonset", "agent", kw{"spec": agent["spec"]})
 	e.eventually("the DaemonSet's Pod", func() bool { return len(e.list("pods", "app")) > 0 })
 	predicted := e.callMap("drain", node, kw{"force": true}, preview)
@@ -135,7 +141,8 @@ func TestDrainLeavesWhatBelongsToTheNode(t *testing.T) {
 func TestDrainRetriesWhileABudgetBlocksIt(t *testing.T) {
 	e, node := setupNode(t)
 	e.place(pod("guarded").With("metadata.labels.app", "db"))
-	e.create(object("policy/v1", "PodDisruptionBudget", "keep-one", y("spec: {minAvailable: 1, selector: {matchLabels: {app: db}}}")))
+	e.create(object("policy/v1", "PodDisruptionBudget", "keep-one",
+		y("spec: {minAvailable: 1, selector: {matchLabels: {app: db}}}")))
 	e.waitFor("pdb", "keep-one", "status.currentHealthy", 1)
 	e.contains(e.refused("drain", node, kw{"force": true, "timeout": 3}),
 		e.ns+"/guarded remains; PodDisruptionBudget "+e.ns+"/keep-one")

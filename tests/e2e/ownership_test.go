@@ -17,7 +17,8 @@ func TestConflictNamesFieldOwnerAndRemedies(t *testing.T) {
 	e := setup(t)
 	manifest := e.scaledByAnother()
 	for _, test := range []bool{true, false} {
-		e.failed(e.present(manifest, kw{"test": test}), `.spec.replicas is owned by "kubectl"`, "force_conflicts", "ignore_fields")
+		e.failed(e.present(manifest, kw{"test": test}), `.spec.replicas is owned by "kubectl"`, "force_conflicts",
+			"ignore_fields")
 	}
 }
 
@@ -93,7 +94,8 @@ func TestObjectWithoutManagedFieldsIsAdopted(t *testing.T) {
 }
 
 func TestAfterAdoptionOnlySaltsOwnCommandsAreOverruled(t *testing.T) {
-	winners := map[string]string{"OpenAPI-Generator": "value", "salt-update": "value", "kubectl-client-side-apply": "edit"}
+	winners := map[string]string{"OpenAPI-Generator": "value", "salt-update": "value",
+		"kubectl-client-side-apply": "edit"}
 	each(t, winners, func(e *env, winner string) {
 		// An edit of all that Salt owns would erase the only sign that it has been here.
 		manifest := configMap("one", "key", "value", "untouched", "1")

@@ -168,7 +168,10 @@ func TestKeysOfAConfigMapAndASecretComeAndGo(t *testing.T) {
 
 func TestAnyFieldsComeAndGo(t *testing.T) {
 	e := setupVendor(t)
-	part := kw{"fields": y("spec: {minReadySeconds: 3, template: {spec: {containers: [{name: main, resources: {limits: {cpu: 0.5}}}]}}}")}
+	part := kw{"fields": y(`
+		spec:
+		  minReadySeconds: 3
+		  template: {spec: {containers: [{name: main, resources: {limits: {cpu: 0.5}}}]}}`)}
 	e.changeOnce(mine("fields_present", part))
 	e.equal(e.web().At(container+".resources"), y("limits: {cpu: 500m}"))
 	e.changeOnce(mine("fields_absent", kw{"fields": L{"spec.minReadySeconds"}}))
@@ -177,7 +180,8 @@ func TestAnyFieldsComeAndGo(t *testing.T) {
 
 	e.present(crd(e.ns, y("{size: {type: integer}, big: {type: integer}}")))
 	e.applyAs("vendor", widget(e.ns))
-	e.changeOnce(mine("fields_present", kw{"fields": M{"spec": M{"big": 1<<53 + 1}}, "kind": widgets(e.ns), "object": "one"}))
+	e.changeOnce(mine("fields_present", kw{"fields": M{"spec": M{"big": 1<<53 + 1}}, "kind": widgets(e.ns),
+		"object": "one"}))
 	e.equal(e.live(widgets(e.ns), "one")["spec"], M{"size": 1, "big": 1<<53 + 1})
 }
 

@@ -10,7 +10,8 @@ import (
 func TestKindsAreNamedAsForKubectl(t *testing.T) {
 	e := setup(t)
 	short, group := "w"+e.ns, e.ns+".example.com"
-	e.changed(e.present(L{deployment("web", 0), crd(e.ns).With("spec.names.shortNames", L{short}), crd(e.ns + "b"), widget(e.ns)}))
+	e.changed(e.present(L{deployment("web", 0), crd(e.ns).With("spec.names.shortNames", L{short}), crd(e.ns + "b"),
+		widget(e.ns)}))
 	oneJob := e.inOneJob()
 	for _, kind := range []string{"deploy", "Deployment", "deployments.apps", "deployment.v1.apps"} {
 		listed := oneJob.callList("list_objects", kind)
@@ -57,10 +58,12 @@ func TestJSONPathGivesOneValueOrAnError(t *testing.T) {
 	e.equal(e.call("get_object", pick("http://{.metadata.name}:{.spec.ports[0].port}")), "http://web:80")
 	e.equal(e.call("get_object", pick(".status.loadBalancer.ingress[0].ip"), kw{"default": nil}), nil)
 	e.equal(e.call("get_object", pick(".spec.type"), missing, kw{"default": "none"}), "none")
-	e.contains(e.refused("get_object", pick("{.metadata.name}:{.spec.nothing}")), "matches nothing in Service "+e.ns+"/web")
+	e.contains(e.refused("get_object", pick("{.metadata.name}:{.spec.nothing}")),
+		"matches nothing in Service "+e.ns+"/web")
 	e.contains(e.refused("get_object", pick(".spec.type"), missing), "not found")
 	e.contains(e.invalid("get_object", pick("{.spec[")), "malformed")
-	e.contains(e.invalid("get_object", pick(".spec.ports[?(@.port=='80')].name"), kw{"default": ""}), "none around a number")
+	e.contains(e.invalid("get_object", pick(".spec.ports[?(@.port=='80')].name"), kw{"default": ""}),
+		"none around a number")
 }
 
 func TestExistsNeverTakesTroubleForAbsence(t *testing.T) {
@@ -79,7 +82,8 @@ func TestTokenIsAskedForAndWorks(t *testing.T) {
 	e.must(err)
 	claims := fromJSON(payload).(M)
 	e.equal(L{claims["aud"], as[int](e, claims["exp"]) - as[int](e, claims["iat"])}, L{L{"vault"}, 7200})
-	review := e.create(object("authentication.k8s.io/v1", "TokenReview", "it").With("spec.token", e.call("create_token", "ci")))
+	review := e.create(object("authentication.k8s.io/v1", "TokenReview", "it").
+		With("spec.token", e.call("create_token", "ci")))
 	e.equal(review.At("status.user.username"), "system:serviceaccount:"+e.ns+":ci")
 	e.contains(e.refused("create_token", "ci", kw{"lifetime": 60}), "10 minutes")
 	e.contains(e.refused("create_token", "missing"), "ServiceAccount "+e.ns+"/missing not found")
@@ -113,7 +117,8 @@ func TestCanIAsksTheAuthorizer(t *testing.T) {
 func TestEventsHideWhatAProbePrintsOfASecret(t *testing.T) {
 	e := setup(t).needsNode()
 	sick := pod("one").With("spec.containers.0.envFrom", L{y("secretRef: {name: one}")}).
-		With("spec.containers.0.readinessProbe", y(`{exec: {command: [sh, -c, "echo no $key; false"]}, periodSeconds: 1}`))
+		With("spec.containers.0.readinessProbe",
+			y(`{exec: {command: [sh, -c, "echo no $key; false"]}, periodSeconds: 1}`))
 	e.present(L{secret("one", "key", "probed-4711"), sick, deployment("web", 0)})
 	warnings := func(user kw) L { return e.callList("events", "pod", "one", kw{"type": "warning"}, user) }
 	e.eventually("the probe", func() bool { return len(warnings(nil)) > 0 })

@@ -33,7 +33,8 @@ func ordinaryMix(n int) []M {
 	for i := range n / 10 {
 		name := fmt.Sprint("web-", i)
 		mix = append(mix,
-			object("v1", "Service", name, y("spec: {selector: {app: %s}, ports: [{port: 80, targetPort: 8080}]}", name)),
+			object("v1", "Service", name, y("spec: {selector: {app: %s}, ports: [{port: 80, targetPort: 8080}]}",
+				name)),
 			deployment(name, 0, y("resources: {requests: {cpu: '0.5', memory: 64Mi}}")))
 	}
 	return mix

@@ -168,7 +168,10 @@ func TestExecThatIsCutIsNoSuccess(t *testing.T) {
 
 func TestStreamFromASilentServerEnds(t *testing.T) {
 	each(t, map[string]L{
-		"logs": {"x"}, "exec": {"x", "true"}, "cp_from": {"x", "/etc", t.TempDir()}, "cp_to": {"x", "main_test.go", "/"},
+		"logs":    {"x"},
+		"exec":    {"x", "true"},
+		"cp_from": {"x", "/etc", t.TempDir()},
+		"cp_to":   {"x", "main_test.go", "/"},
 	}, func(e *env, arguments L) {
 		e, p := e.withPodX().proxied()
 		p.follow(always(silence, func(r request) bool { return r.Subresource == "log" || r.Subresource == "exec" }))

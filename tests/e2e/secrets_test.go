@@ -57,7 +57,8 @@ func TestValueIsHiddenWhereItLandsInAnotherObject(t *testing.T) {
 }
 
 func TestDenialThatQuotesAValueIsMasked(t *testing.T) {
-	each(t, map[string]string{"long": newValue, "short": "pin7", "lines": "two\n\"lines\""}, func(e *env, value string) {
+	values := map[string]string{"long": newValue, "short": "pin7", "lines": "two\n\"lines\""}
+	each(t, values, func(e *env, value string) {
 		e.webhook(func(request M) string {
 			stored := request.Text("object.data.key")
 			return fmt.Sprintf("too weak: %s or %s or %s", unbase64(stored), toJSON(unbase64(stored)), stored)

@@ -71,7 +71,8 @@ func TestRaisedQuotaAdmitsWhatTheOldOneForbade(t *testing.T) {
 
 func TestLaterStatePreviewsOnWhatAnEarlierOneWouldMake(t *testing.T) {
 	e := setup(t).in(fresh())
-	base, app := e.write("base.json", L{namespace(e.ns), crd(e.ns)}), e.write("app.json", L{configMap("one"), widget(e.ns)})
+	base := e.write("base.json", L{namespace(e.ns), crd(e.ns)})
+	app := e.write("app.json", L{configMap("one"), widget(e.ns)})
 	steps := []step{
 		{"base", "manifest_present", kw{"source": base, "namespace": omit}},
 		{"app", "manifest_present", kw{"source": app}},
@@ -105,7 +106,8 @@ func TestAllErrorsAreListedBeforeAnythingIsWritten(t *testing.T) {
 
 func TestForbiddenObjectStopsTheSetAlthoughItHoldsRBAC(t *testing.T) {
 	e := setup(t)
-	binding := object(rbac, "RoleBinding", "new", y("roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}"))
+	binding := object(rbac, "RoleBinding", "new",
+		y("roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}"))
 	e.empty(e.failed(e.present(L{binding, object("v1", "LimitRange", "l")}, e.namespaceAdmin()), "forbidden").Changes)
 	e.missing("rolebinding", "new")
 }

@@ -40,7 +40,8 @@ func TestErrorsThatCallersMatchAreKept(t *testing.T) {
 	e.contains(e.refused("create_namespace", "Not_Valid"), "Invalid")
 	e.contains(e.refused("delete_namespace", "kube-system"), "Forbidden")
 	e.createFromSpec("role_binding", y("role_ref: {kind: Role, name: a}"))
-	e.contains(e.refused("replace_role_binding", "it", kw{"spec": y("role_ref: {kind: Role, name: b}")}), "roleRef is immutable")
+	e.contains(e.refused("replace_role_binding", "it", kw{"spec": y("role_ref: {kind: Role, name: b}")}),
+		"roleRef is immutable")
 }
 
 func TestWhatIsLeftOutIsFilledInAndValuesAreConverted(t *testing.T) {
@@ -55,7 +56,8 @@ func TestWhatIsLeftOutIsFilledInAndValuesAreConverted(t *testing.T) {
 	e.equal(made.At(container+".ports.0.containerPort"), 80)
 	e.equal(made.At(container+".resources"), y("requests: {cpu: 10m}"))
 	e.lacks(made.Map("metadata").Keys(), "annotations", "labels")
-	e.equal(e.callMap("patch_deployment", "it", e.ns, y("spec: {revision_history_limit: 3}")).At("spec.revisionHistoryLimit"), 3)
+	patched := e.callMap("patch_deployment", "it", e.ns, y("spec: {revision_history_limit: 3}"))
+	e.equal(patched.At("spec.revisionHistoryLimit"), 3)
 }
 
 func TestRefusedSecretIsNotEchoed(t *testing.T) {

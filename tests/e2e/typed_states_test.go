@@ -24,7 +24,8 @@ func TestDroppedKeyGoesAndOthersKeysStay(t *testing.T) {
 	e := setup(t)
 	e.presentAs("one", keeping("kept", "1", "dropped", "2"))
 	e.patch("configmap", "it", y("data: {foreign: theirs}"))
-	e.equal(e.presentAs("one", keeping("kept", "1")).Changes, y("{old: {data: {dropped: '2'}}, new: {data: {dropped: <_null_>}}}"))
+	e.equal(e.presentAs("one", keeping("kept", "1")).Changes,
+		y("{old: {data: {dropped: '2'}}, new: {data: {dropped: <_null_>}}}"))
 	e.equal(e.itsData(), M{"kept": "1", "foreign": "theirs"})
 }
 
@@ -99,7 +100,8 @@ func TestPodSaysWhatCannotChangeInPlace(t *testing.T) {
 	e.equal(e.unchanged(e.state("pod_present", specOf(pod("x")), preview)).Comment, "The pod already exists")
 	other := specOf(pod("x").With("spec.containers.0.command", L{"true"}))
 	for _, test := range []bool{true, false} {
-		e.empty(e.failed(e.state("pod_present", other, kw{"test": test}), "cannot be changed in place", "ommand").Changes)
+		e.empty(e.failed(e.state("pod_present", other, kw{"test": test}), "cannot be changed in place",
+			"ommand").Changes)
 	}
 }
 
@@ -115,7 +117,8 @@ func TestSecretStateListsKeysAndNeverValues(t *testing.T) {
 
 func TestFailedJobFailsOnEveryRunThatWaits(t *testing.T) {
 	e := setup(t).needsNode()
-	spec := y("{backoff_limit: 0, template: {spec: {containers: [{name: main, image: %q, command: ['false']}]}}}", image)
+	spec := y("{backoff_limit: 0, template: {spec: {containers: [{name: main, image: %q, command: ['false']}]}}}",
+		image)
 	for range 2 {
 		e.failed(e.state("job_present", kw{"spec": spec, "wait_for_completion": true}), "BackoffLimitExceeded")
 	}

@@ -56,9 +56,10 @@ var untidy = map[string]any{
 	"tabs-in-block.yaml":      L{M{"Makefile": "all:\n\techo hi\n"}},
 	"tabs-indent.yaml":        "line 6",
 	"tabs.json":               L{hello},
-	"timestamps.yaml":         L{M{"day": "2024-01-15", "moment": "2024-01-15T10:30:00Z", "spaced": "2024-01-15 10:30:00"}},
-	"unknown-field.yaml":      ".date",
-	"utf16.yaml":              L{accented, accented},
+	"timestamps.yaml": L{M{"day": "2024-01-15", "moment": "2024-01-15T10:30:00Z",
+		"spaced": "2024-01-15 10:30:00"}},
+	"unknown-field.yaml": ".date",
+	"utf16.yaml":         L{accented, accented},
 }
 
 // untidyFolder is beside the checkout, and no part of it. Without it the tests skip, under CI too.
@@ -89,7 +90,8 @@ func TestUntidyFileGivesItsRightResult(t *testing.T) {
 		r, contents := e.present(nil, source), L{}
 		for _, o := range append(e.list("configmaps"), e.list(definition)...) {
 			if name := o.Text("metadata.name"); name == "one" || name == "two" {
-				contents = append(contents, filter(L{o["data"], o["spec"], o["binaryData"]}, func(v any) bool { return v != nil })[0])
+				isSet := func(value any) bool { return value != nil }
+				contents = append(contents, filter(L{o["data"], o["spec"], o["binaryData"]}, isSet)[0])
 			}
 		}
 		if refusal, isRefusal := want.(string); isRefusal {

@@ -46,7 +46,9 @@ func TestSetIsAwaitedWithOneWatchForEachKind(t *testing.T) {
 		e.length(plurals, 7)
 		e.length(slices.Compact(plurals), 7)
 	}
-	requests = e.requests(func() { e.equal(lastLine(e.unchanged(e.present(manifests, waiting)).Comment), "All are ready") })
+	requests = e.requests(func() {
+		e.equal(lastLine(e.unchanged(e.present(manifests, waiting)).Comment), "All are ready")
+	})
 	e.empty(filter(requests, isWatch))
 	e.call("delete_manifest", manifests, nil, e.ns, "Foreground", waiting)
 	e.empty(e.names("pods"))
@@ -113,7 +115,8 @@ func TestStatefulSetThatUpdatesOnDeleteGoesByItsReadyPods(t *testing.T) {
 	e := setup(t).needsNode()
 	manifest := workload("StatefulSet", "web", 1)
 	e.succeeded(e.present(manifest, waiting))
-	manifest = manifest.With("spec.updateStrategy.type", "OnDelete").With(container+".readinessProbe.exec.command", L{"false"})
+	manifest = manifest.With("spec.updateStrategy.type", "OnDelete").
+		With(container+".readinessProbe.exec.command", L{"false"})
 	e.succeeded(e.present(manifest, waiting))
 	e.failed(e.present(manifest.With("spec.replicas", 2), waitingFor(4)), "1 of 2 Pods are available")
 }
@@ -128,7 +131,8 @@ func TestJobThatIsRemovedAsItEndsKeepsItsOutcome(t *testing.T) {
 
 func TestObjectThatIsDeletedFailsItsWait(t *testing.T) {
 	e := setup(t)
-	e.failed(e.onceWatching(func() { e.startDeleting("service", "it") }).present(loadBalancer("it"), waiting), "it was deleted")
+	watching := e.onceWatching(func() { e.startDeleting("service", "it") })
+	e.failed(watching.present(loadBalancer("it"), waiting), "it was deleted")
 }
 
 func TestCallThatWaitsLetsADeletionEndFirst(t *testing.T) {
@@ -194,12 +198,15 @@ func TestAnnotationsOfOtherToolsSteerAWait(t *testing.T) {
 	}
 	each(t, map[string]annotatedWait{
 		"disable-wait": {[]string{"kapp.k14s.io/disable-wait", ""}, nil, "All are ready"},
-		"skipAwait":    {[]string{"pulumi.com/skipAwait", "true", "pulumi.com/waitFor", "condition=No"}, nil, "All are"},
-		"waitFor":      {[]string{"pulumi.com/waitFor", `["jsonpath={.spec.type}=LoadBalancer"]`}, nil, "All are ready"},
+		"skipAwait": {[]string{"pulumi.com/skipAwait", "true", "pulumi.com/waitFor", "condition=No"}, nil,
+			"All are"},
+		"waitFor": {[]string{"pulumi.com/waitFor", `["jsonpath={.spec.type}=LoadBalancer"]`}, nil,
+			"All are ready"},
 		"timeout":      {[]string{"pulumi.com/timeoutSeconds", "1"}, nil, "after 1s: it has no address"},
 		"long timeout": {[]string{"pulumi.com/timeoutSeconds", "600"}, kw{"timeout": 3}, "after 3s: it has no address"},
 	}, func(e *env, c annotatedWait) {
-		e.contains(e.present(annotated(loadBalancer("it"), c.annotations...), kw{"wait": true}, c.arguments).Comment, c.fragment)
+		e.contains(e.present(annotated(loadBalancer("it"), c.annotations...), kw{"wait": true}, c.arguments).Comment,
+			c.fragment)
 	})
 }
 
@@ -259,7 +266,8 @@ func TestWaitForTakesAValueAfterTheBraces(t *testing.T) {
 	e := setup(t)
 	e.present(configMap("one"))
 	e.equal(e.call("wait_for", "one", "ConfigMap", kw{"jsonpath": "{.data.key}=value"}), true)
-	e.contains(e.refused("wait_for", "one", "ConfigMap", kw{"jsonpath": "{.data.key}=other", "timeout": 0.1}), "Timeout")
+	e.contains(e.refused("wait_for", "one", "ConfigMap", kw{"jsonpath": "{.data.key}=other", "timeout": 0.1}),
+		"Timeout")
 }
 
 func TestWaitForAnObjectThatDoesNotExistYet(t *testing.T) {
@@ -268,7 +276,8 @@ func TestWaitForAnObjectThatDoesNotExistYet(t *testing.T) {
 	e.equal(watching.call("wait_for", kw{"jsonpath": ".data.n"}), true)
 	e.equal(e.call("wait_for", kw{"jsonpath": "{.data.n}", "value": 42}), true)
 	e.equal(e.call("wait_for", kw{"jsonpath": ".data.n", "regex": `^\d+$`}), true)
-	e.matches(e.refused("wait_for", kw{"jsonpath": ".data.n", "value": 43, "timeout": 3}), `Timeout waiting.*late.*\.data\.n`)
+	e.matches(e.refused("wait_for", kw{"jsonpath": ".data.n", "value": 43, "timeout": 3}),
+		`Timeout waiting.*late.*\.data\.n`)
 }
 
 func TestWaitForACondition(t *testing.T) {

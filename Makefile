@@ -15,7 +15,7 @@ AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_manifest_present.py tests/test_sources.py
 GENERATED := docs/reference '*.pb.go' '*_pb2.py*'
 
-.PHONY: demo test race smoke newest salts faults check older compare bench shell dist docs generate setup helm node clean
+.PHONY: demo test test-go test-salt race smoke newest salts faults check older compare bench shell dist docs generate setup helm node clean
 
 demo: setup
 	$(NOX) --session demo
@@ -23,12 +23,18 @@ demo: setup
 test: setup helm .work/lint/installed
 	$(NOX) --sessions lint
 	$(AS_THE_WHEEL) .work/lint/bin/golangci-lint run
+	$(MAKE) --jobs=2 --keep-going --no-print-directory test-go test-salt
+
+# Each has a cluster of its own, and uses the processor while the other waits.
+test-go: setup helm
 	$(AS_THE_WHEEL) $(NOX) --session go
+
+test-salt: setup helm
 	$(NOX) --session tests
 
 # The race detector compiles every dependency anew, which takes minutes. It also slows the
 # tests down, so fewer run at once.
-race: setup
+race: setup helm
 	$(NOX) --session go -- -race -parallel=4 -timeout=40m ./...
 
 # A few of the tests, on the older Salts.

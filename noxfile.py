@@ -16,7 +16,7 @@ nox.options.reuse_venv = "yes"
 nox.options.sessions = ["lint", "go", "tests"]
 
 ON_A_CLUSTER = ["python", "-m", "tests.harness.cluster"]
-# Five keep two cores busy while some wait for Pods and for Salt's timeouts.
+# There are more workers than cores, since some wait for Pods and for Salt's timeouts.
 IN_PARALLEL = ["--numprocesses=5", "--dist=loadfile", "--no-loadscope-reorder"]
 NEWEST = "newest"
 VULNERABILITIES = os.environ.get("GOVULNDB", "https://vuln.go.dev")
@@ -91,7 +91,7 @@ def lint(session: nox.Session) -> None:
 def go(session: nox.Session) -> None:
     """Run the Go tests, beside a cluster."""
     install_groups(session, "cluster")
-    arguments = session.posargs or ["./..."]
+    arguments = session.posargs or ["-timeout=20m", "./..."]
     session.run(*ON_A_CLUSTER, "go", "test", *arguments)
 
 

@@ -16,6 +16,7 @@ from tests.harness.site import is_connection_variable
 from tests.targets import run_pods
 
 NO_OUTSIDE_FILES = "the folder of third-party manifests is not beside the checkout"
+LONGEST = ("test_resource", "test_outside", "test_salt_defaults", "test_install", "test_help")
 
 # A shared cluster also has the names of other workers, and of earlier runs.
 _numbers = itertools.count(os.getpid() * 10_000)
@@ -31,6 +32,11 @@ def pytest_configure(config):
     salt._logging.shutdown_temp_handler()
     for name in list(filter(is_connection_variable, os.environ)):
         del os.environ[name]
+
+
+def pytest_collection_modifyitems(items):
+    """The files that take longest start first, so that the workers end at about the same time."""
+    items.sort(key=lambda item: not item.path.stem.startswith(LONGEST))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -28,7 +28,7 @@ def salt(request, cluster, second, tmp_path_factory):
     master = QUICK | {"kubernetes.match_resources": request.param == "matching"}
     minions = dict.fromkeys((MINION, OTHER), aliases)
     with site.start(cluster.kubeconfig, home, pillar, minions, master) as started:
-        started.pillar = pillar
+        started.pillar, started.blocks = pillar, {}
         yield started
 
 
@@ -36,8 +36,12 @@ def give(salt, **blocks):
     """Give minions these blocks, or None for none, and wait until the master has heard."""
     selection = {"kinds": ["namespace"], "label_selector": "kubernetes.io/metadata.name=default"}
     for name, keys in blocks.items():
+        had, salt.blocks[name] = salt.blocks.get(name), keys
+        if keys == had:
+            continue
         # Without a block first, so that the master's copy of the grain is seen to change.
-        for data in ({}, block(**selection, **keys)) if keys is not None else ({},):
+        steps = [{}] * (had is not None) + ([] if keys is None else [block(**selection, **keys)])
+        for data in steps:
             (salt.pillar / f"{name}.sls").write_text(json.dumps(data))
             assert salt.job(name, "saltutil.refresh_pillar", "wait=True")[0] == 0
             wait_until(
@@ -77,6 +81,7 @@ def test_minion_is_alone_again_once_the_other_has_no_block(salt, cluster, second
 def test_emptied_mine_lets_no_job_run_twice(salt, cluster, second):
     give(salt, **{MINION: {}, OTHER: {}})
     assert salt.job("-L", f"{MINION},{OTHER}", "mine.flush")[0] == 0
+    salt.blocks = dict.fromkeys(salt.blocks, "unclaimed")  # so the next test gives them again
     assert read(salt, cluster, second, ID)[2] in ([0, 0], [1, 0])
     assert read(salt, cluster, second, ID)[2] == [0, 0]
 

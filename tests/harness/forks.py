@@ -10,13 +10,7 @@ from pathlib import Path
 from tests.harness import speedups
 
 _SERVER = multiprocessing.get_context("forkserver")
-_SERVER.set_forkserver_preload(
-    [
-        __name__,
-        *("salt.cli.call", "salt.cli.run", "salt.cli.salt", "salt.client", "salt.master"),
-        *("salt.output", "salt.scripts", "salt.transport.tcp", "salt.transport.zeromq"),
-    ]
-)
+_SERVER.set_forkserver_preload([__name__, "tests.harness.fork_server"])
 
 
 def run(command, environment):

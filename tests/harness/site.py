@@ -53,6 +53,7 @@ def start(
         site = Site(home, stack, is_stock, first or {})
         ports = {"publish_port": free_port(), "ret_port": free_port()}
         for_master = {
+            "id": "master",  # or each command would look the host's name up
             "interface": "127.0.0.1",
             "auto_accept": True,
             "worker_threads": 3,

@@ -8,6 +8,7 @@ import copy
 import functools
 import gc
 import hashlib
+import inspect
 import marshal
 import os
 import runpy
@@ -31,7 +32,7 @@ def install():
     gc.set_threshold(100_000)
     LazyLoader._refresh_file_mapping = _caching_scans(LazyLoader._refresh_file_mapping)
     entry_points = salt.utils.entrypoints
-    entry_points.iter_entry_points = functools.cache(entry_points.iter_entry_points)
+    entry_points.iter_entry_points = _caching_by_pythonpath(entry_points.iter_entry_points)
     serialization.load_pem_private_key = functools.partial(
         serialization.load_pem_private_key, unsafe_skip_rsa_key_validation=True
     )
@@ -62,6 +63,19 @@ def _caching_scans(scan):
         loader.file_mapping, loader.suffix_map = map(dict, known[key])
 
     return refresh
+
+
+def _caching_by_pythonpath(find):
+    """A fork may have another PYTHONPATH than its parent, so Salt's own cache is bypassed."""
+    known = {}
+
+    def cached(*arguments, **keywords):
+        folders = filter(os.path.isdir, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+        if (key := (*folders, *arguments, *keywords.items())) not in known:
+            known[key] = inspect.unwrap(find)(*arguments, **keywords)
+        return known[key]
+
+    return cached
 
 
 def _caching_grains_of_a_master(load):

@@ -1,16 +1,10 @@
-"""Many writers at once, and releases whose writer is killed."""
+"""Many writers at once: parallel states, and two minions."""
 
-import itertools
 import json
-import os
 import subprocess
 
-import pytest
-
 from tests.charts import Release, marker
-from tests.harness.faults import forward, lost
 from tests.harness.minion import Minion
-from tests.harness.site import bridges_of
 from tests.objects import configmap, deployment, secret
 
 
@@ -61,52 +55,3 @@ def test_two_minions_on_the_same_objects_both_succeed(minion, cluster, ns, tmp_p
     assert [each["comment"] for run in runs for each in run.values() if not each["result"]] == []
     assert release.statuses() == ["deployed"]
     assert all(result.is_unchanged for result in minion.sls(json.dumps(sls)).values())
-
-
-def test_release_that_is_overtaken_between_its_plan_and_its_lease_plans_anew(
-    minion, cluster, proxy, ns, tmp_path
-):
-    release = Release(minion, cluster, ns, tmp_path)
-
-    def overtake(exchange):
-        proxy.rule = None
-        release.helm("install")
-        forward(exchange)
-
-    with proxy.following(lambda request: overtake if "/leases/" in request.path else None):
-        assert release.deploy(host=proxy.url).is_unchanged
-    assert release.statuses() == ["deployed"]
-
-
-@pytest.mark.parametrize("operation", ["install", "upgrade", "uninstall"])
-def test_release_killed_after_each_write_converges(minion, cluster, proxy, ns, tmp_path, operation):
-    release = Release(minion, cluster, ns, tmp_path)
-    release.write(hook=marker("hook", "pre-install,pre-upgrade"))
-
-    def kill():
-        for bridge in bridges_of(os.getpid()):
-            bridge.kill()
-
-    def killing_at(point):
-        numbers = itertools.count(1)
-        return lambda r: lost(meanwhile=kill) if r.is_write and next(numbers) == point else None
-
-    for point in itertools.count(1):
-        release.remove() if operation == "install" else release.deploy()
-        arguments = {} if operation == "uninstall" else {"values": {"greeting": str(point)}}
-        run = release.remove if operation == "uninstall" else release.attempt
-        with proxy.following(killing_at(point)):
-            run(host=proxy.url, **arguments)
-        release.kubectl("delete", "leases", "--all")  # rather than wait for them to run out
-        assert run(**arguments).result is True
-        if operation == "uninstall":
-            assert release.kubectl("get", "secrets,leases", "-oname") == ""
-            assert release.get("configmap", "shop-web") is None
-        else:
-            assert (release.settings["greeting"], release.statuses()[-1]) == (
-                str(point),
-                "deployed",
-            )
-        if not proxy.faulted:
-            break
-    assert point > 4

@@ -101,20 +101,30 @@ func (e *env) requests(act func()) []request {
 
 // killedAt runs act, and kills its job at the first request that matches: neither that one nor any later one
 // reaches the server. It returns that request, or nil if none matched. act must use the env that it is given.
-func (e *env) killedAt(matches func(request) bool, act func(*env)) (last *request) {
+func (e *env) killedAt(matches func(request) bool, act func(*env)) *request {
+	return e.killed(matches, func(kill fault) fault { return kill }, act)
+}
+
+// killedAfter is killedAt, but the server carries the request out. The job never hears of that.
+func (e *env) killedAfter(matches func(request) bool, act func(*env)) *request {
+	return e.killed(matches, lost, act)
+}
+
+func (e *env) killed(matches func(request) bool, when func(kill fault) fault, act func(*env)) (last *request) {
 	doomed, p := e.proxied()
 	ctx, cancel := context.WithCancel(e.ctx)
 	defer cancel()
 	doomed.ctx = ctx
+	kill := after(cancel, status(http.StatusForbidden, "Forbidden", "the job was killed"))
 	p.follow(func(r request) fault {
-		if last == nil && !matches(r) {
-			return nil
-		}
-		if last == nil {
+		switch {
+		case last != nil:
+			return kill
+		case matches(r):
 			last = &r
-			cancel()
+			return when(kill)
 		}
-		return status(http.StatusForbidden, "Forbidden", "the job was killed")
+		return nil
 	})
 	act(doomed)
 	p.server.Close() // which waits for the writes that are under way

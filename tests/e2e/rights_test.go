@@ -32,3 +32,22 @@ func TestLeastRightsOfADeletionByName(t *testing.T) {
 	e.equal(e.callMap("delete_configmap", "one", user)["status"], "Success")
 	e.equal(e.call("delete_configmap", "one", user), nil)
 }
+
+func TestLeastRightsOfAnApp(t *testing.T) {
+	d := setupApp(t)
+	user := d.userWhoMay(ownVerbs+" configmaps", ownVerbs+",list,update secrets", "get,create,update,delete leases")
+	d.deploy(configMap("old"), user)
+	d.empty(d.deploy(configMap("new"), user).Warnings)
+	d.hasNames("configmaps", "new")
+	d.remove(user)
+	d.hasNames("configmaps,secrets,leases")
+}
+
+func TestLeastRightsOfARelease(t *testing.T) {
+	d := setupRelease(t)
+	user := d.userWhoMay(ownVerbs+" configmaps", "get,list,create,update,delete secrets")
+	d.deploy(user)
+	d.deploy(withValues("greeting: hi"), user)
+	d.hasStatuses("superseded", "deployed")
+	d.succeeded(d.remove(user))
+}

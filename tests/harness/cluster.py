@@ -111,9 +111,10 @@ class Cluster:
         arguments = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
         path = PROGRAMS / program if (PROGRAMS / program).exists() else program
         log = self.home / f"{program}.log"
-        self._stack.enter_context(
-            daemon([*self.box.enter, path, *arguments], log, env=self.environment)
-        )
+        environment = dict(self.environment)
+        if program == "kube-apiserver":  # for which every test waits
+            environment.pop("GOMAXPROCS", None)
+        self._stack.enter_context(daemon([*self.box.enter, path, *arguments], log, env=environment))
 
     def start_control_plane(self, with_controllers):
         etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))

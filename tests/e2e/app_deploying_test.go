@@ -117,7 +117,7 @@ func TestJobThatWasNeverMadeIsMadeByTheNextRun(t *testing.T) {
 	later := annotated(stalledJob(jobTTL(0)), appDependsOn, "/namespaces/"+d.ns+"/Service/lb")
 	d.refusal(unready(), later)
 	d.setStatus("service", "lb", y("loadBalancer: {ingress: [{}]}"))
-	d.differs(d.deploy(loadBalancer("lb"), later, withoutWait).Changes.At("applied", d.key(deployJobKind, "once")), nil)
+	d.differs(d.deploy(unready(), later, withoutWait).Changes.At("applied", d.key(deployJobKind, "once")), nil)
 }
 
 func TestPlainManifestsFollowDependsOnBothWays(t *testing.T) {

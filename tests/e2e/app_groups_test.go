@@ -8,7 +8,8 @@ import (
 // runGroup deploys the subdirectories of salt://team as the group "team".
 func (d *deployer) runGroup(arguments ...kw) result {
 	d.Helper()
-	return d.state("app_group_present", kw{"name": "team", "source": "salt://team", "timeout": 60}, merged(arguments...))
+	return d.state("app_group_present", kw{"name": "team", "source": "salt://team", "timeout": 60},
+		merged(arguments...))
 }
 
 func (d *deployer) removeFiles(path string) { d.must(os.RemoveAll(d.path(path))) }

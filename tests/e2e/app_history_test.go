@@ -117,7 +117,8 @@ func TestShowAppAndDeleteAppTakeFilters(t *testing.T) {
 	d.length(d.names("pods"), 1)
 	d.equal(shown.At("objects", d.key(deploymentKind, "web"), "pods"), M{d.names("pods")[0]: "Running"})
 	d.lacks(shown, "4711")
-	here := filter(d.callList("apps", kw{"namespace": omit}), func(app any) bool { return at(app, "namespace") == d.ns })
+	everywhere := d.callList("apps", kw{"namespace": omit})
+	here := filter(everywhere, func(app any) bool { return at(app, "namespace") == d.ns })
 	d.equal(pluck(here, "objects"), L{4})
 
 	names := func(filters kw) string {

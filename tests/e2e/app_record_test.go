@@ -49,7 +49,8 @@ func TestHistoryKeepsASecretInItsOwnNamespace(t *testing.T) {
 	d := setupApp(t)
 	other := d.in(fresh())
 	for _, password := range []string{"first-pw", "second-pw", "third-pw"} {
-		d.deploy(namespace(other.ns), appDatabase(other.ns, password), secret("one", "key", "at-home"), kw{"history_limit": 2})
+		d.deploy(namespace(other.ns), appDatabase(other.ns, password), secret("one", "key", "at-home"),
+			kw{"history_limit": 2})
 	}
 	d.contains(d.storedByApps(), toBase64("at-home"))
 	d.lacks(d.storedByApps(), toBase64("first-pw"), toBase64("second-pw"), toBase64("third-pw"))
@@ -138,7 +139,8 @@ func appOfFormat1OutlastsHalfAMigration(d *deployer, other *env) {
 	d.must(writer.Close())
 	d.delete("secret", prefix+"1")
 	for i, chunk := range []string{packed.String()[:partSize], packed.String()[partSize:]} {
-		made := object("v1", "Secret", fmt.Sprint(prefix, i+1), M{"type": part["type"], "data": M{"set": toBase64(chunk)}})
+		made := object("v1", "Secret", fmt.Sprint(prefix, i+1),
+			M{"type": part["type"], "data": M{"set": toBase64(chunk)}})
 		d.create(annotated(made, "salt-k8s-bridge/parts", "2").With("metadata.labels", part.At("metadata.labels")))
 	}
 

@@ -80,10 +80,13 @@ var deployHookCases = deployCases{
 		d.create(configMap("taken"))
 		d.useChart(M{"a": chartMarker("taken", "post-upgrade", 0)})
 		d.contains(d.refusal(preview), "exists, and is no hook")
-		if !d.isApp() { // to an app, its own object is a namesake too
-			d.useChart(M{"a": chartMarker("a", "pre-upgrade", 0)})
-			d.hasKeys(d.deploy(preview).Changes, "hooks", "release")
-			d.hasKeys(d.deploy().Changes, "hooks", "release")
+
+		d.useChart(M{"a": chartMarker("a", "pre-upgrade", 0)})
+		predicted, done := d.deploy(preview).Changes, d.deploy().Changes
+		d.Log("DEBUG", toJSON(predicted), toJSON(done), d.get("cm", "a") != nil)
+		if !d.isApp() {
+			d.hasKeys(predicted, "hooks", "release")
+			d.hasKeys(done, "hooks", "release")
 		}
 	},
 
@@ -105,6 +108,9 @@ var deployHookCases = deployCases{
 		}
 		d.equal(labels(), L{"db", "on"})
 		d.equal(d.outcomes(), map[int]string{1: "succeeded"})
+		if !d.isApp() {
+			d.hasStatuses("deployed")
+		}
 		d.deploy(withTakeOver)
 		d.equal(labels(), L{"web", "off"})
 	},
@@ -117,11 +123,14 @@ var deployHookCases = deployCases{
 		unnamed := job("once", "true").With("metadata", M{"generateName": "warm-"})
 		ends := pod("ends", M{"restartPolicy": "Never"}).With("spec.containers.0.command", L{"sleep", "1"})
 		d.useChart(M{
-			"a": chartMigration("pre-install"), "b": chartHook(unnamed, "post-install"), "c": chartHook(ends, "post-install"),
+			"a": chartMigration("pre-install"),
+			"b": chartHook(unnamed, "post-install"),
+			"c": chartHook(ends, "post-install"),
 		})
 		// An app's criteria are not those of its hooks.
 		criteria := byKind(d, kw{"wait_for": "jsonpath={.metadata.name}"}, nil)
-		d.contains(d.refusal(withValues("status: 3"), criteria), "the pre-install hook Job migrate", "the table is locked")
+		d.contains(d.refusal(withValues("status: 3"), criteria),
+			"the pre-install hook Job migrate", "the table is locked")
 		d.hasNames("configmaps")
 
 		d.length(d.deploy(withValues("status: 0")).Changes.List("hooks"), 3)

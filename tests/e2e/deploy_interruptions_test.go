@@ -14,7 +14,9 @@ var deployInterruptionCases = deployCases{
 			point++
 			d.deploy(webOfMapOne, mapOneWith(fmt.Sprint("before ", point)), configMap("old"), short)
 			before, changed := stamp(), mapOneWith(fmt.Sprint("after ", point))
-			wasKilled = d.killedAtWrite(point, func(d *deployer) { d.attempt(webOfMapOne, changed, configMap("new"), short) })
+			wasKilled = d.killedAtWrite(point, func(d *deployer) {
+				d.attempt(webOfMapOne, changed, configMap("new"), short)
+			})
 			d.deploy(webOfMapOne, changed, short)
 			d.hasNames("configmaps", "one")
 			d.equal(d.dataOf("one"), changed["data"])

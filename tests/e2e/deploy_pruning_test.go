@@ -34,11 +34,13 @@ var deployPruningCases = deployCases{
 	"the marks of Argo CD and Flux keep an object": func(d *deployer) {
 		const argo = "argocd.argoproj.io/sync-options"
 		kept := L{}
-		for n, option := range []string{"Prune=false", "Replace=true, Delete=false", "Prune=confirm", "Delete=confirm"} {
+		options := []string{"Prune=false", "Replace=true, Delete=false", "Prune=confirm", "Delete=confirm"}
+		for n, option := range options {
 			kept = append(kept, annotated(configMap(fmt.Sprint("argo", n)), argo, option))
 		}
 		for _, field := range []string{"labels", "annotations"} {
-			kept = append(kept, configMap(field).With("metadata."+field, M{"kustomize.toolkit.fluxcd.io/prune": "disabled"}))
+			flux := M{"kustomize.toolkit.fluxcd.io/prune": "disabled"}
+			kept = append(kept, configMap(field).With("metadata."+field, flux))
 		}
 		d.deploy(mapA, annotated(mapB, argo, "Prune=true"), kept)
 		d.hasKeys(d.deploy(mapA, kept[0], kept[2], kept[4]).Changes.Map("deleted"), d.mapKey("b"))
@@ -51,8 +53,8 @@ var deployPruningCases = deployCases{
 		d.delete("configmap", "b")
 		d.create(mapB)
 		uid := d.live("configmap", "a").At("metadata.uid")
-		d.patch("configmap", "c",
-			y("metadata: {ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: a, controller: true, uid: %q}]}", uid))
+		owner := y("{apiVersion: v1, kind: ConfigMap, name: a, controller: true, uid: %q}", uid)
+		d.patch("configmap", "c", M{"metadata": M{"ownerReferences": L{owner}}})
 		d.contains(d.deploy(mapA).Comment,
 			"b stays: it is not this "+d.noun+"'s", "c stays: it is controlled by ConfigMap a")
 		d.hasNames("configmaps", "a", "b", "c")
@@ -157,7 +159,8 @@ var deployDataCases = deployCases{
 
 	"a StatefulSet that would delete its claims stays until prune_data": func(d *deployer) {
 		rest := L{mapA, dataClaim("two")}
-		retaining := workload("StatefulSet", "web", 0).With("spec.persistentVolumeClaimRetentionPolicy.whenDeleted", "Delete")
+		retaining := workload("StatefulSet", "web", 0).
+			With("spec.persistentVolumeClaimRetentionPolicy.whenDeleted", "Delete")
 		d.deploy(rest, dataClaim("one"), retaining)
 		d.deploy(rest)
 		if d.isApp() {

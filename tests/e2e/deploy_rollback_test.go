@@ -46,6 +46,13 @@ var deployRollbackCases = deployCases{
 		d.unchanged(d.deploy())
 	},
 
+	"a deploy that times out is rolled back and not tried again": func(d *deployer) {
+		d.deploy(loadBalancer("lb").With("spec.type", "ClusterIP"))
+		d.contains(d.refusal(unready(), withRollback), "Timeout waiting for Service", "Rolled back to revision 1")
+		d.equal(d.live("service", "lb").At("spec.type"), "ClusterIP")
+		d.contains(d.refusal(unready(), withRollback), "failed as revision 2")
+	},
+
 	"a history of one revision remembers what was rejected":  deployRemembersRejection(1),
 	"a history of two revisions remembers what was rejected": deployRemembersRejection(2),
 
@@ -72,7 +79,8 @@ var deployRollbackCases = deployCases{
 		d.equal(d.outcomes(), byKind(d,
 			map[int]string{1: "succeeded", 3: "failed", 4: "failed"}, map[int]string{1: "succeeded", 4: "failed"}))
 		if d.isApp() {
-			d.hasNames("secrets", "salt-app.shop", "salt-app-set.shop.1.1", "salt-app-set.shop.3.1", "salt-app-set.shop.4.1")
+			d.hasNames("secrets", "salt-app.shop",
+				"salt-app-set.shop.1.1", "salt-app-set.shop.3.1", "salt-app-set.shop.4.1")
 		}
 		// Unasked, Helm returns to the revision before the latest, even if that has failed.
 		d.equal(d.rollBack(byKind(d, nil, kw{"revision": 1}))["revision"], 5)
@@ -95,9 +103,11 @@ var deployRollbackCases = deployCases{
 		d.other("heir").deploy(mapOneWith("new"), withTakeOver)
 		failed := d.failed(d.attempt(d.stalled(), withRollback))
 		d.equal(d.dataOf("one"), M{"key": "new"})
-		if d.isApp() { // the manual promises only of an app that the rest is rolled back
+		if d.isApp() {
 			d.endsWith(failed.Comment, "Rolled back to revision 1")
 			d.contains(at(failed.Warnings, "0"), "is not rolled back, since it belongs to")
+		} else { // a release returns to a revision whole, or not at all
+			d.contains(failed.Comment, "The rollback to revision 1 failed too", "belongs to the release "+d.ns+"/heir")
 		}
 	},
 

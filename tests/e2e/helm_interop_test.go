@@ -34,8 +34,10 @@ func TestSaltAndHelmTakeTurns(t *testing.T) {
 	eachInstaller(t, helmMajors, func(d *deployer, major int) {
 		about, unset := y("dependencies: [{name: db, version: 1.0.0}]"), M{"unset": nil}
 		d.writeDependency(M{"values.yaml": unset, "login": chartPassword, "dice": chartDice("dice")})
-		web := deployment("web", 0, y("{env: [{name: A, value: a}, {name: B, value: b}], livenessProbe: {httpGet: {port: 80}}}"))
-		d.useChart(M{"Chart.yaml": about, "values.yaml": unset, "web": web, "keys": secret("one", "kept", "1", "dropped", "2")})
+		web := deployment("web", 0,
+			y("{env: [{name: A, value: a}, {name: B, value: b}], livenessProbe: {httpGet: {port: 80}}}"))
+		keys := secret("one", "kept", "1", "dropped", "2")
+		d.useChart(M{"Chart.yaml": about, "values.yaml": unset, "web": web, "keys": keys})
 		d.helm(major, "install", "--set", "count=3,db.greeting=hi")
 		values := withValues("{count: 3, db: {greeting: hi}}")
 		d.noWrites(func() {
@@ -59,7 +61,8 @@ func TestSaltAndHelmTakeTurns(t *testing.T) {
 		d.unchanged(d.deploy(withValues("greeting: theirs")))
 		d.helm(major, "rollback", "2")
 		d.unchanged(d.deploy(values))
-		d.equal(pluck(d.helmJSON(major, "history").(L), "status"), L{"superseded", "superseded", "superseded", "deployed"})
+		d.equal(pluck(d.helmJSON(major, "history").(L), "status"),
+			L{"superseded", "superseded", "superseded", "deployed"})
 		d.helm(major, "uninstall")
 		d.missing("deployment", "web")
 	})
@@ -89,7 +92,9 @@ func TestAnotherChartThatHelmHasPutThereIsSeen(t *testing.T) {
 func TestDriftIsMendedAsHelmsManagerWithoutARevision(t *testing.T) {
 	eachInstaller(t, map[string]int{"Salt": 0, "helm 3": 3, "helm 4": 4}, func(d *deployer, major int) {
 		d.useChart(M{
-			"web": deployment("web", 0), "dice": chartDice("dice"), "once": chartMarker("once", "pre-install,pre-upgrade", 0),
+			"web":  deployment("web", 0),
+			"dice": chartDice("dice"),
+			"once": chartMarker("once", "pre-install,pre-upgrade", 0),
 		})
 		d.installWith(major)
 		roll := d.dataOf("dice")
@@ -103,7 +108,8 @@ func TestDriftIsMendedAsHelmsManagerWithoutARevision(t *testing.T) {
 		d.equal(d.dataOf("dice"), roll)
 		d.missing("configmap", "once")
 		managers := pluck(d.live("deployment", "web").List("metadata.managedFields"), "manager")
-		d.equal(slices.Compact(filter(managers, func(name any) bool { return name != "kube-controller-manager" })), L{"helm"})
+		managers = filter(managers, func(name any) bool { return name != "kube-controller-manager" })
+		d.equal(slices.Compact(managers), L{"helm"})
 		d.unchanged(d.deploy())
 		d.helm(4, "upgrade")
 		d.hasStatuses("superseded", "deployed")
@@ -168,7 +174,8 @@ func TestKilledHelmProgramIsReportedWithTheWayOut(t *testing.T) {
 	_ = upgrade.Wait() // which reports the kill
 
 	for _, comment := range []string{d.refusal(), d.refusal(preview)} {
-		d.contains(comment, "has been pending-upgrade since", "kubernetes.helm_rollback shop revision=1 namespace="+d.ns)
+		d.contains(comment, "has been pending-upgrade since",
+			"kubernetes.helm_rollback shop revision=1 namespace="+d.ns)
 	}
 	d.equal(d.rollBack(kw{"revision": 1})["revision"], 3)
 	d.hasStatuses("superseded", "failed", "deployed")

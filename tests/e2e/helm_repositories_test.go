@@ -49,7 +49,8 @@ func TestRemoteCharts(t *testing.T) {
 		e.equal(e.stockVersion("stock", pinned), "1.0.0")
 	})
 	run("get credentials only at the repository's host", func(e *env) {
-		server.e.write("elsewhere/index.yaml", y("entries: {stock: [{version: 1.1.0, urls: [%s/stock-1.1.0.tgz]}]}", server.openRepo))
+		server.e.write("elsewhere/index.yaml",
+			y("entries: {stock: [{version: 1.1.0, urls: [%s/stock-1.1.0.tgz]}]}", server.openRepo))
 		elsewhere := kw{"repo": strings.Replace(server.repo, "charts", "elsewhere", 1)}
 		e.equal(server.downloads(func() { e.stockVersion("stock", elsewhere, server.login) }), L{true, false})
 	})
@@ -59,7 +60,8 @@ func TestRemoteCharts(t *testing.T) {
 			- {name: stock, version: 1.0.0, repository: %[1]q, alias: one}
 			- {name: stock, version: 1.1.0, repository: %[1]q, alias: two}
 			`, server.openRepo)}))
-		e.equal(L{objects.At("ConfigMap/web-one.data.version"), objects.At("ConfigMap/web-two.data.version")}, L{"1.0.0", "1.1.0"})
+		e.equal(L{objects.At("ConfigMap/web-one.data.version"), objects.At("ConfigMap/web-two.data.version")},
+			L{"1.0.0", "1.1.0"})
 	})
 }
 
@@ -71,7 +73,8 @@ func (e *env) stockVersion(source string, arguments ...kw) string {
 // checkRemoteChart takes the words with which the helm program finds the chart.
 func (e *env) checkRemoteChart(server *chartServer, repo, keyring string, forHelm ...string) {
 	remote, signed := merged(server.login, kw{"repo": repo}), kw{"version": "1.1.0", "keyring": keyring}
-	flags := []string{"--username", chartUser, "--password", chartUserPassword, "--ca-file", server.login["repo_ca"].(string)}
+	ca := server.login["repo_ca"].(string)
+	flags := []string{"--username", chartUser, "--password", chartUserPassword, "--ca-file", ca}
 	expected := objectsByName(e.helmProgram(4, slices.Concat([]string{"template", "stock"}, forHelm, flags)...))
 	e.equal(e.renderedChart("stock", remote), expected)
 	e.equal(e.stockVersion("stock", remote), "1.1.0")

@@ -41,7 +41,8 @@ func (e *env) newChartServer() *chartServer {
 	open := httptest.NewServer(s.handler(false))
 	e.Cleanup(open.Close)
 	s.openRepo, s.repo = open.URL+"/charts", e.serveTLS("127.0.0.1", s.handler(true))+"/charts"
-	s.openRegistry, s.registry = strings.Replace(s.openRepo, "http", "oci", 1), strings.Replace(s.repo, "https", "oci", 1)
+	s.openRegistry = strings.Replace(s.openRepo, "http", "oci", 1)
+	s.registry = strings.Replace(s.repo, "https", "oci", 1)
 	ca := e.path(e.write("repository-ca.pem", cluster().caPEM))
 	s.login = kw{"repo_username": chartUser, "repo_password": chartUserPassword, "repo_ca": ca}
 	return s
@@ -121,7 +122,8 @@ func (s *chartServer) serve(w http.ResponseWriter, r *http.Request) {
 	if repository, isList := strings.CutSuffix(r.URL.Path, "/tags/list"); isList {
 		tags := []string{}
 		for stored := range s.stored {
-			if tag, isManifest := strings.CutPrefix(stored, repository+"/manifests/"); isManifest && !strings.Contains(tag, ":") {
+			tag, isManifest := strings.CutPrefix(stored, repository+"/manifests/")
+			if isManifest && !strings.Contains(tag, ":") {
 				tags = append(tags, tag)
 			}
 		}

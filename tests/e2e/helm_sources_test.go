@@ -48,7 +48,8 @@ func TestHelmsOwnStarterChartRendersAsInHelmAndConverges(t *testing.T) {
 	source := kw{"source": "salt://starter"}
 
 	e.equal(e.renderedChart("salt://starter", arguments), objectsByName(expected))
-	first := e.succeeded(e.state("manifest_present", source, arguments), "Hooks are left out", "Pod shop-starter-test-connection")
+	first := e.succeeded(e.state("manifest_present", source, arguments),
+		"Hooks are left out", "Pod shop-starter-test-connection")
 	e.length(first.Changes.Map("applied"), 4)
 	e.unchanged(e.state("manifest_present", source, arguments))
 	e.equal(e.call("diff", "salt://starter", arguments), "")
@@ -63,7 +64,8 @@ func TestCapabilitiesAndCRDsOfAChartAreThoseOfTheCluster(t *testing.T) {
 		metadata: {name: seen}
 		data:
 		  version: {{ .Capabilities.KubeVersion.Version }}
-		  has:{{ range list "apps/v1/Deployment" "policy/v1beta1" "%s.example.com/v1" }} {{ $.Capabilities.APIVersions.Has . }}{{ end }}
+		  {{- $asked := list "apps/v1/Deployment" "policy/v1beta1" "%s.example.com/v1" }}
+		  has:{{ range $asked }} {{ $.Capabilities.APIVersions.Has . }}{{ end }}
 		`, group)}
 	e.predicted(e.presentChart(chart, preview))
 	e.succeeded(e.presentChart(chart))
@@ -74,7 +76,13 @@ func TestCapabilitiesAndCRDsOfAChartAreThoseOfTheCluster(t *testing.T) {
 }
 
 func TestFaultOfAChartIsLocatedAndShowsNoValue(t *testing.T) {
-	const schema = "{\n\"properties\": {\n\"greeting\": {\"type\": \"string\"},\n\"token\": {\"pattern\": \"^t-\"}\n}\n}\n"
+	const schema = `
+		{
+		  "properties": {
+		    "greeting": {"type": "string"},
+		    "token": {"pattern": "^t-"}
+		  }
+		}`
 	someFile, err := filepath.Abs("main_test.go")
 	check(err)
 	e := setup(t)
@@ -86,7 +94,8 @@ func TestFaultOfAChartIsLocatedAndShowsNoValue(t *testing.T) {
 		{M{"bad": "a: 1\nb: {{ .Values.no.such }}"}, nil, "web/templates/bad.yaml:2:"},
 		{M{"bad": "a: 1\n\n{{ if }}"}, nil, "web/templates/bad.yaml:3"},
 		{
-			M{"bad": "\n" + `{{ fail (print "refused: " .Values.pin) }}`}, withValues("{pin: very-secret, name: templates}"),
+			M{"bad": "\n" + `{{ fail (print "refused: " .Values.pin) }}`},
+			withValues("{pin: very-secret, name: templates}"),
 			"web/templates/bad.yaml:2:3): refused: <hidden>",
 		},
 		{M{"bad": "a: 1\n b: 2"}, nil, "web/templates/bad.yaml gives bad YAML: line 2"},
@@ -107,7 +116,8 @@ func TestFaultOfAChartIsLocatedAndShowsNoValue(t *testing.T) {
 		{nil, kw{"values_files": L{"salt://absent.yaml"}}, "'salt://absent.yaml' not found"},
 	} {
 		e.sub(c.message, func(e *env) {
-			e.lacks(e.failed(e.otherMinion("local").presentChart(c.content, c.arguments), c.message).Comment, "very-secret")
+			r := e.otherMinion("local").presentChart(c.content, c.arguments)
+			e.lacks(e.failed(r, c.message).Comment, "very-secret")
 		})
 	}
 }
@@ -115,12 +125,14 @@ func TestFaultOfAChartIsLocatedAndShowsNoValue(t *testing.T) {
 func TestBadValuesFileIsNamedWithItsLine(t *testing.T) {
 	e := setup(t)
 	file := e.write("values.yaml", "a: 1\nb: very-secret: 2\n")
-	e.startsWith(e.renderRefusal(e.writeChart("chart", nil), kw{"values_files": file, "template": ""}), file+", line 2: ")
+	message := e.renderRefusal(e.writeChart("chart", nil), kw{"values_files": file, "template": ""})
+	e.startsWith(message, file+", line 2: ")
 }
 
 func TestStateRefusesAChartThatIsRandomOrTellsTheTime(t *testing.T) {
 	d := setupApp(t)
-	chart := M{"login": chartPassword, "stamp": configMap("stamp", "day", `{{ now | date "2006-01-02" }}`, "fixed", "same")}
+	stamp := configMap("stamp", "day", `{{ now | date "2006-01-02" }}`, "fixed", "same")
+	chart := M{"login": chartPassword, "stamp": stamp}
 	d.useChart(chart)
 	for _, comment := range []string{d.presentChart(chart).Comment, d.refusal()} {
 		d.contains(comment, "-login (web/templates/login.yaml): data.password",

@@ -50,8 +50,11 @@ func TestMissingMapRemovesNoKey(t *testing.T) {
 func TestMissingSelectorSelectsNoOtherPods(t *testing.T) {
 	e := setup(t)
 	e.succeeded(e.state("service_present", kw{"spec": y("{ports: [80], selector: {app: web}}")}))
-	e.failed(e.state("service_present", kw{"spec": y("{ports: [80], selector: null}")}, preview), "spec.selector is null")
-	for _, selector := range []string{"matchLabels: null", "matchExpressions: [{key: app, operator: NotIn, values: [None]}]"} {
+	e.failed(e.state("service_present", kw{"spec": y("{ports: [80], selector: null}")}, preview),
+		"spec.selector is null")
+	for _, selector := range []string{
+		"matchLabels: null", "matchExpressions: [{key: app, operator: NotIn, values: [None]}]",
+	} {
 		e.failed(e.present(policyWith(M{"podSelector": y(selector)})), "missing pillar value")
 	}
 }
@@ -70,7 +73,8 @@ func TestNextPlainPasswordOfASourceDoesNotTurnIntoBytes(t *testing.T) {
 
 func TestKeyWithoutAValueInAPlainFileIsEmptyButEmptiesNoPassword(t *testing.T) {
 	e := setup(t)
-	source := kw{"source": e.write("db.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\n  password: \n")}
+	source := kw{"source": e.write("db.yaml",
+		"apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\n  password: \n")}
 	e.changed(e.state("manifest_present", source))
 	e.present(dbWithRealPassword)
 	e.failed(e.state("manifest_present", source), "stringData.password is null")
@@ -90,7 +94,8 @@ func TestAmbiguousDataIsRefusedUnlessTheLiveSecretSaysHowToReadIt(t *testing.T) 
 func TestSecretForAnotherNamespaceDoesNotLandInDefault(t *testing.T) {
 	e := setup(t)
 	bare := object("v1", "Secret", e.ns)
-	arguments := kw{"name": e.ns, "namespace": omit, "source": e.write("db.json", bare.With("metadata.namespace", e.ns))}
+	source := e.write("db.json", bare.With("metadata.namespace", e.ns))
+	arguments := kw{"name": e.ns, "namespace": omit, "source": source}
 	e.failed(e.state("secret_present", arguments))
 	e.in("default").missing("secret", e.ns)
 	e.in("default").create(bare)

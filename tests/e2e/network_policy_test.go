@@ -35,7 +35,8 @@ func TestPolicyTypesThatSomebodyHasChosenStay(t *testing.T) {
 	e.create(policyWith(y("policyTypes: [Egress]")))
 	e.changed(e.state("network_policy_present", kw{"spec": spec}))
 	e.hasPolicyTypes("Egress")
-	e.contains(e.state("network_policy_present", kw{"spec": spec.With("ingress", L{M{}})}).Comment, "would have no effect")
+	e.contains(e.state("network_policy_present", kw{"spec": spec.With("ingress", L{M{}})}).Comment,
+		"would have no effect")
 }
 
 func TestPolicyThatHasComeToDenyAllEgressStillDoes(t *testing.T) {

@@ -83,10 +83,10 @@ var deployHookCases = deployCases{
 
 		d.useChart(M{"a": chartMarker("a", "pre-upgrade", 0)})
 		predicted, done := d.deploy(preview).Changes, d.deploy().Changes
-		d.Log("DEBUG", toJSON(predicted), toJSON(done), d.get("cm", "a") != nil)
-		if !d.isApp() {
+		d.hasKeys(done, byKind(d, []string{"hooks"}, []string{"hooks", "release"})...)
+		d.live("configmap", "a")
+		if !d.isApp() { // an app's preview also lists the deletion of the object that becomes a hook
 			d.hasKeys(predicted, "hooks", "release")
-			d.hasKeys(done, "hooks", "release")
 		}
 	},
 

@@ -58,7 +58,15 @@ func (d *decision) findCandidates(ctx context.Context) error {
 	for _, o := range d.desired.Objects {
 		d.staying[o.Ref.Identity()], desiredUIDs[o.Live.UID()] = true, true
 	}
-	left := slices.Clone(*d.desired.Inventory)
+	// An object that has become a hook is the hook's from now on. Its scope is not known here, so both count.
+	left, isHook := slices.Clone(*d.desired.Inventory), map[object.Ref]bool{}
+	for _, o := range slices.Concat(d.hooks.due(d.hooks.operation.Pre()), d.hooks.due(d.hooks.operation.Post())) {
+		identity := o.Ref().Identity()
+		for _, identity.Namespace = range []string{cmp.Or(identity.Namespace, d.Namespace), ""} {
+			isHook[identity] = !d.goal.Remove
+		}
+	}
+	left.Forget(isHook)
 	left.Forget(d.staying)
 	for _, identity := range d.desired.Needed {
 		d.staying[identity] = true

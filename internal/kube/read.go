@@ -5,6 +5,9 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -79,11 +82,16 @@ func (c *Client) ListKinds(ctx context.Context, kinds []Resource, opts ListOptio
 	group.SetLimit(8)
 	for i, kind := range kinds {
 		group.Go(func() (err error) {
-			lists[i], err = c.List(ctx, kind, opts)
-			if c.IsKindGone(ctx, kind, err) {
-				return nil
+			// When a CRD is deleted, the server stops serving its kind a moment before discovery says so.
+			for backoff := NewBackoff(50 * time.Millisecond); ; {
+				lists[i], err = c.List(ctx, kind, opts)
+				if c.IsKindGone(ctx, kind, err) {
+					return nil
+				}
+				if !apierrors.IsNotFound(err) || !backoff.Allows(ctx, 5*time.Second) || backoff.Wait(ctx) != nil {
+					return err
+				}
 			}
-			return err
 		})
 	}
 	err := group.Wait()

@@ -85,9 +85,7 @@ var deployHookCases = deployCases{
 		predicted, done := d.deploy(preview).Changes, d.deploy().Changes
 		d.hasKeys(done, byKind(d, []string{"hooks"}, []string{"hooks", "release"})...)
 		d.live("configmap", "a")
-		if !d.isApp() { // an app's preview also lists the deletion of the object that becomes a hook
-			d.hasKeys(predicted, "hooks", "release")
-		}
+		d.hasKeys(predicted, done.Keys()...)
 	},
 
 	"a hook adds to the Namespace of another, but changes nothing in it": func(d *deployer) {

@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
+	"testing"
 )
 
 var deployPruningCases = deployCases{
@@ -217,4 +219,18 @@ var deployDataCases = deployCases{
 		}
 		d.equal(d.live("sts", "web").At("metadata.uid"), uid)
 	},
+}
+
+func TestNamespaceIsPrunedWhileTheServerDropsAKind(t *testing.T) {
+	e, other := setup(t), fresh()
+	app := kw{"name": "shop", "wait": false, "prune_data": true}
+	e.changed(e.state("app_present", app, kw{"manifest": L{namespace(other), configMap("a")}}))
+	proxied, p := e.proxied()
+	isListOfContents := func(r request) bool { return r.Verb == "list" && r.Resource == "podtemplates" }
+	p.follow(once(answer(http.StatusNotFound, "text/plain; charset=utf-8", "404 page not found\n"), isListOfContents))
+
+	done := e.changed(proxied.state("app_present", app, kw{"manifest": configMap("a")}))
+
+	e.length(p.faulted(), 1)
+	e.equal(done.Changes.Map("deleted").Keys(), L{"v1/Namespace//" + other})
 }

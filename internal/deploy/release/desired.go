@@ -33,7 +33,7 @@ func (u *update) Desired(ctx context.Context) (*deploy.Desired, error) {
 
 // describe chooses the revision that has the desired objects, and says what the run is.
 func (u *update) describe(ctx context.Context) (err error) {
-	d := &deploy.Desired{Inventory: &u.inventory, Retained: map[object.Ref]bool{}}
+	d := &deploy.Desired{Inventory: &u.inventory}
 	d.Spared = map[object.Ref]string{u.NamespaceRef().Identity(): "the release itself is in it"}
 	u.desired, u.revision = d, u.history.Latest()
 	switch {
@@ -177,14 +177,6 @@ func (u *update) loadHooks() error {
 			if reflect.DeepEqual(each, o) {
 				records[i].LastRun = run
 			}
-		}
-	}
-	if u.goal.Remove {
-		return nil
-	}
-	for _, o := range slices.Concat(hook.Of(d.Hooks, d.Operation.Pre()), hook.Of(d.Hooks, d.Operation.Post())) {
-		if previous := u.previousOf(o); previous != nil { // it has become a hook
-			d.Retained[previous.Ref().Identity()] = true
 		}
 	}
 	return u.gaps().CheckHooks(d.Hooks)

@@ -72,7 +72,7 @@ func explainRegistry(err error) error {
 		return errUnauthorized
 	case errors.Is(err, errdef.ErrNotFound), is(http.StatusNotFound):
 		return errors.New("not found")
-	case errors.As(err, &tls.RecordHeaderError{}):
+	case errors.As(err, &tls.RecordHeaderError{}), errors.Is(err, http.ErrSchemeMismatch):
 		return errors.New("it does not speak TLS; set the repository's plain_http if that is meant")
 	default:
 		return explain(err)

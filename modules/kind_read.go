@@ -1,8 +1,10 @@
 package modules
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
+	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
@@ -88,5 +90,19 @@ func decodeData(secret object.Object) {
 	for key := range secret.Map("data") {
 		data, _ := base64.StdEncoding.DecodeString(secret.Text("data", key)) // the server wrote it
 		secret.Set(textOrBytes(data), "data", key)
+	}
+}
+
+// commandLineWith returns examples that give each required argument, and then more.
+func commandLineWith(more string) func(salt.Function, string) string {
+	return func(f salt.Function, name string) string {
+		values := map[string]string{param.Name.Name: name, param.InNamespace.Name: "shop"}
+		words := []string{"salt deployer", f.Name}
+		for _, p := range f.Params {
+			if p.Required || p.Name == param.InNamespace.Name {
+				words = append(words, p.Name+"="+cmp.Or(values[p.Name], "None"))
+			}
+		}
+		return strings.TrimSpace(strings.Join(append(words, more), " "))
 	}
 }

@@ -1,7 +1,9 @@
 package binding
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,16 +11,19 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
 )
 
 // A Target is the object that a call is about, and the way to it.
@@ -118,4 +123,84 @@ func Taint(args salt.Args) (node.Taint, error) {
 			strings.Join(node.Effects, ", "))
 	}
 	return t, nil
+}
+
+// Locate finds the object that a call names by kind. namespace stands in for one that is left out.
+func Locate(
+	ctx context.Context, args salt.Args, c *kube.Client, namespace string,
+) (r kube.Resource, ref object.Ref, err error) {
+	if r, err = c.FindKind(ctx, param.Kind.Of(args), param.APIVersion.Of(args)); err != nil {
+		return r, ref, err
+	}
+	ref = r.Ref(cmp.Or(param.ObjectNamespace.Of(args), namespace), param.ObjectName.Of(args))
+	if r.Namespaced && ref.Namespace == "" {
+		err = fmt.Errorf("Namespaced kind %s requires 'namespace'", ref.Kind) //nolint:staticcheck // callers match this text
+	}
+	return r, ref, err
+}
+
+// FindObject reads the object that a call names by kind. Live is nil if it does not exist.
+func FindObject(ctx context.Context, call *salt.Call, c *kube.Client) (o engine.Object, err error) {
+	if o.Resource, o.Ref, err = Locate(ctx, call.Args, c, "default"); err != nil {
+		return o, err
+	}
+	o.Live, err = c.Find(ctx, o.Resource, o.Ref)
+	return o, err
+}
+
+// findOnceServed gives an operator until the timeout to install its CRD, unless the kind looks misspelt.
+func findOnceServed(ctx context.Context, call *salt.Call, c *kube.Client) (engine.Object, error) {
+	limited, cancel := wait.Within(ctx, WaitOptions(call).Timeout)
+	defer cancel()
+	for {
+		found, err := FindObject(ctx, call, c)
+		if !kube.MayYetBeServed(err) || call.DryRun || !kube.Pause(limited) {
+			return found, err
+		}
+		c.InvalidateDiscovery()
+	}
+}
+
+// AwaitObject waits for an object that need not exist yet, and returns where it stands. A preview only looks.
+func AwaitObject(ctx context.Context, call *salt.Call) (wait.Goal, wait.Status, error) {
+	c, err := connection.Open(call)
+	if err != nil {
+		return wait.Goal{}, wait.Status{}, err
+	}
+	found, err := findOnceServed(ctx, call, c)
+	if err != nil {
+		return wait.Goal{}, wait.Status{}, err
+	}
+	all, err := readCriteria(call, []object.Object{found.Ref.Object()})
+	if err != nil {
+		return wait.Goal{}, wait.Status{}, err
+	}
+	// The object's readiness annotations are for the wait of the state that owns it, so they are ignored here.
+	goal := wait.Goal{Resource: found.Resource, Ref: found.Ref}
+	goal.Criteria = all.of(found.Ref)
+	if call.DryRun {
+		goal.Known = found.Live
+		return goal, wait.Check(ctx, c, []wait.Goal{goal}, WaitOptions(call))[0], nil
+	}
+	_, err = wait.For(ctx, c, []wait.Goal{goal}, WaitOptions(call))
+	return goal, wait.Status{State: wait.Ready}, err
+}
+
+// Explain words the error, if any, of a step that sent o, with the hints of its kind.
+func Explain(o object.Object, step string, err error, secrets *redact.Secrets) error {
+	if err == nil {
+		return nil
+	}
+	message := kube.Explain(o.Ref(), step, err).Error()
+	if status, _ := kube.Status(err); status.Details != nil {
+		for _, hint := range registry.For(o.Ref().GroupKind()).Hints {
+			for _, cause := range status.Details.Causes {
+				if cause.Field == hint.Field && cause.Type == hint.Cause {
+					message += "\n" + hint.Text
+					break
+				}
+			}
+		}
+	}
+	return errors.New(secrets.ShortValues(o, message))
 }

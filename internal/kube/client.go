@@ -1,13 +1,20 @@
 package kube
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"net/http"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -135,4 +142,71 @@ func fetchObject(ctx context.Context, request *rest.Request) (object.Object, err
 	var reply map[string]any
 	err := fetch(ctx, request, &reply)
 	return reply, err
+}
+
+// Secrets returns the values to hide from people. The client adds its own credentials, and the secret
+// fields of every object that it reads by name or writes. It does not add those of a list, which may
+// hold a whole cluster's Secrets: a caller that uses one of them passes it to Learn.
+func (c *Client) Secrets() *redact.Secrets { return c.secrets }
+
+// learn skips the records of apps and releases, whose large encoded data no message can quote.
+func (c *Client) learn(o object.Object) {
+	secretType := o.Text("type")
+	if !strings.HasPrefix(secretType, "salt-k8s-bridge/") && secretType != "helm.sh/release.v1" {
+		c.secrets.Learn(o)
+	}
+}
+
+// learnPatch is learn for a merge patch, which does not say what it is a patch of.
+func (c *Client) learnPatch(ref object.Ref, patch object.Object) {
+	o := ref.Object()
+	address := o.Map("metadata")
+	maps.Copy(o, patch)
+	maps.Copy(address, patch.Map("metadata"))
+	o["metadata"] = address
+	c.learn(o)
+}
+
+// Clientset returns the typed client that kubectl's libraries need, on the same connection. Those libraries name no
+// field manager, so the server takes it from the user agent. They also set dryRun themselves; a dry-run client refuses
+// a write without it.
+func (c *Client) Clientset(manager string) (kubernetes.Interface, error) {
+	config := rest.CopyConfig(c.config)
+	config.ContentType = plainJSON
+	guarded := roundTripper(func(request *http.Request) (*http.Response, error) {
+		if c.dryRun && request.Method != http.MethodGet && !request.URL.Query().Has("dryRun") {
+			return nil, errors.New("a dry run must not write")
+		}
+		request = request.Clone(request.Context())
+		request.Header.Set("User-Agent", manager)
+		response, err := c.transport.RoundTrip(request)
+		if err != nil || response.StatusCode != http.StatusNotFound {
+			return response, err
+		}
+		// The libraries take any 404 to mean that the object is gone.
+		body, _ := io.ReadAll(response.Body) // it is in memory
+		response.Body = io.NopCloser(bytes.NewReader(body))
+		if statusIn(body) == nil {
+			return nil, foreignResponse(c.Server(), response, body)
+		}
+		return response, nil
+	})
+	return kubernetes.NewForConfigAndClient(config, &http.Client{Transport: guarded})
+}
+
+// A Writer is Create or Replace.
+type Writer func(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error)
+
+// WriteTyped sends a library's typed object through a Writer, because a Clientset cannot recover from a lost reply.
+func WriteTyped[T any](ctx context.Context, write Writer, r Resource, typed *T, manager string) (*T, error) {
+	o, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	if err != nil {
+		return nil, err
+	}
+	o["apiVersion"], o["kind"] = r.APIVersion, r.Kind
+	if o, err = write(ctx, r, o, manager); err != nil {
+		return nil, err
+	}
+	reply := new(T)
+	return reply, runtime.DefaultUnstructuredConverter.FromUnstructured(o, reply)
 }

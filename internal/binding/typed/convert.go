@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	extensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
@@ -176,4 +178,90 @@ func Convert(host Host, ref object.Ref, value any) (any, error) {
 		t = row.Type
 	}
 	return (&converter{host: host, keepsNulls: true}).value(value, t, fieldPath{})
+}
+
+// A field is one of an API type's fields, under its name in JSON.
+type field struct {
+	name string
+	of   reflect.Type
+}
+
+var knownFields sync.Map
+
+// fieldsOf returns a struct's fields by their folded names.
+func fieldsOf(t reflect.Type) map[string]field {
+	if known, ok := knownFields.Load(t); ok {
+		return known.(map[string]field)
+	}
+	fields := map[string]field{}
+	addFields(fields, t)
+	knownFields.Store(t, fields)
+	return fields
+}
+
+func addFields(fields map[string]field, t reflect.Type) {
+	for f := range t.Fields() {
+		switch name, _, _ := strings.Cut(f.Tag.Get("json"), ","); {
+		case name == "" && f.Anonymous && pointee(f.Type).Kind() == reflect.Struct:
+			addFields(fields, pointee(f.Type))
+		case name != "" && name != "-":
+			fields[fold(name)] = field{name, f.Type}
+		}
+	}
+}
+
+var punctuation = strings.NewReplacer("_", "", "-", "", "$", "")
+
+// fold makes one word of a field's name and of every way that Python spells it:
+// clusterIP and cluster_ip, externalIPs and external_i_ps, from and _from.
+func fold(name string) string { return strings.ToLower(punctuation.Replace(name)) }
+
+func pointee(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
+
+var timestamp = reflect.TypeFor[metav1.Time]()
+
+// Output returns an object, or None, as Kubernetes's Python client would: without
+// nulls, and with timestamps that end in +00:00.
+func Output(o object.Object) any {
+	if o == nil {
+		return nil
+	}
+	t := registry.For(o.Ref().GroupKind()).Type
+	if t == nil {
+		t = reflect.TypeFor[metav1.PartialObjectMetadata]()
+	}
+	return output(map[string]any(o), t)
+}
+
+func output(value any, t reflect.Type) any {
+	t = pointee(t)
+	switch v := value.(type) {
+	case map[string]any:
+		fields := make(map[string]any, len(v))
+		for key, child := range v {
+			if child != nil || t.Kind() != reflect.Struct {
+				fields[key] = output(child, member(t, key).of)
+			}
+		}
+		return fields
+	case []any:
+		if t.Kind() != reflect.Slice {
+			return v
+		}
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = output(item, t.Elem())
+		}
+		return items
+	case string:
+		if local, isUTC := strings.CutSuffix(v, "Z"); isUTC && t == timestamp {
+			return local + "+00:00"
+		}
+	}
+	return value
 }

@@ -5,7 +5,9 @@ package part
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -85,4 +87,97 @@ func Metadata(ref object.Ref, field string, ofTemplate bool) (object.Path, error
 		return nil, fmt.Errorf("a %s has no Pod template that is known here; use fields_present", ref.Kind)
 	}
 	return slices.Concat(template, object.Path{"metadata", field}), nil
+}
+
+// A Container is a container in a live object's Pod spec.
+type Container struct {
+	// list is the path to the containers or the init containers.
+	list object.Path
+	live object.Object
+}
+
+// FindContainer returns the container of a name, or the only one if name is empty.
+func FindContainer(o object.Object, name string, isInit bool) (Container, error) {
+	spec, field, noun := registry.PodSpecOf(o), "containers", "container"
+	if spec == nil {
+		return Container{}, fmt.Errorf("a %s has no containers that are known here; use fields_present", o.Ref().Kind)
+	}
+	if isInit {
+		field, noun = "initContainers", "init container"
+	}
+	list := slices.Concat(spec, object.Path{field})
+	var names []string
+	for _, each := range o.Items(list...) {
+		names = append(names, each.Text("name"))
+		if each.Text("name") == name || name == "" && len(o.Items(list...)) == 1 {
+			return Container{list, each}, nil
+		}
+	}
+	switch {
+	case name == "":
+		return Container{}, fmt.Errorf("it has several containers; set 'container' to one of %s",
+			strings.Join(names, ", "))
+	case names == nil:
+		return Container{}, fmt.Errorf("it has no %s '%s', nor any other", noun, name)
+	default:
+		return Container{}, fmt.Errorf("it has no %s '%s', only %s", noun, name, strings.Join(names, ", "))
+	}
+}
+
+func (c Container) indexOf(variable object.Object) int {
+	name := variable.Text("name")
+	return slices.IndexFunc(c.live.Items("env"), func(each object.Object) bool { return each.Text("name") == name })
+}
+
+// Declare adds variables to an apply's body.
+func (c Container) Declare(body object.Object, variables []object.Object) {
+	var env []any
+	for _, variable := range variables {
+		env = append(env, map[string]any(variable))
+	}
+	if env != nil {
+		body.Set([]any{map[string]any{"name": c.live["name"], "env": env}}, c.list...)
+	}
+}
+
+// Displaced returns the fields that must be removed because variables now have another kind of source. They are spelt
+// as the server prints them.
+func (c Container) Displaced(variables []object.Object) (fields []string) {
+	for _, variable := range variables {
+		i := c.indexOf(variable)
+		if i < 0 {
+			continue
+		}
+		at := fmt.Sprintf(".%s[name=%q].env[name=%q]", strings.Join(c.list, "."), c.live["name"], variable["name"])
+		existing := c.live.Items("env")[i]
+		if existing["value"] != nil && variable["value"] == nil {
+			fields = append(fields, at+".value")
+		}
+		for _, source := range slices.Sorted(maps.Keys(existing.Map("valueFrom"))) {
+			if variable.Get("valueFrom", source) == nil {
+				fields = append(fields, at+".valueFrom."+source)
+			}
+		}
+	}
+	return fields
+}
+
+// Overwrite sets variables in the very object that the container was found in.
+func (c Container) Overwrite(variables []object.Object) {
+	for _, variable := range variables {
+		env, _ := c.live["env"].([]any)
+		if i := c.indexOf(variable); i >= 0 {
+			env[i] = map[string]any(variable)
+		} else {
+			c.live["env"] = append(env, map[string]any(variable))
+		}
+	}
+}
+
+// Remove takes variables out of the very object that the container was found in.
+func (c Container) Remove(names []string) {
+	if env, has := c.live["env"].([]any); has {
+		isNamed := func(item any) bool { return slices.Contains(names, object.ItemName(item)) }
+		c.live["env"] = slices.DeleteFunc(env, isNamed)
+	}
 }

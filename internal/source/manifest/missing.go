@@ -2,8 +2,10 @@ package manifest
 
 import (
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,6 +16,51 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
+
+// An Ambiguity is a value that may not be what its author meant, so that the live object decides.
+type Ambiguity struct {
+	// Path leads to it in the object as that is stored.
+	Path object.Path
+	// Readings are what it may stand for. The object has the first, and one that the live object holds stays.
+	// If there are none, it stands for whatever the object has.
+	Readings []any
+	// IsHarmless, if set, lets it pass, given the object's value and the live one. It then becomes
+	// Default, if there is one.
+	IsHarmless func(given, held any) bool
+	Default    any
+	// Problem names the value, and gives the remedy.
+	Problem string
+}
+
+// Misplaced is the ambiguity of an object that may be meant for another namespace than it gets.
+// One that is there already stays.
+func Misplaced(problem string) Ambiguity {
+	return Ambiguity{Path: NamespacePath, IsHarmless: func(given, _ any) bool { return given == nil }, Problem: problem}
+}
+
+// Resolve gives o the reading of each ambiguous value, or refuses it. live may be nil.
+func Resolve(o, live object.Object, ambiguities []Ambiguity, warn func(message string)) error {
+	for _, a := range ambiguities {
+		given, held := a.Path.ValueIn(o), a.Path.ValueIn(live)
+		switch {
+		case a.Readings != nil && given != a.Readings[0]: // it is overridden or ignored
+		case a.IsHarmless != nil && a.IsHarmless(given, held):
+			a.set(o, a.Default)
+		case live != nil && (slices.Contains(a.Readings, held) || reflect.DeepEqual(given, held)):
+			a.set(o, held)
+			warn("its live value stays, but " + a.Problem)
+		default:
+			return errors.New(a.Problem)
+		}
+	}
+	return nil
+}
+
+func (a Ambiguity) set(o object.Object, value any) {
+	if value != nil {
+		a.Path.Visit(o, func(parent map[string]any, key string) { parent[key] = value })
+	}
+}
 
 // A missing pillar value arrives as null or, through Jinja, as the text None. Written as it is, it
 // would take the place of a password, or make a selector match other Pods than were meant.
@@ -152,3 +199,58 @@ func (d Document) Untemplated() Document {
 
 // Base64 returns text as a Secret stores it.
 func Base64(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+
+// A Gaps says how values are missing among those that a chart or a plugin is given.
+type Gaps struct{ HasNull, HasNone bool }
+
+// Add looks through a tree of values.
+func (g *Gaps) Add(tree any) {
+	switch v := tree.(type) {
+	case map[string]any:
+		g.Add(slices.Collect(maps.Values(v)))
+	case []any:
+		for _, item := range v {
+			g.Add(item)
+		}
+	default:
+		g.HasNull, g.HasNone = g.HasNull || v == nil, g.HasNone || IsNone(v)
+	}
+}
+
+// In returns a generated document with the ambiguities that the gaps may have caused. Charts render
+// nulls of their own for what is optional, and their users cannot fix that, so only a Secret's values count.
+func (g Gaps) In(d Document) Document {
+	d.Ambiguities = nil
+	if g == (Gaps{}) || d.fields.Get("kind") != registry.Secret.Kind || d.fields.Get("apiVersion") != "v1" {
+		return d
+	}
+	secret := d.Object()
+	secret.FoldStringData()
+	for _, key := range slices.Sorted(maps.Keys(secret.Map("data"))) {
+		a := Ambiguity{Path: object.Path{"data", key}, Readings: []any{secret.Get("data", key)}}
+		switch value := secret.Text("data", key); {
+		case g.HasNone && IsEncodedNone(value):
+			a.Problem = "data." + key + " is None, which is what a missing pillar value renders to; supply the value, or give the word in a file that is no template"
+		case g.HasNull && value == "":
+			a.IsHarmless = losesNoValue
+			a.Problem = "data." + key + " would be emptied, and one of the values is null, which is what a missing pillar value renders to; supply the value, or remove the key with secret_data_absent"
+		default:
+			continue
+		}
+		d.Ambiguities = append(d.Ambiguities, a)
+	}
+	return d
+}
+
+// CheckHooks refuses the text None in a Secret that is a hook. That is made anew each time, so it
+// has no live value to go by.
+func (g Gaps) CheckHooks(hooks []object.Object) error {
+	for _, o := range hooks {
+		secret := o.Copy()
+		secret.FoldStringData()
+		if err := Resolve(secret, nil, g.In(FromObject(o)).Ambiguities, nil); err != nil {
+			return fmt.Errorf("the hook %s %s: %w", o.Ref().Kind, o.Ref().Name, err)
+		}
+	}
+	return nil
+}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -41,7 +40,7 @@ var createToken = salt.Function{
 Salt keeps it in its job cache like any return.`,
 	Example:   "salt deployer kubernetes.create_token ci namespace=shop lifetime=1h",
 	Params:    salt.List(accountName, param.InNamespace, audiences, lifetime),
-	Keywords:  salt.List(expiration, connection.Keywords),
+	Keywords:  salt.List(expiration),
 	Redaction: salt.ShowsSecrets,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		period := lifetime.Of(call)
@@ -79,7 +78,7 @@ var canI = salt.Function{
 	Example: "salt deployer kubernetes.can_i create deployments namespace=shop",
 	Params: salt.List(accessVerb, accessKind, accessName, param.InNamespace, everyNamespace, subresource,
 		param.AnyAPIVersion),
-	Keywords: salt.List(asUser, asGroups, serviceAccount, connection.Keywords),
+	Keywords: salt.List(asUser, asGroups, serviceAccount),
 	Effect:   salt.ReadOnly,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		spec, err := subjectOf(call)

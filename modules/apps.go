@@ -14,7 +14,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
@@ -26,10 +25,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
-
-func appFunctions() []salt.Function {
-	return []salt.Function{deployApp, deleteApp, rollbackApp, renameApp, showApp, appHistory, listApps}
-}
 
 var deployApp = salt.Function{
 	Name: "kubernetes.deploy_app",
@@ -53,7 +48,7 @@ var deleteApp = salt.Function{
 Returns {changes, remarks}. The remarks say what stays, and why.`,
 	Example:  "salt deployer kubernetes.delete_app shop namespace=shop filter_kind=Job filter_age=24h+",
 	Params:   param.RemovalParams,
-	Keywords: salt.List(filterParams, connection.Keywords),
+	Keywords: filterParams,
 	Effect:   salt.Previewable,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		filter, err := readFilter(call)
@@ -77,24 +72,22 @@ returns to. The next deploy applies its source again.`,
 	Example: "salt deployer kubernetes.rollback_app shop namespace=shop",
 	Params:  salt.List(param.AppName, param.AppNamespace, appRevision),
 	Keywords: salt.List(param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait, param.CallTimeout,
-		param.FailFast, connection.Keywords),
+		param.FailFast),
 	Effect: salt.Previewable,
-	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
-		number, err := revisionIn(call, appRevision)
-		if err != nil {
-			return nil, err
-		}
-		result, err := a.Rollback(ctx, number)
-		return deployReply(call, result), err
-	}),
+	Run:    binding.With(binding.OpenApp, runRollback[app.App]),
 }
 
-// revisionIn returns 0 if the call names none.
-func revisionIn(call *salt.Call, p salt.Param[int64]) (int, error) {
-	if p.IsSet(call) && p.Of(call) == 0 {
-		return 0, salt.Invalid(errors.New("revisions count from 1"))
+// revisioned is an app or a release.
+type revisioned interface {
+	Rollback(ctx context.Context, revision int) (deploy.Result, error)
+}
+
+func runRollback[T revisioned](ctx context.Context, call *salt.Call, deployed T) (any, error) {
+	if appRevision.IsSet(call) && appRevision.Of(call) == 0 {
+		return nil, salt.Invalid(errors.New("revisions count from 1"))
 	}
-	return int(p.Of(call)), nil
+	result, err := deployed.Rollback(ctx, int(appRevision.Of(call)))
+	return deployReply(call, result), err
 }
 
 var newName = salt.Required("new_name", salt.Name, "The name that it is to have.")
@@ -106,7 +99,6 @@ var renameApp = salt.Function{
 If it is interrupted, run it again.`,
 	Example:   "salt deployer kubernetes.rename_app shop store namespace=shop",
 	Params:    salt.List(param.AppName, newName, param.AppNamespace),
-	Keywords:  connection.Keywords,
 	Effect:    salt.Previewable,
 	Redaction: salt.ByField,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
@@ -183,7 +175,7 @@ var showApp = salt.Function{
 The statuses are those of kubernetes.status.`,
 	Example:   "salt deployer kubernetes.show_app shop namespace=shop filter_kind=Deployment",
 	Params:    salt.List(param.AppName, param.AppNamespace),
-	Keywords:  salt.List(filterParams, connection.Keywords),
+	Keywords:  filterParams,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run:       binding.With(binding.OpenApp, runShowApp),
@@ -251,7 +243,6 @@ var appHistory = salt.Function{
 	Doc:       "Return an app's revisions, the oldest first: who deployed each, when, in which job, and how it ended.",
 	Example:   "salt deployer kubernetes.app_history shop namespace=shop",
 	Params:    salt.List(param.AppName, param.AppNamespace),
-	Keywords:  connection.Keywords,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, _ *salt.Call, a app.App) (any, error) {
@@ -281,7 +272,6 @@ var listApps = salt.Function{
 	Doc:       "List the apps, each with its latest revision and how that ended.",
 	Example:   "salt deployer kubernetes.apps namespace=shop",
 	Params:    salt.List(appsNamespace, everyNamespace),
-	Keywords:  connection.Keywords,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {

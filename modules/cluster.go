@@ -16,7 +16,6 @@ var ping = salt.Function{
 	Name:           "kubernetes.ping",
 	Doc:            "Return True if the API server answers and accepts the credentials, and otherwise fail with the reason.",
 	Example:        "salt '*' kubernetes.ping",
-	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
 	Run: binding.Connected(func(ctx context.Context, _ *salt.Call, c *kube.Client) (any, error) {
@@ -28,7 +27,6 @@ var clusterInfo = salt.Function{
 	Name:           "kubernetes.cluster_info",
 	Doc:            "Return the API server's version, its health (`ok`, or its list of checks) and its API groups.",
 	Example:        "salt '*' kubernetes.cluster_info",
-	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
 	Redaction:      salt.ByField,
@@ -69,7 +67,6 @@ var apiResources = salt.Function{
 	Doc:       "List the kinds that the cluster serves, each in its preferred version.",
 	Example:   "salt '*' kubernetes.api_resources api_group=apps",
 	Params:    salt.List(apiGroup, withNamespaces),
-	Keywords:  connection.Keywords,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {

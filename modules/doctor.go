@@ -23,7 +23,6 @@ var doctor = salt.Function{
 
 Each check has the status ok, warning or problem. A problem fails the job.`,
 	Example:   "salt '*' kubernetes.doctor",
-	Keywords:  connection.Keywords,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run:       runDoctor,
@@ -40,11 +39,10 @@ const ok, warning, problem = "ok", "warning", "problem"
 type finding struct{ check, status, found, remedy string }
 
 func runDoctor(ctx context.Context, call *salt.Call) (any, error) {
-	answer, err := call.Ask("installation")
+	facts, err := salt.As[python.Map](call.Ask("installation"))
 	if err != nil {
 		return nil, err
 	}
-	facts, _ := answer.(python.Map)
 	var report python.Map
 	findings := append([]finding{checkVersions(facts), checkPackages(facts)}, checkConnection(ctx, call)...)
 	for _, f := range append(findings, checkResources(facts)) {

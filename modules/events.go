@@ -11,7 +11,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -31,7 +30,6 @@ var events = salt.Function{
 	Doc:       "Return the Events of an object or a namespace, the oldest first.",
 	Example:   "salt '*' kubernetes.events pod web-0 namespace=shop",
 	Params:    salt.List(eventKind, eventName, param.InNamespace, everyNamespace, eventType, param.AnyAPIVersion),
-	Keywords:  connection.Keywords,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run:       binding.Connected(runEvents),

@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -34,7 +33,6 @@ It leaves out status, what the cluster has filled in and, unless they are named,
 	Example: "salt-call --out=newline_values_only kubernetes.export namespace=shop",
 	Params: salt.List(exportKinds, exportName, param.InNamespace, everyNamespace, byLabels, includeSecrets,
 		param.AnyAPIVersion),
-	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	Redaction:      salt.ByField,
 	ShowsSecretsIf: includeSecrets,

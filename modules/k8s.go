@@ -149,10 +149,7 @@ func oneOrAll(
 		return view(live), nil
 	}
 	all, err := listAndLearn(ctx, c, r, kube.ListOptions{Namespace: ref.Namespace})
-	items := make([]any, len(all))
-	for i, live := range all {
-		items[i] = view(live)
-	}
+	items := python.List(all, view)
 	return map[string]any{"apiVersion": r.APIVersion, "kind": r.Kind + "List", "items": items}, kube.ExplainList(r, err)
 }
 

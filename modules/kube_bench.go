@@ -40,7 +40,8 @@ func benchFunctions() []salt.Function {
 		benchFunction("status_for_check", " 1.2.3",
 			"Return a control's worst `status` on any Node, or ERROR if none reports it, and a `comment`.",
 			salt.List(testNumber, overridable(benchSettings)), statusForCheck),
-		benchFunction("run_assessment", "", "Run the CronJob now, and cache its results. Returns `result`, and as `message` the cache's path or the fault.",
+		benchFunction("run_assessment", "",
+			"Run the CronJob now, and cache its results. Returns `result`, and as `message` the cache's path or the fault.",
 			overridable(benchNamespace, benchCache, benchConfig, benchAuth, benchCronJob, benchTimeout), runAssessment),
 	}
 }

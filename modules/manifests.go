@@ -9,6 +9,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
@@ -85,11 +86,7 @@ A Secret's values are shown.`,
 	Redaction: salt.ShowsSecrets,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		set, err := source.Load(ctx, binding.SourceRequest(call, param.Saltenv.Of(call)))
-		objects := make([]any, len(set.Documents))
-		for i, document := range set.Documents {
-			objects[i] = document.Fields()
-		}
-		return objects, err
+		return python.List(set.Documents, manifest.Document.Fields), err
 	},
 }
 
@@ -149,10 +146,8 @@ only for a plugin's capabilities; if it does not answer, a warning says so.`,
 			return served, nil
 		}
 		files, err := source.Render(ctx, renderSources.Of(call), request)
-		results := make([]any, len(files))
-		for i, f := range files {
-			results[i] = python.Dict("source", f.Source, "engine", f.Engine, "reason", f.Reason, "text", f.Text)
-		}
-		return results, err
+		return python.List(files, func(f source.Rendered) python.Map {
+			return python.Dict("source", f.Source, "engine", f.Engine, "reason", f.Reason, "text", f.Text)
+		}), err
 	},
 }

@@ -5,6 +5,7 @@ package modules
 import (
 	"context"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -12,7 +13,7 @@ import (
 
 // Functions returns the execution functions.
 func Functions() []salt.Function {
-	return salt.Modules.Join(
+	return binding.WithConnection(salt.Modules.Join(
 		[]salt.Function{
 			applyFunction, deleteManifest, normaliseManifestInput, render, getObject, patchObject, waitFor,
 			statusFunction, listObjects, exists, createToken, canI, events, apiResources, diffFunction, exportFunction,
@@ -21,8 +22,10 @@ func Functions() []salt.Function {
 		},
 		list.ForEachKind(), show.ForEachKind(),
 		create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
-		appFunctions(), releaseFunctions(), nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
-	)
+		[]salt.Function{deployApp, deleteApp, rollbackApp, renameApp, showApp, appHistory, listApps},
+		[]salt.Function{listReleases, showRelease, releaseHistory, rollbackRelease},
+		nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
+	))
 }
 
 // listAndLearn is for a function that returns what it lists. The client does not learn the Secrets of a list itself.

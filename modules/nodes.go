@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -25,7 +25,6 @@ func editing(
 		Doc:            doc + ", and return the Node.",
 		Example:        strings.TrimSpace(fmt.Sprintf("salt '*' kubernetes.%s worker-1 %s", name, example)),
 		Params:         salt.List(target, salt.List(params...)),
-		Keywords:       connection.Keywords,
 		Effect:         salt.Previewable,
 		IgnoresUnknown: true,
 		Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
@@ -43,8 +42,10 @@ func nodeFunctions() []salt.Function {
 	row := registry.For(registry.Node)
 	single := show
 	single.Name = "kubernetes.KIND"
+	showNode := single.For(row)
+	showNode.Family = salt.Family{} // so that it has a section of its own in the reference
 	functions := []salt.Function{
-		list.For(row), alone(single.For(row)), drainFunction,
+		list.For(row), showNode, drainFunction,
 		editing("cordon", "Keep new Pods off a Node", "",
 			func(*salt.Call) (node.Edit, error) { return node.SetCordoned(true), nil }, param.NodeName),
 		editing("uncordon", "Let new Pods onto a Node again", "",
@@ -66,12 +67,6 @@ func nodeFunctions() []salt.Function {
 	return functions
 }
 
-// alone gives a verb's function a section of its own in the reference.
-func alone(f salt.Function) salt.Function {
-	f.Family = salt.Family{}
-	return f
-}
-
 func nodeMetadataFunctions(m param.NodeMetadata) []salt.Function {
 	key := salt.Required(m.Noun+"_name", salt.Name, "The key.")
 	value := salt.Required(m.Noun+"_value", m.Value, "Its value.")
@@ -80,7 +75,6 @@ func nodeMetadataFunctions(m param.NodeMetadata) []salt.Function {
 		Doc:            "Return a Node's " + m.Field() + ". One that does not exist has none.",
 		Example:        "salt '*' kubernetes.node_" + m.Field() + " worker-1",
 		Params:         salt.List(param.NodeName),
-		Keywords:       connection.Keywords,
 		Effect:         salt.ReadOnly,
 		Redaction:      salt.ByField,
 		IgnoresUnknown: true,
@@ -122,7 +116,6 @@ and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`
 		param.NodeName, ignoreDaemonSets, deleteEmptyDirData, disableEviction, forceDrain, param.GracePeriodSeconds,
 		param.WaitTimeout.WithDefault(int64(300)),
 	),
-	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Redaction:      salt.ByField,
@@ -136,10 +129,9 @@ and the Node then stays cordoned. A dry run lists the Pods, but asks no budget.`
 			GracePeriod:        param.GracePeriodSeconds.OrNil(call),
 			Timeout:            param.WaitTimeout.Of(call),
 		})
-		skipped := make([]any, len(drained.Skipped))
-		for i, s := range drained.Skipped {
-			skipped[i] = map[string]any{"pod": s.Pod, "reason": s.Reason}
-		}
+		skipped := python.List(drained.Skipped, func(s node.Skipped) python.Map {
+			return python.Dict("pod", s.Pod, "reason", s.Reason)
+		})
 		result := map[string]any{"node": name, "evicted": drained.Evicted, "skipped": skipped, "errors": []any{}}
 		if call.DryRun {
 			result["comment"] = "This is a preview: the Node is not cordoned, and no Pod is evicted"

@@ -16,7 +16,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
@@ -116,7 +115,7 @@ var getObject = salt.Function{
 A Secret's values are shown, in base64.`,
 	Example:        "salt '*' kubernetes.get_object v1 Service web namespace=shop jsonpath=.spec.clusterIP",
 	Params:         salt.List(param.APIVersion, param.Kind, param.ObjectName, param.ObjectNamespace),
-	Keywords:       salt.List(pickParams, connection.Keywords),
+	Keywords:       pickParams,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
 	Redaction:      salt.ShowsSecrets,
@@ -151,7 +150,7 @@ A jsonpath gives a list of what it finds in each, unless it starts with .items,
 as for kubectl. A Secret's values are shown, in base64.`,
 	Example:   "salt '*' kubernetes.list_objects pods namespace=shop label_selector=app=web jsonpath=.status.podIP",
 	Params:    salt.List(anyKind, param.InNamespace, everyNamespace, byLabels, fieldSelector, param.AnyAPIVersion),
-	Keywords:  salt.List(pickParams, connection.Keywords),
+	Keywords:  pickParams,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ShowsSecrets,
 	Run:       binding.Connected(runListObjects),
@@ -171,10 +170,7 @@ func runListObjects(ctx context.Context, call *salt.Call, c *kube.Client) (any, 
 	if err != nil {
 		return nil, kube.ExplainList(resource, err)
 	}
-	items := make([]any, len(objects))
-	for i, o := range objects {
-		items[i] = map[string]any(o)
-	}
+	items := python.List(objects, func(o object.Object) map[string]any { return o })
 	if !pickPath.IsSet(call) {
 		return items, nil
 	}
@@ -197,10 +193,9 @@ var exists = salt.Function{
 	Doc: `Return whether an object exists, as for unless and onlyif.
 
 A kind that the cluster lacks gives False. Any other trouble is an error.`,
-	Example:  "salt '*' kubernetes.exists secret db namespace=shop",
-	Params:   salt.List(anyKind, param.ObjectName, param.InNamespace, param.AnyAPIVersion),
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Example: "salt '*' kubernetes.exists secret db namespace=shop",
+	Params:  salt.List(anyKind, param.ObjectName, param.InNamespace, param.AnyAPIVersion),
+	Effect:  salt.ReadOnly,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		found, err := binding.FindObject(ctx, call, c)
 		if kube.MayYetBeServed(err) {
@@ -230,7 +225,6 @@ var patchObject = salt.Function{
 	Example: `salt deployer kubernetes.patch_object Deployment web '{spec: {paused: true}}' namespace=shop`,
 	Params: salt.List(param.Kind, param.ObjectName, anyPatch, param.AnyAPIVersion, param.ObjectNamespace, patchType,
 		patchManager, salt.DryRun),
-	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Redaction:      salt.ShowsSecrets,

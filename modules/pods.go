@@ -11,7 +11,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -46,18 +45,17 @@ var logs = salt.Function{
 	Example: "salt '*' kubernetes.logs deploy/web namespace=shop tail_lines=50",
 	Params: salt.List(podName, param.InNamespace, container, previous, sinceSeconds,
 		param.TailLines, timestamps),
-	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
 	Redaction:      salt.ShowsSecrets,
 	Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
-		log, err := pod.Logs(ctx, c, target, corev1.PodLogOptions{
+		log, err := c.ReadLogs(ctx, target, corev1.PodLogOptions{
 			Container:    container.Of(call),
 			Previous:     previous.Of(call),
 			SinceSeconds: sinceSeconds.OrNil(call),
 			TailLines:    param.TailLines.OrNil(call),
 			Timestamps:   timestamps.Of(call),
-		})
+		}, pod.MaxOutput)
 		return strings.ToValidUTF8(string(log), "\uFFFD"), err
 	}),
 }
@@ -78,12 +76,11 @@ Nothing is written outside of dst_path. Devices, and links that could lead out o
 
 func copying(name, example string, move func(pod.Copy, context.Context, *kube.Client) error, doc string) salt.Function {
 	return salt.Function{
-		Name:     name,
-		Doc:      doc,
-		Example:  fmt.Sprintf("salt '*' %s db-0 %s namespace=shop", name, example),
-		Params:   salt.List(podName, sourcePath, destinationPath, param.InNamespace, container),
-		Keywords: connection.Keywords,
-		Effect:   salt.Irreversible,
+		Name:    name,
+		Doc:     doc,
+		Example: fmt.Sprintf("salt '*' %s db-0 %s namespace=shop", name, example),
+		Params:  salt.List(podName, sourcePath, destinationPath, param.InNamespace, container),
+		Effect:  salt.Irreversible,
 		Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
 			return map[string]any{"retcode": 0}, move(pod.Copy{
 				Pod: target, Container: container.Of(call), Warn: call.Warn,
@@ -114,7 +111,7 @@ The job fails if the command does. After a timeout retcode is -1, and the
 command may still be running. Output that is not UTF-8 is returned as bytes.`,
 	Example:        "salt deployer kubernetes.exec web-0 'ls /data' namespace=shop",
 	Params:         salt.List(podName, command, param.InNamespace, container, stdin, tty, commandTimeout, image),
-	Keywords:       salt.List(ignoreRetcode, connection.Keywords),
+	Keywords:       salt.List(ignoreRetcode),
 	Effect:         salt.Irreversible,
 	IgnoresUnknown: true,
 	Redaction:      salt.ShowsSecrets,

@@ -7,17 +7,12 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/release"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
-
-func releaseFunctions() []salt.Function {
-	return []salt.Function{listReleases, showRelease, releaseHistory, rollbackRelease}
-}
 
 var releasesNamespace = appsNamespace.WithHelp("The namespace to look in; by default all.")
 
@@ -28,16 +23,11 @@ var listReleases = salt.Function{
 Each is {name, namespace, revision, status, chart, app_version, updated}.`,
 	Example:   "salt deployer kubernetes.helm_releases namespace=shop",
 	Params:    salt.List(releasesNamespace),
-	Keywords:  connection.Keywords,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run: binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		latest, err := release.List(ctx, c, releasesNamespace.Of(call))
-		rows := make([]any, len(latest))
-		for i, revision := range latest {
-			rows[i] = namedRevision(revision)
-		}
-		return rows, err
+		return python.List(latest, namedRevision), err
 	}),
 }
 
@@ -51,7 +41,6 @@ It has what kubernetes.helm_releases gives, its description, the values that it
 was given, which are hidden, and its objects, each as present or missing.`,
 	Example:        "salt deployer kubernetes.show_helm_release web namespace=shop",
 	Params:         salt.List(param.HelmName, param.HelmNamespace, showValues),
-	Keywords:       connection.Keywords,
 	Effect:         salt.ReadOnly,
 	Redaction:      salt.ByField,
 	ShowsSecretsIf: showValues,
@@ -85,16 +74,13 @@ var releaseHistory = salt.Function{
 Each is {revision, status, chart, app_version, updated, description}.`,
 	Example:   "salt deployer kubernetes.helm_history web namespace=shop",
 	Params:    salt.List(param.HelmName, param.HelmNamespace),
-	Keywords:  connection.Keywords,
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, _ *salt.Call, r release.Release) (any, error) {
 		history, err := r.ReadHistory(ctx)
-		rows := make([]any, len(history))
-		for i, revision := range history {
-			rows[i] = revisionRow(revision).With("description", redact.Message(r.Describe(revision)))
-		}
-		return rows, err
+		return python.List(history, func(revision *release.Revision) python.Map {
+			return revisionRow(revision).With("description", redact.Message(r.Describe(revision)))
+		}), err
 	}),
 }
 
@@ -109,16 +95,9 @@ killed run has left pending. The next helm_release_present upgrades to its chart
 	Example: "salt deployer kubernetes.helm_rollback web revision=3 namespace=shop",
 	Params:  salt.List(param.HelmName, helmRevision, param.HelmNamespace),
 	Keywords: salt.List(param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory,
-		param.HelmTakeOver, param.Replace, param.PruneData, connection.Keywords),
+		param.HelmTakeOver, param.Replace, param.PruneData),
 	Effect: salt.Previewable,
-	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
-		number, err := revisionIn(call, helmRevision)
-		if err != nil {
-			return nil, err
-		}
-		result, err := r.Rollback(ctx, number)
-		return deployReply(call, result), err
-	}),
+	Run:    binding.With(binding.OpenRelease, runRollback[release.Release]),
 }
 
 func namedRevision(revision *release.Revision) python.Map {

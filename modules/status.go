@@ -99,7 +99,7 @@ var waitFor = salt.Function{
 	Example: "salt '*' kubernetes.wait_for web deployment namespace=shop condition=Available",
 	Params: salt.List(param.ObjectName, param.Kind, param.WaitNamespace, param.Condition, param.ConditionStatus,
 		param.JSONPath, param.WantedValue, param.WantedPattern, param.WaitTimeout),
-	Keywords:       salt.List(param.AnyAPIVersion, connection.Keywords),
+	Keywords:       salt.List(param.AnyAPIVersion),
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
 	Run:            binding.Connected(runWaitFor),

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -51,7 +50,6 @@ var scale = salt.Function{
 	Doc:            "Set the replicas of a Deployment, StatefulSet or ReplicaSet, and return its Scale object.",
 	Example:        "salt deployer kubernetes.scale deployment web 3 namespace=shop",
 	Params:         salt.List(workloadKind, param.Name, replicas, param.InNamespace),
-	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: onWorkload(workload.Scalable,
@@ -67,7 +65,6 @@ var restart = salt.Function{
 A ReplicaSet is accepted, but never replaces the Pods that it has.`,
 	Example:        "salt deployer kubernetes.restart deployment web namespace=shop",
 	Params:         salt.List(workloadKind, param.Name, param.InNamespace),
-	Keywords:       connection.Keywords,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: onWorkload(workload.Restartable,
@@ -83,7 +80,7 @@ var rollback = salt.Function{
 A dry run checks the revision, and returns the workload as it is.`,
 	Example:        "salt deployer kubernetes.rollback web namespace=shop",
 	Params:         salt.List(param.Name, param.InNamespace, toRevision),
-	Keywords:       salt.List(rollbackKind, connection.Keywords),
+	Keywords:       salt.List(rollbackKind),
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: onWorkload(workload.Revisioned,

@@ -24,19 +24,19 @@ const (
 
 // The keys of the pillar block. None is what a missing pillar value renders to.
 var (
-	managedBy     = salt.Param[string]{Name: "managed_by", Type: oneMinion, None: salt.NoneIsRefused}
-	idPrefix      = salt.Param[string]{Name: "id_prefix", Type: prefix, None: salt.NoneIsRefused}
-	clusterAlias  = salt.Param[string]{Name: "cluster", Type: salt.Name, None: salt.NoneIsRefused}
-	mode          = salt.Param[string]{Name: "mode", Type: modeName}
-	kinds         = salt.Param[[]string]{Name: "kinds", Type: salt.TextList, None: salt.NoneIsRefused}
-	namespaces    = salt.Param[[]string]{Name: "namespaces", Type: namespaceNames, None: salt.NoneIsRefused}
-	labelSelector = salt.Param[string]{Name: "label_selector", Type: selector, None: salt.NoneIsRefused}
-	listed        = salt.Param[[]entry]{Name: "resources", Type: entries}
-	concurrency   = salt.Param[int64]{Name: "concurrency", Type: atLeastOne, Default: int64(8)}
+	managedBy     = salt.Key("managed_by", oneMinion).RefusingNone()
+	idPrefix      = salt.Key("id_prefix", prefix).RefusingNone()
+	clusterAlias  = salt.Key("cluster", salt.Name).RefusingNone()
+	mode          = salt.Key("mode", modeName)
+	kinds         = salt.Key("kinds", salt.TextList).RefusingNone()
+	namespaces    = salt.Key("namespaces", namespaceNames).RefusingNone()
+	labelSelector = salt.Key("label_selector", selector).RefusingNone()
+	listed        = salt.Key("resources", entries)
+	concurrency   = salt.Key("concurrency", atLeastOne).WithDefault(int64(8))
 
-	entryKind      = salt.Param[string]{Name: "kind", Type: salt.Name, Required: true}
-	entryNamespace = salt.Param[string]{Name: "namespace", Type: salt.OptionalName}
-	entryName      = salt.Param[string]{Name: "name", Type: salt.Name, Required: true}
+	entryKind      = salt.Key("kind", salt.Name).WithRequired(true)
+	entryNamespace = salt.Key("namespace", salt.OptionalName)
+	entryName      = salt.Key("name", salt.Name).WithRequired(true)
 )
 
 // unusedIn has the keys that each mode ignores.
@@ -46,8 +46,8 @@ var unusedIn = map[string]salt.Params{
 
 // The arguments of the hooks.
 var (
-	pillarBlock = salt.Param[any]{Name: "config", Type: salt.Any}
-	minionID    = salt.Param[string]{Name: "minion", Type: salt.Name, Required: true}
+	pillarBlock = salt.Key("config", salt.Any)
+	minionID    = salt.Key("minion", salt.Name).WithRequired(true)
 )
 
 // A config is what the pillar block `resources: kubernetes:` asks of one minion.
@@ -131,11 +131,7 @@ func parseConfig(block python.Map, minion string) (config, error) {
 // bindExactly refuses a key that it does not know, since to ignore one could
 // make targets of more objects than were meant.
 func bindExactly(given python.Map, params ...salt.Listable) (salt.Args, error) {
-	args, err := salt.Bind(salt.List(params...), given)
-	if err == nil && args.Unknown != nil {
-		err = fmt.Errorf("'%s' is not supported", args.Unknown[0])
-	}
-	return args, err
+	return salt.BindKnown(salt.List(params...), given, "'%s' is not supported")
 }
 
 func kindsOf(args salt.Args) (all []kind, err error) {

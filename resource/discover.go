@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/util/workqueue"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -99,15 +99,9 @@ func (inv *inventory) fill(ctx context.Context, client *kube.Client) error {
 		scopes = append(scopes, more...)
 	}
 	objects, faults := make([][]object.Object, len(scopes)), make([]error, len(scopes))
-	var lists errgroup.Group
-	lists.SetLimit(listsAtOnce)
-	for i, s := range scopes {
-		lists.Go(func() error {
-			objects[i], faults[i] = client.List(ctx, s.resource, s.options)
-			return nil
-		})
-	}
-	_ = lists.Wait() // faults has the errors, in an order that does not vary
+	workqueue.ParallelizeUntil(context.WithoutCancel(ctx), listsAtOnce, len(scopes), func(i int) {
+		objects[i], faults[i] = client.List(ctx, scopes[i].resource, scopes[i].options)
+	})
 	for i, s := range scopes {
 		if err := inv.skipUnavailable(s.kind, faults[i]); err != nil {
 			return err

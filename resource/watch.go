@@ -26,7 +26,7 @@ const (
 	pausePerObject = 10 * time.Millisecond
 )
 
-var debounce = salt.Param[time.Duration]{Name: "debounce", Type: salt.Seconds, Default: int64(1)}
+var debounce = salt.Key("debounce", salt.Seconds).WithDefault(int64(1))
 
 // watchHook has the minion refresh its resources whenever they change. It
 // returns after watchTimeout, or the shim says that pillar is outdated.

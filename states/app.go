@@ -9,7 +9,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -54,9 +53,8 @@ The comment says what stays, and why.`,
 	Example: `shop:
   kubernetes.app_absent:
     - namespace: shop`,
-	Params:   param.RemovalParams,
-	Keywords: connection.Keywords,
-	Effect:   salt.Previewable,
+	Params: param.RemovalParams,
+	Effect: salt.Previewable,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		result, err := a.Remove(ctx, app.Filter{})
 		return describeApp(call, a.ID, result, true), err

@@ -54,7 +54,9 @@ func describePresent(call *salt.Call, row registry.Row, change engine.Change) sa
 	}
 	old, current := before, after
 	if change.Action == engine.Update {
-		old, current = differing(withoutServerFields(before), withoutServerFields(after), secrets)
+		object.Object(before).DropServerFields() // which differ after any write
+		object.Object(after).DropServerFields()
+		old, current = differing(before, after, secrets)
 	} else if was, _ := secrets.ScrubChange(before, after); was == redact.Hidden && change.Action == engine.Replace {
 		old = map[string]any{"metadata": before["metadata"]}
 	}
@@ -80,18 +82,10 @@ func shown(o object.Object, secrets *redact.Secrets) map[string]any {
 	return fields
 }
 
-// withoutServerFields drops the metadata that differs after any write.
-func withoutServerFields(o object.Object) object.Object {
-	o.DropServerFields()
-	return o
-}
-
 // differing keeps what two maps disagree on. A list counts as one value.
 func differing(before, after map[string]any, secrets *redact.Secrets) (old, current map[string]any) {
 	old, current = map[string]any{}, map[string]any{}
-	keys := maps.Clone(before)
-	maps.Copy(keys, after)
-	for key := range keys {
+	for _, key := range object.KeysOf(before, after) {
 		was, wasMap := before[key].(map[string]any)
 		is, isMap := after[key].(map[string]any)
 		switch {

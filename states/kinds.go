@@ -157,7 +157,8 @@ var absent = binding.Verb{
 
 func runAbsent(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 	e, how := binding.NewEngine(call, t.Client), engine.Deletion{DeleteOptions: binding.DeleteOptions(call.Args)}
-	changes, err := e.Delete(ctx, []engine.Object{{Desired: t.Ref.Object()}}, engine.Options{Admit: warnOfOwner(call)}, how)
+	opts := engine.Options{Admit: warnOfOwner(call)}
+	changes, err := e.Delete(ctx, []engine.Object{{Desired: t.Ref.Object()}}, opts, how)
 	change := changes[0]
 	if err != nil {
 		return nil, kube.Explain(t.Ref, "delete", cmp.Or(change.Err, err))

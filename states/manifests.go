@@ -45,19 +45,11 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err == nil {
 		salt.Shared[appliedInRun](call.Job).warnOfConflicts(call, run, changes)
 	}
-	outcome := salt.Outcome{
-		Comment: "Manifests applied via server-side apply", Changes: binding.Done("applied", changes),
-	}
-	if call.DryRun && err == nil {
-		comment := "Manifests would be applied (server-side dry run)\n" + changes.Unvalidated()
-		outcome = salt.Outcome{Comment: strings.TrimSpace(comment), Changes: binding.Predicted(changes)}
-	}
-	switch {
-	case len(changes) == 0:
-		outcome.Comment = binding.NoObjects
-	case len(outcome.Changes) == 0:
-		outcome.Comment = "Manifests already match desired state"
-	}
+	outcome := describeChanges("applied", changes, call.DryRun && err == nil, comments{
+		done:      "Manifests applied via server-side apply",
+		predicted: strings.TrimSpace("Manifests would be applied (server-side dry run)\n" + changes.Unvalidated()),
+		same:      "Manifests already match desired state",
+	})
 	if err != nil {
 		return outcome, err
 	}
@@ -125,16 +117,9 @@ func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	if run == nil {
 		return nil, err
 	}
-	outcome := salt.Outcome{Comment: "Manifests deleted", Changes: binding.Done("deleted", changes)}
-	if call.DryRun && err == nil {
-		outcome = salt.Outcome{Comment: "Manifests would be deleted", Changes: binding.Predicted(changes)}
-	}
-	switch {
-	case len(changes) == 0:
-		outcome.Comment = binding.NoObjects
-	case len(outcome.Changes) == 0:
-		outcome.Comment = "Manifests already absent"
-	}
+	outcome := describeChanges("deleted", changes, call.DryRun && err == nil, comments{
+		done: "Manifests deleted", predicted: "Manifests would be deleted", same: "Manifests already absent",
+	})
 	if terminating := changes.Terminating(); terminating != "" && (call.DryRun || !binding.Waits(call)) {
 		outcome.Comment += "\nStill terminating: " + terminating
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -44,7 +43,7 @@ func nodeState(
 	}
 	return salt.Function{
 		Name: "kubernetes." + name, Doc: doc, Example: example,
-		Params: salt.List(params...), Keywords: connection.Keywords, Effect: salt.Previewable, IgnoresUnknown: true,
+		Params: salt.List(params...), Effect: salt.Previewable, IgnoresUnknown: true,
 		Run: binding.Connected(func(ctx context.Context, call *salt.Call, client *kube.Client) (any, error) {
 			target := cmp.Or(metadataNode.IfDeclared(call), param.NodeName.Of(call))
 			outcome, err := run(call, func(edit node.Edit) (before, after object.Object, err error) {

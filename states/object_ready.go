@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -21,9 +20,8 @@ With test=True an object that is not ready gives None, since an earlier state ma
   kubernetes.object_ready:
     - kind: Deployment
     - namespace: kube-system`,
-	Params:   param.ObjectReadyParams,
-	Keywords: connection.Keywords,
-	Effect:   salt.ReadOnly,
+	Params: param.ObjectReadyParams,
+	Effect: salt.ReadOnly,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		goal, status, err := binding.AwaitObject(ctx, call)
 		switch {

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -21,7 +21,7 @@ var (
 	partNamespace = param.InNamespace.WithHelp("Its namespace, if the kind has them.")
 	partManager   = salt.Optional("field_manager", salt.Name,
 		"The name under which the fields are owned; by default one of this state's own.")
-	partKeys    = salt.Param[removal]{Name: "keys", Type: keyList, None: salt.NoneIsRefused}
+	partKeys    = salt.Key("keys", keyList).RefusingNone()
 	partNoForce = param.ForceConflicts.WithHelp(
 		"Has no effect, and may stay when a present state is turned into this one.")
 )
@@ -42,7 +42,7 @@ type partial struct {
 	// declare adds the part to an apply's body.
 	declare func(t *partTarget, body object.Object) error
 	// replaceFirst, if set, returns an edit for when an apply alone cannot set the part, or else nil.
-	replaceFirst func(t *partTarget) (func(object.Object) error, error)
+	replaceFirst func(t *partTarget) (engine.EditFunc, error)
 	// remove takes what an argument lists out of o.
 	remove func(t *partTarget, unwanted removal, o object.Object) error
 }
@@ -71,7 +71,7 @@ func (p partial) states() []salt.Function {
 		params = salt.List(params, partKind, partVersion)
 	}
 	params = salt.List(params, partNamespace, partManager, p.extras)
-	keywords := salt.List(partObject, param.WaitKeywords, connection.Keywords)
+	keywords := salt.List(partObject, param.WaitKeywords)
 	listed, alias := p.removalParams()
 	address, _, _ := strings.Cut(p.example, "\n    - "+p.content.Name+":")
 	return []salt.Function{{

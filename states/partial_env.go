@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/part"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -22,19 +23,11 @@ var envPart = partial{
 	content: envVariables.Untyped(),
 	example: "\n    - kind: Deployment\n    - object: web\n    - env:\n        LOG_LEVEL: debug",
 	declare: func(t *partTarget, body object.Object) error {
-		c, err := t.container(t.live)
-		if err == nil {
-			c.Declare(body, envVariables.Of(t.call))
-		}
-		return err
+		return t.inContainer(t.live, func(c part.Container) { c.Declare(body, envVariables.Of(t.call)) })
 	},
 	replaceFirst: replaceSources,
 	remove: func(t *partTarget, unwanted removal, o object.Object) error {
-		c, err := t.container(o)
-		if err == nil {
-			c.Remove(unwanted.keys)
-		}
-		return err
+		return t.inContainer(o, func(c part.Container) { c.Remove(unwanted.keys) })
 	},
 }
 
@@ -46,9 +39,18 @@ func (t *partTarget) container(o object.Object) (part.Container, error) {
 	return part.FindContainer(o, cmp.Or(name, initName), initName != "")
 }
 
+// inContainer calls use with the call's container in o.
+func (t *partTarget) inContainer(o object.Object, use func(part.Container)) error {
+	c, err := t.container(o)
+	if err == nil {
+		use(c)
+	}
+	return err
+}
+
 // replaceSources is for a value that is to replace another manager's valueFrom, or the
 // reverse. An apply would leave the variable with both, which the server refuses.
-func replaceSources(t *partTarget) (edit func(object.Object) error, err error) {
+func replaceSources(t *partTarget) (edit engine.EditFunc, err error) {
 	declared := envVariables.Of(t.call)
 	c, err := t.container(t.live)
 	if err != nil {
@@ -65,11 +67,7 @@ func replaceSources(t *partTarget) (edit func(object.Object) error, err error) {
 		}
 		if isShared {
 			edit = func(o object.Object) error {
-				c, err := t.container(o)
-				if err == nil {
-					c.Overwrite(declared)
-				}
-				return err
+				return t.inContainer(o, func(c part.Container) { c.Overwrite(declared) })
 			}
 		}
 	}

@@ -34,11 +34,7 @@ func partialStates() (all []salt.Function) {
 // keyList takes what salt.TextList takes, or a map for its keys.
 func keyList(value any) (removal, error) {
 	if m, isMap := value.(python.Map); isMap {
-		keys := make([]any, len(m))
-		for i, entry := range m {
-			keys[i] = entry.Key
-		}
-		value = keys
+		value = python.List(m, func(e python.Entry) any { return e.Key })
 	}
 	if text, _ := value.(string); strings.Contains(text, ",") {
 		return removal{}, errors.New("must be a list, and not text with commas")
@@ -108,19 +104,10 @@ func dataPart(
 
 // inBase64 encodes a map of text or bytes.
 func inBase64(value any) (map[string]string, error) {
-	m, err := salt.Mapping(value)
-	if err != nil {
-		return nil, err
-	}
-	encoded := map[string]string{}
-	for key, item := range m.All() {
+	return salt.MapOf(func(item any) (string, error) {
 		data, err := salt.Bytes(item)
-		if err != nil {
-			return nil, fmt.Errorf("key %s %w", key, err)
-		}
-		encoded[key] = base64.StdEncoding.EncodeToString(data)
-	}
-	return encoded, nil
+		return base64.StdEncoding.EncodeToString(data), err
+	}, value)
 }
 
 var partFields = salt.Required("fields", salt.Mapping, "A part of the object, as in a manifest.")

@@ -78,8 +78,7 @@ func (p partial) managerOf(call *salt.Call, id string) owner.Manager {
 
 // partOfRun tells a state that was renamed from one that is still in the run.
 func partOfRun(call *salt.Call) (*owner.Part, error) {
-	answer, err := call.Ask("states_of_run")
-	states, _ := answer.([]any)
+	states, err := salt.As[[]any](call.Ask("states_of_run"))
 	ofRun := &owner.Part{}
 	for _, each := range states {
 		if pair, _ := each.([]any); len(pair) == 2 {
@@ -124,7 +123,7 @@ func undecidedIf(isUndecided bool, err error) (any, error) {
 }
 
 func (p partial) set(ctx context.Context, t *partTarget, body object.Object) (engine.Changes, error) {
-	var edit func(object.Object) error
+	var edit engine.EditFunc
 	if p.replaceFirst != nil {
 		var err error
 		if edit, err = p.replaceFirst(t); err != nil {
@@ -169,7 +168,8 @@ func (p partial) runAbsent(ctx context.Context, call *salt.Call) (any, error) {
 		return err
 	})
 	if err == nil && changes[0].Action == engine.Unchanged && t.engine.PredictsWrite(t.ref) {
-		return salt.Outcome{Undecided: true, Comment: fmt.Sprintf("%s has none of these %s now, but an earlier state would change it", t.ref, p.noun)}, nil
+		comment := fmt.Sprintf("%s has none of these %s now, but an earlier state would change it", t.ref, p.noun)
+		return salt.Outcome{Undecided: true, Comment: comment}, nil
 	}
 	return t.outcomeOf(ctx, changes, err, fmt.Sprintf("%s has none of these %s", t.ref, p.noun))
 }
@@ -207,7 +207,7 @@ func (t *partTarget) apply(ctx context.Context, body object.Object) (engine.Chan
 	return t.engine.Apply(ctx, []engine.Object{{Desired: body, Live: t.live, IsRead: !t.isStale}}, t.opts)
 }
 
-func (t *partTarget) edit(ctx context.Context, m owner.Manager, edit func(object.Object) error) (engine.Changes, error) {
+func (t *partTarget) edit(ctx context.Context, m owner.Manager, edit engine.EditFunc) (engine.Changes, error) {
 	t.isStale = true
 	return t.engine.Edit(ctx, engine.Object{Desired: t.ref.Object(), Live: t.live, IsRead: true}, m, edit)
 }
@@ -220,16 +220,12 @@ func explainOne(changes engine.Changes, err error) error {
 	return changes[0].Explain("apply")
 }
 
-func (t *partTarget) outcomeOf(ctx context.Context, changes engine.Changes, err error, ifUnchanged string) (any, error) {
-	outcome := salt.Outcome{Comment: t.ref.String() + " updated", Changes: binding.Done("applied", changes)}
+func (t *partTarget) outcomeOf(ctx context.Context, changes engine.Changes, err error, same string) (any, error) {
+	outcome := describeChanges("applied", changes, t.call.DryRun && err == nil, comments{
+		done: t.ref.String() + " updated", predicted: t.ref.String() + " would be updated", same: same,
+	})
 	if err != nil {
 		return outcome, explainOne(changes, err)
-	}
-	if t.call.DryRun {
-		outcome = salt.Outcome{Comment: t.ref.String() + " would be updated", Changes: binding.Predicted(changes)}
-	}
-	if len(outcome.Changes) == 0 {
-		outcome.Comment = ifUnchanged
 	}
 	outcome.Comment = strings.Join(append([]string{outcome.Comment}, changes.Remarks()...), "\n")
 	return outcome, t.engine.AwaitReady(ctx, changes)

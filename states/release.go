@@ -9,7 +9,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/release"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -47,9 +46,8 @@ What holds data stays, unless prune_data is set. The comment says what stays, an
 	Example: `web:
   kubernetes.helm_release_absent:
     - namespace: shop`,
-	Params:   param.UninstallParams,
-	Keywords: connection.Keywords,
-	Effect:   salt.Previewable,
+	Params: param.UninstallParams,
+	Effect: salt.Previewable,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		result, err := r.Remove(ctx)
 		return describeRelease(call, r, result, "is already absent"), err

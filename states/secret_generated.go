@@ -41,7 +41,7 @@ It makes the Secret if need be. It never changes, removes or shows a value.`,
     - namespace: shop
     - keys: [password]`,
 	Params:   salt.List(partName, generatedKeys, partNamespace, secretLength),
-	Keywords: salt.List(partObject, connection.Keywords),
+	Keywords: salt.List(partObject),
 	Effect:   salt.Previewable,
 	Run:      runSecretGenerated,
 }
@@ -104,12 +104,10 @@ func runSecretGenerated(ctx context.Context, call *salt.Call) (any, error) {
 		return salt.Outcome{
 			Comment: ref.String() + " has these keys, unless an earlier state removes one", Undecided: true,
 		}, nil
-	case change.Action == engine.Unchanged:
-		return salt.Outcome{Comment: ref.String() + " already has these keys"}, nil
 	}
 	keys := strings.Join(g.added, ", ")
-	if call.DryRun {
-		return salt.Outcome{Comment: "Values would be generated for " + keys, Changes: binding.Predicted(changes)}, nil
-	}
-	return salt.Outcome{Comment: "Values generated for " + keys, Changes: binding.Done("applied", changes)}, nil
+	return describeChanges("applied", changes, call.DryRun, comments{
+		done: "Values generated for " + keys, predicted: "Values would be generated for " + keys,
+		same: ref.String() + " already has these keys",
+	}), nil
 }

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	slsText      = salt.Param[string]{Name: "text", Type: salt.Text, Required: true}
-	slsFirstLine = salt.Param[string]{Name: "first_line", Type: salt.Text, Required: true}
-	slsOptions   = salt.Param[[]string]{Name: "options", Type: salt.TextList}
+	slsText      = salt.Key("text", salt.Text).WithRequired(true)
+	slsFirstLine = salt.Key("first_line", salt.Text).WithRequired(true)
+	slsOptions   = salt.Key("options", salt.TextList)
 )
 
 // manifestAsSLS serves the shim's renderer: it turns an SLS file that is a manifest into one state.
@@ -53,7 +53,6 @@ func keepFirstLine(text, firstLine string) string {
 
 // readOptions takes words such as namespace=shop. A list's option is given once for each item.
 func readOptions(words []string) (python.Map, error) {
-	params := optionParams()
 	var options python.Map
 	for _, word := range words {
 		name, value, isOption := strings.Cut(word, "=")
@@ -69,10 +68,7 @@ func readOptions(words []string) (python.Map, error) {
 			options[i].Value = slices.Concat(python.AsList(options[i].Value), []any{value})
 		}
 	}
-	args, err := salt.Bind(params, options)
-	if err == nil && args.Unknown != nil {
-		err = fmt.Errorf("'%s' is not an argument of manifest_present that applies here", args.Unknown[0])
-	}
+	_, err := salt.BindKnown(optionParams(), options, "'%s' is not an argument of manifest_present that applies here")
 	return options, err
 }
 

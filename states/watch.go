@@ -63,7 +63,7 @@ func watcherOf(given python.Map) salt.Function {
 	// Any other state has nothing to restart, whatever its arguments.
 	idle := salt.Function{Effect: salt.ReadOnly}
 	for name := range given.All() {
-		idle.Params = append(idle.Params, salt.Param[any]{Name: name, Type: salt.Any})
+		idle.Params = append(idle.Params, salt.Key(name, salt.Any))
 	}
 	idle.Params = idle.Params.Without(salt.Preview)
 	idle.Run = func(context.Context, *salt.Call) (any, error) { return salt.Outcome{Comment: nothingToRestart}, nil }

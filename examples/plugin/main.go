@@ -36,6 +36,8 @@ func render(_ context.Context, request plugin.Request) (plugin.Response, error) 
 	}
 	return plugin.Response{Objects: []plugin.Object{{
 		Origin: request.Root + request.Path,
-		Fields: map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": options.Name}, "data": data},
+		Fields: map[string]any{
+			"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": options.Name}, "data": data,
+		},
 	}}}, nil
 }

@@ -73,7 +73,7 @@ func DeployGroup(ctx context.Context, call *salt.Call, env string) (results []ap
 		later, err := deployGroup(ctx, call, appSourceRequest(ctx, call, env, listing))
 		// What an earlier try has done to an app is reported too.
 		for _, each := range later {
-			switch i := slices.IndexFunc(results, func(earlier app.GroupResult) bool { return earlier.ID == each.ID }); {
+			switch i := slices.IndexFunc(results, func(r app.GroupResult) bool { return r.ID == each.ID }); {
 			case i < 0:
 				results = append(results, each)
 			case len(DeployChanges(results[i].Result, false)) == 0:

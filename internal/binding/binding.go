@@ -22,6 +22,17 @@ func With[T any](open func(*salt.Call) (T, error), run func(context.Context, *sa
 	}
 }
 
+// WithConnection gives connection.Keywords to each function that takes keywords of its own, unless it lists them.
+func WithConnection(functions []salt.Function) []salt.Function {
+	for i, f := range functions {
+		takesKeywords := !f.Strict && f.Choose == nil && f.Loader != salt.Hooks
+		if takesKeywords && !connection.Alias.In(f.Keywords) {
+			functions[i].Keywords = salt.List(f.Keywords, connection.Keywords)
+		}
+	}
+	return functions
+}
+
 // Connected returns the handler of a function that has connection.Keywords.
 func Connected(run func(context.Context, *salt.Call, *kube.Client) (any, error)) salt.Handler {
 	return With(connection.Open, func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {

@@ -40,11 +40,10 @@ func deployOptions(call *salt.Call, noun string, id deploy.ID, objects []object.
 	if opts.Engine, err = NewEngineFor(call, client, objects...); err != nil {
 		return opts, err
 	}
-	answer, err := call.Ask("job")
-	job, _ := answer.(python.Map)
-	for key, field := range map[string]*string{"minion": &opts.Actor.Minion, "user": &opts.Actor.User, "jid": &opts.Actor.Job} {
-		*field, _ = job.Get(key).(string)
-	}
+	job, err := salt.As[python.Map](call.Ask("job"))
+	opts.Actor.Minion, _ = job.Get("minion").(string)
+	opts.Actor.User, _ = job.Get("user").(string)
+	opts.Actor.Job, _ = job.Get("jid").(string)
 	return opts, err
 }
 
@@ -61,7 +60,9 @@ func addSource(call *salt.Call, opts *deploy.Options, listing *source.Listing, b
 		return waited, err
 	}
 	if beforeWait != nil {
-		opts.BeforeWait = func(ctx context.Context, changes engine.Changes) error { return beforeWait(ctx, opts.Client, changes) }
+		opts.BeforeWait = func(ctx context.Context, changes engine.Changes) error {
+			return beforeWait(ctx, opts.Client, changes)
+		}
 	}
 }
 
@@ -91,7 +92,8 @@ func OpenRelease(call *salt.Call) (r release.Release, err error) {
 }
 
 // DeployRelease runs a call that has ReleaseParams.
-func DeployRelease(ctx context.Context, call *salt.Call, r release.Release, hook BeforeWait) (_ deploy.Result, err error) {
+func DeployRelease(ctx context.Context, call *salt.Call, r release.Release, hook BeforeWait) (deploy.Result, error) {
+	var err error
 	if r.Ignore, err = IgnoredPaths(call.Args); err != nil {
 		return deploy.Result{}, err
 	}

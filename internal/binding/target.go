@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
@@ -86,7 +87,10 @@ func (t Target) readSource(ctx context.Context, call *salt.Call, env string, in 
 		return fmt.Errorf("The source file should define only a %s object, but holds %d objects", t.Row.Kind,
 			len(set.Documents))
 	}
-	in.Document, in.IsFile, in.IsRendered = set.Documents[0].Fields(), true, request.Template != ""
+	in.Document, in.Origin = set.Documents[0].Fields(), typed.FromFile
+	if request.Template != "" {
+		in.Origin = typed.FromTemplate
+	}
 	return nil
 }
 
@@ -134,7 +138,8 @@ func Locate(
 	}
 	ref = r.Ref(cmp.Or(param.ObjectNamespace.Of(args), namespace), param.ObjectName.Of(args))
 	if r.Namespaced && ref.Namespace == "" {
-		err = fmt.Errorf("Namespaced kind %s requires 'namespace'", ref.Kind) //nolint:staticcheck // callers match this text
+		//nolint:staticcheck // callers match this text
+		err = fmt.Errorf("Namespaced kind %s requires 'namespace'", ref.Kind)
 	}
 	return r, ref, err
 }
@@ -162,21 +167,21 @@ func findOnceServed(ctx context.Context, call *salt.Call, c *kube.Client) (engin
 }
 
 // AwaitObject waits for an object that need not exist yet, and returns where it stands. A preview only looks.
-func AwaitObject(ctx context.Context, call *salt.Call) (wait.Goal, wait.Status, error) {
+func AwaitObject(ctx context.Context, call *salt.Call) (goal wait.Goal, status wait.Status, err error) {
 	c, err := connection.Open(call)
 	if err != nil {
-		return wait.Goal{}, wait.Status{}, err
+		return goal, status, err
 	}
 	found, err := findOnceServed(ctx, call, c)
 	if err != nil {
-		return wait.Goal{}, wait.Status{}, err
+		return goal, status, err
 	}
 	all, err := readCriteria(call, []object.Object{found.Ref.Object()})
 	if err != nil {
-		return wait.Goal{}, wait.Status{}, err
+		return goal, status, err
 	}
 	// The object's readiness annotations are for the wait of the state that owns it, so they are ignored here.
-	goal := wait.Goal{Resource: found.Resource, Ref: found.Ref}
+	goal = wait.Goal{Resource: found.Resource, Ref: found.Ref}
 	goal.Criteria = all.of(found.Ref)
 	if call.DryRun {
 		goal.Known = found.Live
@@ -192,14 +197,10 @@ func Explain(o object.Object, step string, err error, secrets *redact.Secrets) e
 		return nil
 	}
 	message := kube.Explain(o.Ref(), step, err).Error()
-	if status, _ := kube.Status(err); status.Details != nil {
-		for _, hint := range registry.For(o.Ref().GroupKind()).Hints {
-			for _, cause := range status.Details.Causes {
-				if cause.Field == hint.Field && cause.Type == hint.Cause {
-					message += "\n" + hint.Text
-					break
-				}
-			}
+	for _, hint := range registry.For(o.Ref().GroupKind()).Hints {
+		isAbout := func(cause metav1.StatusCause) bool { return cause.Field == hint.Field && cause.Type == hint.Cause }
+		if slices.ContainsFunc(kube.Causes(err), isAbout) {
+			message += "\n" + hint.Text
 		}
 	}
 	return errors.New(secrets.ShortValues(o, message))

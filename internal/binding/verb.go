@@ -34,8 +34,7 @@ type Verb struct {
 }
 
 // ForEachKind returns the verb's functions.
-func (v Verb) ForEachKind() []salt.Function {
-	var functions []salt.Function
+func (v Verb) ForEachKind() (functions []salt.Function) {
 	for _, row := range registry.Typed() {
 		functions = append(functions, v.For(row))
 	}

@@ -82,8 +82,8 @@ func NewEngineFor(call *salt.Call, c *kube.Client, objects ...object.Object) (*e
 }
 
 var (
-	onlyKind = salt.Param[string]{Name: "kind", Type: salt.Name}
-	onlyName = salt.Param[string]{Name: "name", Type: salt.Name}
+	onlyKind = salt.Key("kind", salt.Name)
+	onlyName = salt.Key("name", salt.Name)
 )
 
 // A criterion is a rule, and the objects that it is for.
@@ -148,13 +148,10 @@ func readCriterion(call *salt.Call, item any) (c criterion, err error) {
 	if !isMap {
 		return c, errors.New("each must be text, such as condition=Ready, or a map")
 	}
-	args, err := salt.Bind(salt.List(onlyKind, onlyName, param.Condition, param.ConditionStatus, param.JSONPath,
-		param.WantedValue, param.WantedPattern), fields)
+	args, err := salt.BindKnown(salt.List(onlyKind, onlyName, param.Condition, param.ConditionStatus, param.JSONPath,
+		param.WantedValue, param.WantedPattern), fields, "the key '%s' is unknown")
 	if err != nil {
 		return c, err
-	}
-	if args.Unknown != nil {
-		return c, fmt.Errorf("the key '%s' is unknown", args.Unknown[0])
 	}
 	c.kind, c.name = onlyKind.Of(args), onlyName.Of(args)
 	c.rule, _, err = CriterionOf(call, args)

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -21,6 +22,12 @@ func Status(err error) (metav1.Status, bool) {
 		return refusal.Status(), true
 	}
 	return metav1.Status{}, false
+}
+
+// Causes returns those that the server gave for an error.
+func Causes(err error) []metav1.StatusCause {
+	status, _ := Status(err)
+	return cmp.Or(status.Details, &metav1.StatusDetails{}).Causes
 }
 
 // isAbsent reports whether the server itself says that this very object does
@@ -55,11 +62,9 @@ func (e reworded) Unwrap() error { return e.cause }
 
 // Conflicts returns the fields that an apply could not take from their owners.
 func Conflicts(err error) (fields []string) {
-	if status, _ := Status(err); status.Details != nil {
-		for _, cause := range status.Details.Causes {
-			if cause.Type == metav1.CauseTypeFieldManagerConflict {
-				fields = append(fields, cause.Field)
-			}
+	for _, cause := range Causes(err) {
+		if cause.Type == metav1.CauseTypeFieldManagerConflict {
+			fields = append(fields, cause.Field)
 		}
 	}
 	slices.Sort(fields)

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"path"
 	"reflect"
 	"slices"
 
@@ -85,129 +86,130 @@ func neverRestarts(template object.Path) []Default {
 	return []Default{{Field: field, Given: podSpec, Value: func(any) any { return "Never" }}}
 }
 
-var rows = []Row{
+func admissionRow(kind string, bundles []object.Path) Row {
+	return Row{
+		Group: admission, Version: "v1", Kind: kind, ClusterScoped: true, Stage: Interceptors, Admission: true,
+		CABundles: bundles,
+	}
+}
+
+// namedByType gives each row that has a Type the kind and the version of that.
+func namedByType(rows []Row) []Row {
+	for i, row := range rows {
+		if row.Type != nil {
+			rows[i].Kind, rows[i].Version = row.Type.Name(), path.Base(row.Type.PkgPath())
+		}
+	}
+	return rows
+}
+
+var rows = namedByType([]Row{
 	{
-		Version: "v1", Kind: "Namespace", Name: "namespace", Short: "ns",
-		Type: reflect.TypeFor[corev1.Namespace](), ClusterScoped: true, Stage: Foundations, Discovered: true,
-		HoldsData: true,
+		Type: reflect.TypeFor[corev1.Namespace](), Name: "namespace", Short: "ns", ClusterScoped: true,
+		Stage: Foundations, Discovered: true, HoldsData: true,
 	},
 	{
-		Group: extensions, Version: "v1", Kind: "CustomResourceDefinition", Name: "custom_resource_definition",
-		Short: "crd", Type: reflect.TypeFor[extensionsv1.CustomResourceDefinition](), ClusterScoped: true,
-		Stage: Foundations, Discovered: true, HoldsData: true, Sample: "widgets.example.com",
+		Group: extensions, Type: reflect.TypeFor[extensionsv1.CustomResourceDefinition](),
+		Name: "custom_resource_definition", Short: "crd", ClusterScoped: true, Stage: Foundations, Discovered: true,
+		HoldsData: true, Sample: "widgets.example.com",
 		CABundles: []object.Path{{"spec", "conversion", "webhook", "clientConfig", "caBundle"}},
 	},
 
+	{Type: reflect.TypeFor[corev1.ServiceAccount](), Name: "service_account", Short: "sa", Stage: Policies},
 	{
-		Version: "v1", Kind: "ServiceAccount", Name: "service_account", Short: "sa",
-		Type: reflect.TypeFor[corev1.ServiceAccount](), Stage: Policies,
+		Type: reflect.TypeFor[corev1.ResourceQuota](), Name: "resource_quota", Short: "quota", Stage: Policies,
+		Discovered: true,
+	},
+	{Type: reflect.TypeFor[corev1.LimitRange](), Name: "limit_range", Short: "limits", Stage: Policies},
+	{Group: rbac, Type: reflect.TypeFor[rbacv1.Role](), Name: "role", Stage: Policies},
+	{
+		Group: rbac, Type: reflect.TypeFor[rbacv1.ClusterRole](), Name: "cluster_role", ClusterScoped: true,
+		Stage: Policies,
 	},
 	{
-		Version: "v1", Kind: "ResourceQuota", Name: "resource_quota", Short: "quota",
-		Type: reflect.TypeFor[corev1.ResourceQuota](), Stage: Policies, Discovered: true,
-	},
-	{Version: "v1", Kind: "LimitRange", Name: "limit_range", Short: "limits", Type: reflect.TypeFor[corev1.LimitRange](), Stage: Policies},
-	{Group: rbac, Version: "v1", Kind: "Role", Name: "role", Type: reflect.TypeFor[rbacv1.Role](), Stage: Policies},
-	{
-		Group: rbac, Version: "v1", Kind: "ClusterRole", Name: "cluster_role",
-		Type: reflect.TypeFor[rbacv1.ClusterRole](), ClusterScoped: true, Stage: Policies,
+		Group: "scheduling.k8s.io", Type: reflect.TypeFor[schedulingv1.PriorityClass](), Name: "priority_class",
+		Short: "pc", ClusterScoped: true, Stage: Policies, Discovered: true,
 	},
 	{
-		Group: "scheduling.k8s.io", Version: "v1", Kind: "PriorityClass", Name: "priority_class", Short: "pc",
-		Type: reflect.TypeFor[schedulingv1.PriorityClass](), ClusterScoped: true, Stage: Policies, Discovered: true,
-	},
-	{
-		Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass", Name: "storageclass", Short: "sc",
-		Type: reflect.TypeFor[storagev1.StorageClass](), ClusterScoped: true, Stage: Policies,
+		Group: "storage.k8s.io", Type: reflect.TypeFor[storagev1.StorageClass](), Name: "storageclass", Short: "sc",
+		ClusterScoped: true, Stage: Policies,
 		Stringified: []object.Path{{"parameters", object.Every}},
 	},
 	{Group: "node.k8s.io", Version: "v1", Kind: "RuntimeClass", ClusterScoped: true, Stage: Policies},
 	{Group: networking, Version: "v1", Kind: "IngressClass", ClusterScoped: true, Stage: Policies},
 	{
-		Group: gateway, Version: "v1", Kind: "GatewayClass", Name: "gateway_class",
-		Type: reflect.TypeFor[gatewayv1.GatewayClass](), ClusterScoped: true, Stage: Policies, Discovered: true,
+		Group: gateway, Type: reflect.TypeFor[gatewayv1.GatewayClass](), Name: "gateway_class", ClusterScoped: true,
+		Stage: Policies, Discovered: true,
 	},
 
 	{
-		Group: rbac, Version: "v1", Kind: "RoleBinding", Name: "role_binding",
-		Type: reflect.TypeFor[rbacv1.RoleBinding](), Stage: Configuration, Hints: roleIsFixed,
-	},
-	{
-		Group: rbac, Version: "v1", Kind: "ClusterRoleBinding", Name: "cluster_role_binding",
-		Type: reflect.TypeFor[rbacv1.ClusterRoleBinding](), ClusterScoped: true, Stage: Configuration,
+		Group: rbac, Type: reflect.TypeFor[rbacv1.RoleBinding](), Name: "role_binding", Stage: Configuration,
 		Hints: roleIsFixed,
 	},
 	{
-		Version: "v1", Kind: "ConfigMap", Name: "configmap", Short: "cm",
-		Type: reflect.TypeFor[corev1.ConfigMap](), Stage: Configuration, Discovered: true,
+		Group: rbac, Type: reflect.TypeFor[rbacv1.ClusterRoleBinding](), Name: "cluster_role_binding",
+		ClusterScoped: true, Stage: Configuration, Hints: roleIsFixed,
+	},
+	{
+		Type: reflect.TypeFor[corev1.ConfigMap](), Name: "configmap", Short: "cm", Stage: Configuration,
+		Discovered:  true,
 		Text:        []object.Path{{"data", object.Every}, {"binaryData", object.Every}},
 		Stringified: []object.Path{{"data", object.Every}},
 		UsedAt:      usedAs("configMap", "name"),
 	},
 	{
-		Version: "v1", Kind: "Secret", Name: "secret",
-		Type: reflect.TypeFor[corev1.Secret](), Stage: Configuration, Discovered: true,
+		Type: reflect.TypeFor[corev1.Secret](), Name: "secret", Stage: Configuration, Discovered: true,
 		Text: secretValues, Secret: secretValues, Stringified: secretValues,
 		UsedAt:   usedAs("secret", "secretName"),
 		Defaults: []Default{{Field: object.Path{"type"}, Value: func(any) any { return "Opaque" }}},
 	},
+	{Type: reflect.TypeFor[corev1.Service](), Name: "service", Short: "svc", Stage: Configuration, Discovered: true},
 	{
-		Version: "v1", Kind: "Service", Name: "service", Short: "svc",
-		Type: reflect.TypeFor[corev1.Service](), Stage: Configuration, Discovered: true,
+		Type: reflect.TypeFor[corev1.PersistentVolume](), Name: "persistent_volume", Short: "pv", ClusterScoped: true,
+		Stage: Configuration, Discovered: true, HoldsData: true,
+		Hints: []Hint{{"spec.capacity", required, "the spec must include 'capacity'"}},
 	},
 	{
-		Version: "v1", Kind: "PersistentVolume", Name: "persistent_volume", Short: "pv",
-		Type: reflect.TypeFor[corev1.PersistentVolume](), ClusterScoped: true, Stage: Configuration, Discovered: true,
-		HoldsData: true, Hints: []Hint{{"spec.capacity", required, "the spec must include 'capacity'"}},
+		Type: reflect.TypeFor[corev1.PersistentVolumeClaim](), Name: "persistent_volume_claim", Short: "pvc",
+		Stage: Configuration, Discovered: true, HoldsData: true,
+		Hints: []Hint{{"spec.resources[storage]", required, "the spec must include 'resources'"}},
 	},
 	{
-		Version: "v1", Kind: "PersistentVolumeClaim", Name: "persistent_volume_claim", Short: "pvc",
-		Type: reflect.TypeFor[corev1.PersistentVolumeClaim](), Stage: Configuration, Discovered: true,
-		HoldsData: true,
-		Hints:     []Hint{{"spec.resources[storage]", required, "the spec must include 'resources'"}},
-	},
-	{
-		Group: networking, Version: "v1", Kind: "NetworkPolicy", Name: "network_policy", Short: "netpol",
-		Type: reflect.TypeFor[networkingv1.NetworkPolicy](), Stage: Configuration, Discovered: true,
+		Group: networking, Type: reflect.TypeFor[networkingv1.NetworkPolicy](), Name: "network_policy", Short: "netpol",
+		Stage: Configuration, Discovered: true,
 	},
 
-	{Version: "v1", Kind: "Node", Name: "node", Short: "no", Type: reflect.TypeFor[corev1.Node](), ClusterScoped: true, Discovered: true},
+	{Type: reflect.TypeFor[corev1.Node](), Name: "node", Short: "no", ClusterScoped: true, Discovered: true},
 	{
-		Version: "v1", Kind: "Pod", Name: "pod", Short: "po", Type: reflect.TypeFor[corev1.Pod](),
+		Type: reflect.TypeFor[corev1.Pod](), Name: "pod", Short: "po",
 		Hints: []Hint{{"spec", metav1.CauseTypeForbidden,
 			"the fields above cannot be changed in place; delete the Pod first, or use a Deployment"}},
 	},
 	{
-		Group: "apps", Version: "v1", Kind: "Deployment", Name: "deployment", Short: "deploy",
-		Type: reflect.TypeFor[appsv1.Deployment](), Discovered: true,
-		PodTemplate: inSpec, Defaults: selectsItsPods, Strategy: "strategy",
+		Group: "apps", Type: reflect.TypeFor[appsv1.Deployment](), Name: "deployment", Short: "deploy",
+		Discovered: true, PodTemplate: inSpec, Defaults: selectsItsPods, Strategy: "strategy",
 		Hints: []Hint{{"spec.strategy.rollingUpdate", metav1.CauseTypeForbidden,
 			"Recreate takes no rollingUpdate; in a patch, set that to null"}},
 	},
 	{
-		Group: "apps", Version: "v1", Kind: "StatefulSet", Name: "statefulset", Short: "sts",
-		Type: reflect.TypeFor[appsv1.StatefulSet](), Discovered: true,
+		Group: "apps", Type: reflect.TypeFor[appsv1.StatefulSet](), Name: "statefulset", Short: "sts", Discovered: true,
 		PodTemplate: inSpec, Defaults: selectsItsPods, Strategy: "updateStrategy",
 	},
 	{
-		Group: "apps", Version: "v1", Kind: "DaemonSet", Name: "daemonset", Short: "ds",
-		Type: reflect.TypeFor[appsv1.DaemonSet](), Discovered: true,
+		Group: "apps", Type: reflect.TypeFor[appsv1.DaemonSet](), Name: "daemonset", Short: "ds", Discovered: true,
 		PodTemplate: inSpec, Defaults: selectsItsPods,
 	},
 	{
-		Group: "apps", Version: "v1", Kind: "ReplicaSet", Name: "replicaset", Short: "rs",
-		Type: reflect.TypeFor[appsv1.ReplicaSet](), Discovered: true,
+		Group: "apps", Type: reflect.TypeFor[appsv1.ReplicaSet](), Name: "replicaset", Short: "rs", Discovered: true,
 		PodTemplate: inSpec, Defaults: selectsItsPods,
 	},
 	{Version: "v1", Kind: "ReplicationController", PodTemplate: inSpec},
 	{
-		Group: "batch", Version: "v1", Kind: "Job", Name: "job",
-		Type:        reflect.TypeFor[batchv1.Job](),
-		PodTemplate: inSpec, Defaults: neverRestarts(inSpec),
+		Group: "batch", Type: reflect.TypeFor[batchv1.Job](), Name: "job", PodTemplate: inSpec,
+		Defaults: neverRestarts(inSpec),
 	},
 	{
-		Group: "batch", Version: "v1", Kind: "CronJob", Name: "cron_job", Short: "cj",
-		Type:        reflect.TypeFor[batchv1.CronJob](),
+		Group: "batch", Type: reflect.TypeFor[batchv1.CronJob](), Name: "cron_job", Short: "cj",
 		PodTemplate: inJobTemplate, Defaults: neverRestarts(inJobTemplate),
 		Hints: []Hint{
 			{"spec.schedule", required, "the spec must include 'schedule'"},
@@ -215,31 +217,28 @@ var rows = []Row{
 		},
 	},
 	{
-		Group: "autoscaling", Version: "v2", Kind: "HorizontalPodAutoscaler", Name: "horizontal_pod_autoscaler",
-		Short: "hpa", Type: reflect.TypeFor[autoscalingv2.HorizontalPodAutoscaler](),
+		Group: "autoscaling", Type: reflect.TypeFor[autoscalingv2.HorizontalPodAutoscaler](),
+		Name: "horizontal_pod_autoscaler", Short: "hpa",
 	},
 	{
-		Group: "policy", Version: "v1", Kind: "PodDisruptionBudget", Name: "pod_disruption_budget", Short: "pdb",
-		Type:  reflect.TypeFor[policyv1.PodDisruptionBudget](),
+		Group: "policy", Type: reflect.TypeFor[policyv1.PodDisruptionBudget](), Name: "pod_disruption_budget",
+		Short: "pdb",
 		Hints: []Hint{{"spec", invalid, "the spec cannot include both bounds"}},
 	},
 	{
-		Group: networking, Version: "v1", Kind: "Ingress", Name: "ingress", Short: "ing",
-		Type: reflect.TypeFor[networkingv1.Ingress](), Discovered: true, Unawaited: true,
+		Group: networking, Type: reflect.TypeFor[networkingv1.Ingress](), Name: "ingress", Short: "ing",
+		Discovered: true, Unawaited: true,
 	},
-	{Group: gateway, Version: "v1", Kind: "Gateway", Name: "gateway", Type: reflect.TypeFor[gatewayv1.Gateway](), Discovered: true},
-	{Group: gateway, Version: "v1", Kind: "HTTPRoute", Name: "http_route", Type: reflect.TypeFor[gatewayv1.HTTPRoute](), Discovered: true},
-	{
-		Group: gateway, Version: "v1beta1", Kind: "ReferenceGrant", Name: "reference_grant",
-		Type: reflect.TypeFor[gatewayv1beta1.ReferenceGrant](), Discovered: true,
-	},
+	{Group: gateway, Type: reflect.TypeFor[gatewayv1.Gateway](), Name: "gateway", Discovered: true},
+	{Group: gateway, Type: reflect.TypeFor[gatewayv1.HTTPRoute](), Name: "http_route", Discovered: true},
+	{Group: gateway, Type: reflect.TypeFor[gatewayv1beta1.ReferenceGrant](), Name: "reference_grant", Discovered: true},
 
 	{
 		Group: "apiregistration.k8s.io", Version: "v1", Kind: "APIService", ClusterScoped: true, Stage: Interceptors,
 		CABundles: []object.Path{{"spec", "caBundle"}},
 	},
-	{Group: admission, Version: "v1", Kind: "MutatingWebhookConfiguration", ClusterScoped: true, Stage: Interceptors, Admission: true, CABundles: webhookBundles},
-	{Group: admission, Version: "v1", Kind: "ValidatingWebhookConfiguration", ClusterScoped: true, Stage: Interceptors, Admission: true, CABundles: webhookBundles},
-	{Group: admission, Version: "v1", Kind: "ValidatingAdmissionPolicy", ClusterScoped: true, Stage: Interceptors, Admission: true},
-	{Group: admission, Version: "v1", Kind: "ValidatingAdmissionPolicyBinding", ClusterScoped: true, Stage: Interceptors, Admission: true},
-}
+	admissionRow("MutatingWebhookConfiguration", webhookBundles),
+	admissionRow("ValidatingWebhookConfiguration", webhookBundles),
+	admissionRow("ValidatingAdmissionPolicy", nil),
+	admissionRow("ValidatingAdmissionPolicyBinding", nil),
+})

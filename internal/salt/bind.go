@@ -37,6 +37,15 @@ func Bind(params Params, given python.Map) (Args, error) {
 	return args, args.convert(params, given)
 }
 
+// BindKnown is Bind, but refuses any unknown name. refusal is the format of that error.
+func BindKnown(params Params, given python.Map, refusal string) (Args, error) {
+	args, err := Bind(params, given)
+	if err == nil && args.Unknown != nil {
+		err = fmt.Errorf(refusal, args.Unknown[0])
+	}
+	return args, err
+}
+
 func (a Args) convert(params Params, given python.Map) error {
 	for _, p := range params {
 		value, err := p.convert(given)

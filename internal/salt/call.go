@@ -63,11 +63,10 @@ func (c *Call) Settings(prefix string) (python.Map, error) { return c.settings(p
 func (c *Call) MinionSettings(prefix string) (python.Map, error) { return c.settings(prefix, true) }
 
 func (c *Call) settings(prefix string, configOnly bool) (python.Map, error) {
-	answer, err := c.Ask("settings", prefix, configOnly)
+	found, err := As[python.Map](c.Ask("settings", prefix, configOnly))
 	if err != nil {
 		return nil, fmt.Errorf("read the minion's settings: %w", err)
 	}
-	found, _ := answer.(python.Map)
 	return found, nil
 }
 
@@ -76,17 +75,11 @@ func (c *Call) Str(value any) (string, error) {
 	if text, isText := value.(string); isText {
 		return text, nil
 	}
-	return c.textCallback("to_str", value)
+	return As[string](c.Ask("to_str", value))
 }
 
 // DumpYAML returns PyYAML's block dump of a value, with its keys sorted.
-func (c *Call) DumpYAML(value any) (string, error) { return c.textCallback("to_yaml", value) }
-
-func (c *Call) textCallback(name string, value any) (string, error) {
-	answer, err := c.Ask(name, value)
-	text, _ := answer.(string)
-	return text, err
-}
+func (c *Call) DumpYAML(value any) (string, error) { return As[string](c.Ask("to_yaml", value)) }
 
 // Warn tells the user of something that does not fail the call: in a state's
 // result, or else in Salt's log. It is safe for concurrent use.
@@ -103,4 +96,10 @@ func (c *Call) Ask(name string, args ...any) (any, error) {
 		return nil, err
 	}
 	return Decode(answer)
+}
+
+// As returns an answer of Ask or Salt as a T, or T's zero value if it is of another type.
+func As[T any](answer any, err error) (T, error) {
+	value, _ := answer.(T)
+	return value, err
 }

@@ -34,6 +34,9 @@ func Required[T any](name string, convert Type[T], help string) Param[T] {
 	return Optional(name, convert, help).WithRequired(true)
 }
 
+// Key declares a parameter that needs no help: a key of a setting or of a map, or an argument of the shim's own.
+func Key[T any](name string, convert Type[T]) Param[T] { return Optional(name, convert, "") }
+
 // Flag declares a parameter that is true or false, and false by default.
 func Flag(name, help string) Param[bool] { return Optional(name, Bool, help).WithDefault(false) }
 

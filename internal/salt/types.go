@@ -111,15 +111,13 @@ func Seconds(value any) (time.Duration, error) {
 }
 
 // TextList takes a list of texts, or a single text.
-func TextList(value any) ([]string, error) {
+func TextList(value any) (texts []string, err error) {
 	items := python.AsList(value)
-	texts := make([]string, len(items))
+	texts = make([]string, len(items))
 	for i, item := range items {
-		text, err := Text(item)
-		if err != nil {
+		if texts[i], err = Text(item); err != nil {
 			return nil, fmt.Errorf("item %d %w", i+1, err)
 		}
-		texts[i] = text
 	}
 	return texts, nil
 }
@@ -133,20 +131,21 @@ func Mapping(value any) (python.Map, error) {
 }
 
 // TextMap takes a map of texts.
-func TextMap(value any) (map[string]string, error) {
+func TextMap(value any) (map[string]string, error) { return MapOf(Text, value) }
+
+// MapOf takes a map whose values are all of one Type.
+func MapOf[T any](convert Type[T], value any) (map[string]T, error) {
 	m, err := Mapping(value)
 	if err != nil {
 		return nil, err
 	}
-	texts := map[string]string{}
+	converted := map[string]T{}
 	for key, item := range m.All() {
-		text, err := Text(item)
-		if err != nil {
+		if converted[key], err = convert(item); err != nil {
 			return nil, fmt.Errorf("key %s %w", key, err)
 		}
-		texts[key] = text
 	}
-	return texts, nil
+	return converted, nil
 }
 
 // OneOf gives the choice that the argument spells, in any letter case.

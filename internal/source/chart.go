@@ -100,10 +100,7 @@ func (l *loader) chartOptions(where string) (o chart.Options, err error) {
 		err = errors.New("'version' chooses a chart in a repository or a registry; a directory or an archive has but one")
 	}
 	if err == nil && l.Chart.Keyring != "" {
-		var cached []file
-		if cached, err = l.cache(l.Chart.Keyring); err == nil {
-			o.Keyring = cached[0].path
-		}
+		o.Keyring, err = l.cachePath(file{location: l.Chart.Keyring})
 	}
 	if err == nil {
 		o.Access, err = l.access(o.Repo)

@@ -161,10 +161,7 @@ func (l *loader) saltFiles(where string) ([]file, error) {
 
 func (l *loader) cache(where string) ([]file, error) {
 	path, err := l.cachePath(file{location: where})
-	if err != nil {
-		return nil, err
-	}
-	return []file{{location: where, path: path}}, nil
+	return []file{{location: where, path: path}}, err
 }
 
 func (l *loader) cachePath(f file) (string, error) {

@@ -67,7 +67,8 @@ func Load(ctx context.Context, request Request) (Set, error) {
 	case request.Plugin != "" && isBlank(request.Source):
 		value = ""
 	case isBlank(request.Source) && request.Manifest == nil:
-		return Set{}, errors.New("Either 'manifest' or 'source' must be provided") //nolint:staticcheck // callers match this text
+		//nolint:staticcheck // callers match this text
+		return Set{}, errors.New("Either 'manifest' or 'source' must be provided")
 	case isBlank(request.Source):
 		name, value = "manifest", request.Manifest
 	case request.Manifest != nil:

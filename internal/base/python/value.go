@@ -37,6 +37,15 @@ func Dict(keysAndValues ...any) Map {
 	return m
 }
 
+// List returns a list of what convert makes of each item. It is never nil.
+func List[T, V any](items []T, convert func(T) V) []any {
+	list := make([]any, len(items))
+	for i, item := range items {
+		list[i] = convert(item)
+	}
+	return list
+}
+
 // Get returns the value under a text key, or nil.
 func (m Map) Get(key string) any {
 	for _, e := range m {
@@ -98,11 +107,7 @@ func Plain(value any) any {
 		}
 		return m
 	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = Plain(item)
-		}
-		return list
+		return List(v, Plain)
 	case []byte, Date, DateTime:
 		return fmt.Sprintf("%s", v)
 	default:

@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -88,7 +87,9 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) 
 	if err != nil {
 		return nil, err
 	}
-	Bound(call, client, call.Started)
+	if timeout := Timeout.IfDeclared(call); timeout != 0 {
+		client.SetDeadline(call.Started.Add(timeout))
+	}
 	if find(sources.own(), skipUnreachable) {
 		call.SkipReason = func() string {
 			if !client.IsUnreachable() {
@@ -104,14 +105,7 @@ func open(call *salt.Call, args salt.Args, isolated bool) (*kube.Client, error) 
 }
 
 // Timeout is the parameter that bounds a call's requests. Every "timeout" is made from it.
-var Timeout = salt.Param[time.Duration]{Name: "timeout", Type: salt.Seconds}
-
-// Bound limits a client's requests to the call's timeout, if that has one.
-func Bound(call *salt.Call, c *kube.Client, since time.Time) {
-	if timeout := Timeout.IfDeclared(call); timeout != 0 {
-		c.SetDeadline(since.Add(timeout))
-	}
-}
+var Timeout = salt.Key("timeout", salt.Seconds)
 
 func (s sources) learnSecrets(secrets *redact.Secrets) {
 	all := slices.Concat(s.chosen, s.defaults)
@@ -160,14 +154,10 @@ func Explain(call *salt.Call) (Choice, error) {
 	case at < len(s.chosen):
 		choice.Origin = fmt.Sprintf("the alias '%s'", Alias.Of(call))
 	case at == len(s.chosen):
-		choice.Origin = "the environment variable " + variableOf(choice.Setting)
+		name, _, _ := strings.Cut(choice.Setting, " ")
+		choice.Origin = "the environment variable " + firstSet(environment[name], s.getenv)
 	default:
 		choice.Origin = "the minion's config or pillar"
 	}
 	return choice, nil
-}
-
-func variableOf(setting string) string {
-	name, _, _ := strings.Cut(setting, " ")
-	return firstSet(environment[name], os.Getenv)
 }

@@ -170,12 +170,12 @@ func fieldPaths(value any) ([]object.Path, error) {
 }
 
 var (
-	pluginCommand = salt.Param[string]{Name: "command", Type: salt.Name, Required: true}
-	pluginArgs    = salt.Param[[]string]{Name: "args", Type: salt.TextList}
-	pluginEnv     = salt.Param[map[string]string]{Name: "env", Type: variables}
-	pluginHint    = salt.Param[string]{Name: "install_hint", Type: salt.Text}
-	pluginVersion = salt.Optional("api_version", salt.Text, "").WithDefault("client.authentication.k8s.io/v1beta1")
-	pluginInfo    = salt.Param[bool]{Name: "provide_cluster_info", Type: salt.Bool}
+	pluginCommand = salt.Key("command", salt.Name).WithRequired(true)
+	pluginArgs    = salt.Key("args", salt.TextList)
+	pluginEnv     = salt.Key("env", variables)
+	pluginHint    = salt.Key("install_hint", salt.Text)
+	pluginVersion = salt.Key("api_version", salt.Text).WithDefault("client.authentication.k8s.io/v1beta1")
+	pluginInfo    = salt.Key("provide_cluster_info", salt.Bool)
 )
 
 func credentialPlugin(value any) (*api.ExecConfig, error) {

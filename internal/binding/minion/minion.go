@@ -32,16 +32,13 @@ func (h Host) Secrets() *redact.Secrets { return &h.call.Job.Secrets }
 
 // Fetch puts a file into the minion's cache.
 func (h Host) Fetch(location, saltenv string) (string, error) {
-	cached, err := h.call.Salt("cp.cache_file", map[string]any{"path": location, "saltenv": saltenv})
-	path, _ := cached.(string)
-	return path, err
+	return salt.As[string](h.call.Salt("cp.cache_file", map[string]any{"path": location, "saltenv": saltenv}))
 }
 
 // Checksum lets Salt read sourceHash, so that it takes the forms that file.managed takes.
 func (h Host) Checksum(location, sourceHash, saltenv string) (algorithm, sum string, err error) {
 	arguments := map[string]any{"source": location, "source_hash": sourceHash, "saltenv": saltenv}
-	answer, err := h.call.Salt("file.get_source_sum", arguments)
-	found, _ := answer.(python.Map)
+	found, err := salt.As[python.Map](h.call.Salt("file.get_source_sum", arguments))
 	return fmt.Sprint(found.Get("hash_type")), fmt.Sprint(found.Get("hsum")), err
 }
 
@@ -63,11 +60,10 @@ func (h Host) Directories(prefix, saltenv string) ([]string, error) {
 }
 
 func (h Host) list(function, prefix, saltenv string) (paths []string, err error) {
-	listed, err := h.call.Salt(function, map[string]any{"saltenv": saltenv, "prefix": prefix})
+	items, err := salt.As[[]any](h.call.Salt(function, map[string]any{"saltenv": saltenv, "prefix": prefix}))
 	if err != nil {
 		return nil, fmt.Errorf("list salt://%s: %w", prefix, err)
 	}
-	items, _ := listed.([]any)
 	for _, item := range items {
 		paths = append(paths, fmt.Sprint(item))
 	}

@@ -17,25 +17,23 @@ import (
 
 // The settings.
 var (
-	plugins       = salt.Param[python.Map]{Name: "kubernetes.plugins", Type: salt.Mapping}
-	pluginTimeout = salt.Param[time.Duration]{
-		Name: "kubernetes.plugin_timeout", Type: salt.Seconds, Default: int64(120),
-	}
-	cacheDir     = salt.Param[string]{Name: "cachedir", Type: salt.Name, Required: true}
-	repositories = salt.Param[python.Map]{Name: "kubernetes.helm_repositories", Type: salt.Mapping}
+	plugins       = salt.Key("kubernetes.plugins", salt.Mapping)
+	pluginTimeout = salt.Key("kubernetes.plugin_timeout", salt.Seconds).WithDefault(int64(120))
+	cacheDir      = salt.Key("cachedir", salt.Name).WithRequired(true)
+	repositories  = salt.Key("kubernetes.helm_repositories", salt.Mapping)
 	// listAge is a second more than the default of the master's fileserver_list_cache_time.
-	listAge = salt.Param[time.Duration]{Name: "kubernetes.file_list_age", Type: salt.Seconds, Default: int64(21)}
+	listAge = salt.Key("kubernetes.file_list_age", salt.Seconds).WithDefault(int64(21))
 )
 
 // The keys of a plugin and of a repository.
 var (
-	programPath = salt.Param[string]{Name: "path", Type: absolutePath, Required: true}
-	programSum  = salt.Param[[]byte]{Name: "sha256", Type: checksum, None: salt.NoneIsRefused}
+	programPath = salt.Key("path", absolutePath).WithRequired(true)
+	programSum  = salt.Key("sha256", checksum).RefusingNone()
 
-	username  = salt.Param[string]{Name: "username", Type: salt.Text}
-	password  = salt.Param[string]{Name: "password", Type: salt.Text}
-	authority = salt.Param[string]{Name: "ca", Type: salt.Text}
-	plainHTTP = salt.Param[bool]{Name: "plain_http", Type: salt.Bool}
+	username  = salt.Key("username", salt.Text)
+	password  = salt.Key("password", salt.Text)
+	authority = salt.Key("ca", salt.Text)
+	plainHTTP = salt.Key("plain_http", salt.Bool)
 )
 
 func absolutePath(value any) (string, error) {
@@ -72,11 +70,10 @@ func setting[T any](read func(prefix string) (python.Map, error), p salt.Param[T
 
 // bindBlock binds one entry of a setting. It refuses an unknown key, which may be a misspelt checksum or password.
 func bindBlock(setting, name string, block any, params ...salt.Listable) (args salt.Args, err error) {
-	given, isMap := block.(python.Map)
-	if !isMap {
+	if given, isMap := block.(python.Map); isMap {
+		args, err = salt.BindKnown(salt.List(params...), given, "'%s' is unknown")
+	} else {
 		err = errors.New("it must be a map")
-	} else if args, err = salt.Bind(salt.List(params...), given); err == nil && args.Unknown != nil {
-		err = fmt.Errorf("'%s' is unknown", args.Unknown[0])
 	}
 	if err != nil {
 		return args, fmt.Errorf("'%s' in the setting %s: %w", name, setting, err)

@@ -28,18 +28,19 @@ type converter struct {
 	keepsNulls bool
 	kind       schema.GroupKind
 	// origin is where the fields in hand are from.
-	origin origin
+	origin Origin
 	// ambiguities are those of all that has been converted.
 	ambiguities []manifest.Ambiguity
 }
 
-// An origin tells how some fields were given.
-type origin int
+// An Origin tells how some fields were given.
+type Origin int
 
+// The origins. FromFile is for a file that no template engine has rendered.
 const (
-	fromArgument origin = iota
-	fromFile
-	fromTemplate
+	FromArgument Origin = iota
+	FromFile
+	FromTemplate
 	fromEncodedData
 )
 
@@ -91,7 +92,7 @@ func (c *converter) value(value any, t reflect.Type, at fieldPath) (any, error) 
 		return c.data(value, t, at)
 	case manifest.IsMissing(c.kind, at.path, value) && !slices.Equal(at.path, manifest.NamespacePath):
 		// In a file that is no template, a map without a value is just empty.
-		if a := manifest.Missing(c.kind, at.path, value, value == nil); a.Readings != nil || c.origin != fromFile {
+		if a := manifest.Missing(c.kind, at.path, value, value == nil); a.Readings != nil || c.origin != FromFile {
 			c.ambiguities = append(c.ambiguities, a)
 		}
 		return value, nil
@@ -250,14 +251,9 @@ func output(value any, t reflect.Type) any {
 		}
 		return fields
 	case []any:
-		if t.Kind() != reflect.Slice {
-			return v
+		if t.Kind() == reflect.Slice {
+			return python.List(v, func(item any) any { return output(item, t.Elem()) })
 		}
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = output(item, t.Elem())
-		}
-		return items
 	case string:
 		if local, isUTC := strings.CutSuffix(v, "Z"); isUTC && t == timestamp {
 			return local + "+00:00"

@@ -22,7 +22,7 @@ func (c *converter) data(value any, t reflect.Type, at fieldPath) (any, error) {
 		value = word.Value
 	}
 	// As in a manifest's file, a ConfigMap's key without a value is empty.
-	isWord = isWord || value == nil && c.origin == fromFile && c.kind == registry.ConfigMap
+	isWord = isWord || value == nil && c.origin == FromFile && c.kind == registry.ConfigMap
 	if value == nil && c.keepsNulls {
 		return nil, nil
 	}
@@ -45,7 +45,7 @@ func (c *converter) data(value any, t reflect.Type, at fieldPath) (any, error) {
 	}
 	// What a template prints as null may be a missing value, by way of the filters json and yaml.
 	switch isMissing := manifest.IsMissing(c.kind, at.path, value); {
-	case isWord && (!isMissing || c.origin == fromFile):
+	case isWord && (!isMissing || c.origin == FromFile):
 		c.ambiguities = append(c.ambiguities, manifest.Ambiguity{
 			Path: manifest.AsStored(at.path), Readings: []any{stored(text)}, Default: stored(word.Spelling),
 			IsHarmless: func(given, held any) bool { return held != given || text == word.Spelling },
@@ -55,7 +55,7 @@ func (c *converter) data(value any, t reflect.Type, at fieldPath) (any, error) {
 		c.ambiguities = append(c.ambiguities, manifest.Missing(c.kind, at.path, stored(text), value == nil))
 	case t == binary:
 		_, isText := value.(string)
-		return c.guess(text, at, isText && c.origin != fromArgument), nil
+		return c.guess(text, at, isText && c.origin != FromArgument), nil
 	}
 	if t == binary {
 		return manifest.Base64(text), nil

@@ -88,7 +88,7 @@ func TestWhatASecretsDataIsTakenFor(t *testing.T) {
 		in := Input{Row: registry.For(registry.Secret), Live: func(object.Ref) (object.Object, error) { return nil, nil }}
 		in.Data = (python.Map{{Key: "key", Value: c.given}})
 		if c.isFile {
-			in.Data, in.Document, in.IsFile = nil, under("data", in.Data), true
+			in.Data, in.Document, in.Origin = nil, under("data", in.Data), FromFile
 		}
 		o, err := in.Object(quietHost{})
 		if c.want == inDoubt {

@@ -32,11 +32,10 @@ type Input struct {
 
 	Metadata, Spec, Data, StringData, EncodedData python.Map
 	SecretType                                    string
-	// Document is a source file's object, or a patch. It beats the arguments above.
+	// Document is a source file's object, or a patch, as Origin says. It beats the arguments above.
 	Document python.Map
+	Origin   Origin
 
-	// IsFile says that Document is from a file, and IsRendered that a template engine has made it.
-	IsFile, IsRendered bool
 	// Live returns the object at an address, or nil. It is asked only if a value is ambiguous.
 	Live func(object.Ref) (object.Object, error)
 	// AppendHash ends the name with a hash of the data.
@@ -101,7 +100,7 @@ func (in Input) convert(c *converter) (object.Object, error) {
 	c.kind = in.Row.GroupKind()
 	o := object.Object{}
 	// With isMore, add puts values beside those of earlier parts, and otherwise in their place.
-	add := func(fields python.Map, from origin, isMore bool) error {
+	add := func(fields python.Map, from Origin, isMore bool) error {
 		c.origin = from
 		converted, err := c.value(in.lifted(fields), in.Row.Type, fieldPath{stringified: in.Row.Stringified})
 		if err != nil {
@@ -117,25 +116,14 @@ func (in Input) convert(c *converter) (object.Object, error) {
 		return nil
 	}
 	err := errors.Join(
-		add(in.arguments(), fromArgument, false), add(in.Document, in.documentOrigin(), false),
+		add(in.arguments(), FromArgument, false), add(in.Document, in.Origin, false),
 		add(under("data", in.EncodedData), fromEncodedData, true),
-		add(under("stringData", in.StringData), fromArgument, true),
+		add(under("stringData", in.StringData), FromArgument, true),
 	)
 	if err != nil {
 		return nil, err
 	}
 	return o, in.dropNamespace(c, o)
-}
-
-func (in Input) documentOrigin() origin {
-	switch {
-	case in.IsRendered:
-		return fromTemplate
-	case in.IsFile:
-		return fromFile
-	default:
-		return fromArgument
-	}
 }
 
 func under(field string, values python.Map) python.Map {

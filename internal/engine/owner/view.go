@@ -103,8 +103,8 @@ func lookup(o object.Object, path fieldpath.Path) (any, bool) {
 	return v, true
 }
 
-// IsUpToDate reports whether the manager owns exactly the fields of desired, and they have its values, so that applying it
-// could change nothing. False means only that the server must be asked.
+// IsUpToDate reports whether the manager owns exactly the fields of desired, and they have its values, so that applying
+// it could change nothing. False means only that the server must be asked.
 func (r ManagedFields) IsUpToDate(desired object.Object) bool {
 	ref := desired.Ref()
 	if !r.isFirstApply() && r.mine.Text("apiVersion") != ref.APIVersion {

@@ -191,11 +191,7 @@ func (s *Secrets) hide(tree any, byValue bool) any {
 		}
 		return hidden
 	case []any:
-		hidden := make([]any, len(v))
-		for i, item := range v {
-			hidden[i] = s.hide(item, byValue)
-		}
-		return hidden
+		return python.List(v, func(item any) any { return s.hide(item, byValue) })
 	case map[string]any:
 		return s.hideInMap(v, byValue)
 	}

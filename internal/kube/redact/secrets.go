@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
@@ -181,11 +182,7 @@ func (s *Secrets) ScrubValues(tree any) any {
 		}
 		return scrubbed
 	case []any:
-		scrubbed := make([]any, len(v))
-		for i, item := range v {
-			scrubbed[i] = s.ScrubValues(item)
-		}
-		return scrubbed
+		return python.List(v, s.ScrubValues)
 	case map[string]any:
 		scrubbed := make(map[string]any, len(v))
 		for key, item := range v {

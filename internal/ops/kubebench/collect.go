@@ -106,7 +106,7 @@ func jobOf(cronJob object.Object) object.Object {
 // readLogs fails unless every Pod has results, or a Node that fails a control could go unseen.
 func readLogs(ctx context.Context, c *kube.Client, pods []object.Object) (report Report, err error) {
 	for _, p := range pods {
-		log, err := pod.Logs(ctx, c, p.Ref(), corev1.PodLogOptions{})
+		log, err := c.ReadLogs(ctx, p.Ref(), corev1.PodLogOptions{}, pod.MaxOutput)
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-// Package pod runs commands in Pods, copies files to and from them, and reads their logs. It knows nothing of Salt.
+// Package pod runs commands in Pods, and copies files to and from them. It knows nothing of Salt.
 package pod
 
 import (
@@ -12,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/client-go/util/exec"
 
@@ -23,10 +22,10 @@ import (
 // TimedOut is the exit code of a command that outlasted its timeout.
 const TimedOut = -1
 
-// maxOutput bounds each of a command's two streams, and a log.
-const maxOutput = 32 << 20
+// MaxOutput bounds each of a command's two streams, and a log.
+const MaxOutput = 32 << 20
 
-var errTooMuchOutput = fmt.Errorf("the command printed more than the limit of %d MiB", maxOutput>>20)
+var errTooMuchOutput = fmt.Errorf("the command printed more than the limit of %d MiB", MaxOutput>>20)
 
 // missingShell matches the errors of runc and crun, which have no type or code.
 var missingShell = regexp.MustCompile(`(?i)(exec: "|executable file .)(/\w+)*/?(ba|a|da)?sh\W.*(not found|no such file)`)
@@ -52,11 +51,6 @@ type ExecOptions struct {
 type ExecResult struct {
 	Stdout, Stderr []byte
 	ExitCode       int
-}
-
-// Logs returns a container's log, unless that is longer than a command's output may be.
-func Logs(ctx context.Context, c *kube.Client, pod object.Ref, opts corev1.PodLogOptions) ([]byte, error) {
-	return c.ReadLogs(ctx, pod, opts, maxOutput)
 }
 
 // Exec runs a command in a Pod, once. A command that fails or times out is a result, not an error. Kubernetes cannot
@@ -136,7 +130,7 @@ type capture struct {
 func (c *capture) Write(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.data)+len(p) > maxOutput {
+	if len(c.data)+len(p) > MaxOutput {
 		c.abort(errTooMuchOutput)
 		return 0, errTooMuchOutput
 	}

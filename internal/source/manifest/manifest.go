@@ -49,11 +49,7 @@ func unordered(value any) any {
 		}
 		return m
 	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = unordered(item)
-		}
-		return list
+		return python.List(v, unordered)
 	case map[string]any:
 		return runtime.DeepCopyJSON(v)
 	default:

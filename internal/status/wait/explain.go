@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/util/workqueue"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/diagnose"
@@ -135,12 +135,8 @@ type Status struct {
 func Check(ctx context.Context, c *kube.Client, goals []Goal, opts Options) []Status {
 	w := newWaiter(c, goals, opts)
 	statuses := make([]Status, len(goals))
-	var checks errgroup.Group
-	checks.SetLimit(8)
-	for i, g := range w.goals {
-		checks.Go(func() error { statuses[i] = w.check(ctx, g); return nil })
-	}
-	_ = checks.Wait() // none can fail
+	check := func(i int) { statuses[i] = w.check(ctx, w.goals[i]) }
+	workqueue.ParallelizeUntil(context.WithoutCancel(ctx), 8, len(goals), check)
 	return statuses
 }
 

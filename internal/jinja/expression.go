@@ -3,6 +3,8 @@ package jinja
 import (
 	"maps"
 	"slices"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 )
 
 // The rules run from the loosest binding to the tightest.
@@ -10,11 +12,7 @@ import (
 func constant(value any) expr { return func(*run) any { return value } }
 
 func evaluate(r *run, exprs []expr) []any {
-	values := make([]any, len(exprs))
-	for i, e := range exprs {
-		values[i] = e(r)
-	}
-	return values
+	return python.List(exprs, func(e expr) any { return e(r) })
 }
 
 func (p *parser) expression() expr {

@@ -1,6 +1,10 @@
 package jinja
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
+)
 
 // Python reaches the Jinja environment that Salt has made for one template. The shim's evaluator.py is the other half.
 //
@@ -50,7 +54,7 @@ func (r *run) askFor(items int64, operation string, operands ...any) any {
 		r.started = true
 		r.send("start_template", r.python.Saltenv, r.python.Context, maxInline)
 	}
-	request := r.packAll(append([]any{operation}, operands...))
+	request := python.List(append([]any{operation}, operands...), r.pack)
 	answer := r.send("evaluate", request, r.numbered+1, items, r.released).([]any)
 	r.released = nil
 	result, size := answer[0], answer[1].(int64)
@@ -92,14 +96,6 @@ func (r *run) large(digest string, size int64) any {
 	return seen.results[digest]
 }
 
-func (r *run) packAll(values []any) []any {
-	packed := make([]any, len(values))
-	for i, value := range values {
-		packed[i] = r.pack(value)
-	}
-	return packed
-}
-
 func (r *run) pack(value any) any {
 	o, isObject := value.(*object)
 	if !isObject {
@@ -109,7 +105,7 @@ func (r *run) pack(value any) any {
 	if o.number != 0 {
 		return []any{o.number}
 	}
-	return append([]any{r.register(o)}, r.packAll(o.recipe)...)
+	return append([]any{r.register(o)}, python.List(o.recipe, r.pack)...)
 }
 
 func (r *run) register(o *object) int64 {

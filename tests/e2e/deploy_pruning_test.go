@@ -232,5 +232,5 @@ func TestNamespaceIsPrunedWhileTheServerDropsAKind(t *testing.T) {
 	done := e.changed(proxied.state("app_present", app, kw{"manifest": configMap("a")}))
 
 	e.length(p.faulted(), 1)
-	e.equal(done.Changes.Map("deleted").Keys(), L{"v1/Namespace//" + other})
+	e.equal(done.Changes.Map("deleted").Keys(), L{"v1/Namespace/" + other})
 }

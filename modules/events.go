@@ -53,8 +53,7 @@ func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 		return nil, kube.ExplainList(diagnose.Events, err)
 	}
 	slices.SortStableFunc(all, func(a, b object.Object) int { return lastSeen(a).Compare(lastSeen(b)) })
-	diagnoser, described := diagnose.Diagnoser{Client: c}, []any{}
-	messages := diagnoser.Messages(ctx, all)
+	messages, described := diagnose.Messages(ctx, c, all), []any{}
 	for i, event := range all {
 		about := diagnose.Subject(event)
 		if eventKind.IsSet(call) && about.APIVersion != "" && about.GroupKind().Group != resource.Group() {

@@ -184,7 +184,7 @@ func (f *follower) follow(pod object.Object, container, started string) {
 			f.warn(fmt.Sprintf("%s: the log of %s is not shown: %v", pod.Ref(), container, why))
 		}
 	}
-	clean, why := diagnose.Diagnoser{Client: f.client}.Cleaner(f.ctx, pod, started)
+	clean, why := diagnose.Cleaner(f.ctx, f.client, pod, started)
 	if clean == nil {
 		unshown("it may hold values that cannot be hidden, as " + why)
 		return

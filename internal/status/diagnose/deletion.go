@@ -30,13 +30,13 @@ func Finalizers(o object.Object) string {
 }
 
 // NotGone names the other objects that block a deletion.
-func (d Diagnoser) NotGone(ctx context.Context, o object.Object) (lines []string) {
+func NotGone(ctx context.Context, c *kube.Client, o object.Object) (lines []string) {
 	for _, condition := range o.Items("status", "conditions") {
 		if o.Ref().GroupKind() == registry.Namespace && condition.Text("status") == "True" {
 			lines = append(lines, shorten(oneLine(condition.Text("message"))))
 		}
 	}
-	holders := d.holders(ctx, o)
+	holders := holdersOf(ctx, c, o)
 	// One with a finalizer of its own is the likelier cause.
 	slices.SortStableFunc(holders, func(a, b object.Object) int { return cmp.Compare(Finalizers(a), Finalizers(b)) })
 	for _, holder := range holders[:min(len(holders), maxHolders)] {
@@ -52,30 +52,30 @@ func (d Diagnoser) NotGone(ctx context.Context, o object.Object) (lines []string
 	return lines
 }
 
-func (d Diagnoser) holders(ctx context.Context, o object.Object) []object.Object {
+func holdersOf(ctx context.Context, c *kube.Client, o object.Object) []object.Object {
 	switch ref := o.Ref(); {
 	case ref.GroupKind() == registry.Namespace:
-		return d.contents(ctx, ref.Name)
+		return contents(ctx, c, ref.Name)
 	case ref.GroupKind() == registry.CRD:
-		return d.instances(ctx, o)
+		return instances(ctx, c, o)
 	case ref.GroupKind() == registry.Claim:
-		return d.users(ctx, ref)
+		return users(ctx, c, ref)
 	case strings.Contains(Finalizers(o), "foregroundDeletion"):
-		return dependents(d.contents(ctx, ref.Namespace), o)
+		return dependents(contents(ctx, c, ref.Namespace), o)
 	default:
 		return nil
 	}
 }
 
 // contents returns the metadata of a namespace's objects, of the kinds that have a row.
-func (d Diagnoser) contents(ctx context.Context, namespace string) []object.Object {
+func contents(ctx context.Context, c *kube.Client, namespace string) []object.Object {
 	var kinds []kube.Resource
 	for _, row := range registry.Named() {
 		if !row.ClusterScoped && !row.IsOptional() {
 			kinds = append(kinds, kube.ResourceOf(row))
 		}
 	}
-	all, _ := d.Client.ListKinds(ctx, kinds, kube.ListOptions{Namespace: namespace}) // what cannot be read is left out
+	all, _ := c.ListKinds(ctx, kinds, kube.ListOptions{Namespace: namespace}) // what cannot be read is left out
 	return all
 }
 
@@ -94,17 +94,17 @@ func dependents(all []object.Object, of object.Object) []object.Object {
 	return family[1:]
 }
 
-func (d Diagnoser) instances(ctx context.Context, crd object.Object) []object.Object {
+func instances(ctx context.Context, c *kube.Client, crd object.Object) []object.Object {
 	for _, r := range kube.ResourcesOf(crd) {
-		if all, err := d.Client.List(ctx, r, kube.ListOptions{MetadataOnly: true}); err == nil {
+		if all, err := c.List(ctx, r, kube.ListOptions{MetadataOnly: true}); err == nil {
 			return all
 		}
 	}
 	return nil
 }
 
-func (d Diagnoser) users(ctx context.Context, claim object.Ref) []object.Object {
-	pods, _ := d.Client.List(ctx, kube.Pods, kube.ListOptions{Namespace: claim.Namespace})
+func users(ctx context.Context, c *kube.Client, claim object.Ref) []object.Object {
+	pods, _ := c.List(ctx, kube.Pods, kube.ListOptions{Namespace: claim.Namespace})
 	return slices.DeleteFunc(pods, func(pod object.Object) bool {
 		return !slices.ContainsFunc(pod.Items("spec", "volumes"), func(volume object.Object) bool {
 			return volume.Text("persistentVolumeClaim", "claimName") == claim.Name

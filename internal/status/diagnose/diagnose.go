@@ -36,16 +36,11 @@ var (
 // OnlyWarnings is a field selector for Events.
 const OnlyWarnings = "type=Warning"
 
-// A Diagnoser reads Pods, Events and logs to explain an object's status.
-type Diagnoser struct {
-	Client *kube.Client
-}
-
 // Related reads an object's Pods and ReplicaSets, and the Warning events of its namespace.
-func (d Diagnoser) Related(ctx context.Context, o object.Object) (related ready.Related) {
+func Related(ctx context.Context, c *kube.Client, o object.Object) (related ready.Related) {
 	var reads errgroup.Group
 	read := func(into *[]object.Object, r kube.Resource, opts kube.ListOptions) {
-		reads.Go(func() (err error) { *into, err = d.Client.List(ctx, r, opts); return err })
+		reads.Go(func() (err error) { *into, err = c.List(ctx, r, opts); return err })
 	}
 	ref := o.Ref()
 	events := kube.ListOptions{Namespace: ref.Namespace, FieldSelector: OnlyWarnings}
@@ -64,21 +59,21 @@ func (d Diagnoser) Related(ctx context.Context, o object.Object) (related ready.
 }
 
 // NotReady describes the faults, the worst first and with its log, and then the object's Warning events.
-func (d Diagnoser) NotReady(
-	ctx context.Context, o object.Object, related ready.Related, faults []ready.Fault,
+func NotReady(
+	ctx context.Context, c *kube.Client, o object.Object, related ready.Related, faults []ready.Fault,
 ) []string {
 	lines := Causes(faults)
 	var pod object.Object
-	own := podSecrets{job: d.Client.Secrets()}
+	own := podSecrets{job: c.Secrets()}
 	if len(faults) > 0 {
 		pod = faults[0].Pod
-		own = d.learnSecrets(ctx, faults[0])
-		lines = slices.Insert(lines, 1, d.log(ctx, faults[0], own)...)
+		own = learnSecrets(ctx, c, faults[0])
+		lines = slices.Insert(lines, 1, logOf(ctx, c, faults[0], own)...)
 	}
 	events := related.WarningsOf(o, related.PodOwner(o), pod)
 	lines = append(lines, own.eventLines(events, strings.Join(lines, "\n"))...)
 	for i, line := range lines {
-		lines[i] = shorten(d.Client.Secrets().Scrub(line))
+		lines[i] = shorten(c.Secrets().Scrub(line))
 	}
 	return lines
 }

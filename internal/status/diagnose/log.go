@@ -25,8 +25,8 @@ type podSecrets struct {
 	whyUnsafe string
 }
 
-func (d Diagnoser) learnSecrets(ctx context.Context, f ready.Fault) (own podSecrets) {
-	own.job = d.Client.Secrets()
+func learnSecrets(ctx context.Context, c *kube.Client, f ready.Fault) (own podSecrets) {
+	own.job = c.Secrets()
 	isRequired := map[string]bool{}
 	registry.VisitUses(f.Pod, func(used object.Ref, parent map[string]any, _ string) {
 		if used.GroupKind() == registry.Secret {
@@ -34,14 +34,13 @@ func (d Diagnoser) learnSecrets(ctx context.Context, f ready.Fault) (own podSecr
 		}
 	})
 	for _, name := range slices.Sorted(maps.Keys(isRequired)) {
-		secret, err := d.Client.Get(ctx, kube.Secrets, kube.Secrets.Ref(f.Pod.Ref().Namespace, name))
+		secret, err := c.Get(ctx, kube.Secrets, kube.Secrets.Ref(f.Pod.Ref().Namespace, name))
 		switch {
 		case err != nil:
 			own.whyUnsafe = fmt.Sprintf("the Secret %s cannot be read", name)
 		case f.Started != "" && (secret == nil && isRequired[name] || changedAt(secret) > f.Started):
 			own.whyUnsafe = fmt.Sprintf("the Secret %s has changed since", name)
 		}
-		d.Client.Secrets().Learn(secret)
 		own.read = append(own.read, secret)
 	}
 	return own
@@ -66,10 +65,10 @@ func (s podSecrets) clean(text string) string {
 
 // Cleaner returns a function that hides a Pod's Secrets in the log lines of a container that started at a time. It is
 // nil if that cannot be done, and whyUnsafe then gives the reason.
-func (d Diagnoser) Cleaner(
-	ctx context.Context, pod object.Object, started string,
+func Cleaner(
+	ctx context.Context, c *kube.Client, pod object.Object, started string,
 ) (clean func(line string) string, whyUnsafe string) {
-	own := d.learnSecrets(ctx, ready.Fault{Pod: pod, Started: started})
+	own := learnSecrets(ctx, c, ready.Fault{Pod: pod, Started: started})
 	if own.whyUnsafe != "" {
 		return nil, own.whyUnsafe
 	}
@@ -99,8 +98,8 @@ func (s podSecrets) messageOf(event object.Object) string {
 
 var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
-// log returns the end of a container's log, under a heading.
-func (d Diagnoser) log(ctx context.Context, f ready.Fault, own podSecrets) []string {
+// logOf returns the end of a container's log, under a heading.
+func logOf(ctx context.Context, c *kube.Client, f ready.Fault, own podSecrets) []string {
 	if f.Started == "" {
 		return nil
 	}
@@ -108,7 +107,7 @@ func (d Diagnoser) log(ctx context.Context, f ready.Fault, own podSecrets) []str
 		return []string{"Its log is left out, as it may hold values that cannot be hidden: " + own.whyUnsafe}
 	}
 	opts := corev1.PodLogOptions{Container: f.Container, Previous: f.Previous, TailLines: new(int64(maxLog))}
-	data, err := d.Client.ReadLogs(ctx, f.Pod.Ref(), opts, maxLogBytes)
+	data, err := c.ReadLogs(ctx, f.Pod.Ref(), opts, maxLogBytes)
 	text := strings.TrimRight(string(data), "\n")
 	// The kubelet answers this, with a status of 200, if it has removed the container.
 	if text == "" || strings.HasPrefix(text, "unable to retrieve container logs") {
@@ -139,15 +138,15 @@ func Subject(event object.Object) object.Ref {
 
 // Messages returns the messages of Events. Where one may quote a container of a Pod that still exists, the values of
 // the Pod's Secrets are hidden or, if those cannot be read, the whole message.
-func (d Diagnoser) Messages(ctx context.Context, events []object.Object) []string {
+func Messages(ctx context.Context, c *kube.Client, events []object.Object) []string {
 	messages, known := make([]string, len(events)), map[object.Ref]podSecrets{}
 	for i, event := range events {
 		about := Subject(event)
 		own, isKnown := known[about]
-		own.job = d.Client.Secrets()
+		own.job = c.Secrets()
 		if !isKnown && about.GroupKind() == registry.Pod && mayQuote(event) {
-			pod, err := d.Client.Get(ctx, kube.Pods, about)
-			own = d.learnSecrets(ctx, ready.Fault{Pod: pod})
+			pod, err := c.Get(ctx, kube.Pods, about)
+			own = learnSecrets(ctx, c, ready.Fault{Pod: pod})
 			if err != nil {
 				own.whyUnsafe = "its Pod cannot be read"
 			}

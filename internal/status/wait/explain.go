@@ -97,14 +97,14 @@ func (w *waiter) diagnosis(ctx context.Context, g *goal) (lines []string) {
 	switch {
 	case g.live == nil:
 	case g.GoneUID != "" || g.live.Terminating() && g.failure == nil:
-		lines = w.diagnoser.NotGone(ctx, g.live)
+		lines = diagnose.NotGone(ctx, w.client, g.live)
 	default:
-		related := w.diagnoser.Related(ctx, g.live)
+		related := diagnose.Related(ctx, w.client, g.live)
 		// The fault that ended the wait may not show at this instant.
 		if now := related.Faults(g.live); len(now) > 0 && now[0].Severity >= g.worst() {
 			g.faults = now
 		}
-		lines = w.diagnoser.NotReady(ctx, g.live, related, g.faults)
+		lines = diagnose.NotReady(ctx, w.client, g.live, related, g.faults)
 	}
 	for i, line := range lines {
 		lines[i] = "  " + line

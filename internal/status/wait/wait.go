@@ -10,7 +10,6 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/diagnose"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
@@ -70,10 +69,9 @@ func Within(ctx context.Context, timeout time.Duration) (context.Context, contex
 
 type waiter struct {
 	Options
-	client    *kube.Client
-	diagnoser diagnose.Diagnoser
-	goals     []*goal
-	watchers  map[watchKey]*watcher
+	client   *kube.Client
+	goals    []*goal
+	watchers map[watchKey]*watcher
 	// updates are run by the one goroutine that touches goals and watchers.
 	updates chan func()
 }
@@ -83,7 +81,7 @@ func newWaiter(c *kube.Client, goals []Goal, opts Options) *waiter {
 		opts.Since = time.Now()
 	}
 	w := &waiter{
-		Options: opts, client: c, diagnoser: diagnose.Diagnoser{Client: c},
+		Options: opts, client: c,
 		watchers: map[watchKey]*watcher{}, updates: make(chan func()),
 	}
 	for _, each := range goals {

@@ -75,7 +75,7 @@ func (h *hookRunner) waiting() *engine.Engine {
 
 // check has the server validate the hooks, as far as it can before they run.
 func (h *hookRunner) check(ctx context.Context) error {
-	if h.skipsPre { // then the rest are due come what may
+	if h.skipsPre { // a resumed removal runs the remaining hooks in any case
 		return nil
 	}
 	for _, event := range []hook.Event{h.operation.Pre(), h.operation.Post()} {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
@@ -103,6 +105,24 @@ func (r *run) addToInventory() {
 	}
 	r.desired.Inventory.Forget(isDesired)
 	*r.desired.Inventory = append(members, *r.desired.Inventory...)
+}
+
+// noteStage records what a stage is about to do that no later run could tell: the Jobs that will expire,
+// and the adoption of objects that could not be read when the plan was made.
+func (r *run) noteStage(ctx context.Context, stage engine.Changes) error {
+	var isChanged bool
+	r.updateMembers(stage, func(m *Member, c engine.Change) {
+		if ready.Expires(c.Desired) && (c.Action == engine.Create || c.Action == engine.Replace) {
+			m.Run, isChanged = &JobRun{Hash: r.objectOf(c).JobHash, Unknown: true}, true
+		}
+		if c.Live != nil && !r.Owns(c.Live) && !m.Tentative && !r.desired.IsRepair {
+			m.Adopted, m.Tentative, isChanged = r.desired.Number, true, true
+		}
+	})
+	if !isChanged {
+		return nil
+	}
+	return r.record.Save(ctx)
 }
 
 // noteResults puts into the inventory which objects the run has written, and how their Jobs have ended.

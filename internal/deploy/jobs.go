@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -66,20 +65,6 @@ func (r *run) checkExpiredJob(o *Object) error {
 	return nil
 }
 
-// noteStartingJobs records the Jobs of a stage that will expire, so that a run that is killed does not lose them.
-func (r *run) noteStartingJobs(ctx context.Context, stage engine.Changes) error {
-	starting := slices.DeleteFunc(stage, func(c engine.Change) bool {
-		return !ready.Expires(c.Desired) || c.Action != engine.Create && c.Action != engine.Replace
-	})
-	if len(starting) == 0 {
-		return nil
-	}
-	r.updateMembers(starting, func(m *Member, change engine.Change) {
-		m.Run = &JobRun{Hash: r.objectOf(change).JobHash, Unknown: true}
-	})
-	return r.record.Save(ctx)
-}
-
 func (r *run) objectOf(change engine.Change) *Object {
 	i := slices.IndexFunc(r.desired.Objects, func(o *Object) bool { return o.Ref == change.Ref })
 	if i < 0 {
@@ -90,7 +75,8 @@ func (r *run) objectOf(change engine.Change) *Object {
 
 // jobRunAfter returns what is known of a member's Job after a run, which has made or tried a change to it.
 func (r *run) jobRunAfter(change engine.Change, recorded *JobRun) *JobRun {
-	if change.Ref.Kind != "Job" || errors.Is(change.Err, kube.ErrOutcomeUnknown) {
+	if change.Ref.Kind != "Job" || errors.Is(change.Err, kube.ErrOutcomeUnknown) ||
+		r.desired.IsRepair && recorded.HasSucceeded() {
 		return recorded
 	}
 	switch o := r.objectOf(change); {
@@ -110,7 +96,10 @@ func (r *run) hasJobOutcomeToRecord(o *Object) bool {
 	if recorded == nil || now == nil || recorded.Hash != now.Hash || !ready.Expires(o.Live) || !r.Owns(o.Live) {
 		return false
 	}
-	if !now.Unknown {
+	switch {
+	case r.desired.IsRepair && (recorded.HasSucceeded() || now.Failed): // a release records only that one is unfinished
+		return false
+	case !now.Unknown:
 		return *now != *recorded
 	}
 	policy, _ := ready.PolicyOf(o.Live) // the wait reports what is malformed

@@ -98,7 +98,7 @@ func (r *run) execute(ctx context.Context) error {
 	r.noteResults(err == nil)
 	end := Ending{WillRollBack: err != nil && r.wouldRollBack()}
 	if err == nil && !r.PrunesBeforeWait {
-		err = r.pruneAndWait(ctx)
+		err = r.prune(ctx, r.PruneData, r.Engine)
 	}
 	if ctx.Err() != nil { // the Lease may be another's by now, and so the record
 		return cmp.Or(err, context.Cause(ctx))
@@ -107,13 +107,12 @@ func (r *run) execute(ctx context.Context) error {
 		end.Failure = r.Client.Secrets().Scrub(err.Error())
 	}
 
-	switch unfinished := r.record.Finish(ctx, end); {
-	case unfinished != nil:
-		return errors.Join(err, unfinished)
+	err = errors.Join(err, r.record.Finish(ctx, end))
+	switch {
 	case end.WillRollBack:
 		return r.rollBackAfter(ctx, err)
 	case err == nil && r.PrunesBeforeWait: // what the first pass had to retain
-		return errors.Join(r.pruneAndWait(ctx), r.record.Save(ctx))
+		return errors.Join(r.prune(ctx, r.PruneData, r.Engine), r.record.Save(ctx))
 	default:
 		return err
 	}
@@ -134,10 +133,9 @@ func (r *run) runPreHooks(ctx context.Context) (err error) {
 	if len(r.hooks.due(r.hooks.operation.Pre())) == 0 {
 		return nil
 	}
-	if r.CreatesFoundationsFirst {
-		if r.result.Applied, err = r.createEarly(ctx, (*Object).IsFoundation); err != nil {
-			return err
-		}
+	isNeeded := func(o *Object) bool { return o.IsPrerequisite || r.CreatesFoundationsFirst && o.IsFoundation() }
+	if r.result.Applied, err = r.createEarly(ctx, isNeeded); err != nil {
+		return err
 	}
 	if err := r.hooks.run(ctx, r.hooks.operation.Pre()); err != nil {
 		return err
@@ -178,10 +176,10 @@ func (r *run) writeAndWait(ctx context.Context) error {
 		if err := r.checkLock(ctx); err != nil {
 			return err
 		}
-		return r.noteStartingJobs(ctx, stage)
+		return r.noteStage(ctx, stage)
 	})
-	if err == nil && r.PrunesBeforeWait {
-		if _, err = r.prune(ctx, false); err == nil {
+	if err == nil && r.PrunesBeforeWait && !r.desired.IsRepair {
+		if err = r.prune(ctx, false, nil); err == nil {
 			err = r.record.Save(ctx)
 		}
 	}
@@ -239,15 +237,11 @@ func (r *run) remove(ctx context.Context) error {
 		return err
 	}
 	namespace := p.withhold(r.NamespaceRef()) // which takes the record along, and so goes last
-	deleted, err := r.executePruning(ctx, p)
-	if err != nil {
-		return err
-	}
 	waiting := r.Engine
 	if len(r.hooks.due(hook.Delete.Post())) > 0 {
 		waiting = r.hooks.waiting()
 	}
-	if err := waiting.AwaitDeleted(ctx, deleted); err != nil {
+	if err := r.executePruning(ctx, p, waiting); err != nil {
 		return err
 	}
 	if err := r.hooks.run(ctx, hook.Delete.Post()); err != nil {

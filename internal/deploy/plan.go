@@ -50,11 +50,13 @@ func (l Lifecycle) plan(ctx context.Context, goal Goal) (r *run, err error) {
 		return r, err
 	}
 	r.hooks = r.newHookRunner()
-	if err != nil && !r.leaveRejectionsToHooks() {
+	if err != nil && !r.deferToHooks() {
 		return r, err
 	}
-	if err := r.hooks.check(ctx); err != nil {
-		return r, err
+	if !goal.Remove || l.Client.IsDryRun() { // a faulty post-delete hook must not keep an app from being deleted
+		if err := r.hooks.check(ctx); err != nil {
+			return r, err
+		}
 	}
 	r.pruning, err = r.planPruning(ctx, l.PruneData, r.writes.Changes)
 	return r, err
@@ -91,13 +93,13 @@ func (r *run) engineOptions() engine.Options {
 	return opts
 }
 
-// leaveRejectionsToHooks reports that a hook may end all of the server's rejections, as by installing a CRD.
+// deferToHooks reports that a hook may make valid all that the server has refused, as by installing a CRD.
 // It then marks those objects as not yet validated.
-func (r *run) leaveRejectionsToHooks() bool {
+func (r *run) deferToHooks() bool {
 	first, changes := r.hooks.due(r.hooks.operation.Pre()), r.writes.Changes
 	isRejected := func(c engine.Change) bool { return c.Err != nil }
 	isFinal := func(c engine.Change) bool { return isRejected(c) && !engine.DependsOnPendingChange(c.Err) }
-	if !r.HooksMayEndRejections || len(first) == 0 ||
+	if !r.DefersToHooks || len(first) == 0 ||
 		!slices.ContainsFunc(changes, isRejected) || slices.ContainsFunc(changes, isFinal) {
 		return false
 	}
@@ -143,7 +145,7 @@ func (r *run) preview(ctx context.Context) error {
 			r.result.Remarks = append(r.result.Remarks, fmt.Sprintf("This would wait for %s to exist", change.Ref))
 		}
 	}
-	if _, err := r.executePruning(ctx, r.pruning); err != nil {
+	if err := r.executePruning(ctx, r.pruning, nil); err != nil {
 		return err
 	}
 	r.noteStart()

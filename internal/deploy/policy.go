@@ -16,9 +16,9 @@ type Policy struct {
 
 	// LockIsOptional does without a Lease where that is forbidden, as the rights that Helm needs are to be enough.
 	LockIsOptional bool
-	// HooksMayEndRejections goes on although the server has rejected objects for want of something, if hooks
+	// DefersToHooks goes on although the server has refused objects because something is missing, if hooks
 	// come first: some charts install their CRDs with a hook.
-	HooksMayEndRejections bool
+	DefersToHooks bool
 	// PrunesBeforeWait keeps Helm's order, since what has left a chart may hold a port or a volume.
 	// Data, and what the old Pods use, still goes only after the revision has succeeded.
 	PrunesBeforeWait bool
@@ -42,7 +42,7 @@ var (
 	}
 	ReleasePolicy = Policy{
 		Noun: "release", HistoryFunction: "helm_history",
-		LockIsOptional: true, HooksMayEndRejections: true, PrunesBeforeWait: true, KeepsMarks: true,
+		LockIsOptional: true, DefersToHooks: true, PrunesBeforeWait: true, KeepsMarks: true,
 		RerunsExpiredJobs: true, UninstallsFailedInstall: true, RollbackTakesOver: true,
 	}
 )

@@ -35,26 +35,20 @@ func (p *pruning) withhold(ref object.Ref) []engine.Object {
 	return withheld
 }
 
-// prune decides anew, since the rollout may have taken minutes. It does not wait for the deletions.
-func (r *run) prune(ctx context.Context, pruneData bool) (engine.Changes, error) {
+// prune decides anew, since the rollout may have taken minutes.
+func (r *run) prune(ctx context.Context, pruneData bool, waiting *engine.Engine) error {
 	p, err := r.planPruning(ctx, pruneData, nil)
-	if err != nil {
-		return nil, err
-	}
-	return r.executePruning(ctx, p)
-}
-
-func (r *run) pruneAndWait(ctx context.Context) error {
-	deleted, err := r.prune(ctx, r.PruneData)
 	if err != nil {
 		return err
 	}
-	return r.AwaitDeleted(ctx, deleted)
+	return r.executePruning(ctx, p, waiting)
 }
 
-func (r *run) executePruning(ctx context.Context, p pruning) (engine.Changes, error) {
+// executePruning has waiting, unless that is nil, await the deletions. Until they
+// are done their objects stay in the inventory, so that the next run waits too.
+func (r *run) executePruning(ctx context.Context, p pruning, waiting *engine.Engine) error {
 	if _, err := r.confirmSource(ctx, p); err != nil {
-		return nil, err
+		return err
 	}
 	// What an earlier pass has said of these objects no longer holds.
 	maps.DeleteFunc(r.stays, func(ref object.Ref, _ string) bool { return p.forget[ref.Identity()] })
@@ -64,19 +58,22 @@ func (r *run) executePruning(ctx context.Context, p pruning) (engine.Changes, er
 	}
 	for _, o := range p.unmark {
 		if err := r.unmark(ctx, o); err != nil {
-			return nil, err
+			return err
 		}
 		r.result.Released = append(r.result.Released, o.Ref)
 	}
 	deleted, err := r.delete(ctx, p.delete)
+	if err == nil && waiting != nil {
+		err = waiting.AwaitDeleted(ctx, deleted)
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	r.desired.Inventory.Forget(p.forget)
 	for i, m := range *r.desired.Inventory {
 		(*r.desired.Inventory)[i].Retained = m.Retained || p.retain[m.Ref().Identity()]
 	}
-	return deleted, nil
+	return nil
 }
 
 // confirmSource makes sure of the source, if anything is to be deleted.

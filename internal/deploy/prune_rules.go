@@ -16,7 +16,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
-// A decision is planPruning at work.
+// A decision is a pruning while it is being planned.
 type decision struct {
 	*run
 	pruning
@@ -25,7 +25,7 @@ type decision struct {
 }
 
 // planPruning is the one place that lets an app or a release delete an object. A reason never to delete one goes
-// into whyKept, and a reason to leave it to a later run into the list of whyRetained below.
+// into keepMarks or whyKept, and a reason to leave it to a later run into the list whyRetained below.
 // pending are the writes that are still to be made.
 func (r *run) planPruning(ctx context.Context, pruneData bool, pending engine.Changes) (pruning, error) {
 	d := &decision{run: r, staying: map[object.Ref]bool{}}
@@ -77,7 +77,7 @@ func (d *decision) findCandidates(ctx context.Context) error {
 	}
 	members := left.ByIdentity()
 	for _, o := range found {
-		if m, isMember := members[o.Ref.Identity()]; isMember { // as it is unless its kind has changed its scope
+		if m, isMember := members[o.Ref.Identity()]; isMember { // an object whose kind has changed its scope is none
 			d.forget[o.Ref.Identity()] = true
 			if o.Live != nil && !desiredUIDs[o.Live.UID()] {
 				d.decideOn(m, o)
@@ -90,7 +90,7 @@ func (d *decision) findCandidates(ctx context.Context) error {
 func (d *decision) decideOn(m Member, o engine.Object) {
 	switch why := d.whyKept(m, o); {
 	case !d.Owns(o.Live) && (!m.Made || o.Live.Text("metadata", "labels", owner.PartOf) != ""):
-		if d.desired.IsSiblings == nil || !d.desired.IsSiblings(o.Live) {
+		if d.desired.IsInGroup == nil || !d.desired.IsInGroup(o.Live) {
 			d.foreign = append(d.foreign, o.Ref)
 		}
 	case why != "":
@@ -143,15 +143,14 @@ func (r *run) whyKept(m Member, o engine.Object) string {
 	case m.Keep:
 		return "its manifest said so"
 	default:
-		return cmp.Or(r.whyGivenBack(m), r.desired.Spared[o.Ref.Identity()])
+		return cmp.Or(r.whyGivenBack(m), r.desired.WhyKept[o.Ref.Identity()])
 	}
 }
 
-// whyGivenBack speaks for an object whose adoption has not succeeded, or is being undone.
+// whyGivenBack is the reason to keep an object whose adoption has not succeeded, or is being undone.
 func (r *run) whyGivenBack(m Member) string {
 	switch why := fmt.Sprintf("it was there before revision %d adopted it", m.Adopted); {
-	// An app record of format 1 lacks Tentative, and a revision may still fail after its rollout has cleared that.
-	case m.Tentative || len(r.history) > 0 && m.Adopted > r.history.LastGood().Number:
+	case m.Tentative:
 		return why + ", and no deploy of it has succeeded"
 	case r.goal.Restores != 0 && m.Adopted > r.goal.Restores:
 		return why

@@ -55,7 +55,7 @@ type Desired struct {
 	Digest string
 	// IsNew says that the record has to be written even if no object has.
 	IsNew bool
-	// IsRepair says that the run only mends what an earlier one has left, so that it is cheap to record anything.
+	// IsRepair says that the run adds no revision: it repairs drift, or deletes what an earlier run had to retain.
 	IsRepair bool
 	Summary  *Summary
 	Remarks  []string
@@ -70,12 +70,12 @@ type Desired struct {
 
 	// Retained are the identities of members that are not to be pruned by this run, although Objects lacks them.
 	Retained map[object.Ref]bool
-	// Spared gives, by identity, the store's own reason never to delete a member.
-	Spared map[object.Ref]string
+	// WhyKept gives, by identity, the store's own reason never to delete a member.
+	WhyKept map[object.Ref]string
 	// Needed are identities that no deletion of a Namespace or a CRD may take along.
 	Needed []object.Ref
-	// IsSiblings, if set, reports an object that has passed to another app of the same group.
-	IsSiblings func(live object.Object) bool
+	// IsInGroup, if set, reports an object that has passed to another app of the same group.
+	IsInGroup func(live object.Object) bool
 }
 
 // An Object is one object of a revision.

@@ -64,7 +64,7 @@ func (s *set) pending() pending {
 }
 
 // dependenciesOf returns the changes that could end a rejection. It is narrow on purpose:
-// whatever is deferred in vain fails only after part of the set has been written.
+// an object that is deferred and still invalid fails only after part of the set has been written.
 func (p pending) dependenciesOf(it *item) []*item {
 	var dependencies []*item
 	if crd := p.definitions[it.Ref.GroupKind()]; crd != nil && crd.isPending() {

@@ -36,7 +36,7 @@ func BelongsTo(whom string) error {
 	return fmt.Errorf("it belongs to %s; set take_over: true to take it", whom)
 }
 
-// noVersion is a resourceVersion that no object has, since a store starts at it. The server
+// noVersion is a resourceVersion that no object has, since etcd is at that version before its first write. The server
 // passes over the version in an apply that creates, so with this one an apply can only create.
 const noVersion = "1"
 

@@ -31,7 +31,7 @@ type set struct {
 	beforeStage func(context.Context, Changes) error
 	// autoscalers has a function that lists them for each namespace.
 	autoscalers *sync.Map
-	// hasRead says that the objects which the caller had read are no longer taken as they are.
+	// hasRead says that each further read asks the server, also for the objects that the caller had read.
 	hasRead bool
 	// hasWaitFailed says that a wait between two stages has failed, and has said why.
 	hasWaitFailed bool

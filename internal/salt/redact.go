@@ -9,7 +9,7 @@ import (
 )
 
 // All that a call tells Salt's users leaves through this file: its result, its error, its warnings and
-// its progress. So a handler hides nothing itself.
+// its progress. So a handler cannot forget to hide a secret.
 
 // A Redaction says how secrets are hidden in what a function returns. In its errors, warnings and
 // progress, and in a state's result, they are always hidden by value.

@@ -1,6 +1,9 @@
 package e2e
 
-import "testing"
+import (
+	"net/http"
+	"testing"
+)
 
 var deployAdoptionCases = deployCases{
 	"rollback_on_failure releases what the failed deploy has adopted": deployAdoptsAndFails(withRollback, nil),
@@ -18,6 +21,33 @@ var deployAdoptionCases = deployCases{
 		d.hasKeys(d.deploy(mapA).Changes.Map("deleted"), d.mapKey("b"))
 		d.remove()
 		d.hasNames("configmaps,secrets")
+	},
+
+	"a removal that is resumed deletes what a good deploy has adopted": func(d *deployer) {
+		d.create(mapB)
+		d.deploy(mapA, mapB, withTakeOver)
+		isDeletion := func(r request) bool { return isWrite(r) && r.Resource == "configmaps" }
+		d.failed(d.throughProxy(always(status(http.StatusForbidden, "Forbidden", "no"), isDeletion)).attemptRemoval())
+		d.hasKeys(d.remove().Changes.Map("deleted"), d.mapKey("a"), d.mapKey("b"))
+	},
+
+	"an object that could not be read before the deploy counts as adopted": func(d *deployer) {
+		d.create(mapB)
+		d.deploy(mapA)
+		// Like a caller that may read b only once the set's own quota, which stands for a binding, has been written.
+		quota := func(pods int) M { return object("v1", "ResourceQuota", "quota", y("spec: {hard: {pods: %d}}", pods)) }
+		d.deploy(mapA, quota(1))
+		mayRead := false
+		late := d.throughProxy(func(r request) fault {
+			mayRead = mayRead || isWrite(r) && r.Resource == "resourcequotas"
+			if r.Name == "b" && !mayRead {
+				return status(http.StatusForbidden, "Forbidden", "not yet")
+			}
+			return nil
+		})
+		rolledBack := late.refusal(mapA, quota(2), mapB, d.stalled(), withTakeOver, kw{"rollback_on_failure": true})
+		d.contains(rolledBack, "Rolled back to revision 2")
+		d.hasNames("configmaps", "a", "b")
 	},
 
 	"an object of another release needs take_over": func(d *deployer) {

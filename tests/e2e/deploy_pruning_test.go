@@ -140,6 +140,16 @@ func deployEndsPods(rest ...any) func(*deployer) {
 }
 
 var deployDataCases = deployCases{
+	"a deletion that a finalizer holds up fails each run until it is done": func(d *deployer) {
+		d.deploy(mapA, held(dataClaim("one")))
+		for range 2 {
+			d.timesOut("one to be deleted", func(timeout kw) result { return d.attempt(mapA, withPruneData, timeout) })
+		}
+		d.patch("pvc", "one", y("metadata: {finalizers: null}"))
+		d.deploy(mapA, withPruneData)
+		d.hasNames("pvc")
+	},
+
 	"claims, Namespaces and CRDs stay until prune_data": func(d *deployer) {
 		rest, name := L{mapA, dataClaim("two")}, fresh()
 		staying := func(r result) int { return strings.Count(r.Comment, "only prune_data") }

@@ -19,8 +19,8 @@ import (
 func (u *update) Desired(ctx context.Context) (*deploy.Desired, error) {
 	isFirstCall := u.desired == nil
 	d := cmp.Or(u.desired, &deploy.Desired{Inventory: &u.record.Members})
-	u.desired, d.Needed, d.IsSiblings = d, u.siblings.wanted(), u.siblings.has
-	d.Retained, d.Spared = map[object.Ref]bool{}, map[object.Ref]string{}
+	u.desired, d.Needed, d.IsInGroup = d, u.siblings.wanted(), u.siblings.has
+	d.Retained, d.WhyKept = map[object.Ref]bool{}, map[object.Ref]string{}
 	if u.goal.Remove {
 		return d, u.describeRemoval(ctx)
 	}

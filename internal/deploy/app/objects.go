@@ -16,7 +16,7 @@ import (
 )
 
 // shapeObjects turns the source's objects into those that are applied. Hashes are taken
-// before anything is copied from the live objects, so that they speak of the source.
+// before anything is copied from the live objects, so that they depend on the source alone.
 func (u *update) shapeObjects(ctx context.Context) error {
 	for _, o := range u.desired.Objects {
 		if isReserved(o.Ref) {

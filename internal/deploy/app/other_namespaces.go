@@ -86,7 +86,7 @@ func (a App) restoreSecrets(ctx context.Context, record *Record, s *snapshot) er
 		found[namespace] = secrets
 	}
 	a.replaceSecrets(s, func(secret object.Object) object.Object {
-		if left := found[secret.Ref().Namespace]; len(left) > 0 { // as it is not in a set of format 1
+		if left := found[secret.Ref().Namespace]; len(left) > 0 { // a set of format 1 has the Secret itself
 			secret, found[secret.Ref().Namespace] = left[0], left[1:]
 		}
 		return secret

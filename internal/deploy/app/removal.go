@@ -32,8 +32,9 @@ func (u *update) describeRemoval(ctx context.Context) error {
 	}
 	for identity := range u.known {
 		if u.siblings.want(identity) && !r.hasLaterVersion(identity) {
-			d.Spared[identity] = "another app of the group names it"
-			d.Retained[identity] = u.Client.IsDryRun() // in which it has not changed hands, as it would have by now
+			d.WhyKept[identity] = "another app of the group names it"
+			// In a real run the other app has taken it by now. A preview passes over it, as if that had happened.
+			d.Retained[identity] = u.Client.IsDryRun()
 		}
 	}
 	r.Members.Forget(d.Retained)

@@ -15,7 +15,8 @@ import (
 const configHash = domain + "config-hash"
 
 // markConfiguration annotates the workloads whose configuration has changed. The annotation follows from
-// their ConfigHashes alone. So a run that was killed is made up for, and undoing a change restores the old template.
+// their ConfigHashes alone. So the next run finishes what a killed one began, and
+// undoing a change restores the old template.
 func (u *update) markConfiguration() {
 	sources := map[object.Ref]*deploy.Object{}
 	for _, o := range u.desired.Objects {

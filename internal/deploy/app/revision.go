@@ -56,9 +56,12 @@ func (s store) Load(ctx context.Context, opts deploy.Options, goal deploy.Goal) 
 	if s.siblings != nil && record.parent == nil {
 		record.Key = s.siblings.key
 	}
-	if record.Deleted && !goal.Remove { // the revisions that Adopted counts in have gone, and the next starts from 1
-		for i := range record.Members {
-			record.Members[i].Adopted = 0
+	for i := range record.Members {
+		switch m := &record.Members[i]; {
+		case !record.Deleted: // format 1 lacks Tentative, and a revision can fail after its rollout has cleared that
+			m.Tentative = m.Tentative || m.Adopted > record.Revisions.LastGood().Number
+		case !goal.Remove: // the revisions that Adopted counts in have gone, and the next starts from 1 again
+			m.Adopted = 0
 		}
 	}
 	u := &update{App: a, store: s, goal: goal, record: record, known: record.Members.ByIdentity()}

@@ -203,7 +203,7 @@ type Listing struct {
 }
 
 // List returns the apps of a namespace, or with "" of all, the deleted ones too.
-// warn hears of the records that cannot be read.
+// warn is told of the records that cannot be read.
 func List(ctx context.Context, c *kube.Client, namespace string, warn func(message string)) ([]Listing, error) {
 	opts := kube.ListOptions{Namespace: namespace, FieldSelector: "type=" + recordType}
 	parents, err := c.List(ctx, kube.Secrets, opts)

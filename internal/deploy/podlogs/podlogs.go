@@ -140,7 +140,7 @@ func (f *follower) watch(ctx context.Context) {
 		// A deploy does not fail for its logs.
 		_ = f.client.Track(ctx, kube.Pods, kube.ListOptions{Namespace: f.namespace}, f)
 	}
-	// The deploy may have heard of a Pod's end before this has.
+	// A Pod may have ended, and the deploy with it, before this watch has seen it.
 	pods, _ := f.list()
 	f.Listed(pods)
 }

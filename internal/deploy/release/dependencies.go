@@ -43,7 +43,8 @@ func (r *renderer) hasSameDependencies(ctx context.Context, revision *Revision) 
 	return false, nil
 }
 
-// sample renders a revision in all the ways that may give another output. A way that the chart refuses gives none.
+// sample renders a revision in all the ways that may give another output.
+// A rendering that fails is left out.
 func (r *renderer) sample(ctx context.Context, number int, operation hook.Operation) (samples []output, err error) {
 	rc, err := r.renderContext(ctx, number, operation)
 	if err != nil {

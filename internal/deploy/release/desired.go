@@ -34,7 +34,7 @@ func (u *update) Desired(ctx context.Context) (*deploy.Desired, error) {
 // describe chooses the revision that has the desired objects, and says what the run is.
 func (u *update) describe(ctx context.Context) (err error) {
 	d := &deploy.Desired{Inventory: &u.inventory}
-	d.Spared = map[object.Ref]string{u.NamespaceRef().Identity(): "the release itself is in it"}
+	d.WhyKept = map[object.Ref]string{u.NamespaceRef().Identity(): "the release itself is in it"}
 	u.desired, u.revision = d, u.history.Latest()
 	switch {
 	case u.goal.Remove && !u.history.isInstalled(): // only what holds data is left of it

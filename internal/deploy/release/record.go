@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"helm.sh/helm/v4/pkg/release/common"
+
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
@@ -92,7 +94,7 @@ func (u *update) setInventory(objects []engine.Object, jobHashes map[object.Ref]
 		e := entries[o.Ref.Identity()]
 		e.Address, u.previous[o.Ref.Identity()] = deploy.Address(o.Ref), o.Desired
 		m := e.member()
-		m.Manifest = o.Desired
+		m.Manifest, m.Tentative = o.Desired, m.Tentative || u.hasNoSuccessSince(m.Adopted)
 		if hash := jobHashes[o.Ref.Identity()]; hash != "" { // an entry from before those revisions no longer counts
 			m.Run = &deploy.JobRun{Hash: hash, Unknown: e.Unfinished >= u.history.inForce()[0].Version}
 		}
@@ -107,6 +109,13 @@ func (u *update) setInventory(objects []engine.Object, jobHashes map[object.Ref]
 		}
 	}
 	u.known = u.inventory.ByIdentity()
+}
+
+// hasNoSuccessSince is for a revision that was left pending after its rollout had cleared Tentative.
+// The status of one that is being uninstalled no longer says how it ended.
+func (u *update) hasNoSuccessSince(revision int) bool {
+	return u.history.find(revision) != nil && revision > u.outcomes.LastGood().Number &&
+		u.history.Latest().Info.Status != common.StatusUninstalling
 }
 
 func (e entry) member() deploy.Member {

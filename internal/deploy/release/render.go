@@ -73,7 +73,7 @@ func (r *renderer) renderInTime(ctx context.Context, rc chart.RenderContext) (ch
 	defer cancel()
 	rendering, err := r.configured.RenderIn(ctx, r.Run, rc)
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("the templates of %s did not end in time: %r", r.Chart.Name(), err)
+		err = fmt.Errorf("the templates of %s did not end in time: %w", r.Chart.Name(), err)
 	}
 	return rendering, err
 }

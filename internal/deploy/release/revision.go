@@ -157,7 +157,7 @@ func (u *update) Finish(ctx context.Context, end deploy.Ending) error {
 }
 
 func (u *update) markFailed(ctx context.Context, failure string) error {
-	reason, _, _ := strings.Cut(failure, "\n")
+	reason, _, _ := strings.Cut(u.Client.Secrets().Scrub(failure), "\n")
 	reason = fmt.Sprintf("The %s failed: %.1000s", u.desired.Operation, reason)
 	return u.mark(ctx, u.revision, common.StatusFailed, reason)
 }

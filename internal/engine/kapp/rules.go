@@ -102,18 +102,18 @@ func (r waitRule) problem() string {
 	}
 }
 
-// Readiness returns the wait rule for o, or nil. With forOthers it is met as
+// Readiness returns the wait rule for o, or nil. With forDependents it is met as
 // soon as the objects that come after o may go ahead.
-func (c *Config) Readiness(o object.Object, forOthers bool) ready.Rule {
+func (c *Config) Readiness(o object.Object, forDependents bool) ready.Rule {
 	for _, rule := range c.WaitRules {
 		if rule.ResourceMatchers.match(o) {
-			return func(live object.Object) (string, error) { return rule.check(live, forOthers) }
+			return func(live object.Object) (string, error) { return rule.check(live, forDependents) }
 		}
 	}
 	return nil
 }
 
-func (r waitRule) check(o object.Object, forOthers bool) (string, error) {
+func (r waitRule) check(o object.Object, forDependents bool) (string, error) {
 	if r.SupportsObservedGeneration && o.Get("status", "observedGeneration") != o.Get("metadata", "generation") {
 		return ready.Unobserved, nil
 	}
@@ -124,7 +124,7 @@ func (r waitRule) check(o object.Object, forOthers bool) (string, error) {
 		if m.Failure && reason == "" {
 			return "", errors.New(ready.Describe(ready.Condition(o, m.Type)))
 		}
-		if m.Success || m.UnblockChanges && forOthers {
+		if m.Success || m.UnblockChanges && forDependents {
 			wanted, isMet = append(wanted, m.Type+"="+m.Status), isMet || reason == ""
 		}
 	}

@@ -137,10 +137,6 @@ class Release:
     def get(self, kind, name):
         return self.cluster.get(kind, name, self.ns)
 
-    @property
-    def settings(self):
-        return self.get("configmap", "shop-web")["data"]
-
     def key(self, name, kind="v1/ConfigMap"):
         return f"{kind}/{self.ns}/{name}"
 

@@ -8,10 +8,12 @@ import salt._logging
 
 from tests.apps import App
 from tests.charts import Release
-from tests.harness import chart_repository, faults, speedups
+from tests.harness import chart_repository as chart_repositories
 from tests.harness import cluster as clusters
+from tests.harness import speedups
 from tests.harness.minion import Minion
 from tests.harness.programs import OUTSIDE_FILES
+from tests.harness.proxy import proxy_to
 from tests.harness.site import is_connection_variable
 from tests.targets import run_pods
 
@@ -100,8 +102,8 @@ def shop(cluster, needs_node):
 
 
 @pytest.fixture(scope="session")
-def shelf(tmp_path_factory):
-    with chart_repository.start(tmp_path_factory.mktemp("charts")) as started:
+def chart_repository(tmp_path_factory):
+    with chart_repositories.start(tmp_path_factory.mktemp("charts")) as started:
         yield started
 
 
@@ -117,5 +119,5 @@ def release(minion, cluster, ns, tmp_path):
 
 @pytest.fixture
 def proxy(cluster):
-    with faults.proxy_to(cluster) as started:
+    with proxy_to(cluster) as started:
         yield started

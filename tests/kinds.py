@@ -38,11 +38,6 @@ class Kind:
         arguments = self.arguments(word, None)
         return {key: arguments[key] for key in ("name", "namespace") if key in arguments}
 
-    def value_in(self, fields):
-        for step in self.pointer.split("/")[1:]:
-            fields = fields[int(step) if isinstance(fields, list) else step]
-        return fields
-
 
 def install_gateway_api(cluster):
     module = json.loads(run("go", "mod", "download", "-json", "sigs.k8s.io/gateway-api"))

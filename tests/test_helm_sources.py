@@ -69,18 +69,18 @@ def test_values_as_people_save_them(minion):
 
 
 @pytest.fixture(scope="module")
-def published(minion, shelf):
+def published(minion, chart_repository):
     """The chart "stock", in the versions 1.0.0 and 1.1.0."""
     directory = path_of(minion, write_chart(minion, "stock", "stock"))
-    shelf.publish(directory, "1.0.0")
-    return Path(shelf.publish(directory, "1.1.0"))
+    chart_repository.publish(directory, "1.0.0")
+    return Path(chart_repository.publish(directory, "1.1.0"))
 
 
 def version_of(minion, source, **arguments):
     return rendered(minion, source, **arguments)["ConfigMap/stock-stock"]["data"]["version"]
 
 
-def test_every_form_of_a_local_chart_gives_the_same(minion, shelf, published):
+def test_every_form_of_a_local_chart_gives_the_same(minion, chart_repository, published):
     shutil.copy(published, minion.files)
     digest = hashlib.sha256(published.read_bytes()).hexdigest()
 
@@ -89,7 +89,7 @@ def test_every_form_of_a_local_chart_gives_the_same(minion, shelf, published):
     for source in (
         f"salt://{published.name}",
         str(published),
-        f"{shelf.open_repo}/{published.name}",
+        f"{chart_repository.open_repo}/{published.name}",
     ):
         assert version_of(minion, source) == "1.1.0"
     options = {"source": str(published), "namespace": "default", "test": True}
@@ -97,17 +97,19 @@ def test_every_form_of_a_local_chart_gives_the_same(minion, shelf, published):
     assert "does not match" in minion.present(source_hash="0" * 64, **options).comment
 
 
-def test_dependencies_are_fetched_as_helm_would(cluster, shelf, published, tmp_path):
+def test_dependencies_are_fetched_as_helm_would(cluster, chart_repository, published, tmp_path):
     login = {
         "username": USERNAME,
         "password": PASSWORD,
-        "ca": str(shelf.ca),
+        "ca": str(chart_repository.ca),
     }
-    minion = Minion(tmp_path, pillar={"kubernetes.helm_repositories": {shelf.repo: login}})
+    minion = Minion(
+        tmp_path, pillar={"kubernetes.helm_repositories": {chart_repository.repo: login}}
+    )
     write_chart(minion, "charts/common", "common")
     write_chart(minion, "charts/top/charts/inner", "inner")
     dependencies = [
-        {"name": "stock", "version": "~1.0", "repository": shelf.repo, "alias": "cache"},
+        {"name": "stock", "version": "~1.0", "repository": chart_repository.repo, "alias": "cache"},
         {"name": "common", "version": "1.x", "repository": "file://../common"},
         {"name": "inner", "version": "1.0.0", "condition": "inner.enabled"},
     ]
@@ -117,7 +119,16 @@ def test_dependencies_are_fetched_as_helm_would(cluster, shelf, published, tmp_p
     ours = rendered(minion, chart)
 
     flags = (f"--{key}={value}" for key, value in login.items() if key != "ca")
-    helm(tmp_path, "repo", "add", "private", shelf.repo, *flags, "--ca-file", shelf.ca)
+    helm(
+        tmp_path,
+        "repo",
+        "add",
+        "private",
+        chart_repository.repo,
+        *flags,
+        "--ca-file",
+        chart_repository.ca,
+    )
     helm(tmp_path, "dependency", "update", path_of(minion, chart))
     assert ours == objects_in(helm(tmp_path, "template", "top", path_of(minion, chart)))
     assert set(ours) == {"ConfigMap/top-top", "ConfigMap/top-cache", "ConfigMap/top-common"}

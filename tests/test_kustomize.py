@@ -70,13 +70,16 @@ def test_an_app_prunes_what_a_generator_has_renamed(minion, app, fresh):
     assert len(app.names()) == 1
 
 
-def test_a_base_may_be_in_git_and_a_resource_at_a_url(minion, shelf, fresh, tmp_path):
+def test_a_base_may_be_in_git_and_a_resource_at_a_url(minion, chart_repository, fresh, tmp_path):
     repository = path_of(minion, write_tree(minion, f"{fresh}-git", SITE))
     git = ("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com")
     for command in ("init --initial-branch=main", "add .", "commit --message=all"):
         run(*git, *command.split())
-    (shelf.folder / f"{fresh}.yaml").write_text(json.dumps(configmap("far")))
-    resources = [f"file://{repository}//live/prod?ref=main", f"{shelf.open_repo}/{fresh}.yaml"]
+    (chart_repository.folder / f"{fresh}.yaml").write_text(json.dumps(configmap("far")))
+    resources = [
+        f"file://{repository}//live/prod?ref=main",
+        f"{chart_repository.open_repo}/{fresh}.yaml",
+    ]
     source = write_tree(minion, fresh, {"kustomization.yaml": {"resources": resources}})
 
     (ours,) = minion.call("kubernetes.render", source)
@@ -86,12 +89,12 @@ def test_a_base_may_be_in_git_and_a_resource_at_a_url(minion, shelf, fresh, tmp_
 
 
 @pytest.mark.parametrize("merge", ["override", "merge", "replace"])
-def test_helm_charts_equal_kubectl(minion, shelf, fresh, tmp_path, merge):
+def test_helm_charts_equal_kubectl(minion, chart_repository, fresh, tmp_path, merge):
     defaults = {"list": [1], "deep": {"a": 1, "b": 1}}
     templates = {"check": marker("check", "test"), "first": marker("first", "pre-install")}
     files = {"crds/it.yaml": crd(fresh)}
     write_chart(minion, f"{fresh}/charts/web", values=defaults, files=files, **templates)
-    shelf.publish(path_of(minion, write_chart(minion, f"{fresh}-far", fresh)), "1.2.0")
+    chart_repository.publish(path_of(minion, write_chart(minion, f"{fresh}-far", fresh)), "1.2.0")
     local = {
         "name": "web",
         "releaseName": "shop",
@@ -102,7 +105,12 @@ def test_helm_charts_equal_kubectl(minion, shelf, fresh, tmp_path, merge):
         "valuesMerge": merge,
         "additionalValuesFiles": ["more.yaml"],
     }
-    remote = {"name": fresh, "repo": shelf.open_repo, "version": "1.2.0", "releaseName": "far"}
+    remote = {
+        "name": fresh,
+        "repo": chart_repository.open_repo,
+        "version": "1.2.0",
+        "releaseName": "far",
+    }
     tree = {
         "kustomization.yaml": {
             "helmCharts": [local, remote],

@@ -11,7 +11,6 @@ import pytest
 
 from tests.charts import write_chart
 from tests.harness import webhook
-from tests.harness.faults import status
 from tests.harness.minion import Minion
 from tests.harness.processes import wait_until
 from tests.objects import configmap, crd, job, make, secret, widget
@@ -99,8 +98,8 @@ def test_marker_is_in_no_result_log_event_argument_or_file(cluster, proxy, ns, f
         minion.write("leaky.sls", "#!json\n" + json.dumps(sls))
         command = minion.command("--out=json", "-l", "debug", "state.apply", "leaky", *flags)
         environment = os.environ | {"TMPDIR": str(scratch), "K8S_AUTH_API_KEY": PILLAR["token"]}
-        with proxy.following(rule or (lambda r: spy(r) if r.is_write else None)):
-            done = subprocess.run(command, capture_output=True, text=True, env=environment)
+        proxy.rule = rule or (lambda r: spy(r) if r.is_write else None)
+        done = subprocess.run(command, capture_output=True, text=True, env=environment)
         said.extend([done.stdout, done.stderr])
         returned = json.loads(done.stdout)["local"]
         return {key.split("_|-")[1]: value for key, value in returned.items()}
@@ -109,8 +108,8 @@ def test_marker_is_in_no_result_log_event_argument_or_file(cluster, proxy, ns, f
         return {name for name, each in results.items() if each["result"] is False}
 
     def quoting(request):
-        echo = status(422, "Invalid", request.body.decode())
-        return None if request.method == "GET" or b"Lease" in request.body else echo
+        passes = request.method == "GET" or b"Lease" in request.body
+        return None if passes else request.body.decode()
 
     good = {name: state for name, state in states.items() if not name.startswith("bad-")}
     bad = set(states) - set(good)

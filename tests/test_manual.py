@@ -28,7 +28,7 @@ def examples():
 
 
 @pytest.fixture(scope="module")
-def files(minion, shelf):
+def files(minion, chart_repository):
     minion.write("web.yaml", deployment())
     minion.write("shop/app.yaml", configmap("settings"))
     minion.write("shop/manifests/service.yaml", SERVICE.replace("db", "web"))
@@ -37,17 +37,19 @@ def files(minion, shelf):
     minion.write("shop/overlays/production/kustomization.yaml", "resources: [settings.yaml]")
     minion.write("platform/dns/settings.yaml", configmap("dns"))
     write_chart(minion, "charts/web")
-    shelf.publish(path_of(minion, write_chart(minion, "published", "ingress-nginx")), "4.11.2")
+    chart_repository.publish(
+        path_of(minion, write_chart(minion, "published", "ingress-nginx")), "4.11.2"
+    )
 
 
 @pytest.mark.parametrize("text", list(examples()))
-def test_example_previews_applies_and_repeats(minion, ns, shelf, files, tmp_path, text):
+def test_example_previews_applies_and_repeats(minion, ns, chart_repository, files, tmp_path, text):
     others = [SERVICE, deployment("vendor-operator"), secret("db", password=PASSWORD)]
     minion.present(others, namespace=ns)
     (tmp_path / "db-password").write_text("old")
     text = re.sub(PLACES, ns, text.replace("namespace=shop", f"namespace={ns}"))
     for shown, real in {
-        "https://charts.example.com": shelf.open_repo,
+        "https://charts.example.com": chart_repository.open_repo,
         "/etc/shop/db": str(tmp_path / "db"),
         "cluster: retired": f"namespace: {ns}",
     }.items():

@@ -4,13 +4,7 @@ import json
 
 import pytest
 
-from tests.objects import (
-    container_of,
-    deployment,
-    writes,
-)
-
-FROM_SECRET = {"secretKeyRef": {"name": "db", "key": "password"}}
+from tests.objects import container_of, deployment, writes
 
 
 class Vendor:

@@ -1,9 +1,7 @@
-"""Small servers that stand between a client and the cluster, or in the cluster's place."""
+"""An HTTP server in a thread."""
 
 import contextlib
 import http.server
-import select
-import socket
 import ssl
 import threading
 
@@ -25,48 +23,3 @@ def serving(handler, address="127.0.0.1", ca=None):
             yield server.server_port
         finally:
             server.shutdown()
-
-
-@contextlib.contextmanager
-def proxy_to(cluster, patience=None):
-    """Yield a proxy's URL, and a list that gains the headers of each request for a tunnel.
-
-    It cuts a tunnel that has been idle for patience seconds.
-    """
-    seen = []
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_CONNECT(self):
-            assert self.path == f"{cluster.box.address}:{cluster.port}"
-            seen.append(self.headers)
-            with socket.create_connection((cluster.box.address, cluster.port)) as server:
-                self.send_response(200)
-                self.end_headers()
-                splice(self.connection, server, patience)
-
-    with serving(Handler) as port:
-        yield f"http://127.0.0.1:{port}", seen
-
-
-def splice(one, other, patience=None):
-    """Copy in both directions, until one side closes or both are idle for patience seconds."""
-    with contextlib.suppress(ConnectionError):
-        while readable := select.select([one, other], [], [], patience)[0]:
-            ready = readable[0]
-            if not (data := ready.recv(65536)):
-                return
-            (other if ready is one else one).sendall(data)
-
-
-@contextlib.contextmanager
-def listener(ca):
-    """Yield the URL of a server that refuses everyone, and a list of the credentials it gets."""
-    seen = []
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            seen.append(self.headers["Authorization"])
-            self.send_error(401)
-
-    with serving(Handler, ca=ca) as port:
-        yield f"https://127.0.0.1:{port}", seen

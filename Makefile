@@ -23,9 +23,9 @@ demo: setup
 test: setup helm .work/lint/installed
 	$(NOX) --sessions lint
 	$(AS_THE_WHEEL) .work/lint/bin/golangci-lint run
-	$(MAKE) --jobs=2 --keep-going --no-print-directory test-go test-salt
+	$(MAKE) --jobs=1 --no-print-directory test-go test-salt
 
-# Each has a cluster of its own, and uses the processor while the other waits.
+# Each keeps two cores busy, so side by side they would be no faster.
 test-go: setup helm
 	$(AS_THE_WHEEL) $(NOX) --session go
 

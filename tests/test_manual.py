@@ -30,6 +30,7 @@ def examples():
 @pytest.fixture(scope="module")
 def files(minion, chart_repository):
     minion.write("web.yaml", deployment())
+    minion.write("shop.yaml", configmap("shop-settings", {"namespace": "default"}))
     minion.write("shop/app.yaml", configmap("settings"))
     minion.write("shop/manifests/service.yaml", SERVICE.replace("db", "web"))
     minion.write("shop/values.yaml", "greeting: {{ grains.id }}")

@@ -74,7 +74,15 @@ func TestPodsThatFailAreDiagnosed(t *testing.T) {
 	cases, outcomes := failures(full.ns), map[string]func() result{}
 	for name, c := range cases {
 		var r result
-		wait := e.meanwhile(func() { r = e.present(c.manifest, kw{"wait": true, "timeout": 150}, c.arguments) })
+		wait := e.meanwhile(func() {
+			if name == "probe" { // whose timeout must not pass before the node has started it
+				e.present(c.manifest)
+				e.eventually("the Pod", func() bool {
+					return at(pluck(e.list("pods", "app=probe"), "status.phase"), "0") == "Running"
+				})
+			}
+			r = e.present(c.manifest, kw{"wait": true, "timeout": 150}, c.arguments)
+		})
 		outcomes[name] = func() result { wait(); return r }
 	}
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
@@ -161,7 +169,9 @@ func TestStuckDeletionNamesWhatHoldsIt(t *testing.T) {
 	stuck := e.absent(parent, kw{"propagation_policy": "Foreground"}, waitingFor(4))
 	e.failed(stuck, "to be deleted after 4s: it has the finalizers foregroundDeletion", holder)
 	e.equal(stuck.Changes.Keys(), L{"deleted"})
-	e.failed(e.state("namespace_absent", kw{"name": e.ns}, waitingFor(3)), holder)
+	e.timesOut(holder, func(timeout kw) result {
+		return e.state("namespace_absent", kw{"name": e.ns}, waiting, timeout)
+	})
 	e.patch("configmap", "child", y("metadata: {finalizers: null}"))
 	e.succeeded(e.absent(parent, waiting))
 	e.missing("configmap", "parent")

@@ -33,12 +33,12 @@ type testCluster struct {
 	// address is the API server's host and port, and hostAddress the IP at which it reaches the tests.
 	address, hostAddress string
 	// admin is the kubeconfig of an administrator.
-	admin string
-	home              string
-	hasNode           bool
-	ca                tls.Certificate
-	caPEM             string
-	transport         *http.Transport // of an administrator
+	admin     string
+	home      string
+	hasNode   bool
+	ca        tls.Certificate
+	caPEM     string
+	transport *http.Transport // of an administrator
 }
 
 var cluster = sync.OnceValue(func() *testCluster {
@@ -184,7 +184,10 @@ func (e *env) program(path, stdin string, arguments ...string) (string, error) {
 func (e *env) kubectl(stdin any, arguments ...string) string {
 	e.Helper()
 	flags := []string{"--kubeconfig", cluster().admin, "--cache-dir", cluster().home + "/kubectl-cache", "-n", e.ns}
-	output, err := e.program("kubernetes/bin/kubectl", textOf(stdin), append(flags, arguments...)...)
+	if arguments[0] == "apply" { // or the server would build its OpenAPI document anew, for all the tests' CRDs
+		flags = append(flags, "--validate=false")
+	}
+	output, err := e.program("kubernetes/bin/kubectl", textOf(stdin), append(arguments, flags...)...)
 	e.must(err)
 	return output
 }

@@ -30,7 +30,7 @@ func (e *env) helmProgram(major int, arguments ...string) string {
 func (d *deployer) helmArguments(verb string, more ...string) []string {
 	arguments := append(strings.Fields(verb), d.name)
 	if verb == "install" || verb == "upgrade" {
-		arguments = append(arguments, d.path(d.source))
+		arguments = append(arguments, d.path(d.source), "--disable-openapi-validation") // which is slow
 	}
 	return slices.Concat(arguments, more, []string{"--kubeconfig", cluster().admin, "--namespace", d.ns})
 }

@@ -255,10 +255,9 @@ func TestObjectReadyWaitsForWhatOthersMake(t *testing.T) {
 func TestObjectReadyWaitsForItsCRD(t *testing.T) {
 	e, p := setup(t).proxied()
 	apiVersion := e.ns + ".example.com/v1"
-	e.meanwhile(func() {
-		e.eventually("a request", func() bool { return slices.ContainsFunc(p.seen(), pathEndsWith(apiVersion)) })
-		e.create(crd(e.ns), widget(e.ns))
-	})
+	// The kind is missing when it is first asked for, and there the next time.
+	install := func() { e.create(crd(e.ns), widget(e.ns)) }
+	p.follow(always(after(install, forward), nth(2, pathEndsWith(apiVersion))))
 	e.unchanged(e.state("object_ready", kw{"name": "one", "kind": "Widget", "api_version": apiVersion, "timeout": 60}))
 }
 

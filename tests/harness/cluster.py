@@ -31,6 +31,8 @@ SALT_USER = "salt-under-test"
 SHARED = "BRIDGE_TEST_CLUSTER"
 # Tests keep every core busy, so their clusters trade memory and speed for processor time.
 _THRIFT = {"GOGC": "300", "GOMAXPROCS": "1", "ETCD_UNSAFE_NO_FSYNC": "true"}
+# Many tests wait for one cluster, so they run with less priority than it has.
+_NICENESS = 3
 _DISCOVERY = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
 
 
@@ -114,7 +116,9 @@ class Cluster:
         environment = dict(self.environment)
         if program == "kube-apiserver":  # for which every test waits
             environment.pop("GOMAXPROCS", None)
-        self._stack.enter_context(daemon([*self.box.enter, path, *arguments], log, env=environment))
+        # A cluster that a test starts gets its priority back, if the user may raise it.
+        command = ["nice", f"-n{-min(os.nice(0), _NICENESS)}", *self.box.enter, path, *arguments]
+        self._stack.enter_context(daemon(command, log, env=environment))
 
     def start_control_plane(self, with_controllers):
         etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
@@ -189,6 +193,8 @@ class Cluster:
 
     def kubectl(self, *arguments, stdin=None):
         """stdin may be an object. The audit log leaves kubectl's requests out."""
+        if arguments[0] in ("create", "apply") and any(each in ("-f", "-f-") for each in arguments):
+            arguments += ("--validate=false",)  # which would fetch the OpenAPI document
         return run(
             PROGRAMS / "kubectl",
             f"--kubeconfig={self.admin}",
@@ -269,8 +275,7 @@ def main(command):
     with start(with_node=can_run_pods(), is_thrifty=True) as started:
         described = [str(started.home), started.port, dataclasses.astuple(started.box)]
         variables = {"BRIDGE_TEST_KUBECONFIG": started.admin, SHARED: json.dumps(described)}
-        # Many tests wait for the one cluster, so it gets the processor first.
-        return subprocess.call(["nice", "-n", "3", *command], env=os.environ | variables)
+        return subprocess.call(["nice", f"-n{_NICENESS}", *command], env=os.environ | variables)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from tests.harness.site import is_connection_variable
 from tests.targets import run_pods
 
 NO_OUTSIDE_FILES = "the folder of third-party manifests is not beside the checkout"
-LONGEST = ("test_resource", "test_salt_defaults", "test_install", "test_help")
+LONGEST = ("test_resource", "test_outside", "test_salt_defaults", "test_install", "test_help")
 
 # A shared cluster also has the names of other workers, and of earlier runs.
 _numbers = itertools.count(os.getpid() * 10_000)

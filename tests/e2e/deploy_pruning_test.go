@@ -141,7 +141,8 @@ func deployEndsPods(rest ...any) func(*deployer) {
 
 var deployDataCases = deployCases{
 	"a deletion that a finalizer holds up fails each run until it is done": func(d *deployer) {
-		d.deploy(mapA, held(dataClaim("one")))
+		// Without its annotation disable-wait, which holds for a deletion too.
+		d.deploy(mapA, held(dataClaim("one")).With("metadata.annotations", omit), kw{"wait": false})
 		for range 2 {
 			d.timesOut("one to be deleted", func(timeout kw) result { return d.attempt(mapA, withPruneData, timeout) })
 		}

@@ -45,6 +45,8 @@ def test_killed_job_takes_its_bridge_and_its_work_along(minion, cluster, ns, sta
     source = minion.write("killed.json", [configmap(), deployment()])
     command = minion.command("kubernetes.apply", source, f"namespace={ns}")
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    # A shell ignores SIGINT for what it runs in the background, and the job would inherit that.
+    command = ["env", "--default-signal=INT", *command]
     with subprocess.Popen(command, start_new_session=True, **quiet) as job:
         assert stalled.wait(60)
         (bridge,) = bridges_of(job.pid)

@@ -176,7 +176,7 @@ func (s *set) planUpdate(it *item, body object.Object, before owner.ManagedField
 }
 
 func (s *set) applyOptions(it *item) kube.ApplyOptions {
-	force := s.Force || it.Handling.Force || it.Desired.IsAnnotated("pulumi.com/patchForce", "true")
+	force := s.Force || it.Force || it.Desired.IsAnnotated("pulumi.com/patchForce", "true")
 	return kube.ApplyOptions{Manager: string(it.writer()), Force: force}
 }
 

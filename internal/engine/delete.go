@@ -33,10 +33,9 @@ func (e *Engine) Delete(ctx context.Context, objects []Object, opts Options, how
 // planDeletions starts over if a CRD that is being deleted takes its kind away between one request and the next.
 func (s *set) planDeletions(ctx context.Context, opts kube.DeleteOptions) error {
 	hasLostItsKind := func(it *item) bool { return apierrors.IsNotFound(it.Err) && it.mayBeCustom() }
-	for backoff := newBackoff(); ; {
+	for backoff, timeout := newBackoff(), min(cacheTimeout, s.Client.RetryTimeout()); ; {
 		err := s.dryRunDeletions(ctx, opts)
-		if !slices.ContainsFunc(s.items, hasLostItsKind) ||
-			!backoff.Allows(ctx, min(cacheTimeout, s.Client.RetryTimeout())) || backoff.Wait(ctx) != nil {
+		if !slices.ContainsFunc(s.items, hasLostItsKind) || !backoff.Retry(ctx, timeout) {
 			return err
 		}
 		s.Client.InvalidateDiscovery()

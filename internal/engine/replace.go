@@ -74,7 +74,7 @@ func (s *set) planImmutable(
 	remedy := it.whyIrreplaceable(body, before)
 	switch {
 	case remedy != "":
-	case !s.Replace && !it.Handling.Replace:
+	case !s.Replace && !it.Replace:
 		remedy = "set replace: true to delete the object and create it anew"
 	case lost != nil:
 		return s.ConflictError(lost)

@@ -38,6 +38,11 @@ func (b *Backoff) Allows(ctx context.Context, retryTimeout time.Duration) bool {
 	return b.Elapsed()+b.pause < retryTimeout && (!has || time.Until(deadline) > b.pause+time.Second)
 }
 
+// Retry waits for the next try, if Allows says that there is one.
+func (b *Backoff) Retry(ctx context.Context, retryTimeout time.Duration) bool {
+	return b.Allows(ctx, retryTimeout) && b.Wait(ctx) == nil
+}
+
 // Wait sleeps for the current pause, and doubles the next.
 func (b *Backoff) Wait(ctx context.Context) error {
 	pause, next := b.pause, min(2*b.base, b.longest)
@@ -68,7 +73,7 @@ func ConflictRetries(ctx context.Context) (again func() bool) {
 			backoff = NewBackoff(10 * time.Millisecond)
 			return true
 		}
-		return backoff.Allows(ctx, conflictTimeout) && backoff.Wait(ctx) == nil
+		return backoff.Retry(ctx, conflictTimeout)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -118,7 +119,13 @@ func (c *Client) Resource(ctx context.Context, apiVersion, kind string) (Resourc
 	if err != nil && !apierrors.IsNotFound(err) {
 		return Resource{}, err
 	}
-	return c.searchGroup(ctx, apiVersion, kind)
+	// While a CRD comes or goes, the server lists its group for a moment without serving it.
+	for backoff := NewBackoff(50 * time.Millisecond); ; {
+		r, err := c.searchGroup(ctx, apiVersion, kind)
+		if !apierrors.IsNotFound(err) || !backoff.Retry(ctx, min(2*time.Second, c.RetryTimeout())) {
+			return r, err
+		}
+	}
 }
 
 // InvalidateDiscovery empties the cache of the server's kinds, after a change to them.

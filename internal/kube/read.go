@@ -88,7 +88,7 @@ func (c *Client) ListKinds(ctx context.Context, kinds []Resource, opts ListOptio
 				if c.IsKindGone(ctx, kind, err) {
 					return nil
 				}
-				if !apierrors.IsNotFound(err) || !backoff.Allows(ctx, 5*time.Second) || backoff.Wait(ctx) != nil {
+				if !apierrors.IsNotFound(err) || !backoff.Retry(ctx, 5*time.Second) {
 					return err
 				}
 			}

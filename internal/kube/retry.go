@@ -71,8 +71,7 @@ func (c *Client) execute(ctx context.Context, w write) (object.Object, error) {
 				return reply, nil
 			}
 		}
-		retryTimeout := min(spuriousConflictTimeout, c.RetryTimeout())
-		if c.isSpurious(ctx, w, err) && backoff.Allows(ctx, retryTimeout) && backoff.Wait(ctx) == nil {
+		if c.isSpurious(ctx, w, err) && backoff.Retry(ctx, min(spuriousConflictTimeout, c.RetryTimeout())) {
 			continue
 		}
 		if a.isOutcomeUnknown {

@@ -122,7 +122,7 @@ func (t *transport) sendWithRetries(
 			return response, outage
 		}
 		backoff.AtLeast(retryAfter(response))
-		if !backoff.Allows(ctx, retryTimeout) || backoff.Wait(ctx) != nil {
+		if !backoff.Retry(ctx, retryTimeout) {
 			return response, outage
 		}
 	}

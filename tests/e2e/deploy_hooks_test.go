@@ -14,7 +14,7 @@ var deployHookCases = deployCases{
 			"d": chartMarker("bye", "pre-delete", 0),
 			"e": chartMarker("gone", "post-delete", 0),
 			"f": chartMarker("check", "test", 0),
-			"g": chartHook(chartDice("dice"), "post-upgrade"),
+			"g": chartHook(chartDice(), "post-upgrade"),
 		})
 		order := func(act func()) string { return d.writeOrder("late early after bye gone check dice shop-web", act) }
 
@@ -43,7 +43,7 @@ var deployHookCases = deployCases{
 	},
 
 	"a second try at an install keeps what a hook has generated": func(d *deployer) {
-		dice := chartHook(chartDice("dice"), "pre-install")
+		dice := chartHook(chartDice(), "pre-install")
 		d.useChart(M{"dice": dice, "last": hasty(chartHook(stalledJob(), "post-install"))})
 		d.contains(d.refusal(), "Timeout")
 		roll := d.dataOf("dice")

@@ -115,9 +115,9 @@ func (e *env) writeChart(directory string, content M) string {
 }
 
 // writeNamedChart is writeChart for a chart with another name.
-func (e *env) writeNamedChart(directory, name string, content M) string {
+func (e *env) writeNamedChart(directory, name string, content M) {
 	about, _ := content["Chart.yaml"].(M)
-	return e.writeChart(directory, merged(content, M{"Chart.yaml": merged(about, M{"name": name})}))
+	e.writeChart(directory, merged(content, M{"Chart.yaml": merged(about, M{"name": name})}))
 }
 
 func chartHook(o M, events string) M { return weightedChartHook(o, events, 0) }
@@ -137,7 +137,7 @@ func chartMigration(events string) M {
 }
 
 // chartDice has a random field.
-func chartDice(name string) M { return configMap(name, "roll", "{{ randAlphaNum 20 }}") }
+func chartDice() M { return configMap("dice", "roll", "{{ randAlphaNum 20 }}") }
 
 // stalledJob is named "once". It never starts a Pod, and so needs no node.
 func stalledJob(spec ...M) M { return job("once", "true", M{"suspend": true}, merged(spec...)) }

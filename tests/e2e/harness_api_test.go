@@ -171,9 +171,9 @@ func (e *env) applyAs(manager string, o M) M {
 }
 
 // patch sends an M as a merge patch, and an L as a JSON patch.
-func (e *env) patch(kind, name string, patch any) M {
+func (e *env) patch(kind, name string, patch any) {
 	e.Helper()
-	return e.patchAs("kubectl-patch", e.pathOf(kind, name), patch)
+	e.patchAs("kubectl-patch", e.pathOf(kind, name), patch)
 }
 
 func (e *env) patchAs(manager, path string, patch any) M {

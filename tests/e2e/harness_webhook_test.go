@@ -21,11 +21,7 @@ func (e *env) serveTLS(ip string, handler http.HandlerFunc) string {
 }
 
 // webhookAt returns a webhook configuration for the ConfigMaps and Secrets of the namespace.
-// The operations are CREATE and UPDATE, unless some are given.
-func (e *env) webhookAt(url string, operations ...string) M {
-	if operations == nil {
-		operations = []string{"CREATE", "UPDATE"}
-	}
+func (e *env) webhookAt(url string) M {
 	return object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", e.ns, y(`
 		webhooks:
 		- name: test.example.com
@@ -34,16 +30,16 @@ func (e *env) webhookAt(url string, operations ...string) M {
 		  timeoutSeconds: 30
 		  clientConfig: {url: %q, caBundle: %s}
 		  namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}
-		  rules: [{apiGroups: [""], apiVersions: [v1], operations: %s, resources: [configmaps, secrets]}]
-		`, url, toBase64(cluster().caPEM), e.ns, toJSON(operations)))
+		  rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [configmaps, secrets]}]
+		`, url, toBase64(cluster().caPEM), e.ns))
 }
 
 // unavailable, as a webhook's verdict, fails the call as it does while a webhook starts.
 const unavailable = "unavailable"
 
-// webhook has the cluster ask judge until the test ends, and returns the configuration.
-// judge takes an AdmissionRequest, and returns why it is denied, or "". Its calls may overlap.
-func (e *env) webhook(judge func(request M) (denial string), operations ...string) M {
+// webhook has the cluster ask decide until the test ends, and returns the configuration.
+// decide takes an AdmissionRequest, and returns why it is denied, or "". Its calls may overlap.
+func (e *env) webhook(decide func(request M) (denial string)) M {
 	e.Helper()
 	var isCalled atomic.Bool
 	url := e.serveTLS(cluster().hostAddress, func(w http.ResponseWriter, r *http.Request) {
@@ -55,7 +51,7 @@ func (e *env) webhook(judge func(request M) (denial string), operations ...strin
 			isCalled.Store(true)
 		case "kube-root-ca.crt": // which a controller adds to every namespace
 		default:
-			denial = judge(review.Map("request"))
+			denial = decide(review.Map("request"))
 		}
 		if denial == unavailable {
 			panic(http.ErrAbortHandler)
@@ -63,7 +59,7 @@ func (e *env) webhook(judge func(request M) (denial string), operations ...strin
 		verdict := M{"uid": review.At("request.uid"), "allowed": denial == "", "status": M{"message": denial}}
 		answer(200, "application/json", toJSON(review.With("request", omit).With("response", verdict)))(w, r)
 	})
-	configuration := e.webhookAt(url, operations...)
+	configuration := e.webhookAt(url)
 	// With this manager, a state can adopt it.
 	e.api("POST", e.pathFor(configuration, "")+"?fieldManager=kubectl-client-side-apply", configuration)
 	e.Cleanup(func() { e.tryAPI("DELETE", e.pathFor(configuration, e.ns), "", nil) })

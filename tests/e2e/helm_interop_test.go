@@ -33,7 +33,7 @@ func (d *deployer) writeDependency(content M) { d.writeNamedChart("chart/charts/
 func TestSaltAndHelmTakeTurns(t *testing.T) {
 	eachInstaller(t, helmMajors, func(d *deployer, major int) {
 		about, unset := y("dependencies: [{name: db, version: 1.0.0}]"), M{"unset": nil}
-		d.writeDependency(M{"values.yaml": unset, "login": chartPassword, "dice": chartDice("dice")})
+		d.writeDependency(M{"values.yaml": unset, "login": chartPassword, "dice": chartDice()})
 		web := deployment("web", 0,
 			y("{env: [{name: A, value: a}, {name: B, value: b}], livenessProbe: {httpGet: {port: 80}}}"))
 		keys := secret("one", "kept", "1", "dropped", "2")
@@ -93,7 +93,7 @@ func TestDriftIsMendedAsHelmsManagerWithoutARevision(t *testing.T) {
 	eachInstaller(t, map[string]int{"Salt": 0, "helm 3": 3, "helm 4": 4}, func(d *deployer, major int) {
 		d.useChart(M{
 			"web":  deployment("web", 0),
-			"dice": chartDice("dice"),
+			"dice": chartDice(),
 			"once": chartMarker("once", "pre-install,pre-upgrade", 0),
 		})
 		d.installWith(major)

@@ -248,3 +248,19 @@ func TestRefusalOfAJSONPatchDoesNotQuoteASecretsValue(t *testing.T) {
 	p.follow(always(status(400, "", "value-4711 is too weak"), isWrite))
 	e.contains(e.refused("patch_object", "Secret", "one", patch, kw{"patch_type": "json"}), "<hidden> is too weak")
 }
+
+func TestGroupThatIsListedBeforeItIsServedIsAskedAgain(t *testing.T) {
+	e, p := setup(t).proxied()
+	misses := 0
+	isEarly := func(r request) bool {
+		if r.Path == "/apis/apps/v1" {
+			misses++
+		}
+		return r.Path == "/apis/apps/v1" && misses <= 3
+	}
+	p.follow(always(answer(404, "text/plain; charset=utf-8", "404 page not found\n"), isEarly))
+
+	e.changed(e.present(deployment("web", 0)))
+
+	e.length(p.faulted(), 3)
+}

@@ -58,7 +58,7 @@ func (a App) split(record *Record, revision int, s snapshot) (_ snapshot, elsewh
 	})
 	s.Elsewhere = map[string]pointer{}
 	for _, namespace := range slices.Sorted(maps.Keys(taken)) {
-		to := pointer{secretsPrefix + record.hash([]any{a.ID.String(), revision}), record.hash(taken[namespace])}
+		to := pointer{secretsPrefix + record.hash([]any{a.String(), revision}), record.hash(taken[namespace])}
 		s.Elsewhere[namespace] = to
 		elsewhere = append(elsewhere, namespaceSecrets{parts{namespace, to.Prefix}, taken[namespace]})
 	}

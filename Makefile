@@ -13,6 +13,7 @@ CONDA_CREATE = $(if $(shell command -v micromamba),,$(error micromamba is not on
 AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 
 SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_manifest_present.py tests/test_sources.py
+CONCURRENT := Lifecycle$$/locking|TestLogsOf|InFlight|ManyUnchanged|ALargeSet
 GENERATED := docs/reference '*.pb.go' '*_pb2.py*'
 
 .PHONY: demo test test-go test-salt race smoke newest salts faults check older compare bench shell dist docs generate setup helm node clean
@@ -33,9 +34,10 @@ test-salt: setup helm
 	$(NOX) --session tests
 
 # The race detector compiles every dependency anew, which takes minutes. It also slows the
-# tests down, so fewer run at once.
+# tests down, so of tests/e2e it runs those in which the most happens at once.
 race: setup helm
-	$(NOX) --session go -- -race -parallel=4 -timeout=40m ./...
+	$(NOX) --session go -- -race $$(go list ./... | grep -v /tests/)
+	$(NOX) --session go -- -race ./tests/e2e -parallel=4 -run '$(CONCURRENT)'
 
 # A few of the tests, on the older Salts.
 smoke: setup

@@ -176,13 +176,13 @@ func (e *env) patch(kind, name string, patch any) {
 	e.patchAs("kubectl-patch", e.pathOf(kind, name), patch)
 }
 
-func (e *env) patchAs(manager, path string, patch any) M {
+func (e *env) patchAs(manager, path string, patch any) {
 	e.Helper()
 	contentType := "application/merge-patch+json"
 	if _, isList := patch.(L); isList {
 		contentType = "application/json-patch+json"
 	}
-	return e.api("PATCH", path+"?fieldManager="+manager, patch, contentType)
+	e.api("PATCH", path+"?fieldManager="+manager, patch, contentType)
 }
 
 func (e *env) setStatus(kind, name string, status M) {

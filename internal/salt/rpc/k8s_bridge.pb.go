@@ -592,7 +592,7 @@ const file_k8s_bridge_proto_rawDesc = "" +
 	"\tEXECUTION\x10\x00\x12\x0e\n" +
 	"\n" +
 	"INVOCATION\x10\x01\"\b\n" +
-	"\x06CancelB9Z7github.com/salt-k8s-bridge/salt-k8s-bridge/internal/rpcb\x06proto3"
+	"\x06CancelB>Z<github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpcb\x06proto3"
 
 var (
 	file_k8s_bridge_proto_rawDescOnce sync.Once

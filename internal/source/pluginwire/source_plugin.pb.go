@@ -560,7 +560,7 @@ const file_source_plugin_proto_rawDesc = "" +
 	"\x06origin\x18\x01 \x01(\tR\x06origin\x12\x16\n" +
 	"\x06fields\x18\x02 \x01(\fR\x06fields2X\n" +
 	"\x06Source\x12N\n" +
-	"\x06Render\x12\x1e.saltk8sbridge.plugin.ToPlugin\x1a .saltk8sbridge.plugin.FromPlugin(\x010\x01B@Z>github.com/salt-k8s-bridge/salt-k8s-bridge/internal/pluginwireb\x06proto3"
+	"\x06Render\x12\x1e.saltk8sbridge.plugin.ToPlugin\x1a .saltk8sbridge.plugin.FromPlugin(\x010\x01BGZEgithub.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/pluginwireb\x06proto3"
 
 var (
 	file_source_plugin_proto_rawDescOnce sync.Once

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-var modelSeeds = flag.Int("model.seeds", 3, "how many histories the lifecycle's model test draws for each store")
+var modelSeeds = flag.Int("model.seeds", 6, "how many histories the lifecycle's model test draws for each store")
 
 const modelSteps = 24
 
@@ -193,11 +193,17 @@ func (m *model) editByHand() {
 	}
 }
 
+// createByHand makes a foreign ConfigMap, if need be in place of a member.
 func (m *model) createByHand() {
-	if name := modelNames[m.IntN(5)]; m.get(name) == nil {
-		m.e.Log("create ", name, " by hand")
-		m.protect(m.e.create(modelObject(name, "by hand")), isForeign, "")
+	name := modelNames[m.IntN(5)]
+	if !m.isFree(name) {
+		return
 	}
+	m.e.Log("create ", name, " by hand")
+	if m.get(name) != nil {
+		m.e.delete(modelKind(name), name)
+	}
+	m.protect(m.e.create(modelObject(name, "by hand")), isForeign, "")
 }
 
 // loseToRival has another app or release create one of the ConfigMaps, or take it over.

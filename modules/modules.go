@@ -23,7 +23,7 @@ func Functions() []salt.Function {
 		list.ForEachKind(), show.ForEachKind(),
 		create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
 		[]salt.Function{deployApp, deleteApp, rollbackApp, renameApp, showApp, appHistory, listApps},
-		[]salt.Function{listReleases, showRelease, releaseHistory, rollbackRelease},
+		[]salt.Function{listReleases, showRelease, releaseHistory, rollbackRelease, testRelease},
 		nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
 	))
 }

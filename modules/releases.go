@@ -100,6 +100,36 @@ killed run has left pending. The next helm_release_present upgrades to its chart
 	Run:    binding.With(binding.OpenRelease, runRollback[release.Release]),
 }
 
+var testRelease = salt.Function{
+	Name: "kubernetes.helm_test",
+	Doc: `Run the tests of a Helm release's chart, and return each one's result and log.
+
+Returns {revision, result, tests}. Each test, by its kind and name, is {result, log},
+and has a comment if it has failed. The job fails if a test does.`,
+	Example:  "salt deployer kubernetes.helm_test web namespace=shop",
+	Params:   salt.List(param.HelmName, param.HelmNamespace),
+	Keywords: salt.List(param.CallTimeout, param.FailFast),
+	Effect:   salt.Previewable,
+	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
+		revision, results, err := r.Test(ctx)
+		verdict := func(hasPassed bool) any {
+			if call.DryRun {
+				return nil
+			}
+			return hasPassed
+		}
+		tests := python.Map{}
+		for _, each := range results {
+			row := python.Dict("result", verdict(each.Err == nil), "log", each.Log)
+			if each.Err != nil {
+				row, call.Retcode = row.With("comment", each.Err.Error()), 1
+			}
+			tests = tests.With(each.Name, row)
+		}
+		return python.Dict("revision", revision, "result", verdict(call.Retcode == 0), "tests", tests), err
+	}),
+}
+
 func namedRevision(revision *release.Revision) python.Map {
 	return append(python.Dict("name", revision.Name, "namespace", revision.Namespace), revisionRow(revision)...)
 }

@@ -20,7 +20,7 @@ var releasePresent = salt.Function{
 	Name: "kubernetes.helm_release_present",
 	Doc: `Ensure that a Helm release has a chart and its values, and that its objects are as it says.
 
-Only another chart or other values make a new revision. The helm program can
+Another chart, other values or another output make a new revision. The helm program can
 take turns with it. With test=True it shows each object's diff, and runs no hook.`,
 	Example: `web:
   kubernetes.helm_release_present:

@@ -28,6 +28,7 @@ func deployOptions(call *salt.Call, noun string, id deploy.ID, objects []object.
 		ID: id, PruneData: param.PruneData.IfDeclared(call), TakeOver: param.TakeOver.IfDeclared(call),
 		SkipHooks: param.SkipHooks.IfDeclared(call), RollbackOnFailure: param.RollbackOnFailure.IfDeclared(call),
 		RetryFailed: param.RetryFailed.IfDeclared(call), HistoryLimit: int(param.HistoryLimit.IfDeclared(call)),
+		RunTests: param.RunTests.IfDeclared(call),
 	}
 	opts.OnLockWait = func(holder string) {
 		line := fmt.Sprintf("%s %s: waiting for '%s', which holds its Lease", noun, id, holder)
@@ -97,6 +98,13 @@ func DeployRelease(ctx context.Context, call *salt.Call, r release.Release, hook
 	if r.Ignore, err = IgnoredPaths(call.Args); err != nil {
 		return deploy.Result{}, err
 	}
+	crds := release.CRDPolicy(param.CRDs.Of(call))
+	if param.SkipCRDs.Of(call) {
+		if crds != "" && crds != release.SkipCRDs {
+			return deploy.Result{}, salt.Invalid(fmt.Errorf("'skip_crds' contradicts 'crds: %s'", crds))
+		}
+		crds = release.SkipCRDs
+	}
 	installed := func(chart string) (string, error) { return r.VersionOf(ctx, chart) }
 	return withCurrentSource(func(listing *source.Listing) (deploy.Result, error) {
 		from := SourceRequest(call, call.Saltenv)
@@ -108,7 +116,7 @@ func DeployRelease(ctx context.Context, call *salt.Call, r release.Release, hook
 		addSource(call, &r.Options, listing, hook)
 		return r.Deploy(ctx, release.Source{
 			Chart: loaded.Chart, Values: loaded.Values, Gaps: loaded.Gaps, Run: loaded.Run,
-			CreateNamespace: param.CreateNamespace.Of(call), SkipCRDs: param.SkipCRDs.Of(call),
+			CreateNamespace: param.CreateNamespace.Of(call), CRDs: crds,
 		})
 	})
 }

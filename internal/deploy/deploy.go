@@ -63,6 +63,8 @@ type Options struct {
 	PruneData                      bool
 	TakeOver, SkipHooks            bool
 	RollbackOnFailure, RetryFailed bool
+	// RunTests makes the chart's tests the last step of an install or an upgrade.
+	RunTests bool
 	// HistoryLimit is 0 to keep the app's limit, or all of a release's revisions.
 	HistoryLimit int
 

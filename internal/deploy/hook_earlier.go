@@ -41,7 +41,7 @@ func (h *hookRunner) findEarlier(ctx context.Context, change engine.Change) (obj
 	case h.isForeign(live):
 		err = errors.New("an object of that name exists, and is no hook")
 	case h.makesWay(change.Desired, live) || live.Terminating():
-	case kind == registry.Job || kind == registry.Pod:
+	case runsToAnEnd(live):
 		err = fmt.Errorf("it is left from an earlier run, and would not run again; "+
 			"delete it, or add before-hook-creation to its %s", annotation.HelmHookDeletion)
 	}
@@ -50,9 +50,11 @@ func (h *hookRunner) findEarlier(ctx context.Context, change engine.Change) (obj
 
 // makesWay reports an object that is deleted before the hook of its name is created. Helm goes by the policy alone.
 func (h *hookRunner) makesWay(o, live object.Object) bool {
-	switch kind := live.Ref().GroupKind(); {
+	switch {
+	case hook.IsTest(o) && runsToAnEnd(live): // a test that has failed must not block the next
+		return true
 	case h.tool == hook.Helm:
-	case kind == registry.Job || kind == registry.Pod || hasFinished(live): // which would not run again otherwise
+	case runsToAnEnd(live) || hasFinished(live): // which would not run again otherwise
 		return true
 	case h.Owns(live) || h.hasOthersKeys(live): // which a deletion would lose
 		return false
@@ -63,6 +65,10 @@ func (h *hookRunner) makesWay(o, live object.Object) bool {
 func (h *hookRunner) hasOthersKeys(live object.Object) bool {
 	fields, err := h.Manager.Read(live)
 	return err != nil || fields.UnownedDataKeys() != nil
+}
+
+func runsToAnEnd(o object.Object) bool {
+	return o.Ref().GroupKind() == registry.Job || o.Ref().GroupKind() == registry.Pod
 }
 
 // hasFinished reports a Job, a Pod, a Workflow or the like that has run to its end.

@@ -81,12 +81,12 @@ func (h *hookRunner) await(ctx context.Context, change *engine.Change) error {
 func (h *hookRunner) write(
 	ctx context.Context, c *kube.Client, change engine.Change, event hook.Event,
 ) (object.Object, error) {
-	manager := string(h.Manager)
+	manager, ctx := string(h.Manager), kube.WithUnknownFields(ctx, h.tool == hook.Helm)
 	if change.Ref.Name == "" {
 		return c.Create(ctx, change.Resource, change.Desired, manager)
 	}
 	if !h.isForeign(change.Live) || h.TakeOver {
-		return c.Apply(ctx, change.Resource, change.Desired, kube.ApplyOptions{Manager: manager, Force: true})
+		return h.apply(ctx, c, change)
 	}
 	remedy := "set take_over: true to change it"
 	if event == hook.Delete.Pre() || event == hook.Delete.Post() {
@@ -103,6 +103,21 @@ func (h *hookRunner) write(
 			strings.Join(fields, ", "), remedy)
 	}
 	return result, err
+}
+
+// apply writes a hook of Helm's that no apply accepts as Helm 3 would.
+func (h *hookRunner) apply(ctx context.Context, c *kube.Client, change engine.Change) (object.Object, error) {
+	manager := string(h.Manager)
+	result, err := c.Apply(ctx, change.Resource, change.Desired, kube.ApplyOptions{Manager: manager, Force: true})
+	if h.tool != hook.Helm || !engine.IsUnfitForApply(err) {
+		return result, err
+	}
+	h.Warn(fmt.Sprintf("the hook %s has an unknown field or an item twice, and is written as by Helm 3",
+		hook.Name(change.Desired)))
+	if change.Live == nil {
+		return c.Create(ctx, change.Resource, change.Desired, manager)
+	}
+	return c.Merge(ctx, change.Resource, change.Ref, change.Desired, manager)
 }
 
 func hasEnded(pod object.Object) (pending string, err error) {

@@ -21,12 +21,15 @@ import (
 // A hookRunner runs the hooks for one operation.
 type hookRunner struct {
 	Lifecycle
-	all       []object.Object
-	tool      hook.Tool
-	operation hook.Operation
+	// tests are due after all the others.
+	all, tests []object.Object
+	tool       hook.Tool
+	operation  hook.Operation
 	// skipsPre says that the hooks which come first have run before.
 	skipsPre bool
 	onEnd    func(o object.Object, started time.Time, err error)
+	// beforeDeletion, if set, is shown each hook that has ended.
+	beforeDeletion func(change engine.Change, err error)
 	// ran lists those that have been started.
 	ran []string
 	// succeeded are those that have, and are yet to be deleted if their policy says so.
@@ -39,35 +42,35 @@ func (r *run) newHookRunner() hookRunner {
 	switch {
 	case r.SkipHooks || h.operation == "":
 		h.all = nil
-	case h.tool == hook.ArgoCD && r.goal.IsAutomatic && !r.writes.HasWork(): // the failure came before any write
-		h.all = nil
 	case d.Resumes && h.operation == hook.Install:
 		h.all = h.tool.Resuming(h.all)
 	case d.Resumes:
 		h.skipsPre = true
+	}
+	if r.RunTests && (h.operation == hook.Install || h.operation == hook.Upgrade) {
+		h.useTestsOf(d)
 	}
 	return h
 }
 
 // due returns the hooks of an event that are to run, in order.
 func (h *hookRunner) due(event hook.Event) []object.Object {
-	if h.skipsPre && event == h.operation.Pre() {
+	switch {
+	case event == hook.Test:
+		return h.tests
+	case h.skipsPre && event == h.operation.Pre():
 		return nil
+	default:
+		return h.tool.Of(h.all, event)
 	}
-	return h.tool.Of(h.all, event)
 }
 
-// dueInAll returns those that a successful operation runs.
-func (h *hookRunner) dueInAll() (hooks []object.Object) {
-	for _, event := range h.operation.Events() {
-		hooks = append(hooks, h.due(event)...)
-	}
-	return hooks
-}
+// events returns those of a successful operation.
+func (h *hookRunner) events() []hook.Event { return append(h.operation.Events(), hook.Test) }
 
 // planned lists the hooks as ran would after a success.
 func (h *hookRunner) planned() (lines []string) {
-	for _, event := range h.operation.Events() {
+	for _, event := range h.events() {
 		for _, o := range h.due(event) {
 			lines = append(lines, h.tool.Describe(o, event))
 		}
@@ -88,7 +91,7 @@ func (h *hookRunner) check(ctx context.Context) error {
 	if h.skipsPre { // a resumed removal runs the remaining hooks in any case
 		return nil
 	}
-	events := h.operation.Events()
+	events := h.events()
 	if h.operation != hook.Delete {
 		events = append(events, hook.SyncFail)
 	}
@@ -109,6 +112,7 @@ func (h *hookRunner) check(ctx context.Context) error {
 
 func (h *hookRunner) dryRun(ctx context.Context, change engine.Change, event hook.Event) error {
 	dry := h.Client.DryRun()
+	ctx = kube.WithUnknownFields(ctx, h.tool == hook.Helm)
 	_, err := dry.Create(kube.WithoutWebhookRetries(ctx), change.Resource, change.Desired, string(h.Manager))
 	if !apierrors.IsAlreadyExists(err) {
 		return err
@@ -163,6 +167,9 @@ func (h *hookRunner) runBatch(ctx context.Context, batch []object.Object, event 
 	for i, o := range batch {
 		if h.onEnd != nil {
 			h.onEnd(o, started, failures[i])
+		}
+		if h.beforeDeletion != nil {
+			h.beforeDeletion(changes[i], failures[i])
 		}
 		if failures[i] == nil {
 			h.succeeded = append(h.succeeded, changes[i])

@@ -44,13 +44,19 @@ func (l Lifecycle) Run(ctx context.Context, goal Goal) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	// The Lease and the record need their Namespace.
-	created, err := r.createEarly(ctx, func(o *Object) bool { return o.IsPrerequisite || o.Ref == l.NamespaceRef() })
+	// The Lease and the record need their Namespace, and no webhook in their way.
+	deleted, err := r.delete(ctx, r.deadWebhooks(ctx))
+	var created engine.Changes
+	if err == nil {
+		created, err = r.writeEarly(ctx, func(o *Object, action engine.Action) bool {
+			return action == engine.Create && (o.IsPrerequisite || o.Ref == l.NamespaceRef())
+		})
+	}
 	var result Result
 	if err == nil {
-		result, err = r.lockAndExecute(ctx, hasWaited || created != nil)
+		result, err = r.lockAndExecute(ctx, hasWaited || created != nil || deleted != nil)
 	}
-	result.Applied = result.Applied.After(created)
+	result.Applied, result.Deleted = result.Applied.After(created), result.Deleted.After(deleted)
 	return result, err
 }
 
@@ -120,13 +126,16 @@ func (r *run) execute(ctx context.Context) error {
 }
 
 func (r *run) rollOut(ctx context.Context) error {
-	if err := r.runPreHooks(ctx); err != nil {
+	for _, step := range []func(context.Context) error{r.runPreHooks, r.deleteBlockers, r.writeAndWait} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	if err := r.hooks.run(ctx, r.hooks.operation.Post()); err != nil {
 		return err
 	}
-	if err := r.writeAndWait(ctx); err != nil {
-		return err
-	}
-	return r.hooks.run(ctx, r.hooks.operation.Post())
+	_, err := r.hooks.runTests(ctx)
+	return err
 }
 
 // runPreHooks plans again afterwards, since hooks may have created, changed or deleted any of the objects.
@@ -134,13 +143,26 @@ func (r *run) runPreHooks(ctx context.Context) (err error) {
 	if len(r.hooks.due(r.hooks.operation.Pre())) == 0 {
 		return nil
 	}
-	isNeeded := func(o *Object) bool { return o.IsPrerequisite || r.CreatesFoundationsFirst && o.IsFoundation() }
-	if r.result.Applied, err = r.createEarly(ctx, isNeeded); err != nil {
+	r.result.Applied, err = r.writeEarly(ctx, func(o *Object, action engine.Action) bool {
+		return o.IsPrerequisite && action != engine.Unchanged ||
+			r.CreatesFoundationsFirst && o.IsFoundation() && action == engine.Create
+	})
+	// What has just become checkable is checked before a migration runs.
+	if err == nil && r.result.Applied != nil && r.writes.Changes.Unvalidated() != "" {
+		err = r.planAgain(ctx)
+	}
+	if err == nil {
+		err = r.hooks.run(ctx, r.hooks.operation.Pre())
+	}
+	if err != nil {
 		return err
 	}
-	if err := r.hooks.run(ctx, r.hooks.operation.Pre()); err != nil {
-		return err
-	}
+	r.hooks.skipsPre = true
+	return r.planAgain(ctx)
+}
+
+// planAgain plans the writes of a revision that has begun.
+func (r *run) planAgain(ctx context.Context) error {
 	if err := r.planWrites(ctx); err != nil {
 		return err
 	}
@@ -153,12 +175,13 @@ func (o *Object) IsFoundation() bool {
 	return registry.For(o.Desired.Ref().GroupKind()).Stage == registry.Foundations
 }
 
-// createEarly creates some of the new objects before the rest. It returns nil if there are none.
-func (r *run) createEarly(ctx context.Context, isChosen func(*Object) bool) (engine.Changes, error) {
+// writeEarly writes some of the objects before the rest. It returns nil if there are none.
+func (r *run) writeEarly(ctx context.Context, isChosen func(*Object, engine.Action) bool) (engine.Changes, error) {
 	var objects []engine.Object
 	for i, o := range r.desired.Objects {
-		if isChosen(o) && r.writes.Changes[i].Action == engine.Create {
+		if isChosen(o, r.writes.Changes[i].Action) {
 			objects = append(objects, engine.Object{Desired: o.Desired, Origin: o.Origin})
+			objects[len(objects)-1].IsFromChart = o.IsFromChart
 		}
 	}
 	if objects == nil {
@@ -205,8 +228,9 @@ func (r *run) wait(ctx context.Context, changes engine.Changes) (err error) {
 		err = r.BeforeWait(ctx, awaited)
 	}
 	e := *r.Engine
-	// Argo CD's PostSync hooks are for a set that is healthy.
-	e.Wait.Enabled = e.Wait.Enabled || r.hooks.tool == hook.ArgoCD && len(r.hooks.due(r.hooks.operation.Post())) > 0
+	// Tests, and Argo CD's PostSync hooks, are for a set that is healthy.
+	e.Wait.Enabled = e.Wait.Enabled || len(r.hooks.tests) > 0 ||
+		r.hooks.tool == hook.ArgoCD && len(r.hooks.due(r.hooks.operation.Post())) > 0
 	if err == nil {
 		err = e.AwaitReady(ctx, awaited)
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 )
 
@@ -30,6 +29,8 @@ type run struct {
 	writes  engine.Plan
 	hooks   hookRunner
 	pruning pruning
+	// leaving is a pruning that a rejected write has asked for, to see whether one of its objects is in the way.
+	leaving *pruning
 
 	result Result
 	// stays says why each object that has left the source is not deleted.
@@ -46,13 +47,11 @@ func (l Lifecycle) plan(ctx context.Context, goal Goal) (r *run, err error) {
 		return &run{Lifecycle: l}, err
 	}
 	r.history = slices.Clone(r.record.History())
-	err = r.planWrites(ctx)
-	if r.desired == nil {
+	if err := r.planWrites(ctx); err != nil {
 		return r, err
 	}
-	r.hooks = r.newHookRunner()
-	if err != nil && !r.deferToHooks() {
-		return r, err
+	if r.hooks.tool == hook.ArgoCD && goal.IsAutomatic && !r.writes.HasWork() { // the failure came before any write
+		r.hooks.all = nil
 	}
 	if r.hooks.tool == hook.ArgoCD { // whose hooks have the objects awaited even if the call does not wait
 		if err := r.CompileHealthChecks(r.writes.Changes); err != nil {
@@ -73,9 +72,13 @@ func (r *run) planWrites(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.desired, r.writes = desired, engine.Plan{}
+	wasDeferred := map[object.Ref]bool{}
+	for _, change := range r.writes.Changes {
+		wasDeferred[change.Ref] = change.DependsOn != nil
+	}
+	r.desired, r.writes, r.leaving = desired, engine.Plan{}, nil
 	if r.known == nil {
-		r.known = desired.Inventory.ByIdentity()
+		r.known, r.hooks = desired.Inventory.ByIdentity(), r.newHookRunner()
 	}
 	objects := make([]engine.Object, len(desired.Objects))
 	for i, o := range desired.Objects {
@@ -83,8 +86,11 @@ func (r *run) planWrites(ctx context.Context) error {
 			return o.Explain(err)
 		}
 		o.Ref, objects[i] = o.Desired.Ref(), o.Object
+		objects[i].WasDeferred = wasDeferred[o.Ref]
 	}
-	r.writes, err = r.Plan(ctx, objects, r.engineOptions())
+	opts := r.engineOptions()
+	opts.Earlier = r.earlierSteps()
+	r.writes, err = r.Plan(ctx, objects, opts)
 	isInvalidUpdate := func(change engine.Change) bool { return change.Live != nil && apierrors.IsInvalid(change.Err) }
 	if desired.IsRepair && slices.ContainsFunc(r.writes.Changes, isInvalidUpdate) {
 		return fmt.Errorf("%w\nThat object has been edited in a way that an apply cannot undo. "+
@@ -106,33 +112,6 @@ func (r *run) isRollbackOrRepair() bool {
 	latest, digest := r.history.Latest(), r.desired.Digest
 	return r.goal.Restores != 0 || r.desired.IsRepair ||
 		latest.Digest == digest && (latest.Restores != 0 || r.history.LastGood().Digest == digest)
-}
-
-// deferToHooks reports that a hook may make valid all that the server has refused, as by installing a CRD.
-// It then marks those objects as not yet validated.
-func (r *run) deferToHooks() bool {
-	first, changes := r.hooks.due(r.hooks.operation.Pre()), r.writes.Changes
-	isRejected := func(c engine.Change) bool { return c.Err != nil }
-	isFinal := func(c engine.Change) bool { return isRejected(c) && !engine.DependsOnPendingChange(c.Err) }
-	// Argo CD's users bring a Namespace or an account with a hook, so that their other hooks have it.
-	isNeededByOthers := func(o object.Object) bool { return registry.For(o.Ref().GroupKind()).Stage <= registry.Policies }
-	defers := r.DefersToHooks || r.hooks.tool == hook.ArgoCD && slices.ContainsFunc(first, isNeededByOthers)
-	if !defers || len(first) == 0 ||
-		!slices.ContainsFunc(changes, isRejected) || slices.ContainsFunc(changes, isFinal) {
-		return false
-	}
-	for i := range changes {
-		if change := &changes[i]; isRejected(*change) {
-			change.Action = engine.Create
-			if change.Live != nil {
-				change.Action = engine.Update
-			}
-			for _, o := range first {
-				change.DependsOn = append(change.DependsOn, o.Ref())
-			}
-		}
-	}
-	return true
 }
 
 // hasWork reports whether there is anything to write, if only to the record.
@@ -167,7 +146,7 @@ func (r *run) preview(ctx context.Context) error {
 		return err
 	}
 	r.noteStart()
-	if createsNamespace {
+	if createsNamespace || r.deadWebhooks(ctx) != nil {
 		return nil
 	}
 	if err := r.dryRunLock(ctx); err != nil {

@@ -18,9 +18,6 @@ type Policy struct {
 
 	// LockIsOptional does without a Lease where that is forbidden, as the rights that Helm needs are to be enough.
 	LockIsOptional bool
-	// DefersToHooks goes on although the server has refused objects because something is missing, if hooks
-	// come first: some charts install their CRDs with a hook.
-	DefersToHooks bool
 	// PrunesBeforeWait keeps Helm's order, since what has left a chart may hold a port or a volume.
 	// Data, and what the old Pods use, still goes only after the revision has succeeded.
 	PrunesBeforeWait bool
@@ -44,7 +41,7 @@ var (
 	}
 	ReleasePolicy = Policy{
 		Noun: "release", HistoryFunction: "helm_history",
-		LockIsOptional: true, DefersToHooks: true, PrunesBeforeWait: true, KeepsMarks: true,
+		LockIsOptional: true, PrunesBeforeWait: true, KeepsMarks: true,
 		RerunsExpiredJobs: true, UninstallsFailedInstall: true, RollbackTakesOver: true,
 	}
 )

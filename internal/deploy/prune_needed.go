@@ -137,7 +137,7 @@ func (d *decision) whyContentsNeeded(ctx context.Context, container object.Objec
 		}
 	}
 	contents, err := d.contentsOf(ctx, container)
-	if apierrors.IsForbidden(err) {
+	if kube.IsUnlistable(err) {
 		return "what would go with it cannot be listed: " + err.Error(), nil
 	}
 	for _, o := range contents {

@@ -13,7 +13,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry/annotation"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 )
 
 // A decision is a pruning while it is being planned.
@@ -58,9 +57,9 @@ func (d *decision) findCandidates(ctx context.Context) error {
 	for _, o := range d.desired.Objects {
 		d.staying[o.Ref.Identity()], desiredUIDs[o.Live.UID()] = true, true
 	}
-	// An object that has become a hook is the hook's from now on. Its scope is not known here, so both count.
+	// An object that has become a hook is the hook's from now on, due or not. Its scope is not known here, so both count.
 	left, isHook := slices.Clone(*d.desired.Inventory), map[object.Ref]bool{}
-	for _, o := range slices.Concat(d.hooks.dueInAll(), d.argoHooks()) {
+	for _, o := range d.desired.Hooks {
 		identity := o.Ref().Identity()
 		for _, identity.Namespace = range []string{cmp.Or(identity.Namespace, d.Namespace), ""} {
 			isHook[identity] = !d.goal.Remove
@@ -88,12 +87,6 @@ func (d *decision) findCandidates(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// argoHooks returns Argo CD's, due or not, and the objects that it skips.
-func (r *run) argoHooks() []object.Object {
-	isOther := func(o object.Object) bool { return !r.FollowsArgoCD || !hook.ArgoCD.Marks(o) }
-	return slices.DeleteFunc(slices.Clone(r.desired.Hooks), isOther)
 }
 
 func (d *decision) decideOn(m Member, o engine.Object) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
@@ -23,6 +22,10 @@ var errTerminating = errors.New("it is being deleted, and cannot be applied unti
 // plan decides what to do about an object that has been read. A difference counts only if
 // the dry run saw the same version, or another writer's change would be reported as ours.
 func (s *set) plan(ctx context.Context, it *item) error {
+	if it.terminating != nil {
+		it.Live = nil
+		return errTerminating
+	}
 	if it.Live != nil && s.predicted.deletionOf(it) != nil {
 		it.Live = nil
 		if s.Part != nil {
@@ -33,11 +36,16 @@ func (s *set) plan(ctx context.Context, it *item) error {
 	for attempt := 1; ; attempt++ {
 		it.Action, it.Diff, it.Result, it.body, it.handover = Unchanged, "", nil, nil, nil
 		it.Recreates, it.KeptSizes, it.growth = false, nil, claimSizes{}
+		it.isMigrating, it.hasLostVersions, it.duplicates = false, false, nil
 		err := s.compare(ctx, it)
+		if isSchemaError(err) && !IsUnfitForApply(err) && it.Live != nil {
+			it.hasLostVersions, it.duplicates = true, nil
+			err = s.compare(ctx, it)
+		}
 		if err == nil && len(it.growth) > 0 && !it.isInterrupted {
 			err = s.planExpansion(ctx, it)
 		}
-		if it.AllowSchemaErrors && it.Live != nil && isSchemaError(err) {
+		if it.IsOfHelm3 && it.isLenient && it.Live != nil && isSchemaError(err) {
 			s.Warn(fmt.Sprintf("%s (%s) cannot be checked for drift: %s", it.Ref, it.Origin, it.describeError(err)))
 			it.Result, err = it.Live, nil
 		}
@@ -49,12 +57,6 @@ func (s *set) plan(ctx context.Context, it *item) error {
 			return err
 		}
 	}
-}
-
-// isSchemaError reports an object that Helm 3 could create but no apply accepts, as when a variable is set twice.
-func isSchemaError(err error) bool {
-	status, _ := kube.Status(err)
-	return status.Code == http.StatusInternalServerError && status.Reason == ""
 }
 
 func (s *set) compare(ctx context.Context, it *item) error {
@@ -85,9 +87,7 @@ func (s *set) compare(ctx context.Context, it *item) error {
 	if err != nil {
 		return err
 	}
-	if s.needsMigration(it) && !it.isInterrupted {
-		return s.planByPatch(ctx, it, before)
-	}
+	before, it.isMigrating = before.Migrated(s.migrationOf(it))
 	if err := s.refuseMissing(it); err != nil {
 		return err
 	}
@@ -107,8 +107,14 @@ func (s *set) compare(ctx context.Context, it *item) error {
 	case it.isInterrupted:
 		return s.planResumption(ctx, it, body)
 	case it.isDueForRetry() && s.Part == nil:
+		if it.IsFromChart {
+			if _, err := s.dryRun(ctx, it, body); IsUnfitForApply(err) {
+				return err
+			}
+		}
 		return s.planReplacement(ctx, it, body, "it has failed")
-	case it.Live != nil && it.writer() == s.Manager && before.IsUpToDate(body) && it.unwantedKeys(it.Live, body) == nil:
+	case it.Live != nil && !it.isMigrating && it.writer() == s.Manager && before.IsUpToDate(body) &&
+		it.unwantedKeys(it.Live, body) == nil:
 		it.Result = it.Live
 		return nil
 	default:
@@ -119,8 +125,15 @@ func (s *set) compare(ctx context.Context, it *item) error {
 // planByDryRun lets the server say what would change.
 func (s *set) planByDryRun(ctx context.Context, it *item, body object.Object, before owner.ManagedFields) error {
 	conflicts, err := s.dryRun(ctx, it, body)
-	if it.leavesRollingUpdate(body) {
-		before, err = s.dryRunStrategyChange(ctx, it, body, before, err)
+	switch {
+	case IsUnfitForApply(err) || isSchemaError(err) && !it.hasLostVersions || kube.IsOutage(err):
+	case it.isMigrating:
+		conflicts, err = s.dryRunMigrated(ctx, it, it.withoutDuplicates(body), before)
+	case it.leavesRollingUpdate(body):
+		before, err = s.dryRunStrategyChange(ctx, it, it.withoutDuplicates(body), before, err)
+	}
+	if err == nil && it.duplicates != nil {
+		err = s.dryRunDuplicates(ctx, it, body)
 	}
 	if why := immutableFields(err); why != "" && it.Live != nil {
 		return s.planImmutable(ctx, it, body, before, why, conflicts)
@@ -158,12 +171,14 @@ func (s *set) withDefaults(ctx context.Context, it *item, body object.Object) ob
 // returns their fields, and the result is that of forcing them.
 func (s *set) dryRun(ctx context.Context, it *item, body object.Object) (conflicts []string, err error) {
 	dry, opts := s.Client.DryRun(), s.applyOptions(it)
-	it.Result, err = dry.Apply(ctx, it.Resource, body, opts)
+	for isDue := true; isDue; isDue = s.tolerate(it, body, err) {
+		it.Result, err = dry.Apply(ctx, it.Resource, it.withoutDuplicates(body), opts)
+	}
 	if conflicts = kube.Conflicts(err); conflicts == nil {
 		return nil, err
 	}
 	opts.Force = true
-	it.Result, err = dry.Apply(ctx, it.Resource, body, opts)
+	it.Result, err = dry.Apply(ctx, it.Resource, it.withoutDuplicates(body), opts)
 	return conflicts, err
 }
 
@@ -171,6 +186,13 @@ func (s *set) planUpdate(it *item, body object.Object, before owner.ManagedField
 	won, lost := before.ResolveConflicts(conflicts, body, it.Result)
 	if lost != nil {
 		return s.ConflictError(lost)
+	}
+	it.noteUpdate()
+	if it.isMigrating || it.duplicates != nil { // so the result is that of a patch, and has other owners
+		if it.Action == Update || it.isMigrating {
+			it.body = body
+		}
+		return nil
 	}
 	after, err := it.writer().Read(it.Result)
 	if err != nil {
@@ -180,7 +202,6 @@ func (s *set) planUpdate(it *item, body object.Object, before owner.ManagedField
 	if it.handover, err = before.Handover(after, won); err != nil {
 		return err
 	}
-	it.noteUpdate()
 	// A change of ownership alone is written too, but is no change to report.
 	if it.Action == Update || !it.OnlyOnDrift && !before.OwnsSameAs(after) || it.writer() != s.Manager {
 		it.body = body

@@ -16,10 +16,10 @@ import (
 
 const establishTimeout = time.Minute
 
-// definitions returns the CRDs of the set and of earlier dry runs, by the kind that each defines.
-func (s *set) definitions() map[schema.GroupKind]*item {
+// definitionsIn returns the CRDs among items, by the kind that each defines. The last one counts.
+func definitionsIn(items []*item) map[schema.GroupKind]*item {
 	crds := map[schema.GroupKind]*item{}
-	for _, it := range slices.Concat(s.predicted.writes(), s.items) {
+	for _, it := range items {
 		if it.row.GroupKind() == registry.CRD {
 			crds[registry.DefinedBy(it.Desired)] = it
 		}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -54,6 +55,7 @@ func (s *set) dryRunDeletions(ctx context.Context, opts kube.DeleteOptions) erro
 	if err := s.orderDeletions(); err != nil {
 		return err
 	}
+	defer s.deleteDeadWebhooksFirst()
 	return s.each(ctx, s.filter((*item).hasNoError), func(ctx context.Context, it *item) error {
 		if err := s.readSaved(ctx, it); err != nil {
 			return err
@@ -72,9 +74,32 @@ func (s *set) dryRunDeletions(ctx context.Context, opts kube.DeleteOptions) erro
 			it.Result = it.Live
 			return nil
 		default:
-			return it.delete(ctx, s.Client.DryRun(), opts)
+			return s.dryRunDeletion(ctx, it, opts)
 		}
 	})
+}
+
+// dryRunDeletion passes an object that the server cannot check because a webhook of the set is down.
+func (s *set) dryRunDeletion(ctx context.Context, it *item, opts kube.DeleteOptions) error {
+	err := it.delete(kube.WithoutWebhookRetries(ctx), s.Client.DryRun(), opts)
+	if !kube.IsWebhookDown(err) {
+		return err
+	}
+	for _, other := range s.filter(func(other *item) bool { return other.row.Admission }) {
+		if HasDeadWebhook(other.Live, err) {
+			it.deadWebhook = other
+			return nil
+		}
+	}
+	return it.delete(ctx, s.Client.DryRun(), opts)
+}
+
+func (s *set) deleteDeadWebhooksFirst() {
+	for _, it := range s.items {
+		if it.deadWebhook != nil {
+			it.deadWebhook.stage, it.deadWebhook.after = stage{syncWave: math.MinInt}, nil
+		}
+	}
 }
 
 func (s *set) deleteInStages(ctx context.Context, opts kube.DeleteOptions) (err error) {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"slices"
@@ -15,12 +16,12 @@ import (
 )
 
 // deferRejected lets rejected items wait for the pending changes that could end their rejection.
-func (s *set) deferRejected(items []*item) {
+func (s *set) deferRejected(ctx context.Context, items []*item) {
 	rejected := filter(items, func(it *item) bool { return it.Err != nil && !errors.Is(it.Err, kube.ErrAbsent) })
 	if rejected == nil {
 		return
 	}
-	p := s.pending()
+	p := pendingAmong(slices.Concat(s.predicted.writes(), s.items), hasWebhook(s.items))
 	for _, it := range rejected {
 		it.Action, it.Result, it.body = Create, nil, nil
 		if it.Live != nil {
@@ -31,10 +32,15 @@ func (s *set) deferRejected(items []*item) {
 		it.dependencies = filter(p.dependenciesOf(it), func(other *item) bool {
 			return other != it && (other.stage.syncWave <= it.stage.syncWave || !slices.Contains(s.items, other))
 		})
-		if errors.Is(it.Err, errDeletedFirst) {
+		switch earlier := s.predicted.creationFor(it); {
+		case it.terminating != nil:
+			it.dependencies = []*item{it.terminating}
+		case errors.Is(it.Err, errDeletedFirst):
 			it.dependencies = []*item{s.predicted.deletionOf(it)}
-		} else if earlier := s.predicted.creationFor(it); earlier != nil {
+		case earlier != nil:
 			it.Action, it.dependencies = Update, append(it.dependencies, earlier)
+		default:
+			it.dependencies = append(append(it.dependencies, s.hooksFor(ctx, it)...), s.blockersOf(ctx, it)...)
 		}
 	}
 }
@@ -50,13 +56,16 @@ type pending struct {
 	backends []*item
 }
 
-func (s *set) pending() pending {
-	p := pending{byKind: map[schema.GroupKind][]*item{}, definitions: s.definitions()}
-	hasWebhook := slices.ContainsFunc(s.items, func(it *item) bool { return it.row.Admission })
-	for _, it := range slices.Concat(s.predicted.writes(), s.filter((*item).isPending)) {
+func hasWebhook(items []*item) bool {
+	return slices.ContainsFunc(items, func(it *item) bool { return it.row.Admission })
+}
+
+func pendingAmong(items []*item, hasWebhook bool) pending {
+	p := pending{byKind: map[schema.GroupKind][]*item{}, definitions: definitionsIn(items)}
+	for _, it := range filter(items, (*item).isPending) {
 		p.byKind[it.Ref.GroupKind()] = append(p.byKind[it.Ref.GroupKind()], it)
 		switch {
-		case it.row.Admission && (it.Live != nil || it.Ref.Kind == "MutatingWebhookConfiguration"):
+		case it.row.Admission && (it.Live != nil || it.Ref.GroupKind() == registry.MutatingWebhooks):
 			p.admission = append(p.admission, it)
 		case hasWebhook && it.Err == nil && it.row.Stage <= registry.Workloads:
 			p.backends = append(p.backends, it)

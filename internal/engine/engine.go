@@ -44,6 +44,8 @@ type Options struct {
 	Admit func(live object.Object, h *Handling) error
 	// Owns, if set, reports an object that has the marks of the app or release which is writing.
 	Owns func(live object.Object) bool
+	// Earlier is what the caller does before the set is written.
+	Earlier EarlierSteps
 }
 
 // An Object is one object of a set, as its manifest wants it and as the cluster has it. Both include secrets.
@@ -73,8 +75,12 @@ type Handling struct {
 	IsIgnored bool
 	// OnlyOnDrift sends no apply that would change nothing but the owners of fields.
 	OnlyOnDrift bool
-	// AllowSchemaErrors leaves the object as it is, with a warning, if it exists and does not fit its schema.
-	AllowSchemaErrors bool
+	// IsFromChart lets the object have the faults that Helm 3 accepts. See lenient.go.
+	IsFromChart bool
+	// IsOfHelm3 leaves Helm 3 its fields. If the object exists and no apply can be made of it, it stays as it is.
+	IsOfHelm3 bool
+	// WasDeferred says that an earlier step has just been taken for its sake, which the server may be slow to see.
+	WasDeferred bool
 
 	// Force and Replace add to the Options of those names. Retry replaces a Job that has failed.
 	Force, Replace, Retry bool
@@ -92,8 +98,10 @@ type Handling struct {
 	// PreviousManager, if set, is an app's manager in whose name the object is applied, so that the fields
 	// which are no longer declared go. Its fields then pass to the manager of the set.
 	PreviousManager owner.Manager
-	// PreviousManifest, if set, is what Helm last wrote, and differs from Desired. See helm3.go.
-	PreviousManifest object.Object
+	// PreviousManifests are those that the last good revision, and any since, had for the object.
+	PreviousManifests []object.Object
+	// TakesOver gives the manager all the fields that Helm has in the object.
+	TakesOver bool
 
 	// Readiness, if set, may give a rule in the place of the kind's. forDependents asks for the rule that
 	// lets the objects which come after this one go ahead.
@@ -108,6 +116,7 @@ func FromDocuments(documents []manifest.Document) []Object {
 	objects := make([]Object, len(documents))
 	for i, document := range documents {
 		objects[i] = Object{Desired: document.Object(), Origin: document.Origin, Ambiguities: document.Ambiguities}
+		objects[i].IsFromChart = document.IsFromChart
 	}
 	return objects
 }

@@ -60,8 +60,8 @@ func (s *set) keepLiveSizes(it *item, body object.Object) error {
 		case order > 0:
 			it.growth[name] = declared
 		case order < 0 && !s.KeepLargerClaims:
-			return fmt.Errorf("the claim template %s cannot shrink from %s to %s, since no volume can; "+
-				"declare %[2]s or more, or move the data to a StatefulSet of another name", name, &current, &declared)
+			return immutableError(fmt.Sprintf("the claim template %s cannot shrink from %s to %s, since no volume can; "+
+				"declare %[2]s or more, or move the data to a StatefulSet of another name", name, &current, &declared))
 		case order < 0:
 			it.KeptSizes = append(it.KeptSizes, fmt.Sprintf(
 				"the claim template %s keeps %s instead of %s, since no volume can shrink", name, &current, &declared))

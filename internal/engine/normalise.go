@@ -26,15 +26,15 @@ func (s *set) normalise(ctx context.Context) error {
 	if err := s.resolve(ctx, s.filter((*item).hasNoError)); err != nil {
 		return err
 	}
-	definitions := s.definitions()
+	definitions := definitionsIn(slices.Concat(s.hooks(), s.predicted.writes(), s.items))
 	for _, it := range s.filter((*item).isWellFormed) {
 		if crd := definitions[it.Ref.GroupKind()]; crd != nil && kube.AsNotServed(it.Err) != nil {
 			it.Resource = definedResource(crd.Desired, it.Ref.APIVersion)
 		}
-		if it.Resource.Plural == "" {
-			it.refuse(it.Err)
-		} else {
+		if it.Resource.Plural != "" {
 			it.refuse(it.setNamespace(s.Namespace))
+		} else if s.hooksWithRightsFor(ctx, it) == nil {
+			it.refuse(it.Err)
 		}
 		it.secrets.Learn(it.Desired)
 	}
@@ -98,10 +98,14 @@ func (s *set) dropDuplicates(mustAgree bool) {
 		case it.malformed:
 		case first == nil:
 			seen[it.Ref.Identity()] = it
-		case mustAgree && !reflect.DeepEqual(first.Desired, it.Desired):
-			it.refuse(fmt.Errorf("also defined, differently, at %s", first.Origin))
-		default:
+		case !mustAgree || reflect.DeepEqual(first.Desired, it.Desired):
 			return true
+		case first.IsFromChart && it.IsFromChart:
+			s.warn(it, fmt.Sprintf("both %s and %s have it, and the later wins, as with Helm 3", first.Origin, it.Origin))
+			*first = *it
+			return true
+		default:
+			it.refuse(fmt.Errorf("also defined, differently, at %s", first.Origin))
 		}
 		return false
 	})

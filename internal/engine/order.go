@@ -18,11 +18,13 @@ import (
 type stage struct {
 	syncWave, wave int
 	ofKind         registry.Stage
+	// ofRole orders the deletion of aggregated ClusterRoles.
+	ofRole int
 }
 
 func (s stage) isBefore(other stage) bool {
 	return cmp.Or(cmp.Compare(s.syncWave, other.syncWave), cmp.Compare(s.wave, other.wave),
-		cmp.Compare(s.ofKind, other.ofKind)) < 0
+		cmp.Compare(s.ofKind, other.ofKind), cmp.Compare(s.ofRole, other.ofRole)) < 0
 }
 
 func (s *set) orderWrites() error {
@@ -47,10 +49,17 @@ func (s *set) orderDeletions() error {
 	for _, it := range s.items {
 		it.stage.ofKind = -it.row.Stage
 	}
-	if !s.Ordered {
+	s.orderAggregatedRoles()
+	if !s.Ordered && s.Owns == nil {
 		return nil
 	}
-	places, err := order.Deleting(DesiredOf(s.objects()), func(i int) bool {
+	objects := DesiredOf(s.objects())
+	for i, it := range s.items {
+		if !s.Ordered { // so that no annotation counts
+			objects[i] = it.Ref.Object()
+		}
+	}
+	places, err := order.Deleting(objects, func(i int) bool {
 		return s.waitsForDeletion() && s.items[i].mayBeCustom() && s.items[i].Live.Get("metadata", "finalizers") != nil
 	})
 	s.assignWaves(places, true)

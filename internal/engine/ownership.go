@@ -16,6 +16,7 @@ import (
 func Guard(self string, takeOver bool) func(live object.Object, h *Handling) error {
 	return func(live object.Object, h *Handling) error {
 		if takeOver {
+			h.TakesOver = true
 			for _, other := range owner.OtherTrackers(live, self) {
 				h.Force, h.Unwanted = true, slices.Concat(h.Unwanted, other.Marks)
 			}

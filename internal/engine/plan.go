@@ -92,8 +92,7 @@ func (s *set) planAll(ctx context.Context) error {
 	return nil
 }
 
-func (s *set) writeInStages(ctx context.Context) error {
-	err := s.migrateFromHelm3(ctx)
+func (s *set) writeInStages(ctx context.Context) (err error) {
 	for err == nil && !s.failed() {
 		if err = s.enterSyncWave(ctx); err != nil {
 			break

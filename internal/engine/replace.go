@@ -81,8 +81,15 @@ func (s *set) planImmutable(
 	default:
 		return s.planReplacement(ctx, it, body, strings.TrimSpace(why+"\n"+changes))
 	}
-	return errors.New(strings.TrimSpace(why + ", so the object cannot be changed in place; " + remedy + "\n" + changes))
+	return immutableError(strings.TrimSpace(why + ", so the object cannot be changed in place; " + remedy + "\n" + changes))
 }
+
+// An immutableError refuses a change that only a new object could have.
+type immutableError string
+
+func (e immutableError) Error() string { return string(e) }
+
+func isImmutable(err error) bool { return errors.As(err, new(immutableError)) }
 
 // whyDataWouldBeLost says what a replacement would destroy or fail to do, or is empty.
 func (it *item) whyDataWouldBeLost() string {
@@ -160,7 +167,7 @@ func projection(whole, like any) any {
 // dryRunCreation checks an object whose name may still be taken. The server looks for the name only after validation
 // and admission have passed. So this checks the very object, where a temporary name could fail or pass by itself.
 func (s *set) dryRunCreation(ctx context.Context, it *item, o object.Object, m owner.Manager) error {
-	_, err := s.Client.DryRun().Create(ctx, it.Resource, o, string(m))
+	_, err := s.Client.DryRun().Create(kube.WithUnknownFields(ctx, it.IsFromChart), it.Resource, o, string(m))
 	if apierrors.IsAlreadyExists(err) {
 		return nil
 	}

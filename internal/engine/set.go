@@ -58,6 +58,16 @@ type item struct {
 
 	// body and handover are what to send. body is nil if nothing needs writing.
 	body, handover object.Object
+	// isMigrating says that its managedFields are to be migrated first, and hasLostVersions that one reason is a
+	// version which the server cannot convert to.
+	isMigrating, hasLostVersions bool
+	// isLenient says that nothing else could end the faults which a chart may have. duplicates are some of those.
+	isLenient  bool
+	duplicates []keyedList
+	// terminating is, in a preview, its Namespace if that has to go before it can be made anew.
+	terminating *item
+	// deadWebhook is the item with the webhook that has failed the dry run of its deletion.
+	deadWebhook *item
 	// growth has the claim templates that are to be larger.
 	growth claimSizes
 	// isInterrupted says that an earlier run has begun to recreate the StatefulSet. See readSaved.
@@ -90,6 +100,7 @@ func (s *set) clone() *set {
 		}
 		return linked
 	}
+	copied.Earlier = EarlierSteps{}
 	copied.items = relink(s.items)
 	for _, it := range copied.items {
 		it.dependencies, it.after = relink(it.dependencies), relink(it.after)

@@ -31,8 +31,14 @@ func (s *set) validate(ctx context.Context, items []*item) error {
 		if err := s.check(kube.WithoutWebhookRetries(ctx), items); err != nil {
 			return err
 		}
-		s.deferRejected(items)
+		s.deferRejected(kube.WithoutWebhookRetries(ctx), items)
 		items = filter(items, (*item).hasFailed)
+		// Not before now, since a CRD that is pending or has just been written may have a field that seems unknown.
+		for _, it := range filter(items, isFinal) {
+			if it.IsFromChart && !it.isLenient && isSchemaError(it.Err) {
+				it.isLenient, it.Err = true, nil
+			}
+		}
 		if items == nil || slices.ContainsFunc(s.items, isFinal) {
 			return nil
 		}
@@ -51,7 +57,38 @@ func (s *set) check(ctx context.Context, items []*item) error {
 	if err := s.read(ctx, filter(items, (*item).hasNoError)); err != nil {
 		return err
 	}
+	if err := s.awaitNamespaces(ctx, items); err != nil {
+		return err
+	}
 	return s.each(ctx, filter(items, (*item).hasNoError), s.plan)
+}
+
+// awaitNamespaces waits, if the call does, for the Namespaces among items that are being deleted.
+// What is still in them is going too, so all is then read anew. A preview only takes it for gone.
+func (s *set) awaitNamespaces(ctx context.Context, items []*item) error {
+	going := filter(items, func(it *item) bool {
+		return it.Ref.GroupKind() == registry.Namespace && it.Live.Terminating() && it.Writes() && s.Part == nil
+	})
+	if going == nil || !s.Wait.Enabled {
+		return nil
+	}
+	if s.Client.IsDryRun() {
+		for _, namespace := range going {
+			for _, it := range s.filter(func(it *item) bool { return it == namespace || it.Ref.Namespace == namespace.Ref.Name }) {
+				it.terminating = namespace
+			}
+		}
+		return nil
+	}
+	changes := s.changesOf(going)
+	for i := range changes {
+		changes[i].Result = changes[i].Live
+	}
+	if err := s.waitBetweenStages(ctx, changes, s.untilDeleted); err != nil {
+		s.hasWaitFailed = true
+		return err
+	}
+	return s.read(ctx, filter(items, (*item).hasNoError))
 }
 
 // retryTimeout returns how long an item's rejection is worth retrying.
@@ -59,12 +96,13 @@ func (s *set) retryTimeout(it *item, webhookTimeout time.Duration) time.Duration
 	haveRulesChanged := slices.ContainsFunc(it.pastDependencies, func(written *item) bool {
 		return written.row.Admission || written.Action == Update && written.Ref.GroupKind() == registry.CRD
 	})
-	switch {
+	switch wasDeferred := it.WasDeferred || it.pastDependencies != nil; {
 	case kube.IsWebhookDown(it.Err):
 		return webhookTimeout
 	case errors.Is(it.Err, errTerminating) && s.waitsForDeletion():
 		return replaceTimeout
-	case haveRulesChanged || it.pastDependencies != nil && (DependsOnPendingChange(it.Err) || isExpansionError(it.Err)):
+	case haveRulesChanged, it.WasDeferred && it.mayBeCustom(),
+		wasDeferred && (DependsOnPendingChange(it.Err) || isExpansionError(it.Err) || isAllocated(it.Err)):
 		return cacheTimeout
 	default:
 		return 0
@@ -84,7 +122,7 @@ func (s *set) validateInDefaultNamespace(ctx context.Context) error {
 		unowned, _ := s.Manager.Read(nil) // which has no managedFields to be malformed
 		body, _ := s.bodyOf(it, unowned)
 		body.Set(metav1.NamespaceDefault, "metadata", "namespace")
-		_, err := s.Client.DryRun().Create(ctx, it.Resource, body, string(s.Manager))
+		_, err := s.Client.DryRun().Create(kube.WithUnknownFields(ctx, it.IsFromChart), it.Resource, body, string(s.Manager))
 		if kube.IsOutage(err) || (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) && !isByAdmission(err) {
 			it.dependencies = nil
 			return err

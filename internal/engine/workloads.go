@@ -17,7 +17,7 @@ import (
 // leaveReplicas keeps body from setting the replicas of a workload that is under an autoscaler.
 func (s *set) leaveReplicas(ctx context.Context, it *item, body object.Object, fields owner.ManagedFields) (err error) {
 	declared, current := body.Get("spec", "replicas"), it.Live.Get("spec", "replicas")
-	wasScaled := declared != nil && fields.IsAutoscaled()
+	wasScaled := declared != nil && fields.WasScaledByController()
 	// Dropped by its only owner, the count would fall to 1.
 	isDropped := declared == nil && current != nil && body.Map("spec") != nil &&
 		fields.View().Get("spec", "replicas") != nil

@@ -30,31 +30,78 @@ func (s *set) write(ctx context.Context, it *item) error {
 // sendWithRetries plans again if another writer got in between.
 func (s *set) sendWithRetries(ctx context.Context, it *item) error {
 	for retry := kube.ConflictRetries(ctx); it.body != nil; {
+		if err := s.migrateAndPlan(ctx, it); err != nil || it.body == nil {
+			return err
+		}
 		err := s.send(ctx, it)
 		if err == nil {
 			return s.awaitEstablished(ctx, it)
 		}
-		if !apierrors.IsConflict(err) || !retry() {
+		if !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) || !retry() {
 			return err
 		}
-		if err := s.get(ctx, it); err != nil {
+		if err := s.planAgain(ctx, it); err != nil {
 			return err
-		}
-		if err := s.plan(ctx, it); err != nil {
-			return err
-		}
-		if it.Action == Replace || it.Recreates {
-			return errors.New("another writer has just made it differently")
 		}
 	}
 	return nil
 }
 
-func (s *set) send(ctx context.Context, it *item) (err error) {
+func (s *set) migrateAndPlan(ctx context.Context, it *item) error {
+	if !it.isMigrating || it.Action == Delete { // as it has been, if it is being replaced
+		return nil
+	}
+	if err := s.migrate(ctx, it); err != nil {
+		return err
+	}
+	if err := s.planAgain(ctx, it); err != nil || !it.isMigrating {
+		return err
+	}
+	return errors.New("its managedFields have not stayed as they were migrated; run this again")
+}
+
+// planAgain fails if an update has turned into more than that.
+func (s *set) planAgain(ctx context.Context, it *item) error {
+	if err := s.get(ctx, it); err != nil {
+		return err
+	}
+	if err := s.plan(ctx, it); err != nil {
+		return err
+	}
+	if it.Action == Replace || it.Recreates {
+		return errors.New("another writer has just made it differently")
+	}
+	return nil
+}
+
+func (s *set) send(ctx context.Context, it *item) error {
+	send := s.sendApply
+	if it.duplicates != nil {
+		send, it.attempted = s.sendDuplicates, true
+	}
+	result, err := send(ctx, it)
+	if err != nil {
+		return err
+	}
+	it.Result, it.Done, it.WrittenAt = result, true, time.Now()
+	if it.duplicates != nil { // so that a later apply can drop the fields
+		if err := s.migrate(ctx, it); err != nil {
+			return err
+		}
+	}
+	if it.writer() != s.Manager {
+		if err := TransferFields(ctx, s.Client, it.Object, it.writer(), s.Manager); err != nil {
+			return err
+		}
+	}
+	return s.removeUnwanted(ctx, it)
+}
+
+func (s *set) sendApply(ctx context.Context, it *item) (_ object.Object, err error) {
 	seen := it.Live
 	if it.handover != nil {
 		if seen, err = s.Client.Merge(ctx, it.Resource, it.Ref, it.handover, string(s.Manager)); err != nil {
-			return err
+			return nil, err
 		}
 		it.handover = nil
 	}
@@ -62,17 +109,7 @@ func (s *set) send(ctx context.Context, it *item) (err error) {
 	body["metadata"] = maps.Clone(body.Map("metadata"))
 	s.setPreconditions(body, seen)
 	it.attempted = true
-	result, err := s.Client.Apply(ctx, it.Resource, body, s.applyOptions(it))
-	if err != nil {
-		return err
-	}
-	it.Result, it.Done, it.WrittenAt = result, true, time.Now()
-	if it.writer() != s.Manager {
-		if err := TransferFields(ctx, s.Client, it.Object, it.writer(), s.Manager); err != nil {
-			return err
-		}
-	}
-	return s.removeUnwanted(ctx, it)
+	return s.Client.Apply(ctx, it.Resource, body, s.applyOptions(it))
 }
 
 // TransferFields gives all that one app's manager owns in a live object to another's.

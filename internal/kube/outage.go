@@ -55,7 +55,7 @@ func (conn *connection) checkResponse(request *http.Request, response *http.Resp
 	case code == http.StatusTooManyRequests && evictionPath.MatchString(path):
 		return nil // a disruption budget forbids the eviction
 	default:
-		return checkStatus(request.Context(), server, code, status)
+		return checkStatus(request, server, code, status)
 	}
 }
 
@@ -69,13 +69,14 @@ func statusIn(body []byte) *metav1.Status {
 
 // permanentError matches the mistakes in a request that the server reports as a plain 500, with no reason.
 var permanentError = regexp.MustCompile(`^failed to (create typed|create manager|convert|merge|prune)|` +
-	`^admission webhook ".*" denied|merge key|patch type|request is too large|ResourceExhausted`)
+	`^request to convert CR|^admission webhook ".*" denied|merge key|patch type|request is too large|ResourceExhausted`)
 
-func checkStatus(ctx context.Context, server string, code int, status *metav1.Status) *Outage {
+func checkStatus(request *http.Request, server string, code int, status *metav1.Status) *Outage {
+	ctx := request.Context()
 	o := &Outage{cause: &apierrors.StatusError{ErrStatus: *status}, retry: retryAlways}
 	o.text = fmt.Sprintf("%s answered %s: %s", server, statusLine(code), status.Message)
 	switch {
-	case IsWebhookDown(o):
+	case IsWebhookDown(o) || request.Method == http.MethodGet && isStorageDown(o):
 		if ctx.Value(noWebhookRetriesKey{}) != nil {
 			return nil
 		}
@@ -117,6 +118,20 @@ func statusLine(code int) string { return fmt.Sprintf("%d %s", code, http.Status
 func IsWebhookDown(err error) bool {
 	status, _ := Status(err)
 	return strings.Contains(status.Message, `failed calling webhook "`)
+}
+
+// IsThatWebhookDown is IsWebhookDown for the one with a name.
+func IsThatWebhookDown(err error, name string) bool {
+	status, _ := Status(err)
+	return strings.Contains(status.Message, `failed calling webhook "`+name+`"`)
+}
+
+// isStorageDown reports that the server cannot read one kind. While a conversion webhook is down, it says
+// either that, or that it is still filling its cache.
+func isStorageDown(err error) bool {
+	status, _ := Status(err)
+	return strings.Contains(status.Message, "conversion webhook for ") ||
+		strings.HasPrefix(status.Message, "storage is (re)initializing")
 }
 
 type noWebhookRetriesKey struct{}

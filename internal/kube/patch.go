@@ -58,7 +58,7 @@ func (c *Client) Merge(
 func (c *Client) sendPatch(
 	ctx context.Context, r Resource, ref object.Ref, patch Patch, body any,
 ) (object.Object, error) {
-	request := strictly(c.member(http.MethodPatch, r, ref), patch.Manager)
+	request := strictly(ctx, c.member(http.MethodPatch, r, ref), patch.Manager)
 	if patch.Subresource != "" {
 		request.SubResource(patch.Subresource)
 	}

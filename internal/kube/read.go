@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -8,9 +9,8 @@ import (
 	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -93,29 +93,37 @@ func (c *Client) List(ctx context.Context, r Resource, opts ListOptions) ([]obje
 	return all, err
 }
 
+// IsUnlistable reports an error that is about one kind alone: it may not be listed, or its conversion webhook is down.
+func IsUnlistable(err error) bool { return apierrors.IsForbidden(err) || isStorageDown(err) }
+
 // ListKinds returns the metadata of all that it could list of several kinds, and the first error.
+// That is one that IsUnlistable only if all are.
 func (c *Client) ListKinds(ctx context.Context, kinds []Resource, opts ListOptions) ([]object.Object, error) {
 	opts.MetadataOnly = true
 	ctx = WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
-	lists := make([][]object.Object, len(kinds))
+	lists, refusals := make([][]object.Object, len(kinds)), make([]error, len(kinds))
 	var group errgroup.Group
 	group.SetLimit(8)
 	for i, kind := range kinds {
 		group.Go(func() (err error) {
 			// When a CRD is deleted, the server stops serving its kind a moment before discovery says so.
 			for backoff := NewBackoff(50 * time.Millisecond); ; {
-				lists[i], err = c.List(ctx, kind, opts)
-				if c.IsKindGone(ctx, kind, err) {
+				lists[i], err = c.List(WithoutWebhookRetries(ctx), kind, opts)
+				switch {
+				case c.IsKindGone(ctx, kind, err):
 					return nil
-				}
-				if !apierrors.IsNotFound(err) || !backoff.Retry(ctx, 5*time.Second) {
+				case (apierrors.IsNotFound(err) || isStorageDown(err)) && backoff.Retry(ctx, 5*time.Second):
+				case IsUnlistable(err):
+					refusals[i] = err
+					return nil
+				default:
 					return err
 				}
 			}
 		})
 	}
 	err := group.Wait()
-	return slices.Concat(lists...), err
+	return slices.Concat(lists...), cmp.Or(err, cmp.Or(refusals...))
 }
 
 // listAt also returns the version from which a watch can go on.

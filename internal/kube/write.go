@@ -31,7 +31,7 @@ type ApplyOptions struct {
 func (c *Client) Apply(ctx context.Context, r Resource, o object.Object, opts ApplyOptions) (object.Object, error) {
 	c.learn(o)
 	apply := func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
-		request := strictly(c.member(http.MethodPatch, r, o.Ref()), opts.Manager)
+		request := strictly(ctx, c.member(http.MethodPatch, r, o.Ref()), opts.Manager)
 		return send(ctx, request.Param("force", strconv.FormatBool(opts.Force)), string(types.ApplyYAMLPatchType), o)
 	}
 	return c.execute(ctx, c.update(r, o.Ref(), o, apply))
@@ -48,7 +48,7 @@ func (c *Client) Create(ctx context.Context, r Resource, o object.Object, manage
 	return c.execute(ctx, write{
 		resource: r, ref: o.Ref(),
 		send: func(ctx context.Context) (object.Object, error) {
-			return send(ctx, strictly(c.collection(http.MethodPost, r, o.Ref().Namespace), manager), plainJSON, o)
+			return send(ctx, strictly(ctx, c.collection(http.MethodPost, r, o.Ref().Namespace), manager), plainJSON, o)
 		},
 		lostReply: func(_ context.Context, a *attempts, live object.Object) (object.Object, error) {
 			if !c.hasCreated(a, o, live) {
@@ -63,14 +63,26 @@ func (c *Client) Create(ctx context.Context, r Resource, o object.Object, manage
 func (c *Client) Replace(ctx context.Context, r Resource, o object.Object, manager string) (object.Object, error) {
 	c.learn(o)
 	put := func(ctx context.Context, c *Client, o object.Object) (object.Object, error) {
-		return send(ctx, strictly(c.member(http.MethodPut, r, o.Ref()), manager), plainJSON, o)
+		return send(ctx, strictly(ctx, c.member(http.MethodPut, r, o.Ref()), manager), plainJSON, o)
 	}
 	return c.execute(ctx, c.update(r, o.Ref(), o, put))
 }
 
-// strictly sets the field manager, and makes an unknown field an error.
-func strictly(request *rest.Request, manager string) *rest.Request {
-	return request.Param("fieldManager", manager).Param("fieldValidation", metav1.FieldValidationStrict)
+// strictly sets the field manager, and makes an unknown field an error unless the context allows it.
+func strictly(ctx context.Context, request *rest.Request, manager string) *rest.Request {
+	validation := metav1.FieldValidationStrict
+	if ctx.Value(unknownFieldsKey{}) == true {
+		validation = metav1.FieldValidationWarn
+	}
+	return request.Param("fieldManager", manager).Param("fieldValidation", validation)
+}
+
+type unknownFieldsKey struct{}
+
+// WithUnknownFields returns a context in which, if they are allowed, the server drops unknown fields with
+// a warning. That does not hold for an apply.
+func WithUnknownFields(ctx context.Context, areAllowed bool) context.Context {
+	return context.WithValue(ctx, unknownFieldsKey{}, areAllowed)
 }
 
 // DeleteOptions say how an object is deleted.

@@ -42,6 +42,7 @@ func (l *loader) addOutput(out *output) error {
 	}
 	for i, document := range documents {
 		documents[i] = l.gaps.In(document)
+		documents[i].IsFromChart = out.plugin == Helm
 	}
 	if err := l.keep(documents, nil); err != nil {
 		return err

@@ -20,6 +20,8 @@ var lifecycleCases = map[string]deployCases{
 	"jobs":          deployJobCases,
 	"hooks":         deployHookCases,
 	"charts":        deployChartCases,
+	"obstacles":     deployObstacleCases,
+	"past":          deployPastCases,
 	"pauses":        deployPauseCases,
 }
 

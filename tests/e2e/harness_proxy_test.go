@@ -42,7 +42,8 @@ func parseRequest(r *http.Request, body []byte) request {
 }
 
 func isDryRun(r request) bool { return strings.Contains(r.Query, "dryRun=All") }
-func isWrite(r request) bool  { return r.Method != "GET" && !isDryRun(r) }
+func isReview(r request) bool { return r.Resource == "subjectaccessreviews" }
+func isWrite(r request) bool  { return r.Method != "GET" && !isDryRun(r) && !isReview(r) }
 func isWatch(r request) bool  { return strings.Contains(r.Query, "watch=true") }
 func anyRequest(request) bool { return true }
 

@@ -116,11 +116,11 @@ func TestDriftIsMendedAsHelmsManagerWithoutARevision(t *testing.T) {
 	})
 }
 
-func TestWhatOnlyHelm3CouldApplyIsNoChange(t *testing.T) {
+func TestObjectOfHelm3ThatNoApplyCanReadIsNoChange(t *testing.T) {
 	d := setupRelease(t)
-	d.useChart(M{"web": deployment("web", 0, y("env: [{name: A, value: '1'}, {name: A, value: '2'}]"))})
 	d.helm(3, "install")
-	d.contains(at(d.unchanged(d.deploy()).Warnings, "0"), "cannot be checked for drift")
+	unreadable := d.throughProxy(always(status(500, "", "failed to create typed live object"), isDryRun))
+	d.contains(at(d.unchanged(unreadable.deploy()).Warnings, "0"), "cannot be checked for drift")
 }
 
 func TestWhatRandomFieldsAndLookupsCouldHideIsSeen(t *testing.T) {

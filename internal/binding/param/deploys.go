@@ -44,12 +44,15 @@ var (
 	HelmHistory     = HistoryLimit.WithHelp("How many revisions to keep; 0 keeps all.")
 	HelmTakeOver    = TakeOver.WithHelp("Take objects that exist and are not the release's, instead of failing.")
 	HelmRetry       = RetryFailed.WithHelp("Try a chart and values again that were rolled back, and run a Job again that has expired without a known success.")
-	HelmWait        = AppWait.WithHelp("Wait until the objects are ready or, after an uninstall, gone.")
+	CRDs            = salt.Optional("crds", salt.OneOf("create", "update", "skip"),
+		"What to do with the chart's `crds/`: `create` the missing ones, which is the default; `update` the others too; or `skip` them.").RefusingNone()
+	RunTests = salt.Flag("run_tests", "Run the chart's tests after an install or an upgrade, which fails if one does.")
+	HelmWait = AppWait.WithHelp("Wait until the objects are ready or, after an uninstall, gone.")
 
 	// ReleaseParams and ReleaseKeywords are those of a release's deploy.
 	ReleaseParams   = salt.List(HelmName, HelmChart, HelmNamespace, HelmWait)
-	ReleaseKeywords = salt.List(ChartKeywords.Without(ReleaseName), PruneData, CreateNamespace, RollbackOnFailure,
-		HelmRetry, HelmHistory, SkipHooks, HelmTakeOver, Replace, IgnoreLabels, IgnoreAnnotations, IgnoreFields,
+	ReleaseKeywords = salt.List(ChartKeywords.Without(ReleaseName), CRDs, PruneData, CreateNamespace, RollbackOnFailure,
+		RunTests, HelmRetry, HelmHistory, SkipHooks, HelmTakeOver, Replace, IgnoreLabels, IgnoreAnnotations, IgnoreFields,
 		SourceHash, CallTimeout, HealthChecks, FailFast, Template, TemplateContext, TemplateKeywords)
 	// UninstallParams are those of its removal.
 	UninstallParams = salt.List(HelmName, HelmNamespace, HelmWait, CallTimeout, SkipHooks, PruneData)

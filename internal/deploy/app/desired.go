@@ -32,6 +32,9 @@ func (u *update) Desired(ctx context.Context) (*deploy.Desired, error) {
 			return nil, err
 		}
 	}
+	for _, o := range d.Objects {
+		o.PreviousManifests = u.previous[o.Ref.Identity()]
+	}
 	if err := u.shapeObjects(ctx); err != nil {
 		return nil, err
 	}
@@ -53,7 +56,9 @@ func (u *update) readObjects(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	objects, err = u.Read(ctx, objects, engine.Options{Namespace: u.Namespace, Manager: u.manager(), Ignore: s.Ignore})
+	opts := engine.Options{Namespace: u.Namespace, Manager: u.manager(), Ignore: s.Ignore}
+	opts.Earlier.Hooks = s.Hooks.Hooks // which may bring a CRD
+	objects, err = u.Read(ctx, objects, opts)
 	for _, o := range objects {
 		u.set.Objects = append(u.set.Objects, o.Desired)
 		o.Desired, o.Ambiguities = o.Desired.Copy(), nil
@@ -93,7 +98,7 @@ func (u *update) describeRevision(ctx context.Context) error {
 	d.Hooks, d.HookTool, d.Operation = u.set.Hooks, u.set.Tool, u.operation()
 	d.Resumes = d.Operation == hook.Install &&
 		slices.ContainsFunc(d.Objects, func(o *deploy.Object) bool { return u.owns(o.Live) && !o.IsFoundation() })
-	switch err := u.learnEarlierSecrets(ctx); {
+	switch err := u.readPrevious(ctx); {
 	case err != nil:
 		return err
 	case u.isRejected() && !u.RetryFailed && u.goal.Restores == 0:

@@ -54,7 +54,9 @@ func (a App) sourceOf(ctx context.Context, record *Record, revision int) (Source
 	stored := record.Revisions.Newest(func(r deploy.Revision) bool { return r.Number == revision })
 	source := Source{Hooks: set.Set, Versions: stored.Versions, Settings: set.Settings, AllowEmpty: true}
 	for _, o := range set.Objects {
-		source.Documents = append(source.Documents, manifest.FromObject(o).From(fmt.Sprintf("revision %d", revision)))
+		document := manifest.FromObject(o).From(fmt.Sprintf("revision %d", revision))
+		document.IsFromChart = true // as it may have been, and it cannot be corrected
+		source.Documents = append(source.Documents, document)
 	}
 	return source, nil
 }
@@ -81,18 +83,28 @@ func (s snapshot) addSecretsTo(secrets *redact.Secrets) {
 	}
 }
 
-// learnEarlierSecrets keeps what leaves the objects from showing in their diffs.
-func (u *update) learnEarlierSecrets(ctx context.Context) error {
+// readPrevious reads the sets that may be in force. It also learns their secrets, so that what leaves the objects
+// does not show in their diffs.
+func (u *update) readPrevious(ctx context.Context) (err error) {
+	u.previous = map[object.Ref][]object.Object{}
 	good, latest := u.record.Revisions.LastGood(), u.record.Revisions.Latest()
 	for i, revision := range []deploy.Revision{good, latest} {
-		if revision.Number == 0 || revision.Digest == u.digest || i > 0 && revision.Digest == good.Digest {
+		if revision.Number == 0 || i > 0 && revision.Digest == good.Digest {
 			continue
 		}
-		set, err := u.loadSet(ctx, revision.Number) // which a killed run may not have stored
-		if kube.IsOutage(err) {
-			return err
+		set := u.set
+		if revision.Digest != u.digest {
+			if set, err = u.loadSet(ctx, revision.Number); err == nil { // a killed run may not have stored it
+				err = u.restoreSecrets(ctx, u.record, &set)
+			}
+			if kube.IsOutage(err) {
+				return err
+			}
+			set.addSecretsTo(u.Client.Secrets())
 		}
-		set.addSecretsTo(u.Client.Secrets())
+		for _, o := range set.Objects {
+			u.previous[o.Ref().Identity()] = append(u.previous[o.Ref().Identity()], o)
+		}
 	}
 	return nil
 }

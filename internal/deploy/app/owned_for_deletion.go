@@ -7,9 +7,6 @@ import (
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -47,7 +44,7 @@ func (a App) labelledObjects(ctx context.Context, members deploy.Inventory) (fou
 	for _, namespace := range slices.Sorted(maps.Keys(namespaces)) {
 		opts := kube.ListOptions{Namespace: namespace, LabelSelector: owner.PartOf + "=" + a.label()}
 		labelled, err := a.Client.ListKinds(ctx, kinds, opts)
-		if err != nil && !apierrors.IsForbidden(err) {
+		if err != nil && !kube.IsUnlistable(err) {
 			return nil, err
 		}
 		found = append(found, labelled...)

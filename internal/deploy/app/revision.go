@@ -41,6 +41,8 @@ type update struct {
 	set    snapshot
 	digest string
 	config kapp.Config
+	// previous has each object's manifests in the last good revision and the latest, by identity.
+	previous map[object.Ref][]object.Object
 	// desired is what Desired has last returned.
 	desired *deploy.Desired
 	// unstored are the set's Secrets in namespaces that could not take them before the rollout.

@@ -154,14 +154,11 @@ func (u *update) summary() *deploy.Summary {
 
 // loadHooks also has the revision note how each hook has ended, for `helm status`.
 func (u *update) loadHooks() error {
-	if u.SkipHooks {
-		return nil
-	}
 	d := u.desired
 	var records []*helm.Hook
 	for _, record := range u.revision.Hooks {
 		objects, err := objectsOf(chart.HookObjects([]*helm.Hook{record}))
-		if err != nil {
+		if err != nil && !u.SkipHooks {
 			return err
 		}
 		for _, o := range objects {
@@ -178,6 +175,9 @@ func (u *update) loadHooks() error {
 				records[i].LastRun = run
 			}
 		}
+	}
+	if u.SkipHooks {
+		return nil
 	}
 	return u.gaps().CheckHooks(d.Hooks)
 }

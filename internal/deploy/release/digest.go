@@ -4,13 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 )
 
@@ -54,19 +54,35 @@ func contentOf(c *chart.Chart) string {
 	return hash(metadata, files)
 }
 
-// matches reports whether a revision was made from this chart and these values.
+// matches reports whether a revision was made from this chart and these values, and would come out the same now.
 func (r *renderer) matches(ctx context.Context, revision *Revision) (bool, error) {
 	if changedValues(revision.Config, r.Values) != nil || contentOf(revision.Chart) != contentOf(r.Chart) {
 		return false, nil
 	}
 	if digest, isValid := strings.CutPrefix(revision.Labels[digestLabel], hashRendering(revision)); isValid {
-		return digest == r.digest, nil
+		if digest != r.digest || !r.usesCapabilities() {
+			return digest == r.digest, nil
+		}
+		isAlike, err := r.rendersAlike(ctx, revision)
+		if errors.Is(err, errNoRendering) { // which must not keep its objects from being repaired
+			r.Warn(fmt.Sprintf("The chart stays as revision %d has it, since %s", revision.Version, err))
+			return true, nil
+		}
+		return isAlike, err
 	}
 	if hash(withoutBlanks(revision.Chart.Values)) != hash(withoutBlanks(r.Chart.Values)) ||
 		!maps.Equal(versionsIn(revision.Chart), versionsIn(r.Chart)) {
 		return false, nil
 	}
-	return r.hasSameDependencies(ctx, revision)
+	// The output of its dependencies is all that another writer's revision has of them.
+	if !r.usesCapabilities() && !r.hasDependencies(revision) {
+		return true, nil
+	}
+	isAlike, err := r.rendersAlike(ctx, revision)
+	if errors.Is(err, errNoRendering) {
+		err = nil // the new revision's own rendering reports it
+	}
+	return isAlike, err
 }
 
 // changedValues names those that differ.

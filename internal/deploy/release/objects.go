@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	helm "helm.sh/helm/v4/pkg/release/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -19,6 +17,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
@@ -31,6 +30,9 @@ func objectsOf(rendered []plugin.Object, err error) (objects []engine.Object, _ 
 			return nil, err
 		}
 		objects = append(objects, engine.FromDocuments(documents)...)
+	}
+	for i := range objects {
+		objects[i].IsFromChart = true
 	}
 	return objects, cmp.Or(err, manifest.CheckCount("the chart", len(objects)))
 }
@@ -47,12 +49,17 @@ func (r Release) manifestsOf(revision *Revision) ([]engine.Object, error) {
 		o.Set("Helm", "metadata", "labels", managedBy)
 		o.Set(r.Name, "metadata", "annotations", owner.ReleaseName)
 		o.Set(r.Namespace, "metadata", "annotations", owner.ReleaseNamespace)
-		r.Client.Secrets().Learn(o)
-		if o.Ref().GroupKind() == registry.Secret {
-			o.FoldStringData()
-		}
+		r.learn(o)
 	}
 	return objects, err
+}
+
+// learn also spells a Secret's values as the server stores them.
+func (r Release) learn(o object.Object) {
+	r.Client.Secrets().Learn(o)
+	if o.Ref().GroupKind() == registry.Secret {
+		o.FoldStringData()
+	}
 }
 
 // readObjects gives the desired objects: the revision's, after those that have to exist before it.
@@ -63,8 +70,10 @@ func (u *update) readObjects(ctx context.Context) error {
 	}
 	jobHashes := map[object.Ref]string{}
 	u.addJobHashes(jobHashes, objects)
-	for i := range objects {
-		u.chooseHandling(&objects[i])
+	for i, o := range objects {
+		if !u.desired.IsRepair {
+			objects[i].Ambiguities = u.gaps().In(manifest.FromObject(o.Desired)).Ambiguities
+		}
 	}
 	prerequisites, err := u.prerequisites(ctx, objects)
 	if err != nil {
@@ -79,11 +88,15 @@ func (u *update) readObjects(ctx context.Context) error {
 		return err
 	}
 	if u.known == nil {
+		u.notePrevious(objects[len(prerequisites):])
 		u.setInventory(objects[len(prerequisites):], jobHashes)
 	}
 	d.Objects = make([]*deploy.Object, len(objects))
 	for i, o := range objects {
 		identity := o.Ref.Identity()
+		if i >= len(prerequisites) {
+			u.chooseHandling(&o)
+		}
 		d.Objects[i] = &deploy.Object{Object: o, Member: u.known[identity], JobHash: jobHashes[identity]}
 		d.Objects[i].IsPrerequisite, d.Objects[i].IsUnawaited = i < len(prerequisites), i < len(prerequisites)
 		// A Job that will expire must not run again unasked, as it would if it went between the plan and a write.
@@ -97,38 +110,58 @@ func (u *update) readObjects(ctx context.Context) error {
 
 func (u *update) chooseHandling(o *engine.Object) {
 	if u.desired.IsRepair { // in which a release of Helm 3 stays just as that left it
-		o.OnlyOnDrift, o.AllowSchemaErrors = true, u.revision.ApplyMethod != string(helm.ApplyMethodServerSideApply)
+		o.OnlyOnDrift, o.IsOfHelm3 = true, u.revision.ApplyMethod != string(helm.ApplyMethodServerSideApply)
+		o.PreviousManifests = []object.Object{o.Desired}
 		return
 	}
-	o.Ambiguities = u.gaps().In(manifest.FromObject(o.Desired)).Ambiguities
-	previous := u.previousOf(o.Desired)
-	if previous != nil && hashManifest(previous) != hashManifest(o.Desired) {
-		o.PreviousManifest = previous
+	o.PreviousManifests = u.previous[u.keyOf(o.Desired)]
+	if former := u.formerHook(o.Live); former != nil {
+		o.PreviousManifests, o.Replace = append(slices.Clip(o.PreviousManifests), former), true
 	}
 	// Nobody owns the keys that the helm program has applied as stringData, so no apply would drop them.
-	if previous.Ref().GroupKind() == registry.Secret {
-		for key := range previous.Map("data") {
-			o.Unwanted = append(o.Unwanted, []string{"data", key})
+	for _, previous := range o.PreviousManifests {
+		for key, value := range previous.Map("data") {
+			if o.Ref.GroupKind() == registry.Secret && value != nil && value != "" && o.Desired.Get("data", key) == nil {
+				o.Unwanted = append(o.Unwanted, []string{"data", key})
+			}
 		}
 	}
 }
 
+// formerHook returns the manifest by which a revision has made an object as a hook, or nil.
+// A hook has none of the release's marks.
+func (u *update) formerHook(live object.Object) object.Object {
+	if !hook.Helm.Marks(live) {
+		return nil
+	}
+	for _, revision := range slices.Backward(u.history) {
+		hooks, _ := objectsOf(chart.HookObjects(revision.Hooks)) // what cannot be read has never run
+		for _, o := range hooks {
+			if u.keyOf(o.Desired) == u.keyOf(live) {
+				u.learn(o.Desired)
+				return o.Desired
+			}
+		}
+	}
+	return nil
+}
+
 // gaps are those among the values that the revision has just been rendered from.
 func (u *update) gaps() (none manifest.Gaps) {
-	if u.goal != (deploy.Goal{}) {
+	if u.renderer == nil || u.goal != (deploy.Goal{}) {
 		return none
 	}
 	return u.renderer.Gaps
 }
 
-// previousOf returns the manifest that the revisions in force have for an object whose scope is not known yet, or nil.
-func (u *update) previousOf(o object.Object) object.Object {
-	namespaced, clusterScoped := o.Ref().Identity(), o.Ref().Identity()
-	namespaced.Namespace, clusterScoped.Namespace = cmp.Or(namespaced.Namespace, u.Namespace), ""
-	if previous := u.previous[namespaced]; previous != nil {
-		return previous
+// keyOf returns an identity that is the same for an object's manifest, before its scope is known, and for the object.
+func (r Release) keyOf(o object.Object) object.Ref {
+	identity := o.Ref().Identity()
+	identity.Namespace = cmp.Or(identity.Namespace, r.Namespace)
+	if registry.For(o.Ref().GroupKind()).ClusterScoped {
+		identity.Namespace = ""
 	}
-	return u.previous[clusterScoped]
+	return identity
 }
 
 func hashManifest(o object.Object) string {
@@ -140,49 +173,18 @@ func hashManifest(o object.Object) string {
 // addJobHashes notes those of the Jobs that expire, as only their outcomes are recorded.
 func (u *update) addJobHashes(hashes map[object.Ref]string, objects []engine.Object) {
 	for _, o := range objects {
-		identity := o.Desired.Ref().Identity()
-		identity.Namespace = cmp.Or(identity.Namespace, u.Namespace)
 		if ready.Expires(o.Desired) {
-			hashes[identity] = hashManifest(o.Desired)
+			hashes[u.keyOf(o.Desired)] = hashManifest(o.Desired)
 		}
 	}
-}
-
-// prerequisites returns the missing ones of the chart's crds/, and the Namespace if it is missing and is to be
-// created. As with Helm, they are no part of the release, and are never changed or deleted.
-func (u *update) prerequisites(ctx context.Context, objects []engine.Object) ([]engine.Object, error) {
-	if u.goal != (deploy.Goal{}) {
-		return nil, nil
-	}
-	missing, err := objectsOf(u.renderer.crds, nil)
-	if err == nil {
-		missing, err = u.Find(ctx, missing, u.Namespace)
-	}
-	missing = slices.DeleteFunc(missing, func(o engine.Object) bool { return o.Live != nil })
-	ref := u.NamespaceRef()
-	isNamespace := func(o engine.Object) bool { return o.Desired.Ref() == ref }
-	if err != nil || u.history != nil || u.Predicted(ref) == engine.Create ||
-		slices.ContainsFunc(objects, isNamespace) {
-		return missing, err
-	}
-	switch live, err := u.Client.Get(ctx, kube.Namespaces, ref); {
-	case live != nil || apierrors.IsForbidden(err):
-		return missing, nil
-	case err != nil:
-		return nil, kube.Explain(ref, "read", err)
-	case !u.renderer.CreateNamespace:
-		return nil, fmt.Errorf("the namespace '%s' is not found; set create_namespace: true to make it", u.Namespace)
-	}
-	namespace := ref.Object()
-	namespace.Set(u.Namespace, "metadata", "labels", "name") // as Helm does
-	return append(missing, engine.Object{Desired: namespace, Origin: "create_namespace"}), nil
 }
 
 // admit refuses an object that is another's, or that the release would adopt and later delete.
 // One that a revision in force has is the release's, although an edit may have removed its marks.
 func (u *update) admit(live object.Object, h *engine.Handling) error {
 	err := engine.Guard(u.String(), u.TakeOver)(live, h)
-	if err != nil || u.TakeOver || u.owns(live) || u.previous[live.Ref().Identity()] != nil {
+	isMember := u.previous[u.keyOf(live)] != nil
+	if err != nil || u.TakeOver || u.owns(live) || isMember || u.formerHook(live) != nil || u.isPrerequisite(live) {
 		return err
 	}
 	return errors.New("it exists, and is not the release's; set take_over: true to take it")

@@ -72,9 +72,17 @@ func (u *update) loadInventory(ctx context.Context) error {
 			return err
 		}
 		u.addJobHashes(jobHashes, objects)
+		u.notePrevious(objects)
+		for _, o := range objects {
+			u.inDeployed[u.keyOf(o.Desired)] = u.inDeployed[u.keyOf(o.Desired)] || revision == u.history.deployed()
+		}
 		all = append(all, objects...)
 	}
-	found, err := u.Find(ctx, all, u.Namespace)
+	orphans, err := u.findOrphans(ctx)
+	if err != nil {
+		return err
+	}
+	found, err := u.Find(ctx, append(all, orphans...), u.Namespace)
 	u.setInventory(found, jobHashes)
 	if u.desired.Operation == hook.Install {
 		isWritten := func(o engine.Object) bool { return u.owns(o.Live) && o.Ref != u.NamespaceRef() }
@@ -83,16 +91,22 @@ func (u *update) loadInventory(ctx context.Context) error {
 	return err
 }
 
+func (u *update) notePrevious(objects []engine.Object) {
+	for _, o := range objects {
+		u.previous[u.keyOf(o.Desired)] = append(u.previous[u.keyOf(o.Desired)], o.Desired)
+	}
+}
+
 // setInventory joins the objects of the revisions in force with the record's entries.
 func (u *update) setInventory(objects []engine.Object, jobHashes map[object.Ref]string) {
 	entries := map[object.Ref]entry{}
 	for _, e := range u.record.Entries {
 		entries[e.Ref().Identity()] = e
 	}
-	u.previous = map[object.Ref]object.Object{}
 	for _, o := range objects {
 		e := entries[o.Ref.Identity()]
-		e.Address, u.previous[o.Ref.Identity()] = deploy.Address(o.Ref), o.Desired
+		e.Address = deploy.Address(o.Ref)
+		delete(entries, o.Ref.Identity())
 		m := e.member()
 		m.Manifest, m.Tentative = o.Desired, m.Tentative || u.hasNoSuccessSince(m.Adopted)
 		if hash := jobHashes[o.Ref.Identity()]; hash != "" { // an entry from before those revisions no longer counts
@@ -104,7 +118,7 @@ func (u *update) setInventory(objects []engine.Object, jobHashes map[object.Ref]
 		if !u.history.isInstalled() { // the revisions that Adopted counts in have gone
 			e.Adopted = 0
 		}
-		if e.Retained && u.previous[e.Ref().Identity()] == nil {
+		if _, isLeft := entries[e.Ref().Identity()]; e.Retained && isLeft {
 			u.inventory = append(u.inventory, e.member())
 		}
 	}
@@ -132,6 +146,10 @@ func (u *update) entries() (entries []entry) {
 		e := entry{Address: m.Address, Adopted: m.Adopted, Tentative: m.Tentative, Retained: m.Retained}
 		// An entry has no hash, and is taken to be about the last manifest that has the Job.
 		hash, isDesired := jobHashes[m.Ref().Identity()]
+		// The failed revisions that have it may be trimmed before it is pruned.
+		if !isDesired && !u.inDeployed[u.keyOf(m.Ref().Object())] && u.isUnderWay() {
+			e.Retained = true
+		}
 		if m.Run != nil && !m.Run.HasSucceeded() && (!isDesired || hash == m.Run.Hash) {
 			e.Unfinished = u.revision.Version
 		}
@@ -140,6 +158,10 @@ func (u *update) entries() (entries []entry) {
 		}
 	}
 	return entries
+}
+
+func (u *update) isUnderWay() bool {
+	return u.desired.Number != 0 && u.revision.Info.Status.IsPending()
 }
 
 func (u *update) Save(ctx context.Context) (err error) {

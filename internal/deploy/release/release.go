@@ -46,8 +46,9 @@ type Source struct {
 	Values map[string]any
 	Gaps   manifest.Gaps
 	// Run is the plugin that renders the chart.
-	Run                       chart.Runner
-	CreateNamespace, SkipCRDs bool
+	Run             chart.Runner
+	CRDs            CRDPolicy
+	CreateNamespace bool
 }
 
 // A Revision is Helm's record of one install, upgrade or rollback.

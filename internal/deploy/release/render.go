@@ -35,7 +35,7 @@ func (r Release) newRenderer(ctx context.Context, source Source) (_ *renderer, e
 		return nil, err
 	}
 	r.Client.Secrets().LearnValues(w.Chart.Values)
-	if !source.SkipCRDs {
+	if source.CRDs != SkipCRDs {
 		w.crds, err = w.configured.CRDs()
 	}
 	return w, err

@@ -37,8 +37,10 @@ type update struct {
 	desired  *deploy.Desired
 	// inventory has the objects of the revisions in force, which are also in previous, and those that are retained.
 	inventory deploy.Inventory
-	previous  map[object.Ref]object.Object
+	previous  map[object.Ref][]object.Object
 	known     map[object.Ref]deploy.Member
+	// inDeployed has the objects of the last good revision, which is never trimmed. It and previous go by keyOf.
+	inDeployed map[object.Ref]bool
 }
 
 const unfinished = "It did not end"
@@ -46,7 +48,7 @@ const unfinished = "It did not end"
 // Load takes a pending revision of Salt's for failed, which it is once the lock is held.
 func (s store) Load(ctx context.Context, opts deploy.Options, goal deploy.Goal) (_ deploy.Record, err error) {
 	s.Options = opts
-	u := &update{store: s, goal: goal}
+	u := &update{store: s, goal: goal, previous: map[object.Ref][]object.Object{}, inDeployed: map[object.Ref]bool{}}
 	if u.history, err = u.loadHistory(ctx); err != nil {
 		return nil, err
 	}
@@ -126,14 +128,15 @@ func (u *update) Begin(ctx context.Context) error {
 	if lease.IsHeld(ctx) {
 		u.revision.Labels[leased] = "true"
 	}
-	limit := u.HistoryLimit
-	if u.goal.IsAutomatic { // Finish trims the history then
-		limit = 0
-	}
-	if err := u.create(ctx, u.revision, limit); err != nil {
+	if err := u.create(ctx, u.revision); err != nil {
 		return err
 	}
-	if err := u.Save(ctx); err != nil {
+	err := u.Save(ctx) // first, since the record has to name what only a trimmed revision did
+	// After a failure, Finish trims the history.
+	if err == nil && u.HistoryLimit != 0 && !u.goal.IsAutomatic {
+		err = u.purge(ctx, u.history.beyond(u.HistoryLimit-1))
+	}
+	if err != nil {
 		return errors.Join(err, u.markFailed(ctx, err.Error()))
 	}
 	return nil

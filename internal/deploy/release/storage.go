@@ -79,6 +79,21 @@ func (h History) inForce() History {
 	return h
 }
 
+// beyond returns the oldest revisions, without which some number would be left. As with Helm, the deployed one stays.
+func (h History) beyond(number int) History {
+	deployed := h.deployed()
+	others := slices.DeleteFunc(slices.Clone(h), func(r *Revision) bool { return r == deployed })
+	return others[:min(max(len(h)-number, 0), len(others))]
+}
+
+// deployed returns the good revision that is in force, or nil.
+func (h History) deployed() *Revision {
+	if inForce := h.inForce(); len(inForce) > 0 && inForce[0].Info.Status == common.StatusDeployed {
+		return inForce[0]
+	}
+	return nil
+}
+
 func revisionsIn(found []stored.Releaser) (history History) {
 	for _, each := range found {
 		if r, is := each.(*Revision); is && r.Info != nil && r.Chart != nil && r.Chart.Metadata != nil {
@@ -134,9 +149,8 @@ func List(ctx context.Context, c *kube.Client, namespace string) (latest []*Revi
 }
 
 // create stores a pending revision. That is Helm's lock: of two writers, one finds the number taken.
-func (r Release) create(ctx context.Context, next *Revision, historyLimit int) error {
+func (r Release) create(ctx context.Context, next *Revision) error {
 	return r.write(ctx, next, func(store *storage.Storage) error {
-		store.MaxHistory = historyLimit
 		err := store.Create(next)
 		if errors.Is(err, driver.ErrReleaseExists) {
 			return deploy.ErrChanged

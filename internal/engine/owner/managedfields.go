@@ -91,10 +91,11 @@ func (r ManagedFields) ownersOf(path fieldpath.Path) []entry {
 
 var replicas = fieldpath.MakePathOrDie("spec", "replicas")
 
-// IsAutoscaled reports whether the object's replicas were last scaled by a controller, and not by a person.
-func (r ManagedFields) IsAutoscaled() bool {
+// WasScaledByController reports that the replicas were last set through the scale subresource, and not by a person.
+// An autoscaler's manager has another name in each distribution.
+func (r ManagedFields) WasScaledByController() bool {
 	return slices.ContainsFunc(r.ownersOf(replicas), func(e entry) bool {
-		return e.Text("subresource") == "scale" && slices.Contains(autoscalers, e.manager())
+		return e.Text("subresource") == "scale" && !e.isByHand()
 	})
 }
 

@@ -22,6 +22,8 @@ const (
 	Update = "salt-update"
 	// Recreate owns the fields of a StatefulSet that is being recreated, until their owners get them back.
 	Recreate Manager = "salt-recreate"
+	// Helm is the manager of releases, as it is for the helm program.
+	Helm Manager = "helm"
 	// oldExtension is the field manager of saltext-kubernetes's typed calls.
 	oldExtension = "OpenAPI-Generator"
 	// kubectlClientSide is a `kubectl apply` without --server-side.
@@ -29,9 +31,6 @@ const (
 	// unrecorded is the server's name for whoever wrote an object that has no managedFields.
 	unrecorded = "before-first-apply"
 )
-
-// autoscalers are the HorizontalPodAutoscaler's controller, and KEDA, which scales to and from 0 beside one.
-var autoscalers = []string{"kube-controller-manager", "keda"}
 
 const maxName = 128
 
@@ -80,3 +79,8 @@ func (m Manager) adopts(e entry) bool {
 }
 
 func isSalts(name string) bool { return name == string(Default) || strings.HasPrefix(name, saltPrefix) }
+
+// isByHand reports the entry of a command that people run.
+func (e entry) isByHand() bool {
+	return strings.HasPrefix(e.manager(), "kubectl") || e.manager() == Update || e.manager() == oldExtension
+}

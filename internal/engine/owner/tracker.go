@@ -22,6 +22,12 @@ type Tracker struct {
 	Marks [][]string
 }
 
+// The annotations by which an object says which release it is in.
+const (
+	ReleaseName      = "meta.helm.sh/release-name"
+	ReleaseNamespace = "meta.helm.sh/release-namespace"
+)
+
 const (
 	argoTracking = string(annotation.ArgoTracking)
 	argoInstance = "argocd.argoproj.io/instance"
@@ -57,6 +63,11 @@ func ReleaseOf(o object.Object) string {
 		return o.Text(annotationPath(ReleaseNamespace)...) + "/" + name
 	}
 	return ""
+}
+
+// IsMarkedByHelm reports that it is Helm itself which has put an object into its release, and nothing that copies marks.
+func IsMarkedByHelm(o object.Object) bool {
+	return isSetBy(o, annotationPath(ReleaseName), func(manager string) bool { return manager == string(Helm) })
 }
 
 // helmTrackers puts Flux first, since only Flux may upgrade a release that it has made.

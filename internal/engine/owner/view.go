@@ -100,20 +100,24 @@ func lookup(o object.Object, path fieldpath.Path) (any, bool) {
 	var v any = map[string]any(o)
 	for _, step := range path {
 		found := false
-		if step.FieldName != nil {
-			parent, _ := v.(map[string]any)
-			v, found = parent[*step.FieldName]
-		} else {
-			list, _ := v.([]any)
-			if i := slices.IndexFunc(list, func(item any) bool { return identifies(step, item) }); i >= 0 {
-				v, found = list[i], true
-			}
-		}
-		if !found {
+		if v, found = childOf(v, step); !found {
 			return nil, false
 		}
 	}
 	return v, true
+}
+
+func childOf(v any, step fieldpath.PathElement) (any, bool) {
+	if step.FieldName != nil {
+		parent, _ := v.(map[string]any)
+		child, found := parent[*step.FieldName]
+		return child, found
+	}
+	list, _ := v.([]any)
+	if i := slices.IndexFunc(list, func(item any) bool { return identifies(step, item) }); i >= 0 {
+		return list[i], true
+	}
+	return nil, false
 }
 
 // IsUpToDate reports whether the manager owns exactly the fields of desired, and they have its values, so that applying

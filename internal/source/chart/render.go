@@ -40,8 +40,8 @@ type RenderContext struct {
 	Lookup Lookup `json:"-"`
 	// Later shifts `now` in every part, from year to second, to show which templates use the time.
 	Later bool
-	// WithNulls leaves nulls among the values, as Helm 3 does with some.
-	WithNulls bool
+	// AsHelm3 gives that version, and leaves nulls among the values, as Helm 3 does with some.
+	AsHelm3 bool
 }
 
 // FirstInstall returns the RenderContext of `helm template`.
@@ -98,7 +98,8 @@ func (c Configured) render(ctx context.Context, rc RenderContext) (r Rendering, 
 	if err != nil {
 		return r, locateInSchemas(c.Chart, err)
 	}
-	if rc.WithNulls {
+	if rc.AsHelm3 {
+		capabilities.HelmVersion.Version = "v3.0.0"
 		if values["Values"], err = util.MergeValues(c.Chart, c.Given); err != nil {
 			return r, err
 		}

@@ -31,6 +31,9 @@ const (
 	SyncFail Event = "SyncFail"
 )
 
+// Test is the event of a chart's tests.
+const Test Event = "test"
+
 // Pre is the event before the operation.
 func (o Operation) Pre() Event { return Event("pre-" + o) }
 

@@ -47,6 +47,9 @@ func (t Tool) runsOn(o object.Object, event Event) bool {
 	if t == ArgoCD {
 		return annotation.ArgoHook.Has(o, t.Word(event)) && !annotation.ArgoHook.Has(o, skip)
 	}
+	if event == Test && annotation.HelmHook.Has(o, "test-success") { // its name in Helm 2, which Helm still reads
+		return true
+	}
 	return event != Sync && event != SyncFail && annotation.HelmHook.Has(o, string(event))
 }
 

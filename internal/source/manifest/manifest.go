@@ -25,6 +25,8 @@ type Document struct {
 	Origin string
 	// Ambiguities are to be resolved before the object is written.
 	Ambiguities []Ambiguity
+	// IsFromChart says that it may have the faults that Helm 3 accepts.
+	IsFromChart bool
 	fields      python.Map
 }
 

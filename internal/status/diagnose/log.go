@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -98,13 +99,19 @@ func (s podSecrets) messageOf(event object.Object) string {
 
 var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
+// These stand in the place of a log, before the reason.
+const (
+	leftOut    = "Its log is left out, as it may hold values that cannot be hidden: "
+	unreadable = "Its log cannot be read: "
+)
+
 // logOf returns the end of a container's log, under a heading.
 func logOf(ctx context.Context, c *kube.Client, f ready.Fault, own podSecrets) []string {
 	if f.Started == "" {
 		return nil
 	}
 	if own.whyUnsafe != "" {
-		return []string{"Its log is left out, as it may hold values that cannot be hidden: " + own.whyUnsafe}
+		return []string{leftOut + own.whyUnsafe}
 	}
 	opts := corev1.PodLogOptions{Container: f.Container, Previous: f.Previous, TailLines: new(int64(maxLog))}
 	data, err := c.ReadLogs(ctx, f.Pod.Ref(), opts, maxLogBytes)
@@ -114,7 +121,7 @@ func logOf(ctx context.Context, c *kube.Client, f ready.Fault, own podSecrets) [
 		text = strings.TrimSpace(f.TerminationMessage)
 	}
 	if text == "" && err != nil {
-		return []string{"Its log cannot be read: " + oneLine(err.Error())}
+		return []string{unreadable + oneLine(err.Error())}
 	}
 	lines := []string{"Its log ends:"}
 	if f.Previous {
@@ -158,4 +165,44 @@ func Messages(ctx context.Context, c *kube.Client, events []object.Object) []str
 		}
 	}
 	return messages
+}
+
+// maxWholeLog is how many of a container's last lines Logs returns.
+const maxWholeLog = 1000
+
+// Logs returns those of a Pod, or of a Job's Pods, with their Secrets hidden. If there are several, each has a heading.
+func Logs(ctx context.Context, c *kube.Client, o object.Object) string {
+	pods := []object.Object{o}
+	if o.Ref().GroupKind() != registry.Pod {
+		pods = Related(ctx, c, o).Pods
+	}
+	var logs, headed []string
+	for _, pod := range pods {
+		statuses := slices.Concat(pod.Items("status", "initContainerStatuses"), pod.Items("status", "containerStatuses"))
+		for _, status := range statuses {
+			f := ready.Fault{Pod: pod, Container: status.Text("name")}
+			f.Started = cmp.Or(status.Text("state", "terminated", "startedAt"), status.Text("state", "running", "startedAt"))
+			if f.Started != "" {
+				log := wholeLog(ctx, c, f)
+				logs, headed = append(logs, log), append(headed, fmt.Sprintf("%s, container %s:\n%s", pod.Ref(), f.Container, log))
+			}
+		}
+	}
+	if len(logs) == 1 {
+		return logs[0]
+	}
+	return strings.Join(headed, "\n")
+}
+
+func wholeLog(ctx context.Context, c *kube.Client, f ready.Fault) string {
+	own := learnSecrets(ctx, c, f)
+	if own.whyUnsafe != "" {
+		return leftOut + own.whyUnsafe
+	}
+	opts := corev1.PodLogOptions{Container: f.Container, TailLines: new(int64(maxWholeLog))}
+	data, err := c.ReadLogs(ctx, f.Pod.Ref(), opts, maxLogBytes)
+	if err != nil {
+		return unreadable + oneLine(err.Error())
+	}
+	return own.clean(strings.TrimRight(colour.ReplaceAllString(string(data), ""), "\n"))
 }

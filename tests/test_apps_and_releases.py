@@ -31,6 +31,7 @@ def test_every_function_for_releases_answers_through_salt(release, minion):
     statuses = [each["status"] for each in release.call("helm_history")]
     assert statuses == ["superseded", "superseded", "deployed"]
     assert release.call("show_helm_release")["objects"] == {release.key("shop-web"): "present"}
+    assert release.call("helm_test") == {"revision": 3, "result": True, "tests": {}}
     listed = minion.call("kubernetes.helm_releases", release.ns)
     assert [each["name"] for each in listed] == ["shop"]
     assert release.remove().changes["deleted"] == {release.key("shop-web"): "deleted"}

@@ -15,7 +15,7 @@ import (
 func (s *set) bodyOf(it *item, fields owner.ManagedFields) (object.Object, owner.ManagedFields) {
 	body := it.Desired.Copy()
 	s.dropIgnored(body, fields)
-	it.leaveFilledIn(body, fields)
+	s.leaveFilledIn(it, body, fields)
 	if it.Complete != nil {
 		it.Complete(body, it.Live)
 	}

@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -63,7 +65,12 @@ func (s *set) hooksFor(ctx context.Context, it *item) []*item {
 			found = append(found, hook)
 		}
 	}
-	return append(found, s.hooksWithRightsFor(ctx, it)...)
+	found = append(found, s.hooksWithRightsFor(ctx, it)...)
+	runsPods := func(hook *item) bool { return registry.PodSpecOf(hook.Desired) != nil }
+	if found == nil && isImmutable(it.Err) && slices.ContainsFunc(hooks, runsPods) {
+		it.Err = fmt.Errorf("%w\nNo hook that runs first has the right to delete it", it.Err)
+	}
+	return found
 }
 
 func (s *set) couldBeCreated(ctx context.Context, it *item) bool {

@@ -11,10 +11,10 @@ import (
 )
 
 // leaveFilledIn keeps body from undoing what the cluster has filled in.
-func (it *item) leaveFilledIn(body object.Object, fields owner.ManagedFields) {
+func (s *set) leaveFilledIn(it *item, body object.Object, fields owner.ManagedFields) {
 	previous := it.PreviousManifests
 	// What Helm had given a value is the manager's by now. So the rest was empty in the release, or not there.
-	if it.TakesOver && previous == nil && owner.ReleaseOf(it.Live) != "" {
+	if (it.TakesOver || s.isOfRelease()) && previous == nil && owner.ReleaseOf(it.Live) != "" {
 		previous = []object.Object{it.Desired}
 	}
 	fields.LeavePlaceholders(body, previous)

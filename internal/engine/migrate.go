@@ -20,16 +20,19 @@ import (
 
 // migrationOf returns the one that an object may need.
 func (s *set) migrationOf(it *item) owner.Migration {
-	m := owner.Migration{Versions: it.hasLostVersions, Previous: it.PreviousManifests, Desired: it.Desired}
+	m := owner.Migration{Versions: it.hasLostVersions, FromOwnUpdates: it.IsFromChart && !it.IsOfHelm3}
 	switch {
-	case it.IsOfHelm3:
-	case it.TakesOver && s.Manager != owner.Helm:
-		m.FromHelm, m.FromOwnUpdates, m.Desired = true, it.IsFromChart, nil
+	case s.isOfRelease():
+		m.FromHelm, m.Previous, m.Desired = !it.IsOfHelm3, it.PreviousManifests, it.Desired
+	case it.TakesOver:
+		m.FromHelm = true
 	default:
-		m.FromHelm, m.FromOwnUpdates = s.Manager == owner.Helm && s.Owns != nil, it.IsFromChart
+		m.Previous, m.Desired = it.PreviousManifests, it.Desired
 	}
 	return m
 }
+
+func (s *set) isOfRelease() bool { return s.Manager == owner.Helm && s.Owns != nil }
 
 // migrate stores the owners that an object is to have.
 func (s *set) migrate(ctx context.Context, it *item) error {

@@ -62,7 +62,7 @@ var deployObstacleCases = deployCases{
 		d.useChart(M{"web": selectingApp("old")})
 		d.deploy()
 		d.useChart(merged(d.hookThatMay("get", "apps", "deployments"), M{"web": selectingApp("new")}))
-		d.noWrites(func() { d.contains(d.refusal(), "spec.selector is immutable") })
+		d.noWrites(func() { d.contains(d.refusal(), "spec.selector is immutable", "No hook that runs first has the right") })
 
 		d.useChart(merged(d.hookThatMay("delete", "apps", "deployments"), M{"web": selectingApp("new").With("spec.replicas", -1)}))
 		d.noWrites(func() { d.contains(d.refusal(), "Nothing was applied") })

@@ -38,7 +38,7 @@ func (e *env) installBetaWidgets() (one M) {
 func (d *deployer) upgradesAsPreviewed(key string, arguments ...any) (done result) {
 	d.Helper()
 	var diff string
-	d.noWrites(func() { diff = d.predicted(d.deploy(append(arguments, preview)...)).Changes[key].(M).Text("diff") })
+	d.noWrites(func() { diff = textOf(at(d.predicted(d.deploy(append(arguments, preview)...)).Changes[key], "diff")) })
 	done = d.deploy(arguments...)
 	d.equal(done.Changes.At("applied", key), "updated\n"+diff)
 	d.noWrites(func() { d.unchanged(d.deploy(arguments...)) })

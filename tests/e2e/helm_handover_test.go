@@ -175,3 +175,22 @@ func TestWhatOnlyHelm3CouldInstallIsRepairedAndUpgraded(t *testing.T) {
 	d.upgradesAsPreviewed(d.key(deploymentKind, "web"))
 	d.hasVariables("a")
 }
+
+func TestTakingOverLeavesTheFieldsOfOthersThanHelm(t *testing.T) {
+	d := setupApp(t)
+	d.deploy(configMap("a", "v", "1"))
+	d.patchAs("controller", d.pathOf("configmap", "a"), y("data: {v: '2', theirs: kept}"))
+	d.deploy(configMap("a", "v", "2"), withTakeOver)
+	d.deploy(configMap("a", "v", "3"), withTakeOver)
+	d.equal(d.dataOf("a"), M{"v": "3", "theirs": "kept"})
+}
+
+func TestAReinstallKeepsWhatWasFilledIntoAKeptSecret(t *testing.T) {
+	d := setupRelease(t)
+	d.useChart(M{"tls": annotated(tlsSecret(""), "helm.sh/resource-policy", "keep")})
+	d.helm(3, "install")
+	d.fillInKey()
+	d.helm(3, "uninstall")
+	d.deploy()
+	d.hasKey("the private key")
+}

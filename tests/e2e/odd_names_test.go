@@ -27,6 +27,7 @@ func callsAbout(name, namespace string) map[string]kw {
 		"exec":             address("command: 'true'"),
 		"create_token":     address("{}"),
 		"delete_app":       address("{}"),
+		"helm_test":        address("{}"),
 		"helm_history":     address("{}"),
 	}
 }

@@ -137,7 +137,7 @@ func chartArguments(call *salt.Call) source.ChartArguments {
 		Values: param.Values.IfDeclared(call), ValuesFiles: param.ValuesFiles.IfDeclared(call),
 		Repo: param.ChartRepo.IfDeclared(call), Version: param.ChartVersion.IfDeclared(call),
 		Keyring: param.Keyring.IfDeclared(call), ReleaseName: param.ReleaseName.IfDeclared(call),
-		SkipCRDs: param.SkipCRDs.IfDeclared(call),
+		Set: param.SetValues.IfDeclared(call), SkipCRDs: param.SkipCRDs.IfDeclared(call),
 		Credentials: source.Credentials{
 			Username: param.RepoUsername.IfDeclared(call), Password: param.RepoPassword.IfDeclared(call),
 			CA: param.RepoCA.IfDeclared(call), PlainHTTP: param.RepoPlainHTTP.IfDeclared(call),

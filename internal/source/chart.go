@@ -1,11 +1,8 @@
 package source
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -20,6 +17,8 @@ import (
 type ChartArguments struct {
 	Values      python.Map
 	ValuesFiles []string
+	// Set has texts as `helm --set` takes them.
+	Set []string
 	// Keyring is a location.
 	Repo, Version, Keyring, ReleaseName string
 	SkipCRDs                            bool
@@ -29,7 +28,7 @@ type ChartArguments struct {
 func (a ChartArguments) given() (names []string) {
 	for name, isGiven := range map[string]bool{
 		"values": a.Values != nil, "values_files": a.ValuesFiles != nil, "repo": a.Repo != "",
-		"version": a.Version != "",
+		"version": a.Version != "", "set": a.Set != nil,
 		"keyring": a.Keyring != "", "release_name": a.ReleaseName != "", "skip_crds": a.SkipCRDs,
 	} {
 		if isGiven {
@@ -109,59 +108,6 @@ func (l *loader) chartOptions(where string) (o chart.Options, err error) {
 		o.Values, err = l.values()
 	}
 	return o, err
-}
-
-// values merges the files in their order, and then the argument.
-func (l *loader) values() (values map[string]any, err error) {
-	for _, where := range l.Chart.ValuesFiles {
-		if values, err = l.mergeFile(values, strings.TrimSpace(where)); err != nil {
-			return nil, err
-		}
-	}
-	given := python.Plain(l.Chart.Values)
-	l.gaps.Add(given)
-	// By way of text, its numbers get the type that they would have in a file.
-	inline, err := json.Marshal(given)
-	if err != nil {
-		return nil, errors.New("'values' holds a number that JSON cannot write")
-	}
-	values, err = chart.MergeValues(values, string(inline))
-	l.Host.Secrets().LearnValues(values)
-	return values, err
-}
-
-func (l *loader) mergeFile(values map[string]any, where string) (map[string]any, error) {
-	if !location.MatchString(where) {
-		return nil, errors.New("each of 'values_files' must be a salt:// address, a URL or an absolute path")
-	}
-	cached, err := l.cache(where)
-	if err != nil {
-		return nil, err
-	}
-	f, name := cached[0], cached[0].name()
-	data, err := f.read()
-	if err != nil {
-		return nil, err
-	}
-	var rendered Rendered
-	if rendered.Text, err = manifest.Text(name, data); err == nil && l.Template != "" {
-		rendered, err = l.render(f, rendered.Text)
-		name += " (rendered)"
-	}
-	if err == nil {
-		err = l.texts.Add(name, rendered.Text)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if values, err = chart.MergeValues(values, rendered.Text); err != nil {
-		return nil, cmp.Or(manifest.CheckSyntax(name, rendered.Text), fmt.Errorf("%s: %w", name, err))
-	}
-	if l.Template != "" {
-		own, _ := chart.MergeValues(nil, rendered.Text) // which has just been read
-		l.gaps.Add(own)
-	}
-	return values, nil
 }
 
 // Credentials are for a repository or a registry. CA is a location.

@@ -29,10 +29,12 @@ var (
 		"A chart's values. They beat those of `values_files`.").RefusingNone()
 	ValuesFiles = salt.Optional("values_files", salt.TextList,
 		"Files of values, rendered by `template`. A later one wins.").RefusingNone()
+	SetValues = salt.Optional("set", salt.TextList,
+		"Values as `helm --set` takes them, such as `a.b=1`: one text, or a list. They beat `values`.").RefusingNone()
 	ChartRepo = salt.Optional("repo", salt.Text,
 		"The address of the repository or registry in which the chart is found by its name.")
 	ChartVersion = salt.Optional("version", salt.Name,
-		"The chart's version there, or a range. Without it a release or an app keeps the version that it has, and a new one gets the latest.").RefusingNone()
+		"The chart's version there, a range, or a registry's tag. Without it a release or an app keeps the version that it has, and a new one gets the latest.").RefusingNone()
 	Keyring = salt.Optional("keyring", salt.Name,
 		"A file of public keys, of which one must have signed the chart.").RefusingNone()
 	SkipCRDs      = salt.Flag("skip_crds", "Leave out the chart's `crds/`.")
@@ -49,8 +51,8 @@ var (
 	SkipHooks = salt.Flag("skip_hooks", "Run none of a chart's hooks.")
 
 	// ChartKeywords say how a chart that is a source is rendered.
-	ChartKeywords = salt.List(Values, ValuesFiles, ChartRepo, ChartVersion, Keyring, SkipCRDs, RepoUsername,
-		RepoPassword, RepoCA, RepoPlainHTTP, ReleaseName)
+	ChartKeywords = salt.List(Values, ValuesFiles, SetValues, ChartRepo, ChartVersion, Keyring, SkipCRDs,
+		RepoUsername, RepoPassword, RepoCA, RepoPlainHTTP, ReleaseName)
 	// PluginKeywords are ChartKeywords, and those of other plugins.
 	PluginKeywords = salt.List(ChartKeywords, PluginName, PluginInput)
 )

@@ -74,7 +74,13 @@ func changedValues(before, after map[string]any) []string {
 	if len(before)+len(after) == 0 {
 		return nil
 	}
-	return object.ChangedFields(before, after)
+	// A stored revision gives every number back as a float64, also a whole one from `set`.
+	asStored := func(values map[string]any) (stored map[string]any) {
+		data, _ := json.Marshal(values) // they came from JSON, YAML or Helm's parser
+		_ = json.Unmarshal(data, &stored)
+		return stored
+	}
+	return object.ChangedFields(asStored(before), asStored(after))
 }
 
 // withoutBlanks leaves out nulls and empty maps: versions of Helm differ in which of those they store.

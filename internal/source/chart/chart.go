@@ -43,7 +43,7 @@ type Access struct {
 type Options struct {
 	Access
 	Reference
-	Values map[string]any
+	Values TypedValues
 	// ReleaseName may be empty.
 	ReleaseName string
 	SkipCRDs    bool

@@ -22,7 +22,7 @@ type Runner func(context.Context, plugin.Request, *tree.FS) (plugin.Response, er
 // releaseOptions are the options of the plugin's request.
 type releaseOptions struct {
 	Chart     chartTree
-	Values    map[string]any
+	Values    TypedValues
 	Context   RenderContext
 	HasLookup bool
 }

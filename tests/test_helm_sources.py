@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -95,6 +96,37 @@ def test_every_form_of_a_local_chart_gives_the_same(minion, chart_repository, pu
     options = {"source": str(published), "namespace": "default", "test": True}
     assert minion.present(source_hash=digest, **options).result is None
     assert "does not match" in minion.present(source_hash="0" * 64, **options).comment
+
+
+def test_provenance_is_found_beside_an_archive_with_a_query(minion, chart_repository, published):
+    address = f"{chart_repository.open_repo}/{published.name}?sig=token-0815"
+    published.with_suffix(".tgz.prov").write_text("not signed")
+
+    message = refusal(minion, address, keyring=minion.write("no-keys.gpg", b""))
+
+    assert "'keyring' does not verify it" in message
+    assert "token-0815" not in message
+
+
+def test_set_takes_pillar_and_is_hidden(minion, ns, fresh):
+    chart = write_chart(minion, fresh)
+    sls = """
+        web:
+          kubernetes.helm_release_present:
+            - chart: CHART
+            - namespace: NAMESPACE
+            - set:
+              - greeting={{ pillar.db.ports[0] }}0000
+              - db.password=WORD
+    """
+    sls = textwrap.dedent(sls).replace("CHART", chart).replace("NAMESPACE", ns)
+
+    shown = [minion.sls(sls.replace("WORD", f"{each}-pw"))["web"] for each in ("first", "second")]
+
+    assert all(each.result and each.changes for each in shown)
+    assert "-pw" not in str(shown)
+    objects = rendered(minion, chart, set="greeting=54320000")
+    assert objects["ConfigMap/web-web"]["data"]["greeting"] == "54320000"
 
 
 def test_dependencies_are_fetched_as_helm_would(cluster, chart_repository, published, tmp_path):

@@ -135,6 +135,7 @@ func (l *loader) access(repo string) (access chart.Access, err error) {
 	if address, err := url.Parse(repo); err == nil {
 		word, _ := address.User.Password()
 		l.Host.Secrets().Add(word)
+		l.Host.Secrets().Add(address.RawQuery) // which may hold a token
 	}
 	if l.Chart.Credentials != (Credentials{}) {
 		if repo == "" {

@@ -150,14 +150,10 @@ func (l *loader) pin(where string, at *treePath) (*treePath, error) {
 		return new(l.onMaster(l.Saltenv)), nil
 	}
 	if at == nil {
-		cached, err := l.cache(where)
-		if err == nil && l.Chart.Keyring != "" {
-			_, err = l.cache(where + ".prov") // which Salt puts beside it
-		}
-		if err != nil {
+		var err error
+		if at, err = l.download(where); err != nil {
 			return nil, err
 		}
-		at = onDisk.at(cached[0].path)
 	}
 	if l.Hash == "" {
 		return at, nil
@@ -178,6 +174,29 @@ func (l *loader) pin(where string, at *treePath) (*treePath, error) {
 		return read(name)
 	}
 	return at, l.checkHash(file{location: where}, node.Content)
+}
+
+// download puts the file at a URL on the disk and, for a keyring, shows its provenance file beside it. Salt keeps that
+// elsewhere if the URL has a query.
+func (l *loader) download(where string) (*treePath, error) {
+	_, query, _ := strings.Cut(where, "?")
+	l.Host.Secrets().Add(query) // which may hold a token, and is in the name that Salt gives the file
+	cached, err := l.cache(where)
+	if err != nil {
+		return nil, err
+	}
+	at := onDisk.at(cached[0].path)
+	if l.Chart.Keyring == "" {
+		return at, nil
+	}
+	provenance, err := l.cache(chart.ProvenanceOf(where))
+	at.read = func(name string) ([]byte, error) {
+		if name == at.path+".prov" {
+			return provenance[0].read()
+		}
+		return onDisk.read(name)
+	}
+	return at, err
 }
 
 func (l *loader) program(name string) (p pluginhost.Program, err error) {

@@ -15,7 +15,7 @@ const chartNumbers = `
 	  filed: "{{ .Values.filed }} {{ kindOf .Values.filed }}"
 	`
 
-func withSet(items ...any) kw { return kw{"set": L(items)} }
+func withSet(items ...any) kw { return kw{"set": items} }
 
 func TestSetGivesWhatHelmDoes(t *testing.T) {
 	e := setup(t)

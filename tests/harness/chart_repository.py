@@ -37,7 +37,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        file = self.repository.folder / self.path.removeprefix("/charts/")
+        file = self.repository.folder / self.path.removeprefix("/charts/").partition("?")[0]
         if self.is_private and self.headers["Authorization"] != _BASIC:
             self.send_error(401)
         elif self.path.startswith("/charts/") and file.is_file():

@@ -58,7 +58,11 @@ type Loader struct {
 }
 
 // A packaged is a chart's archive and, if that was asked for, its provenance file.
-type packaged struct{ archive, provenance []byte }
+type packaged struct {
+	archive, provenance []byte
+	// manifestDigest is set if it has just come from a registry.
+	manifestDigest string
+}
 
 // Load returns a chart with its dependencies.
 func (l Loader) Load(ctx context.Context, ref Reference) (*Chart, error) {
@@ -100,6 +104,14 @@ func (l Loader) load(ctx context.Context, ref Reference, dependents []string) (*
 		}
 	}
 	return p.open(ref)
+}
+
+// ProvenanceOf returns the address of an archive's provenance file.
+func ProvenanceOf(address string) string {
+	if path, query, hasQuery := strings.Cut(address, "?"); hasQuery {
+		return path + ".prov?" + query
+	}
+	return address + ".prov"
 }
 
 func (p packaged) open(ref Reference) (*Chart, error) {

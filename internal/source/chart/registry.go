@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/registry"
@@ -21,7 +22,14 @@ type ociRepository struct {
 }
 
 // openRegistry keeps ctx, since Helm's client takes none.
-func openRegistry(ctx context.Context, ref Reference, r Repository, transport http.RoundTripper) (remote, error) {
+func openRegistry(ctx context.Context, ref Reference, r Repository) (ociRepository, error) {
+	if strings.Contains(ref.Repo, "?") {
+		return ociRepository{}, errors.New("a registry's address takes no query")
+	}
+	transport, err := r.transport()
+	if err != nil {
+		return ociRepository{}, err
+	}
 	path := strings.TrimRight(strings.TrimPrefix(ref.Repo, ociScheme), "/") + "/" + ref.Name
 	host, _, _ := strings.Cut(path, "/")
 	client := &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
@@ -41,12 +49,31 @@ func openRegistry(ctx context.Context, ref Reference, r Repository, transport ht
 	return ociRepository{opened, path}, err
 }
 
-func (r ociRepository) choose(_ context.Context, versions string) (string, error) {
+var tagName = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
+
+// pin asks each time where a tag such as "latest" points. As in Helm, "1.2" is a tag; here it is a range if there is
+// no such tag.
+func (r ociRepository) pin(_ context.Context, ref Reference) (Reference, error) {
+	if ref.Digest == "" && tagName.MatchString(ref.Version) {
+		switch tagged, err := r.client.Resolve(r.path + ":" + ref.Version); {
+		case err == nil:
+			ref.Digest = tagged.Digest.String()
+		case !errors.Is(err, errdef.ErrNotFound):
+			return ref, explainRegistry(err)
+		case ref.isKept:
+			return ref, noVersion(ref.Version)
+		}
+	}
+	if ref.Digest != "" {
+		ref.Version = "" // a tag says nothing of the chart's
+		return ref, nil
+	}
 	tags, err := r.client.Tags(r.path)
 	if err != nil {
-		return "", explainRegistry(err)
+		return ref, explainRegistry(err)
 	}
-	return chooseFrom(tags, versions)
+	ref.Version, err = chooseFrom(tags, ref.Version)
+	return ref, err
 }
 
 func (r ociRepository) download(_ context.Context, ref Reference) (p packaged, err error) {
@@ -61,7 +88,7 @@ func (r ociRepository) download(_ context.Context, ref Reference) (p packaged, e
 	case err != nil:
 		return p, explainRegistry(err)
 	}
-	return packaged{result.Chart.Data, result.Prov.Data}, nil
+	return packaged{result.Chart.Data, result.Prov.Data, result.Manifest.Digest}, nil
 }
 
 func explainRegistry(err error) error {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"strings"
-
-	"github.com/Masterminds/semver/v3"
 )
 
 // Versions keep a chart that is named without a version from being upgraded unasked.
@@ -46,7 +44,7 @@ func (v *Versions) labelled(name string) string {
 	prefix := Label + "=" + strings.ReplaceAll(name, "_", "+") + "-"
 	for key := range v.Installed {
 		version, isOfChart := strings.CutPrefix(strings.ReplaceAll(key, "_", "+"), prefix)
-		if _, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); isOfChart && err == nil {
+		if isOfChart && isVersion(version) {
 			return version
 		}
 	}

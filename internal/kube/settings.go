@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -199,11 +200,17 @@ func findPlugin(plugin *api.ExecConfig) error {
 	return nil
 }
 
-// inHome expands a leading ~/, as a shell would have.
+// inHome expands a leading ~/, as a shell would have. A minion that systemd starts has no HOME.
 func inHome(path string) string {
 	below, isInHome := strings.CutPrefix(path, "~/")
-	if home, err := os.UserHomeDir(); isInHome && err == nil {
+	if !isInHome {
+		return path
+	}
+	if home, err := os.UserHomeDir(); err == nil {
 		return filepath.Join(home, below)
+	}
+	if account, err := user.Current(); err == nil {
+		return filepath.Join(account.HomeDir, below)
 	}
 	return path
 }

@@ -29,20 +29,29 @@ type charts struct {
 	ctx    context.Context
 	access chart.Access
 	files  *files
-	// rendered has two renderings for each such file, and pass says which of them kustomize gets.
-	rendered map[string][2][]byte
+	// rendered has two renderings for each use of such a file, and pass says which of them kustomize gets.
+	rendered map[use][2][]byte
 	pass     int
+	// scopes has the current one of each such file.
+	scopes  map[string]scope
+	lineage lineage
 	// secrets are those among the charts' values.
 	secrets  []string
 	versions *chart.Versions
 }
 
+// A use is a chart's file in one scope. Two overlays may put one base into two namespaces.
+type use struct {
+	file string
+	scope
+}
+
 func (c *charts) has(file string) bool {
-	_, has := c.rendered[file]
+	_, has := c.scopes[file]
 	return has
 }
 
-func (c *charts) output(file string) []byte { return c.rendered[file][c.pass] }
+func (c *charts) output(file string) []byte { return c.rendered[use{file, c.scopes[file]}][c.pass] }
 
 func (c *charts) vary() bool {
 	for _, pair := range c.rendered {
@@ -60,18 +69,21 @@ func (c *charts) inflate(file string, data []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	k.FixKustomization()
+	within := c.lineage.enter(path.Dir(file), &k)
 	if len(k.HelmCharts) == 0 {
 		return data, nil
 	}
 	for i, entry := range k.HelmCharts {
 		resource := fmt.Sprintf("helmCharts.%d", i+1)
-		if output := path.Join(path.Dir(file), resource); !c.has(output) {
-			pair, err := c.render(path.Dir(file), cmp.Or(k.HelmGlobals, &types.HelmGlobals{}), entry)
+		output := use{path.Join(path.Dir(file), resource), within}
+		if _, isRendered := c.rendered[output]; !isRendered {
+			pair, err := c.render(path.Dir(file), cmp.Or(k.HelmGlobals, &types.HelmGlobals{}), entry, within)
 			if err != nil {
 				return nil, fmt.Errorf("%s: helmCharts: %w", file, err)
 			}
 			c.rendered[output] = pair
 		}
+		c.scopes[output.file] = within
 		k.Resources = append(k.Resources, resource)
 	}
 	k.HelmCharts, k.HelmGlobals = nil, nil
@@ -79,7 +91,7 @@ func (c *charts) inflate(file string, data []byte) ([]byte, error) {
 }
 
 func (c *charts) render(
-	directory string, globals *types.HelmGlobals, entry types.HelmChart,
+	directory string, globals *types.HelmGlobals, entry types.HelmChart, within scope,
 ) (pair [2][]byte, err error) {
 	loaded, err := c.load(path.Join(directory, cmp.Or(globals.ChartHome, types.HelmDefaultHome)), entry)
 	if err != nil {
@@ -103,11 +115,13 @@ func (c *charts) render(
 	apiVersions := slices.Concat(common.DefaultVersionSet, entry.ApiVersions)
 	cluster := plugin.Cluster{Version: entry.KubeVersion, APIVersions: apiVersions}
 	name := cmp.Or(entry.ReleaseName, entry.NameTemplate, "release-name")
-	first, again, err := configured.Twice(c.ctx, chart.FirstInstall(name, cmp.Or(entry.Namespace, "default"), cluster))
+	namespace := cmp.Or(entry.Namespace, within.nearest, "default")
+	first, again, err := configured.Twice(c.ctx, chart.FirstInstall(name, namespace, cluster))
 	for i, objects := range [][]plugin.Object{first, again} {
 		for _, o := range slices.Concat(crds, objects) {
 			isSkipped := entry.SkipHooks && hook.Helm.Marks(o.Fields) || entry.SkipTests && hook.IsTest(o.Fields)
 			if !isSkipped {
+				within.place(o.Fields, namespace)
 				text, _ := object.KubectlYAML(o.Fields) // it came from YAML
 				pair[i] = append(append(pair[i], "---\n"...), text...)
 			}

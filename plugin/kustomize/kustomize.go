@@ -15,14 +15,14 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
-// Render is a plugin.Renderer. It gives what `kubectl kustomize --enable-helm` would.
+// Render is a plugin.Renderer. It gives what `kustomize build --enable-helm` would.
 func Render(ctx context.Context, request plugin.Request) (response plugin.Response, err error) {
 	var options chart.Options
 	if err := json.Unmarshal(request.Options, &options); err != nil {
 		return response, err
 	}
 	files := &files{FileSystem: filesys.MakeFsOnDisk(), request: request, read: map[string][]byte{}}
-	files.charts = &charts{ctx: ctx, access: options.Access, files: files, rendered: map[string][2][]byte{}}
+	files.charts = &charts{ctx: ctx, access: options.Access, files: files, rendered: map[use][2][]byte{}}
 	files.charts.versions = chart.NewVersions(request.Versions)
 	if response.Objects, err = build(files); err == nil && files.charts.vary() {
 		// A patch may well have put a fixed value in the place of a random one.
@@ -34,6 +34,7 @@ func Render(ctx context.Context, request plugin.Request) (response plugin.Respon
 }
 
 func build(files *files) (objects []plugin.Object, err error) {
+	files.charts.lineage, files.charts.scopes = nil, map[string]scope{}
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified // as kubectl has it
 	built, err := krusty.MakeKustomizer(options).Run(files, path.Join(mount, files.request.Path))

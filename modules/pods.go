@@ -22,14 +22,18 @@ import (
 var podName = param.Name.WithHelp(
 	"The Pod, or a workload such as `deploy/web` for its newest Pod, which is a ready one if there is any.")
 
-// onPod returns a handler that finds the call's Pod first.
-func onPod(run func(context.Context, *salt.Call, *kube.Client, object.Ref) (any, error)) salt.Handler {
+// onPod returns a handler that first finds the call's Pod and, unless the call names one, its container.
+func onPod(run func(context.Context, *salt.Call, *kube.Client, object.Ref, string) (any, error)) salt.Handler {
 	return binding.Connected(func(ctx context.Context, call *salt.Call, c *kube.Client) (any, error) {
 		target, err := workload.FindPod(ctx, c, param.InNamespace.Of(call), podName.Of(call))
 		if err != nil {
 			return nil, err
 		}
-		return run(ctx, call, c, target)
+		chosen, err := pod.ChooseContainer(ctx, c, target, container.Of(call))
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, call, c, target, chosen)
 	})
 }
 
@@ -48,9 +52,9 @@ var logs = salt.Function{
 	Effect:         salt.ReadOnly,
 	IgnoresUnknown: true,
 	Redaction:      salt.ShowsSecrets,
-	Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
+	Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref, in string) (any, error) {
 		log, err := c.ReadLogs(ctx, target, corev1.PodLogOptions{
-			Container:    container.Of(call),
+			Container:    in,
 			Previous:     previous.Of(call),
 			SinceSeconds: sinceSeconds.OrNil(call),
 			TailLines:    param.TailLines.OrNil(call),
@@ -81,9 +85,9 @@ func copying(name, example string, move func(pod.Copy, context.Context, *kube.Cl
 		Example: fmt.Sprintf("salt '*' %s db-0 %s namespace=shop", name, example),
 		Params:  salt.List(podName, sourcePath, destinationPath, param.InNamespace, container),
 		Effect:  salt.Irreversible,
-		Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
+		Run: onPod(func(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref, in string) (any, error) {
 			return map[string]any{"retcode": 0}, move(pod.Copy{
-				Pod: target, Container: container.Of(call), Warn: call.Warn,
+				Pod: target, Container: in, Warn: call.Warn,
 				Source: sourcePath.Of(call), Destination: destinationPath.Of(call),
 			}, ctx, c)
 		}),
@@ -94,10 +98,11 @@ func copying(name, example string, move func(pod.Copy, context.Context, *kube.Cl
 var (
 	command = salt.Required("command", commandLine,
 		"Text, which `sh -c` runs, or a list of a program and its arguments.")
-	container = salt.Optional("container", salt.Text, "The container, if the Pod has several.")
-	stdin     = salt.Optional("stdin", salt.Bytes, "The command's input, which is then closed.")
-	tty       = salt.Flag("tty", "Give the command a terminal, which merges stderr into stdout.")
-	image     = salt.Optional("image", salt.Name,
+	container = salt.Optional("container", salt.Text,
+		"The container, if the Pod has several and no `kubectl.kubernetes.io/default-container`.")
+	stdin = salt.Optional("stdin", salt.Bytes, "The command's input, which is then closed.")
+	tty   = salt.Flag("tty", "Give the command a terminal, which merges stderr into stdout.")
+	image = salt.Optional("image", salt.Name,
 		"Run the command in a new ephemeral container of this image, such as busybox, which shares the container's processes.")
 	commandTimeout = param.WaitTimeout.WithHelp("Seconds to wait for the command; 0 waits for ever.")
 	ignoreRetcode  = salt.Flag("ignore_retcode", "Let the job succeed although the command fails, as for `cmd.run`.")
@@ -125,10 +130,10 @@ func execAlias() salt.Function {
 	return f
 }
 
-func runExec(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref) (any, error) {
+func runExec(ctx context.Context, call *salt.Call, c *kube.Client, target object.Ref, in string) (any, error) {
 	result, err := pod.Exec(ctx, c, target, pod.ExecOptions{
 		Command:   command.Of(call),
-		Container: container.Of(call),
+		Container: in,
 		Image:     image.Of(call),
 		Stdin:     stdin.Of(call),
 		TTY:       tty.Of(call),

@@ -14,7 +14,7 @@ import (
 
 var (
 	envVariables  = salt.Required("env", variables, "A map of names to text, or to a map with `valueFrom`.")
-	container     = salt.Optional("container", salt.Name, "The container's name, unless there is only one.")
+	container     = salt.Optional("container", salt.Name, "The container's name, unless there is only one, or a default one.")
 	initContainer = salt.Optional("init_container", salt.Name, "Instead, an init container's name.")
 )
 

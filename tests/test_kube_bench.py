@@ -48,6 +48,17 @@ def test_one_job_fills_the_cache(auditor, cluster, ns, cache):
     assert (found[2]["status"], requests) == ("ERROR", [])
 
 
+def test_results_are_read_from_the_default_container(auditor, cluster, ns):
+    schedule(cluster, ns, "echo", REPORT)
+    template = {
+        "metadata": {"annotations": {"kubectl.kubernetes.io/default-container": "kube-bench"}},
+        "spec": {"containers": [{"name": "proxy", "image": node.IMAGE, "command": ["true"]}]},
+    }
+    patch = json.dumps({"spec": {"jobTemplate": {"spec": {"template": template}}}})
+    cluster.kubectl("patch", "cronjob", "kube-bench", "-n", ns, "-p", patch)
+    assert auditor.call("kube_bench_cache.status_for_check", "1.1")["status"] == "PASS"
+
+
 def test_examples_in_the_help(auditor, cluster, ns, cache):
     schedule(cluster, ns, "echo", REPORT.replace('"1.1"', '"1.2.3"'))
     docs = auditor.call("sys.doc", "kube_bench_cache.*")

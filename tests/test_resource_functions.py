@@ -32,6 +32,12 @@ def web_pod(cluster, needs_node):
     for each in (objects.deployment("unready", 1, **never_ready), objects.deployment("rolled")):
         cluster.kubectl("create", "-n", "act", "-f", "-", stdin=each)
     cluster.kubectl("create", "-n", "act", "-f", "-", stdin=objects.deployment("sample"))
+    pair = objects.deployment("pair", 1)
+    template = pair["spec"]["template"]
+    template["metadata"]["annotations"] = {"kubectl.kubernetes.io/default-container": "second"}
+    second = {"name": "second", "image": IMAGE, "env": [{"name": "WHO", "value": "second"}]}
+    template["spec"]["containers"].append(second)
+    cluster.kubectl("create", "-n", "act", "-f", "-", stdin=pair)
     (name,) = run_deployment(cluster, "act", "web", 1)
     wait_until(
         lambda: cluster.kubectl("create", "-n", "act", "-f", "-", stdin=objects.widget("act")),
@@ -66,6 +72,11 @@ def at(salt):
         return returns[target]
 
     return result
+
+
+def test_command_runs_in_the_default_container(at, cluster):
+    cluster.kubectl("wait", "--for=condition=Available", "-n", "act", "deployment/pair")
+    assert at("deployment:act:pair", "kuberesource_cmd.run_stdout", "echo $WHO").strip() == "second"
 
 
 def test_commands(at):

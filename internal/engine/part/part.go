@@ -96,7 +96,7 @@ type Container struct {
 	live object.Object
 }
 
-// FindContainer returns the container of a name, or the only one if name is empty.
+// FindContainer returns the container of a name, or if name is empty the default one, or the only one.
 func FindContainer(o object.Object, name string, isInit bool) (Container, error) {
 	spec, field, noun := registry.PodSpecOf(o), "containers", "container"
 	if spec == nil {
@@ -106,10 +106,11 @@ func FindContainer(o object.Object, name string, isInit bool) (Container, error)
 		field, noun = "initContainers", "init container"
 	}
 	list := slices.Concat(spec, object.Path{field})
+	isDefault := func(each object.Object) bool { return each.Text("name") == registry.DefaultContainer(o) }
 	var names []string
 	for _, each := range o.Items(list...) {
 		names = append(names, each.Text("name"))
-		if each.Text("name") == name || name == "" && len(o.Items(list...)) == 1 {
+		if each.Text("name") == name || name == "" && (len(o.Items(list...)) == 1 || isDefault(each)) {
 			return Container{list, each}, nil
 		}
 	}

@@ -106,7 +106,8 @@ func jobOf(cronJob object.Object) object.Object {
 // readLogs fails unless every Pod has results, or a Node that fails a control could go unseen.
 func readLogs(ctx context.Context, c *kube.Client, pods []object.Object) (report Report, err error) {
 	for _, p := range pods {
-		log, err := c.ReadLogs(ctx, p.Ref(), corev1.PodLogOptions{}, pod.MaxOutput)
+		opts := corev1.PodLogOptions{Container: registry.DefaultContainer(p)}
+		log, err := c.ReadLogs(ctx, p.Ref(), opts, pod.MaxOutput)
 		if err != nil {
 			return nil, err
 		}

@@ -95,7 +95,7 @@ func (e *env) pathIn(apiVersions []string, kind, name string) string {
 func (e *env) pathOf(kind, name string) string {
 	e.Helper()
 	if plural, group, isCustom := strings.Cut(kind, "."); isCustom {
-		return e.pathIn([]string{group + "/v1"}, plural, name)
+		return e.pathIn([]string{group + "/v1", group + "/v1alpha1"}, plural, name)
 	}
 	return e.pathIn(builtInVersions, kind, name)
 }

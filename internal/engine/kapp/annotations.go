@@ -95,6 +95,9 @@ func Groups(o object.Object) []string {
 			groups = append(groups, fillIn(BuiltInGroups+name, o))
 		}
 	}
+	if IsInstaller(o) {
+		groups = append(groups, BuiltInGroups+installerGroups[o.Ref().GroupKind()])
+	}
 	return groups
 }
 

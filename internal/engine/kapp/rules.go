@@ -37,6 +37,7 @@ func (r rebaseRule) problem() string {
 
 // Rebase copies into o the fields that the rules take from live, which may be nil.
 func (c *Config) Rebase(o, live object.Object) {
+	keepPullSecret(o, live)
 	for _, rule := range c.RebaseRules {
 		if !slices.Contains(rule.Sources, "existing") || !rule.ResourceMatchers.match(o) {
 			continue

@@ -56,6 +56,7 @@ func (n Names) Rewrite(o object.Object) error {
 		parent[key] = cmp.Or(n[target.Identity()], target.Name)
 	}
 	registry.VisitUses(o, rename)
+	visitCarvelUses(o, rename)
 	if secrets := registry.For(registry.Secret); len(n) > 0 {
 		for _, path := range pullSecretsOf(o) {
 			secrets.VisitNamed(o, path, rename)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/kapp"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
@@ -37,22 +38,18 @@ func Writing(objects []object.Object, isExpected func(i int) bool, warn func(i i
 }
 
 // Deleting returns a Place for each object. Those whose operator must finalize them are deleted before all workloads,
-// unless a rule says otherwise.
+// and Carvel's installers before all accounts and rights, unless a rule says otherwise.
 func Deleting(objects []object.Object, needsOperator func(i int) bool) ([]Place, error) {
 	g, err := newGraph(objects, remove, func(int, string) {})
 	if err != nil {
 		return nil, err
 	}
-	for i := range objects {
-		if !needsOperator(i) {
-			continue
+	for i, o := range objects {
+		if needsOperator(i) {
+			g.putBefore(i, func(j int) bool { return registry.For(g.refs[j].GroupKind()).PodTemplate != nil })
 		}
-		earlier := map[int]bool{}
-		g.collect(i, earlier)
-		for j := range objects {
-			if registry.For(g.refs[j].GroupKind()).PodTemplate != nil && !earlier[j] {
-				g.add(j, i)
-			}
+		if kapp.IsInstaller(o) {
+			g.putBefore(i, func(j int) bool { return kapp.OutlastsInstallers(objects[j]) })
 		}
 	}
 	return g.waves(func(i int) registry.Stage { return -g.stage(i) })
@@ -68,6 +65,17 @@ func (g *graph) stage(i int) registry.Stage { return registry.For(g.refs[i].Grou
 func (g *graph) add(later, earlier int) {
 	if later != earlier {
 		g.places[later].After = append(g.places[later].After, earlier)
+	}
+}
+
+// putBefore puts an object before those that match, except where that would make a cycle.
+func (g *graph) putBefore(i int, matches func(j int) bool) {
+	earlier := map[int]bool{}
+	g.collect(i, earlier)
+	for j := range g.refs {
+		if matches(j) && !earlier[j] {
+			g.add(j, i)
+		}
 	}
 }
 

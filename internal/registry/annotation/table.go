@@ -33,6 +33,7 @@ const (
 	KappChangeGroup      Key = KappPrefix + "change-group"
 	KappChangeRule       Key = KappPrefix + "change-rule"
 	KappNoBuiltInGroups  Key = KappPrefix + "disable-default-change-group-and-rules"
+	KappNoSecretgenRules Key = KappPrefix + "disable-default-secretgen-rebase-rules"
 	KappCreateStrategy   Key = KappPrefix + "create-strategy"
 	KappUpdateStrategy   Key = KappPrefix + "update-strategy"
 	KappDeleteStrategy   Key = KappPrefix + "delete-strategy"
@@ -142,6 +143,7 @@ var table = []row{
 	{KappChangeGroup, "", Apps | Manifests, "puts the object in a group, for `change-rule`", false},
 	{KappChangeRule, "", Apps | Manifests, ordering, false},
 	{KappNoBuiltInGroups, "", Apps | Manifests, "the object is in none of kapp's built-in groups", false},
+	{KappNoSecretgenRules, "", Apps, "a pull secret that secretgen-controller fills is written as it is", false},
 	{KappCreateStrategy, "fallback-on-update fallback-on-update-or-noop", Apps, asAlways, false},
 	{KappUpdateStrategy, "fallback-on-replace", Apps, replacement, false},
 	{KappUpdateStrategy, "always-replace", Apps, "any change replaces the object, within the limits of `replace`", false},

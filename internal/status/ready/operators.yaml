@@ -78,6 +78,16 @@
   retrying: status.conditions.exists(c, c.type.endsWith('Error') && c.status == 'True')
   current: "true"
 
+# Carvel's kapp-controller, which tries again after an error
+- apiVersion: kappctrl.k14s.io
+  kind: App
+  inProgress: &carvelWorks >-
+    self.?status.?observedGeneration.orValue(0) != metadata.generation || status.condition('Reconciling').status == 'True'
+  retrying: &carvelFailed "['ReconcileFailed', 'DeleteFailed'].exists(c, status.condition(c).status == 'True')"
+  message: &carvelError status.usefulErrorMessage
+- {apiVersion: packaging.carvel.dev, kind: PackageInstall, inProgress: *carvelWorks, retrying: *carvelFailed, message: *carvelError}
+- {apiVersion: packaging.carvel.dev, kind: PackageRepository, inProgress: *carvelWorks, retrying: *carvelFailed, message: *carvelError}
+
 # cert-manager and trust-manager
 - apiVersion: cert-manager.io
   kind: Certificate

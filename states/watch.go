@@ -8,11 +8,13 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/workload"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -116,7 +118,7 @@ func restartFound(ctx context.Context, call *salt.Call, e *engine.Engine, found 
 func restartIfWatched(
 	ctx context.Context, call *salt.Call, c *kube.Client, changes engine.Changes, outcome salt.Outcome,
 ) (salt.Outcome, error) {
-	if !slices.ContainsFunc(changes, keepsItsPods) {
+	if !slices.ContainsFunc(changes, isRestartable) {
 		return outcome, nil
 	}
 	if fired, err := call.Ask("watch_has_fired"); err != nil || fired != true {
@@ -130,7 +132,17 @@ func keepsItsPods(change engine.Change) bool {
 	return isRestartable(change) && change.Live != nil && change.Action != engine.Replace && sameTemplate
 }
 
-// restartAll restarts the workloads that are due, and adds that to their changes and to an outcome.
+// A watchedWorkload is a workload of one state in one state run.
+type watchedWorkload struct {
+	state string
+	ref   object.Ref
+}
+
+// newPods has each watchedWorkload that has got new Pods: true if by a restart, and false if by its state's own write.
+type newPods struct{ sync.Map }
+
+// restartAll restarts the workloads that are due, and adds that to their changes and to an outcome. With retry, Salt
+// runs a state again and keeps only the last changes, so a restart is made once, and reported by each attempt.
 func restartAll(
 	ctx context.Context, call *salt.Call, c *kube.Client, changes engine.Changes, outcome salt.Outcome,
 	isDue func(engine.Change) bool,
@@ -139,21 +151,26 @@ func restartAll(
 	if c.IsDryRun() {
 		verb, remark = "would restart", "Pods would be restarted"
 	}
-	restarted := map[string]any{}
-	var err error
+	restarted, done := map[string]any{}, salt.Shared[newPods](call.Job)
+	if c.IsDryRun() {
+		done = &newPods{}
+	}
+	state, err := salt.As[string](call.Ask("state_key"))
 	for i, change := range changes {
-		if err != nil || !isDue(change) {
+		if err != nil || !isRestartable(change) {
 			continue
 		}
-		if why := ready.WhyNoRollout(change.Result); why != "" {
-			call.Warn(fmt.Sprintf("%s is not restarted, since %s", change.Ref, why))
-			continue
+		key := watchedWorkload{state, change.Ref}
+		if !isDue(change) {
+			done.LoadOrStore(key, false)
+		} else if _, isDone := done.Load(key); !isDone {
+			if why := ready.WhyNoRollout(change.Result); why != "" {
+				call.Warn(fmt.Sprintf("%s is not restarted, since %s", change.Ref, why))
+			} else if err = restartChange(ctx, c, &changes[i]); err == nil {
+				done.Store(key, true)
+			}
 		}
-		if !c.IsDryRun() {
-			changes[i].Result, err = workload.Restart(ctx, c, change.Ref)
-		}
-		changes[i].Action = engine.Update
-		if err == nil {
+		if isRestarted, _ := done.Load(key); isRestarted == true {
 			restarted[change.Ref.Key()] = verb
 		}
 	}
@@ -163,6 +180,14 @@ func restartAll(
 	all := map[string]any{"restarted": restarted}
 	maps.Copy(all, outcome.Changes)
 	return salt.Outcome{Comment: strings.TrimSpace(outcome.Comment + "\n" + remark), Changes: all}, err
+}
+
+func restartChange(ctx context.Context, c *kube.Client, change *engine.Change) (err error) {
+	change.Action = engine.Update
+	if !c.IsDryRun() {
+		change.Result, err = workload.Restart(ctx, c, change.Ref)
+	}
+	return err
 }
 
 // watchRestarter restarts the workloads of an app or a release for its watch requisite, between

@@ -122,6 +122,8 @@ func (e *env) answer(callback string, arguments L, statesOfRun []step) (any, err
 		}
 	case "clear_file_lists":
 		return true, nil
+	case "state_key":
+		return fresh(), nil
 	case "watch_has_fired":
 		return false, nil
 	}

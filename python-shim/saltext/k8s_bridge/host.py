@@ -92,6 +92,14 @@ class Host:
         low, running = (self._dunders.get(name) or {} for name in ("__low__", "__running__"))
         return requisites.watch_has_fired(low, running)
 
+    def state_key(self) -> str:
+        """The same for each attempt of a state and for its mod_watch, but not in another run."""
+        low, running = (self._dunders.get(name) or {} for name in ("__low__", "__running__"))
+        # The ID of a run is an address in memory, which a later one may get too.
+        started = next((result.get("start_time") for result in running.values()), None)
+        run = self._dunders.get("__instance_id__")
+        return repr((run, started, low.get("__id__"), low.get("name")))
+
     def pillar(self) -> Any:
         return self._dunders["__pillar__"].value()
 

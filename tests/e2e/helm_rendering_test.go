@@ -120,3 +120,21 @@ func TestAFailingTestFailsTheDeploy(t *testing.T) {
 	d.equal(d.dataOf("shop-web")["greeting"], "hello")
 	d.hasStatuses("superseded", "failed", "deployed")
 }
+
+func TestNumbersKeepTheTypesThatHelmGaveThem(t *testing.T) {
+	eachInstaller(t, helmMajors, func(d *deployer, major int) {
+		d.useChart(M{"dice": chartDice(), "a": `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {
+			id: "{{ .Values.id }}", size: "{{ printf "%.0f" .Values.size }}", port: "{{ printf "%d" (first .Values.ports) }}",
+			kube: "{{ .Capabilities.KubeVersion.Major }}"}}`})
+		file := d.path(d.write("values.yaml", "size: 5000000"))
+		d.helm(major, "install", "--set", "id=12345678,ports[0]=80", "--values", file)
+		d.unchanged(d.deploy(withValues("{id: 12345678, size: 5000000, ports: [80]}")))
+
+		for _, id := range []string{"12345678", "87654321"} {
+			values := withValues("{id: " + id + ", size: 5000000, ports: [80], greeting: hi}")
+			d.changed(d.deploy(values))
+			d.equal(d.dataOf("a"), M{"id": id, "size": "5000000", "port": "80", "kube": "1"})
+			d.unchanged(d.deploy(values))
+		}
+	})
+}

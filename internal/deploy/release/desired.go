@@ -86,7 +86,11 @@ func (u *update) chooseOrRender(ctx context.Context) (err error) {
 	if u.outcomes.LastGood().Number == 0 {
 		d.Operation = hook.Install
 	}
-	return u.renderer.render(ctx, u.revision, d.Operation)
+	typed, err := u.renderer.withNumbersOf(ctx, u.history.find(u.outcomes.Running().Number))
+	if err != nil {
+		return err
+	}
+	return typed.render(ctx, u.revision, d.Operation)
 }
 
 func (u *update) checkNotRejected(ctx context.Context) error {

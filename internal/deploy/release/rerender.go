@@ -62,6 +62,21 @@ var errNoRendering = errors.New("it cannot be rendered now")
 // rendersAlike reports whether the chart would still give a revision's objects. It passes over the fields that are
 // random, tell the time, or depend on `lookup`, on the version of Helm or on the release's own CRDs.
 func (r *renderer) rendersAlike(ctx context.Context, revision *Revision) (bool, error) {
+	isAlike, err := r.hasSampleLike(ctx, revision)
+	if isAlike || err != nil && !errors.Is(err, errNoRendering) {
+		return isAlike, err
+	}
+	switch typed, failure := r.withNumbersOf(ctx, revision); {
+	case failure != nil:
+		return false, failure
+	case typed == r:
+		return false, err
+	default:
+		return typed.hasSampleLike(ctx, revision)
+	}
+}
+
+func (r *renderer) hasSampleLike(ctx context.Context, revision *Revision) (bool, error) {
 	stored, err := outputOf(chart.Rendering{Manifest: revision.Manifest, Hooks: revision.Hooks})
 	if err != nil {
 		return false, err
@@ -158,10 +173,11 @@ func (o output) isAmong(samples []output) bool {
 	return samples != nil
 }
 
+func (o output) differences(other output, template string) []string {
+	return object.ChangedFields(object.Object{"objects": o[template]}, object.Object{"objects": other[template]})
+}
+
 func (o output) couldComeFrom(template string, samples []output) bool {
-	differences := func(one, other output) []string {
-		return object.ChangedFields(object.Object{"objects": one[template]}, object.Object{"objects": other[template]})
-	}
 	// Whether an object is there at all may depend on a lookup.
 	hasOtherCount := func(sample output) bool { return len(sample[template]) != len(o[template]) }
 	alike := slices.DeleteFunc(slices.Clone(samples), hasOtherCount)
@@ -170,9 +186,9 @@ func (o output) couldComeFrom(template string, samples []output) bool {
 	}
 	var varying []string
 	for _, other := range alike[1:] {
-		varying = append(varying, differences(alike[0], other)...)
+		varying = append(varying, alike[0].differences(other, template)...)
 	}
-	return !slices.ContainsFunc(differences(alike[0], o), func(field string) bool {
+	return !slices.ContainsFunc(alike[0].differences(o, template), func(field string) bool {
 		return !slices.ContainsFunc(varying, func(name string) bool {
 			return name == field || strings.HasPrefix(field, name+".") || strings.HasPrefix(field, name+"[")
 		})

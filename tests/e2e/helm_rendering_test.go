@@ -99,6 +99,7 @@ func TestHelmTestReturnsEachResultAndLog(t *testing.T) {
 	d.equal(L{reply.GetRetcode(), failed["result"], failed.At("tests", "Pod a", "result")}, L{1, false, false})
 	d.equal(failed.At("tests", "Job b"), M{"result": true, "log": "from the Job"})
 	d.contains(failed.At("tests", "Pod a", "log"), "a saw ")
+	d.contains(failed.At("tests", "Pod a", "comment"), "failed: it has ended\n  Pod a, container main")
 	d.lacks(failed, "very-secret")
 	d.matches(d.helm(4, "status"), `(?s)TEST SUITE: +a\n[^S]*Started.*?Phase: +Failed`)
 

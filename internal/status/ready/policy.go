@@ -112,6 +112,9 @@ func (p Policy) Check(o object.Object) (string, error) {
 	}
 	for _, criterion := range p.Criteria {
 		if reason, err := criterion(o); reason != "" || err != nil {
+			if fmt.Sprint(err) == fmt.Sprint(failure) { // as a criterion may go by the kind's rule
+				return reason, err
+			}
 			return reason, errors.Join(err, failure)
 		}
 	}

@@ -5,9 +5,12 @@ import (
 	"context"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
@@ -67,12 +70,10 @@ func (r *run) deadWebhooks(ctx context.Context) (dead []engine.Object) {
 		return nil
 	}
 	var refusals []error
-	record := kube.Secrets.Ref(r.Namespace, r.RecordName)
-	for _, o := range append(r.hooks.due(r.hooks.operation.Pre()), r.leaseRef().Object(), record.Object()) {
-		if change, err := r.hooks.address(ctx, o); err == nil {
-			_, err = r.Client.DryRun().Create(kube.WithoutWebhookRetries(ctx), change.Resource, change.Desired, owner.Update)
-			refusals = append(refusals, err)
-		}
+	record := cmp.Or(r.desired.StoredIn, r.RecordName)
+	own := []object.Object{r.leaseRef().Object(), kube.Secrets.Ref(r.Namespace, record).Object()}
+	for _, o := range slices.Concat(r.hooks.due(r.hooks.operation.Pre()), own) {
+		refusals = append(refusals, r.tryWrites(ctx, o)...)
 	}
 	for _, o := range r.pruning.delete {
 		if slices.ContainsFunc(refusals, func(err error) bool { return engine.HasDeadWebhook(o.Live, err) }) {
@@ -80,4 +81,24 @@ func (r *run) deadWebhooks(ctx context.Context) (dead []engine.Object) {
 		}
 	}
 	return dead
+}
+
+// tryWrites returns what the server says to dry runs of an object's creation and, if it exists, its update and deletion.
+func (r *run) tryWrites(ctx context.Context, o object.Object) []error {
+	ctx, dry := kube.WithWarnings(kube.WithoutWebhookRetries(ctx), func(string) {}), r.Client.DryRun()
+	change, err := r.hooks.address(ctx, o)
+	if err != nil {
+		return nil
+	}
+	_, creation := dry.Create(ctx, change.Resource, change.Desired, owner.Update)
+	if !apierrors.IsAlreadyExists(creation) {
+		return []error{creation}
+	}
+	live, err := dry.Get(ctx, change.Resource, change.Ref)
+	if live == nil {
+		return []error{err}
+	}
+	_, update := dry.Replace(ctx, change.Resource, live, owner.Update)
+	_, deletion := dry.Delete(ctx, change.Resource, live, kube.DeleteOptions{})
+	return []error{update, deletion}
 }

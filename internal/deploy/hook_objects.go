@@ -108,7 +108,13 @@ func (h *hookRunner) write(
 // apply writes a hook of Helm's that no apply accepts as Helm 3 would.
 func (h *hookRunner) apply(ctx context.Context, c *kube.Client, change engine.Change) (object.Object, error) {
 	manager := string(h.Manager)
-	result, err := c.Apply(ctx, change.Resource, change.Desired, kube.ApplyOptions{Manager: manager, Force: true})
+	opts := kube.ApplyOptions{Manager: manager, Force: true}
+	result, err := c.Apply(ctx, change.Resource, change.Desired, opts)
+	if engine.MayHaveLostVersions(err) && change.Live != nil && !c.IsDryRun() {
+		if err = engine.Migrate(ctx, c, change.Object, h.Manager, owner.Migration{Versions: true}); err == nil {
+			result, err = c.Apply(ctx, change.Resource, change.Desired, opts)
+		}
+	}
 	if h.tool != hook.Helm || !engine.IsUnfitForApply(err) {
 		return result, err
 	}

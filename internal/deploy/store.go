@@ -51,6 +51,8 @@ type Desired struct {
 
 	// Number is that of the revision which the run adds. It is 0 for a removal, and for a repair of drift.
 	Number int
+	// StoredIn names a Secret of the record that exists, unless that is the Owner's RecordName.
+	StoredIn string
 	// Digest is equal for two revisions that have the same objects.
 	Digest string
 	// IsNew says that the record has to be written even if no object has.

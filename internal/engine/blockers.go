@@ -72,7 +72,8 @@ func holds(service object.Object, value any) (found bool) {
 // holdersOfAllocations returns the Services that give up what the item wants. The server allocates before it
 // validates, so the item is first checked without those values: nothing may be deleted for a Service that is invalid.
 func (s *set) holdersOfAllocations(ctx context.Context, it *item) (holders []*item) {
-	candidates, rest := slices.Concat(s.filter((*item).isPending), s.leaving(ctx)), it.Desired.Copy()
+	canBeWritten := func(other *item) bool { return other.isPending() && other.Err == nil } // unlike two that swap
+	candidates, rest := slices.Concat(s.filter(canBeWritten), s.leaving(ctx)), it.Desired.Copy()
 	visitAllocations(rest, func(parent map[string]any, key string) {
 		for _, other := range candidates {
 			if other.Ref.GroupKind() == it.Ref.GroupKind() && holds(other.Live, parent[key]) &&

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 )
@@ -52,6 +53,8 @@ type Change struct {
 	Recreates bool
 	// KeptSizes has a line for each claim template that stays larger than declared.
 	KeptSizes []string
+	// FilledIn are the placeholders that are left to others.
+	FilledIn []owner.Conflict
 	// Err is why the object failed. The error of the whole run words it for people.
 	Err error
 
@@ -115,7 +118,7 @@ func (all Changes) After(earlier Changes) Changes {
 
 // Remarks returns what is to be said of a run besides its changes, each of one or more lines.
 func (all Changes) Remarks() []string {
-	remarks := []string{all.Unvalidated(), all.Autoscaled(), all.KeptSizes()}
+	remarks := []string{all.Unvalidated(), all.Autoscaled(), all.KeptSizes(), all.filledIn()}
 	return slices.DeleteFunc(remarks, func(s string) bool { return s == "" })
 }
 
@@ -128,6 +131,20 @@ func (all Changes) KeptSizes() string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (all Changes) filledIn() string {
+	var lines []string
+	for _, change := range all {
+		for _, left := range change.FilledIn {
+			line := fmt.Sprintf("%s: %s keeps what has been filled in", change.Ref, left.Field)
+			if left.Owners != nil {
+				line += ` by "` + strings.Join(left.Owners, `" and "`) + `"`
+			}
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(lines))), "\n")
 }
 
 // Unvalidated says which objects a dry run could not validate, and why, or is empty.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -38,7 +40,7 @@ func (s *set) plan(ctx context.Context, it *item) error {
 		it.Recreates, it.KeptSizes, it.growth = false, nil, claimSizes{}
 		it.isMigrating, it.hasLostVersions, it.duplicates = false, false, nil
 		err := s.compare(ctx, it)
-		if isSchemaError(err) && !IsUnfitForApply(err) && it.Live != nil {
+		if MayHaveLostVersions(err) && it.Live != nil {
 			it.hasLostVersions, it.duplicates = true, nil
 			err = s.compare(ctx, it)
 		}
@@ -127,15 +129,18 @@ func (s *set) planByDryRun(ctx context.Context, it *item, body object.Object, be
 	conflicts, err := s.dryRun(ctx, it, body)
 	switch {
 	case IsUnfitForApply(err) || isSchemaError(err) && !it.hasLostVersions || kube.IsOutage(err):
-	case it.isMigrating:
-		conflicts, err = s.dryRunMigrated(ctx, it, it.withoutDuplicates(body), before)
-	case it.leavesRollingUpdate(body):
-		before, err = s.dryRunStrategyChange(ctx, it, it.withoutDuplicates(body), before, err)
-	}
-	if err == nil && it.duplicates != nil {
+	// The apply has lacked the duplicates, which is a change that an immutable template refuses.
+	case it.isMigrating, it.duplicates != nil && it.Live != nil && apierrors.IsInvalid(err):
+		conflicts, err = s.dryRunByPatch(ctx, it, body, before)
+	case it.duplicates != nil && err == nil:
 		err = s.dryRunDuplicates(ctx, it, body)
+	case it.leavesRollingUpdate(body):
+		before, err = s.dryRunStrategyChange(ctx, it, body, before, err)
 	}
 	if why := immutableFields(err); why != "" && it.Live != nil {
+		if s.planWithPlaceholdersFilled(ctx, it, body, before) {
+			return nil
+		}
 		return s.planImmutable(ctx, it, body, before, why, conflicts)
 	}
 	if err != nil {

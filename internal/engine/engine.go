@@ -100,7 +100,7 @@ type Handling struct {
 	PreviousManager owner.Manager
 	// PreviousManifests are those that the last good revision, and any since, had for the object.
 	PreviousManifests []object.Object
-	// TakesOver gives the manager all the fields that Helm has in the object.
+	// TakesOver gives the manager Helm's fields in the object. See migrationOf.
 	TakesOver bool
 
 	// Readiness, if set, may give a rule in the place of the kind's. forDependents asks for the rule that

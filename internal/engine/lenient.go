@@ -119,17 +119,22 @@ func (it *item) withoutDuplicates(body object.Object) object.Object {
 	return body
 }
 
-// dryRunDuplicates puts into the result of a dry run the lists as body has them, and then the items of others.
+// restoreDuplicates gives o the lists as body has them, and then the items of others.
+func (it *item) restoreDuplicates(o, body object.Object) {
+	for _, list := range it.duplicates {
+		list.path.Visit(body.Copy(), func(parent map[string]any, key string) {
+			declared, _ := parent[key].([]any)
+			list.rewrite(o, func(items []any) []any { return slices.Concat(declared, list.except(items, declared)) })
+		})
+	}
+}
+
+// dryRunDuplicates checks the result of an apply with those restored.
 func (s *set) dryRunDuplicates(ctx context.Context, it *item, body object.Object) (err error) {
 	if it.Live == nil {
 		return s.dryRunCreation(ctx, it, body, s.Manager)
 	}
-	for _, list := range it.duplicates {
-		list.path.Visit(body.Copy(), func(parent map[string]any, key string) {
-			declared, _ := parent[key].([]any)
-			list.rewrite(it.Result, func(items []any) []any { return slices.Concat(declared, list.except(items, declared)) })
-		})
-	}
+	it.restoreDuplicates(it.Result, body)
 	it.Result, err = s.Client.DryRun().Merge(ctx, it.Resource, it.Ref, it.patchTo(it.Result), string(it.writer()))
 	return err
 }

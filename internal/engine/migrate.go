@@ -4,14 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/strategicpatch"
-	"k8s.io/client-go/kubernetes/scheme"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // Some objects need their managedFields migrated before an apply: those that Helm has written in other ways, and those
@@ -24,10 +20,10 @@ func (s *set) migrationOf(it *item) owner.Migration {
 	switch {
 	case s.isOfRelease():
 		m.FromHelm, m.Previous, m.Desired = !it.IsOfHelm3, it.PreviousManifests, it.Desired
-	case it.TakesOver:
+	case it.TakesOver && s.Owns != nil && it.Ref.GroupKind() != registry.Secret:
 		m.FromHelm = true
-	default:
-		m.Previous, m.Desired = it.PreviousManifests, it.Desired
+	default: // a manifest may be a part of the object, and a Secret may have keys that the chart has generated
+		m.FromHelm, m.Desired = it.TakesOver, it.Desired
 	}
 	return m
 }
@@ -36,8 +32,13 @@ func (s *set) isOfRelease() bool { return s.Manager == owner.Helm && s.Owns != n
 
 // migrate stores the owners that an object is to have.
 func (s *set) migrate(ctx context.Context, it *item) error {
-	err := editManagedFields(ctx, s.Client, it.Object, it.writer(), func(f owner.ManagedFields) (object.Object, error) {
-		if migrated, isChanged := f.Migrated(s.migrationOf(it)); isChanged {
+	return Migrate(ctx, s.Client, it.Object, it.writer(), s.migrationOf(it))
+}
+
+// Migrate rewrites the managedFields of a live object for a manager.
+func Migrate(ctx context.Context, c *kube.Client, o Object, m owner.Manager, migration owner.Migration) error {
+	err := editManagedFields(ctx, c, o, m, func(f owner.ManagedFields) (object.Object, error) {
+		if migrated, isChanged := f.Migrated(migration); isChanged {
 			return migrated.Patch()
 		}
 		return nil, nil
@@ -48,17 +49,17 @@ func (s *set) migrate(ctx context.Context, it *item) error {
 	return nil
 }
 
-// dryRunMigrated is dryRun for an object whose owners are still to become those of fields.
-func (s *set) dryRunMigrated(
+// MayHaveLostVersions reports the error of an apply that the server could not convert to an entry's version.
+func MayHaveLostVersions(err error) bool { return isSchemaError(err) && !IsUnfitForApply(err) }
+
+// dryRunByPatch is dryRun for an object that no apply can be tried on as it is. fields are the owners that it is to have.
+func (s *set) dryRunByPatch(
 	ctx context.Context, it *item, body object.Object, fields owner.ManagedFields,
 ) (conflicts []string, err error) {
-	live := contentOf(it.Resource, fields.Without(body))
+	applied := fields.Applied(it.withoutDuplicates(body))
+	it.restoreDuplicates(applied, body)
 	if it.leavesRollingUpdate(body) {
-		delete(live.Map("spec", it.row.Strategy), "rollingUpdate")
-	}
-	applied, err := merge(live, body)
-	if err != nil {
-		return nil, err
+		delete(applied.Map("spec", it.row.Strategy), "rollingUpdate")
 	}
 	owners, err := fields.Patch()
 	if err != nil {
@@ -76,20 +77,4 @@ func (s *set) dryRunMigrated(
 // patchTo returns the merge patch that gives the live object the content of another.
 func (it *item) patchTo(target object.Object) object.Object {
 	return mergePatch(contentOf(it.Resource, it.Live), contentOf(it.Resource, target))
-}
-
-// merge puts body over live. The lists of a built-in kind are merged by their keys, and any others replaced.
-func merge(live, body object.Object) (merged object.Object, err error) {
-	model, unknown := scheme.Scheme.New(schema.FromAPIVersionAndKind(live.Ref().APIVersion, live.Ref().Kind))
-	original, _ := json.Marshal(live) // both came from JSON
-	patch, _ := json.Marshal(body)
-	if unknown == nil {
-		original, err = strategicpatch.StrategicMergePatch(original, patch, model)
-	} else {
-		original, err = jsonpatch.MergePatch(original, patch)
-	}
-	if err == nil {
-		err = json.Unmarshal(original, (*map[string]any)(&merged))
-	}
-	return merged, err
 }

@@ -147,12 +147,26 @@ var deployObstacleCases = deployCases{
 		d.contains(d.refusal(nodePortService("b", foreign)), "already allocated")
 		d.deploy(nodePortService("b", one), nodePortService("a", other))
 		d.hasNames("services", "a", "b", "foreign")
+		d.noWrites(func() {
+			d.contains(d.refusal(nodePortService("a", one), nodePortService("b", other)), "already allocated")
+		})
 	},
 
 	"its own dead webhook does not block a removal": func(d *deployer) {
 		d.deployDeadWebhook(L{"*"}, mapA)
 		d.noWrites(func() { d.predicted(d.remove(preview)) })
 		d.length(d.remove().Changes.Map("deleted"), 2)
+		d.hasNames("configmaps,secrets")
+	},
+
+	"its own dead webhook for updates does not block a removal": func(d *deployer) {
+		d.deployDeadWebhook(L{"configmaps"}, mapA)
+		d.patch("validatingwebhookconfiguration", d.ns, L{
+			y("{op: replace, path: /webhooks/0/rules/0/operations, value: [UPDATE]}"),
+			y("{op: replace, path: /webhooks/0/rules/0/resources, value: [secrets]}"),
+		})
+		d.eventually("the change", func() bool { return d.isAdmitted(configMap("probe")) })
+		d.remove()
 		d.hasNames("configmaps,secrets")
 	},
 
@@ -167,7 +181,8 @@ var deployObstacleCases = deployCases{
 		d.ns = fresh()
 		home := byKind(d, kw{}, kw{"create_namespace": true})
 		objects := byKind(d, L{namespace(d.ns), mapA}, L{mapA})
-		d.create(namespace(d.ns), held(configMap("held")))
+		d.deploy(objects, home)
+		d.create(held(configMap("held")))
 		d.startDeleting("namespace", d.ns)
 		d.predicted(d.deploy(objects, home, preview), "Not yet validated")
 		d.deployTimesOut("Namespace "+d.ns, objects, home)

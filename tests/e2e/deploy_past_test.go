@@ -50,7 +50,7 @@ func tlsSecret(key string) M {
 }
 
 func (d *deployer) fillInKey() {
-	d.patchAs("controller", d.pathOf("secret", "tls"), M{"data": M{"tls.key": toBase64("the private key")}})
+	d.patchAs("controller", d.pathOf("secret", "tls"), M{"data": M{"tls.key": toBase64("the private key"), "tls.crt": toBase64("the certificate")}})
 }
 
 func (d *deployer) hasKey(want string) {
@@ -84,7 +84,9 @@ var deployPastCases = deployCases{
 	"an empty value that others fill in is theirs, until it is blanked": func(d *deployer) {
 		d.deploy(tlsSecret(""))
 		d.fillInKey()
-		d.noWrites(func() { d.unchanged(d.deploy(tlsSecret(""))) })
+		d.noWrites(func() {
+			d.unchanged(d.deploy(tlsSecret("")), `.data.tls.key keeps what has been filled in by "controller"`)
+		})
 		d.deploy(tlsSecret("").With("metadata.labels.new", "label"))
 		d.hasKey("the private key")
 		d.rollBack()
@@ -115,13 +117,56 @@ var deployPastCases = deployCases{
 		d.deploy(claim, mapA, kw{"wait": false})
 	},
 
-	"empty rules that are filled in by hand are drift": func(d *deployer) {
-		role, rules := object(rbac, "Role", "none", M{"rules": L{}}), y("rules: [{verbs: [get], apiGroups: [''], resources: [pods]}]")
-		d.deploy(role)
-		d.patch("role", "none", rules)
-		d.changed(d.deploy(role))
-		d.patchAs("controller", d.pathOf("role", "none"), rules)
-		d.unchanged(d.deploy(role))
+	"an empty list is no placeholder": func(d *deployer) {
+		policy := object("networking.k8s.io/v1", "NetworkPolicy", "deny", y("spec: {podSelector: {}, ingress: []}"))
+		d.deploy(policy)
+		d.patchAs("k9s", d.pathOf("netpol", "deny"), y("spec: {ingress: [{}]}"))
+		d.changed(d.deploy(policy))
+		d.equal(d.live("netpol", "deny").At("spec.ingress"), nil)
+	},
+
+	"a failed revision and its rollback leave a placeholder alone, unless the value is its own": func(d *deployer) {
+		d.deploy(tlsSecret("first"))
+		d.refusal(tlsSecret(""), d.stalled())
+		d.fillInKey()
+		d.deploy(tlsSecret(""))
+		d.hasKey("the private key")
+
+		d.refusal(tlsSecret("of the failed one"), d.stalled(), withRollback)
+		d.hasKey("")
+	},
+
+	"a placeholder in a list that is owned whole is left alone": func(d *deployer) {
+		d.installWidgets()
+		d = d.via(d.with(kw{"wait": false}))
+		declared := func(size int) M { return widget(d.ns, y("items: [{name: a, ca: '', size: %d}]", size)) }
+		d.deploy(declared(1))
+		d.patchAs("controller", d.pathOf(widgets(d.ns), "one"), y("spec: {items: [{name: a, ca: filled, size: 1}]}"))
+		d.unchanged(d.deploy(declared(1)))
+		d.deploy(declared(2))
+		d.unchanged(d.deploy(declared(2)))
+		d.equal(d.live(widgets(d.ns), "one").At("spec.items.0"), y("{name: a, ca: filled, size: 2}"))
+	},
+
+	"a Pod's empty nodeName is left to the scheduler": func(d *deployer) {
+		d.needsNode()
+		unbound := pod("one", M{"nodeName": ""})
+		d.deploy(unbound)
+		d.unchanged(d.deploy(unbound))
+		d.changed(d.deploy(unbound.With("metadata.labels.new", "label")))
+		d.noWrites(func() { d.unchanged(d.deploy(unbound.With("metadata.labels.new", "label"))) })
+	},
+
+	"a hook's managedFields of a version that is gone are migrated": func(d *deployer) {
+		kept := func(o M) M {
+			return annotated(chartHook(o, "pre-install,pre-upgrade"), "helm.sh/hook-delete-policy", "hook-failed")
+		}
+		d.useChart(M{"one": kept(d.installBetaWidgets())})
+		d.deploy()
+		d.dropBetaVersion()
+		d.useChart(M{"one": kept(widget(d.ns, M{"size": 2}))})
+		d.deploy()
+		d.equal(d.live(widgets(d.ns), "one").At("spec.size"), 2)
 	},
 
 	"a hook becomes an ordinary object": func(d *deployer) {

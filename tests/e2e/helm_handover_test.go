@@ -194,3 +194,40 @@ func TestAReinstallKeepsWhatWasFilledIntoAKeptSecret(t *testing.T) {
 	d.deploy()
 	d.hasKey("the private key")
 }
+
+func TestAHandoverMindsTheKeysOfLists(t *testing.T) {
+	d := setupRelease(t)
+	d.create(crd(d.ns, y(`items: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name],
+		items: {type: object, required: [name], properties: {name: {type: string}}}}`)))
+	d.pathOf(widgets(d.ns), "")
+	dns := func(ports string) M { return object("v1", "Service", "dns", y("spec: {ports: [%s]}", ports)) }
+	const tcp, udp = "{name: tcp, port: 53}", "{name: udp, port: 53, protocol: UDP}"
+	twice := stalledJob().With(container+".env", y("v: [{name: A, value: a}, {name: A, value: b}]")["v"])
+	d.useChart(M{"dns": dns(udp + "," + tcp), "one": widget(d.ns, y("items: [{name: a}]")), "job": twice})
+	d.helm(3, "install")
+	d.applyAs("controller", widget(d.ns, y("items: [{name: theirs}]")))
+	noWait := kw{"wait": false}
+	d.unchanged(d.deploy(noWait))
+
+	d.useChart(M{"dns": dns(tcp), "job": twice.With("metadata.labels.new", "label")})
+	key := d.key("v1/Service", "dns")
+	d.hasKeys(d.deploy(noWait, preview).Changes, key, d.key("batch/v1/Job", "once"), "release")
+	d.upgradesAsPreviewed(key, noWait)
+	d.equal(pluck(d.live("service", "dns").List("spec.ports"), "name"), L{"tcp"})
+	d.length(d.live(widgets(d.ns), "one").List("spec.items"), 2)
+}
+
+func TestTakingOverRemovesNoKeyOfASecretAndNothingForAManifest(t *testing.T) {
+	eachInstaller(t, helmMajors, func(d *deployer, major int) {
+		keys := object("v1", "Secret", "keys", M{"data": M{"user": toBase64("app"), "generated": toBase64("once")}})
+		d.useChart(M{"keys": keys, "a": configMap("a", "v", "1", "rest", "1")})
+		d.helm(major, "install")
+		newDeployer(d.env, appKind).deploy(keys.With("data.generated", omit), withTakeOver)
+		d.hasKeys(d.live("secret", "keys").Map("data"), "user", "generated")
+
+		d.changed(d.present(configMap("a", "v", "1"), withTakeOver))
+		d.equal(d.dataOf("a"), M{"v": "1", "rest": "1"})
+		d.changed(d.present(configMap("a", "other", "1")))
+		d.equal(d.dataOf("a"), M{"other": "1", "rest": "1"})
+	})
+}

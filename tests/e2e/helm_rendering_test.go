@@ -30,6 +30,32 @@ func TestACRDThatIsRenderedOnlyWhileItIsMissingStays(t *testing.T) {
 	d.unchanged(d.deploy(withPruneData))
 }
 
+func TestAChartIsNotRenderedWhileItsCapabilitiesAreTheSame(t *testing.T) {
+	d := setupRelease(t)
+	d.create(configMap("source"))
+	found := "{{ (lookup `v1` `ConfigMap` .Release.Namespace `source`).data | len }}"
+	d.useChart(M{"a": configMap("a", "kube", "{{ .Capabilities.KubeVersion.Version }}", "found", found)})
+	d.deploy()
+	d.installWidgets()
+	for _, r := range d.requests(func() { d.unchanged(d.deploy()) }) {
+		d.differs(r.Name, "source")
+	}
+}
+
+// It runs alone, since an API that is down keeps every Namespace from going.
+func TestAnAPIThatIsDownTakesNothingOutOfAChart(t *testing.T) {
+	e, group := setupAlone(t), fresh()+".example.com"
+	e.create(object("apiregistration.k8s.io/v1", "APIService", "v1."+group, y(`spec: {group: %s, version: v1,
+		groupPriorityMinimum: 1, versionPriority: 1, insecureSkipTLSVerify: true, service: {namespace: %s, name: down}}`,
+		group, e.ns)))
+	defer e.delete("apiservice", "v1."+group)
+	for _, kind := range deployerKinds {
+		d := newDeployer(e, kind).other(kind.noun)
+		d.useChart(M{"a": configMap(kind.noun, "has", "{{ .Capabilities.APIVersions.Has `"+group+"/v1/Widget` }}")})
+		d.eventually("discovery", func() bool { return d.deploy().Result == true && d.dataOf(kind.noun)["has"] == "true" })
+	}
+}
+
 func TestCRDsOfAChartAreUpdatedOnlyIfAsked(t *testing.T) {
 	eachInstaller(t, map[string]int{"Salt": 0, "helm 3": 3, "helm 4": 4}, func(d *deployer, major int) {
 		key, update := "apiextensions.k8s.io/v1/CustomResourceDefinition/"+widgets(d.ns), kw{"crds": "update"}
@@ -138,4 +164,20 @@ func TestNumbersKeepTheTypesThatHelmGaveThem(t *testing.T) {
 			d.unchanged(d.deploy(values))
 		}
 	})
+}
+
+func TestLargeNumbersKeepTheirDigits(t *testing.T) {
+	d := setupRelease(t)
+	chart := func(version string) M {
+		return M{"settings": secret("a", "all", "{{ .Values.id }} {{ .Values.huge }} "+version)}
+	}
+	has := func(want string) { d.Helper(); d.equal(unbase64(d.live("secret", "a").Text("data.all")), want) }
+	d.useChart(chart("one"))
+	d.helm(3, "install", "--set", "id=12345678,huge=1234567890123456789")
+	d.useChart(chart("two"))
+	d.deploy(kw{"values": M{"id": 12345678, "huge": 1234567890123456789}})
+	has("12345678 1234567890123456789 two")
+	d.deploy(kw{"set": "id=12345678,huge=1234567890123456788"})
+	has("12345678 1234567890123456788 two")
+	d.unchanged(d.deploy(kw{"set": "id=12345678,huge=1234567890123456788"}))
 }

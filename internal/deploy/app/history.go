@@ -87,11 +87,12 @@ func (s snapshot) addSecretsTo(secrets *redact.Secrets) {
 // does not show in their diffs.
 func (u *update) readPrevious(ctx context.Context) (err error) {
 	u.previous = map[object.Ref][]object.Object{}
-	good, latest := u.record.Revisions.LastGood(), u.record.Revisions.Latest()
-	for i, revision := range []deploy.Revision{good, latest} {
-		if revision.Number == 0 || i > 0 && revision.Digest == good.Digest {
+	good, last := u.record.Revisions.LastGood().Number, ""
+	for _, revision := range u.record.Revisions {
+		if revision.Number < good || revision.Digest == last {
 			continue
 		}
+		last = revision.Digest
 		set := u.set
 		if revision.Digest != u.digest {
 			if set, err = u.loadSet(ctx, revision.Number); err == nil { // a killed run may not have stored it

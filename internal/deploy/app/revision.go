@@ -41,7 +41,7 @@ type update struct {
 	set    snapshot
 	digest string
 	config kapp.Config
-	// previous has each object's manifests in the last good revision and the latest, by identity.
+	// previous has each object's manifests from the last good revision on, by identity.
 	previous map[object.Ref][]object.Object
 	// desired is what Desired has last returned.
 	desired *deploy.Desired

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
-
 	"helm.sh/helm/v4/pkg/release/common"
 	helm "helm.sh/helm/v4/pkg/release/v1"
+	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 )
 
@@ -35,7 +35,9 @@ func (u *update) Desired(ctx context.Context) (*deploy.Desired, error) {
 func (u *update) describe(ctx context.Context) (err error) {
 	d := &deploy.Desired{Inventory: &u.inventory}
 	d.WhyKept = map[object.Ref]string{u.NamespaceRef().Identity(): "the release itself is in it"}
-	u.desired, u.revision = d, u.history.Latest()
+	if u.desired, u.revision = d, u.history.Latest(); u.revision != nil {
+		d.StoredIn = fmt.Sprintf("%s.%s.v%d", storage.HelmStorageType, u.Name, u.revision.Version)
+	}
 	switch {
 	case u.goal.Remove && !u.history.isInstalled(): // only what holds data is left of it
 		d.IsRepair = true

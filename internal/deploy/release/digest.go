@@ -12,12 +12,29 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
 // digestLabel, on a revision's Secret, has a hash of its rendering, and then the digest of its chart. Helm
 // stores no dependencies with a chart, so the record alone cannot tell what it was made from.
 // If either hash is ever taken differently, matches falls back on what is stored.
 const digestLabel = "salt-k8s-bridge/chart"
+
+// inputsLabel has a hash of what else a revision was rendered from, if that can make a difference. While that holds,
+// the chart need not be rendered, and so nothing random in it can pass for a change.
+const inputsLabel = "salt-k8s-bridge/inputs"
+
+// hashInputs is empty if the chart and the values, as Helm stores them, are all that count.
+func (r *renderer) hashInputs(revision *Revision) (_ string, err error) {
+	var cluster plugin.Cluster
+	if r.configured.UsesCapabilities() {
+		cluster, err = r.cluster()
+		cluster = r.configured.CapabilitiesOf(cluster)
+	} else if !hasLargeInteger(r.Values) { // which a float would not be printed like
+		return "", nil
+	}
+	return hash(hashRendering(revision), cluster, chart.TypedValues(r.Values)), err
+}
 
 func hash(parts ...any) string {
 	data, _ := json.Marshal(parts) // they came from JSON or YAML
@@ -59,30 +76,35 @@ func (r *renderer) matches(ctx context.Context, revision *Revision) (bool, error
 	if changedValues(revision.Config, r.Values) != nil || contentOf(revision.Chart) != contentOf(r.Chart) {
 		return false, nil
 	}
-	if digest, isValid := strings.CutPrefix(revision.Labels[digestLabel], hashRendering(revision)); isValid {
-		if digest != r.digest || !r.usesCapabilities() {
-			return digest == r.digest, nil
-		}
-		isAlike, err := r.rendersAlike(ctx, revision)
-		if errors.Is(err, errNoRendering) { // which must not keep its objects from being repaired
-			r.Warn(fmt.Sprintf("The chart stays as revision %d has it, since %s", revision.Version, err))
-			return true, nil
-		}
-		return isAlike, err
-	}
-	if hash(withoutBlanks(revision.Chart.Values)) != hash(withoutBlanks(r.Chart.Values)) ||
-		!maps.Equal(versionsIn(revision.Chart), versionsIn(r.Chart)) {
+	digest, isOurs := strings.CutPrefix(revision.Labels[digestLabel], hashRendering(revision))
+	if isOurs && digest != r.digest || !isOurs && !r.hasSameDefaults(revision) {
 		return false, nil
 	}
+	inputs, err := r.hashInputs(revision)
 	// The output of its dependencies is all that another writer's revision has of them.
-	if !r.usesCapabilities() && !r.hasDependencies(revision) {
-		return true, nil
+	isKnown := (inputs == "" || inputs == revision.Labels[inputsLabel]) && (isOurs || !r.hasDependencies(revision))
+	if err != nil || isKnown {
+		return err == nil, err
 	}
+	return r.stillRenders(ctx, revision, isOurs)
+}
+
+func (r *renderer) hasSameDefaults(revision *Revision) bool {
+	return hash(withoutBlanks(revision.Chart.Values)) == hash(withoutBlanks(r.Chart.Values)) &&
+		maps.Equal(versionsIn(revision.Chart), versionsIn(r.Chart))
+}
+
+// stillRenders lets a revision stand that cannot be compared now, so that its objects are still repaired.
+// isSameChart says that the dependencies are known to be the same too.
+func (r *renderer) stillRenders(ctx context.Context, revision *Revision, isSameChart bool) (bool, error) {
 	isAlike, err := r.rendersAlike(ctx, revision)
-	if errors.Is(err, errNoRendering) {
-		err = nil // the new revision's own rendering reports it
+	if !errors.Is(err, errNoRendering) {
+		return isAlike, err
 	}
-	return isAlike, err
+	if isSameChart { // or else the new revision's own rendering reports it
+		r.Warn(fmt.Sprintf("The chart stays as revision %d has it, since %s", revision.Version, err))
+	}
+	return isSameChart, nil
 }
 
 // changedValues names those that differ.

@@ -2,10 +2,14 @@ package release
 
 import (
 	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
@@ -39,7 +43,7 @@ func numbersIn(now, then any, path object.Path) (numbers []number) {
 			numbers = append(numbers, numbersIn(now[i], then[i], append(slices.Clip(path), strconv.Itoa(i)))...)
 		}
 	case float64:
-		if then, is := then.(float64); is && now == float64(int64(now)) && then == float64(int64(then)) {
+		if then, is := then.(float64); is && chart.IsExactInteger(now) && chart.IsExactInteger(then) {
 			return []number{{path: path, now: now, then: then}}
 		}
 	}
@@ -95,8 +99,8 @@ func (r *renderer) withNumbersOf(ctx context.Context, revision *Revision) (*rend
 			return
 		}
 		sample, refusal, failure := r.with(numbers, true).sample(ctx, rc)
-		if err = failure; err == nil && refusal == nil && stored.distanceTo(sample) < least {
-			best, least = numbers, stored.distanceTo(sample)
+		if err = failure; err == nil && refusal == nil && stored.distanceTo(sample, numbers) < least {
+			best, least = numbers, stored.distanceTo(sample, numbers)
 		}
 	}
 	try(func(int) bool { return false })
@@ -112,10 +116,43 @@ func (r *renderer) withNumbersOf(ctx context.Context, revision *Revision) (*rend
 	return r.with(best, false), err
 }
 
-// distanceTo counts the fields that differ. A random one counts the same for each rendering.
-func (o output) distanceTo(other output) (fields int) {
+// distanceTo counts the fields that differ, of which a random one counts the same for each rendering. Since a new
+// chart may change a field anyway, it adds the numbers that have gained an exponent.
+func (o output) distanceTo(other output, numbers []number) (distance int) {
 	for template := range o {
-		fields += len(o.differences(other, template))
+		distance += len(o.differences(other, template))
 	}
-	return fields
+	was, is := o.text(), other.text()
+	for _, n := range numbers {
+		if asFloat := fmt.Sprint(n.then); math.Abs(n.then) >= large && !strings.Contains(was, asFloat) {
+			distance += strings.Count(is, asFloat)
+		}
+	}
+	return distance
+}
+
+// text has the Secrets' values decoded too.
+func (o output) text() string {
+	text, _ := json.Marshal(o) // it came from YAML
+	for _, objects := range o {
+		for _, fields := range objects {
+			for _, value := range object.Object(fields.(map[string]any)).Map("data") {
+				decoded, _ := base64.StdEncoding.DecodeString(fmt.Sprint(value)) // as far as it can be
+				text = append(text, decoded...)
+			}
+		}
+	}
+	return string(text)
+}
+
+func hasLargeInteger(v any) bool {
+	switch v := v.(type) {
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(v)), hasLargeInteger)
+	case []any:
+		return slices.ContainsFunc(v, hasLargeInteger)
+	default:
+		whole, _ := v.(int64)
+		return whole >= large || whole <= -large
+	}
 }

@@ -116,7 +116,8 @@ func (u *update) chooseHandling(o *engine.Object) {
 	}
 	o.PreviousManifests = u.previous[u.keyOf(o.Desired)]
 	if former := u.formerHook(o.Live); former != nil {
-		o.PreviousManifests, o.Replace = append(slices.Clip(o.PreviousManifests), former), true
+		o.PreviousManifests = append(slices.Clip(o.PreviousManifests), former)
+		o.Replace = o.Ref.GroupKind() == registry.Job // as in an app, since it has run, and cannot be changed
 	}
 	// Nobody owns the keys that the helm program has applied as stringData, so no apply would drop them.
 	for _, previous := range o.PreviousManifests {

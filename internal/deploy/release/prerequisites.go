@@ -94,7 +94,7 @@ func (u *update) isPrerequisite(live object.Object) bool {
 // missingNamespace returns the release's if it is to be created, which one that is being deleted is too.
 func (u *update) missingNamespace(ctx context.Context) ([]engine.Object, error) {
 	ref, creates := u.NamespaceRef(), u.renderer.CreateNamespace
-	if u.history != nil && (u.desired.IsRepair || !creates) || u.Predicted(ref) == engine.Create {
+	if u.history != nil && !creates || u.Predicted(ref) == engine.Create {
 		return nil, nil
 	}
 	switch live, err := u.Client.Get(ctx, kube.Namespaces, ref); {

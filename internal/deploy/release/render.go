@@ -65,7 +65,10 @@ func (r *renderer) render(ctx context.Context, next *Revision, operation hook.Op
 	next.Chart, next.Config = r.Chart, r.Values
 	next.Manifest, next.Hooks, next.Info.Notes = rendering.Manifest, rendering.Hooks, rendering.Notes
 	next.Labels[digestLabel] = hashRendering(next) + r.digest
-	return nil
+	if next.Labels[inputsLabel], err = r.hashInputs(next); next.Labels[inputsLabel] == "" {
+		delete(next.Labels, inputsLabel)
+	}
+	return err
 }
 
 func (r *renderer) renderInTime(ctx context.Context, rc chart.RenderContext) (chart.Rendering, error) {

@@ -1,10 +1,8 @@
 package release
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -31,22 +29,6 @@ func outputOf(rendering chart.Rendering) (output, error) {
 		byTemplate[o.Origin] = append(byTemplate[o.Origin], o.Fields)
 	}
 	return byTemplate, err
-}
-
-// usesCapabilities reports a chart whose output may change with the cluster's version or APIs. A value can be a template.
-func (r *renderer) usesCapabilities() bool {
-	mentions := func(text []byte) bool { return bytes.Contains(text, []byte("Capabilities")) }
-	var uses func(*chart.Chart) bool
-	uses = func(c *chart.Chart) bool {
-		values, _ := json.Marshal([]any{c.Values, r.Values}) // they came from JSON or YAML
-		for _, f := range slices.Concat(c.Templates, c.Files) {
-			if !strings.HasPrefix(f.Name, "crds/") && !strings.HasSuffix(f.Name, ".md") && mentions(f.Data) {
-				return true
-			}
-		}
-		return mentions(values) || slices.ContainsFunc(c.Dependencies(), uses)
-	}
-	return uses(r.Chart)
 }
 
 func (r *renderer) hasDependencies(revision *Revision) bool {

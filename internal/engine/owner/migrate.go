@@ -2,7 +2,6 @@ package owner
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -81,20 +80,20 @@ func (r ManagedFields) isOfHelm(e entry, manifests []object.Object) bool {
 	case e.operation() != metav1.ManagedFieldsOperationUpdate:
 		return false
 	}
-	hasWrittenManifest := false
-	for path := range e.fields.Leaves().All() {
+	var hasWrittenManifest, hasFilledIn bool
+	for path := range e.fields.Leaves().All() { // which cannot be left early
 		actual, _ := lookup(r.object, path)
 		for _, manifest := range manifests {
 			switch declared, isDeclared := lookup(manifest, path); {
 			case !isDeclared || IsEmpty(actual):
-			case IsEmpty(declared): // a controller has filled it in
-				return false
+			case IsEmpty(declared): // as a controller does
+				hasFilledIn = true
 			case value.Equals(value.NewValueInterface(declared), value.NewValueInterface(actual)):
 				hasWrittenManifest = true
 			}
 		}
 	}
-	return hasWrittenManifest
+	return hasWrittenManifest && !hasFilledIn
 }
 
 // Patch returns the merge patch that stores the owners. It fails if the object has changed.
@@ -111,56 +110,4 @@ func (r ManagedFields) Patch() (object.Object, error) {
 		entries = append(entries, item)
 	}
 	return r.patchOf(entries), nil
-}
-
-// Without returns the object less what an apply of body would remove: the fields that only the manager owns, and
-// that body lacks. Of the manager's items that share a key, the last stays.
-func (r ManagedFields) Without(body object.Object) object.Object {
-	others := fieldpath.NewSet()
-	for _, e := range r.others {
-		others = others.Union(e.fields)
-	}
-	return prune(map[string]any(r.object.Copy()), map[string]any(body), r.mine.fields, others).(map[string]any)
-}
-
-func prune(v, declared any, mine, others *fieldpath.Set) any {
-	for _, step := range steps(mine) {
-		wanted, isWanted := childOf(declared, step)
-		stays := isWanted || others.Members.Has(step) || !others.WithPrefix(step).Empty()
-		below := func(child any) any { return prune(child, wanted, mine.WithPrefix(step), others.WithPrefix(step)) }
-		switch parent := v.(type) {
-		case map[string]any:
-			if child, exists := childOf(parent, step); exists && stays {
-				parent[*step.FieldName] = below(child)
-			} else if exists {
-				delete(parent, *step.FieldName)
-			}
-		case []any:
-			kept, isFirst := []any{}, true
-			for _, item := range slices.Backward(parent) {
-				if !identifies(step, item) {
-					kept = append(kept, item)
-				} else if stays && isFirst {
-					kept, isFirst = append(kept, below(item)), false
-				}
-			}
-			slices.Reverse(kept)
-			v = kept
-		}
-	}
-	return v
-}
-
-// ConflictsIn returns the fields of others that body declares, and that are different in result.
-func (r ManagedFields) ConflictsIn(body, result object.Object) (fields []string) {
-	for _, e := range r.others {
-		for path := range e.fields.Leaves().All() {
-			before, _ := lookup(r.object, path)
-			after, _ := lookup(result, path)
-			if has(body, path) && !reflect.DeepEqual(before, after) {
-				fields = append(fields, path.String())
-			}
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(fields)))
 }

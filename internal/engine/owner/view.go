@@ -74,8 +74,8 @@ func steps(set *fieldpath.Set) []fieldpath.PathElement {
 	return all
 }
 
-// identifies reports whether step names a list's item. A key that the item leaves out, as a manifest's port may its
-// protocol, does not count against it.
+// identifies reports whether step names a list's item. A key that the item leaves out does not count against it,
+// except that a port with no protocol is one for TCP.
 func identifies(step fieldpath.PathElement, item any) bool {
 	if step.Value != nil {
 		return value.Equals(*step.Value, value.NewValueInterface(item))
@@ -86,6 +86,9 @@ func identifies(step fieldpath.PathElement, item any) bool {
 	}
 	return !slices.ContainsFunc(*step.Key, func(key value.Field) bool {
 		have, present := fields[key.Name]
+		if have == nil && key.Name == "protocol" {
+			have, present = "TCP", true
+		}
 		return present && !value.Equals(key.Value, value.NewValueInterface(have))
 	})
 }

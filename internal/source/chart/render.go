@@ -22,9 +22,7 @@ import (
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
@@ -143,38 +141,6 @@ func (s RenderContext) functions() template.FuncMap {
 	return functions
 }
 
-func (c Configured) capabilities(cluster plugin.Cluster) (*common.Capabilities, error) {
-	capabilities := common.DefaultCapabilities.Copy()
-	if cluster.Version != "" {
-		version, err := common.ParseKubeVersion(cluster.Version)
-		if err != nil {
-			return nil, fmt.Errorf("the version of Kubernetes: %w", err)
-		}
-		capabilities.KubeVersion = *version
-	}
-	wanted, actual := c.Metadata.KubeVersion, capabilities.KubeVersion
-	if wanted != "" && !chartutil.IsCompatibleRange(wanted, actual.String()) {
-		return nil, fmt.Errorf("%s/Chart.yaml: kubeVersion is %s, and the cluster has %s",
-			c.Name(), wanted, actual.Version)
-	}
-	if cluster.APIVersions != nil {
-		capabilities.APIVersions = slices.Clone(cluster.APIVersions)
-	}
-	return capabilities, nil
-}
-
-// WithKindsOf returns the cluster as it is once it has a chart's CRDs, which Helm installs before it renders.
-func WithKindsOf(crds []plugin.Object, cluster plugin.Cluster) plugin.Cluster {
-	for _, each := range crds {
-		if crd := object.Object(each.Fields); crd.Ref().GroupKind() == registry.CRD && cluster.APIVersions != nil {
-			for _, v := range registry.VersionsOf(crd) {
-				cluster.APIVersions = append(slices.Clip(cluster.APIVersions), v.APIVersion, v.APIVersion+"/"+v.Kind)
-			}
-		}
-	}
-	return cluster
-}
-
 // Twice renders a chart, and then again, to show which fields are random or depend on the time.
 func (c Configured) Twice(ctx context.Context, rc RenderContext) (first, again []plugin.Object, err error) {
 	render := func() ([]plugin.Object, error) {
@@ -196,8 +162,8 @@ func (c Configured) Twice(ctx context.Context, rc RenderContext) (first, again [
 func MergeValues(under map[string]any, text string) (map[string]any, error) {
 	// JSON is tried first: YAML has no surrogate pairs, and takes some of JSON's characters for line breaks.
 	var over map[string]any
-	err := json.Unmarshal([]byte(text), &over)
-	if err != nil {
+	err := json.Unmarshal([]byte(text), (*TypedValues)(&over))
+	if toFloats(over); err != nil {
 		over, err = loader.LoadValues(strings.NewReader(text))
 	}
 	if err == nil {

@@ -3,6 +3,7 @@ package chart
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"reflect"
 	"strconv"
 
@@ -57,4 +58,26 @@ func withExponents(tree any) any {
 	default:
 		return tree
 	}
+}
+
+// IsExactInteger reports a float that is a whole number, and that no other whole number is rounded to.
+func IsExactInteger(f float64) bool { return f == math.Trunc(f) && math.Abs(f) < 1<<53 }
+
+// toFloats makes floats of integers, as Helm reads a file, except of those that would lose digits.
+func toFloats(tree any) any {
+	switch v := tree.(type) {
+	case map[string]any:
+		for key, child := range v {
+			v[key] = toFloats(child)
+		}
+	case []any:
+		for i, item := range v {
+			v[i] = toFloats(item)
+		}
+	case int64:
+		if IsExactInteger(float64(v)) {
+			return float64(v)
+		}
+	}
+	return tree
 }

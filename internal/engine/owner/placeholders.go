@@ -1,10 +1,11 @@
 package owner
 
 import (
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"reflect"
 	"slices"
 	"sync"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 )

@@ -10,14 +10,18 @@ import (
 
 // Suggest returns the name that word is a near miss of, or "".
 func Suggest(word string, names []string) string {
-	best, bestDistance := "", 0
+	best, bestRank := "", 0
 	for _, name := range names {
 		a, b := Fold(word), Fold(name)
 		distance := levenshtein.ComputeDistance(a, b)
 		// Two edits turn most short words into others, so there only a swap counts.
-		near := distance <= 1 || distance == 2 && (len(b) > 7 || sameLetters(a, b))
-		if near && (best == "" || distance < bestDistance) {
-			best, bestDistance = name, distance
+		isSwap := distance == 2 && sameLetters(a, b)
+		near, rank := distance <= 1 || isSwap || distance == 2 && len(b) > 7, 2*distance
+		if isSwap { // which is the likeliest typo: tset is test, and not set
+			rank = 1
+		}
+		if near && (best == "" || rank < bestRank) {
+			best, bestRank = name, rank
 		}
 	}
 	return best

@@ -3,7 +3,7 @@ package spelling
 import "testing"
 
 func TestOnlyANearMissGetsASuggestion(t *testing.T) {
-	names := []string{"name", "namespace", "cluster", "dry_run", "test", "context", "timeout"}
+	names := []string{"name", "namespace", "cluster", "dry_run", "set", "test", "context", "timeout"}
 	for word, want := range map[string]string{
 		"namespce": "namespace", "nmaespace": "namespace", "Namespace": "namespace", "clustr": "cluster",
 		"dryRun": "dry_run", "dry-run": "dry_run", "tset": "test",

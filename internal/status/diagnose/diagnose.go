@@ -109,7 +109,9 @@ func (s podSecrets) eventLines(events []object.Object, soFar string) (lines []st
 		// The kubelet puts "Error: " before what it says in a container's status too.
 		message, reason := s.messageOf(event), " "+event.Text("reason")+":"
 		cause := strings.TrimPrefix(message, "Error: ")
-		if strings.Contains(soFar, reason) || strings.Contains(soFar, cause) || len(lines) == maxEvents {
+		// These would hide the event that says why a pull has failed, which an older kubelet leaves out of the status.
+		isBare := cause == "ErrImagePull" || cause == "ImagePullBackOff"
+		if isBare || strings.Contains(soFar, reason) || strings.Contains(soFar, cause) || len(lines) == maxEvents {
 			continue
 		}
 		soFar += reason

@@ -1,5 +1,6 @@
 # Everything that is installed goes into .work, except the node's Debian packages.
 KUBERNETES := 1.34.3
+OLDEST_KUBERNETES := 1.29.4
 ETCD := 3.4.16
 HELM_3 := 3.19.0
 HELM_4 := 4.2.0
@@ -16,7 +17,7 @@ SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_m
 CONCURRENT := Lifecycle$$/locking|TestLogsOf|InFlight|ManyUnchanged|ALargeSet
 GENERATED := docs/reference '*.pb.go' '*_pb2.py*'
 
-.PHONY: demo test test-go test-salt race smoke newest salts faults check older compare bench shell dist docs generate setup helm node clean
+.PHONY: demo test test-go test-salt race smoke newest oldest salts faults check older compare bench shell dist docs generate setup helm node clean
 
 demo: setup
 	$(NOX) --session demo
@@ -47,6 +48,12 @@ smoke: setup
 newest: setup
 	$(NOX) --session salts -- newest
 
+# The tests that need a cluster, on the oldest Kubernetes. kubectl and kubeadm stay the newest.
+oldest: export BRIDGE_TEST_SERVERS := $(CURDIR)/.work/kubernetes-oldest/bin
+oldest: setup helm .work/kubernetes-oldest/installed
+	$(AS_THE_WHEEL) $(NOX) --session go -- -timeout=20m ./tests/e2e
+	$(NOX) --session tests
+
 check: generate docs
 	git diff --exit-code --stat -- $(GENERATED)
 	go mod tidy -diff
@@ -72,6 +79,10 @@ $(NOX):
 
 .work/kubernetes/installed: Makefile
 	$(CONDA_CREATE) etcd=$(ETCD) $(foreach part,client node server,kubernetes-$(part)=$(KUBERNETES))
+	touch $@
+
+.work/kubernetes-oldest/installed: Makefile
+	$(CONDA_CREATE) etcd=$(ETCD) $(foreach part,node server,kubernetes-$(part)=$(OLDEST_KUBERNETES))
 	touch $@
 
 # Only the tests use the helm program, to compare with it.

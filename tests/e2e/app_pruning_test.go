@@ -46,7 +46,11 @@ func TestAppRecordIsAnApplySetThatKubectlWouldNameAlike(t *testing.T) {
 	})
 	web := d.live("deployment", "web")
 	d.equal(web.At("metadata.labels"), M{appLabel: metadata.Text("labels", "applyset.kubernetes.io/id")})
-	d.equal(web.At("spec.template.metadata"), y("labels: {app: web}"))
+	ofPods := y("labels: {app: web}")
+	if !d.serverHas(omitsNullTimestamps) {
+		ofPods["creationTimestamp"] = nil
+	}
+	d.equal(web.At("spec.template.metadata"), ofPods)
 	output, err = applyAsSet()
 	d.that(err != nil, output)
 	d.contains(output, `managed by tooling "salt-k8s-bridge"`)

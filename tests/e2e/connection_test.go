@@ -118,10 +118,17 @@ func TestStreamsTakeTheProxyToo(t *testing.T) {
 	e := setup(t).withPodX()
 	url, seen := e.tunnel(time.Minute)
 	const login = "Basic bWU6c2VjcmV0"
-	ran := e.callMap("exec", "x", "hostname", kw{"proxy": url, "proxy_headers": M{"Proxy-Authorization": login}})
+	proxied := kw{"proxy": url, "proxy_headers": M{"Proxy-Authorization": login}}
+	ran := e.callMap("exec", "x", "hostname", proxied, kw{"container": "main"}) // so that the Pod is not read
 	e.equal(ran["stdout"], "x\n")
-	e.length(seen.all(), 1)
-	e.equal(seen.all()[0].Get("Proxy-Authorization"), login)
+	streams := 1
+	if !e.serverHas(execsOverWebSocket) {
+		streams = 2
+	}
+	e.length(seen.all(), streams)
+	for _, header := range seen.all() {
+		e.equal(header.Get("Proxy-Authorization"), login)
+	}
 }
 
 func TestRequestTimeoutEndsARequest(t *testing.T) {

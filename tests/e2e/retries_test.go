@@ -160,6 +160,10 @@ func TestExecThatIsCutIsNoSuccess(t *testing.T) {
 			}
 		}
 		p.follow(refusingOthers(nil))
+		if protocol == "websocket" && !e.serverHas(execsOverWebSocket) {
+			e.contains(e.refused("exec", "x", "true"), "unable to upgrade connection")
+			return
+		}
 		e.equal(e.callMap("exec", "x", "echo yes; exit 3")["retcode"], 3)
 		p.follow(refusingOthers(cutAfter(500 * time.Millisecond)))
 		e.refused("exec", "x", "sleep 5; exit 3")

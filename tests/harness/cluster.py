@@ -8,7 +8,6 @@ import base64
 import contextlib
 import dataclasses
 import functools
-import hashlib
 import http.client
 import itertools
 import json
@@ -26,14 +25,21 @@ from tests.harness import node, sandbox
 from tests.harness.processes import BRIEF, daemon, free_port, run, wait_until
 
 PROGRAMS = Path(__file__).parents[2] / ".work/kubernetes/bin"
+# `make oldest` has the servers come from elsewhere.
+SERVERS = Path(os.environ.get("BRIDGE_TEST_SERVERS", PROGRAMS))
 NEEDS_ROOT = "Pods need root, so only the control plane runs"
-SALT_USER = "salt-under-test"
+# By a user of its own, each process finds its requests in the audit log.
+SALT_USER = f"salt-under-test-{os.getpid()}"
 SHARED = "BRIDGE_TEST_CLUSTER"
 # Tests keep every core busy, so their clusters trade memory and speed for processor time.
 _THRIFT = {"GOGC": "300", "GOMAXPROCS": "1", "ETCD_UNSAFE_NO_FSYNC": "true"}
 # Many tests wait for one cluster, so they run with less priority than it has.
 _NICENESS = 3
-_DISCOVERY = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
+_EXECS_OVER_WEBSOCKET = 30
+_DISCOVERY = ",".join(
+    f"application/json;g=apidiscovery.k8s.io;v={version};as=APIGroupDiscoveryList"
+    for version in ("v2", "v2beta1")
+)
 
 
 def can_run_pods():
@@ -43,7 +49,7 @@ def can_run_pods():
 @contextlib.contextmanager
 def start(with_node, is_thrifty=False, with_controllers=True):
     """A thrifty one is for tests, and not for measuring speed."""
-    if not PROGRAMS.is_dir():
+    if not (PROGRAMS.is_dir() and SERVERS.is_dir()):
         raise RuntimeError("Kubernetes is not installed; run `make setup`")
     with contextlib.ExitStack() as stack:
         # Unix sockets go in here, and their paths must be short.
@@ -74,8 +80,7 @@ class Cluster:
         self.home, self.box, self._stack, self.port, self.ca = home, box, stack, port, ca
         self.admin = str(home / "admin.kubeconfig")
         self.environment = None
-        # By a certificate of its own, each process finds its requests in the audit log.
-        self.kubeconfig = self.kubeconfig_for(SALT_USER, "system:masters", f"salt-{os.getpid()}")
+        self.kubeconfig = self.kubeconfig_for(SALT_USER, "system:masters")
         self.identity = Path(self.kubeconfig).with_suffix(".pem")
 
     def issue_credentials(self):
@@ -83,18 +88,17 @@ class Cluster:
         self.ca.private_key_pem.write_to_path(self.home / "ca.key")
         self.kubeconfig_for("admin", "system:masters")
 
-    def kubeconfig_for(self, user, group="users", file=None):
+    def kubeconfig_for(self, user, group="users"):
         """Return the path of a kubeconfig, whose context is "test"."""
-        file = file or user
         identity = self.ca.issue_cert(user, common_name=user, organization_name=group)
-        identity.private_key_and_cert_chain_pem.write_to_path(self.home / f"{file}.pem")
+        identity.private_key_and_cert_chain_pem.write_to_path(self.home / f"{user}.pem")
         server = {
             "server": f"https://{self.box.address}:{self.port}",
             "certificate-authority": "ca.pem",
         }
-        credentials = {"client-certificate": f"{file}.pem", "client-key": f"{file}.pem"}
+        credentials = {"client-certificate": f"{user}.pem", "client-key": f"{user}.pem"}
         return self.write(
-            f"{file}.kubeconfig",
+            f"{user}.kubeconfig",
             clusters=[{"name": "test", "cluster": server}],
             users=[{"name": user, "user": credentials}],
             contexts=[{"name": "test", "context": {"cluster": "test", "user": user}}],
@@ -111,7 +115,7 @@ class Cluster:
 
     def spawn(self, program, **flags):
         arguments = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
-        path = PROGRAMS / program if (PROGRAMS / program).exists() else program
+        path = SERVERS / program if (SERVERS / program).exists() else program
         log = self.home / f"{program}.log"
         environment = dict(self.environment)
         if program == "kube-apiserver":  # for which every test waits
@@ -166,7 +170,10 @@ class Cluster:
             kind="Policy",
             # This stage is logged before the request is answered.
             omitStages=["ResponseStarted", "ResponseComplete"],
-            rules=[{"level": "Metadata", "users": [SALT_USER]}],
+            rules=[
+                {"level": "None", "users": ["admin", "system:apiserver"]},
+                {"level": "Metadata", "userGroups": ["system:masters"]},
+            ],
         )
         self.spawn(
             "kube-apiserver",
@@ -262,13 +269,19 @@ class Cluster:
         """Yield a list, afterwards filled with the requests by self.kubeconfig, as (verb, URI)."""
         start, seen = (self.home / "audit.log").stat().st_size, []
         yield seen
-        pem = self.identity.read_text()
-        certificate = ssl.PEM_cert_to_DER_cert(pem[pem.index(ssl.PEM_HEADER) :])
-        own = hashlib.sha256(certificate).hexdigest().encode()
+        own = json.dumps(SALT_USER).encode()
         with (self.home / "audit.log").open("rb") as log:
             log.seek(start)
             events = [json.loads(line) for line in log if own in line and line.endswith(b"\n")]
         seen.extend((event["verb"], event["requestURI"]) for event in events)
+        if not self._execs_over_websocket:  # so it has refused those, and then got them over SPDY
+            seen[:] = [(verb, uri) for verb, uri in seen if verb != "get" or "/exec?" not in uri]
+
+    @functools.cached_property
+    def _execs_over_websocket(self):
+        with self._connect() as connection:
+            connection.request("GET", "/version")
+            return int(json.load(connection.getresponse())["minor"]) >= _EXECS_OVER_WEBSOCKET
 
 
 def main(command):

@@ -113,6 +113,10 @@ func (c *Client) ListKinds(ctx context.Context, kinds []Resource, opts ListOptio
 				case c.IsKindGone(ctx, kind, err):
 					return nil
 				case (apierrors.IsNotFound(err) || isStorageDown(err)) && backoff.Retry(ctx, 5*time.Second):
+					// Or the CRD has just lost that version.
+					if _, err := c.Resource(ctx, kind.APIVersion, kind.Kind); AsNotServed(err) != nil {
+						kind = *cmp.Or(AsNotServed(err).Other, &kind)
+					}
 				case IsUnlistable(err):
 					refusals[i] = err
 					return nil

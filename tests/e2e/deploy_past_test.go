@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -298,4 +299,16 @@ func TestAManifestMigratesVersionsAndStillMindsConflicts(t *testing.T) {
 	})
 	e.changed(e.present(widget(e.ns, M{"size": 2})))
 	e.equal(e.live(widgets(e.ns), "one")["spec"], y("{size: 2, shape: round}"))
+}
+
+func TestARemovalGetsOverACRDThatLosesAVersionMeanwhile(t *testing.T) {
+	d := setupApp(t)
+	d.create(d.installBetaWidgets())
+	d.deploy(mapA)
+	d.eventually("discovery", func() bool { return strings.Contains(toJSON(d.call("api_resources")), d.ns+".example.com") })
+	e, p := d.proxied()
+	listsWidgets := func(r request) bool { return r.Resource == "widgets" && strings.Contains(r.Path, d.ns+".example.com") }
+	p.follow(once(after(d.dropBetaVersion, forward), listsWidgets))
+	d.changed(d.via(e).remove())
+	d.length(p.faulted(), 1)
 }

@@ -103,20 +103,9 @@ func subjectOf(call *salt.Call) (map[string]any, error) {
 		if !strings.Contains(account, "/") {
 			account = param.InNamespace.Of(call) + "/" + account
 		}
-		user = "system:serviceaccount:" + strings.Replace(account, "/", ":", 1)
+		user = kube.ServiceAccountPrefix + strings.Replace(account, "/", ":", 1)
 	}
-	if account, isAccount := strings.CutPrefix(user, "system:serviceaccount:"); isAccount {
-		namespace, _, _ := strings.Cut(account, ":")
-		groups = append(groups, "system:serviceaccounts", "system:serviceaccounts:"+namespace)
-	}
-	switch {
-	case user == "" && groups == nil:
-		return map[string]any{}, nil
-	case user == "system:anonymous":
-		return map[string]any{"user": user, "groups": append(groups, "system:unauthenticated")}, nil
-	default:
-		return map[string]any{"user": user, "groups": append(groups, "system:authenticated")}, nil
-	}
+	return kube.Subject(user, groups...), nil
 }
 
 func describeRequest(ctx context.Context, call *salt.Call, c *kube.Client, spec map[string]any) (err error) {

@@ -35,15 +35,9 @@ func (r *run) newHookRights(hooks []object.Object) hookRights {
 
 func (h hookRights) hookThatMay(ctx context.Context, right engine.Right) object.Object {
 	for _, o := range h.hooks {
-		if at := registry.PodSpecOf(o); at != nil {
-			spec := object.Object(o.Map(at...))
-			account := object.Ref{
-				Namespace: cmp.Or(o.Ref().Namespace, h.Namespace),
-				Name:      cmp.Or(spec.Text("serviceAccountName"), spec.Text("serviceAccount"), "default"),
-			}
-			if asked := (accountRight{account, right}); h.isGrantedByHooks(ctx, asked) || h.isAllowed(ctx, asked) {
-				return o
-			}
+		asked := accountRight{registry.ServiceAccountOf(o, h.Namespace), right}
+		if asked.account.Name != "" && (h.isGrantedByHooks(ctx, asked) || h.isAllowed(ctx, asked)) {
+			return o
 		}
 	}
 	return nil
@@ -52,15 +46,12 @@ func (h hookRights) hookThatMay(ctx context.Context, right engine.Right) object.
 // isAllowed is true if the server will not say, as a rejection that is deferred still comes before any write.
 func (h hookRights) isAllowed(ctx context.Context, asked accountRight) bool {
 	if _, isKnown := h.allowed[asked]; !isKnown {
-		const accounts = "system:serviceaccounts"
-		status, err := h.Client.Review(ctx, map[string]any{
-			"user":   "system:serviceaccount:" + asked.account.Namespace + ":" + asked.account.Name,
-			"groups": []string{accounts, accounts + ":" + asked.account.Namespace, "system:authenticated"},
-			"resourceAttributes": map[string]any{
-				"verb": asked.Verb, "group": asked.Resource.Group(), "resource": asked.Resource.Plural,
-				"namespace": asked.Namespace, "name": asked.Name,
-			},
-		})
+		spec := kube.Subject(kube.ServiceAccountPrefix + asked.account.Namespace + ":" + asked.account.Name)
+		spec["resourceAttributes"] = map[string]any{
+			"verb": asked.Verb, "group": asked.Resource.Group(), "resource": asked.Resource.Plural,
+			"namespace": asked.Namespace, "name": asked.Name,
+		}
+		status, err := h.Client.Review(ctx, spec)
 		h.allowed[asked] = err != nil || status["allowed"] == true
 	}
 	return h.allowed[asked]

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/diagnose"
@@ -22,23 +21,27 @@ type TestResult struct {
 }
 
 // Test runs the tests among a revision's hooks. The error is that of something else than a test.
-func (l Lifecycle) Test(ctx context.Context, d *Desired) ([]TestResult, error) {
+func (l Lifecycle) Test(ctx context.Context, d *Desired) (results []TestResult, err error) {
 	h := hookRunner{Lifecycle: l, onEnd: d.OnHookEnd}
 	h.useTestsOf(d)
-	if !l.Client.IsDryRun() {
-		results, err := h.runTests(ctx)
-		if errors.As(err, &testsFailed{}) {
-			err = nil
+	if l.Client.IsDryRun() {
+		for _, o := range h.tests {
+			if runsToAnEnd(o) {
+				results = append(results, TestResult{Name: hook.Name(o)})
+			}
 		}
-		return results, err
+		return results, h.check(ctx)
 	}
-	var results []TestResult
-	for _, o := range h.tests {
+	h.beforeDeletion = func(o, live object.Object, failure error) {
 		if runsToAnEnd(o) {
-			results = append(results, TestResult{Name: hook.Name(o)})
+			results = append(results, TestResult{hook.Name(o), failure, diagnose.Logs(ctx, h.Client, live)})
 		}
 	}
-	return results, h.check(ctx)
+	failed, err := h.runTests(ctx)
+	if err == nil {
+		return results, nil
+	}
+	return results, errors.Join(failed, err)
 }
 
 func (h *hookRunner) useTestsOf(d *Desired) {
@@ -47,33 +50,18 @@ func (h *hookRunner) useTestsOf(d *Desired) {
 	}
 }
 
-// testsFailed is the error of a run in which nothing has gone wrong but tests.
-type testsFailed struct{ error }
-
-func (e testsFailed) Unwrap() error { return e.error }
-
-// runTests goes on after a Pod or a Job that has failed. The other hooks only serve those.
-func (h *hookRunner) runTests(ctx context.Context) (results []TestResult, err error) {
-	var failures []error
-	defer func() { h.beforeDeletion = nil }()
+// runTests goes on after a Pod or a Job that has failed. The other hooks only serve those, so their failure is err.
+func (h *hookRunner) runTests(ctx context.Context) (failed, err error) {
+	if len(h.tests) == 0 {
+		return nil, nil
+	}
 	for _, o := range h.tests {
-		h.beforeDeletion = func(change engine.Change, failure error) {
-			if runsToAnEnd(o) {
-				results = append(results, TestResult{hook.Name(o), failure, diagnose.Logs(ctx, h.Client, change.Result)})
-			}
-		}
 		failure := h.runBatch(ctx, []object.Object{o}, hook.Test)
-		if failure != nil && (!runsToAnEnd(o) || results[len(results)-1].Err == nil || ctx.Err() != nil) {
+		if failure != nil && (!runsToAnEnd(o) || ctx.Err() != nil) {
 			err = failure
 			break
 		}
-		failures = append(failures, failure)
+		failed = errors.Join(failed, failure)
 	}
-	if len(h.tests) > 0 {
-		err = errors.Join(err, h.deleteSucceeded(ctx))
-	}
-	if failed := errors.Join(failures...); failed != nil && err == nil {
-		return results, testsFailed{failed}
-	}
-	return results, errors.Join(append(failures, err)...)
+	return failed, errors.Join(err, h.deleteSucceeded(ctx))
 }

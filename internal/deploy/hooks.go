@@ -29,7 +29,7 @@ type hookRunner struct {
 	skipsPre bool
 	onEnd    func(o object.Object, started time.Time, err error)
 	// beforeDeletion, if set, is shown each hook that has ended.
-	beforeDeletion func(change engine.Change, err error)
+	beforeDeletion func(o, live object.Object, err error)
 	// ran lists those that have been started.
 	ran []string
 	// succeeded are those that have, and are yet to be deleted if their policy says so.
@@ -169,7 +169,7 @@ func (h *hookRunner) runBatch(ctx context.Context, batch []object.Object, event 
 			h.onEnd(o, started, failures[i])
 		}
 		if h.beforeDeletion != nil {
-			h.beforeDeletion(changes[i], failures[i])
+			h.beforeDeletion(o, changes[i].Result, failures[i])
 		}
 		if failures[i] == nil {
 			h.succeeded = append(h.succeeded, changes[i])

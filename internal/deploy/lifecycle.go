@@ -134,8 +134,7 @@ func (r *run) rollOut(ctx context.Context) error {
 	if err := r.hooks.run(ctx, r.hooks.operation.Post()); err != nil {
 		return err
 	}
-	_, err := r.hooks.runTests(ctx)
-	return err
+	return errors.Join(r.hooks.runTests(ctx))
 }
 
 // runPreHooks plans again afterwards, since hooks may have created, changed or deleted any of the objects.

@@ -50,10 +50,11 @@ func (l Lifecycle) plan(ctx context.Context, goal Goal) (r *run, err error) {
 	if err := r.planWrites(ctx); err != nil {
 		return r, err
 	}
-	if r.hooks.tool == hook.ArgoCD && goal.IsAutomatic && !r.writes.HasWork() { // the failure came before any write
-		r.hooks.all = nil
-	}
-	if r.hooks.tool == hook.ArgoCD { // whose hooks have the objects awaited even if the call does not wait
+	if r.hooks.tool == hook.ArgoCD {
+		if goal.IsAutomatic && !r.writes.HasWork() { // the failure came before any write
+			r.hooks.all = nil
+		}
+		// Its hooks have the objects awaited even if the call does not wait.
 		if err := r.CompileHealthChecks(r.writes.Changes); err != nil {
 			return r, err
 		}

@@ -3,11 +3,10 @@ package engine
 import (
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
@@ -29,9 +28,7 @@ func (s *set) orderAggregatedRoles() {
 func (it *item) aggregates(role *item) bool {
 	has := labels.Set((&unstructured.Unstructured{Object: role.Live}).GetLabels())
 	return slices.ContainsFunc(it.Live.Items("aggregationRule", "clusterRoleSelectors"), func(given object.Object) bool {
-		var typed metav1.LabelSelector
-		_ = runtime.DefaultUnstructuredConverter.FromUnstructured(given, &typed) // the server has validated it
-		selector, err := metav1.LabelSelectorAsSelector(&typed)
-		return err == nil && role != it && selector.Matches(has)
+		selector := kube.LabelSelector(given)
+		return selector != nil && role != it && selector.Matches(has)
 	})
 }

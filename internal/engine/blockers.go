@@ -57,7 +57,7 @@ var allocations = []object.Path{
 func visitAllocations(service object.Object, visit func(parent map[string]any, key string)) {
 	for _, path := range allocations {
 		path.Visit(service, func(parent map[string]any, key string) {
-			if value := parent[key]; value != nil && value != "" && value != "None" {
+			if value := parent[key]; !object.IsBlank(value) && value != "None" {
 				visit(parent, key)
 			}
 		})

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -122,7 +121,7 @@ func (p pending) admissionInputsOf(it *item) []*item {
 	limitRanges := p.in(registry.LimitRange, it.Ref.Namespace)
 	switch it.Ref.GroupKind() {
 	case registry.Pod:
-		account := cmp.Or(spec("serviceAccountName"), spec("serviceAccount"), "default")
+		account := registry.ServiceAccountOf(it.Desired, "").Name
 		return slices.Concat(
 			p.named(registry.ServiceAccount, it.Ref.Namespace, account),
 			p.named(registry.PriorityClass, "", spec("priorityClassName")),

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,11 +34,7 @@ type Right struct {
 // step stands for one of the earlier steps among the dependencies of an item.
 func (s *set) step(o object.Object) *item {
 	it := &item{body: o, row: registry.For(o.Ref().GroupKind())}
-	if it.Desired, it.Ref = o, o.Ref(); it.row.ClusterScoped {
-		it.Ref.Namespace = ""
-	} else {
-		it.Ref.Namespace = cmp.Or(it.Ref.Namespace, s.Namespace)
-	}
+	it.Desired, it.Ref = o, registry.InNamespace(o.Ref(), s.Namespace)
 	return it
 }
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
@@ -90,7 +89,7 @@ func (s *set) tolerate(it *item, body object.Object, refusal error) bool {
 	}
 	for _, found := range emptyItem.FindAllStringSubmatch(refusal.Error(), -1) {
 		path, _ := object.ParsePath(found[1])
-		keyedList{path: path}.rewrite(body, func(items []any) []any { return slices.DeleteFunc(items, owner.IsEmpty) })
+		keyedList{path: path}.rewrite(body, func(items []any) []any { return slices.DeleteFunc(items, object.IsEmpty) })
 		s.warn(it, found[1]+" has an empty item, which is left out")
 	}
 	for _, found := range duplicateItem.FindAllStringSubmatch(refusal.Error(), -1) {
@@ -141,6 +140,7 @@ func (s *set) dryRunDuplicates(ctx context.Context, it *item, body object.Object
 
 // sendDuplicates writes an object that has some.
 func (s *set) sendDuplicates(ctx context.Context, it *item) (result object.Object, err error) {
+	it.attempted = true
 	if it.Action != Update {
 		return s.Client.Create(ctx, it.Resource, it.body, string(it.writer()))
 	}

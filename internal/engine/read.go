@@ -49,9 +49,11 @@ func (e *Engine) Find(ctx context.Context, objects []Object, namespace string) (
 	return s.objects(), err
 }
 
-func (s *set) objects() []Object {
-	objects := make([]Object, len(s.items))
-	for i, it := range s.items {
+func (s *set) objects() []Object { return objectsOf(s.items) }
+
+func objectsOf(items []*item) []Object {
+	objects := make([]Object, len(items))
+	for i, it := range items {
 		objects[i] = it.Object
 	}
 	return objects

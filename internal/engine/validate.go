@@ -80,11 +80,7 @@ func (s *set) awaitNamespaces(ctx context.Context, items []*item) error {
 		}
 		return nil
 	}
-	changes := s.changesOf(going)
-	for i := range changes {
-		changes[i].Result = changes[i].Live
-	}
-	if err := s.waitBetweenStages(ctx, changes, s.untilDeleted); err != nil {
+	if err := s.waitBetweenStages(ctx, AsTheyAre(objectsOf(going)), s.untilDeleted); err != nil {
 		s.hasWaitFailed = true
 		return err
 	}

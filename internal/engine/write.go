@@ -77,7 +77,7 @@ func (s *set) planAgain(ctx context.Context, it *item) error {
 func (s *set) send(ctx context.Context, it *item) error {
 	send := s.sendApply
 	if it.duplicates != nil {
-		send, it.attempted = s.sendDuplicates, true
+		send = s.sendDuplicates
 	}
 	result, err := send(ctx, it)
 	if err != nil {

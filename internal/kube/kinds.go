@@ -25,6 +25,11 @@ type Kind struct {
 	ShortNames, Verbs []string
 }
 
+// IsDeletable reports a kind whose objects can be listed and deleted.
+func (k Kind) IsDeletable() bool {
+	return slices.Contains(k.Verbs, "list") && slices.Contains(k.Verbs, "delete")
+}
+
 // Kinds returns all kinds that the server offers, sorted, and the error of each group whose discovery failed.
 func (c *Client) Kinds(ctx context.Context) (kinds []Kind, broken map[schema.GroupVersion]error, err error) {
 	lists, broken, err := c.discoverAll(ctx, true)
@@ -93,7 +98,7 @@ func (c *Client) Lookup(ctx context.Context, word, group string) (found []Resour
 func (c *Client) Deletable(ctx context.Context) (found []Resource, err error) {
 	kinds, _, err := c.Kinds(ctx)
 	for _, k := range kinds {
-		if k.Namespaced && slices.Contains(k.Verbs, "list") && slices.Contains(k.Verbs, "delete") {
+		if k.Namespaced && k.IsDeletable() {
 			found = append(found, k.Resource)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/pager"
@@ -78,13 +79,20 @@ type ListOptions struct {
 // label selector, they list the whole namespace.
 func SelectorOf(workload object.Object) ListOptions {
 	opts := ListOptions{Namespace: workload.Ref().Namespace}
-	var given metav1.LabelSelector
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(workload.Map("spec", "selector"), &given) == nil {
-		if selector, err := metav1.LabelSelectorAsSelector(&given); err == nil {
-			opts.LabelSelector = selector.String()
-		}
+	if selector := LabelSelector(workload.Map("spec", "selector")); selector != nil {
+		opts.LabelSelector = selector.String()
 	}
 	return opts
+}
+
+// LabelSelector reads one as objects spell it. It is nil if that is malformed.
+func LabelSelector(fields map[string]any) labels.Selector {
+	var given metav1.LabelSelector
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &given) != nil {
+		return nil
+	}
+	selector, _ := metav1.LabelSelectorAsSelector(&given) // nil on an error
+	return selector
 }
 
 // List returns all matching objects, fetched page by page.

@@ -10,6 +10,26 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
+// ServiceAccountPrefix comes before NAMESPACE:NAME in the user name of a ServiceAccount.
+const ServiceAccountPrefix = "system:serviceaccount:"
+
+// Subject returns the spec of a Review about a user, with the groups that the server would add. Without either it is
+// about the caller.
+func Subject(user string, groups ...string) map[string]any {
+	if account, isAccount := strings.CutPrefix(user, ServiceAccountPrefix); isAccount {
+		namespace, _, _ := strings.Cut(account, ":")
+		groups = append(groups, "system:serviceaccounts", "system:serviceaccounts:"+namespace)
+	}
+	switch {
+	case user == "" && groups == nil:
+		return map[string]any{}
+	case user == "system:anonymous":
+		return map[string]any{"user": user, "groups": append(groups, "system:unauthenticated")}
+	default:
+		return map[string]any{"user": user, "groups": append(groups, "system:authenticated")}
+	}
+}
+
 // Review asks whether a request would be allowed, and returns the status of the answer.
 // spec is that of a SubjectAccessReview; with no user and no groups it is about the caller.
 func (c *Client) Review(ctx context.Context, spec map[string]any) (object.Object, error) {

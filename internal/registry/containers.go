@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -21,4 +22,16 @@ func DefaultContainer(o object.Object) string {
 		}
 	}
 	return ""
+}
+
+// ServiceAccountOf names the one that an object's Pods run as, or nothing if it has none. namespace is for an object
+// that names none.
+func ServiceAccountOf(o object.Object, namespace string) object.Ref {
+	at := PodSpecOf(o)
+	if at == nil {
+		return object.Ref{}
+	}
+	spec := object.Object(o.Map(at...))
+	name := cmp.Or(spec.Text("serviceAccountName"), spec.Text("serviceAccount"), "default")
+	return object.Ref{Namespace: cmp.Or(o.Ref().Namespace, namespace), Name: name}
 }

@@ -191,6 +191,15 @@ func IsCustom(kind schema.GroupKind) bool {
 	return kind.Group != extensions && kind.Group != aggregation && !scheme.Scheme.IsGroupRegistered(kind.Group)
 }
 
+// InNamespace returns the address that a manifest's object gets in a namespace, without asking the server.
+// A kind that has no row is taken to be namespaced.
+func InNamespace(ref object.Ref, namespace string) object.Ref {
+	if ref.Namespace = cmp.Or(ref.Namespace, namespace); For(ref.GroupKind()).ClusterScoped {
+		ref.Namespace = ""
+	}
+	return ref
+}
+
 // DefinedBy returns the kind of a CRD's objects.
 func DefinedBy(crd object.Object) schema.GroupKind {
 	return schema.GroupKind{Group: crd.Text("spec", "group"), Kind: crd.Text("spec", "names", "kind")}

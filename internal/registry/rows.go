@@ -47,6 +47,7 @@ var (
 	Ingress               = schema.GroupKind{Group: networking, Kind: "Ingress"}
 	Job                   = schema.GroupKind{Group: "batch", Kind: "Job"}
 	LimitRange            = schema.GroupKind{Kind: "LimitRange"}
+	MutatingWebhooks      = schema.GroupKind{Group: admission, Kind: "MutatingWebhookConfiguration"}
 	Namespace             = schema.GroupKind{Kind: "Namespace"}
 	NetworkPolicy         = schema.GroupKind{Group: networking, Kind: "NetworkPolicy"}
 	Node                  = schema.GroupKind{Kind: "Node"}
@@ -62,9 +63,8 @@ var (
 	Service               = schema.GroupKind{Kind: "Service"}
 	ServiceAccount        = schema.GroupKind{Kind: "ServiceAccount"}
 	StatefulSet           = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
-	MutatingWebhooks      = schema.GroupKind{Group: admission, Kind: "MutatingWebhookConfiguration"}
-	ValidatingWebhooks    = schema.GroupKind{Group: admission, Kind: "ValidatingWebhookConfiguration"}
 	StorageClass          = schema.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}
+	ValidatingWebhooks    = schema.GroupKind{Group: admission, Kind: "ValidatingWebhookConfiguration"}
 )
 
 var (
@@ -239,8 +239,8 @@ var rows = namedByType([]Row{
 		Group: "apiregistration.k8s.io", Version: "v1", Kind: "APIService", ClusterScoped: true, Stage: Interceptors,
 		CABundles: []object.Path{{"spec", "caBundle"}},
 	},
-	admissionRow("MutatingWebhookConfiguration", webhookBundles),
-	admissionRow("ValidatingWebhookConfiguration", webhookBundles),
+	admissionRow(MutatingWebhooks.Kind, webhookBundles),
+	admissionRow(ValidatingWebhooks.Kind, webhookBundles),
 	admissionRow("ValidatingAdmissionPolicy", nil),
 	admissionRow("ValidatingAdmissionPolicyBinding", nil),
 })

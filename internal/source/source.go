@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
@@ -65,12 +66,12 @@ func Load(ctx context.Context, request Request) (Set, error) {
 	switch {
 	case request.Plugin != "" && request.Manifest != nil:
 		return Set{}, errors.New("a plugin takes 'source', not 'manifest'")
-	case request.Plugin != "" && isBlank(request.Source):
+	case request.Plugin != "" && object.IsBlank(request.Source):
 		value = ""
-	case isBlank(request.Source) && request.Manifest == nil:
+	case object.IsBlank(request.Source) && request.Manifest == nil:
 		//nolint:staticcheck // callers match this text
 		return Set{}, errors.New("Either 'manifest' or 'source' must be provided")
-	case isBlank(request.Source):
+	case object.IsBlank(request.Source):
 		name, value = "manifest", request.Manifest
 	case request.Manifest != nil:
 		request.Host.Warn("both 'manifest' and 'source' are given; 'manifest' is ignored")
@@ -127,8 +128,6 @@ func (l *loader) renderAll(where string) (all []Rendered, err error) {
 	})
 	return all, err
 }
-
-func isBlank(value any) bool { return value == nil || value == "" }
 
 type loader struct {
 	Request

@@ -99,8 +99,11 @@ func (r *renderer) withNumbersOf(ctx context.Context, revision *Revision) (*rend
 			return
 		}
 		sample, refusal, failure := r.with(numbers, true).sample(ctx, rc)
-		if err = failure; err == nil && refusal == nil && stored.distanceTo(sample, numbers) < least {
-			best, least = numbers, stored.distanceTo(sample, numbers)
+		if err = failure; err != nil || refusal != nil {
+			return
+		}
+		if distance := stored.distanceTo(sample, numbers); distance < least {
+			best, least = numbers, distance
 		}
 	}
 	try(func(int) bool { return false })

@@ -122,7 +122,7 @@ func (u *update) chooseHandling(o *engine.Object) {
 	// Nobody owns the keys that the helm program has applied as stringData, so no apply would drop them.
 	for _, previous := range o.PreviousManifests {
 		for key, value := range previous.Map("data") {
-			if o.Ref.GroupKind() == registry.Secret && value != nil && value != "" && o.Desired.Get("data", key) == nil {
+			if o.Ref.GroupKind() == registry.Secret && !object.IsBlank(value) && o.Desired.Get("data", key) == nil {
 				o.Unwanted = append(o.Unwanted, []string{"data", key})
 			}
 		}
@@ -157,12 +157,7 @@ func (u *update) gaps() (none manifest.Gaps) {
 
 // keyOf returns an identity that is the same for an object's manifest, before its scope is known, and for the object.
 func (r Release) keyOf(o object.Object) object.Ref {
-	identity := o.Ref().Identity()
-	identity.Namespace = cmp.Or(identity.Namespace, r.Namespace)
-	if registry.For(o.Ref().GroupKind()).ClusterScoped {
-		identity.Namespace = ""
-	}
-	return identity
+	return registry.InNamespace(o.Ref(), r.Namespace).Identity()
 }
 
 func hashManifest(o object.Object) string {

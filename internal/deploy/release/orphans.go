@@ -3,7 +3,6 @@ package release
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -25,7 +24,7 @@ func (u *update) findOrphans(ctx context.Context) (orphans []engine.Object, err 
 	}
 	var kinds []kube.Resource
 	for _, kind := range all {
-		if slices.Contains(kind.Verbs, "list") && slices.Contains(kind.Verbs, "delete") {
+		if kind.IsDeletable() {
 			kinds = append(kinds, kind.Resource)
 		}
 	}

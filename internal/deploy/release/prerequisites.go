@@ -19,9 +19,8 @@ import (
 // A CRDPolicy says what to do with a chart's crds/.
 type CRDPolicy string
 
-// The policies. Helm knows the first and the last.
+// The policies besides the default, which only creates what is missing.
 const (
-	CreateCRDs CRDPolicy = "create"
 	UpdateCRDs CRDPolicy = "update"
 	SkipCRDs   CRDPolicy = "skip"
 )

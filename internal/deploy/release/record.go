@@ -73,8 +73,10 @@ func (u *update) loadInventory(ctx context.Context) error {
 		}
 		u.addJobHashes(jobHashes, objects)
 		u.notePrevious(objects)
-		for _, o := range objects {
-			u.inDeployed[u.keyOf(o.Desired)] = u.inDeployed[u.keyOf(o.Desired)] || revision == u.history.deployed()
+		if revision == u.history.deployed() {
+			for _, o := range objects {
+				u.inDeployed[u.keyOf(o.Desired)] = true
+			}
 		}
 		all = append(all, objects...)
 	}
@@ -144,12 +146,12 @@ func (u *update) entries() (entries []entry) {
 	}
 	for _, m := range u.inventory {
 		e := entry{Address: m.Address, Adopted: m.Adopted, Tentative: m.Tentative, Retained: m.Retained}
-		// An entry has no hash, and is taken to be about the last manifest that has the Job.
 		hash, isDesired := jobHashes[m.Ref().Identity()]
 		// The failed revisions that have it may be trimmed before it is pruned.
 		if !isDesired && !u.inDeployed[u.keyOf(m.Ref().Object())] && u.isUnderWay() {
 			e.Retained = true
 		}
+		// An entry has no hash, and is taken to be about the last manifest that has the Job.
 		if m.Run != nil && !m.Run.HasSucceeded() && (!isDesired || hash == m.Run.Hash) {
 			e.Unfinished = u.revision.Version
 		}

@@ -68,7 +68,7 @@ func (r *renderer) hasSampleLike(ctx context.Context, revision *Revision) (bool,
 	if revision.Version > 1 {
 		slices.Reverse(operations)
 	}
-	var refusals []error
+	var firstRefusal error
 	hasRendered := false
 	for _, operation := range operations {
 		rc, err := r.renderContext(ctx, cmp.Or(revision.Info.RollbackRevision, revision.Version), operation)
@@ -78,7 +78,7 @@ func (r *renderer) hasSampleLike(ctx context.Context, revision *Revision) (bool,
 		var samples []output
 		for _, variant := range stored.variantsOf(rc) {
 			sample, refusal, err := r.sample(ctx, variant)
-			if refusals = append(refusals, refusal); err != nil {
+			if firstRefusal = cmp.Or(firstRefusal, refusal); err != nil {
 				return false, err
 			}
 			if refusal == nil {
@@ -90,7 +90,7 @@ func (r *renderer) hasSampleLike(ctx context.Context, revision *Revision) (bool,
 		}
 	}
 	if !hasRendered {
-		return false, fmt.Errorf("%w: %w", errNoRendering, refusals[0])
+		return false, fmt.Errorf("%w: %w", errNoRendering, firstRefusal)
 	}
 	return false, nil
 }

@@ -93,11 +93,7 @@ func (u *update) IsCurrent(ctx context.Context) (bool, error) {
 	if err != nil || record.secret.Version() != u.record.secret.Version() {
 		return false, err
 	}
-	now, then := history.Latest(), u.history.Latest()
-	if now == nil || then == nil {
-		return now == then, nil
-	}
-	return now.Version == then.Version && now.Info.Status == then.Info.Status, nil
+	return history.endsWith(u.history.Latest()), nil
 }
 
 // DryRun checks nothing, since Helm's storage has no dry run.

@@ -34,6 +34,15 @@ func (h History) Latest() *Revision {
 	return h[len(h)-1]
 }
 
+// endsWith reports that a revision, which may be nil, is still the latest, and has the same status.
+func (h History) endsWith(revision *Revision) bool {
+	latest := h.Latest()
+	if latest == nil || revision == nil {
+		return latest == revision
+	}
+	return latest.Version == revision.Version && latest.Info.Status == revision.Info.Status
+}
+
 func (h History) find(number int) *Revision {
 	if i := slices.IndexFunc(h, func(r *Revision) bool { return r.Version == number }); i >= 0 {
 		return h[i]

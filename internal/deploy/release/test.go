@@ -42,8 +42,7 @@ func (r Release) Test(ctx context.Context) (revision int, results []deploy.TestR
 // storeIfLatest leaves a revision alone that the helm program, which takes no Lease, has superseded meanwhile.
 func (r Release) storeIfLatest(ctx context.Context, revision *Revision) error {
 	history, err := r.loadHistory(ctx)
-	if latest := history.Latest(); latest == nil || latest.Version != revision.Version ||
-		latest.Info.Status != revision.Info.Status {
+	if !history.endsWith(revision) {
 		return err
 	}
 	return r.mark(ctx, revision, revision.Info.Status, "")

@@ -130,10 +130,7 @@ var defaultedKeys = []string{"apiVersion", "divisor", "apiGroup"}
 // that the map had before the manager came. An apply would remove those. The earlier owner keeps the map too, which
 // tells the next run to do the same, until anyone changes it.
 func (r ManagedFields) KeepUndeclaredKeys(body object.Object) (ManagedFields, []Conflict) {
-	all := r.mine.fields
-	for _, e := range r.others {
-		all = all.Union(e.fields)
-	}
+	all := r.mine.fields.Union(r.ofOthers())
 	var shared []Conflict
 	r.shared = fieldpath.NewSet()
 	for path := range all.Leaves().All() {

@@ -33,6 +33,17 @@ func (e entry) with(fields *fieldpath.Set) (map[string]any, error) {
 	return item, err
 }
 
+// itemsOf returns entries as managedFields has them.
+func itemsOf(entries []entry) (items []any, err error) {
+	items = make([]any, len(entries))
+	for i, e := range entries {
+		if items[i], err = e.with(e.fields); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
 // A ManagedFields says who owns what in one object, from one manager's point of view.
 type ManagedFields struct {
 	object object.Object

@@ -85,8 +85,8 @@ func (r ManagedFields) isOfHelm(e entry, manifests []object.Object) bool {
 		actual, _ := lookup(r.object, path)
 		for _, manifest := range manifests {
 			switch declared, isDeclared := lookup(manifest, path); {
-			case !isDeclared || IsEmpty(actual):
-			case IsEmpty(declared): // as a controller does
+			case !isDeclared || object.IsEmpty(actual):
+			case object.IsEmpty(declared): // as a controller does
 				hasFilledIn = true
 			case value.Equals(value.NewValueInterface(declared), value.NewValueInterface(actual)):
 				hasWrittenManifest = true
@@ -98,16 +98,10 @@ func (r ManagedFields) isOfHelm(e entry, manifests []object.Object) bool {
 
 // Patch returns the merge patch that stores the owners. It fails if the object has changed.
 func (r ManagedFields) Patch() (object.Object, error) {
-	var entries []any
-	for _, e := range append([]entry{r.mine}, r.others...) {
-		if e.Object == nil {
-			continue
-		}
-		item, err := e.with(e.fields)
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, item)
+	entries := r.others
+	if !r.isFirstApply() {
+		entries = slices.Concat([]entry{r.mine}, entries)
 	}
-	return r.patchOf(entries), nil
+	items, err := itemsOf(entries)
+	return r.patchOf(items), err
 }

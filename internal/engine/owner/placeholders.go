@@ -60,8 +60,6 @@ type placeholder struct {
 // absent stands for a value that a manifest lacks.
 type absent struct{}
 
-func isBlank(v any) bool { return v == nil || v == "" }
-
 func (r ManagedFields) visitPlaceholders(body object.Object, previous []object.Object, visit func(placeholder)) {
 	if previous == nil || r.object == nil {
 		return
@@ -73,7 +71,7 @@ func (r ManagedFields) visitPlaceholders(body object.Object, previous []object.O
 			was[i] = route.follow(body, manifest).live
 		}
 		isOurs := slices.ContainsFunc(was, func(v any) bool { return reflect.DeepEqual(v, p.live) })
-		if p.live == (absent{}) || IsEmpty(p.live) || isOurs || !isBlank(was[0]) && !isBlank(was[len(was)-1]) {
+		if p.live == (absent{}) || object.IsEmpty(p.live) || isOurs || !object.IsBlank(was[0]) && !object.IsBlank(was[len(was)-1]) {
 			continue
 		}
 		p.path, p.isInsideWhole = route.pathIn(body, recorded())
@@ -88,7 +86,7 @@ func routesToBlanks(v any, at route) (routes []route) {
 	switch v := v.(type) {
 	case map[string]any:
 		for key, child := range v {
-			if isBlank(child) {
+			if object.IsBlank(child) {
 				routes = append(routes, append(slices.Clone(at), key))
 			}
 			routes = append(routes, routesToBlanks(child, append(at, key))...)
@@ -160,16 +158,4 @@ func (r route) pathIn(body object.Object, recorded *fieldpath.Set) (path fieldpa
 		}
 	}
 	return path, false
-}
-
-// IsEmpty reports a null, and a text, a list or a map that has nothing in it.
-func IsEmpty(v any) bool {
-	switch v := v.(type) {
-	case map[string]any:
-		return len(v) == 0
-	case []any:
-		return len(v) == 0
-	default:
-		return isBlank(v)
-	}
 }

@@ -36,13 +36,7 @@ func BeforeRecreation(live, saved object.Object) ([]any, error) {
 			entries = addEntry(entries, e)
 		}
 	}
-	items := make([]any, len(entries))
-	for i, e := range entries {
-		if items[i], err = e.with(e.fields); err != nil {
-			return nil, err
-		}
-	}
-	return items, nil
+	return itemsOf(entries)
 }
 
 // addEntry merges those of one writer, since the server would keep only the last.

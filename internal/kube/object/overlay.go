@@ -109,3 +109,18 @@ func Includes(whole, part any) bool {
 		return reflect.DeepEqual(whole, part)
 	}
 }
+
+// IsBlank reports a null or an empty text.
+func IsBlank(v any) bool { return v == nil || v == "" }
+
+// IsEmpty reports a null, and a text, a list or a map that has nothing in it.
+func IsEmpty(v any) bool {
+	switch v := v.(type) {
+	case map[string]any:
+		return len(v) == 0
+	case []any:
+		return len(v) == 0
+	default:
+		return IsBlank(v)
+	}
+}

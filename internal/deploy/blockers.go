@@ -12,6 +12,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
 )
 
 // earlierSteps tells the engine what this run does before its writes.
@@ -37,21 +38,22 @@ func (r *run) earlierSteps() engine.EarlierSteps {
 func (r *run) deleteBlockers(ctx context.Context) error {
 	for {
 		var blockers []engine.Object
+		var gone []wait.Goal // whatever the call or their annotations say of waiting
 		for _, o := range cmp.Or(r.leaving, &pruning{}).delete {
 			if slices.ContainsFunc(r.writes.Changes, func(c engine.Change) bool { return slices.Contains(c.DependsOn, o.Ref) }) {
 				blockers = append(blockers, o)
+				gone = append(gone, wait.Goal{Resource: o.Resource, Ref: o.Ref, GoneUID: o.Live.UID()})
 			}
 		}
 		if blockers == nil {
 			return nil
 		}
 		_, err := r.confirmSource(ctx, *r.leaving)
-		var deleted engine.Changes
 		if err == nil {
-			deleted, err = r.delete(ctx, blockers)
+			_, err = r.delete(ctx, blockers)
 		}
 		if err == nil {
-			err = r.hooks.waiting().AwaitDeleted(ctx, deleted)
+			_, err = wait.For(ctx, r.Client, gone, r.Wait.Options)
 		}
 		if err == nil {
 			err = r.planAgain(ctx)

@@ -140,6 +140,14 @@ var deployObstacleCases = deployCases{
 		d.hasNames("services", "old")
 	},
 
+	"a Service that is in the way is awaited, even if it asks not to be": func(d *deployer) {
+		port := freeNodePort()
+		d.deploy(annotated(held(nodePortService("old", port)), "pulumi.com/skipAwait", "true"))
+		d.deployTimesOut("example.com/hold", nodePortService("new", port))
+		d.patch("service", "old", y("metadata: {finalizers: null}"))
+		d.deploy(nodePortService("new", port))
+	},
+
 	"a node port moves from one Service to another, but is not taken from a stranger": func(d *deployer) {
 		one, other, foreign := freeNodePort(), freeNodePort(), freeNodePort()
 		d.create(nodePortService("foreign", foreign))

@@ -20,7 +20,7 @@ func (s *set) deferRejected(ctx context.Context, items []*item) {
 	if rejected == nil {
 		return
 	}
-	p := pendingAmong(slices.Concat(s.predicted.writes(), s.items), hasWebhook(s.items))
+	p := indexPending(slices.Concat(s.predicted.writes(), s.filter((*item).isPending)), hasWebhook(s.items))
 	for _, it := range rejected {
 		it.Action, it.Result, it.body = Create, nil, nil
 		if it.Live != nil {
@@ -59,14 +59,14 @@ func hasWebhook(items []*item) bool {
 	return slices.ContainsFunc(items, func(it *item) bool { return it.row.Admission })
 }
 
-func pendingAmong(items []*item, hasWebhook bool) pending {
+func indexPending(items []*item, mayStartWebhook bool) pending {
 	p := pending{byKind: map[schema.GroupKind][]*item{}, definitions: definitionsIn(items)}
-	for _, it := range filter(items, (*item).isPending) {
+	for _, it := range items {
 		p.byKind[it.Ref.GroupKind()] = append(p.byKind[it.Ref.GroupKind()], it)
 		switch {
 		case it.row.Admission && (it.Live != nil || it.Ref.GroupKind() == registry.MutatingWebhooks):
 			p.admission = append(p.admission, it)
-		case hasWebhook && it.Err == nil && it.row.Stage <= registry.Workloads:
+		case mayStartWebhook && it.Err == nil && it.row.Stage <= registry.Workloads:
 			p.backends = append(p.backends, it)
 		}
 	}
@@ -77,7 +77,7 @@ func pendingAmong(items []*item, hasWebhook bool) pending {
 // an object that is deferred and still invalid fails only after part of the set has been written.
 func (p pending) dependenciesOf(it *item) []*item {
 	var dependencies []*item
-	if crd := p.definitions[it.Ref.GroupKind()]; crd != nil && crd.isPending() {
+	if crd := p.definitions[it.Ref.GroupKind()]; crd != nil {
 		dependencies = append(dependencies, crd)
 	}
 	switch refusal, isOfExpansion := errors.AsType[expansionError](it.Err); {

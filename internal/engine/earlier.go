@@ -52,7 +52,7 @@ func (s *set) hooksFor(ctx context.Context, it *item) []*item {
 	if hooks == nil || isImmutable(it.Err) && !s.couldBeCreated(ctx, it) {
 		return nil
 	}
-	found := filter(pendingAmong(hooks, hasWebhook(hooks) || hasWebhook(s.items)).dependenciesOf(it), func(hook *item) bool {
+	found := filter(indexPending(hooks, hasWebhook(hooks) || hasWebhook(s.items)).dependenciesOf(it), func(hook *item) bool {
 		return hook.Ref.GroupKind() != registry.CRD || !s.isInstalled(ctx, hook.Desired)
 	})
 	for _, hook := range hooks {

@@ -313,3 +313,15 @@ func TestPreviewOfARemovalIsUndecidedAfterAStateThatWouldAddTheKey(t *testing.T)
 	e.predicted(e.with(preview).run(steps...)["part"])
 	e.changed(e.run(steps...)["part"])
 }
+
+func TestAPreviewCountsOnALabelThatAnEarlierStateWouldRemove(t *testing.T) {
+	e := setup(t)
+	const level = "pod-security.kubernetes.io/enforce"
+	e.patch("namespace", e.ns, M{"metadata": M{"labels": M{level: "restricted"}}})
+	e.eventually("admission", func() bool { return !e.isAdmitted(pod("x")) })
+	results := e.with(preview).run(
+		step{"open", "labels_absent", kw{"kind": "namespace", "name": e.ns, "namespace": omit, "labels": L{level}}},
+		step{"pod", "manifest_present", kw{"manifest": pod("x")}})
+	e.predicted(results["open"])
+	e.predicted(results["pod"], "Not yet validated")
+}

@@ -200,6 +200,7 @@ def bench(session: nox.Session) -> None:
     session.run("python", "-m", "pip", "--python", ours, *again, silent=True)
     session.env["BENCH_ENVIRONMENTS"] = str(ours.parents[2])
     everything = [[name] for name in ("converging", "templates", "waiting", "resources")]
+    everything.append(["watching", "120"])
     for name, *arguments in [session.posargs] if session.posargs else everything:
         session.run("python", "-m", f"tests.benchmarks.{name}", *arguments)
 

@@ -71,8 +71,8 @@ Returns what kubernetes.deploy_app does, and in restores the revision that it
 returns to. The next deploy applies its source again.`,
 	Example: "salt deployer kubernetes.rollback_app shop namespace=shop",
 	Params:  salt.List(param.AppName, param.AppNamespace, appRevision),
-	Keywords: salt.List(param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait, param.CallTimeout,
-		param.HealthChecks, param.FailFast),
+	Keywords: salt.List(param.RollbackKeywords, param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait,
+		param.CallTimeout, param.HealthChecks, param.FailFast),
 	Effect: salt.Previewable,
 	Run:    binding.With(binding.OpenApp, runRollback[app.App]),
 }
@@ -85,6 +85,9 @@ type revisioned interface {
 func runRollback[T revisioned](ctx context.Context, call *salt.Call, deployed T) (any, error) {
 	if appRevision.IsSet(call) && appRevision.Of(call) == 0 {
 		return nil, salt.Invalid(errors.New("revisions count from 1"))
+	}
+	if param.SuspendReason.IsSet(call) && !param.Suspend.Of(call) {
+		return nil, salt.Invalid(errors.New("'reason' is that of a suspension, and needs suspend=True"))
 	}
 	result, err := deployed.Rollback(ctx, int(appRevision.Of(call)))
 	return deployReply(call, result), err
@@ -111,7 +114,7 @@ If it is interrupted, run it again.`,
 }
 
 func deployReply(call *salt.Call, result deploy.Result) python.Map {
-	remarks := append([]string{}, binding.DeployRemarks(call, result)...) // never nil, which Salt would get as None
+	remarks := texts(binding.DeployRemarks(call, result))
 	reply := python.Dict("changes", binding.DeployChanges(result, call.DryRun), "remarks", remarks)
 	if result.Restores != 0 {
 		reply = append(python.Dict("restores", result.Restores), reply...)

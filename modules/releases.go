@@ -94,8 +94,8 @@ Returns {revision, restores, changes, remarks}. It also frees a release that a
 killed run has left pending. The next helm_release_present upgrades to its chart again.`,
 	Example: "salt deployer kubernetes.helm_rollback web revision=3 namespace=shop",
 	Params:  salt.List(param.HelmName, helmRevision, param.HelmNamespace),
-	Keywords: salt.List(param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks, param.HelmHistory,
-		param.HelmTakeOver, param.Replace, param.PruneData, param.HealthChecks),
+	Keywords: salt.List(param.RollbackKeywords, param.HelmWait, param.CallTimeout, param.FailFast, param.SkipHooks,
+		param.HelmHistory, param.HelmTakeOver, param.Replace, param.PruneData, param.HealthChecks),
 	Effect: salt.Previewable,
 	Run:    binding.With(binding.OpenRelease, runRollback[release.Release]),
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
@@ -40,9 +39,6 @@ A status is ready, waiting, paused, absent or failed; the one at the top is the 
 	Run:       runStatus,
 }
 
-// statuses are in the order from the best to the worst.
-var statuses = []wait.State{wait.Ready, wait.Waiting, wait.Paused, wait.Absent, wait.Failed}
-
 func runStatus(ctx context.Context, call *salt.Call) (any, error) {
 	e, objects, err := findSubjects(ctx, call)
 	if err != nil {
@@ -59,9 +55,9 @@ func statusOf(
 	if err != nil {
 		return nil, err
 	}
-	worst, objects := 0, python.Map{}
+	worst, objects := wait.Ready, python.Map{}
 	for i, each := range wait.Check(ctx, e.Client, goals, e.Wait.Options) {
-		worst = max(worst, slices.Index(statuses, each.State))
+		worst = worst.OrWorse(each.State)
 		said := python.Dict("status", string(each.State), "message", redact.Message(each.Message))
 		if live := found[i].Live; live != nil {
 			more, err := details(live)
@@ -72,7 +68,7 @@ func statusOf(
 		}
 		objects = objects.With(goals[i].Ref.Key(), said)
 	}
-	return python.Dict("ready", worst == 0, "status", string(statuses[worst]), "objects", objects), nil
+	return python.Dict("ready", worst == wait.Ready, "status", string(worst), "objects", objects), nil
 }
 
 func findSubjects(ctx context.Context, call *salt.Call) (*engine.Engine, []engine.Object, error) {

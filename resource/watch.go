@@ -9,8 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
-
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
@@ -20,7 +18,8 @@ const (
 	// watchTimeout bounds one call. The next reads the credentials afresh, and its
 	// first list asks for a refresh, which makes up for any that failed.
 	watchTimeout = 5 * time.Minute
-	tick         = 250 * time.Millisecond
+	// eventReading is long, since a job at many objects makes many events.
+	eventReading = 250 * time.Millisecond
 	// pausePerObject is a few times what the master takes to register one. The
 	// minion's results wait behind a registration, so it must not always have one.
 	pausePerObject = 10 * time.Millisecond
@@ -70,28 +69,21 @@ type watcher struct {
 // cluster that is never quiet still gets its refreshes.
 func (w *watcher) refreshOnChange(ctx context.Context, call *salt.Call) error {
 	var pauseUntil time.Time
-	for ticks := time.Tick(tick); ctx.Err() == nil; <-ticks {
-		call.LogWarnings()
-		// The shim spends the tick reading the minion's events, which would otherwise pile up.
-		if outdated, err := call.Ask("is_outdated", tick.Seconds()); err != nil || outdated == true {
-			return err
-		}
+	return call.RunEngine(ctx, eventReading, func() error {
 		since := w.changedAt.Load()
 		if since == nil || time.Since(*since) < debounce.Of(call) || time.Now().Before(pauseUntil) {
-			continue
+			return nil
 		}
 		w.changedAt.Store(nil)
-		if _, err := call.Salt("saltutil.refresh_resources", nil); err != nil {
-			return err
-		}
+		_, err := call.Salt("saltutil.refresh_resources", nil)
 		pauseUntil = time.Now().Add(time.Duration(w.objects.Load()) * pausePerObject)
-	}
-	return nil
+		return err
+	})
 }
 
 // followKind waits for a kind that is not served yet.
 func (w *watcher) followKind(ctx context.Context, k kind) {
-	retry(ctx, func() bool {
+	kube.KeepTrying(ctx, func() bool {
 		scopes, err := w.config.scopes(ctx, w.client, k)
 		if err != nil && !isKindUnavailable(err) {
 			w.warnOfDelay(k, err)
@@ -103,16 +95,14 @@ func (w *watcher) followKind(ctx context.Context, k kind) {
 	})
 }
 
-// followScope comes down to polling where it may list, but not watch.
 func (w *watcher) followScope(ctx context.Context, s scope) {
 	m := &grainCache{watcher: w, scope: s}
-	retry(ctx, func() bool {
-		err := w.client.Follow(ctx, s.resource, s.options, m)
+	connect := func() (*kube.Client, error) { return w.client, nil }
+	kube.KeepFollowing(ctx, connect, s.resource, s.options, m, func(err error) {
 		// Discovery warns of a kind that cannot even be listed.
-		if err != nil && ctx.Err() == nil && (m.digests != nil || !isKindUnavailable(err)) {
+		if m.digests != nil || !isKindUnavailable(err) {
 			w.warnOfDelay(s.kind, err)
 		}
-		return false
 	})
 }
 
@@ -120,12 +110,6 @@ func (w *watcher) warnOfDelay(k kind, err error) {
 	w.warnOnce.Do(func() {
 		w.warn(fmt.Sprintf("resources of kind %s may be up to 30 s late, since they cannot be watched: %v", k, err))
 	})
-}
-
-func retry(ctx context.Context, attempt func() (done bool)) {
-	pauses := wait.Backoff{Duration: time.Second, Factor: 2, Steps: 6, Cap: 30 * time.Second}
-	// The only error is the end of ctx.
-	_ = pauses.DelayFunc().Until(ctx, true, true, func(context.Context) (bool, error) { return attempt(), nil })
 }
 
 // A grainCache knows each object's grains, so that other changes cost no refresh.

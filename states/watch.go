@@ -12,6 +12,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/deployed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -183,6 +184,9 @@ func restartAll(
 }
 
 func restartChange(ctx context.Context, c *kube.Client, change *engine.Change) (err error) {
+	if err := deployed.CheckSuspension(ctx, c, change.Result); err != nil {
+		return fmt.Errorf("%s is not restarted: %w", change.Ref, err)
+	}
 	change.Action = engine.Update
 	if !c.IsDryRun() {
 		change.Result, err = workload.Restart(ctx, c, change.Ref)

@@ -33,7 +33,7 @@ func openApp(call *salt.Call, documents []manifest.Document) (a app.App, err err
 	if err := AppID(call).Check(); err != nil {
 		return a, salt.Invalid(err)
 	}
-	a.Options, err = deployOptions(call, "app", AppID(call), engine.DesiredOf(engine.FromDocuments(documents)))
+	a.Options, err = DeployOptions(call, AppID(call), engine.DesiredOf(engine.FromDocuments(documents))...)
 	if param.HistoryLimit.IsDeclared(call) {
 		a.HistoryLimit = max(a.HistoryLimit, 1)
 	}

@@ -21,17 +21,18 @@ import (
 // A BeforeWait is called between a deploy's writes and its wait. It may be nil.
 type BeforeWait func(context.Context, *kube.Client, engine.Changes) error
 
-// deployOptions connects, and reads the arguments that apps and releases share.
+// DeployOptions connects, and reads the arguments that apps and releases share.
 // objects are those that the call's criteria are for.
-func deployOptions(call *salt.Call, noun string, id deploy.ID, objects []object.Object) (deploy.Options, error) {
+func DeployOptions(call *salt.Call, id deploy.ID, objects ...object.Object) (deploy.Options, error) {
 	opts := deploy.Options{
 		ID: id, PruneData: param.PruneData.IfDeclared(call), TakeOver: param.TakeOver.IfDeclared(call),
 		SkipHooks: param.SkipHooks.IfDeclared(call), RollbackOnFailure: param.RollbackOnFailure.IfDeclared(call),
 		RetryFailed: param.RetryFailed.IfDeclared(call), HistoryLimit: int(param.HistoryLimit.IfDeclared(call)),
-		RunTests: param.RunTests.IfDeclared(call),
+		RunTests: param.RunTests.IfDeclared(call), RemoveManualFields: param.RemoveManualFields.IfDeclared(call),
+		Description: param.Description.IfDeclared(call), Keep: param.Keep.IfDeclared(call),
 	}
 	opts.OnLockWait = func(holder string) {
-		line := fmt.Sprintf("%s %s: waiting for '%s', which holds its Lease", noun, id, holder)
+		line := fmt.Sprintf("%s: waiting for '%s', which holds its Lease", id, holder)
 		call.Progress(progressTag, []string{line}, map[string]any{"holder": holder})
 	}
 	client, err := connection.Open(call)
@@ -45,6 +46,9 @@ func deployOptions(call *salt.Call, noun string, id deploy.ID, objects []object.
 	opts.Actor.Minion, _ = job.Get("minion").(string)
 	opts.Actor.User, _ = job.Get("user").(string)
 	opts.Actor.Job, _ = job.Get("jid").(string)
+	if param.Suspend.IfDeclared(call) {
+		opts.Suspend = opts.NewSuspension(param.SuspendReason.Of(call))
+	}
 	return opts, err
 }
 
@@ -88,7 +92,7 @@ func OpenRelease(call *salt.Call) (r release.Release, err error) {
 		return r, salt.Invalid(err)
 	}
 	r.Replace = param.Replace.IfDeclared(call)
-	r.Options, err = deployOptions(call, "release", r.ID, nil)
+	r.Options, err = DeployOptions(call, r.ID)
 	return r, err
 }
 

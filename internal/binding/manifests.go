@@ -36,7 +36,7 @@ func NewApply(ctx context.Context, call *salt.Call, env string) (*Run, error) {
 	}
 	opts := engine.Options{
 		Manager: ManagerOf(call), Force: param.ForceConflicts.Of(call), Replace: param.Replace.Of(call),
-		Ignore: ignore, Ordered: true, FollowsFlux: true,
+		Ignore: ignore, RemoveManualFields: param.RemoveManualFields.IfDeclared(call), Ordered: true, FollowsFlux: true,
 	}
 	// A field_manager of the user's own is chosen in order to share an object.
 	if takes := param.TakeOver.IfDeclared(call); takes || opts.Manager == owner.Default {

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/typed"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/deployed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -60,6 +62,7 @@ func reportProgress(call *salt.Call, progress wait.Progress) {
 func NewEngine(call *salt.Call, c *kube.Client) *engine.Engine {
 	e := &engine.Engine{Client: c, Warn: call.Warn}
 	e.Wait = engine.Wait{Enabled: Waits(call), Options: WaitOptions(call), HealthCheck: healthChecksOf(call)}
+	e.CheckSuspension = func(ctx context.Context, live object.Object) error { return deployed.CheckSuspension(ctx, c, live) }
 	if call.Subject != "" { // a lone function's dry run says nothing of what will happen
 		e.Predictions = salt.Shared[engine.Predictions](call.Job)
 	}

@@ -37,8 +37,13 @@ func (id ID) Check() error {
 		return fmt.Errorf("'%.80s' cannot name an app or a group: use up to %d lower-case letters, digits, "+
 			"'-' and '.', with a letter or digit at each end", id.Name, maxName)
 	}
-	if validation.IsDNS1123Label(id.Namespace) != nil {
-		return fmt.Errorf("'%.80s' is not the name of a namespace", id.Namespace)
+	return CheckNamespace(id.Namespace)
+}
+
+// CheckNamespace refuses what cannot be the name of one.
+func CheckNamespace(name string) error {
+	if validation.IsDNS1123Label(name) != nil {
+		return fmt.Errorf("'%.80s' is not the name of a namespace", name)
 	}
 	return nil
 }
@@ -67,6 +72,13 @@ type Options struct {
 	RunTests bool
 	// HistoryLimit is 0 to keep the app's limit, or all of a release's revisions.
 	HistoryLimit int
+	// RemoveManualFields is as in engine.Options.
+	RemoveManualFields bool
+	// Description is kept with the revision.
+	Description string
+	// Keep names the objects that a rollback leaves as they are. Suspend, if set, is stored before its first write.
+	Keep    Selection
+	Suspend *Suspension
 
 	// OnLockWait is told whose Lease is being waited for.
 	OnLockWait func(holder string)
@@ -84,6 +96,13 @@ type Actor struct {
 	Minion string `json:"minion"`
 	User   string `json:"user,omitempty"`
 	Job    string `json:"job,omitempty"`
+}
+
+func (a Actor) String() string {
+	if a.User == "" {
+		return a.Minion
+	}
+	return a.User + " on " + a.Minion
 }
 
 func (a Actor) holderIdentity() string { return strings.TrimSpace(a.Minion + " " + a.Job) }
@@ -105,6 +124,8 @@ type Goal struct {
 	// Restores, unless 0, is the revision to deploy again. IsAutomatic says that a failure has led to that.
 	Restores    int
 	IsAutomatic bool
+	// AsStored wants the objects of that revision, or else of the one that is running, just as they were written.
+	AsStored bool
 	// Remove deletes the objects and the record. With IsPartial it deletes only some objects.
 	Remove, IsPartial bool
 }

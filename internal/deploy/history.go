@@ -19,12 +19,14 @@ const (
 	Uninstalled Outcome = "uninstalled"
 )
 
-// A Revision is one deploy that wrote. Apps store it as it is; a release gives only Number, Outcome and Digest.
+// A Revision is one deploy that wrote. Apps store it as it is; a release gives it as far as Reason,
+// and Digest.
 type Revision struct {
 	Number  int       `json:"number"`
 	Time    time.Time `json:"time"`
 	Outcome Outcome   `json:"outcome"`
 	Actor
+	Description string `json:"description,omitempty"`
 	// Reason is why it failed, with secrets hidden.
 	Reason string `json:"reason,omitempty"`
 	// Restores is the revision that it rolled back to, or 0.
@@ -59,6 +61,11 @@ func (h History) Running() Revision {
 		return good
 	}
 	return h.Latest()
+}
+
+// InForce returns the numbers of the latest revision and, if that is another, of the last good one.
+func (h History) InForce() []int {
+	return slices.Compact([]int{h.Latest().Number, h.Running().Number})
 }
 
 // Newest returns the last revision that is wanted.

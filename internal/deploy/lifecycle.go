@@ -29,7 +29,14 @@ func (l Lifecycle) Run(ctx context.Context, goal Goal) (Result, error) {
 		return Result{}, err
 	case err != nil:
 		return r.lockAndExecute(ctx, true)
-	case !r.hasWork():
+	}
+	switch err := r.checkAllowed(); {
+	case err != nil:
+		return Result{}, err
+	case r.isSuspended():
+		err = r.waitOnly(ctx)
+		return r.report(), err
+	case !r.hasWork() && (!r.areControlsOutdated() || l.Client.IsDryRun()):
 		err = r.waitOnly(ctx)
 		// If the latest revision has failed, its recovery or its rollback is worth a new one.
 		isWorthRevision := r.history.Latest().Outcome == Failed && (err == nil || r.wouldRollBack(err))
@@ -88,9 +95,13 @@ func (r *run) lockAndExecute(ctx context.Context, isStale bool) (Result, error) 
 
 // execute writes a plan. The lock is held.
 func (r *run) execute(ctx context.Context) error {
-	switch {
-	case !r.hasWork() && (r.goal.Remove || r.history.Latest().Outcome == Succeeded):
+	switch err := r.checkAllowed(); {
+	case err != nil:
+		return err
+	case r.isSuspended():
 		return r.waitOnly(ctx)
+	case !r.hasWork() && (r.goal.Remove || r.history.Latest().Outcome == Succeeded):
+		return errors.Join(r.saveControls(ctx), r.waitOnly(ctx))
 	case r.goal.Remove:
 		return r.remove(ctx)
 	}
@@ -126,7 +137,7 @@ func (r *run) execute(ctx context.Context) error {
 }
 
 func (r *run) rollOut(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{r.runPreHooks, r.deleteBlockers, r.writeAndWait} {
+	for _, step := range []func(context.Context) error{r.saveControls, r.runPreHooks, r.deleteBlockers, r.writeAndWait} {
 		if err := step(ctx); err != nil {
 			return err
 		}

@@ -86,6 +86,7 @@ func (r *run) planWrites(ctx context.Context) error {
 		if err := r.checkExpiredJob(o); err != nil {
 			return o.Explain(err)
 		}
+		o.Leave = o.Leave || r.Keep.Has(o.Desired.Ref())
 		o.Ref, objects[i] = o.Desired.Ref(), o.Object
 		objects[i].WasDeferred = wasDeferred[o.Ref]
 	}
@@ -103,7 +104,7 @@ func (r *run) planWrites(ctx context.Context) error {
 func (r *run) engineOptions() engine.Options {
 	opts := r.desired.Options
 	opts.Namespace, opts.Manager, opts.Owns, opts.Ordered = r.Namespace, r.Manager, r.Owns, r.FollowsOrder
-	opts.SyncWaves = r.FollowsArgoCD
+	opts.SyncWaves, opts.RemoveManualFields = r.FollowsArgoCD, r.RemoveManualFields
 	opts.KeepLargerClaims = r.isRollbackOrRepair()
 	return opts
 }
@@ -147,7 +148,8 @@ func (r *run) preview(ctx context.Context) error {
 		return err
 	}
 	r.noteStart()
-	if createsNamespace || r.deadWebhooks(ctx) != nil {
+	r.result.Remarks = append(r.result.Remarks, r.oldSecretValues()...)
+	if r.OnlyLooks || createsNamespace || r.deadWebhooks(ctx) != nil {
 		return nil
 	}
 	if err := r.dryRunLock(ctx); err != nil {
@@ -170,6 +172,9 @@ func (r *run) report() Result {
 	result.Hooks = r.hooks.ran
 	if r.desired != nil {
 		result.Remarks = slices.Concat(result.Remarks, r.desired.Remarks)
+	}
+	if r.record != nil && r.record.Controls().Suspension != nil {
+		result.Remarks = append(result.Remarks, fmt.Sprint("It is suspended ", r.record.Controls().Suspension))
 	}
 	for _, ref := range slices.SortedFunc(maps.Keys(r.stays), compareRefs) {
 		result.Remarks = append(result.Remarks, fmt.Sprintf("%s stays: %s", ref, r.stays[ref]))

@@ -35,6 +35,7 @@ func (r *run) planPruning(ctx context.Context, pruneData bool, pending engine.Ch
 	}
 	whyRetained := []func(context.Context, object.Object) (string, error){
 		func(_ context.Context, live object.Object) (string, error) { return whyData(live, pruneData), nil },
+		func(_ context.Context, live object.Object) (string, error) { return r.whyNotAllowed(live), nil },
 		d.newUsers(pending).whyUsed,
 		d.whyContentsNeeded, // last, since whatever stays keeps its Namespace and its CRD
 	}

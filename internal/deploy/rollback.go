@@ -68,6 +68,7 @@ func (l Lifecycle) forRollback() Lifecycle {
 	l.StartTimeoutAt(time.Now())
 	l.Wait.Criteria, l.BeforeWait, l.ConfirmSource = nil, nil, nil
 	l.PruneData, l.RollbackOnFailure, l.RetryFailed = false, false, false
+	l.Description, l.RemoveManualFields = "", false
 	l.TakeOver = l.TakeOver && l.RollbackTakesOver
 	return l
 }

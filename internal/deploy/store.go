@@ -16,12 +16,16 @@ import (
 type Store interface {
 	// Load reads the record, which need not exist, for one run.
 	Load(ctx context.Context, opts Options, goal Goal) (Record, error)
+	// ReadControls reads no more than those.
+	ReadControls(ctx context.Context, opts Options) (Controls, error)
 }
 
 // A Record is a store's side of one run. The lifecycle holds the lock whenever it calls a method that writes.
 type Record interface {
 	// History returns the revisions as they were loaded.
 	History() History
+	State() State
+	Controls() Controls
 	// Desired reads the objects that the run wants. After hooks it is called again, and reads them anew.
 	Desired(ctx context.Context) (*Desired, error)
 	// IsCurrent reports that no other run has changed the record since it was loaded.
@@ -33,8 +37,18 @@ type Record interface {
 	Begin(ctx context.Context) error
 	// Save stores the inventory.
 	Save(ctx context.Context) error
+	SaveControls(ctx context.Context, controls Controls) error
 	// Finish stores the inventory, and how the run has ended.
 	Finish(ctx context.Context, end Ending) error
+}
+
+// A State is what a record says besides its revisions.
+type State struct {
+	IsAbsent bool
+	// IsRemoving says that a removal has begun, and has not ended.
+	IsRemoving bool
+	// IsPendingWithoutLease says that a writer which takes no Lease has begun the latest revision, and has not ended it.
+	IsPendingWithoutLease bool
 }
 
 // ErrChanged says that a writer which takes no Lease, such as the helm program, has changed the record.

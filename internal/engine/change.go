@@ -55,6 +55,10 @@ type Change struct {
 	KeptSizes []string
 	// FilledIn are the placeholders that are left to others.
 	FilledIn []owner.Conflict
+	// ManualFields are those that are removed or, in a Drift, that there are.
+	ManualFields []owner.ManualField
+	// IsUnchecked says that the engine has compared the object by itself, without the server's dry run.
+	IsUnchecked bool
 	// Err is why the object failed. The error of the whole run words it for people.
 	Err error
 
@@ -98,13 +102,13 @@ func (c Change) IsWritten() bool { return c.Result != nil && (c.Done || c.Action
 func (c Change) Sides() (before, after object.Object) {
 	switch {
 	case c.Action == Delete:
-		return contentOf(c.Resource, c.Live), nil
+		return ContentOf(c.Resource, c.Live), nil
 	case c.Action == Create:
 		return nil, c.Desired
 	case c.Result != nil || c.Live == nil:
-		return contentOf(c.Resource, c.Live), contentOf(c.Resource, c.Result)
+		return ContentOf(c.Resource, c.Live), ContentOf(c.Resource, c.Result)
 	default:
-		return contentOf(c.Resource, c.Live), c.Desired
+		return ContentOf(c.Resource, c.Live), c.Desired
 	}
 }
 

@@ -21,6 +21,18 @@ const maxReads = 8
 
 var errTerminating = errors.New("it is being deleted, and cannot be applied until it is gone")
 
+// planIfAllowed is plan, with what holds for any change that comes of it.
+func (s *set) planIfAllowed(ctx context.Context, it *item) error {
+	if err := s.plan(ctx, it); err != nil {
+		return err
+	}
+	s.warnOfUndeclaredContainers(it)
+	if it.Action == Unchanged {
+		return nil
+	}
+	return s.checkSuspension(ctx, it)
+}
+
 // plan decides what to do about an object that has been read. A difference counts only if
 // the dry run saw the same version, or another writer's change would be reported as ours.
 func (s *set) plan(ctx context.Context, it *item) error {
@@ -38,14 +50,17 @@ func (s *set) plan(ctx context.Context, it *item) error {
 	for attempt := 1; ; attempt++ {
 		it.Action, it.Diff, it.Result, it.body, it.handover = Unchanged, "", nil, nil, nil
 		it.Recreates, it.KeptSizes, it.growth = false, nil, claimSizes{}
-		it.isMigrating, it.hasLostVersions, it.duplicates = false, false, nil
+		it.isMigrating, it.hasLostVersions, it.duplicates, it.skipsApply = false, false, nil, false
 		err := s.compare(ctx, it)
 		if MayHaveLostVersions(err) && it.Live != nil {
 			it.hasLostVersions, it.duplicates = true, nil
 			err = s.compare(ctx, it)
 		}
-		if err == nil && len(it.growth) > 0 && !it.isInterrupted {
+		if err == nil && len(it.growth) > 0 && !it.isInterrupted && !it.IsUnchecked {
 			err = s.planExpansion(ctx, it)
+		}
+		if err == nil {
+			err = s.planManualRemoval(ctx, it)
 		}
 		if it.IsOfHelm3 && it.isLenient && it.Live != nil && isSchemaError(err) {
 			s.Warn(fmt.Sprintf("%s (%s) cannot be checked for drift: %s", it.Ref, it.Origin, it.describeError(err)))
@@ -126,8 +141,14 @@ func (s *set) compare(ctx context.Context, it *item) error {
 
 // planByDryRun lets the server say what would change.
 func (s *set) planByDryRun(ctx context.Context, it *item, body object.Object, before owner.ManagedFields) error {
+	if it.IsUnchecked {
+		return s.planLocally(it, body, before)
+	}
 	conflicts, err := s.dryRun(ctx, it, body)
 	switch {
+	case s.MayDoWithout(err):
+		it.IsUnchecked = true
+		return s.planLocally(it, body, before)
 	case IsUnfitForApply(err) || isSchemaError(err) && !it.hasLostVersions || kube.IsOutage(err):
 	// The apply has lacked the duplicates, which is a change that an immutable template refuses.
 	case it.isMigrating, it.duplicates != nil && it.Live != nil && apierrors.IsInvalid(err):
@@ -225,14 +246,14 @@ func (s *set) applyOptions(it *item) kube.ApplyOptions {
 
 // noteUpdate makes the item an Update if its Result differs from the live object.
 func (it *item) noteUpdate() {
-	it.Diff = diff.Objects(contentOf(it.Resource, it.Live), contentOf(it.Resource, it.Result), it.secrets)
+	it.Diff = diff.Objects(ContentOf(it.Resource, it.Live), ContentOf(it.Resource, it.Result), it.secrets)
 	if it.Diff != "" {
 		it.Action = Update
 	}
 }
 
-// contentOf returns the part of an object that an apply can change.
-func contentOf(resource kube.Resource, o object.Object) object.Object {
+// ContentOf returns the part of an object that an apply can change.
+func ContentOf(resource kube.Resource, o object.Object) object.Object {
 	if o == nil {
 		return nil
 	}

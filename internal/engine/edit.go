@@ -80,6 +80,9 @@ func (s *set) edit(ctx context.Context, it *item, edit EditFunc) error {
 	if len(patch) == 0 {
 		return nil
 	}
+	if err := s.checkSuspension(ctx, it); err != nil {
+		return err
+	}
 	patch.Set(it.Live.Version(), "metadata", "resourceVersion")
 	result, err := s.Client.Merge(ctx, it.Resource, it.Ref, patch, string(s.Manager))
 	if err != nil {

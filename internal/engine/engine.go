@@ -4,6 +4,8 @@
 package engine
 
 import (
+	"context"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -19,6 +21,10 @@ type Engine struct {
 	// Predictions, if set, lets a dry run count on the changes that earlier dry runs have predicted.
 	Predictions *Predictions
 	Wait        Wait
+	// OnlyLooks says that no write is to follow, so that the rights to read are enough. See local.go.
+	OnlyLooks bool
+	// CheckSuspension, if set, may refuse a change to an object of another app or release.
+	CheckSuspension func(ctx context.Context, live object.Object) error
 }
 
 // Options are the same for all objects of a set.
@@ -36,6 +42,8 @@ type Options struct {
 	KeepLargerClaims bool
 	// Ignore selects fields that are left as they are.
 	Ignore []object.Path
+	// RemoveManualFields removes the fields that people have added, and that are neither declared nor ignored.
+	RemoveManualFields bool
 	// Ordered follows the annotations by which one object comes after another, and waits between those.
 	Ordered bool
 	// SyncWaves follows Argo CD's waves too. FollowsFlux calls FollowFlux on each object.

@@ -76,5 +76,5 @@ func (s *set) dryRunByPatch(
 
 // patchTo returns the merge patch that gives the live object the content of another.
 func (it *item) patchTo(target object.Object) object.Object {
-	return mergePatch(contentOf(it.Resource, it.Live), contentOf(it.Resource, target))
+	return mergePatch(ContentOf(it.Resource, it.Live), ContentOf(it.Resource, target))
 }

@@ -176,10 +176,10 @@ func (s *set) dryRunCreation(ctx context.Context, it *item, o object.Object, m o
 
 // planReplacement checks that the new object is valid, and that the old may be deleted.
 func (s *set) planReplacement(ctx context.Context, it *item, body object.Object, why string) error {
-	if err := s.dryRunCreation(ctx, it, body, s.Manager); err != nil {
+	if err := s.unlessDenied(it, s.dryRunCreation(ctx, it, body, s.Manager)); err != nil {
 		return fmt.Errorf("it would have to be replaced, but the new one is refused: %w", err)
 	}
-	if _, err := s.Client.DryRun().Delete(ctx, it.Resource, it.Live, kube.DeleteOptions{}); err != nil {
+	if _, err := s.Client.DryRun().Delete(ctx, it.Resource, it.Live, kube.DeleteOptions{}); s.unlessDenied(it, err) != nil {
 		return err
 	}
 	it.Action, it.Diff, it.body, it.handover, it.Result = Replace, why, body, nil, nil

@@ -72,6 +72,8 @@ type item struct {
 	growth claimSizes
 	// isInterrupted says that an earlier run has begun to recreate the StatefulSet. See readSaved.
 	isInterrupted bool
+	// skipsApply says that body is set only because ManualFields are to be removed.
+	skipsApply bool
 	// attempted says that a real write was sent, whatever came of it.
 	attempted bool
 }
@@ -202,4 +204,12 @@ func (s *set) admit(it *item) error {
 		return nil
 	}
 	return s.Admit(it.Live, &it.Handling)
+}
+
+// checkSuspension comes before a change to an object is allowed.
+func (s *set) checkSuspension(ctx context.Context, it *item) error {
+	if s.CheckSuspension == nil || it.Live == nil || s.Owns != nil && s.Owns(it.Live) {
+		return nil
+	}
+	return s.CheckSuspension(ctx, it.Live)
 }

@@ -73,7 +73,7 @@ func TestShortcutNeverCallsUnchangedWhatADryRunWouldChange(t *testing.T) {
 					}
 					taken++
 					result, err := c.DryRun().Apply(ctx, r, desired, kube.ApplyOptions{Manager: string(owner.Default), Force: true})
-					if err != nil || !reflect.DeepEqual(contentOf(r, result), contentOf(r, live)) {
+					if err != nil || !reflect.DeepEqual(ContentOf(r, result), ContentOf(r, live)) {
 						t.Fatalf("%v would turn %v into %v, %v", desired, live, result, err)
 					}
 				}

@@ -60,7 +60,7 @@ func (s *set) check(ctx context.Context, items []*item) error {
 	if err := s.awaitNamespaces(ctx, items); err != nil {
 		return err
 	}
-	return s.each(ctx, filter(items, (*item).hasNoError), s.plan)
+	return s.each(ctx, filter(items, (*item).hasNoError), s.planIfAllowed)
 }
 
 // awaitNamespaces waits, if the call does, for the Namespaces among items that are being deleted.

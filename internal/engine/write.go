@@ -75,6 +75,9 @@ func (s *set) planAgain(ctx context.Context, it *item) error {
 }
 
 func (s *set) send(ctx context.Context, it *item) error {
+	if it.skipsApply {
+		return s.removeManualFields(ctx, it)
+	}
 	send := s.sendApply
 	if it.duplicates != nil {
 		send = s.sendDuplicates
@@ -83,7 +86,7 @@ func (s *set) send(ctx context.Context, it *item) error {
 	if err != nil {
 		return err
 	}
-	it.Result, it.Done, it.WrittenAt = result, true, time.Now()
+	it.noteWritten(result)
 	if it.duplicates != nil { // so that a later apply can drop the fields
 		if err := s.migrate(ctx, it); err != nil {
 			return err
@@ -94,7 +97,14 @@ func (s *set) send(ctx context.Context, it *item) error {
 			return err
 		}
 	}
-	return s.removeUnwanted(ctx, it)
+	if err := s.removeUnwanted(ctx, it); err != nil {
+		return err
+	}
+	return s.removeManualFields(ctx, it)
+}
+
+func (it *item) noteWritten(result object.Object) {
+	it.Result, it.Done, it.WrittenAt = result, true, time.Now()
 }
 
 func (s *set) sendApply(ctx context.Context, it *item) (_ object.Object, err error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,15 @@ func Status(err error) (metav1.Status, bool) {
 func Causes(err error) []metav1.StatusCause {
 	status, _ := Status(err)
 	return cmp.Or(status.Details, &metav1.StatusDetails{}).Causes
+}
+
+// denial is how the server words a refusal by RBAC, which has the same reason as one by a quota or a policy.
+var denial = regexp.MustCompile(`User ".*" cannot \w+ resource "`)
+
+// IsDenied reports that the caller has no right to make a request.
+func IsDenied(err error) bool {
+	status, _ := Status(err)
+	return apierrors.IsForbidden(err) && denial.MatchString(status.Message)
 }
 
 // isAbsent reports whether the server itself says that this very object does

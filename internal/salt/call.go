@@ -1,6 +1,7 @@
 package salt
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"time"
@@ -42,12 +43,20 @@ type Job struct {
 	// Secrets are hidden in all that the job's calls tell Salt. The client adds those that it reads and writes.
 	Secrets redact.Secrets
 	shared  sync.Map
+	// parent is nil unless the job is that of a Fork.
+	parent *Job
 }
 
 // Shared returns the job's one T, which starts as T's zero value.
 func Shared[T any](job *Job) *T {
-	value, _ := job.shared.LoadOrStore((*T)(nil), new(T))
+	value, _ := cmp.Or(job.parent, job).shared.LoadOrStore((*T)(nil), new(T))
 	return value.(*T)
+}
+
+// Fork returns the call as if it began now, and knew no secret yet. A call that runs for days
+// does each piece of work in one, or its secrets would pile up.
+func (c *Call) Fork() *Call {
+	return &Call{Args: c.Args, Started: time.Now(), Job: &Job{parent: c.Job}, ask: c.ask}
 }
 
 // Salt runs one of Salt's execution functions on the minion.

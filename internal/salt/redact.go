@@ -83,6 +83,15 @@ func (c *Call) Progress(tag string, lines []string, data map[string]any) {
 	_, _ = c.Ask("progress", c.Job.Secrets.ByValue(lines), tag, event) // a bus that is down must not fail a deploy
 }
 
+// Send puts an event on Salt's bus.
+func (c *Call) Send(tag string, data map[string]any) error {
+	isSent, err := c.Salt("event.send", map[string]any{"tag": tag, "data": c.Job.Secrets.ByValue(data)})
+	if err == nil && isSent == false {
+		err = errors.New("the event " + tag + " could not be sent")
+	}
+	return err
+}
+
 // LogWarnings sends the warnings so far to Salt's log, which otherwise gets them when the call ends.
 func (c *Call) LogWarnings() {
 	for _, warning := range c.takeWarnings() {

@@ -260,6 +260,9 @@ class Cluster:
             raise RuntimeError(reply["message"])
         return None if reply["kind"] == "Status" else reply
 
+    def merge_patch(self, path, patch):
+        self._ask("PATCH", path, patch, **{"Content-Type": "application/merge-patch+json"})
+
     def wait_for_account(self, namespace):
         """A new namespace refuses Pods until it has its default ServiceAccount."""
         wait_until(lambda: self.get("serviceaccount", "default", namespace), "the ServiceAccount")

@@ -1,7 +1,34 @@
 package param
 
 import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// maxNote keeps a text that is stored from filling the record.
+const maxNote = 1000
+
+func note(value any) (string, error) {
+	text, err := salt.Text(value)
+	if utf8.RuneCountInString(text) > maxNote {
+		return "", fmt.Errorf("must have at most %d characters", maxNote)
+	}
+	return strings.TrimSpace(text), err
+}
+
+// The parameters that apps and releases share.
+var (
+	Description   = salt.Optional("description", note, "A note that is kept with the new revision, such as a commit or a ticket.")
+	SuspendReason = salt.Optional("reason", note, "Why it is suspended, for whoever runs into that.")
+	Suspend       = salt.Flag("suspend", "Suspend it too, so that the next highstate does not undo the rollback.")
+	Keep          = salt.Optional("keep", salt.TextList,
+		"Objects to leave as they are, each as `Secret/db` or `Secret/shop/db`.").RefusingNone()
+
+	// RollbackKeywords are those that both rollbacks have.
+	RollbackKeywords = salt.List(Keep, Suspend, SuspendReason, Description)
 )
 
 // The parameters that the functions of apps share with their states.
@@ -28,8 +55,8 @@ var (
 	DeployParams = salt.List(Source, Manifest, AppNamespace, AppManager, ForceConflicts.WithDefault(true), Template,
 		TemplateContext)
 	DeployKeywords = salt.List(PruneData, AllowEmpty, TakeOver, RestartOnConfig, HistoryLimit, RollbackOnFailure,
-		RetryFailed, SkipHooks, IgnoreLabels, IgnoreAnnotations, IgnoreFields, SourceHash, Replace, AppWait,
-		CallTimeout, WaitFor, HealthChecks, FailFast, PluginKeywords, TemplateKeywords)
+		RetryFailed, SkipHooks, IgnoreLabels, IgnoreAnnotations, IgnoreFields, RemoveManualFields, Description,
+		SourceHash, Replace, AppWait, CallTimeout, WaitFor, HealthChecks, FailFast, PluginKeywords, TemplateKeywords)
 	// RemovalParams are those of an app's deletion.
 	RemovalParams = salt.List(AppName, AppNamespace, PruneData, AppWait, CallTimeout, SkipHooks)
 )
@@ -53,7 +80,7 @@ var (
 	ReleaseParams   = salt.List(HelmName, HelmChart, HelmNamespace, HelmWait)
 	ReleaseKeywords = salt.List(ChartKeywords.Without(ReleaseName), CRDs, PruneData, CreateNamespace, RollbackOnFailure,
 		RunTests, HelmRetry, HelmHistory, SkipHooks, HelmTakeOver, Replace, IgnoreLabels, IgnoreAnnotations, IgnoreFields,
-		SourceHash, CallTimeout, HealthChecks, FailFast, Template, TemplateContext, TemplateKeywords)
+		RemoveManualFields, Description, SourceHash, CallTimeout, HealthChecks, FailFast, Template, TemplateContext, TemplateKeywords)
 	// UninstallParams are those of its removal.
 	UninstallParams = salt.List(HelmName, HelmNamespace, HelmWait, CallTimeout, SkipHooks, PruneData)
 )

@@ -30,6 +30,9 @@ var (
 	IgnoreFields      = salt.Optional("ignore_fields", salt.TextList,
 		"Fields to leave as they are, each as `spec.replicas` or `/spec/replicas`.")
 
+	RemoveManualFields = salt.Flag("remove_manual_fields",
+		"Remove the fields that people have added with kubectl, and that are neither declared nor ignored.")
+
 	PropagationPolicy = salt.Optional("propagation_policy", salt.OneOf("Background", "Foreground", "Orphan"),
 		"What happens to dependents: `Background` (the default) and `Foreground` delete them, `Orphan` keeps them.")
 	GracePeriodSeconds = salt.Optional("grace_period_seconds", salt.Count, "How long a Pod gets to stop.")
@@ -45,6 +48,6 @@ var ApplyExtras = salt.List(Defaults, rolloutParams, PluginKeywords)
 
 // The keywords that the manifest functions share with their states.
 var (
-	ApplyKeywords  = salt.List(SourceHash, rolloutParams, PluginKeywords, TemplateKeywords)
+	ApplyKeywords  = salt.List(SourceHash, RemoveManualFields, rolloutParams, PluginKeywords, TemplateKeywords)
 	DeleteKeywords = salt.List(SourceHash, TakeOver, Wait, CallTimeout, PluginKeywords, TemplateKeywords)
 )

@@ -42,7 +42,7 @@ func (a App) Rollback(ctx context.Context, number int) (deploy.Result, error) {
 	if err != nil {
 		return deploy.Result{}, err
 	}
-	return a.lifecycle(store{}).Rollback(ctx, record.Revisions, number)
+	return a.Lifecycle().Rollback(ctx, record.Revisions, number)
 }
 
 // Remove deletes an app or, with a filter, some of its objects. What holds data
@@ -50,6 +50,9 @@ func (a App) Rollback(ctx context.Context, number int) (deploy.Result, error) {
 func (a App) Remove(ctx context.Context, filter Filter) (deploy.Result, error) {
 	return a.lifecycle(store{filter: filter}).Run(ctx, deploy.Goal{Remove: true, IsPartial: !filter.isEmpty()})
 }
+
+// Lifecycle returns the app's, for what needs no source.
+func (a App) Lifecycle() deploy.Lifecycle { return a.lifecycle(store{}) }
 
 func (a App) lifecycle(s store) deploy.Lifecycle {
 	return deploy.Lifecycle{Options: a.Options, Policy: deploy.AppPolicy, Store: s, Owner: deploy.Owner{

@@ -24,6 +24,11 @@ func (u *update) Desired(ctx context.Context) (*deploy.Desired, error) {
 	if u.goal.Remove {
 		return d, u.describeRemoval(ctx)
 	}
+	if isFirstCall && u.goal.Restores != 0 {
+		if err := u.restoreSource(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if err := u.readObjects(ctx); err != nil {
 		return nil, err
 	}
@@ -136,7 +141,7 @@ func (u *update) operation() hook.Operation {
 func (u *update) isRecordOutdated() bool {
 	r, latest := u.record, u.record.Revisions.Latest()
 	isSameSet := latest.Digest == u.digest && (latest.Outcome == deploy.Succeeded || latest.Outcome == deploy.Failed)
-	return !isSameSet && (latest.Outcome != deploy.Succeeded || u.goal.Restores != 0) ||
+	return r.Removing || !isSameSet && (latest.Outcome != deploy.Succeeded || u.goal.Restores != 0) ||
 		len(u.desired.Objects) != latest.Objects || slices.ContainsFunc(u.desired.Objects, u.isMemberOutdated) ||
 		!maps.Equal(u.source.Versions, latest.Versions) || u.group() != r.Group ||
 		len(r.Masks.With(u.config.DiffMaskRules)) != len(r.Masks)

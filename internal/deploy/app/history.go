@@ -2,16 +2,16 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
-
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -41,24 +41,48 @@ type snapshot struct {
 	Elsewhere map[string]pointer `json:"elsewhere,omitempty"`
 }
 
-// sourceOf returns the set of a revision, for a rollback.
-func (a App) sourceOf(ctx context.Context, record *Record, revision int) (Source, error) {
-	set, err := a.loadSet(ctx, revision)
-	if err != nil {
-		return Source{}, err
+// restoreSource makes the set of a stored revision the source.
+func (u *update) restoreSource(ctx context.Context) error {
+	revision := u.goal.Restores
+	set, objects, err := u.storedSet(ctx, revision)
+	if err == nil && u.Keep != nil {
+		objects, err = u.withKept(ctx, objects)
 	}
-	if err := a.restoreSecrets(ctx, record, &set); err != nil {
-		return Source{}, fmt.Errorf("revision %d cannot be restored, and nothing was written: %w", revision, err)
-	}
-	set.addSecretsTo(a.Client.Secrets())
-	stored := record.Revisions.Newest(func(r deploy.Revision) bool { return r.Number == revision })
-	source := Source{Hooks: set.Set, Versions: stored.Versions, Settings: set.Settings, AllowEmpty: true}
-	for _, o := range set.Objects {
-		document := manifest.FromObject(o).From(fmt.Sprintf("revision %d", revision))
+	stored := u.record.Revisions.Newest(func(r deploy.Revision) bool { return r.Number == revision })
+	u.source = Source{Hooks: set.Set, Versions: stored.Versions, Settings: set.Settings, AllowEmpty: true}
+	for _, o := range objects {
+		document := manifest.FromObject(o.Desired).From(o.Origin)
 		document.IsFromChart = true // as it may have been, and it cannot be corrected
-		source.Documents = append(source.Documents, document)
+		u.source.Documents = append(u.source.Documents, document)
 	}
-	return source, nil
+	return err
+}
+
+// storedSet returns that of a revision, whole, and its objects.
+func (u *update) storedSet(ctx context.Context, revision int) (set snapshot, objects []engine.Object, err error) {
+	if set, err = u.loadSet(ctx, revision); err != nil {
+		return set, nil, err
+	}
+	if err := u.restoreSecrets(ctx, u.record, &set); err != nil {
+		return set, nil, fmt.Errorf("revision %d cannot be restored, and nothing was written: %w", revision, err)
+	}
+	set.addSecretsTo(u.Client.Secrets())
+	for _, o := range set.Objects {
+		objects = append(objects, engine.Object{Desired: o, Origin: fmt.Sprintf("revision %d", revision)})
+	}
+	return set, objects, nil
+}
+
+func (u *update) withKept(ctx context.Context, target []engine.Object) ([]engine.Object, error) {
+	var current []engine.Object
+	for _, revision := range u.record.Revisions.InForce() {
+		_, objects, err := u.storedSet(ctx, revision)
+		if err != nil && !errors.Is(err, kube.ErrAbsent) { // a killed run may not have stored it
+			return nil, err
+		}
+		current = append(current, objects...)
+	}
+	return u.WithKept(target, current)
 }
 
 // notSecrets returns the objects and hooks of other kinds.

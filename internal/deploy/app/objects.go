@@ -66,7 +66,7 @@ func (u *update) chooseHandling(o *deploy.Object) {
 		member = u.siblings.memberAt(o.Ref.Identity(), u.record.Key)
 	}
 	other := owner.Holder(o.Live, u.label())
-	isLost := u.goal.Restores != 0 && !u.TakeOver && !u.owns(o.Live) && other != ""
+	isLost := u.goal.Restores != 0 && !u.goal.AsStored && !u.TakeOver && !u.owns(o.Live) && other != ""
 	if isLost {
 		u.Warn(fmt.Sprintf("%s is not rolled back, since it belongs to %s by now", o.Ref, other))
 	}

@@ -18,6 +18,9 @@ import (
 // hold these, so a change of meaning needs a new number and a migration.
 const format = 2
 
+// suspendedFormat is that of a record while it has a suspension, which no reader may pass over.
+const suspendedFormat = 3
+
 // A Record is all that is known of an app.
 type Record struct {
 	Format int    `json:"format"`
@@ -32,6 +35,9 @@ type Record struct {
 	Masks kapp.Masks `json:"masks,omitempty"`
 	// Rejected is the latest revision that was rolled back from.
 	Rejected *deploy.Revision `json:"rejected,omitempty"`
+	deploy.Controls
+	// Removing says that a removal has begun.
+	Removing bool `json:"removing,omitempty"`
 	// Deleting says that the pre-delete hooks have succeeded. They may need what has gone since.
 	Deleting bool `json:"deleting,omitempty"`
 	// Deleted marks an app of which only the objects that hold data are left.

@@ -83,7 +83,8 @@ func (u *update) finishRemoval(ctx context.Context) error {
 	if u.goal.IsPartial {
 		return u.save(ctx, r)
 	}
-	r.Deleted, r.Deleting, r.Revisions, r.Rejected = true, false, nil, nil
+	r.Deleted, r.Removing, r.Deleting = true, false, false
+	r.Revisions, r.Rejected, r.Controls = nil, nil, deploy.Controls{}
 	if err := u.save(ctx, r); err != nil {
 		return err
 	}

@@ -20,8 +20,8 @@ func (a App) Rename(ctx context.Context, name string) error {
 	if _, _, err := a.checkRename(ctx, target); err != nil || a.Client.IsDryRun() {
 		return err
 	}
-	return a.lifecycle(store{}).WithLock(ctx, func(ctx context.Context, _ bool) error {
-		return target.lifecycle(store{}).WithLock(ctx, func(ctx context.Context, _ bool) error {
+	return a.Lifecycle().WithLock(ctx, func(ctx context.Context, _ bool) error {
+		return target.Lifecycle().WithLock(ctx, func(ctx context.Context, _ bool) error {
 			old, renamed, err := a.checkRename(ctx, target)
 			if err == nil && old.parent != nil {
 				renamed, err = a.moveTo(ctx, target, old, renamed)
@@ -48,6 +48,8 @@ func (a App) checkRename(ctx context.Context, target App) (old, renamed *Record,
 		err = a.absent()
 	case renamed.parent != nil:
 		err = fmt.Errorf("app %s already exists", target.ID)
+	case old.Suspension != nil:
+		err = a.Lifecycle().CheckNotSuspended(old.Suspension)
 	case !slices.Equal(old.Renaming, names):
 		_, err = a.loadUnlessRenaming(ctx)
 	}

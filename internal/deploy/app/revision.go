@@ -66,11 +66,29 @@ func (s store) Load(ctx context.Context, opts deploy.Options, goal deploy.Goal) 
 			m.Adopted = 0
 		}
 	}
-	u := &update{App: a, store: s, goal: goal, record: record, known: record.Members.ByIdentity()}
-	if goal.Restores != 0 {
-		u.source, err = a.sourceOf(ctx, record, goal.Restores)
+	if goal.AsStored {
+		goal.Restores = cmp.Or(goal.Restores, record.Revisions.Running().Number)
 	}
-	return u, err
+	return &update{App: a, store: s, goal: goal, record: record, known: record.Members.ByIdentity()}, nil
+}
+
+func (store) ReadControls(ctx context.Context, opts deploy.Options) (deploy.Controls, error) {
+	record, err := App{opts}.load(ctx)
+	if err != nil {
+		return deploy.Controls{}, err
+	}
+	return record.Controls, nil
+}
+
+func (u *update) State() deploy.State {
+	return deploy.State{IsAbsent: len(u.record.Revisions) == 0, IsRemoving: u.record.Removing || u.record.Deleting}
+}
+
+func (u *update) Controls() deploy.Controls { return u.record.Controls }
+
+func (u *update) SaveControls(ctx context.Context, controls deploy.Controls) error {
+	u.record.Controls = controls
+	return u.save(ctx, u.record)
 }
 
 func (u *update) History() deploy.History { return u.record.Revisions }
@@ -97,9 +115,10 @@ func (u *update) Begin(ctx context.Context) error {
 	r := u.record
 	if u.goal.Remove {
 		r.Deleting = r.Deleting || len(u.desired.HookTool.Of(u.desired.Hooks, hook.Delete.Pre())) > 0
+		r.Removing = r.Removing || !u.goal.IsPartial
 		return u.save(ctx, r)
 	}
-	r.Group, r.Deleting, r.Deleted = u.group(), false, false
+	r.Group, r.Removing, r.Deleting, r.Deleted = u.group(), false, false, false
 	r.Limit, r.Masks = cmp.Or(u.HistoryLimit, r.Limit), r.Masks.With(u.config.DiffMaskRules)
 	if r.Revisions.Latest().Outcome == deploy.Deploying {
 		r.Revisions[len(r.Revisions)-1].Outcome = deploy.Interrupted
@@ -107,7 +126,7 @@ func (u *update) Begin(ctx context.Context) error {
 	r.Revisions = append(r.Revisions, deploy.Revision{
 		Number: u.desired.Number, Time: time.Now().UTC().Truncate(time.Second), Outcome: deploy.Deploying,
 		Actor: u.Actor, Restores: u.goal.Restores, Objects: len(u.desired.Objects), Hooks: len(u.source.Hooks.Stable),
-		Digest: u.digest, Versions: u.source.Versions,
+		Digest: u.digest, Versions: u.source.Versions, Description: u.Client.Secrets().Scrub(u.Description),
 	})
 	if err := u.save(ctx, r); err != nil {
 		return err

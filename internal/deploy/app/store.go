@@ -39,6 +39,14 @@ const (
 
 func (a App) recordRef() object.Ref { return kube.Secrets.Ref(a.Namespace, recordPrefix+a.Name) }
 
+// NameOfRecord returns the app whose record a Secret is by its name, or "".
+func NameOfRecord(secret string) string {
+	if name, isRecord := strings.CutPrefix(secret, recordPrefix); isRecord {
+		return name
+	}
+	return ""
+}
+
 // isReserved reports an address at which some app may keep its records.
 func isReserved(ref object.Ref) bool {
 	isOurKind := ref.GroupKind() == registry.Secret || ref.GroupKind() == lease.Resource.GroupKind()
@@ -79,7 +87,7 @@ func decodeRecord(parent object.Object) (*Record, error) {
 	}
 	r := &Record{parent: parent}
 	switch err := unpack(r, "record", parent); {
-	case r.Format > format:
+	case r.Format > suspendedFormat:
 		return nil, deploy.LaterFormat(parent.Ref(), r.Format)
 	case err != nil || len(r.Key) == 0:
 		return nil, fmt.Errorf("%s is damaged; delete it, "+
@@ -179,8 +187,9 @@ func (a App) parentOf(r *Record) object.Object {
 }
 
 func (a App) save(ctx context.Context, r *Record) error {
-	if r.Format < format {
-		r.Format, r.Migrating = format, true
+	r.Format, r.Migrating = format, r.Migrating || r.Format < format
+	if r.Suspension != nil {
+		r.Format = suspendedFormat
 	}
 	write := a.Client.Replace
 	if r.parent == nil {

@@ -50,14 +50,14 @@ func (u *update) nameVersions(ctx context.Context, now time.Time) error {
 			return e.Explain(err)
 		}
 		if !annotation.KappVersioned.In(e.Desired) || isOnlyNamed(e.Desired) {
-			kapp.Stamp(e.Desired, e.Live, now)
+			u.stamp(e.Desired, e.Live, now)
 			continue
 		}
 		if annotation.KappKeepOriginal.In(e.Desired) {
 			original := *e
 			original.Desired = e.Desired.Copy()
 			annotation.KappVersioned.Delete(original.Desired)
-			kapp.Stamp(original.Desired, e.Live, now)
+			u.stamp(original.Desired, e.Live, now)
 			u.desired.Objects = append(u.desired.Objects, &original)
 		}
 		base := e.Ref
@@ -70,6 +70,9 @@ func (u *update) nameVersions(ctx context.Context, now time.Time) error {
 }
 
 func (u *update) chooseVersion(ctx context.Context, e *deploy.Object, listed listings, now time.Time) error {
+	if u.goal.AsStored {
+		return u.chooseStoredVersion(ctx, e, now)
+	}
 	base := e.Ref
 	latest, number, err := u.latestVersion(ctx, base, listed)
 	if err != nil {
@@ -105,6 +108,38 @@ func (u *update) chooseVersion(ctx context.Context, e *deploy.Object, listed lis
 	}
 	u.nameVersion(e, number, hash, latest)
 	return nil
+}
+
+// chooseStoredVersion makes no new one. It takes the member that was made from the manifest or, failing that, the newest.
+func (u *update) chooseStoredVersion(ctx context.Context, e *deploy.Object, now time.Time) error {
+	numberOf := func(ref object.Ref) int { _, n := kapp.SplitVersion(ref); return n }
+	versions := slices.DeleteFunc(slices.Clone(u.record.Members), func(m deploy.Member) bool {
+		of, n := kapp.SplitVersion(m.Ref().Identity())
+		return of != e.Ref.Identity() || n == 0
+	})
+	found, err := u.FindMembers(ctx, versions)
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	hashFor := func(live object.Object) string {
+		u.stamp(e.Desired, live, now)
+		return u.hashManifest(e.Desired)
+	}
+	slices.SortFunc(found, func(a, b engine.Object) int { return numberOf(b.Ref) - numberOf(a.Ref) })
+	isMadeFromIt := func(o engine.Object) bool { return deploy.ManifestHashOf(o.Live) == hashFor(o.Live) }
+	chosen := found[max(slices.IndexFunc(found, isMadeFromIt), 0)]
+	u.nameVersion(e, numberOf(chosen.Ref), hashFor(chosen.Live), chosen.Live)
+	return nil
+}
+
+// stamp leaves the stamps of a stored revision as they are, since only a deploy renews them.
+func (u *update) stamp(o, live object.Object, now time.Time) {
+	kapp.Stamp(o, live, now)
+	for _, key := range []annotation.Key{annotation.KappNonce, annotation.KappLastRenewed} {
+		if u.goal.AsStored && key.In(o) && key.In(live) {
+			key.Set(o, key.Of(live))
+		}
+	}
 }
 
 func (u *update) nameVersion(e *deploy.Object, number int, hash string, live object.Object) {

@@ -173,6 +173,20 @@ func Check(ctx context.Context) error {
 	return nil
 }
 
+// IsTaken reports whether anybody holds a Lease that has not run out.
+func IsTaken(ctx context.Context, c *kube.Client, ref object.Ref) (bool, error) {
+	clientset, err := c.Clientset(owner.Update)
+	if err != nil {
+		return false, err
+	}
+	live, err := leases{LeaseInterface: clientset.CoordinationV1().Leases(ref.Namespace), client: c}.
+		Get(ctx, ref.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	}
+	return err == nil && ptr.Deref(live.Spec.HolderIdentity, "") != "", kube.Explain(ref, "read", err)
+}
+
 // Release frees the Lease, or deletes it, unless another holds it by now.
 func (l *Lease) Release(andDelete bool) {
 	l.stopRenewing()

@@ -1,11 +1,13 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"helm.sh/helm/v4/pkg/release/common"
@@ -14,6 +16,7 @@ import (
 	"helm.sh/helm/v4/pkg/storage/driver"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/chart"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
@@ -39,10 +42,15 @@ func (u *update) describe(ctx context.Context) (err error) {
 		d.StoredIn = fmt.Sprintf("%s.%s.v%d", storage.HelmStorageType, u.Name, u.revision.Version)
 	}
 	switch {
+	case u.goal.AsStored:
+		d.IsRepair, u.revision = true, u.history.find(cmp.Or(u.goal.Restores, u.outcomes.Running().Number))
+		if u.revision == nil {
+			return deploy.ErrChanged
+		}
 	case u.goal.Remove && !u.history.isInstalled(): // only what holds data is left of it
 		d.IsRepair = true
 		err = u.loadInventory(ctx)
-		d.IsNew = len(u.inventory) < len(u.record.Entries)
+		d.IsNew = len(u.inventory) < len(u.record.Entries) || !u.record.IsZero()
 		return err
 	case u.goal.Remove:
 		d.Operation, d.Resumes = hook.Delete, u.revision.Info.Status == common.StatusUninstalling
@@ -119,7 +127,34 @@ func (u *update) restore(number int) error {
 	next.Chart, next.Config, next.Manifest, next.Hooks = target.Chart, target.Config, target.Manifest, target.Hooks
 	next.Labels, next.Info.Notes, next.Info.RollbackRevision = ownLabels(target), target.Info.Notes, number
 	u.revision = next
-	return nil
+	if u.Keep == nil {
+		return nil
+	}
+	return u.keepCurrentManifests()
+}
+
+// keepCurrentManifests changes the manifest of a rollback, which is then the output of no chart.
+func (u *update) keepCurrentManifests() error {
+	var current []engine.Object
+	for _, number := range u.outcomes.InForce() {
+		objects, err := objectsOf(chart.Objects(u.history.find(number).Manifest))
+		if err != nil {
+			return err
+		}
+		current = append(current, objects...)
+	}
+	objects, err := objectsOf(chart.Objects(u.revision.Manifest))
+	if err == nil {
+		objects, err = u.WithKept(objects, current)
+	}
+	var text strings.Builder
+	for _, o := range objects {
+		fields, _ := object.KubectlYAML(o.Desired) // it came from YAML
+		fmt.Fprintf(&text, "---\n# Source: %s\n%s", o.Origin, fields)
+	}
+	u.revision.Manifest = text.String()
+	u.revision.Labels[digestLabel] = hashRendering(u.revision)
+	return err
 }
 
 // nextRevision returns one with no content yet.

@@ -4,10 +4,11 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"reflect"
+	"regexp"
 	"slices"
 
 	"helm.sh/helm/v4/pkg/release/common"
-
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
@@ -23,13 +24,16 @@ import (
 const (
 	recordType   = "salt-k8s-bridge/release"
 	recordFormat = 1
+	// suspendedFormat is that of a record while it has a suspension, which no reader may pass over.
+	suspendedFormat = 2
 )
 
 // A record has what Salt must remember of a release's objects, and Helm's format has no place for.
-// It is a Secret beside Helm's own, and exists only while it has an entry.
+// It is a Secret beside Helm's own, and exists only while it has anything to say.
 type record struct {
 	Format  int     `json:"format"`
 	Entries []entry `json:"objects"`
+	deploy.Controls
 	// secret is nil unless one is stored.
 	secret object.Object
 }
@@ -46,6 +50,17 @@ type entry struct {
 
 func (r Release) recordRef() object.Ref { return kube.Secrets.Ref(r.Namespace, recordPrefix+r.Name) }
 
+// recordName matches the names of the Secrets that say how a release stands: its revisions, and its record.
+var recordName = regexp.MustCompile(`^(?:sh\.helm\.release\.v1\.(.+)\.v\d+|salt-helm\.(.+))$`)
+
+// NameOfRecord returns the release that a Secret is about by its name, or "".
+func NameOfRecord(secret string) string {
+	if found := recordName.FindStringSubmatch(secret); found != nil {
+		return found[1] + found[2]
+	}
+	return ""
+}
+
 func (r Release) loadRecord(ctx context.Context) (*record, error) {
 	secret, err := r.Client.Get(ctx, kube.Secrets, r.recordRef())
 	rec := &record{Format: recordFormat, secret: secret}
@@ -54,7 +69,7 @@ func (r Release) loadRecord(ctx context.Context) (*record, error) {
 	}
 	data, _ := base64.StdEncoding.DecodeString(secret.Text("data", "record")) // the server wrote it
 	switch err := json.Unmarshal(data, rec); {
-	case rec.Format > recordFormat:
+	case rec.Format > suspendedFormat:
 		return nil, deploy.LaterFormat(r.recordRef(), rec.Format)
 	case err != nil || secret["type"] != recordType:
 		return nil, fmt.Errorf("%s is damaged, or is not the release's record; delete it", r.recordRef())
@@ -166,19 +181,40 @@ func (u *update) isUnderWay() bool {
 	return u.desired.Number != 0 && u.revision.Info.Status.IsPending()
 }
 
-func (u *update) Save(ctx context.Context) (err error) {
-	rec := record{Format: recordFormat, Entries: u.entries(), secret: u.recordRef().Object()}
-	if slices.Equal(rec.Entries, u.record.Entries) {
+func (u *update) Save(ctx context.Context) error {
+	return u.saveRecord(ctx, u.entries(), u.record.Controls)
+}
+
+func (u *update) SaveControls(ctx context.Context, controls deploy.Controls) error {
+	return u.saveRecord(ctx, u.record.Entries, controls)
+}
+
+// secretOf also makes a suspended record look like a damaged revision. A minion that reads no record then refuses
+// the release, while the helm program passes over it.
+func (u *update) secretOf(rec record) object.Object {
+	secret := u.recordRef().Object()
+	if rec.Suspension != nil {
+		rec.Format = suspendedFormat
+		secret.Set(map[string]any{"owner": "helm", "name": u.Name}, "metadata", "labels")
+		secret.Set(base64.StdEncoding.EncodeToString([]byte("suspended!")), "data", "release")
+	}
+	data, _ := json.Marshal(rec) // it has only texts and numbers
+	secret["type"] = recordType
+	secret.Set(base64.StdEncoding.EncodeToString(data), "data", "record")
+	return secret
+}
+
+func (u *update) saveRecord(ctx context.Context, entries []entry, controls deploy.Controls) (err error) {
+	if slices.Equal(entries, u.record.Entries) && reflect.DeepEqual(controls, u.record.Controls) {
 		return nil
 	}
 	if err := lease.Check(ctx); err != nil {
 		return err
 	}
-	data, _ := json.Marshal(rec) // it has only texts and numbers
-	rec.secret["type"] = recordType
-	rec.secret.Set(base64.StdEncoding.EncodeToString(data), "data", "record")
+	rec := record{Format: recordFormat, Entries: entries, Controls: controls}
+	rec.secret = u.secretOf(rec)
 	switch stored := u.record.secret; {
-	case rec.Entries == nil:
+	case len(entries) == 0 && controls.IsZero():
 		_, err = u.Client.Delete(ctx, kube.Secrets, stored, kube.DeleteOptions{})
 		rec.secret = nil
 	case stored == nil:

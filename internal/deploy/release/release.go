@@ -75,14 +75,17 @@ func (r Release) Rollback(ctx context.Context, number int) (deploy.Result, error
 	if err != nil {
 		return deploy.Result{}, err
 	}
-	return r.lifecycle(nil).Rollback(ctx, history.outcomes(), number)
+	return r.Lifecycle().Rollback(ctx, history.outcomes(), number)
 }
 
 // Remove deletes a release's objects, and then its history. What holds data and
 // stays is left in the record, so that a later call can still delete it.
 func (r Release) Remove(ctx context.Context) (deploy.Result, error) {
-	return r.lifecycle(nil).Run(ctx, deploy.Goal{Remove: true})
+	return r.Lifecycle().Run(ctx, deploy.Goal{Remove: true})
 }
+
+// Lifecycle returns the release's, for what needs no chart.
+func (r Release) Lifecycle() deploy.Lifecycle { return r.lifecycle(nil) }
 
 func (r Release) lifecycle(renderer *renderer) deploy.Lifecycle {
 	marks := deploy.Owner{

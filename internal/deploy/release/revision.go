@@ -53,7 +53,7 @@ func (s store) Load(ctx context.Context, opts deploy.Options, goal deploy.Goal) 
 		return nil, err
 	}
 	u.outcomes, u.busy = u.history.outcomes(), u.checkNotBusy(u.history)
-	if u.outcomes.Latest().Outcome == deploy.Deploying {
+	if u.outcomes.Latest().Outcome == deploy.Deploying && !goal.AsStored {
 		u.history.Latest().SetStatus(common.StatusFailed, unfinished)
 		if lease.IsHeld(ctx) {
 			u.busy, err = nil, u.mark(ctx, u.history.Latest(), common.StatusFailed, "")
@@ -82,7 +82,28 @@ func (r Release) checkNotBusy(history History) error {
 		r, latest.Info.Status, since.UTC().Format(time.RFC3339), latest.Version, remedy)
 }
 
+func (s store) ReadControls(ctx context.Context, opts deploy.Options) (deploy.Controls, error) {
+	record, err := Release{Options: opts}.loadRecord(ctx)
+	if err != nil {
+		return deploy.Controls{}, err
+	}
+	return record.Controls, nil
+}
+
 func (u *update) History() deploy.History { return u.outcomes }
+
+func (u *update) Controls() deploy.Controls { return u.record.Controls }
+
+func (u *update) State() deploy.State {
+	if !u.history.isInstalled() {
+		return deploy.State{IsAbsent: true}
+	}
+	status := u.history.Latest().Info.Status
+	return deploy.State{
+		IsRemoving:            status == common.StatusUninstalling,
+		IsPendingWithoutLease: status.IsPending() && u.outcomes.Latest().Outcome != deploy.Deploying,
+	}
+}
 
 func (u *update) IsCurrent(ctx context.Context) (bool, error) {
 	history, err := u.loadHistory(ctx)
@@ -120,6 +141,7 @@ func (u *update) Begin(ctx context.Context) error {
 	}
 	words := statuses[u.desired.Operation]
 	u.revision.SetStatus(words.pending, cmp.Or(words.underWay, fmt.Sprintf("Rollback to %d", u.goal.Restores)))
+	setActor(u.revision, u.Actor)
 	delete(u.revision.Labels, leased)
 	if lease.IsHeld(ctx) {
 		u.revision.Labels[leased] = "true"
@@ -139,7 +161,11 @@ func (u *update) Begin(ctx context.Context) error {
 }
 
 func (u *update) Finish(ctx context.Context, end deploy.Ending) error {
-	switch err := u.Save(ctx); {
+	controls := u.record.Controls
+	if u.goal.Remove {
+		controls = deploy.Controls{}
+	}
+	switch err := u.saveRecord(ctx, u.entries(), controls); {
 	case u.desired.IsRepair || u.goal.Remove && err != nil:
 		return err
 	case u.goal.Remove:
@@ -149,7 +175,8 @@ func (u *update) Finish(ctx context.Context, end deploy.Ending) error {
 	case err != nil:
 		return errors.Join(err, u.markFailed(ctx, err.Error()))
 	}
-	if err := u.mark(ctx, u.revision, common.StatusDeployed, statuses[u.desired.Operation].success); err != nil {
+	description := cmp.Or(u.Client.Secrets().Scrub(u.Description), statuses[u.desired.Operation].success)
+	if err := u.mark(ctx, u.revision, common.StatusDeployed, description); err != nil {
 		return err
 	}
 	return u.supersedeEarlier(ctx)
@@ -158,6 +185,9 @@ func (u *update) Finish(ctx context.Context, end deploy.Ending) error {
 func (u *update) markFailed(ctx context.Context, failure string) error {
 	reason, _, _ := strings.Cut(u.Client.Secrets().Scrub(failure), "\n")
 	reason = fmt.Sprintf("The %s failed: %.1000s", u.desired.Operation, reason)
+	if u.Description != "" {
+		reason = u.Client.Secrets().Scrub(u.Description) + ". " + reason
+	}
 	return u.mark(ctx, u.revision, common.StatusFailed, reason)
 }
 

@@ -59,6 +59,7 @@ func (h History) isInstalled() bool { return h != nil && !isUninstalled(h.Latest
 func (h History) outcomes() (outcomes deploy.History) {
 	for _, r := range h {
 		each := deploy.Revision{Number: r.Version, Outcome: deploy.Failed, Digest: digestOfNumber(r.Version)}
+		each.Time, each.Actor = r.Info.LastDeployed, ActorOf(r)
 		switch status := r.Info.Status; {
 		case status == common.StatusDeployed || status == common.StatusSuperseded:
 			each.Outcome = deploy.Succeeded
@@ -229,6 +230,7 @@ func openStorage(ctx context.Context, c *kube.Client, namespace string) (*storag
 func (s *secrets) List(_ context.Context, opts metav1.ListOptions) (*corev1.SecretList, error) {
 	list, err := s.SecretInterface.List(s.ctx, opts)
 	if err == nil {
+		list.Items = slices.DeleteFunc(list.Items, func(item corev1.Secret) bool { return item.Type == recordType })
 		s.listed = len(list.Items)
 	}
 	return list, err

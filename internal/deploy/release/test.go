@@ -25,7 +25,7 @@ func (r Release) Test(ctx context.Context) (revision int, results []deploy.TestR
 		if err = cmp.Or(err, r.checkNotBusy(history), u.loadHooks()); err != nil {
 			return err
 		}
-		results, err = r.lifecycle(nil).Test(ctx, u.desired)
+		results, err = r.Lifecycle().Test(ctx, u.desired)
 		if results == nil || r.Client.IsDryRun() {
 			return err
 		}
@@ -34,7 +34,7 @@ func (r Release) Test(ctx context.Context) (revision int, results []deploy.TestR
 	if _, err = r.ReadHistory(ctx); err == nil && r.Client.IsDryRun() {
 		err = test(ctx, false)
 	} else if err == nil {
-		err = r.lifecycle(nil).WithLock(ctx, test)
+		err = r.Lifecycle().WithLock(ctx, test)
 	}
 	return revision, results, err
 }

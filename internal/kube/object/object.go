@@ -16,6 +16,9 @@ import (
 // copy of the whole object, a Secret's values included.
 const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
+// RestartedAt is the annotation of a Pod template by which `kubectl rollout restart` starts a rollout.
+const RestartedAt = "kubectl.kubernetes.io/restartedAt"
+
 // An Object is any Kubernetes object, as JSON with int64 for whole numbers.
 type Object map[string]any
 

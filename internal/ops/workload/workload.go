@@ -68,7 +68,7 @@ func Scale(ctx context.Context, c *kube.Client, ref object.Ref, replicas int64) 
 // Restart starts a rollout, as `kubectl rollout restart` does, and returns the workload.
 func Restart(ctx context.Context, c *kube.Client, ref object.Ref) (object.Object, error) {
 	patch, now := object.Object{}, time.Now().UTC().Format(time.RFC3339Nano)
-	patch.Set(now, "spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt")
+	patch.Set(now, "spec", "template", "metadata", "annotations", object.RestartedAt)
 	restarted, err := c.Merge(ctx, resourceOf(ref), ref, patch, owner.Update)
 	return restarted, kube.Explain(ref, "restart", err)
 }

@@ -133,6 +133,12 @@ const (
 	Absent  State = "absent"
 )
 
+// OrWorse returns the worse of two.
+func (s State) OrWorse(other State) State {
+	bestFirst := []State{Ready, Waiting, Paused, Absent, Failed}
+	return bestFirst[max(slices.Index(bestFirst, s), slices.Index(bestFirst, other))]
+}
+
 // A Status is a State and, for an object that is not ready, what a wait would say of it.
 type Status struct {
 	State   State

@@ -85,7 +85,7 @@ class Bridge:
         self.process.send(self._wire.Frame(**fields).SerializeToString())
 
 
-def call_hook(host: Host, name: str, **arguments: Any) -> Any:
+def call_hook(host: Host, name: str, /, **arguments: Any) -> Any:
     """Make one call in a bridge of its own."""
     bridge = Bridge()
     try:

@@ -116,6 +116,9 @@ If it is interrupted, run it again.`,
 func deployReply(call *salt.Call, result deploy.Result) python.Map {
 	remarks := texts(binding.DeployRemarks(call, result))
 	reply := python.Dict("changes", binding.DeployChanges(result, call.DryRun), "remarks", remarks)
+	if call.DryRun {
+		reply = reply.With("totals", describeTotals(result.Totals()))
+	}
 	if result.Restores != 0 {
 		reply = append(python.Dict("restores", result.Restores), reply...)
 	}
@@ -228,10 +231,7 @@ func describePods(pods []object.Object) map[string]any {
 
 func summarise(each app.Listing) python.Map {
 	latest := each.Revisions.Latest()
-	summary := python.Dict("name", each.Name, "namespace", each.Namespace)
-	if each.Group != "" {
-		summary = summary.With("group", each.Group)
-	}
+	summary := python.Dict("name", each.Name, "namespace", each.Namespace, "group", each.Group)
 	if each.Deleted {
 		return summary.With("outcome", "deleted")
 	}
@@ -255,13 +255,16 @@ var appHistory = salt.Function{
 		}
 		revisions := make([]any, len(record.Revisions))
 		for i, r := range record.Revisions {
-			revisions[i] = slices.DeleteFunc(python.Dict(
+			var restores any
+			if r.Restores != 0 {
+				restores = r.Restores
+			}
+			// Each row has every key, or the columns of Salt's table would shift.
+			revisions[i] = python.Dict(
 				"revision", r.Number, "outcome", string(r.Outcome), "time", r.Time.Format(time.RFC3339),
-				"minion", r.Minion, "user", r.User, "jid", r.Job, "objects", r.Objects, "restores", r.Restores,
-				"reason", redact.Message(r.Reason),
-			), func(e python.Entry) bool {
-				return e.Key == "restores" && r.Restores == 0 || e.Key == "reason" && r.Reason == ""
-			})
+				"minion", r.Minion, "user", r.User, "jid", r.Job, "objects", r.Objects, "restores", restores,
+				"description", redact.Message(r.Description), "reason", redact.Message(r.Reason),
+			)
 		}
 		return revisions, nil
 	}),

@@ -21,8 +21,10 @@ var applyFunction = salt.Function{
 
 Every object is checked before the first is written. Returns the object as the
 server holds it, or a list if there are several. A Secret's values are hidden,
-also where they are in another object.`,
-	Example: "salt '*' kubernetes.apply source=salt://app.yaml template=jinja namespace=shop",
+also where they are in another object. The command line shows a line for each
+object, and --out=yaml all of it.`,
+	Outputter: "kubernetes_objects",
+	Example:   "salt '*' kubernetes.apply source=salt://app.yaml template=jinja namespace=shop",
 	Params: salt.List(
 		param.Manifest, param.Source, param.Namespace, param.FieldManager, param.ForceConflicts, salt.DryRun,
 		param.Template, param.Saltenv, param.TemplateContext,
@@ -36,7 +38,7 @@ also where they are in another object.`,
 		if err != nil {
 			return nil, err
 		}
-		changes, err := run.Apply(ctx, run.Objects, run.Options)
+		changes, _, err := run.ApplyIfApproved(ctx, call)
 		if err != nil {
 			return nil, err
 		}

@@ -24,7 +24,7 @@ func Functions() []salt.Function {
 		create.ForEachKind(), replace.ForEachKind(), patch.ForEachKind(), remove.ForEachKind(),
 		[]salt.Function{deployApp, deleteApp, rollbackApp, renameApp, showApp, appHistory, listApps},
 		[]salt.Function{listReleases, showRelease, releaseHistory, rollbackRelease, testRelease},
-		[]salt.Function{healFunction, suspendFunction, resumeFunction, watchHook},
+		[]salt.Function{overviewFunction, overviewRunner, planFunction, healFunction, suspendFunction, resumeFunction, watchHook},
 		nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
 	))
 }

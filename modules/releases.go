@@ -71,7 +71,7 @@ var releaseHistory = salt.Function{
 	Name: "kubernetes.helm_history",
 	Doc: `List the revisions of a Helm release, the oldest first.
 
-Each is {revision, status, chart, app_version, updated, description}.`,
+Each is {revision, status, chart, app_version, updated, description, minion, user}.`,
 	Example:   "salt deployer kubernetes.helm_history web namespace=shop",
 	Params:    salt.List(param.HelmName, param.HelmNamespace),
 	Effect:    salt.ReadOnly,
@@ -79,7 +79,9 @@ Each is {revision, status, chart, app_version, updated, description}.`,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, _ *salt.Call, r release.Release) (any, error) {
 		history, err := r.ReadHistory(ctx)
 		return python.List(history, func(revision *release.Revision) python.Map {
-			return revisionRow(revision).With("description", redact.Message(r.Describe(revision)))
+			actor := release.ActorOf(revision)
+			return revisionRow(revision).With("description", redact.Message(r.Describe(revision))).
+				With("minion", actor.Minion).With("user", actor.User)
 		}), err
 	}),
 }

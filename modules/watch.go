@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -29,6 +30,8 @@ var (
 const (
 	// eventReading is short, since an event that is due waits for it.
 	eventReading = 5 * time.Millisecond
+	// engineGCPercent keeps the memory low that a process which runs for good holds on to after a burst.
+	engineGCPercent = 20
 	// lockTimeout keeps a deploy that has just begun from holding up a worker.
 	lockTimeout = 5 * time.Second
 )
@@ -51,6 +54,7 @@ var watchHook = salt.Function{
 		if _, err := connection.Open(call); err != nil {
 			return nil, err
 		}
+		defer debug.SetGCPercent(debug.SetGCPercent(engineGCPercent))
 		watching, stop := context.WithCancel(ctx)
 		go func() {
 			defer stop()

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -29,7 +29,8 @@ It waits until they are ready, prunes only after that, and keeps a history.`,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		watch := &watchRestarter{call: call}
 		result, err := binding.DeployApp(ctx, call, call.Saltenv, watch.beforeWait)
-		return watch.added(describeApp(call, binding.AppID(call), result, false)), err
+		outcome := watch.added(describeApp(call, binding.AppID(call), result, false))
+		return binding.WithTotals(call, outcome, result.Totals()), err
 	},
 }
 
@@ -57,7 +58,7 @@ The comment says what stays, and why.`,
 	Effect: salt.Previewable,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		result, err := a.Remove(ctx, app.Filter{})
-		return describeApp(call, a.ID, result, true), err
+		return binding.WithTotals(call, describeApp(call, a.ID, result, true), result.Totals()), err
 	}),
 }
 
@@ -76,12 +77,14 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
 		param.Source.WithRequired(true).WithHelp("A directory, by `salt://` address or absolute path."),
 		param.DeployParams.Without(param.Source, param.Manifest),
 	),
-	Keywords: param.DeployKeywords.Without(param.PluginKeywords, param.SourceHash),
+	Keywords: param.DeployKeywords.Without(param.PluginKeywords, param.SourceHash, param.ApprovedPlan),
 	Effect:   salt.Previewable,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		results, err := binding.DeployGroup(ctx, call, call.Saltenv)
 		outcome, comments := salt.Outcome{Changes: map[string]any{}}, []string{}
+		var all deploy.Result
 		for _, each := range results {
+			all.Applied, all.Hooks = slices.Concat(all.Applied, each.Applied, each.Deleted), append(all.Hooks, each.Hooks...)
 			one := describeApp(call, each.ID, each.Result, each.IsGone)
 			comments = append(comments, one.Comment)
 			if len(one.Changes) > 0 {
@@ -90,7 +93,7 @@ whose subdirectories are gone are deleted. The other arguments are for each app.
 			outcome.Undecided = outcome.Undecided || one.Undecided
 		}
 		outcome.Comment = cmp.Or(strings.Join(comments, "\n"), "The group has no apps")
-		return outcome, err
+		return binding.WithTotals(call, outcome, all.Totals()), err
 	},
 }
 

@@ -41,7 +41,7 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, err := run.Apply(ctx, run.Objects, run.Options)
+	changes, _, err := run.ApplyIfApproved(ctx, call)
 	if err == nil {
 		salt.Shared[appliedInRun](call.Job).warnOfConflicts(call, run, changes)
 	}
@@ -63,7 +63,7 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err == nil && binding.Waits(call) && !call.DryRun && len(changes) > 0 {
 		outcome.Comment += "\nAll are ready"
 	}
-	return outcome, err
+	return binding.WithTotals(call, outcome, changes.Totals()), err
 }
 
 // appliedInRun records what each state of a run has applied. Manifest states share

@@ -34,7 +34,8 @@ take turns with it. With test=True it shows each object's diff, and runs no hook
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		watch := &watchRestarter{call: call}
 		result, err := binding.DeployRelease(ctx, call, r, watch.beforeWait)
-		return watch.added(describeRelease(call, r, result, "is up to date")), err
+		outcome := watch.added(describeRelease(call, r, result, "is up to date"))
+		return binding.WithTotals(call, outcome, result.Totals()), err
 	}),
 }
 
@@ -50,7 +51,7 @@ What holds data stays, unless prune_data is set. The comment says what stays, an
 	Effect: salt.Previewable,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		result, err := r.Remove(ctx)
-		return describeRelease(call, r, result, "is already absent"), err
+		return binding.WithTotals(call, describeRelease(call, r, result, "is already absent"), result.Totals()), err
 	}),
 }
 

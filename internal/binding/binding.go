@@ -25,7 +25,7 @@ func With[T any](open func(*salt.Call) (T, error), run func(context.Context, *sa
 // WithConnection gives connection.Keywords to each function that takes keywords of its own, unless it lists them.
 func WithConnection(functions []salt.Function) []salt.Function {
 	for i, f := range functions {
-		takesKeywords := !f.Strict && f.Choose == nil && f.Loader != salt.Hooks
+		takesKeywords := !f.Strict && f.Choose == nil && f.Loader != salt.Hooks && f.Loader != salt.Runners
 		if takesKeywords && !connection.Alias.In(f.Keywords) {
 			functions[i].Keywords = salt.List(f.Keywords, connection.Keywords)
 		}

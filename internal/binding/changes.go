@@ -100,6 +100,14 @@ func DeployRemarks(call *salt.Call, result deploy.Result) []string {
 	return slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
 }
 
+// WithTotals ends the comment of a preview that has changes with their totals.
+func WithTotals(call *salt.Call, outcome salt.Outcome, totals engine.Totals) salt.Outcome {
+	if call.DryRun && len(outcome.Changes) > 0 {
+		outcome.Comment += "\n" + totals.String()
+	}
+	return outcome
+}
+
 // summaryChanges names values, and never shows them.
 func summaryChanges(s *deploy.Summary) map[string]any {
 	changes := map[string]any{"revision": oldAndNew(s.OldRevision, s.NewRevision)}

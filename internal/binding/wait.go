@@ -60,7 +60,7 @@ func reportProgress(call *salt.Call, progress wait.Progress) {
 
 // NewEngine returns the engine of a call that has no criteria.
 func NewEngine(call *salt.Call, c *kube.Client) *engine.Engine {
-	e := &engine.Engine{Client: c, Warn: call.Warn}
+	e := &engine.Engine{Client: c, Warn: call.Warn, OnlyLooks: call.IsReadOnly}
 	e.Wait = engine.Wait{Enabled: Waits(call), Options: WaitOptions(call), HealthCheck: healthChecksOf(call)}
 	e.CheckSuspension = func(ctx context.Context, live object.Object) error { return deployed.CheckSuspension(ctx, c, live) }
 	if call.Subject != "" { // a lone function's dry run says nothing of what will happen

@@ -57,6 +57,8 @@ type Lifecycle struct {
 	Owner
 	Policy
 	Store Store
+
+	early earlyWrites
 }
 
 // Options are what a call asks for. The functions are all optional but OnLockWait.
@@ -76,6 +78,9 @@ type Options struct {
 	RemoveManualFields bool
 	// Description is kept with the revision.
 	Description string
+	Approval    engine.Approval
+	// MaxDeletions, if set, refuses a run that would delete more objects.
+	MaxDeletions *int
 	// Keep names the objects that a rollback leaves as they are. Suspend, if set, is stored before its first write.
 	Keep    Selection
 	Suspend *Suspension
@@ -149,6 +154,8 @@ type Result struct {
 	IsUndecided bool
 	// Summary is nil unless a release gets a revision, or loses all.
 	Summary *Summary
+	// Digest is nil unless the call has asked for it.
+	Digest *engine.Digest
 	// Rollback is what was done after a failure, or nil.
 	Rollback *Result
 }

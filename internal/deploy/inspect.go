@@ -91,7 +91,8 @@ func (l Lifecycle) Inspect(ctx context.Context, scope Scope) (report Report, err
 }
 
 // Compare returns how the objects differ from the last good revision, and the revisions.
-func (l Lifecycle) Compare(ctx context.Context) ([]engine.Drift, History, error) {
+// ignore adds to the fields that the revision ignores.
+func (l Lifecycle) Compare(ctx context.Context, ignore []object.Path) ([]engine.Drift, History, error) {
 	r, err := l.loadStored(ctx, 0)
 	if err != nil {
 		return nil, nil, err
@@ -99,6 +100,7 @@ func (l Lifecycle) Compare(ctx context.Context) ([]engine.Drift, History, error)
 	if r.history.LastGood().Number == 0 {
 		return nil, nil, fmt.Errorf("%s %s has no good revision to compare with", l.Noun, l.ID)
 	}
+	r.alsoIgnored = ignore
 	all, err := r.findDrift(ctx, nil)
 	return all, r.history, err
 }
@@ -221,7 +223,7 @@ func (r *run) findDrift(ctx context.Context, scope Scope) (_ []engine.Drift, err
 func (r *run) storedOptions() engine.Options {
 	opts := r.engineOptions()
 	opts.Force, opts.Replace, opts.Ordered, opts.SyncWaves, opts.KeepLargerClaims = true, false, false, false, true
-	opts.Ignore = slices.Concat(opts.Ignore, r.record.Controls().Ignore)
+	opts.Ignore = slices.Concat(opts.Ignore, r.record.Controls().Ignore, r.alsoIgnored)
 	opts.RemoveManualFields = opts.RemoveManualFields || r.record.Controls().RemovesManualFields
 	return opts
 }

@@ -30,7 +30,7 @@ func (l Lifecycle) Run(ctx context.Context, goal Goal) (Result, error) {
 	case err != nil:
 		return r.lockAndExecute(ctx, true)
 	}
-	switch err := r.checkAllowed(); {
+	switch err := r.checkAllowed(ctx); {
 	case err != nil:
 		return Result{}, err
 	case r.isSuspended():
@@ -60,8 +60,12 @@ func (l Lifecycle) Run(ctx context.Context, goal Goal) (Result, error) {
 		})
 	}
 	var result Result
+	if r.digest != nil {
+		r.early = earlyWrites{slices.Concat(created, deleted), r.digest}
+	}
 	if err == nil {
-		result, err = r.lockAndExecute(ctx, hasWaited || created != nil || deleted != nil)
+		// An approved plan is about the objects as they are under the lock.
+		result, err = r.lockAndExecute(ctx, hasWaited || created != nil || deleted != nil || l.Approval.Approved != "")
 	}
 	result.Applied, result.Deleted = result.Applied.After(created), result.Deleted.After(deleted)
 	return result, err
@@ -95,7 +99,7 @@ func (r *run) lockAndExecute(ctx context.Context, isStale bool) (Result, error) 
 
 // execute writes a plan. The lock is held.
 func (r *run) execute(ctx context.Context) error {
-	switch err := r.checkAllowed(); {
+	switch err := r.checkAllowed(ctx); {
 	case err != nil:
 		return err
 	case r.isSuspended():

@@ -31,6 +31,12 @@ type run struct {
 	pruning pruning
 	// leaving is a pruning that a rejected write has asked for, to see whether one of its objects is in the way.
 	leaving *pruning
+	// digest, and allowedDeletions unless they are nil, are those of the plan that checkAllowed has passed.
+	digest           *engine.Digest
+	allowedDeletions []object.Ref
+
+	// alsoIgnored are the fields that a comparison with a stored revision passes over.
+	alsoIgnored []object.Path
 
 	result Result
 	// stays says why each object that has left the source is not deleted.
@@ -169,7 +175,7 @@ func (r *run) noteStart() {
 
 func (r *run) report() Result {
 	result := r.result
-	result.Hooks = r.hooks.ran
+	result.Hooks, result.Digest = r.hooks.ran, r.digest
 	if r.desired != nil {
 		result.Remarks = slices.Concat(result.Remarks, r.desired.Remarks)
 	}

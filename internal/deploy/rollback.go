@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
@@ -68,7 +69,7 @@ func (l Lifecycle) forRollback() Lifecycle {
 	l.StartTimeoutAt(time.Now())
 	l.Wait.Criteria, l.BeforeWait, l.ConfirmSource = nil, nil, nil
 	l.PruneData, l.RollbackOnFailure, l.RetryFailed = false, false, false
-	l.Description, l.RemoveManualFields = "", false
+	l.Description, l.RemoveManualFields, l.Approval, l.MaxDeletions = "", false, engine.Approval{}, nil
 	l.TakeOver = l.TakeOver && l.RollbackTakesOver
 	return l
 }

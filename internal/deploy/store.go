@@ -28,6 +28,8 @@ type Record interface {
 	Controls() Controls
 	// Desired reads the objects that the run wants. After hooks it is called again, and reads them anew.
 	Desired(ctx context.Context) (*Desired, error)
+	// Inputs returns what Desired has made its objects from. It is only for a run that deploys a source.
+	Inputs(ctx context.Context) (engine.Inputs, error)
 	// IsCurrent reports that no other run has changed the record since it was loaded.
 	IsCurrent(ctx context.Context) (bool, error)
 	// DryRun finds out whether the record could be written.

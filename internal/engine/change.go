@@ -122,7 +122,7 @@ func (all Changes) After(earlier Changes) Changes {
 
 // Remarks returns what is to be said of a run besides its changes, each of one or more lines.
 func (all Changes) Remarks() []string {
-	remarks := []string{all.Unvalidated(), all.Autoscaled(), all.KeptSizes(), all.filledIn()}
+	remarks := []string{all.Unvalidated(), all.Unchecked(), all.Autoscaled(), all.KeptSizes(), all.filledIn()}
 	return slices.DeleteFunc(remarks, func(s string) bool { return s == "" })
 }
 
@@ -168,7 +168,21 @@ func (all Changes) Unvalidated() string {
 		return ""
 	}
 	return fmt.Sprintf("Not yet validated: %s\nThe server can check that only after the change to: %s",
-		enumerate(deferred, fewNames), enumerate(dependencies, fewNames))
+		Enumerate(deferred, fewNames), Enumerate(dependencies, fewNames))
+}
+
+// Unchecked says which objects the caller has no right to have the server check, or is empty.
+func (all Changes) Unchecked() string {
+	var refs []object.Ref
+	for _, change := range all {
+		if change.IsUnchecked {
+			refs = append(refs, change.Ref)
+		}
+	}
+	if refs == nil {
+		return ""
+	}
+	return "Not checked by the server, since that takes the right to write: " + Enumerate(refs, fewNames)
 }
 
 // Autoscaled has a line for each workload whose declared replicas are passed over, or is empty.
@@ -192,7 +206,7 @@ func (all Changes) Terminating() string {
 			refs = append(refs, change.Ref)
 		}
 	}
-	return enumerate(refs, fewNames)
+	return Enumerate(refs, fewNames)
 }
 
 func refsOf(items []*item) (refs []object.Ref) {
@@ -202,8 +216,8 @@ func refsOf(items []*item) (refs []object.Ref) {
 	return refs
 }
 
-// enumerate names the first few of refs.
-func enumerate(refs []object.Ref, limit int) string {
+// Enumerate names the first few of refs.
+func Enumerate(refs []object.Ref, limit int) string {
 	texts := make([]string, min(len(refs), limit))
 	for i := range texts {
 		texts[i] = refs[i].String()

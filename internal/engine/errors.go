@@ -58,7 +58,7 @@ func (s *set) summary(verb string) (lines []string) {
 	}
 	for i, items := range [][]*item{done, partly, halfReplaced, unknown, left} {
 		if items != nil {
-			lines = append(lines, headings[i]+": "+enumerate(refsOf(items), len(items)))
+			lines = append(lines, headings[i]+": "+Enumerate(refsOf(items), len(items)))
 		}
 	}
 	return lines

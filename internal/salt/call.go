@@ -18,6 +18,8 @@ type Call struct {
 	DryRun bool
 	// IsState tells a state from a function.
 	IsState bool
+	// IsReadOnly says that the function is one that never writes.
+	IsReadOnly bool
 	// Saltenv is the environment of a state's SLS file.
 	Saltenv string
 	// Subject is a state's ID, or the address of the resource which the job is aimed at.

@@ -115,6 +115,7 @@ func (f Function) bind(call *Call, given python.Map) (err error) {
 		call.Warn(fmt.Sprintf("%s has no argument '%s', and ignores it", f.Name, name))
 	}
 	call.DryRun = call.DryRun || DryRun.IfDeclared(call) || test.IfDeclared(call)
+	call.IsReadOnly = f.Effect == ReadOnly
 	if call.DryRun && f.Effect == Irreversible {
 		return fmt.Errorf("%s cannot be previewed, so it refuses dry_run and test; nothing was done", f.Name)
 	}

@@ -23,6 +23,8 @@ const (
 	States Loader = "states"
 	// Resources are execution functions of a job that is aimed at a resource.
 	Resources Loader = "resources"
+	// Runners run on the master.
+	Runners Loader = "runners"
 	// Hooks are called by the shim's own code, and are invisible to users.
 	Hooks Loader = "hooks"
 )
@@ -65,6 +67,8 @@ type Function struct {
 	Redaction      Redaction
 	// ShowsSecretsIf, if set, is the parameter with which a caller asks for ShowsSecrets instead.
 	ShowsSecretsIf Param[bool]
+	// Outputter, if set, is one of ours that shows the result, wherever the caller has it.
+	Outputter string
 	// Family, if set, gives functions that differ only in their kind one section of the reference.
 	Family Family
 	// Choose, if set, picks the function that takes the call instead, by its arguments.

@@ -20,6 +20,7 @@ from tests.harness.site import MINION
 
 APPS, OBJECTS, EDITS = 200, 10, 40
 NAMESPACE = "bench"
+GRACE = 30
 
 
 def deploy(cluster, home):
@@ -89,6 +90,7 @@ def main():
             print(f"{APPS} apps of {OBJECTS} objects, {EDITS} edits")
             for name, times in zip(("on the bus", "healed"), zip(*runs, strict=True), strict=True):
                 print(f"  {name}, s: median {statistics.median(times):.3f}, most {max(times):.3f}")
+            time.sleep(GRACE)  # for the last look at the Deployments that were not ready
             wait_for_rest(cluster)
             (bridge,) = site.bridges_of(daemon)
             processes = {"bridge": bridge, "engine": psutil.Process(bridge.ppid())}

@@ -83,6 +83,15 @@ func (d *deployer) useChart(content M) { d.source = d.writeChart("chart", conten
 // A release gets the objects as the one template of a chart. The argument "source" is a release's "chart".
 func (d *deployer) attempt(given ...any) result {
 	d.Helper()
+	return d.state(d.presentState, d.argumentsFor(given...))
+}
+
+// planArguments are argumentsFor a function that does not get the namespace by itself.
+func (d *deployer) planArguments(given ...any) kw {
+	return merged(kw{"namespace": d.ns}, d.argumentsFor(given...))
+}
+
+func (d *deployer) argumentsFor(given ...any) kw {
 	objects, arguments := L{}, kw{"name": d.name, "timeout": 60}
 	for _, item := range given {
 		switch item := item.(type) {
@@ -110,7 +119,7 @@ func (d *deployer) attempt(given ...any) result {
 		}
 		arguments["chart"] = d.writeChart("objects-of-"+d.name, M{"settings": strings.Join(documents, "---\n")})
 	}
-	return d.state(d.presentState, arguments)
+	return arguments
 }
 
 func (d *deployer) notFailed(r result) result {

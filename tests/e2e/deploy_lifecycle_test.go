@@ -22,6 +22,11 @@ var lifecycleCases = map[string]deployCases{
 	"charts":        deployChartCases,
 	"obstacles":     deployObstacleCases,
 	"past":          deployPastCases,
+	"drift":         deployDriftCases,
+	"healing":       deployHealingCases,
+	"suspension":    deploySuspensionCases,
+	"watching":      deployWatchingCases,
+	"approval":      deployApprovalCases,
 	"pauses":        deployPauseCases,
 }
 

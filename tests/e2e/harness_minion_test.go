@@ -22,11 +22,13 @@ type minion struct {
 	settings M
 	logged   []string
 	events   []M
+	// memory is what an engine has had remembered.
+	memory M
 }
 
 func newMinion(t *testing.T) *minion {
 	home := t.TempDir()
-	return &minion{home: home, files: filepath.Join(home, "base"), settings: M{
+	return &minion{home: home, files: filepath.Join(home, "base"), memory: M{}, settings: M{
 		"id":                    "local",
 		"cachedir":              filepath.Join(home, "cache"),
 		"kubernetes.kubeconfig": cluster().admin,
@@ -124,7 +126,12 @@ func (e *env) answer(callback string, arguments L, statesOfRun []step) (any, err
 		return true, nil
 	case "state_key":
 		return fresh(), nil
-	case "watch_has_fired":
+	case "remember":
+		e.memory[arguments[0].(string)] = arguments[1]
+		return nil, nil
+	case "recall":
+		return maps.Clone(e.memory), nil
+	case "watch_has_fired", "is_outdated":
 		return false, nil
 	}
 	return nil, e.needsSalt(callback)
@@ -144,6 +151,9 @@ func (e *env) saltFunction(name string, keywords M) (any, error) {
 			return false, nil
 		}
 		return path, nil
+	case "event.send":
+		e.events = append(e.events, keywords)
+		return true, nil
 	case "cp.list_master":
 		paths := []string{}
 		return &paths, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, _ error) error {

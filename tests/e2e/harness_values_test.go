@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -93,6 +94,8 @@ func toJSON(value any) string {
 }
 
 func toBase64(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+
+func toHex(text string) string { return hex.EncodeToString([]byte(text)) }
 
 func unbase64(text string) string {
 	data, err := base64.StdEncoding.DecodeString(text)

@@ -3,6 +3,7 @@
 package connection
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -60,6 +61,18 @@ func Aliases(call *salt.Call) ([]string, error) {
 	}
 	return aliasNames(top), nil
 }
+
+// Configured is Aliases, without the default one if no setting names a server for that.
+func Configured(call *salt.Call) ([]string, error) {
+	names, err := Aliases(call)
+	if _, failure := Explain(call); errors.Is(failure, errUnconfigured) {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == defaultAlias })
+	}
+	return names, err
+}
+
+// NamesCluster reports whether a call's own arguments choose its cluster.
+func NamesCluster(call *salt.Call) bool { return salt.List(targetSettings, Alias).AnySet(call) }
 
 func sourcesOf(call *salt.Call, args salt.Args) (sources, error) {
 	configured, err := call.Settings(prefix)

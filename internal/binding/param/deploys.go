@@ -22,13 +22,14 @@ func note(value any) (string, error) {
 // The parameters that apps and releases share.
 var (
 	Description   = salt.Optional("description", note, "A note that is kept with the new revision, such as a commit or a ticket.")
+	MaxDeletions  = salt.Optional("max_deletions", salt.Count, "Refuse a run that would delete more objects than this.").RefusingNone()
 	SuspendReason = salt.Optional("reason", note, "Why it is suspended, for whoever runs into that.")
 	Suspend       = salt.Flag("suspend", "Suspend it too, so that the next highstate does not undo the rollback.")
 	Keep          = salt.Optional("keep", salt.TextList,
 		"Objects to leave as they are, each as `Secret/db` or `Secret/shop/db`.").RefusingNone()
 
 	// RollbackKeywords are those that both rollbacks have.
-	RollbackKeywords = salt.List(Keep, Suspend, SuspendReason, Description)
+	RollbackKeywords = salt.List(Keep, Suspend, SuspendReason, Description, MaxDeletions)
 )
 
 // The parameters that the functions of apps share with their states.
@@ -56,7 +57,7 @@ var (
 		TemplateContext)
 	DeployKeywords = salt.List(PruneData, AllowEmpty, TakeOver, RestartOnConfig, HistoryLimit, RollbackOnFailure,
 		RetryFailed, SkipHooks, IgnoreLabels, IgnoreAnnotations, IgnoreFields, RemoveManualFields, Description,
-		SourceHash, Replace, AppWait, CallTimeout, WaitFor, HealthChecks, FailFast, PluginKeywords, TemplateKeywords)
+		ApprovedPlan, MaxDeletions, SourceHash, Replace, AppWait, CallTimeout, WaitFor, HealthChecks, FailFast, PluginKeywords, TemplateKeywords)
 	// RemovalParams are those of an app's deletion.
 	RemovalParams = salt.List(AppName, AppNamespace, PruneData, AppWait, CallTimeout, SkipHooks)
 )
@@ -80,7 +81,8 @@ var (
 	ReleaseParams   = salt.List(HelmName, HelmChart, HelmNamespace, HelmWait)
 	ReleaseKeywords = salt.List(ChartKeywords.Without(ReleaseName), CRDs, PruneData, CreateNamespace, RollbackOnFailure,
 		RunTests, HelmRetry, HelmHistory, SkipHooks, HelmTakeOver, Replace, IgnoreLabels, IgnoreAnnotations, IgnoreFields,
-		RemoveManualFields, Description, SourceHash, CallTimeout, HealthChecks, FailFast, Template, TemplateContext, TemplateKeywords)
+		RemoveManualFields, Description, ApprovedPlan, MaxDeletions, SourceHash, CallTimeout, HealthChecks, FailFast,
+		Template, TemplateContext, TemplateKeywords)
 	// UninstallParams are those of its removal.
 	UninstallParams = salt.List(HelmName, HelmNamespace, HelmWait, CallTimeout, SkipHooks, PruneData)
 )

@@ -3,6 +3,10 @@
 package param
 
 import (
+	"cmp"
+	"strings"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/digest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
@@ -33,10 +37,20 @@ var (
 	RemoveManualFields = salt.Flag("remove_manual_fields",
 		"Remove the fields that people have added with kubectl, and that are neither declared nor ignored.")
 
+	// None is refused, since a pillar value that is missing must not approve every plan.
+	ApprovedPlan = salt.Optional("approved_plan", planDigest,
+		"The digest from `kubernetes.plan`. Nothing is written if the plan is another by now.").RefusingNone()
+
 	PropagationPolicy = salt.Optional("propagation_policy", salt.OneOf("Background", "Foreground", "Orphan"),
 		"What happens to dependents: `Background` (the default) and `Foreground` delete them, `Orphan` keeps them.")
 	GracePeriodSeconds = salt.Optional("grace_period_seconds", salt.Count, "How long a Pod gets to stop.")
 )
+
+func planDigest(value any) (string, error) {
+	text, err := salt.Text(value)
+	text = strings.TrimSpace(text)
+	return text, cmp.Or(err, digest.Check(text))
+}
 
 // Saltenv is for functions; a state has that of its SLS file.
 var Saltenv = salt.Optional("saltenv", salt.Text, "The Salt environment of `salt://` files.")
@@ -48,6 +62,6 @@ var ApplyExtras = salt.List(Defaults, rolloutParams, PluginKeywords)
 
 // The keywords that the manifest functions share with their states.
 var (
-	ApplyKeywords  = salt.List(SourceHash, RemoveManualFields, rolloutParams, PluginKeywords, TemplateKeywords)
+	ApplyKeywords  = salt.List(SourceHash, RemoveManualFields, ApprovedPlan, rolloutParams, PluginKeywords, TemplateKeywords)
 	DeleteKeywords = salt.List(SourceHash, TakeOver, Wait, CallTimeout, PluginKeywords, TemplateKeywords)
 )

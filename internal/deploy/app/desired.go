@@ -52,6 +52,16 @@ func (u *update) Desired(ctx context.Context) (*deploy.Desired, error) {
 	return d, nil
 }
 
+// Inputs has no key before the first deploy, since each plan would make another.
+func (u *update) Inputs(context.Context) (engine.Inputs, error) {
+	in := engine.Inputs{Key: u.record.Key, Objects: slices.Concat(u.set.Objects, u.set.Stable)}
+	in.Rest = map[string]any{"the arguments": u.set.Settings}
+	if u.record.parent == nil {
+		in.Key = u.Approval.Key
+	}
+	return in, nil
+}
+
 // readObjects starts from the source's documents, and the objects as they are now.
 func (u *update) readObjects(ctx context.Context) error {
 	s := u.source

@@ -98,6 +98,9 @@ type GroupResult struct {
 // DeployGroup makes an app of each part, in order, and stops at the first that fails.
 // Then it deletes the group's other apps. The App's own name is the group's.
 func (a App) DeployGroup(ctx context.Context, parts []Part) (results []GroupResult, err error) {
+	if a.MaxDeletions != nil {
+		a.MaxDeletions = new(*a.MaxDeletions)
+	}
 	all, gone, err := a.readGroup(ctx, parts)
 	run := func(member App, source Source, goal deploy.Goal) {
 		if err != nil {
@@ -105,6 +108,9 @@ func (a App) DeployGroup(ctx context.Context, parts []Part) (results []GroupResu
 		}
 		all.self = member.Name
 		result, failure := member.lifecycle(store{source: source, siblings: &all}).Run(ctx, goal)
+		if a.MaxDeletions != nil { // which is for the whole group
+			*a.MaxDeletions -= result.Totals().Delete
+		}
 		results = append(results, GroupResult{member.ID, goal.Remove, result})
 		if failure != nil {
 			err = fmt.Errorf("app %s: %w", member.ID, failure)

@@ -36,6 +36,8 @@ type Secrets struct {
 	lengths map[string][]int
 	paths   []object.Path
 	rules   []func(object.Object) []object.Path
+	// ofValues are those that came from the values of charts.
+	ofValues []string
 	// hasValues says that the job has met the values of a chart or a plugin.
 	hasValues atomic.Bool
 }

@@ -81,9 +81,28 @@ func passwordsIn(text string) (found []string) {
 // LearnValues adds what InValues finds.
 func (s *Secrets) LearnValues(values map[string]any) {
 	s.hasValues.Store(true)
-	for _, value := range InValues(values) {
+	found := InValues(values)
+	for _, value := range found {
 		s.Add(value)
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ofValues = append(s.ofValues, found...)
+}
+
+// Of returns a set with the same secret fields, but only the secrets of some objects and of the values of charts.
+// What it hides does not depend on the other objects that the job has met.
+func (s *Secrets) Of(objects []object.Object) *Secrets {
+	s.mu.Lock()
+	own, values := &Secrets{paths: slices.Clone(s.paths), rules: slices.Clone(s.rules)}, slices.Clone(s.ofValues)
+	s.mu.Unlock()
+	for _, value := range values {
+		own.Add(value)
+	}
+	for _, o := range objects {
+		own.Learn(o)
+	}
+	return own
 }
 
 // LearnLeaving adds the secrets that a change takes out of an object, if the job has a chart. They may

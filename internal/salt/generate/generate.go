@@ -26,6 +26,7 @@ type Files map[string][]byte
 var folders = map[salt.Loader]string{
 	salt.Modules:   "modules",
 	salt.States:    "states",
+	salt.Runners:   "runners",
 	salt.Resources: "resources/kubernetes/modules",
 }
 
@@ -43,7 +44,7 @@ func Python(functions []salt.Function) (Files, error) {
 // Reference returns a page of the manual for each module that sys.doc knows.
 func Reference(functions []salt.Function) (Files, error) {
 	return render("reference.md.tmpl", functions, func(f salt.Function) string {
-		if f.Loader != salt.Modules && f.Loader != salt.States {
+		if f.Loader != salt.Modules && f.Loader != salt.States && f.Loader != salt.Runners {
 			return ""
 		}
 		return fmt.Sprintf("%s.%s.md", f.Loader, f.Module())

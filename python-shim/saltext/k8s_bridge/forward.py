@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import logging
+import sys
 import threading
 from typing import Any
 
@@ -59,6 +60,19 @@ def resources(dunders: Scope, function: str, arguments: Scope) -> Any:
     return dunders["__resource_funcs__"]["kubernetes.call"](f"resources:{function}", arguments)
 
 
+def runners(dunders: Scope, function: str, arguments: Scope) -> Any:
+    from saltext.k8s_bridge.master import MasterHost  # which no minion needs
+
+    return call(dunders, f"runners:{function}", arguments, MasterHost)
+
+
+def choose_outputter(dunders: Scope, function: str, outputter: str) -> None:
+    """Salt reads it after the call. A master without the package would complain of the name."""
+    wrappers = sys.modules.get("saltext.k8s_bridge.targeting.minion")
+    is_known = dunders["__opts__"].get("__cli") == "salt-call" or wrappers and wrappers.from_master
+    dunders[function].__outputter__ = outputter if is_known else None
+
+
 def states(dunders: Scope, function: str, arguments: Scope) -> Any:
     try:
         # Under prereq, only the state module's __opts__ says that this is a test.
@@ -77,7 +91,9 @@ def states(dunders: Scope, function: str, arguments: Scope) -> Any:
     return result
 
 
-def call(dunders: Scope, function: str, arguments: Scope, **job: Any) -> Any:
+def call(
+    dunders: Scope, function: str, arguments: Scope, host: type[Host] = _JobHost, **job: Any
+) -> Any:
     """Call a function in the job's bridge, which is started on first use."""
     _clash()
     flat = {**arguments, **arguments.get("kwargs", {})}
@@ -86,7 +102,7 @@ def call(dunders: Scope, function: str, arguments: Scope, **job: Any) -> Any:
     key = f"{__name__}.{threading.get_ident()}"
     if key not in context or not context[key].process.is_running():
         context[key] = Bridge()
-    value, retcode = context[key].call(_JobHost(dunders, given), function, given, **job)
+    value, retcode = context[key].call(host(dunders, given), function, given, **job)
     # Salt never resets it between the functions of unless and onlyif, so each sets it, as cmd.run.
     if retcode or function.startswith("modules:"):
         context["retcode"] = retcode

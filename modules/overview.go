@@ -163,8 +163,8 @@ var overviewRunner = salt.Function{
 	Name:   "kubernetes.overview",
 	Doc: `Join the rows of kubernetes.overview from some minions, and from all of their clusters.
 
-Each row also has its minion and its cluster. A minion or a cluster that does not
-answer has a row that says so, and that is not ok.`,
+Returns {rows}, each also with its minion and its cluster. A minion or a cluster that
+does not answer has a row that says so, and that is not ok.`,
 	Example:   "salt-run kubernetes.overview 'deployer*' exit_code=True --out=table",
 	Params:    salt.List(runnerTarget, runnerTargetType),
 	Keywords:  salt.List(overviewNamespace, overviewExitCode, runnerTimeout),
@@ -180,7 +180,11 @@ answer has a row that says so, and that is not ok.`,
 		if err == nil && len(answers) == 0 {
 			err = fmt.Errorf("no minion matches '%v'", runnerTarget.Of(call))
 		}
-		return finishOverview(call, joinOverviews(answers)), err
+		reply := python.Dict("rows", finishOverview(call, joinOverviews(answers)))
+		if call.Retcode != 0 { // salt-run takes its exit status from nowhere else
+			reply = reply.With("retcode", call.Retcode)
+		}
+		return reply, err
 	},
 }
 

@@ -23,7 +23,7 @@ def command_lines_of_the_manual():
 
 def job_of(line):
     """Return the words of a command line from its function on."""
-    words = shlex.split(line)
+    words = [word for word in shlex.split(line) if not word.startswith("--out=")]
     return words[next(i for i, word in enumerate(words) if re.fullmatch(r"\w+\.\w+", word)) :]
 
 

@@ -104,7 +104,7 @@ def test_each_command_line_works(minion, here, running, fresh):
     lines = in_order(
         {name: example_in(doc) for name, doc in docs.items() if name not in TYPED},
         first="kubernetes.deploy_app k8s.create_secret k8s.update_secret",
-        last="kubernetes.patch_object kubernetes.rename_app",
+        last="kubernetes.suspend kubernetes.resume kubernetes.patch_object kubernetes.rename_app",
     )
     of_minions = re.compile(r"salt (deployer|'\*'|k8s-gateway) |salt-call ")
     manual = [line for line in command_lines_of_the_manual() if of_minions.match(line)]

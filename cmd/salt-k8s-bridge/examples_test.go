@@ -45,6 +45,9 @@ func readAsSalt(t *testing.T, text string) python.Map {
 func argumentsOnCommandLine(t *testing.T, f salt.Function) (given python.Map) {
 	words := shellWord.FindAllString(f.Example, -1)
 	for i, word := range words[slices.Index(words, f.Name)+1:] {
+		if strings.HasPrefix(word, "--") { // an option of Salt's command
+			continue
+		}
 		name, text := "", strings.ReplaceAll(word, "'", "")
 		if match := keyword.FindStringSubmatch(text); match != nil {
 			name, text = match[1], match[2]

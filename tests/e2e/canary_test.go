@@ -31,8 +31,8 @@ const (
 )
 
 // canaryOffline matches the functions that take no secret and pass on no message of a server, so
-// that nothing can quote one.
-var canaryOffline = regexp.MustCompile(`^modules:kuberesource_|^hooks:(manifest_as_sls|resource\.watch)$|` +
+// that nothing can quote one. The events of the engine kubernetes_watch have canaries in their own tests.
+var canaryOffline = regexp.MustCompile(`^modules:kuberesource_|^runners:|^hooks:(manifest_as_sls|(resource\.)?watch)$|` +
 	`kubernetes\.(api_resources|list_clusters|resources|normalise_manifest_input|render)$|` +
 	`kubeadm\.(version|reset|join_params|token_(generate|list)|config_|alpha_)`)
 
@@ -137,7 +137,7 @@ func (c *canaryTest) createObjects(takesKind bool) {
 	switch {
 	case c.name == c.ns:
 		return
-	case c.isAbout("[._]app(s|_history|_present|_absent)?$"):
+	case c.isAbout("[._](app(s|_history|_present|_absent)?|heal|suspend|resume|plan|overview)$"):
 		c.call("deploy_app", kw{"name": c.name, "manifest": c.manifest(liveCanary), "wait": false})
 		return
 	case c.isAbout("helm"):
@@ -199,6 +199,10 @@ func (c *canaryTest) arguments(kind string) kw {
 	switch {
 	case c.isAbout("status$"): // which takes an object or a manifest
 		delete(given, "manifest")
+	case c.isAbout("heal$|suspend|resume"):
+		given["kind"] = "app"
+	case c.isAbout("plan$"):
+		given["manifest"], given["namespace"] = byName["manifest"], c.ns
 	case c.isAbout("mod_watch"):
 		given["sfun"], given["namespace"] = "deployment_present", c.ns
 	case c.isAbout("discover"):
@@ -290,7 +294,7 @@ func (c *canaryTest) answerAny(callback string, arguments L) (any, error) {
 	switch {
 	case callback == "is_outdated":
 		return true, nil
-	case slices.Contains([]string{"installation", "resources", "options_set"}, callback),
+	case slices.Contains([]string{"installation", "resources", "options_set", "publish"}, callback),
 		callback == "salt" && arguments[0] == "config.get":
 		return M{}, nil
 	}

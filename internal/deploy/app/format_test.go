@@ -53,8 +53,8 @@ func TestSetOfFormat1OpensWhole(t *testing.T) {
 }
 
 func TestRecordThatCannotBeUnderstoodIsRefused(t *testing.T) {
-	_, err := decodeRecord(parentWith(pack(json.RawMessage(`{"format":3,"members":{}}`))))
-	testkit.WantError(t, err, "format 3", "upgrade")
+	_, err := decodeRecord(parentWith(pack(json.RawMessage(`{"format":4,"members":{}}`))))
+	testkit.WantError(t, err, "format 4", "upgrade")
 	_, err = decodeRecord(parentWith([]byte("not gzip")))
 	testkit.WantError(t, err, "damaged")
 }

@@ -48,7 +48,7 @@ var deleteApp = salt.Function{
 Returns {changes, remarks}. The remarks say what stays, and why.`,
 	Example:  "salt deployer kubernetes.delete_app shop namespace=shop filter_kind=Job filter_age=24h+",
 	Params:   param.RemovalParams,
-	Keywords: filterParams,
+	Keywords: salt.List(filterParams, param.MaxDeletions),
 	Effect:   salt.Previewable,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		filter, err := readFilter(call)

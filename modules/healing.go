@@ -97,5 +97,5 @@ Returns {suspended, was}, in which was is the suspension that has ended, or None
 }
 
 func describeSuspension(s *deploy.Suspension) python.Map {
-	return python.Dict("by", s.Actor.String(), "time", s.Time.Format(time.RFC3339), "reason", s.Reason)
+	return python.Dict("by", s.Who(), "time", s.Time.Format(time.RFC3339), "reason", s.Reason)
 }

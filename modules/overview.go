@@ -95,7 +95,7 @@ func rowOf(c *kube.Client, t deployed.Target, report deploy.Report, err error) o
 	row, latest := overviewRow{Target: t, isSuspended: report.Suspension != nil}, report.Latest
 	if latest.Number != 0 {
 		row.revision, row.outcome = latest.Number, string(latest.Outcome)
-		row.age, row.by = duration.HumanDuration(c.Since(latest.Time)), cmp.Or(latest.Actor.String(), "helm")
+		row.age, row.by = duration.HumanDuration(c.Since(latest.Time)), cmp.Or(latest.Who(), "helm")
 	}
 	if row.isSuspended {
 		row.remarks = append(row.remarks, "suspended "+report.Suspension.String())

@@ -54,8 +54,9 @@ The comment says what stays, and why.`,
 	Example: `shop:
   kubernetes.app_absent:
     - namespace: shop`,
-	Params: param.RemovalParams,
-	Effect: salt.Previewable,
+	Params:   param.RemovalParams,
+	Keywords: salt.List(param.MaxDeletions),
+	Effect:   salt.Previewable,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
 		result, err := a.Remove(ctx, app.Filter{})
 		return binding.WithTotals(call, describeApp(call, a.ID, result, true), result.Totals()), err

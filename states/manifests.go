@@ -123,5 +123,5 @@ func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
 	if terminating := changes.Terminating(); terminating != "" && (call.DryRun || !binding.Waits(call)) {
 		outcome.Comment += "\nStill terminating: " + terminating
 	}
-	return outcome, err
+	return binding.WithTotals(call, outcome, changes.Totals()), err
 }

@@ -47,8 +47,9 @@ What holds data stays, unless prune_data is set. The comment says what stays, an
 	Example: `web:
   kubernetes.helm_release_absent:
     - namespace: shop`,
-	Params: param.UninstallParams,
-	Effect: salt.Previewable,
+	Params:   param.UninstallParams,
+	Keywords: salt.List(param.MaxDeletions),
+	Effect:   salt.Previewable,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
 		result, err := r.Remove(ctx)
 		return binding.WithTotals(call, describeRelease(call, r, result, "is already absent"), result.Totals()), err

@@ -43,7 +43,9 @@ def salt(cluster, files, tmp_path_factory):
     master = {"reactor": [{"salt/kubernetes/drift/*": [str(files / "drift.sls")]}]}
     pillar = site.write_pillar(tmp_path_factory.mktemp("pillar"))
     with site.start(cluster.kubeconfig, files, pillar, minions, master) as started:
-        deployed = started.job(MINION, "kubernetes.deploy_app", *APP, "source=salt://shop/manifests")
+        deployed = started.job(
+            MINION, "kubernetes.deploy_app", *APP, "source=salt://shop/manifests"
+        )
         assert deployed[0] == 0, deployed
         yield started
 
@@ -97,7 +99,9 @@ def test_state_of_the_manual_follows_only_the_approved_plan(salt, cluster, ns):
 
     def apply(digest):
         pillar = json.dumps({"shop_plan": digest, "ns": ns})
-        (result,) = salt.job(MINION, "state.apply", "approved", f"pillar={pillar}")[1][MINION].values()
+        (result,) = salt.job(MINION, "state.apply", "approved", f"pillar={pillar}")[1][
+            MINION
+        ].values()
         return result
 
     outdated = plan()

@@ -35,8 +35,8 @@ func DeployOptions(call *salt.Call, id deploy.ID, objects ...object.Object) (dep
 		line := fmt.Sprintf("%s: waiting for '%s', which holds its Lease", id, holder)
 		call.Progress(progressTag, []string{line}, map[string]any{"holder": holder})
 	}
-	if param.MaxDeletions.IsSet(call) {
-		opts.MaxDeletions = new(int(param.MaxDeletions.Of(call)))
+	if param.MaxDeletions.IsDeclared(call) {
+		opts.MaxDeletions = param.MaxDeletions.OrNil(call)
 	}
 	client, err := connection.Open(call)
 	if err == nil {

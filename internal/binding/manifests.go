@@ -66,7 +66,8 @@ func DeleteManifests(ctx context.Context, call *salt.Call, env string) (*Run, en
 		return nil, nil, err
 	}
 	run.Options.Admit, run.Options.Ordered = engine.Guard("", param.TakeOver.IfDeclared(call)), true
-	changes, err := run.Delete(ctx, run.Objects, run.Options, engine.Deletion{DeleteOptions: DeleteOptions(call.Args)})
+	how := engine.Deletion{DeleteOptions: DeleteOptions(call.Args), Limit: param.MaxDeletions.OrNil(call)}
+	changes, err := run.Delete(ctx, run.Objects, run.Options, how)
 	if err == nil {
 		err = run.AwaitDeleted(ctx, changes)
 	}

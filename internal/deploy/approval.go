@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,16 +24,10 @@ func (r *run) checkAllowed(ctx context.Context) (err error) {
 		return nil
 	case r.isSuspended():
 		return fmt.Errorf("%w\nNothing was written. %s", r.CheckNotSuspended(r.record.Controls().Suspension), r.totals())
-	case r.MaxDeletions != nil && len(deletions) > *r.MaxDeletions:
-		return fmt.Errorf("this would delete %d objects, and max_deletions allows %d, so nothing was written: %s",
-			len(deletions), *r.MaxDeletions, engine.Enumerate(deletions, fewDeletions))
 	}
 	r.allowedDeletions = append([]object.Ref{}, deletions...)
-	return r.Approval.Check(r.digest)
+	return cmp.Or(engine.CheckDeletions(deletions, r.MaxDeletions), r.Approval.Check(r.digest))
 }
-
-// fewDeletions is how many a refusal names.
-const fewDeletions = 10
 
 // hasChanges reports whether the run has more to do than bookkeeping.
 func (r *run) hasChanges() bool {

@@ -29,7 +29,7 @@ type Suspension struct {
 }
 
 func (s Suspension) String() string {
-	text := fmt.Sprintf("by %s since %s", s.Actor, s.Time.Format(time.RFC3339))
+	text := fmt.Sprintf("by %s since %s", s.Who(), s.Time.Format(time.RFC3339))
 	if s.Reason != "" {
 		text += ": " + s.Reason
 	}

@@ -80,7 +80,7 @@ type Options struct {
 	Description string
 	Approval    engine.Approval
 	// MaxDeletions, if set, refuses a run that would delete more objects.
-	MaxDeletions *int
+	MaxDeletions *int64
 	// Keep names the objects that a rollback leaves as they are. Suspend, if set, is stored before its first write.
 	Keep    Selection
 	Suspend *Suspension
@@ -103,7 +103,8 @@ type Actor struct {
 	Job    string `json:"job,omitempty"`
 }
 
-func (a Actor) String() string {
+// Who names the actor for people, or is empty.
+func (a Actor) Who() string {
 	if a.User == "" {
 		return a.Minion
 	}

@@ -69,16 +69,16 @@ type Digest struct {
 func (p Plan) Digest(ctx context.Context, in Inputs) (*Digest, error) {
 	s, d := p.set, &Digest{Digest: digest.New(in.Key)}
 	shown := func(_ object.Ref, o object.Object) any { return o }
+	lives, all := map[object.Ref]object.Object{}, slices.Clone(in.Objects)
+	for _, it := range s.items {
+		lives[it.Ref.Identity()], all = it.Live, append(all, it.Live)
+	}
 	if in.Key == nil {
-		shown = withoutSecrets(s.Client.Secrets().Of(in.Objects))
+		shown = withoutSecrets(s.Client.Secrets().Of(all))
 	}
 	d.Add("the arguments", s.Namespace, s.Manager, s.Force, s.Replace, s.Ignore, s.RemoveManualFields)
 	for name, value := range in.Rest {
 		d.Add(name, value)
-	}
-	lives := map[object.Ref]object.Object{}
-	for _, it := range s.items {
-		lives[it.Ref.Identity()] = it.Live
 	}
 	for _, o := range in.Objects {
 		ref := o.Ref()
@@ -216,23 +216,4 @@ func (d *Digest) addSecretFields(ref object.Ref, desired, live object.Object, se
 	default:
 		d.Add(ref.String(), digest.Sum(digest.Sum([]byte(live.UID()), current), wanted))
 	}
-}
-
-// Totals count what a plan does.
-type Totals struct{ Create, Update, Replace, Delete, Hooks int }
-
-// Totals counts the changes.
-func (all Changes) Totals() (t Totals) {
-	counters := map[Action]*int{Create: &t.Create, Update: &t.Update, Replace: &t.Replace, Delete: &t.Delete}
-	for _, change := range all {
-		if change.Action != Unchanged {
-			*counters[change.Action]++
-		}
-	}
-	return t
-}
-
-func (t Totals) String() string {
-	return fmt.Sprintf("Plan: %d to create, %d to update, %d to replace, %d to delete, %d hooks to run",
-		t.Create, t.Update, t.Replace, t.Delete, t.Hooks)
 }

@@ -14,6 +14,8 @@ import (
 // A Deletion says how objects are deleted.
 type Deletion struct {
 	kube.DeleteOptions
+	// Limit, if set, refuses to delete more objects.
+	Limit *int64
 	// BeforeStage is as for Plan.Execute.
 	BeforeStage func(context.Context, Changes) error
 }
@@ -25,6 +27,9 @@ func (e *Engine) Delete(ctx context.Context, objects []Object, opts Options, how
 	s.beforeStage, s.hasRead = how.BeforeStage, true
 	err := s.run(ctx, "deleted", func(ctx context.Context) error {
 		if err := s.planDeletions(ctx, how.DeleteOptions); err != nil || s.failed() {
+			return err
+		}
+		if err := CheckDeletions(refsOf(s.filter((*item).isDeleted)), how.Limit); err != nil {
 			return err
 		}
 		return s.deleteInStages(ctx, how.DeleteOptions)
@@ -106,7 +111,7 @@ func (s *set) deleteDeadWebhooksFirst() {
 }
 
 func (s *set) deleteInStages(ctx context.Context, opts kube.DeleteOptions) (err error) {
-	due := s.filter(func(it *item) bool { return it.Action == Delete })
+	due := s.filter((*item).isDeleted)
 	if s.Client.IsDryRun() {
 		s.Predictions.add(s.Client, due)
 		return nil
@@ -121,6 +126,8 @@ func (s *set) deleteInStages(ctx context.Context, opts kube.DeleteOptions) (err 
 	}
 	return err
 }
+
+func (it *item) isDeleted() bool { return it.Action == Delete }
 
 func (it *item) delete(ctx context.Context, c *kube.Client, opts kube.DeleteOptions) (err error) {
 	it.Result, err = c.Delete(ctx, it.Resource, it.Live, opts)

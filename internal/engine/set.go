@@ -208,7 +208,7 @@ func (s *set) admit(it *item) error {
 
 // checkSuspension comes before a change to an object is allowed.
 func (s *set) checkSuspension(ctx context.Context, it *item) error {
-	if s.CheckSuspension == nil || it.Live == nil || s.Owns != nil && s.Owns(it.Live) {
+	if s.CheckSuspension == nil || s.OnlyLooks || it.Live == nil || s.Owns != nil && s.Owns(it.Live) {
 		return nil
 	}
 	return s.CheckSuspension(ctx, it.Live)

@@ -109,6 +109,15 @@ func TestAppOfFormat1(t *testing.T) {
 		})
 	}
 	run("opens, rolls back and is migrated", appOfFormat1IsMigrated)
+	run("is inspected, healed and suspended, and still migrates", func(d *deployer, other *env) {
+		d.equal(d.row()["ok"], true)
+		d.editMap("one", "edited")
+		d.length(d.ask("heal").Map("changes.applied"), 1)
+		d.ask("suspend")
+		d.contains(d.storedByApps(), `"format":3`)
+		d.ask("resume")
+		appOfFormat1IsMigrated(d, other)
+	})
 	run("with a large set outlasts a migration that stops halfway", appOfFormat1OutlastsHalfAMigration)
 }
 

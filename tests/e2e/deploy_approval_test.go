@@ -113,6 +113,8 @@ var deployApprovalCases = deployCases{
 		d.noWrites(func() {
 			for _, mode := range []kw{preview, nil} {
 				d.contains(d.refusal(mapOneWith("new"), kw{"max_deletions": 1}, mode), "would delete 2 objects", "/three")
+				d.failed(d.attemptRemoval(kw{"max_deletions": 2}, mode), "would delete 3 objects")
+				d.failed(d.absent(mapOne, kw{"max_deletions": 0, "take_over": true}, mode), "max_deletions allows 0")
 			}
 		})
 		d.changed(d.deploy(mapOneWith("new"), kw{"max_deletions": 2}))

@@ -133,3 +133,11 @@ func TestNameOfBothAnAppAndAReleaseNeedsItsKind(t *testing.T) {
 	d.ask("suspend", kw{"kind": "release"})
 	d.equal(pluck(d.callList("overview"), "suspended"), L{false, true})
 }
+
+func TestHealingLeavesWhatTheSourceHasSinceSaidToLeave(t *testing.T) {
+	d := setupApp(t)
+	d.deploy(mapOne)
+	d.unchanged(d.deploy(annotated(mapOne, "kapp.k14s.io/update-strategy", "skip")))
+	d.editMap("one", "edited")
+	d.empty(d.ask("heal")["changes"])
+}

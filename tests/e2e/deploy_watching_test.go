@@ -247,3 +247,12 @@ func TestWatchRefusesBadSettings(t *testing.T) {
 		e.that(err != nil && strings.Contains(err.Error(), message), settings, err)
 	}
 }
+
+func TestWatchReportsAPodThatCannotStartAtOnce(t *testing.T) {
+	d := setupApp(t)
+	d.needsNode()
+	d.deploy(deployment("web", 1, M{"image": "Not A Name"}), kw{"wait": false})
+	d.eventually("the Pod to fail", func() bool { return d.row()["health"] == "failed" })
+	d.startWatch(kw{"grace": 3600})
+	d.contains(d.event("health", 1), `"health":"failed"`, "InvalidImageName")
+}

@@ -63,5 +63,5 @@ var ApplyExtras = salt.List(Defaults, rolloutParams, PluginKeywords)
 // The keywords that the manifest functions share with their states.
 var (
 	ApplyKeywords  = salt.List(SourceHash, RemoveManualFields, ApprovedPlan, rolloutParams, PluginKeywords, TemplateKeywords)
-	DeleteKeywords = salt.List(SourceHash, TakeOver, Wait, CallTimeout, PluginKeywords, TemplateKeywords)
+	DeleteKeywords = salt.List(SourceHash, TakeOver, MaxDeletions, Wait, CallTimeout, PluginKeywords, TemplateKeywords)
 )

@@ -151,7 +151,11 @@ func (u *update) operation() hook.Operation {
 func (u *update) isRecordOutdated() bool {
 	r, latest := u.record, u.record.Revisions.Latest()
 	isSameSet := latest.Digest == u.digest && (latest.Outcome == deploy.Succeeded || latest.Outcome == deploy.Failed)
-	return r.Removing || !isSameSet && (latest.Outcome != deploy.Succeeded || u.goal.Restores != 0) ||
+	// Healing goes by the stored set, and so has to learn of an annotation that says to leave an object alone.
+	isLeftAlone := func(o *deploy.Object) bool { return !o.Writes() }
+	isWorthStoring := latest.Outcome != deploy.Succeeded || u.goal.Restores != 0 ||
+		slices.ContainsFunc(u.desired.Objects, isLeftAlone)
+	return r.Removing || !isSameSet && isWorthStoring ||
 		len(u.desired.Objects) != latest.Objects || slices.ContainsFunc(u.desired.Objects, u.isMemberOutdated) ||
 		!maps.Equal(u.source.Versions, latest.Versions) || u.group() != r.Group ||
 		len(r.Masks.With(u.config.DiffMaskRules)) != len(r.Masks)

@@ -109,7 +109,7 @@ func (a App) DeployGroup(ctx context.Context, parts []Part) (results []GroupResu
 		all.self = member.Name
 		result, failure := member.lifecycle(store{source: source, siblings: &all}).Run(ctx, goal)
 		if a.MaxDeletions != nil { // which is for the whole group
-			*a.MaxDeletions -= result.Totals().Delete
+			*a.MaxDeletions -= int64(result.Totals().Delete)
 		}
 		results = append(results, GroupResult{member.ID, goal.Remove, result})
 		if failure != nil {

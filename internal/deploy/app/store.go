@@ -137,7 +137,7 @@ func (a App) Versions(ctx context.Context) (map[string]string, error) {
 		return nil, err
 	}
 	running := r.Revisions.Running()
-	if mayBeOfFormat1 := r.Format == 1 || running.Restores != 0; running.Versions != nil || !mayBeOfFormat1 {
+	if mayBeOfFormat1 := r.Format == 1 || r.Migrating || running.Restores != 0; running.Versions != nil || !mayBeOfFormat1 {
 		return running.Versions, nil
 	}
 	// Format 1 has no versions, but most charts label their objects with theirs.

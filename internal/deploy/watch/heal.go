@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	rbac "k8s.io/api/rbac/v1"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -52,11 +51,14 @@ func (r *healRecord) delay() time.Duration {
 	return min(firstDelay<<min(r.count-freeHeals, 10), longestDelay)
 }
 
+// rbacKind is for any API group, since OpenShift serves these in a second one.
+var rbacKind = regexp.MustCompile(`^(Cluster)?Role(Binding)?$`)
+
 // whyForbidden keeps a record from lending the minion's rights to whoever has written it.
 func (l *look) whyForbidden(d engine.Drift, isOwned bool) string {
 	isElsewhere := d.Ref.Namespace != l.target.Namespace
 	switch {
-	case d.Ref.GroupKind().Group == rbac.GroupName && !l.HealsRBAC:
+	case rbacKind.MatchString(d.Ref.Kind) && !l.HealsRBAC:
 		return "only heal_rbac: true heals roles and their bindings"
 	case !d.Resource.Namespaced && !l.HealsClusterScoped:
 		return "only heal_cluster_scoped: true heals what is in no namespace"

@@ -29,6 +29,7 @@ type reported struct {
 }
 
 func decodeReported(text string) (r reported) {
+	r.Drift = map[string][]string{}
 	_ = json.Unmarshal([]byte(text), &r) // it is empty if nothing was reported
 	return r
 }

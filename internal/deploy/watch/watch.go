@@ -159,7 +159,12 @@ func (w *watcher) look(ctx context.Context, t deployed.Target) {
 	}
 }
 
-func (l *look) run(ctx context.Context) error {
+func (l *look) run(ctx context.Context) (err error) {
+	defer func() { // one record, which may be forged, must not end the watch of all
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal error: %v", fault)
+		}
+	}()
 	started := time.Now()
 	opts, send, err := l.host.Open()
 	if err != nil {

@@ -51,7 +51,8 @@ class EngineHost(Host):
 def run(opts: Mapping[str, Any], subject: str, call: Callable[[EngineHost], object]) -> None:
     """subject is what is watched, for the log."""
     # Until the daemon has met its master, the two would race to make the minion's key.
-    while opts["file_client"] != "local" and not Path(opts["pki_dir"], "minion_master.pub").exists():
+    masters_key = Path(opts["pki_dir"], "minion_master.pub")
+    while opts["file_client"] != "local" and not masters_key.exists():
         time.sleep(1)
     asyncio.set_event_loop(asyncio.new_event_loop())  # in place of the daemon's, from the fork
     memory: dict[str, str] = {}

@@ -69,7 +69,8 @@ def runners(dunders: Scope, function: str, arguments: Scope) -> Any:
 def choose_outputter(dunders: Scope, function: str, outputter: str) -> None:
     """Salt reads it after the call. A master without the package would complain of the name."""
     wrappers = sys.modules.get("saltext.k8s_bridge.targeting.minion")
-    is_known = dunders["__opts__"].get("__cli") == "salt-call" or wrappers and wrappers.from_master
+    master_has_package = wrappers and wrappers.from_master
+    is_known = master_has_package or dunders["__opts__"].get("__cli") == "salt-call"
     dunders[function].__outputter__ = outputter if is_known else None
 
 

@@ -28,6 +28,8 @@ def start(debounce: float = 1) -> None:
         if (block := targeting.block_of(host.opts)) is targeting.ABSENT:
             host.is_outdated(wait=engine.LONGEST_PAUSE)
         else:
-            call_hook(host, "resource.watch", config=block, minion=__opts__["id"], debounce=debounce)
+            call_hook(
+                host, "resource.watch", config=block, minion=__opts__["id"], debounce=debounce
+            )
 
     engine.run(__opts__, "kubernetes resources", watch)

@@ -1,4 +1,4 @@
-"""Shows each Kubernetes object of a return as one line, and all else as the nested outputter does."""
+"""Shows each Kubernetes object of a return as one line, and all else as `nested` does."""
 
 from __future__ import annotations
 

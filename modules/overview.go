@@ -19,6 +19,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
 )
 
 var (
@@ -118,14 +119,17 @@ func rowOf(c *kube.Client, t deployed.Target, report deploy.Report, err error) o
 	return row
 }
 
-// troubleIn names the first object that is not ready, and the first that has drifted.
+// troubleIn names the first object that is not ready, and the first that has drifted. Salt's table shows 50 characters.
 func troubleIn(report deploy.Report) (remarks []string) {
 	if report.Unready != nil {
-		reason, _, _ := strings.Cut(report.Unready[0].Message, "\n")
-		remarks = append(remarks, fmt.Sprintf("%s: %s", report.Unready[0].Ref, reason))
+		ref, words := report.Unready[0].Ref, "is not ready"
+		if report.Unready[0].State == wait.Absent {
+			words = "is missing"
+		}
+		remarks = append(remarks, fmt.Sprintf("%s %s %s", ref.Kind, ref.Name, words))
 	}
-	if drifted := report.Drifted(); len(drifted) > 0 && drifted[0].Live != nil {
-		remarks = append(remarks, drifted[0].Ref.String()+" has been edited")
+	if drifted := report.Drifted(); len(drifted) > 0 && (remarks == nil || drifted[0].Ref != report.Unready[0].Ref) {
+		remarks = append(remarks, fmt.Sprintf("%s %s has drifted", drifted[0].Ref.Kind, drifted[0].Ref.Name))
 	}
 	return remarks
 }

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -115,7 +116,7 @@ func (h watchHost) Remember(target, reported string) { _, _ = h.Ask("remember", 
 func eventData(call *salt.Call, e watch.Event) map[string]any {
 	data := map[string]any{
 		"kind": e.Kind, "namespace": e.Namespace, "name": e.Name, "revision": e.Latest.Number,
-		"cluster": connection.Alias.Of(call), "suspended": e.Suspension != nil,
+		"cluster": cmp.Or(connection.Alias.Of(call), connection.DefaultAlias), "suspended": e.Suspension != nil,
 	}
 	objects := map[string]any{}
 	switch e.Type {

@@ -3,7 +3,6 @@ package deploy
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
@@ -23,7 +22,7 @@ func (r *run) checkAllowed(ctx context.Context) (err error) {
 	case !r.hasChanges():
 		return nil
 	case r.isSuspended():
-		return fmt.Errorf("%w\nNothing was written. %s", r.CheckNotSuspended(r.record.Controls().Suspension), r.totals())
+		return r.suspendedError(deletions)
 	}
 	r.allowedDeletions = append([]object.Ref{}, deletions...)
 	return cmp.Or(engine.CheckDeletions(deletions, r.MaxDeletions), r.Approval.Check(r.digest))

@@ -1,11 +1,13 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
 
@@ -82,6 +84,20 @@ func (l Lifecycle) SetSuspension(ctx context.Context, s *Suspension) (was *Suspe
 func (r *run) isSuspended() bool {
 	isAskedRollback := r.goal.Restores != 0 && !r.goal.IsAutomatic
 	return r.record.Controls().Suspension != nil && !isAskedRollback && !r.OnlyLooks
+}
+
+// suspendedError also names what the run would have changed.
+func (r *run) suspendedError(deletions []object.Ref) error {
+	const few = 10
+	var changed []object.Ref
+	for _, change := range r.writes.Changes {
+		if change.Action != engine.Unchanged {
+			changed = append(changed, change.Ref)
+		}
+	}
+	names := cmp.Or(engine.Enumerate(append(changed, deletions...), few), "its revision")
+	return fmt.Errorf("%w\nNothing was written, although there are changes to %s",
+		r.CheckNotSuspended(r.record.Controls().Suspension), names)
 }
 
 // wantedControls are those that the record is to have after the run.

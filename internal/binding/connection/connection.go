@@ -66,7 +66,7 @@ func Aliases(call *salt.Call) ([]string, error) {
 func Configured(call *salt.Call) ([]string, error) {
 	names, err := Aliases(call)
 	if _, failure := Explain(call); errors.Is(failure, errUnconfigured) {
-		names = slices.DeleteFunc(names, func(name string) bool { return name == defaultAlias })
+		names = slices.DeleteFunc(names, func(name string) bool { return name == DefaultAlias })
 	}
 	return names, err
 }

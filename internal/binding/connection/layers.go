@@ -11,8 +11,9 @@ import (
 
 const (
 	// prefix starts the keys of minion config and pillar.
-	prefix       = "kubernetes."
-	defaultAlias = "default"
+	prefix = "kubernetes."
+	// DefaultAlias stands for the settings that are in no alias.
+	DefaultAlias = "default"
 )
 
 // layers are places that settings come from. The first that has a setting wins.
@@ -70,7 +71,7 @@ func gather(args salt.Args, configured python.Map, getenv func(string) string) (
 	}
 	s = sources{chosen: layers{args}, defaults: layers{env, top}, strict: strict.Of(top), getenv: getenv}
 	s.inPod = getenv("KUBERNETES_SERVICE_HOST") != "" && getenv("KUBERNETES_SERVICE_PORT") != ""
-	if name := Alias.OrNil(args); name != nil && *name != defaultAlias {
+	if name := Alias.OrNil(args); name != nil && *name != DefaultAlias {
 		err = s.addAlias(top, *name)
 	}
 	return s, err
@@ -107,7 +108,7 @@ func (s *sources) addAlias(top salt.Args, name string) error {
 }
 
 func aliasNames(top salt.Args) []string {
-	names := []string{defaultAlias}
+	names := []string{DefaultAlias}
 	for name := range aliases.Of(top).All() {
 		names = append(names, name)
 	}

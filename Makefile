@@ -14,7 +14,7 @@ CONDA_CREATE = $(if $(shell command -v micromamba),,$(error micromamba is not on
 AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 
 SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_manifest_present.py tests/test_sources.py
-CONCURRENT := Lifecycle$$/locking|TestLogsOf|InFlight|ManyUnchanged|ALargeSet
+CONCURRENT := Lifecycle$$/(locking|watching)|TestLogsOf|InFlight|ManyUnchanged|ALargeSet
 GENERATED := docs/reference '*.pb.go' '*_pb2.py*'
 
 .PHONY: demo test test-go test-salt race smoke newest oldest salts faults check older compare bench shell dist docs generate setup helm node clean

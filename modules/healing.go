@@ -73,8 +73,8 @@ It waits for a deploy that is under way. A rollback still works. Returns
 	Effect:   salt.Previewable,
 	Run: onDeployed(func(ctx context.Context, call *salt.Call, l deploy.Lifecycle) (any, error) {
 		suspension := l.NewSuspension(param.SuspendReason.Of(call))
-		_, err := l.SetSuspension(ctx, suspension)
-		return append(python.Dict("suspended", true), describeSuspension(suspension)...), err
+		was, err := l.SetSuspension(ctx, suspension)
+		return append(python.Dict("suspended", true), describeSuspension(suspension.Over(was))...), err
 	}),
 }
 

@@ -82,6 +82,12 @@ func overviewOfCluster(ctx context.Context, call *salt.Call) (rows []python.Map,
 		return nil, err
 	}
 	targets, err := deployed.List(ctx, opts.Client, overviewNamespace.Of(call))
+	// A misspelt namespace must not pass for one in which all is well. Of several clusters, some may well lack it.
+	if namespace := overviewNamespace.Of(call); err == nil && targets == nil && namespace != "" && !allClusters.Of(call) {
+		if _, err := opts.Client.Require(ctx, kube.Namespaces, kube.Namespaces.Ref("", namespace)); errors.Is(err, kube.ErrAbsent) {
+			return nil, err
+		}
+	}
 	rows = make([]python.Map, len(targets))
 	workqueue.ParallelizeUntil(ctx, 8, len(targets), func(i int) {
 		report, err := targets[i].Lifecycle(opts).Inspect(ctx, nil)
@@ -98,16 +104,14 @@ func rowOf(c *kube.Client, t deployed.Target, report deploy.Report, err error) o
 		row.revision, row.outcome = latest.Number, string(latest.Outcome)
 		row.age, row.by = duration.HumanDuration(c.Since(latest.Time)), cmp.Or(latest.Who(), "helm")
 	}
-	if row.isSuspended {
-		row.remarks = append(row.remarks, "suspended "+report.Suspension.String())
-	}
 	switch err = cmp.Or(err, report.Unknown()); {
 	case err != nil:
 		row.remarks = append(row.remarks, strings.ReplaceAll(err.Error(), "\n", "; "))
-	case report.IsUnderWay:
-		row.outcome, row.isOK = string(deploy.Deploying), true
 	case report.IsRemoving:
 		row.outcome = "partly deleted"
+	case report.IsUnderWay && (latest.Outcome == deploy.Deploying || report.IsPendingWithoutLease):
+		row.outcome, row.isOK = string(deploy.Deploying), true
+	case report.IsUnderWay && latest.Outcome != deploy.Succeeded:
 	default:
 		if latest.Outcome == deploy.Deploying {
 			row.outcome = string(deploy.Interrupted)
@@ -115,6 +119,9 @@ func rowOf(c *kube.Client, t deployed.Target, report deploy.Report, err error) o
 		row.health, row.drift = string(report.Health()), len(report.Drifted())
 		row.isOK = latest.Outcome == deploy.Succeeded && report.Unready == nil && row.drift == 0
 		row.remarks = append(row.remarks, troubleIn(report)...)
+	}
+	if row.isSuspended {
+		row.remarks = append(row.remarks, "suspended "+report.Suspension.String())
 	}
 	return row
 }

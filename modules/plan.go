@@ -21,8 +21,8 @@ var planFunction = salt.Function{
 	Doc: `Return what a deploy would do, with a digest to give it as approved_plan.
 
 It takes the arguments of kubernetes.deploy_app, of the state helm_release_present or
-of kubernetes.apply. Returns {digest, totals, changes, hooks, checked_by_server, remarks}.
-The rights to read are enough.`,
+of kubernetes.apply. Returns {digest, totals, changes, hooks, hook_content,
+checked_by_server, remarks}. The rights to read are enough.`,
 	Example: "salt deployer kubernetes.plan shop source=salt://shop/manifests namespace=shop",
 	Params:  salt.List(planName),
 	Effect:  salt.ReadOnly,
@@ -95,9 +95,14 @@ func describePlan(call *salt.Call, result deploy.Result) python.Map {
 	if uncovered := result.Digest.Uncovered; uncovered != nil {
 		remarks = append(remarks, uncoveredRemark(uncovered))
 	}
+	manifests := python.List(result.HookManifests, func(o object.Object) map[string]any {
+		call.Job.Secrets.Learn(o)
+		return o
+	})
 	plan := python.Dict(
 		"digest", result.Digest.String(), "totals", describeTotals(result.Totals()), "changes", changes,
-		"hooks", texts(result.Hooks), "checked_by_server", all.Unchecked() == "", "remarks", texts(remarks),
+		"hooks", texts(result.Hooks), "hook_content", manifests,
+		"checked_by_server", all.Unchecked() == "", "remarks", texts(remarks),
 	)
 	if summary := binding.DeployChanges(deploy.Result{Summary: result.Summary}, true)["release"]; summary != nil {
 		plan = plan.With("release", summary)

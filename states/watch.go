@@ -184,7 +184,7 @@ func restartAll(
 }
 
 func restartChange(ctx context.Context, c *kube.Client, change *engine.Change) (err error) {
-	if err := deployed.CheckSuspension(ctx, c, change.Result); err != nil {
+	if err := (&deployed.Suspensions{Client: c}).Check(ctx, *change); err != nil {
 		return fmt.Errorf("%s is not restarted: %w", change.Ref, err)
 	}
 	change.Action = engine.Update

@@ -10,6 +10,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/deployed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/release"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -48,6 +49,7 @@ func DeployOptions(call *salt.Call, id deploy.ID, objects ...object.Object) (dep
 	if opts.Engine, err = NewEngineFor(call, client, objects...); err != nil {
 		return opts, err
 	}
+	opts.CheckSuspension = (&deployed.Suspensions{Client: client, Self: id}).Check
 	job, err := salt.As[python.Map](call.Ask("job"))
 	opts.Actor.Minion, _ = job.Get("minion").(string)
 	opts.Actor.User, _ = job.Get("user").(string)

@@ -1,7 +1,6 @@
 package binding
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -62,7 +61,7 @@ func reportProgress(call *salt.Call, progress wait.Progress) {
 func NewEngine(call *salt.Call, c *kube.Client) *engine.Engine {
 	e := &engine.Engine{Client: c, Warn: call.Warn, OnlyLooks: call.IsReadOnly}
 	e.Wait = engine.Wait{Enabled: Waits(call), Options: WaitOptions(call), HealthCheck: healthChecksOf(call)}
-	e.CheckSuspension = func(ctx context.Context, live object.Object) error { return deployed.CheckSuspension(ctx, c, live) }
+	e.CheckSuspension = (&deployed.Suspensions{Client: c}).Check
 	if call.Subject != "" { // a lone function's dry run says nothing of what will happen
 		e.Predictions = salt.Shared[engine.Predictions](call.Job)
 	}

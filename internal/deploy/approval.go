@@ -12,10 +12,13 @@ import (
 // checkAllowed refuses a plan that has changes, unless the record and the call allow them. It comes before the first
 // write, and again under the lock.
 func (r *run) checkAllowed(ctx context.Context) (err error) {
-	if r.Approval.IsWanted || r.Approval.NeedsDigest() && r.hasChanges() {
+	// A run without changes may still roll a failure back, or store arguments that healing goes by.
+	mayWrite := r.hasChanges() || r.history.Latest().Outcome == Failed || r.areControlsOutdated()
+	if r.Approval.IsWanted || r.Approval.NeedsDigest() && mayWrite {
 		if r.digest, err = r.digestOfPlan(ctx); err != nil {
 			return err
 		}
+		r.isUnapproved = r.Approval.Check(r.digest) != nil
 	}
 	deletions := r.plannedDeletions()
 	switch {

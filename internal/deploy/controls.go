@@ -23,6 +23,9 @@ type Controls struct {
 // IsZero reports that there is nothing to store.
 func (c Controls) IsZero() bool { return reflect.ValueOf(c).IsZero() }
 
+// SuspendedLabel is on the Secret of a record that has a suspension, so that other writers can find it.
+const SuspendedLabel = "salt-k8s-bridge/suspended"
+
 // A Suspension keeps every writer but a rollback off an app or a release.
 type Suspension struct {
 	Actor
@@ -36,6 +39,14 @@ func (s Suspension) String() string {
 		text += ": " + s.Reason
 	}
 	return text
+}
+
+// Over returns the one that holds once s is set in the place of an earlier one. A reason is not lost to none.
+func (s *Suspension) Over(earlier *Suspension) *Suspension {
+	if s != nil && s.Reason == "" && earlier != nil {
+		return earlier
+	}
+	return s
 }
 
 // NewSuspension returns one that starts now.
@@ -74,7 +85,7 @@ func (l Lifecycle) SetSuspension(ctx context.Context, s *Suspension) (was *Suspe
 			return err
 		}
 		controls := record.Controls()
-		controls.Suspension = s
+		controls.Suspension = s.Over(was)
 		return record.SaveControls(ctx, controls)
 	})
 	return was, err
@@ -103,11 +114,11 @@ func (r *run) suspendedError(deletions []object.Ref) error {
 // wantedControls are those that the record is to have after the run.
 func (r *run) wantedControls() Controls {
 	controls := r.record.Controls()
-	if r.goal == (Goal{}) {
+	if r.goal == (Goal{}) && !r.isUnapproved {
 		controls.Ignore, controls.RemovesManualFields = r.desired.Options.Ignore, r.RemoveManualFields
 	}
 	if r.Suspend != nil {
-		controls.Suspension = r.Suspend
+		controls.Suspension = r.Suspend.Over(controls.Suspension)
 	}
 	return controls
 }

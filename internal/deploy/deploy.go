@@ -147,6 +147,8 @@ type Result struct {
 	Released []object.Ref
 	// Hooks lists those that were run, in order.
 	Hooks []string
+	// HookManifests are, in a preview, those of Hooks.
+	HookManifests []object.Object
 	// Remarks say what stays or is awaited, and why.
 	Remarks []string
 	// IsRemoved says that the app or release is deleted, even if none of its objects is.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
@@ -95,8 +96,10 @@ func (h *healer) whyLeft(d engine.Drift, removesManual bool) string {
 	switch kind := d.Ref.GroupKind(); {
 	case !d.Exists():
 		return ""
-	case d.Live == nil && kind == registry.Job:
-		return "a new Job would run again"
+	case d.Live == nil && runsOnce(d.Desired):
+		return "a new " + kind.Kind + " would run again"
+	case owner.Holder(d.Live, h.Tracker) != "":
+		return "it belongs to " + owner.Holder(d.Live, h.Tracker) + " by now"
 	case d.Live == nil && kind == registry.Claim:
 		return "a new claim would be empty"
 	case d.Action == engine.Unchanged && !removesManual:

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,8 @@ type Report struct {
 	Latest Revision
 	Controls
 	State
-	// IsUnderWay says that a deploy is, so that nothing can be said of the objects.
+	// IsUnderWay says that another run is at work, so that what is wrong may be its doing.
+	// The objects are then not read, unless the latest revision has succeeded.
 	IsUnderWay bool
 	// Objects has each one, whether it has drifted or not.
 	Objects []engine.Drift
@@ -82,10 +84,9 @@ func (l Lifecycle) Inspect(ctx context.Context, scope Scope) (report Report, err
 	err = r.inspectObjects(ctx, scope, &report)
 	// A deploy may have begun since the record was read.
 	if !kube.IsOutage(err) && (err != nil || len(report.Drifted()) > 0 || report.Unready != nil) {
-		isUnderWay, failure := r.isUnderWay(ctx)
-		if isUnderWay || failure != nil {
-			return Report{Latest: report.Latest, Controls: report.Controls, IsUnderWay: true}, failure
-		}
+		var failure error
+		report.IsUnderWay, failure = r.isUnderWay(ctx)
+		err = cmp.Or(err, failure)
 	}
 	return report, err
 }
@@ -146,7 +147,7 @@ func (r *run) inspectObjects(ctx context.Context, scope Scope, report *Report) (
 	}
 	var awaited []engine.Object
 	for _, d := range report.Objects {
-		if !d.IsUnawaited && d.IsRead && (d.Live != nil || d.Action == engine.Create && d.Ref.GroupKind() != registry.Job) {
+		if !d.IsUnawaited && d.IsRead && (d.Live != nil || d.Action == engine.Create && !runsOnce(d.Desired)) {
 			awaited = append(awaited, d.Object)
 		}
 	}
@@ -219,10 +220,17 @@ func (r *run) findDrift(ctx context.Context, scope Scope) (_ []engine.Drift, err
 	return r.FindDrift(ctx, objects, r.storedOptions())
 }
 
+// runsOnce reports a Job, or a Pod that is like one.
+func runsOnce(o object.Object) bool {
+	kind, policy := o.Ref().GroupKind(), o.Text("spec", "restartPolicy")
+	return kind == registry.Job || kind == registry.Pod && (policy == "Never" || policy == "OnFailure")
+}
+
 // storedOptions are those for putting a stored revision back in place, over anybody's edit.
 func (r *run) storedOptions() engine.Options {
 	opts := r.engineOptions()
-	opts.Force, opts.Replace, opts.Ordered, opts.SyncWaves, opts.KeepLargerClaims = true, false, false, false, true
+	opts.Force, opts.KeepLargerClaims, opts.TrustsAutoscalers = true, true, true
+	opts.Replace, opts.Ordered, opts.SyncWaves = false, false, false
 	opts.Ignore = slices.Concat(opts.Ignore, r.record.Controls().Ignore, r.alsoIgnored)
 	opts.RemoveManualFields = opts.RemoveManualFields || r.record.Controls().RemovesManualFields
 	return opts

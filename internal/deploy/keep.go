@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry/annotation"
 )
 
 // A Selection names objects, each as KIND/NAME, as KIND/NAMESPACE/NAME, or by its key in a state's changes.
@@ -22,24 +24,34 @@ func (s Selection) Has(ref object.Ref) bool {
 	})
 }
 
-// WithKept returns the objects of a rollback's new revision. Those in Keep have the manifests that they have now, or
-// healing would roll them back after all. current has the objects of the revisions in force, the newest first.
-func (o Options) WithKept(target, current []engine.Object) ([]engine.Object, error) {
-	refOf := func(each engine.Object) object.Ref { return registry.InNamespace(each.Desired.Ref(), o.Namespace) }
-	all := slices.Concat(target, current)
+// WithKept returns the objects of a rollback's new revision. Those in Keep have their live values, or healing would
+// change them after all. current has the objects of the revisions in force, the newest first.
+func (o Options) WithKept(ctx context.Context, target, current []engine.Object) ([]engine.Object, error) {
+	isIn := func(s Selection) func(engine.Object) bool {
+		return func(each engine.Object) bool { return s.Has(registry.InNamespace(each.Desired.Ref(), o.Namespace)) }
+	}
+	all := slices.Concat(current, target)
 	for _, text := range o.Keep {
-		if !slices.ContainsFunc(all, func(each engine.Object) bool { return Selection{text}.Has(refOf(each)) }) {
+		if !slices.ContainsFunc(all, isIn(Selection{text})) {
 			return nil, fmt.Errorf("'keep' has '%s', which is in neither revision; write KIND/NAME, as in Secret/db", text)
 		}
 	}
-	objects := slices.DeleteFunc(slices.Clone(target), func(each engine.Object) bool { return o.Keep.Has(refOf(each)) })
-	isAdded := map[object.Ref]bool{}
-	for _, each := range current {
-		if ref := refOf(each); o.Keep.Has(ref) && !isAdded[ref.Identity()] {
-			objects, isAdded[ref.Identity()] = append(objects, each), true
+	objects := slices.DeleteFunc(slices.Clone(target), isIn(o.Keep))
+	kept, err := o.Find(ctx, slices.DeleteFunc(all, func(each engine.Object) bool { return !isIn(o.Keep)(each) }), o.Namespace)
+	for _, each := range kept { // of which Find has the first for each object
+		if each.Ref.GroupKind() == registry.Secret {
+			each.Desired.FoldStringData()
 		}
+		switch {
+		case annotation.KappVersioned.In(each.Desired): // whose versions have other names, and are never changed
+		case each.Live == nil:
+			continue
+		default:
+			each.Desired = each.Live.Declared(each.Desired)
+		}
+		objects = append(objects, each)
 	}
-	return objects, nil
+	return objects, err
 }
 
 // oldSecretValues has a remark for each Secret that a rollback gives other values. They may have been revoked.

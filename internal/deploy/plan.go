@@ -34,6 +34,8 @@ type run struct {
 	// digest, and allowedDeletions unless they are nil, are those of the plan that checkAllowed has passed.
 	digest           *engine.Digest
 	allowedDeletions []object.Ref
+	// isUnapproved marks a run that is not the approved plan, and passes only since it has no changes.
+	isUnapproved bool
 
 	// alsoIgnored are the fields that a comparison with a stored revision passes over.
 	alsoIgnored []object.Path
@@ -142,6 +144,9 @@ func (r *run) preview(ctx context.Context) error {
 		return err
 	}
 	r.hooks.ran = r.hooks.planned()
+	for _, event := range r.hooks.events() {
+		r.result.HookManifests = append(r.result.HookManifests, r.hooks.due(event)...)
+	}
 	createsNamespace := r.Predicted(r.NamespaceRef()) == engine.Create
 	for _, change := range r.writes.Changes {
 		createsNamespace = createsNamespace || change.Ref == r.NamespaceRef() && change.Action == engine.Create

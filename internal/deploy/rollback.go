@@ -33,7 +33,7 @@ func (l Lifecycle) Rollback(ctx context.Context, history History, number int) (R
 // A pause is somebody's decision, which a rollback would undo.
 func (r *run) wouldRollBack(failure error) bool {
 	good := r.history.LastGood()
-	return r.RollbackOnFailure && !ready.IsPaused(failure) && good.Digest != r.desired.Digest &&
+	return r.RollbackOnFailure && !r.isUnapproved && !ready.IsPaused(failure) && good.Digest != r.desired.Digest &&
 		(good.Number != 0 || r.UninstallsFailedInstall)
 }
 

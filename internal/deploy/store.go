@@ -16,8 +16,6 @@ import (
 type Store interface {
 	// Load reads the record, which need not exist, for one run.
 	Load(ctx context.Context, opts Options, goal Goal) (Record, error)
-	// ReadControls reads no more than those.
-	ReadControls(ctx context.Context, opts Options) (Controls, error)
 }
 
 // A Record is a store's side of one run. The lifecycle holds the lock whenever it calls a method that writes.
@@ -26,6 +24,8 @@ type Record interface {
 	History() History
 	State() State
 	Controls() Controls
+	// Identities returns those of its objects, and reads none of them.
+	Identities() []object.Ref
 	// Desired reads the objects that the run wants. After hooks it is called again, and reads them anew.
 	Desired(ctx context.Context) (*Desired, error)
 	// Inputs returns what Desired has made its objects from. It is only for a run that deploys a source.

@@ -3,8 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
-	"reflect"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/digest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
@@ -61,20 +59,25 @@ type Inputs struct {
 // A Digest stands for a plan.
 type Digest struct {
 	*digest.Digest
-	// Uncovered are the objects whose secret values it leaves out.
+	// Uncovered are the objects in which it leaves out a secret value that is to be written.
 	Uncovered []object.Ref
 }
 
 // Digest makes the plan's.
 func (p Plan) Digest(ctx context.Context, in Inputs) (*Digest, error) {
 	s, d := p.set, &Digest{Digest: digest.New(in.Key)}
-	shown := func(_ object.Ref, o object.Object) any { return o }
+	shown := func(_ object.Ref, o object.Object) object.Object { return o }
 	lives, all := map[object.Ref]object.Object{}, slices.Clone(in.Objects)
 	for _, it := range s.items {
 		lives[it.Ref.Identity()], all = it.Live, append(all, it.Live)
 	}
 	if in.Key == nil {
-		shown = withoutSecrets(s.Client.Secrets().Of(all))
+		blinder := s.Client.Secrets().BlinderOf(all)
+		shown = func(ref object.Ref, o object.Object) object.Object {
+			addressed := object.Object{"apiVersion": ref.APIVersion, "kind": ref.Kind} // which say what is secret in it
+			maps.Copy(addressed, o)
+			return blinder.Blind(addressed)
+		}
 	}
 	d.Add("the arguments", s.Namespace, s.Manager, s.Force, s.Replace, s.Ignore, s.RemoveManualFields)
 	for name, value := range in.Rest {
@@ -85,135 +88,70 @@ func (p Plan) Digest(ctx context.Context, in Inputs) (*Digest, error) {
 		if _, isKnown := lives[ref.Identity()]; !isKnown {
 			ref = registry.InNamespace(ref, s.Namespace)
 		}
-		if d.Add(ref.String(), shown(ref, o)); in.Key == nil {
-			d.addSecretFields(ref, o, lives[ref.Identity()], s.Client.Secrets())
+		visible, live := shown(ref, o), lives[ref.Identity()]
+		if d.Add(ref.String(), visible); in.Key == nil && !d.addHidden(ref, o, visible, live) {
+			d.Uncovered = append(d.Uncovered, ref)
 		}
 	}
 	for _, it := range s.items {
 		if it.Live == nil && it.PreviousManifests == nil { // its name may be random
 			continue
 		}
-		declared, owned, err := s.decidingFields(ctx, it)
+		views, err := s.decidingFields(ctx, it)
 		if err != nil {
 			return nil, err
 		}
-		d.Add(it.Ref.String(), it.Writes(), it.Live.Terminating(), it.isDueForRetry(), owner.Holder(it.Live, ""),
-			shown(it.Ref, declared), shown(it.Ref, owned))
+		d.Add(it.Ref.String(), it.Writes(), it.Live.Terminating(), it.isDueForRetry(), owner.Holder(it.Live, ""))
+		for _, view := range views {
+			d.Add(it.Ref.String(), shown(it.Ref, view))
+		}
 	}
 	return d, nil
 }
 
-// decidingFields returns the live values of the fields that are declared, and of those that would go if they are not.
-func (s *set) decidingFields(ctx context.Context, it *item) (declared, owned object.Object, err error) {
+// decidingFields returns the live values of the fields that are declared, and of those that would go since they are not.
+func (s *set) decidingFields(ctx context.Context, it *item) ([]object.Object, error) {
 	fields, err := it.writer().Read(it.Live)
 	if err != nil || it.Live == nil || !it.Writes() {
-		return nil, nil, err
+		return nil, err
 	}
-	live := it.Live.Copy()
-	live.Overlay(nil, s.Ignore)
-	declared, _ = declaredIn(map[string]any(live), map[string]any(it.Desired)).(map[string]any)
-	owned = fields.View().Copy()
-	owned.Overlay(nil, s.Ignore)
+	body, _ := s.bodyOf(new(*it), fields) // without what is ignored, or left to whoever has filled it in
+	views := []object.Object{it.Live.Declared(body).Copy(), fields.View().Copy()}
 	if s.RemoveManualFields {
-		owned["manual"] = mergePatch(owner.WithoutManual(live, it.Desired, s.manualFieldsIn(it, it.Live)), live)
+		views = append(views, mergePatch(owner.WithoutManual(it.Live, it.Desired, s.manualFieldsIn(it, it.Live)), it.Live))
 	}
-	if declared.Get("spec", "replicas") == nil && owned.Get("spec", "replicas") == nil {
-		return declared, owned, nil
+	views[0].Overlay(nil, s.Ignore)
+	views[1].Overlay(nil, s.Ignore)
+	if !slices.ContainsFunc(views, func(view object.Object) bool { return view.Get("spec", "replicas") != nil }) {
+		return views, nil
 	}
 	// Also before the autoscaler's first change.
 	autoscaler, err := s.autoscalerOf(ctx, it.Ref)
 	if autoscaler != "" || apierrors.IsForbidden(err) && fields.WasScaledByController() {
-		delete(declared.Map("spec"), "replicas")
-		delete(owned.Map("spec"), "replicas")
+		delete(views[0].Map("spec"), "replicas")
+		delete(views[1].Map("spec"), "replicas")
 	}
 	if apierrors.IsForbidden(err) {
 		err = nil
 	}
-	return declared, owned, err
+	return views, err
 }
 
-// declaredIn returns the part of a live value that a manifest gives a value for.
-func declaredIn(live, declared any) any {
-	switch declared := declared.(type) {
-	case map[string]any:
-		fields, _ := live.(map[string]any)
-		part := map[string]any{}
-		for key, value := range declared {
-			if fields[key] != nil && !object.IsBlank(value) {
-				part[key] = declaredIn(fields[key], value)
-			}
-		}
-		return part
-	case []any:
-		items, _ := live.([]any)
-		part := []any{}
-		for _, wanted := range declared {
-			name := object.ItemName(wanted)
-			if name == "" {
-				return live
-			}
-			if i := slices.IndexFunc(items, func(item any) bool { return object.ItemName(item) == name }); i >= 0 {
-				part = append(part, declaredIn(items[i], wanted))
-			}
-		}
-		return part
-	default:
-		return live
+// addHidden covers what a digest without a key may not have of a manifest, and reports whether it could. What stays
+// as it is needs no hash. New values in a Secret that exists get a key that only its readers know: its UID and
+// the values that it has now.
+func (d *Digest) addHidden(ref object.Ref, desired, visible, live object.Object) (isCovered bool) {
+	changed := object.ChangedFields(live.Declared(desired), desired)
+	isWritten := func(hidden string) bool {
+		return slices.ContainsFunc(changed, func(field string) bool { return strings.HasPrefix(hidden, field) })
 	}
-}
-
-// checksum matches an annotation such as checksum/secret, against which a guess could be tested too.
-var checksum = regexp.MustCompile(`^[0-9a-f]{32,}$`)
-
-// withoutSecrets returns what leaves of some of an object's fields only what a plan may show.
-func withoutSecrets(secrets *redact.Secrets) func(object.Ref, object.Object) any {
-	return func(ref object.Ref, o object.Object) any {
-		if o == nil {
-			return nil
-		}
-		o = o.Copy()
-		o["apiVersion"], o["kind"] = ref.APIVersion, ref.Kind
-		if manual := object.Object(o.Map("manual")); manual != nil {
-			o["manual"] = redact.Leaves(map[string]any(manual))
-		}
-		for _, value := range redact.InValues(o) {
-			secrets.Add(value)
-		}
-		o = secrets.Redact(o)
-		for _, at := range []object.Path{nil, registry.For(ref.GroupKind()).PodTemplate} {
-			slices.Concat(at, object.Path{"metadata", "annotations", object.Every}).Visit(o, func(parent map[string]any, key string) {
-				if text, _ := parent[key].(string); checksum.MatchString(text) {
-					parent[key] = redact.Hidden
-				}
-			})
-		}
-		return o
+	var hasNewSecret bool
+	object.Compare(desired, visible, nil, func(hidden object.Difference) {
+		hasNewSecret = hasNewSecret || hidden.Before != nil && isWritten(hidden.Field)
+	})
+	if !hasNewSecret || live == nil || ref.GroupKind() != registry.Secret {
+		return !hasNewSecret
 	}
-}
-
-// addSecretFields covers the new secret values of an object that exists, by a key that only its readers
-// know: its UID and the values that it has now. Those that stay as they are need no hash.
-func (d *Digest) addSecretFields(ref object.Ref, desired, live object.Object, secrets *redact.Secrets) {
-	valuesIn := func(o object.Object) map[string]any {
-		values := map[string]any{}
-		for _, path := range secrets.Fields(desired) {
-			path.Visit(o, func(parent map[string]any, key string) {
-				values[strings.Join(path, ".")+" "+key] = parent[key]
-			})
-		}
-		return values
-	}
-	wanted, current := valuesIn(desired), valuesIn(live)
-	for field, value := range wanted {
-		if value == nil || reflect.DeepEqual(value, current[field]) {
-			delete(wanted, field)
-		}
-	}
-	switch {
-	case len(wanted) == 0:
-	case live == nil:
-		d.Uncovered = append(d.Uncovered, ref)
-	default:
-		d.Add(ref.String(), digest.Sum(digest.Sum([]byte(live.UID()), current), wanted))
-	}
+	d.Add(ref.String(), digest.Sum(digest.Sum([]byte(live.UID()), live["data"]), desired["data"]))
+	return true
 }

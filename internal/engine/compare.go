@@ -27,10 +27,7 @@ func (s *set) planIfAllowed(ctx context.Context, it *item) error {
 		return err
 	}
 	s.warnOfUndeclaredContainers(it)
-	if it.Action == Unchanged {
-		return nil
-	}
-	return s.checkSuspension(ctx, it)
+	return s.checkSuspension(ctx, it, it.Action)
 }
 
 // plan decides what to do about an object that has been read. A difference counts only if

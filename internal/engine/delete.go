@@ -86,7 +86,7 @@ func (s *set) dryRunDeletions(ctx context.Context, opts kube.DeleteOptions) erro
 
 // dryRunDeletion passes an object that the server cannot check because a webhook of the set is down.
 func (s *set) dryRunDeletion(ctx context.Context, it *item, opts kube.DeleteOptions) error {
-	if err := s.checkSuspension(ctx, it); err != nil {
+	if err := s.checkSuspension(ctx, it, Delete); err != nil {
 		return err
 	}
 	err := it.delete(kube.WithoutWebhookRetries(ctx), s.Client.DryRun(), opts)

@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/diff"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
 )
 
 // A Drift says how one object differs from its manifest. Its Action is Create if the object is missing, and Update if
@@ -97,11 +95,6 @@ func (d Drift) Unknown() error {
 		return nil
 	}
 	return fmt.Errorf("%s cannot be checked: %s", d.Ref, d.Cause())
-}
-
-// HasHiddenChange reports that Diff does not show all that differs.
-func (c Change) HasHiddenChange() bool {
-	return strings.Contains(c.Diff, redact.Hidden) || strings.Contains(c.Diff, diff.ChangedUnseen)
 }
 
 // ManualFieldNames names ManualFields as Fields names the others.

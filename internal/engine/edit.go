@@ -1,13 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
-
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
@@ -32,7 +32,7 @@ func (e *Engine) EditOrCreate(ctx context.Context, o Object, m owner.Manager, ed
 			return s.edit(ctx, it, edit)
 		}
 		body := it.Ref.Object()
-		if err := edit(body); err != nil {
+		if err := cmp.Or(edit(body), s.checkSuspension(ctx, it, Create)); err != nil {
 			return err
 		}
 		it.Result, err = e.Client.Create(ctx, it.Resource, body, string(m))
@@ -80,7 +80,7 @@ func (s *set) edit(ctx context.Context, it *item, edit EditFunc) error {
 	if len(patch) == 0 {
 		return nil
 	}
-	if err := s.checkSuspension(ctx, it); err != nil {
+	if err := s.checkSuspension(ctx, it, Update); err != nil {
 		return err
 	}
 	patch.Set(it.Live.Version(), "metadata", "resourceVersion")

@@ -23,8 +23,8 @@ type Engine struct {
 	Wait        Wait
 	// OnlyLooks says that no write is to follow, so that the rights to read are enough. See local.go.
 	OnlyLooks bool
-	// CheckSuspension, if set, may refuse a change to an object of another app or release.
-	CheckSuspension func(ctx context.Context, live object.Object) error
+	// CheckSuspension, if set, may refuse a change for the sake of another app or release.
+	CheckSuspension func(context.Context, Change) error
 }
 
 // Options are the same for all objects of a set.
@@ -40,6 +40,8 @@ type Options struct {
 	Replace bool
 	// KeepLargerClaims leaves a claim template its size where a smaller one is declared, which is otherwise refused.
 	KeepLargerClaims bool
+	// TrustsAutoscalers leaves the replicas to an autoscaler even if a person has set them since.
+	TrustsAutoscalers bool
 	// Ignore selects fields that are left as they are.
 	Ignore []object.Path
 	// RemoveManualFields removes the fields that people have added, and that are neither declared nor ignored.

@@ -206,10 +206,10 @@ func (s *set) admit(it *item) error {
 	return s.Admit(it.Live, &it.Handling)
 }
 
-// checkSuspension comes before a change to an object is allowed.
-func (s *set) checkSuspension(ctx context.Context, it *item) error {
-	if s.CheckSuspension == nil || s.OnlyLooks || it.Live == nil || s.Owns != nil && s.Owns(it.Live) {
+// checkSuspension comes before an action on an object is allowed.
+func (s *set) checkSuspension(ctx context.Context, it *item, action Action) error {
+	if s.CheckSuspension == nil || s.OnlyLooks || action == Unchanged {
 		return nil
 	}
-	return s.CheckSuspension(ctx, it.Live)
+	return s.CheckSuspension(ctx, Change{Object: it.Object, Action: action})
 }

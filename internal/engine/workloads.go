@@ -21,7 +21,8 @@ func (s *set) leaveReplicas(ctx context.Context, it *item, body object.Object, f
 	// Dropped by its only owner, the count would fall to 1.
 	isDropped := declared == nil && current != nil && body.Map("spec") != nil &&
 		fields.View().Get("spec", "replicas") != nil
-	mayBeScaled := declared != nil && current != nil && fields.AreReplicasUnowned()
+	mayBeScaled := declared != nil && current != nil &&
+		(fields.AreReplicasUnowned() || s.TrustsAutoscalers && declared != current)
 	it.Autoscaler = ""
 	if !wasScaled && !mayBeScaled && !isDropped {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
@@ -48,6 +49,7 @@ func (c Catalogue) find(key string) (Function, error) {
 // NewHandler serves functions for one job. It hides the job's secrets in all that they return.
 func NewHandler(catalogue Catalogue) rpc.Handler {
 	job := &Job{}
+	var running atomic.Int64 // of which there are several while a template makes a call
 	return func(ctx context.Context, request *rpc.Call, ask rpc.Asker) (*rpc.Result, error) {
 		function, err := catalogue.find(request.GetFunction())
 		if err != nil {
@@ -62,6 +64,10 @@ func NewHandler(catalogue Catalogue) rpc.Handler {
 			DryRun: request.GetTest(), Saltenv: request.GetSaltenv(), Subject: request.GetSubject(),
 			Started: time.Now(), IsState: function.Loader == States, Job: job, ask: ask,
 		}
+		if running.Add(1) == 1 {
+			job.Secrets.BeginCall()
+		}
+		defer running.Add(-1)
 		value, err := function.invoke(ctx, call, given)
 		if call.IsState {
 			outcome, _ := value.(Outcome)

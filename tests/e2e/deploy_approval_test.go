@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -67,8 +70,7 @@ var deployApprovalCases = deployCases{
 
 	"a status, an autoscaler, another's field and a reader change no digest": func(d *deployer) {
 		d.deploy(mapOne, deployment("web", 1), loadBalancer("lb"), configMap("old"), kw{"wait": false})
-		d.create(object("autoscaling/v2", "HorizontalPodAutoscaler", "web",
-			y("spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 9}")))
+		d.create(autoscalerOfWeb)
 		set := []any{mapOneWith("new"), deployment("web", 1), loadBalancer("lb"), configMap("added"), kw{"wait": false}}
 		plan := d.plan(set...)
 		d.setStatus("service", "lb", y("loadBalancer: {ingress: [{ip: 192.0.2.1}]}"))
@@ -91,7 +93,7 @@ var deployApprovalCases = deployCases{
 			return L{checksum, configMap("url", "key", "--password "+password), secret("db", "password", password)}
 		}
 		plan := d.plan(setWith(canary))
-		d.contains(plan["remarks"], "leaves out the secret values of Secret "+d.ns+"/db")
+		d.contains(plan["remarks"], "leaves out the secret values of ", "Secret "+d.ns+"/db")
 		d.equal(d.digest(setWith(liveCanary)), plan["digest"])
 		d.equal(d.reader().digest(setWith(canary)), plan["digest"])
 		d.contains(d.refusal(setWith(canary), configMap("more"), approving(plan.Text("digest"))), "/more")
@@ -100,6 +102,38 @@ var deployApprovalCases = deployCases{
 		digest := d.digest(setWith(canary))
 		d.contains(d.refusal(setWith(liveCanary), approving(digest)), "not the approved plan")
 		d.changed(d.deploy(setWith(canary), approving(digest)))
+	},
+
+	"a digest without a key has all that the plan shows, but no short secret and no hash of one": func(d *deployer) {
+		setWith := func(password string) L {
+			hash := fmt.Sprintf("%.6x", sha256.Sum256([]byte(password)))
+			return L{configMap("one", "hash", hash, "text", "pin="+password), secret("db", "password", password)}
+		}
+		d.equal(d.digest(setWith("zq47")), d.digest(setWith("xk11")))
+		d.contains(d.plan(setWith("zq47"))["remarks"], "secret values of ", "ConfigMap "+d.ns+"/one")
+		visible := func(text string) M { return annotated(configMap("two", "API_TOKEN", text), "commit", text) }
+		digestWith := func(text string) string { return d.digest(setWith("zq47"), visible(strings.Repeat(text, 40))) }
+		d.differs(digestWith("a"), digestWith("b"))
+	},
+
+	"a second edit of a field changes the digest": func(d *deployer) {
+		mounts := func(second string) M {
+			return M{"volumeMounts": L{y("{name: v, mountPath: /a}"), y("{name: v, mountPath: /b, subPath: %s}", second)}}
+		}
+		set := deployment("web", 0, mounts("x")).With("spec.template.spec.volumes", L{M{"name": "v"}})
+		d.deploy(set)
+		d.editAs("kubectl-edit", "deployment", "web", inContainer(toYAML(mounts("first"))))
+		digest := d.digest(set)
+		d.editAs("kubectl-edit", "deployment", "web", inContainer(toYAML(mounts("second"))))
+		d.contains(d.refusal(set, approving(digest)), "Deployment "+d.ns+"/web")
+	},
+
+	"a run without changes that is not the approved one rolls nothing back, and stores nothing": func(d *deployer) {
+		d.deploy(mapOne)
+		other := approving(d.digest(mapOneWith("other")))
+		d.noWrites(func() { d.unchanged(d.deploy(mapOne, other, kw{"remove_manual_fields": true})) })
+		d.refusal(mapOneWith("new"), unready())
+		d.noWrites(func() { d.refusal(mapOneWith("new"), unready(), other, kw{"rollback_on_failure": true}) })
 	},
 
 	"a first install may bring its own namespace": func(d *deployer) {
@@ -150,4 +184,23 @@ func TestManifestsFollowAnApprovedPlan(t *testing.T) {
 	})
 	d.call("apply", set, approved)
 	d.unchanged(d.present(set, approved))
+}
+
+func TestPlanShowsWhatItsHooksAre(t *testing.T) {
+	d := setupRelease(t)
+	asHook := func(o M) M { return annotated(o, "helm.sh/hook", "pre-install") }
+	plan := d.reader().plan(mapOne, asHook(job("migrate", "migrate --password "+canary)), asHook(secret("db", "password", canary)))
+	d.equal(plan.At("totals.hooks"), 2)
+	d.contains(plan["hook_content"], "migrate --password <hidden>")
+	d.lacks(plan, canary, toBase64(canary))
+}
+
+func TestDigestIsTheSameAfterOtherStatesOfTheJob(t *testing.T) {
+	d := setupApp(t)
+	set := configMap("one", "user", "admin", "database", "postgres")
+	approved := approving(d.digest(set))
+	job := d.via(d.inOneJob())
+	job.changed(job.present(secret("other", "password", "postgres")))
+	newDeployer(job.env, releaseKind).other("earlier").deploy(configMap("two"), kw{"values": M{"password": "admin"}})
+	job.changed(job.deploy(set, approved))
 }

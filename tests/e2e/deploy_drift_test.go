@@ -23,6 +23,15 @@ func (d *deployer) setEnvByHand() {
 	d.editAs("kubectl-set", "deployment", "web", inContainer("env: [{name: DEBUG, value: 'yes'}]"))
 }
 
+var autoscalerOfWeb = object("autoscaling/v2", "HorizontalPodAutoscaler", "web",
+	y("spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 9}"))
+
+func (d *deployer) autoscaleWeb() {
+	d.Helper()
+	d.create(autoscalerOfWeb)
+	d.patchAs("autoscaler", d.pathOf("deployment", "web")+"/scale", y("spec: {replicas: 2}"))
+}
+
 func (d *deployer) storedDiff(arguments ...kw) string {
 	d.Helper()
 	return as[string](d.env, d.call("diff", kw{d.noun: d.name}, merged(arguments...)))
@@ -174,4 +183,19 @@ func TestOverviewOfAllClustersHasARowForOneThatIsDown(t *testing.T) {
 	d.equal(pluck(rows, "cluster"), L{"default", "down"})
 	d.equal(pluck(rows, "ok"), L{true, false})
 	d.equal(rows[1].(M).Keys(), rows[0].(M).Keys())
+}
+
+func TestReaderSeesNoDriftInAReleaseOfHelm3(t *testing.T) {
+	d := setupRelease(t)
+	web := deployment("web", 0, y("{resources: {limits: {cpu: 0.5}}, env: [{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]}"))
+	d.useChart(M{"web": toYAML(web)})
+	d.helm(3, "install")
+	row := d.reader().row()
+	d.equal(L{row["drift"], row["deployed_by"]}, L{0, "helm"})
+}
+
+func TestOverviewRefusesANamespaceThatDoesNotExist(t *testing.T) {
+	e := setup(t)
+	e.empty(e.callList("overview"))
+	e.contains(e.refused("overview", kw{"namespace": fresh()}), "not found")
 }

@@ -54,14 +54,16 @@ var deployHealingCases = deployCases{
 		d.equal(d.row()["outcome"], "partly deleted")
 	},
 
-	"a Job and a claim are not made again": func(d *deployer) {
-		d.deploy(mapOne, claimNamed("data"), idleJob("once"))
-		for kind, name := range map[string]string{"persistentvolumeclaim": "data", "job": "once", "configmap": "one"} {
+	"what runs once, and a claim, are not made again": func(d *deployer) {
+		d.eventually("the ServiceAccount", func() bool { return d.get("serviceaccount", "default") != nil })
+		d.deploy(mapOne, claimNamed("data"), idleJob("once"),
+			pod("once", M{"restartPolicy": "Never", "schedulerName": "none"}), kw{"wait": false})
+		for kind, name := range map[string]string{"persistentvolumeclaim": "data", "pod": "once", "job": "once", "configmap": "one"} {
 			d.delete(kind, name)
 		}
 		healed := d.ask("heal")
 		d.hasKeys(healed.Map("changes.applied"), d.mapKey("one"))
-		d.contains(healed["remarks"], "a new claim would be empty", "a new Job would run again")
+		d.contains(healed["remarks"], "a new claim would be empty", "a new Job would run again", "a new Pod would")
 		d.hasNames("jobs,persistentvolumeclaims")
 	},
 
@@ -69,13 +71,13 @@ var deployHealingCases = deployCases{
 		set := L{configMap("one", "key", "value", "tuned", "1"), deployment("web", 1)}
 		d.deploy(set, kw{"wait": false})
 		d.unchanged(d.deploy(set, kw{"wait": false, "ignore_fields": "data.tuned"}))
-		d.create(object("autoscaling/v2", "HorizontalPodAutoscaler", "web",
-			y("spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 9}")))
-		d.patchAs("autoscaler", d.pathOf("deployment", "web")+"/scale", y("spec: {replicas: 2}"))
+		d.autoscaleWeb()
 		d.editAs("kubectl-edit", "configmap", "one", y("data: {key: edited, tuned: '2'}"))
 		d.hasKeys(d.ask("heal").Map("changes.applied"), d.mapKey("one"))
 		d.equal(d.dataOf("one"), M{"key": "value", "tuned": "2"})
 		d.equal(d.live("deployment", "web").At("spec.replicas"), 2)
+		d.patchAs("kubectl", d.pathOf("deployment", "web")+"/scale", y("spec: {replicas: 3}"))
+		d.equal(d.storedDiff(), "")
 		d.equal(d.outcomes(), map[int]string{1: "succeeded"})
 	},
 
@@ -106,6 +108,7 @@ var deployHealingCases = deployCases{
 		d.leaseGoesTo("other")
 		d.contains(d.refused("heal", d.name, kw{"timeout": 2}), "which is held by 'other'")
 		d.missing("configmap", "one")
+		d.equal(d.row()["ok"], false)
 	},
 }
 

@@ -32,6 +32,33 @@ var deploySuspensionCases = deployCases{
 		d.changed(d.deploy(mapOne, deployment("web", 0)))
 	},
 
+	"it holds for an object that is gone or has lost its marks, and for the namespace": func(d *deployer) {
+		d.deploy(mapOne, configMap("two"))
+		d.ask("suspend", kw{"reason": "incident"})
+		d.equal(d.ask("suspend")["reason"], "incident")
+		d.api("PUT", d.pathOf("configmap", "one"), mapOneWith("hotfix"))
+		d.delete("configmap", "two")
+		d.noWrites(func() {
+			for _, r := range []result{
+				d.present(mapOne, kw{"force_conflicts": true}), d.present(configMap("two")),
+				d.other("rival").attempt(mapOne, kw{"take_over": true}),
+				d.state("namespace_absent", kw{"name": d.ns}),
+			} {
+				d.failed(r, "/shop is suspended", "incident")
+			}
+		})
+		d.changed(d.present(configMap("unrelated")))
+	},
+
+	"what a rollback keeps stays as it is in the cluster, and not as a revision has it": func(d *deployer) {
+		d.deploy(mapOneWith("old"), secret("db", "password", "first"))
+		d.deploy(mapOneWith("new"), secret("db", "password", "second"))
+		d.editAs("kubectl-edit", "secret", "db", y("stringData: {password: rotated}"))
+		d.rollBack(kw{"keep": "Secret/db"})
+		d.equal(d.storedDiff(), "")
+		d.equal(d.databasePassword(), "rotated")
+	},
+
 	"a state with no changes passes": func(d *deployer) {
 		d.deploy(mapOne)
 		d.noWrites(func() { d.ask("suspend", preview) })

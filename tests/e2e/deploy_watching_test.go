@@ -90,6 +90,27 @@ var deployWatchingCases = deployCases{
 		d.empty(d.events("healed"))
 	},
 
+	"a restart repeats no event, but a new value in a manual field is news": func(d *deployer) {
+		d.deploy(mapOne, deployment("web", 0, y("env: [{name: A, value: %s}]", canary)), secret("db", "password", canary))
+		d.watchFrom()
+		d.editAs("kubectl-set", "deployment", "web", inContainer("env: [{name: A, value: edited}, {name: B, value: x}]"))
+		d.event("drift", 2)
+		d.call("restart", kw{"kind": "deployment", "name": "web"})
+		d.waitFor("deployment", "web", "status.observedGeneration", 3)
+		d.editAs("kubectl-set", "deployment", "web", inContainer("env: [{name: B, value: other}]"))
+		d.event("drift", 3)
+		d.editMap("one", "last")
+		d.contains(d.event("drift", 4), "last")
+	},
+
+	"replicas are drift once their autoscaler is gone": func(d *deployer) {
+		d.deploy(mapOne, deployment("web", 1), kw{"wait": false})
+		d.autoscaleWeb()
+		d.watchFrom()
+		d.delete("horizontalpodautoscaler", "web")
+		d.contains(d.event("drift", 2), "spec.replicas")
+	},
+
 	"a deploy, a rollback and a removal are no drift": func(d *deployer) {
 		d.deploy(mapOne, configMaps("many", 12))
 		d.watchFrom()
@@ -190,18 +211,22 @@ func TestWatchMissesNoDriftWhileItsWatchesAreDown(t *testing.T) {
 	each(t, cases, func(e *env, failure fault) {
 		d := newDeployer(e, appKind)
 		d.deploy(mapOne)
-		var isDown atomic.Bool
+		var isDown, hasFailed atomic.Bool
 		watching := d.throughProxy(func(r request) fault {
-			if isDown.Load() && (isWatch(r) || e.caseName() == "outage") {
+			// Only a watch that is resumed can have expired.
+			isResumed := isWatch(r) && !strings.Contains(r.Query, "sendInitialEvents")
+			isHit := map[string]bool{"outage": true, "expired": isResumed, "forbidden": isWatch(r)}[e.caseName()]
+			if isDown.Load() && isHit {
+				hasFailed.CompareAndSwap(false, r.Resource == "configmaps")
 				return failure
 			} else if isWatch(r) {
-				return cutAfter(300 * time.Millisecond)
+				return cutAfter(1100 * time.Millisecond) // client-go takes a shorter one for a failure
 			}
 			return nil
 		})
 		watching.watchFrom()
 		isDown.Store(true)
-		d.eventually("a watch to fail", func() bool { return len(d.log()) > 0 || e.caseName() != "forbidden" })
+		d.eventually("a watch to fail", hasFailed.Load)
 		d.editMap("one", "meanwhile")
 		if e.caseName() == "outage" {
 			isDown.Store(false)

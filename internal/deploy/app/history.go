@@ -82,7 +82,7 @@ func (u *update) withKept(ctx context.Context, target []engine.Object) ([]engine
 		}
 		current = append(current, objects...)
 	}
-	return u.WithKept(target, current)
+	return u.WithKept(ctx, target, current)
 }
 
 // notSecrets returns the objects and hooks of other kinds.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -72,13 +74,7 @@ func (s store) Load(ctx context.Context, opts deploy.Options, goal deploy.Goal) 
 	return &update{App: a, store: s, goal: goal, record: record, known: record.Members.ByIdentity()}, nil
 }
 
-func (store) ReadControls(ctx context.Context, opts deploy.Options) (deploy.Controls, error) {
-	record, err := App{opts}.load(ctx)
-	if err != nil {
-		return deploy.Controls{}, err
-	}
-	return record.Controls, nil
-}
+func (u *update) Identities() []object.Ref { return slices.Collect(maps.Keys(u.known)) }
 
 func (u *update) State() deploy.State {
 	return deploy.State{IsAbsent: len(u.record.Revisions) == 0, IsRemoving: u.record.Removing || u.record.Deleting}

@@ -173,6 +173,9 @@ func (a App) parentOf(r *Record) object.Object {
 	}
 	parent["type"], parent["data"] = recordType, map[string]any{"record": base64.StdEncoding.EncodeToString(pack(r))}
 	parent.Set(a.label(), "metadata", "labels", applySet+"id")
+	if delete(parent.Map("metadata", "labels"), deploy.SuspendedLabel); r.Suspension != nil {
+		parent.Set("true", "metadata", "labels", deploy.SuspendedLabel)
+	}
 	for key, value := range map[string]string{
 		"tooling":               domain + "v1",
 		"contains-group-kinds":  strings.Join(slices.Sorted(maps.Keys(kinds)), ","),

@@ -6,15 +6,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/app"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/release"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 )
@@ -52,8 +47,13 @@ func OfSecret(secret object.Ref) (t Target, isRecord bool) {
 }
 
 // List returns the targets that have a record in a namespace or, with "", in any.
-func List(ctx context.Context, c *kube.Client, namespace string) (all []Target, err error) {
-	secrets, err := c.List(ctx, kube.Secrets, kube.ListOptions{Namespace: namespace, MetadataOnly: true})
+func List(ctx context.Context, c *kube.Client, namespace string) ([]Target, error) {
+	return list(ctx, c, kube.ListOptions{Namespace: namespace})
+}
+
+func list(ctx context.Context, c *kube.Client, opts kube.ListOptions) (all []Target, err error) {
+	opts.MetadataOnly = true
+	secrets, err := c.List(ctx, kube.Secrets, opts)
 	for _, secret := range secrets {
 		if t, isRecord := OfSecret(secret.Ref()); isRecord {
 			all = append(all, t)
@@ -84,24 +84,4 @@ func Find(ctx context.Context, opts deploy.Options) (found Target, err error) {
 		err = fmt.Errorf("app or release %s %w; kubernetes.overview lists each with its 'namespace'", opts.ID, kube.ErrAbsent)
 	}
 	return found, err
-}
-
-// CheckSuspension refuses a change to an object of an app or a release that is suspended.
-// A caller who may not read the record cannot know of that, and is not held up.
-func CheckSuspension(ctx context.Context, c *kube.Client, live object.Object) error {
-	for kind, id := range map[string]string{App: owner.AppOf(live), Release: owner.ReleaseOf(live)} {
-		t := Target{Kind: kind}
-		if t.Namespace, t.Name, _ = strings.Cut(id, "/"); t.Check() != nil || kind == Release && live.Controller() != nil {
-			continue
-		}
-		l := t.Lifecycle(deploy.Options{Engine: &engine.Engine{Client: c}})
-		controls, err := l.Store.ReadControls(ctx, l.Options)
-		if apierrors.IsForbidden(err) {
-			continue
-		}
-		if err = cmp.Or(err, l.CheckNotSuspended(controls.Suspension)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -56,7 +56,7 @@ func (u *update) describe(ctx context.Context) (err error) {
 		d.Operation, d.Resumes = hook.Delete, u.revision.Info.Status == common.StatusUninstalling
 	case u.goal.Restores != 0:
 		d.Operation = hook.Rollback
-		err = u.restore(u.goal.Restores)
+		err = u.restore(ctx, u.goal.Restores)
 	default:
 		err = u.chooseOrRender(ctx)
 	}
@@ -119,7 +119,7 @@ func (u *update) checkNotRejected(ctx context.Context) error {
 	return deploy.Rejection{Subject: "This chart with these values", Revision: rejected}
 }
 
-func (u *update) restore(number int) error {
+func (u *update) restore(ctx context.Context, number int) error {
 	target, next := u.history.find(number), u.nextRevision()
 	if target == nil { // it was there before the wait for the lock
 		return fmt.Errorf("the history of release %s no longer has revision %d", u.ID, number)
@@ -130,11 +130,11 @@ func (u *update) restore(number int) error {
 	if u.Keep == nil {
 		return nil
 	}
-	return u.keepCurrentManifests()
+	return u.keepCurrentManifests(ctx)
 }
 
 // keepCurrentManifests changes the manifest of a rollback, which is then the output of no chart.
-func (u *update) keepCurrentManifests() error {
+func (u *update) keepCurrentManifests(ctx context.Context) error {
 	var current []engine.Object
 	for _, number := range u.outcomes.InForce() {
 		objects, err := objectsOf(chart.Objects(u.history.find(number).Manifest))
@@ -145,7 +145,7 @@ func (u *update) keepCurrentManifests() error {
 	}
 	objects, err := objectsOf(chart.Objects(u.revision.Manifest))
 	if err == nil {
-		objects, err = u.WithKept(objects, current)
+		objects, err = u.WithKept(ctx, objects, current)
 	}
 	var text strings.Builder
 	for _, o := range objects {

@@ -195,7 +195,7 @@ func (u *update) secretOf(rec record) object.Object {
 	secret := u.recordRef().Object()
 	if rec.Suspension != nil {
 		rec.Format = suspendedFormat
-		secret.Set(map[string]any{"owner": "helm", "name": u.Name}, "metadata", "labels")
+		secret.Set(map[string]any{"owner": "helm", "name": u.Name, deploy.SuspendedLabel: "true"}, "metadata", "labels")
 		secret.Set(base64.StdEncoding.EncodeToString([]byte("suspended!")), "data", "release")
 	}
 	data, _ := json.Marshal(rec) // it has only texts and numbers

@@ -82,12 +82,14 @@ func (r Release) checkNotBusy(history History) error {
 		r, latest.Info.Status, since.UTC().Format(time.RFC3339), latest.Version, remedy)
 }
 
-func (s store) ReadControls(ctx context.Context, opts deploy.Options) (deploy.Controls, error) {
-	record, err := Release{Options: opts}.loadRecord(ctx)
-	if err != nil {
-		return deploy.Controls{}, err
+func (u *update) Identities() (identities []object.Ref) {
+	for _, revision := range u.history.inForce() {
+		objects, _ := u.manifestsOf(revision) // as far as it can be read
+		for _, o := range objects {
+			identities = append(identities, u.keyOf(o.Desired))
+		}
 	}
-	return record.Controls, nil
+	return identities
 }
 
 func (u *update) History() deploy.History { return u.outcomes }

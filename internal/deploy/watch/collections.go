@@ -2,16 +2,16 @@ package watch
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/deployed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/digest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -39,8 +39,9 @@ type collection struct {
 
 // A member is a target's object as it was last seen.
 type member struct {
-	policy      ready.Policy
-	fingerprint [sha256.Size]byte
+	fingerprint string
+	// fingerprintOf is given nil for an object that is absent.
+	fingerprintOf func(object.Object) string
 }
 
 // isMetadataOnly holds where any change is news anyway, so that no content, and no Secret's, has to be sent.
@@ -49,15 +50,37 @@ func (k collectionKey) isMetadataOnly() bool {
 	return !k.resource.HasStatus || k.resource.GroupKind() == registry.CRD
 }
 
-// fingerprintOf leaves out the changes of a status that make no difference to readiness. o is nil if it is absent.
-func (c *collection) fingerprintOf(o object.Object, policy ready.Policy) [sha256.Size]byte {
-	if o == nil || c.isMetadataOnly() {
-		return sha256.Sum256([]byte(o.Version()))
+// memberOf goes by an object's content and its readiness, and so passes over most changes of a status.
+func (k collectionKey) memberOf(live object.Object, policy ready.Policy) *member {
+	fingerprintOf := func(o object.Object) string {
+		if o == nil || k.isMetadataOnly() {
+			return o.Version()
+		}
+		reason, failure := policy.Check(o)
+		return string(digest.Sum(nil, engine.ContentOf(k.resource, o), o.UID(), o.Terminating(), reason == "", failure == nil))
 	}
-	reason, failure := policy.Check(o)
-	content := engine.ContentOf(c.resource, o)
-	data, _ := json.Marshal([]any{content, o.UID(), o.Terminating(), reason == "", failure == nil}) // it came from JSON
-	return sha256.Sum256(data)
+	return &member{fingerprintOf(live), fingerprintOf}
+}
+
+// followAutoscaler is for one that need not be a member. Without it, the replicas that it has set are drift.
+func (w *watcher) followAutoscaler(ctx context.Context, t deployed.Target, d engine.Drift) {
+	resource := kube.ResourceOf(registry.For(registry.Autoscaler))
+	resource.HasStatus = true
+	_, name, isKnown := strings.Cut(d.Autoscaler, "/")
+	if !isKnown {
+		return
+	}
+	c, ref := w.collectionOf(ctx, resource, d.Ref.Namespace), resource.Ref(d.Ref.Namespace, name)
+	if c.members[ref][t] == nil {
+		c.add(ref, t, &member{d.Ref.Name, func(o object.Object) string { return o.Text("spec", "scaleTargetRef", "name") }})
+	}
+}
+
+func (c *collection) add(ref object.Ref, t deployed.Target, m *member) {
+	if c.members[ref] == nil {
+		c.members[ref] = map[deployed.Target]*member{}
+	}
+	c.members[ref][t] = m
 }
 
 // followRecords starts the watches of Secrets, which never stop.
@@ -119,10 +142,8 @@ func (w *watcher) followObjects(
 			continue
 		}
 		c := w.collectionOf(ctx, d.Resource, d.Ref.Namespace)
-		if c.members[d.Ref] == nil {
-			c.members[d.Ref] = map[deployed.Target]*member{}
-		}
-		c.members[d.Ref][t] = &member{policies[d.Ref], c.fingerprintOf(d.Live, policies[d.Ref])}
+		c.add(d.Ref, t, c.memberOf(d.Live, policies[d.Ref]))
+		w.followAutoscaler(ctx, t, d)
 		if d.IsRead && c.changedAt.After(started) && c.versions[d.Ref] != d.Live.Version() { // since it was read
 			w.queue.Add(t)
 		}
@@ -208,7 +229,7 @@ func (c *collection) note(ref object.Ref, o object.Object) {
 		delete(c.versions, ref)
 	}
 	for t, m := range c.members[ref] {
-		if fingerprint := c.fingerprintOf(o, m.policy); fingerprint != m.fingerprint && !w.states[t].isUnderWay {
+		if fingerprint := m.fingerprintOf(o); fingerprint != m.fingerprint && !w.states[t].isUnderWay {
 			m.fingerprint = fingerprint
 			w.queue.Add(t)
 		}

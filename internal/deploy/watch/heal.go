@@ -112,8 +112,9 @@ func (l *look) reportHealed(healing deploy.Healing, drift map[object.Ref]engine.
 		}
 		l.heals[d.Ref], hasHealed = &healRecord{fields: fieldsOf(d), count: count, last: time.Now()}, true
 		// The same edit is news if it is made again, even before the next look.
-		isHealed := func(signature string) bool { return !slices.Contains(d.ManualFieldNames(), signature) }
-		l.Drift[d.Ref.Key()] = slices.DeleteFunc(l.Drift[d.Ref.Key()], isHealed)
+		if _, l.Drift[d.Ref.Key()] = signaturesOf(d); change.ManualFields != nil {
+			delete(l.Drift, d.Ref.Key())
+		}
 	}
 	if !hasHealed {
 		return nil

@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/digest"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
 )
@@ -42,19 +42,21 @@ func (r reported) encode() string {
 	return string(data)
 }
 
-// signaturesOf is made of no secret value. A Secret that has been edited again is known by its version.
-func signaturesOf(d engine.Drift) (signatures []string) {
+// signaturesOf has a hash of each field that differs, with its live value. They never leave the minion's memory.
+func signaturesOf(d engine.Drift) (declared, manual []string) {
+	signature := func(field string, value any) string { return fmt.Sprintf("%.8x", digest.Sum(nil, field, value)) }
 	if d.Action != engine.Unchanged {
-		text := d.Action.String() + d.Diff
-		if d.HasHiddenChange() {
-			text += d.Live.Version()
-		}
-		signatures = append(signatures, fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))))
+		declared = []string{d.Action.String()}
+	}
+	if live, stored := d.Sides(); d.Action == engine.Update {
+		object.Compare(live, stored, nil, func(each object.Difference) {
+			declared = append(declared, signature(each.Field, each.Before))
+		})
 	}
 	for _, field := range d.ManualFields {
-		signatures = append(signatures, field.Field)
+		manual = append(manual, signature(field.Field, field.Value))
 	}
-	return signatures
+	return declared, manual
 }
 
 // reportDrift sends an event if there is a difference that none has told of.
@@ -62,7 +64,7 @@ func (l *look) reportDrift() error {
 	now, isNews := map[string][]string{}, false
 	for _, d := range l.report.Drifted() {
 		key := d.Ref.Key()
-		now[key] = signaturesOf(d)
+		now[key] = slices.Concat(signaturesOf(d))
 		isNews = isNews || slices.ContainsFunc(now[key], func(s string) bool { return !slices.Contains(l.Drift[key], s) })
 	}
 	if isNews {

@@ -177,11 +177,11 @@ func (l *look) run(ctx context.Context) (err error) {
 		l.reported = reported{}
 		l.forget(l.target)
 		return nil
-	case err != nil:
-		return err
 	case l.report.IsUnderWay:
 		l.pause(l.state)
 		return errUnderWay
+	case err != nil:
+		return err
 	}
 	unwatched := l.followObjects(ctx, l.target, l.report, started)
 	if l.report.IsRemoving {

@@ -12,7 +12,9 @@ import (
 // A ManualField is one that a person has added with a command, and that neither the manifest nor anybody else has.
 type ManualField struct {
 	Conflict
-	path fieldpath.Path
+	// Value may be a secret.
+	Value any
+	path  fieldpath.Path
 }
 
 // neverManual are what a command sets on a controller's behalf, or for its own bookkeeping. Without restartedAt the
@@ -59,7 +61,7 @@ func (r ManagedFields) ManualFields(declared object.Object, ignore []object.Path
 			switch {
 			case !exists:
 			case isAdded && !isShared && (below.Empty() || isOneField(step, value)):
-				found = append(found, ManualField{conflictWith(path.String(), r.ownersOf(path)), path})
+				found = append(found, ManualField{conflictWith(path.String(), r.ownersOf(path)), value, path})
 			case !isAdded || step.FieldName != nil: // an item cannot lose just its key
 				visit(path, below, theirs)
 			}
@@ -129,7 +131,7 @@ func without(v, declared any, path fieldpath.Path) any {
 func (r ManagedFields) Changers(result object.Object) (names []string) {
 	for _, e := range r.others {
 		differs := func(path fieldpath.Path) bool { return !isAlikeAt(path, r.object, result) }
-		if e.Text("subresource") != "status" && !filter(e.fields.Leaves(), differs).Empty() {
+		if e.manager() != string(r.self) && e.Text("subresource") != "status" && !filter(e.fields.Leaves(), differs).Empty() {
 			names = append(names, e.manager())
 		}
 	}

@@ -14,7 +14,13 @@ import (
 // store the declared one so. It is for a comparison that the server takes no part in.
 func (r ManagedFields) AsStored(body object.Object) object.Object {
 	body = body.Copy()
-	for path := range r.mine.fields.Leaves().All() {
+	own := r.mine.fields
+	for _, e := range r.others {
+		if r.self == Helm && r.isOfHelm(e, nil) {
+			own = own.Union(e.fields)
+		}
+	}
+	for path := range own.Leaves().All() {
 		live, _ := lookup(r.object, path)
 		if declared, isDeclared := lookup(body, path); isDeclared && isStoredAs(live, declared) && !hasLostKey(live, declared) {
 			respell(body, r.object, r.object, path)

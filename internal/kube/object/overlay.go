@@ -124,3 +124,39 @@ func IsEmpty(v any) bool {
 		return IsBlank(v)
 	}
 }
+
+// Declared returns the part of o that a manifest gives a value for. It shares its values with o, which may be nil.
+func (o Object) Declared(manifest Object) Object {
+	return declaredIn(map[string]any(o), map[string]any(manifest)).(map[string]any)
+}
+
+// declaredIn takes a whole list, unless each item in both has a name of its own.
+func declaredIn(live, declared any) any {
+	switch declared := declared.(type) {
+	case map[string]any:
+		fields, _ := live.(map[string]any)
+		part := map[string]any{}
+		for key, value := range declared {
+			if fields[key] != nil && value != nil {
+				part[key] = declaredIn(fields[key], value)
+			}
+		}
+		return part
+	case []any:
+		items, _ := live.([]any)
+		names, wanted := byName(declared)
+		_, found := byName(items)
+		if len(wanted) < len(declared) || len(found) < len(items) {
+			return live
+		}
+		part := []any{}
+		for _, name := range names {
+			if found[name] != nil {
+				part = append(part, declaredIn(found[name], wanted[name]))
+			}
+		}
+		return part
+	default:
+		return live
+	}
+}

@@ -36,8 +36,9 @@ type Secrets struct {
 	lengths map[string][]int
 	paths   []object.Path
 	rules   []func(object.Object) []object.Path
-	// ofValues are those that came from the values of charts.
-	ofValues []string
+	// ofValues are those that the present call has met in the values of charts. Its rules start at firstRule.
+	ofValues  []string
+	firstRule int
 	// hasValues says that the job has met the values of a chart or a plugin.
 	hasValues atomic.Bool
 }

@@ -90,21 +90,6 @@ func (s *Secrets) LearnValues(values map[string]any) {
 	s.ofValues = append(s.ofValues, found...)
 }
 
-// Of returns a set with the same secret fields, but only the secrets of some objects and of the values of charts.
-// What it hides does not depend on the other objects that the job has met.
-func (s *Secrets) Of(objects []object.Object) *Secrets {
-	s.mu.Lock()
-	own, values := &Secrets{paths: slices.Clone(s.paths), rules: slices.Clone(s.rules)}, slices.Clone(s.ofValues)
-	s.mu.Unlock()
-	for _, value := range values {
-		own.Add(value)
-	}
-	for _, o := range objects {
-		own.Learn(o)
-	}
-	return own
-}
-
 // LearnLeaving adds the secrets that a change takes out of an object, if the job has a chart. They may
 // have been among its earlier values, of which a manifest keeps no record, so only their names can tell them.
 func (s *Secrets) LearnLeaving(before, after object.Object) {

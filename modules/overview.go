@@ -178,7 +178,7 @@ Returns {rows}, each also with its minion and its cluster. A minion or a cluster
 does not answer has a row that says so, and that is not ok.`,
 	Example:   "salt-run kubernetes.overview 'deployer*' exit_code=True --out=table",
 	Params:    salt.List(runnerTarget, runnerTargetType),
-	Keywords:  salt.List(overviewNamespace, overviewExitCode, runnerTimeout),
+	Keywords:  salt.List(overviewNamespace.RefusingNone(), overviewExitCode, runnerTimeout),
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
 	Run: func(_ context.Context, call *salt.Call) (any, error) {

@@ -45,6 +45,10 @@ func isDryRun(r request) bool { return strings.Contains(r.Query, "dryRun=All") }
 func isReview(r request) bool { return r.Resource == "subjectaccessreviews" }
 func isWrite(r request) bool  { return r.Method != "GET" && !isDryRun(r) && !isReview(r) }
 func isWatch(r request) bool  { return strings.Contains(r.Query, "watch=true") }
+
+// isNotForSuspensions leaves out the one list by which a run with changes looks for those.
+func isNotForSuspensions(r request) bool { return !strings.Contains(r.Query, "suspended") }
+
 func anyRequest(request) bool { return true }
 
 func hasVerb(verb string) func(request) bool { return func(r request) bool { return r.Verb == verb } }

@@ -45,7 +45,7 @@ func Test500ObjectsCostTwoRequestsEachOnceAndThenFiveInAll(t *testing.T) {
 	mix := ordinaryMix(500)
 	reads := M{"get": 2, "list": 3} // the kinds of v1 and apps/v1, and the objects of each kind
 	first := e.cost(func() { e.length(e.present(mix).Changes.Map("applied"), 500) })
-	e.equal(first, merged(reads, M{"dry run": 500, "patch": 500}))
+	e.equal(first, merged(reads, M{"dry run": 500, "patch": 500, "list": 4})) // one more, for suspensions
 	for _, test := range []bool{true, false} {
 		e.equal(e.cost(func() { e.unchanged(e.present(mix, kw{"test": test})) }), reads)
 	}

@@ -42,7 +42,7 @@ func TestSetIsAwaitedWithOneWatchForEachKind(t *testing.T) {
 		e.equal(L{at(applied, "0.status.availableReplicas"), at(applied, "5.status.succeeded")}, L{1, 1})
 	})
 	for _, verb := range []string{"list", "watch"} {
-		plurals := slices.Sorted(slices.Values(resources(filter(requests, hasVerb(verb)))))
+		plurals := slices.Sorted(slices.Values(resources(filter(filter(requests, isNotForSuspensions), hasVerb(verb)))))
 		e.length(plurals, 7)
 		e.length(slices.Compact(plurals), 7)
 	}
@@ -96,7 +96,7 @@ func TestWaitForAnAddressOutlastsWatchesThatAreCut(t *testing.T) {
 			e.setStatus(manifest.Text("kind"), "it", ipAddress)
 		})
 		e.succeeded(e.present(manifest, waiting))
-		e.equal(count(p.seen(), hasVerb("list")), 1)
+		e.equal(count(filter(p.seen(), isNotForSuspensions), hasVerb("list")), 1)
 	})
 }
 

@@ -82,7 +82,18 @@ def test_history_says_who_deployed_in_which_job(app, minion):
     minion.write("who.sls", {"shop": {"kubernetes.app_present": arguments}})
     assert minion.salt_call("state.apply", "who").returncode == 0
     (revision,) = app.call("app_history")
-    assert revision.keys() == {"revision", "outcome", "time", "minion", "user", "jid", "objects"}
+    assert revision.keys() == {
+        "revision",
+        "outcome",
+        "time",
+        "minion",
+        "user",
+        "jid",
+        "objects",
+        "restores",
+        "description",
+        "reason",
+    }
     assert (revision["minion"], revision["objects"], len(revision["jid"])) == ("local", 1, 20)
     assert revision["user"]
 

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from saltext.k8s_bridge.targeting import salt_has_resources
 from tests.harness import bus as buses
 from tests.harness import site
 from tests.harness.processes import wait_until
@@ -82,13 +83,16 @@ def test_runner_has_a_row_for_what_does_not_answer(salt):
         (MINION, "down", "", "False"),
         (SILENT, "", "", "False"),
     ]
-    assert (rows[-1]["Remark"], done.returncode) == ("Minion did not return. [No response]", 2)
+    assert re.match("(?i)(the )?minion did not (answer|return)", rows[-1]["Remark"])
+    assert done.returncode == 2
 
 
 def test_apply_prints_a_line_for_each_object_and_returns_it_whole(salt, ns):
     job = (MINION, "kubernetes.apply", "source=salt://shop/manifests", f"namespace={ns}")
-    printed = salt.salt(*job).stdout.splitlines()
-    assert printed == [f"{MINION}:", f"    - ConfigMap {ns}/settings", f"    - Secret {ns}/db"]
+    lines = [f"{MINION}:", f"    - ConfigMap {ns}/settings", f"    - Secret {ns}/db"]
+    assert salt.salt("--out=kubernetes_objects", *job).stdout.splitlines() == lines
+    # Before Salt 3008, a minion cannot tell that its master has the outputter.
+    assert (salt.salt(*job).stdout.splitlines() == lines) == salt_has_resources()
     assert salt.job(*job)[1][MINION][0]["data"] == {"key": "value"}
 
 

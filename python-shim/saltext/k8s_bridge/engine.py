@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import copy
 import logging
+import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -54,7 +55,10 @@ def run(opts: Mapping[str, Any], subject: str, call: Callable[[EngineHost], obje
     masters_key = Path(opts["pki_dir"], "minion_master.pub")
     while opts["file_client"] != "local" and not masters_key.exists():
         time.sleep(1)
-    asyncio.set_event_loop(asyncio.new_event_loop())  # in place of the daemon's, from the fork
+    # The fork has the daemon's loop, which is running. Salt 3006 has its own Tornado for that.
+    asyncio.set_event_loop(asyncio.new_event_loop())
+    if tornado := sys.modules.get("salt.ext.tornado.ioloop"):
+        tornado.IOLoop().make_current()
     memory: dict[str, str] = {}
     with salt.utils.event.get_event("minion", opts=opts, listen=True) as bus:
         while True:

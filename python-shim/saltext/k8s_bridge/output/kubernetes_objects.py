@@ -10,7 +10,8 @@ __opts__: dict[str, Any]
 
 
 def output(data: Any, **kwargs: Any) -> Any:
-    return salt.output.get_printout("nested", __opts__)(_brief(data), **kwargs)
+    nested = salt.output.get_printout("nested", {**__opts__, "output": "nested"})  # over --out
+    return nested(_brief(data), **kwargs)
 
 
 def _brief(value: Any) -> Any:

@@ -4,6 +4,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 )
 
 // The server grants a dry run only to those who may write. For a caller that only looks, the engine then compares
@@ -35,6 +36,9 @@ func (s *set) planLocally(it *item, body object.Object, before owner.ManagedFiel
 	}
 	for _, keys := range it.unwantedKeys(it.Result, body) {
 		remove(it.Result, keys)
+	}
+	if registry.StoredAlike(it.Ref, ContentOf(it.Resource, it.Live), ContentOf(it.Resource, it.Result)) {
+		it.Result = it.Live
 	}
 	if it.noteUpdate(); it.Action == Update {
 		it.body = body

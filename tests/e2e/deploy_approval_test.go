@@ -106,7 +106,7 @@ var deployApprovalCases = deployCases{
 
 	"a digest without a key has all that the plan shows, but no short secret and no hash of one": func(d *deployer) {
 		setWith := func(password string) L {
-			hash := fmt.Sprintf("%.6x", sha256.Sum256([]byte(password)))
+			hash := fmt.Sprintf("x%.6x", sha256.Sum256([]byte(password)))
 			return L{configMap("one", "hash", hash, "text", "pin="+password), secret("db", "password", password)}
 		}
 		d.equal(d.digest(setWith("zq47")), d.digest(setWith("xk11")))

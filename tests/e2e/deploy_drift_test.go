@@ -187,7 +187,7 @@ func TestOverviewOfAllClustersHasARowForOneThatIsDown(t *testing.T) {
 
 func TestReaderSeesNoDriftInAReleaseOfHelm3(t *testing.T) {
 	d := setupRelease(t)
-	web := deployment("web", 0, y("{resources: {limits: {cpu: 0.5}}, env: [{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]}"))
+	web := deployment("web", 0, y("{resources: {limits: {cpu: 0.5}}, env: [{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}, {name: B, value: ''}]}"))
 	d.useChart(M{"web": toYAML(web)})
 	d.helm(3, "install")
 	row := d.reader().row()

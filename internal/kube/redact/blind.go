@@ -19,7 +19,8 @@ import (
 type Blinder struct {
 	secrets *Secrets
 	short   map[string]bool
-	hashes  []string
+	// hashes has the start of each, since templates often cut one short.
+	hashes []string
 }
 
 // BeginCall says that what the set has learnt so far is from the job's earlier calls.
@@ -44,14 +45,14 @@ func (s *Secrets) BlinderOf(objects []object.Object) Blinder {
 		b.short[value] = len(value) > 2 && len(value) < minLength
 		data := []byte(value)
 		b.hashes = append(b.hashes,
-			strings.Fields(fmt.Sprintf("%x %x %x %x", md5.Sum(data), sha1.Sum(data), sha256.Sum256(data), sha512.Sum512(data)))...)
+			strings.Fields(fmt.Sprintf("%.3x %.3x %.3x %.3x", md5.Sum(data), sha1.Sum(data), sha256.Sum256(data), sha512.Sum512(data)))...)
 	}
 	return b
 }
 
 var (
 	word        = regexp.MustCompile(`\w+`)
-	hexadecimal = regexp.MustCompile(`^[0-9a-f]{6,}$`)
+	hexadecimal = regexp.MustCompile(`[0-9a-f]{6,}`)
 	// checksumKey matches an annotation such as checksum/secret.
 	checksumKey = regexp.MustCompile(`(?i)checksum|(secret|config).*hash|hash.*(secret|config)`)
 )
@@ -74,7 +75,7 @@ func (b Blinder) blind(key string, tree any) any {
 			return Hidden
 		}
 		return word.ReplaceAllStringFunc(v, func(text string) string {
-			isHash := func(hash string) bool { return strings.HasPrefix(hash, text) }
+			isHash := func(hash string) bool { return strings.Contains(text, hash) }
 			if b.short[text] || hexadecimal.MatchString(text) && slices.ContainsFunc(b.hashes, isHash) {
 				return Hidden
 			}

@@ -133,7 +133,7 @@ func eventData(call *salt.Call, e watch.Event) map[string]any {
 		objects, _ = binding.Done("healed", e.Healing.Applied)["healed"].(map[string]any)
 		data["remarks"] = texts(slices.Concat(e.Healing.Left, e.Healing.Refused))
 	case watch.Backoff:
-		data["reason"], data["seconds"] = strings.Join(e.Reasons, "\n"), int64(e.Delay.Seconds())
+		data["reason"], data["seconds"] = e.Reason, int64(e.Delay.Seconds())
 		return data
 	}
 	data["objects"] = objects

@@ -100,8 +100,7 @@ type criterion struct {
 type criteria []criterion
 
 func (c criterion) isFor(ref object.Ref) bool {
-	isKind := c.kind == "" || strings.EqualFold(c.kind, ref.Kind) ||
-		registry.Find(c.kind).GroupKind() == ref.GroupKind()
+	isKind := c.kind == "" || registry.NamesKind(c.kind, ref.GroupKind())
 	return isKind && (c.name == "" || c.name == ref.Name) && (!c.ofWorkloads || isWorkload(ref))
 }
 

@@ -19,8 +19,7 @@ const (
 	Uninstalled Outcome = "uninstalled"
 )
 
-// A Revision is one deploy that wrote. Apps store it as it is; a release gives it as far as Reason,
-// and Digest.
+// A Revision is one deploy that wrote. Apps store it as it is; a release has only some of the fields.
 type Revision struct {
 	Number  int       `json:"number"`
 	Time    time.Time `json:"time"`

@@ -19,7 +19,7 @@ type Selection []string
 func (s Selection) Has(ref object.Ref) bool {
 	return slices.ContainsFunc(s, func(text string) bool {
 		kind, name, _ := strings.Cut(text, "/")
-		isKind := strings.EqualFold(kind, ref.Kind) || registry.Find(kind).GroupKind() == ref.GroupKind()
+		isKind := registry.NamesKind(kind, ref.GroupKind())
 		return text == ref.Key() || isKind && (name == ref.Name || name == ref.QualifiedName())
 	})
 }

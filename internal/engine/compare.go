@@ -143,7 +143,7 @@ func (s *set) planByDryRun(ctx context.Context, it *item, body object.Object, be
 	}
 	conflicts, err := s.dryRun(ctx, it, body)
 	switch {
-	case s.MayDoWithout(err):
+	case s.mayDoWithout(err):
 		it.IsUnchecked = true
 		return s.planLocally(it, body, before)
 	case IsUnfitForApply(err) || isSchemaError(err) && !it.hasLostVersions || kube.IsOutage(err):

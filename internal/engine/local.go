@@ -10,12 +10,12 @@ import (
 // The server grants a dry run only to those who may write. For a caller that only looks, the engine then compares
 // by itself. That cannot tell what is invalid or immutable, or what a webhook would change.
 
-// MayDoWithout reports the error of a dry run that the caller has no right to, and does not need.
-func (e *Engine) MayDoWithout(err error) bool { return e.OnlyLooks && kube.IsDenied(err) }
+// mayDoWithout reports the error of a dry run that the caller has no right to, and does not need.
+func (e *Engine) mayDoWithout(err error) bool { return e.OnlyLooks && kube.IsDenied(err) }
 
 // unlessDenied returns the error of a dry run, unless the item can do without that.
 func (s *set) unlessDenied(it *item, err error) error {
-	if !s.MayDoWithout(err) {
+	if !s.mayDoWithout(err) {
 		return err
 	}
 	it.IsUnchecked = true

@@ -166,6 +166,12 @@ func Find(word string) Row {
 	})
 }
 
+// NamesKind reports whether a user's word stands for a kind: as Find takes it or, since a custom kind has no row,
+// as its name in any letter case.
+func NamesKind(word string, kind schema.GroupKind) bool {
+	return strings.EqualFold(word, kind.Kind) || Find(word).GroupKind() == kind
+}
+
 // Typed returns the rows that have functions and states of their own. Nodes register themselves, and so have none.
 func Typed() []Row {
 	return slices.DeleteFunc(Named(), func(r Row) bool { return r.GroupKind() == Node })

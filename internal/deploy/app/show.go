@@ -45,8 +45,7 @@ func (f Filter) Check() error {
 
 func (f Filter) passes(o engine.Object, age time.Duration) bool {
 	isKind := func(word string) bool {
-		return strings.EqualFold(word, o.Ref.Kind) || strings.EqualFold(word, o.Resource.Plural) ||
-			registry.Find(word).GroupKind() == o.Ref.GroupKind()
+		return registry.NamesKind(word, o.Ref.GroupKind()) || strings.EqualFold(word, o.Resource.Plural)
 	}
 	isName := func(glob string) bool { matches, _ := path.Match(glob, o.Ref.Name); return matches }
 	return (f.Kinds == nil || slices.ContainsFunc(f.Kinds, isKind)) &&

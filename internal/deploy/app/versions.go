@@ -112,7 +112,6 @@ func (u *update) chooseVersion(ctx context.Context, e *deploy.Object, listed lis
 
 // chooseStoredVersion makes no new one. It takes the member that was made from the manifest or, failing that, the newest.
 func (u *update) chooseStoredVersion(ctx context.Context, e *deploy.Object, now time.Time) error {
-	numberOf := func(ref object.Ref) int { _, n := kapp.SplitVersion(ref); return n }
 	versions := slices.DeleteFunc(slices.Clone(u.record.Members), func(m deploy.Member) bool {
 		of, n := kapp.SplitVersion(m.Ref().Identity())
 		return of != e.Ref.Identity() || n == 0
@@ -125,10 +124,11 @@ func (u *update) chooseStoredVersion(ctx context.Context, e *deploy.Object, now 
 		u.stamp(e.Desired, live, now)
 		return u.hashManifest(e.Desired)
 	}
-	slices.SortFunc(found, func(a, b engine.Object) int { return numberOf(b.Ref) - numberOf(a.Ref) })
+	slices.SortFunc(found, func(a, b engine.Object) int { return newestFirst(a.Ref, b.Ref) })
 	isMadeFromIt := func(o engine.Object) bool { return deploy.ManifestHashOf(o.Live) == hashFor(o.Live) }
 	chosen := found[max(slices.IndexFunc(found, isMadeFromIt), 0)]
-	u.nameVersion(e, numberOf(chosen.Ref), hashFor(chosen.Live), chosen.Live)
+	_, number := kapp.SplitVersion(chosen.Ref)
+	u.nameVersion(e, number, hashFor(chosen.Live), chosen.Live)
 	return nil
 }
 
@@ -180,16 +180,22 @@ func (u *update) latestVersion(
 
 func (u *update) retainEarlier(base object.Ref, current, count int) {
 	var earlier []object.Ref
-	numberOf := func(ref object.Ref) int { _, n := kapp.SplitVersion(ref); return n }
 	for identity := range u.known {
 		if of, n := kapp.SplitVersion(identity); of == base.Identity() && n > 0 && n < current {
 			earlier = append(earlier, identity)
 		}
 	}
-	slices.SortFunc(earlier, func(a, b object.Ref) int { return cmp.Compare(numberOf(b), numberOf(a)) })
+	slices.SortFunc(earlier, newestFirst)
 	for _, identity := range earlier[:min(count, len(earlier))] {
 		u.desired.Retained[identity] = true
 	}
+}
+
+// newestFirst orders the versions of one object.
+func newestFirst(a, b object.Ref) int {
+	_, first := kapp.SplitVersion(a)
+	_, second := kapp.SplitVersion(b)
+	return cmp.Compare(second, first)
 }
 
 // hasContentOf compares a version that has no hash of ours with the manifest.

@@ -133,7 +133,7 @@ func (l *look) reportDelayed(delayed map[object.Ref]engine.Drift) (err error) {
 		if d.Managers != nil {
 			reason += ", by " + strings.Join(d.Managers, " and ")
 		}
-		failure := l.send(Event{Type: Backoff, Reasons: []string{reason}, Delay: r.delay()})
+		failure := l.send(Event{Type: Backoff, Reason: reason, Delay: r.delay()})
 		r.isReported, err = failure == nil, errors.Join(err, failure)
 	}
 	return err
@@ -145,7 +145,7 @@ func (l *look) reportFailure(ctx context.Context, failure error) error {
 		l.failure = ""
 		return failure
 	}
-	if failure.Error() != l.failure && l.send(Event{Type: Backoff, Reasons: []string{failure.Error()}}) == nil {
+	if failure.Error() != l.failure && l.send(Event{Type: Backoff, Reason: failure.Error()}) == nil {
 		l.failure = failure.Error()
 	}
 	return failure

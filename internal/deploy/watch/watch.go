@@ -52,9 +52,9 @@ type Event struct {
 	deploy.Report
 	// Healing is that of the type Healed.
 	Healing deploy.Healing
-	// Reasons and Delay are those of the type Backoff. Delay is 0 after a failure, which is tried again soon.
-	Reasons []string
-	Delay   time.Duration
+	// Reason and Delay are those of the type Backoff. Delay is 0 after a failure, which is tried again soon.
+	Reason string
+	Delay  time.Duration
 }
 
 // An EventType is part of an event's tag.

@@ -25,6 +25,7 @@ func Functions() []salt.Function {
 		[]salt.Function{deployApp, deleteApp, rollbackApp, renameApp, showApp, appHistory, listApps},
 		[]salt.Function{listReleases, showRelease, releaseHistory, rollbackRelease, testRelease},
 		[]salt.Function{overviewFunction, overviewRunner, planFunction, healFunction, suspendFunction, resumeFunction, watchHook},
+		[]salt.Function{rollNodes, abandonRoll, rollRequest, sdbHook},
 		nodeFunctions(), kubeadmFunctions(), k8sFunctions(), benchFunctions(),
 	))
 }

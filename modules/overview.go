@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/client-go/util/workqueue"
@@ -14,6 +16,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/master"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/deployed"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
@@ -181,32 +184,33 @@ does not answer has a row that says so, and that is not ok.`,
 	Keywords:  salt.List(overviewNamespace.RefusingNone(), overviewExitCode, runnerTimeout),
 	Effect:    salt.ReadOnly,
 	Redaction: salt.ByField,
-	Run: func(_ context.Context, call *salt.Call) (any, error) {
+	Run: func(ctx context.Context, call *salt.Call) (any, error) {
 		arguments := map[string]any{allClusters.Name: true}
 		if overviewNamespace.IsSet(call) {
 			arguments[overviewNamespace.Name] = overviewNamespace.Of(call)
 		}
-		answers, err := salt.As[python.Map](call.Ask("publish", runnerTarget.Of(call), runnerTargetType.Of(call),
-			overviewFunction.Name, arguments, runnerTimeout.Of(call)))
+		jobs, stop := master.Listen(ctx, call)
+		defer stop()
+		answers, err := jobs.Run(ctx, master.Job{
+			Target: runnerTarget.Of(call), TargetType: runnerTargetType.Of(call), Function: overviewFunction.Name,
+			Kwargs: arguments, Patience: cmp.Or(time.Duration(runnerTimeout.Of(call))*time.Second, master.Patience),
+		})
 		if err == nil && len(answers) == 0 {
 			err = fmt.Errorf("no minion matches '%v'", runnerTarget.Of(call))
 		}
-		reply := python.Dict("rows", finishOverview(call, joinOverviews(answers)))
-		if call.Retcode != 0 { // salt-run takes its exit status from nowhere else
-			reply = reply.With("retcode", call.Retcode)
-		}
-		return reply, err
+		return python.Dict("rows", finishOverview(call, joinOverviews(answers))), err
 	},
 }
 
-// joinOverviews takes False for the answer of a minion that has given none, and any text for an error.
-func joinOverviews(answers python.Map) (all []python.Map) {
-	for minion, answer := range answers.All() {
-		rows, isList := answer.([]any)
+// joinOverviews takes any answer but a list for an error.
+func joinOverviews(answers map[string]master.Return) (all []python.Map) {
+	for _, minion := range slices.Sorted(maps.Keys(answers)) {
+		answer := answers[minion]
+		rows, isList := answer.Value.([]any)
 		if !isList {
 			reason := "the minion did not answer"
-			if answer != false {
-				reason = fmt.Sprint(answer)
+			if answer.Err == nil {
+				reason = fmt.Sprint(answer.Value)
 			}
 			rows = []any{append(python.Dict("cluster", ""), failedRow(reason)...)}
 		}
@@ -215,6 +219,5 @@ func joinOverviews(answers python.Map) (all []python.Map) {
 			all = append(all, append(python.Dict("minion", minion), columns...))
 		}
 	}
-	slices.SortStableFunc(all, func(a, b python.Map) int { return cmp.Compare(a[0].Value.(string), b[0].Value.(string)) })
 	return all
 }

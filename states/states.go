@@ -13,7 +13,7 @@ func Functions() []salt.Function {
 	return binding.WithConnection(salt.States.Join(
 		[]salt.Function{
 			manifestPresent, manifestAbsent, appPresent, appAbsent, appGroupPresent, releasePresent, releaseAbsent,
-			secretGenerated, objectReady, modWatch, manifestAsSLS,
+			secretGenerated, objectReady, nodeDrained, nodeReady, modWatch, manifestAsSLS,
 		},
 		present.ForEachKind(), absent.ForEachKind(), nodeStates(), partialStates(),
 	))

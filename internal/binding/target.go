@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,7 +18,6 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/node"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
@@ -118,19 +116,6 @@ func DeleteOptions(args salt.Args) kube.DeleteOptions {
 		Propagation: param.PropagationPolicy.Of(args),
 		GracePeriod: param.GracePeriodSeconds.OrNil(args),
 	}
-}
-
-// Taint returns the taint that a call speaks of.
-func Taint(args salt.Args) (node.Taint, error) {
-	t := node.Taint{
-		Key: param.TaintKey.Of(args), Value: param.TaintValue.IfDeclared(args), Effect: param.TaintEffect.Of(args),
-	}
-	if t.Effect != "" && !slices.Contains(node.Effects, t.Effect) {
-		//nolint:staticcheck // callers match this text
-		return t, fmt.Errorf("Invalid taint effect '%s'. Must be one of: %s", t.Effect,
-			strings.Join(node.Effects, ", "))
-	}
-	return t, nil
 }
 
 // Locate finds the object that a call names by kind. namespace stands in for one that is left out.

@@ -40,6 +40,15 @@ func OpenWith(call *salt.Call, given ...python.Entry) (*kube.Client, error) {
 	return open(call, args, false)
 }
 
+// OpenProfile is OpenWith for the settings of an sdb profile. It refuses an unknown one, which may be a misspelt cluster.
+func OpenProfile(call *salt.Call, profile python.Map) (*kube.Client, error) {
+	args, err := salt.BindKnown(Keywords, unprefixed(profile), "'%s' is unknown")
+	if err != nil {
+		return nil, fmt.Errorf("the profile's setting %w", err)
+	}
+	return open(call, args, false)
+}
+
 // OpenFile connects by a kubeconfig's only context, like an alias with only that file.
 func OpenFile(call *salt.Call, path string) (*kube.Client, error) {
 	args, err := salt.Bind(Keywords, python.Map{kubeconfig.Given(path)})

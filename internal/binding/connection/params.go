@@ -79,6 +79,22 @@ var (
 // Keywords are the arguments of every function that talks to a cluster.
 var Keywords = salt.List(settings, Alias)
 
+// Choosers are those of Keywords that choose among the clusters of the machine which connects.
+var Choosers = salt.List(Alias, kubeconfig, context)
+
+// Chosen returns a call's arguments for Choosers, to be passed on to another machine.
+func Chosen(call *salt.Call) map[string]any {
+	kwargs := map[string]any{}
+	for name, value := range map[string]string{
+		Alias.Name: Alias.Of(call), kubeconfig.Name: kubeconfig.Of(call), context.Name: context.Of(call).Name,
+	} {
+		if (salt.Param[any]{Name: name}).IsSet(call) {
+			kwargs[name] = value
+		}
+	}
+	return kwargs
+}
+
 // A Context is the argument "context": the name of one in a kubeconfig or, as for file.managed, a template's variables.
 type Context struct {
 	Name      string

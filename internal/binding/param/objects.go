@@ -58,26 +58,3 @@ func ContentParams(row registry.Row) salt.Params {
 
 // TailLines narrows a container's log.
 var TailLines = salt.Optional("tail_lines", salt.Count, "Only this many of the last lines.")
-
-// The parameters that functions and states about a Node share.
-var (
-	NodeName     = Name.WithHelp("The Node.")
-	MetadataNode = salt.Required("node_name", salt.Name, NodeName.Help)
-	TaintKey     = salt.Required("key", salt.Name, "The taint's key.")
-	TaintEffect  = salt.Required("effect", salt.Name, "`NoSchedule`, `PreferNoSchedule` or `NoExecute`.")
-	TaintValue   = salt.Optional("value", salt.Text, "The taint's value.")
-	AnyEffect    = TaintEffect.WithRequired(false).WithHelp("Only the taint with this effect.")
-)
-
-// A NodeMetadata is one of the two maps of text in a Node's metadata.
-type NodeMetadata struct {
-	Noun string
-	// Value is the Type of a value.
-	Value salt.Type[any]
-}
-
-// NodeMetadataMaps are labels and annotations. An annotation takes any value, as Python spells it.
-var NodeMetadataMaps = []NodeMetadata{{"label", salt.Untyped(salt.Text)}, {"annotation", salt.Any}}
-
-// Field is the map's key in metadata.
-func (m NodeMetadata) Field() string { return m.Noun + "s" }

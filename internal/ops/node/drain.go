@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/kubectl/pkg/drain"
@@ -33,10 +31,25 @@ type DrainOptions struct {
 	Timeout time.Duration
 }
 
-// Drained says what became of a Node's Pods, each as "namespace/name".
+// Drained says what became of a Node and its Pods, each as "namespace/name".
 type Drained struct {
-	Evicted []string
-	Skipped []Skipped
+	// HasCordoned is false if the Node was cordoned already.
+	HasCordoned bool
+	Evicted     []string
+	Skipped     []Skipped
+}
+
+// A RefusalError is about Pods that the options do not allow to remove.
+type RefusalError struct{ error }
+
+// A TimeoutError names the Pods that remain when a drain's time is up.
+type TimeoutError struct {
+	After     time.Duration
+	Remaining []string
+}
+
+func (e *TimeoutError) Error() string {
+	return fmt.Sprintf("timed out after %gs\n%s", e.After.Seconds(), strings.Join(e.Remaining, "\n"))
 }
 
 // Skipped is a Pod that a drain leaves on its Node: a DaemonSet's, or a mirror Pod.
@@ -50,29 +63,41 @@ var asArguments = strings.NewReplacer(
 	" (use --delete-emptydir-data to override)", " (emptyDir); set delete_emptydir_data=True",
 )
 
-// Drain cordons a Node and removes its Pods. It is an error if one remains. If a
-// Pod may not be removed, nothing at all is changed. A dry run says what would go.
-func Drain(ctx context.Context, c *kube.Client, name string, opts DrainOptions) (Drained, error) {
+// Drain cordons a Node and removes its Pods. It is an error if one remains, and Drained then says what was done.
+// If a Pod may not be removed, nothing at all is changed. A dry run says what would go.
+func Drain(ctx context.Context, c *kube.Client, name string, opts DrainOptions) (drained Drained, err error) {
 	ref := kube.Nodes.Ref("", name)
 	helper, err := newHelper(ctx, c, opts)
 	if err != nil {
-		return Drained{}, err
+		return drained, err
 	}
 	if _, err := podsToRemove(helper, name); err != nil {
-		return Drained{}, fmt.Errorf("%s: drain: %w\nNothing was changed", ref, err)
+		return drained, fmt.Errorf("%s: drain: %w\nNothing was changed", ref, err)
 	}
-	if _, _, err := Change(ctx, c, name, SetCordoned(true)); err != nil {
-		return Drained{}, err
+	before, _, err := Change(ctx, c, name, SetCordoned(true))
+	if err != nil {
+		return drained, err
 	}
+	drained.HasCordoned = !IsCordoned(before)
 	// Pods may have arrived before the cordon.
 	toRemove, err := podsToRemove(helper, name)
 	if err == nil && !c.IsDryRun() {
-		err = evict(ctx, helper, toRemove)
+		toRemove, err = evict(ctx, helper, toRemove)
 	}
+	drained.Evicted = namesOf(toRemove)
 	if err != nil {
-		return Drained{}, fmt.Errorf("%s: drain: %w\nThe Node stays cordoned", ref, err)
+		return drained, fmt.Errorf("%s: drain: %w\nThe Node stays cordoned", ref, err)
 	}
-	return summarize(ctx, c, name, toRemove)
+	drained.Skipped, err = skippedOn(ctx, c, name)
+	return drained, err
+}
+
+func namesOf(pods []corev1.Pod) []string {
+	names := []string{}
+	for _, pod := range pods {
+		names = append(names, pod.Namespace+"/"+pod.Name)
+	}
+	return names
 }
 
 func newHelper(ctx context.Context, c *kube.Client, opts DrainOptions) (drain.Helper, error) {
@@ -88,41 +113,47 @@ func newHelper(ctx context.Context, c *kube.Client, opts DrainOptions) (drain.He
 
 func podsToRemove(helper drain.Helper, name string) ([]corev1.Pod, error) {
 	list, refusals := helper.GetPodsForDeletion(name)
-	if len(refusals) == 1 && kube.IsOutage(refusals[0]) {
+	if len(refusals) == 1 && (kube.IsOutage(refusals[0]) || kube.IsDenied(refusals[0])) {
 		return nil, kube.WithoutURL(refusals[0])
 	}
 	if refusals != nil {
-		return nil, errors.New(asArguments.Replace(errors.Join(refusals...).Error()))
+		return nil, RefusalError{errors.New(asArguments.Replace(errors.Join(refusals...).Error()))}
 	}
 	return list.Pods(), nil
 }
 
-func evict(ctx context.Context, helper drain.Helper, pods []corev1.Pod) error {
+func evict(ctx context.Context, helper drain.Helper, pods []corev1.Pod) (gone []corev1.Pod, err error) {
 	// The helper's own timeout does not end an eviction that the server keeps asking it to retry.
 	limited, cancel := wait.Within(ctx, helper.Timeout)
 	defer cancel()
 	helper.Ctx = limited
 	failure := helper.DeleteOrEvictPods(pods)
 	if failure == nil {
-		return nil
+		return pods, nil
 	}
-	if limited.Err() != nil {
-		failure = fmt.Errorf("timed out after %gs", helper.Timeout.Seconds())
-	}
-	causes := []error{failure}
+	isLate := limited.Err() != nil
+	var remaining []string
 	for _, pod := range pods {
 		live, err := helper.Client.CoreV1().Pods(pod.Namespace).Get(ctx, pod.Name, metav1.GetOptions{})
 		switch name := pod.Namespace + "/" + pod.Name; {
 		case apierrors.IsNotFound(err) || err == nil && live.UID != pod.UID:
+			gone = append(gone, pod)
 		case err != nil:
-			causes = append(causes, fmt.Errorf("%s may remain: %w", name, kube.WithoutURL(err)))
+			remaining = append(remaining, fmt.Sprintf("%s may remain: %v", name, kube.WithoutURL(err)))
 		case live.DeletionTimestamp != nil:
-			causes = append(causes, fmt.Errorf("%s remains, and is still terminating", name))
+			remaining = append(remaining, name+" remains, and is still terminating")
 		default:
-			causes = append(causes, fmt.Errorf("%s remains%s", name, budgetsOf(ctx, helper.Client, live)))
+			remaining = append(remaining, name+" remains"+budgetsOf(ctx, helper.Client, live))
 		}
 	}
-	return errors.Join(causes...)
+	switch {
+	case remaining == nil:
+		return gone, nil
+	case isLate:
+		return gone, &TimeoutError{helper.Timeout, remaining}
+	default:
+		return gone, fmt.Errorf("%w\n%s", failure, strings.Join(remaining, "\n"))
+	}
 }
 
 // budgetsOf returns a clause for each disruption budget that covers a Pod.
@@ -142,21 +173,15 @@ func budgetsOf(ctx context.Context, clientset kubernetes.Interface, pod *corev1.
 	return clauses
 }
 
-func summarize(ctx context.Context, c *kube.Client, name string, evicted []corev1.Pod) (Drained, error) {
-	drained := Drained{Evicted: []string{}}
-	for _, pod := range evicted {
-		drained.Evicted = append(drained.Evicted, pod.Namespace+"/"+pod.Name)
-	}
-	onNode := fields.OneTermEqualSelector("spec.nodeName", name).String()
-	left, err := c.List(ctx, kube.Pods, kube.ListOptions{FieldSelector: onNode, MetadataOnly: true})
+func skippedOn(ctx context.Context, c *kube.Client, name string) (skipped []Skipped, err error) {
+	left, err := podsOn(ctx, c, name)
 	for _, pod := range left {
 		switch id := pod.Ref().QualifiedName(); {
-		case slices.Contains(drained.Evicted, id):
-		case pod.Get("metadata", "annotations", corev1.MirrorPodAnnotationKey) != nil:
-			drained.Skipped = append(drained.Skipped, Skipped{id, "mirror pod"})
+		case isStatic(pod):
+			skipped = append(skipped, Skipped{id, "mirror pod"})
 		case pod.Controller().Text("kind") == registry.DaemonSet.Kind:
-			drained.Skipped = append(drained.Skipped, Skipped{id, "daemonset"})
+			skipped = append(skipped, Skipped{id, "daemonset"})
 		}
 	}
-	return drained, err
+	return skipped, err
 }

@@ -1,4 +1,4 @@
-// Package node changes and drains Nodes. It knows nothing of Salt.
+// Package node changes, drains and inspects Nodes. It knows nothing of Salt.
 package node
 
 import (
@@ -16,6 +16,13 @@ type Edit func(node object.Object) object.Object
 
 // Change makes an edit, and returns the Node before and after. If it needs no change, nothing is written.
 func Change(ctx context.Context, c *kube.Client, name string, edit Edit) (before, after object.Object, err error) {
+	return ChangeAs(ctx, c, name, owner.Update, edit)
+}
+
+// ChangeAs is Change with another field manager.
+func ChangeAs(
+	ctx context.Context, c *kube.Client, name, manager string, edit Edit,
+) (before, after object.Object, err error) {
 	ref := kube.Nodes.Ref("", name)
 	err = kube.RetryOnConflict(ctx, func() error {
 		if before, err = c.Require(ctx, kube.Nodes, ref); err != nil {
@@ -27,7 +34,7 @@ func Change(ctx context.Context, c *kube.Client, name string, edit Edit) (before
 			return nil
 		}
 		patch.Set(before.Version(), "metadata", "resourceVersion")
-		after, err = c.Merge(ctx, kube.Nodes, ref, patch, owner.Update)
+		after, err = c.Merge(ctx, kube.Nodes, ref, patch, manager)
 		return kube.Explain(ref, "patch", err)
 	})
 	return before, after, err
@@ -49,6 +56,18 @@ func SetCordoned(cordoned bool) Edit {
 			return nil
 		}
 		return patchOf(cordoned, "spec", "unschedulable")
+	}
+}
+
+// UncordonOwn uncordons a Node only if it was a field manager that cordoned it.
+func UncordonOwn(manager string) Edit {
+	return func(node object.Object) object.Object {
+		if !slices.ContainsFunc(node.Items("metadata", "managedFields"), func(entry object.Object) bool {
+			return entry.Text("manager") == manager && entry.Get("fieldsV1", "f:spec", "f:unschedulable") != nil
+		}) {
+			return nil
+		}
+		return SetCordoned(false)(node)
 	}
 }
 

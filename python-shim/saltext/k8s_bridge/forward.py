@@ -6,6 +6,7 @@ function's name, and its locals.
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import logging
 import sys
@@ -63,7 +64,14 @@ def resources(dunders: Scope, function: str, arguments: Scope) -> Any:
 def runners(dunders: Scope, function: str, arguments: Scope) -> Any:
     from saltext.k8s_bridge.master import MasterHost  # which no minion needs
 
-    return call(dunders, f"runners:{function}", arguments, MasterHost)
+    context = dunders["__context__"]
+    context["retcode"] = 0
+    try:
+        reply = call(dunders, f"runners:{function}", arguments, MasterHost)
+    except (CommandExecutionError, SaltInvocationError) as error:  # or Salt prints a traceback
+        reply, context["retcode"] = {"error": str(error)}, 1
+    # An orchestration goes by the context, and salt-run by the reply.
+    return {**reply, "retcode": context["retcode"]} if context["retcode"] else reply
 
 
 def choose_outputter(dunders: Scope, function: str, outputter: str) -> None:
@@ -103,7 +111,8 @@ def call(
     key = f"{__name__}.{threading.get_ident()}"
     if key not in context or not context[key].process.is_running():
         context[key] = Bridge()
-    value, retcode = context[key].call(host(dunders, given), function, given, **job)
+    with contextlib.closing(host(dunders, given)) as callbacks:
+        value, retcode = context[key].call(callbacks, function, given, **job)
     # Salt never resets it between the functions of unless and onlyif, so each sets it, as cmd.run.
     if retcode or function.startswith("modules:"):
         context["retcode"] = retcode

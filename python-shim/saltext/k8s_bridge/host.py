@@ -28,13 +28,17 @@ class Host:
         """Return enough for reading settings, where no loader has made the dunders."""
         return {"__opts__": opts, "__grains__": opts["grains"], "__pillar__": opts["pillar"]}
 
+    def close(self) -> None:
+        """Let go of what the callbacks have opened."""
+
     def salt(self, function: str, kwargs: dict[str, Any]) -> Any:
         return self._dunders["__salt__"][function](**kwargs)
 
     def settings(self, prefix: str, config_only: bool) -> dict[str, Any]:
         """As config.option with a wildcard, which fails on any key that is not text."""
         places = [self._dunders["__opts__"]]
-        if not config_only:
+        # While a master renders pillar, the grains are a minion's, and so may be some of the pillar.
+        if not config_only and places[0].get("__role") != "master":
             pillar = self._dunders["__pillar__"]
             places += [self._dunders["__grains__"], pillar, pillar.get("master")]
         return {

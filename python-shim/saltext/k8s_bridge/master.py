@@ -1,20 +1,73 @@
-"""The callbacks of runners."""
+"""The callbacks of runners. internal/binding/master decides what to publish, and when."""
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import io
+import logging
+import sys
+import time
 from typing import Any
 
 import salt.client
+import salt.utils.event
+import salt.utils.jid
 
 from saltext.k8s_bridge.host import Host
 
+log = logging.getLogger(__name__)
+
 
 class MasterHost(Host):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._opts, self._jids = self._dunders["__opts__"], set[str]()
+        self._bus = salt.utils.event.get_master_event(self._opts, self._opts["sock_dir"])
+
+    @functools.cached_property
+    def _client(self) -> Any:
+        return salt.client.get_local_client(mopts=dict(self._opts))
+
+    def close(self) -> None:
+        self._bus.destroy()
+        if "_client" in vars(self):
+            self._client.destroy()
+
+    def new_jid(self) -> Any:
+        return salt.utils.jid.gen_jid(self._opts)
+
     def publish(
-        self, target: Any, target_type: str, function: str, kwargs: dict[str, Any], timeout: int
+        self, jid: str, target: Any, kind: str, function: str, args: Any, kwargs: Any
     ) -> Any:
-        """Return the answer of each minion, which is False if it has given none."""
-        with salt.client.get_local_client(mopts=dict(self._dunders["__opts__"])) as client:
-            return client.cmd(
-                target, function, kwarg=kwargs, tgt_type=target_type, timeout=timeout or None
-            )
+        """Return the minions that are expected to answer."""
+        self._jids.add(jid)
+        try:
+            with contextlib.redirect_stdout(io.StringIO()):  # where Salt says that none matches
+                job = self._client.run_job(target, function, args, kind, jid=jid, kwarg=kwargs)
+        except Exception:
+            vars(self).pop("_client").destroy()  # a master that has restarted has a new key
+            raise
+        return job.get("minions", [])
+
+    def returns(self, seconds: float) -> list[dict[str, Any]]:
+        """Wait for the next return of one of these jobs."""
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            event = self._bus.get_event(left, "salt/job/", full=True, auto_reconnect=True)
+            if event and "/ret/" in event["tag"] and event["data"].get("jid") in self._jids:
+                keys = ("jid", "id", "return", "retcode", "success")
+                return [{key: event["data"].get(key) for key in keys}]
+        return []
+
+    def cached_return(self, jid: str, minion: str) -> Any:
+        self._jids.add(jid)
+        return self._client.returners[f"{self._opts['master_job_cache']}.get_jid"](jid).get(minion)
+
+    def progress(self, lines: list[str], tag: str, data: dict[str, Any]) -> None:
+        for line in lines:
+            log.info("%s", line)
+            # Standard output is kept for the result, which a program may read.
+            if self._opts.get("__cli") == "salt-run" and not self._opts.get("quiet"):
+                sys.stderr.write(f"{time.strftime('%H:%M:%S')} {line}\n")
+        self._bus.fire_event({**data, "jid": self._dunders.get("__jid__")}, tag)

@@ -104,6 +104,14 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session
+def orchestration(session: nox.Session) -> None:
+    """Roll Nodes, and deploy to two clusters. Each file starts clusters of its own."""
+    install_groups(session, "test")
+    install_wheel(session)
+    session.run("pytest", *(session.posargs or ["tests/orchestration", *IN_PARALLEL]))
+
+
+@nox.session
 def salts(session: nox.Session) -> None:
     """Run the tests of resources on other Salts: each VERSION or MASTER/MINION that is given.
 
@@ -154,7 +162,7 @@ def older(session: nox.Session, salt: str) -> None:
     """Run the tests on a Salt that has no resources."""
     install_groups(session, "test", salt=salt)
     install_wheel(session)
-    selection = ("--override-ini=norecursedirs=compare", "--ignore-glob=tests/test_resource*")
+    selection = ("--override-ini=norecursedirs=compare orchestration", "--ignore-glob=tests/test_resource*")
     run_pytest(session, *selection)
 
 

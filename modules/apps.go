@@ -79,7 +79,7 @@ returns to. The next deploy applies its source again.`,
 
 // revisioned is an app or a release.
 type revisioned interface {
-	Rollback(ctx context.Context, revision int) (deploy.Result, error)
+	Rollback(ctx context.Context, to deploy.RollbackTarget) (deploy.Result, error)
 }
 
 func runRollback[T revisioned](ctx context.Context, call *salt.Call, deployed T) (any, error) {
@@ -89,7 +89,10 @@ func runRollback[T revisioned](ctx context.Context, call *salt.Call, deployed T)
 	if param.SuspendReason.IsSet(call) && !param.Suspend.Of(call) {
 		return nil, salt.Invalid(errors.New("'reason' is that of a suspension, and needs suspend=True"))
 	}
-	result, err := deployed.Rollback(ctx, int(appRevision.Of(call)))
+	if param.Undo.IsSet(call) && (appRevision.IsSet(call) || param.Undo.Of(call) == "") {
+		return nil, salt.Invalid(errors.New("'undo' must be the description of a deploy, and cannot go with 'revision'"))
+	}
+	result, err := deployed.Rollback(ctx, deploy.RollbackTarget{Number: int(appRevision.Of(call)), Undo: param.Undo.Of(call)})
 	return deployReply(call, result), err
 }
 

@@ -28,7 +28,8 @@ class Trees:
     def prepare(self):
         """Make what belongs to others."""
         node = make("v1", "Node", self.ns, {"labels": {"x/a": "1"}, "annotations": {"x/a": "1"}})
-        others = [node, deployment("theirs"), configmap("theirs"), secret("theirs", key="value")]
+        drained = make("v1", "Node", f"{self.ns}-drained")
+        others = [node, drained, deployment("theirs"), configmap("theirs"), secret("theirs", key="value")]
         for each in others:
             self.cluster.kubectl("create", "-n", self.ns, "-f-", stdin=each)
         self.cluster.wait_for_account(self.ns)
@@ -79,6 +80,7 @@ class Trees:
         for doing, undoing, arguments, removal in _NODE_STATES:
             self.making[doing] = (f"node_{doing}", {"name": self.ns} | arguments)
             self.undoing[doing] = (f"node_{undoing}", {"name": self.ns} | removal)
+        self.making["drained"] = ("node_drained", {"name": f"{self.ns}-drained"})
         for stem in ("node_label", "node_annotation"):
             self._add(stem, {"name": "mine", "node": self.ns}, {"value": "1"})
             self.undoing[f"{stem}s"] = (f"{stem}_folder_absent", {"name": "x", "node": self.ns})

@@ -13,8 +13,8 @@ def test_the_trees_have_every_state(minion, cluster):
     trees = Trees(minion, cluster, "none")
     used = {function for tree in (trees.making, trees.undoing) for function, _ in tree.values()}
     declared = minion.call("sys.list_state_functions", "kubernetes")
-    # The tests of listen, in test_requisites.py, go through mod_watch.
-    assert {f"kubernetes.{name}" for name in (*used, "mod_watch")} == set(declared)
+    # The tests of listen, in test_requisites.py, go through mod_watch, and test_help.py runs node_ready.
+    assert {f"kubernetes.{name}" for name in (*used, "mod_watch", "node_ready")} == set(declared)
 
 
 def test_every_state_previews_applies_and_repeats(minion, cluster, ns):
@@ -33,4 +33,4 @@ def test_every_state_previews_applies_and_repeats(minion, cluster, ns):
         with cluster.requests() as requests:
             again = trees.run(tree)
         assert (unless(again, lambda result: result.is_unchanged), writes(requests)) == ({}, [])
-    cluster.kubectl("delete", "node", ns)
+    cluster.kubectl("delete", "node", ns, f"{ns}-drained")

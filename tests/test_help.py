@@ -12,6 +12,7 @@ import pytest
 from saltext import k8s_bridge
 from tests.charts import write_chart
 from tests.harness.minion import Minion
+from tests.harness.node import NAME
 from tests.help import command_lines_of_the_manual, example_in, in_order, job_of, run_example
 from tests.kinds import KINDS
 from tests.objects import configmap, deployment, make, pod, secret, workload
@@ -121,7 +122,7 @@ def test_each_command_line_works(minion, here, running, fresh):
         assert not isinstance(returned, dict) or not returned.get("retcode"), (line, returned)
 
 
-def test_each_state_previews_and_applies(minion, ns, here):
+def test_each_state_previews_and_applies(minion, ns, here, needs_node):
     docs = minion.call("sys.state_doc", "kubernetes.*")
     del docs["kubernetes"]
     examples = {name: example_in(doc) for name, doc in docs.items() if name not in TYPED}
@@ -132,7 +133,7 @@ def test_each_state_previews_and_applies(minion, ns, here):
     )
     # A manifest state refuses an app's object, so what is present must be absent before the next.
     for name in sorted(examples, key=lambda name: name.replace("_present", "_0")):
-        text = here(examples[name])
+        text = here(examples[name].replace("worker-1", NAME) if "node_ready" in name else examples[name])
         if "namespace:" not in text:
             text = re.sub(
                 r"( +)- (source|data|kind: Deployment)", rf"\1- namespace: {ns}\n\g<0>", text

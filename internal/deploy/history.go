@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -37,6 +38,11 @@ type Revision struct {
 	Digest string `json:"digest"`
 	// Versions are those of the charts that its set was made from.
 	Versions map[string]string `json:"versions,omitempty"`
+}
+
+// isDescribedAs allows for a release, which keeps the reason of a failure after the description.
+func (r Revision) isDescribedAs(description string) bool {
+	return r.Description == description || r.Outcome != Succeeded && strings.HasPrefix(r.Description, description+". ")
 }
 
 // A History is revisions, the oldest first. Its methods return the zero Revision if they find none.

@@ -1,8 +1,10 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,9 +12,19 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
 )
 
+// A RollbackTarget chooses a revision. The zero value is the last good one that differs from the latest.
+type RollbackTarget struct {
+	Number int
+	// Undo is the description of some revisions, and chooses the last good one before them.
+	Undo string
+}
+
 // Rollback deploys an earlier revision again, as a new one.
-// With 0 that is the last good one that differs from the latest.
-func (l Lifecycle) Rollback(ctx context.Context, history History, number int) (Result, error) {
+func (l Lifecycle) Rollback(ctx context.Context, history History, to RollbackTarget) (Result, error) {
+	if to.Undo != "" {
+		return l.undo(ctx, history, to.Undo)
+	}
+	number := to.Number
 	target := history.Newest(func(r Revision) bool {
 		return r.Number == number || number == 0 && r.Outcome == Succeeded && r.Digest != history.Latest().Digest
 	})
@@ -27,6 +39,33 @@ func (l Lifecycle) Rollback(ctx context.Context, history History, number int) (R
 	result, err := l.Run(ctx, Goal{Restores: target.Number})
 	result.Restores = target.Number
 	return result, err
+}
+
+// undo does nothing where the described deploy has made no revision, or has been rolled back. So one step can
+// follow any failure of a deploy to several clusters.
+func (l Lifecycle) undo(ctx context.Context, history History, description string) (Result, error) {
+	undoing, latest := "Undo of "+description, history.Latest()
+	first := slices.IndexFunc(history, func(r Revision) bool { return r.isDescribedAs(description) })
+	last := history.Newest(func(r Revision) bool { return r.isDescribedAs(description) })
+	nothing := func(reason string) (Result, error) {
+		return Result{Revision: latest.Number, Remarks: []string{"Nothing to undo: " + reason}}, nil
+	}
+	switch isOwn := latest.isDescribedAs(undoing); {
+	case first < 0:
+		return nothing(fmt.Sprintf("no revision has the description '%s'", description))
+	case latest.Number == last.Number:
+	case latest.Outcome == Succeeded && (isOwn || last.Outcome != Succeeded):
+		return nothing(fmt.Sprintf("revision %d has replaced it", latest.Number))
+	case !isOwn:
+		return Result{}, fmt.Errorf("%s %s has been deployed again since, as revision %d; give 'revision' instead of 'undo'",
+			l.Noun, l.ID, latest.Number)
+	}
+	good := history[:first].LastGood()
+	if good.Number == 0 {
+		return Result{}, fmt.Errorf("%s %s has no good revision before revision %d", l.Noun, l.ID, history[first].Number)
+	}
+	l.Description = cmp.Or(l.Description, undoing)
+	return l.Rollback(ctx, history, RollbackTarget{Number: good.Number})
 }
 
 // wouldRollBack reports whether a failure of the run is followed by rollBackAfter.

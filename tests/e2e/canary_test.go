@@ -205,6 +205,12 @@ func (c *canaryTest) arguments(kind string) kw {
 		given["manifest"], given["namespace"] = byName["manifest"], c.ns
 	case c.isAbout("mod_watch"):
 		given["sfun"], given["namespace"] = "deployment_present", c.ns
+	case c.isAbout("node_ready"):
+		given["timeout"] = 0.3
+	case c.isAbout("roll_request"):
+		given["request"] = `{"protocol": 1, "operation": "survey"}`
+	case c.isAbout("sdb_get"):
+		given["key"] = c.ns + "/secret/" + c.name + "/key"
 	case c.isAbout("discover"):
 		given["config"] = M{"kinds": "secret", "namespaces": c.ns, "label_selector": "!note"} // labels are grains
 	}

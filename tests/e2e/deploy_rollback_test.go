@@ -53,6 +53,28 @@ var deployRollbackCases = deployCases{
 		d.contains(d.refusal(unready(), withRollback), "failed as revision 2")
 	},
 
+	"undo takes back only the deploy with its description": func(d *deployer) {
+		version := func(number string) M { return configMap("settings", "version", number) }
+		described := func(text string) kw { return kw{"description": text} }
+		undo := kw{"undo": "rollout"}
+		d.deploy(version("1"))
+		d.deploy(version("2"))
+		d.unchanged(d.deploy(version("2"), described("rollout")))
+		d.noWrites(func() { d.contains(d.rollBack(undo)["remarks"], "Nothing to undo") })
+
+		d.deploy(version("3"), described("rollout"))
+		d.refusal(L{version("4"), unready()}, described("rollout"))
+		d.equal(d.rollBack(undo)["restores"], 2)
+		d.equal(d.dataOf("settings")["version"], "2")
+		d.noWrites(func() { d.contains(d.rollBack(undo)["remarks"], "revision 5 has replaced it") })
+
+		d.deploy(version("5"), described("other"))
+		d.deploy(version("6"))
+		function := byKind(d, "rollback_app", "helm_rollback")
+		d.contains(d.refused(function, d.name, kw{"undo": "other"}), "deployed again since, as revision 7")
+		d.contains(d.invalid(function, d.name, kw{"undo": ""}), "'undo' must be the description")
+	},
+
 	"a history of one revision remembers what was rejected":  deployRemembersRejection(1),
 	"a history of two revisions remembers what was rejected": deployRemembersRejection(2),
 

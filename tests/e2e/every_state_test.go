@@ -58,6 +58,7 @@ func addParts(t *trees) {
 func addNodes(t *trees, node string) {
 	t.making = append(t.making,
 		step{"cordoned", "node_cordoned", kw{"name": node}},
+		step{"drained", "node_drained", kw{"name": node + "-drained"}},
 		step{"tainted", "node_tainted", kw{"name": node, "key": "mine", "effect": "NoSchedule"}})
 	t.undoing = append(t.undoing,
 		step{"cordoned", "node_uncordoned", kw{"name": node}},
@@ -72,6 +73,7 @@ func addNodes(t *trees, node string) {
 func (e *env) prepareEveryState() {
 	e.needsGatewayAPI()
 	e.newFakeNode(e.ns, y("{labels: {x/a: '1'}, annotations: {x/a: '1'}}"))
+	e.newFakeNode(e.ns+"-drained", nil)
 	e.create(deployment("theirs", 0), configMap("theirs"), secret("theirs", "key", "value"))
 }
 
@@ -90,7 +92,7 @@ func isUnchanged(_ string, r result) bool         { return r.Result == true && l
 
 func TestTheTreesHaveEveryState(t *testing.T) {
 	e := setup(t)
-	used, declared := M{"mod_watch": true}, M{}
+	used, declared := M{"mod_watch": true, "node_ready": true}, M{} // which outlasts an outage, and has its own tests
 	for _, s := range slices.Concat(e.everyState().both()...) {
 		used[s.function] = true
 	}

@@ -19,7 +19,7 @@ class Bus:
             if event:
                 self.seen.append(event["tag"].removeprefix("salt/kubernetes/"))
                 if self.seen[-1] == tag:
-                    return event["data"]["data"]
+                    return event["data"].get("data", event["data"])  # a minion's is nested
         raise TimeoutError(f"no event {tag}, but {self.seen}")
 
 

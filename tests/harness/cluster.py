@@ -79,7 +79,7 @@ class Cluster:
     def __init__(self, home, box, stack, port, ca):
         self.home, self.box, self._stack, self.port, self.ca = home, box, stack, port, ca
         self.admin = str(home / "admin.kubeconfig")
-        self.environment = None
+        self.environment, self.programs = None, {}
         self.kubeconfig = self.kubeconfig_for(SALT_USER, "system:masters")
         self.identity = Path(self.kubeconfig).with_suffix(".pem")
 
@@ -122,7 +122,7 @@ class Cluster:
             environment.pop("GOMAXPROCS", None)
         # A cluster that a test starts gets its priority back, if the user may raise it.
         command = ["nice", f"-n{-min(os.nice(0), _NICENESS)}", *self.box.enter, path, *arguments]
-        self._stack.enter_context(daemon(command, log, env=environment))
+        self.programs[program] = self._stack.enter_context(daemon(command, log, env=environment))
 
     def start_control_plane(self, with_controllers):
         etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
@@ -214,17 +214,17 @@ class Cluster:
     def get(self, kind, name, namespace="default"):
         """Return an object, or None."""
         if path := self._built_in.get(kind):
-            return self._ask("GET", f"{path.format(namespace)}/{urllib.parse.quote(name)}")
+            return self.ask("GET", f"{path.format(namespace)}/{urllib.parse.quote(name)}")
         flags = ("--ignore-not-found", "--show-managed-fields", "-o", "json")
         return json.loads(self.kubectl("get", kind, name, "-n", namespace, *flags) or "null")
 
     def create_namespace(self, name):
-        self._ask("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
+        self.ask("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
 
     @functools.cached_property
     def _built_in(self):
         """The path of each kind that a new cluster has, by each of its names."""
-        groups = [self._ask("GET", root, Accept=_DISCOVERY)["items"] for root in ("/api", "/apis")]
+        groups = [self.ask("GET", root, Accept=_DISCOVERY)["items"] for root in ("/api", "/apis")]
         paths = {}
         for group in itertools.chain(*groups):
             name, version = group["metadata"].get("name", ""), group["versions"][0]
@@ -251,7 +251,7 @@ class Cluster:
         connection = http.client.HTTPSConnection(self.box.address, self.port, context=self._tls)
         return contextlib.closing(connection)
 
-    def _ask(self, method, path, body=None, **headers):
+    def ask(self, method, path, body=None, **headers):
         """For the most frequent requests, as kubectl takes ten times as long to start."""
         with self._connect() as connection:
             connection.request(method, path, body and json.dumps(body), headers)
@@ -261,7 +261,7 @@ class Cluster:
         return None if reply["kind"] == "Status" else reply
 
     def merge_patch(self, path, patch):
-        self._ask("PATCH", path, patch, **{"Content-Type": "application/merge-patch+json"})
+        self.ask("PATCH", path, patch, **{"Content-Type": "application/merge-patch+json"})
 
     def wait_for_account(self, namespace):
         """A new namespace refuses Pods until it has its default ServiceAccount."""

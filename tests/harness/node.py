@@ -1,10 +1,13 @@
 """A node for the cluster: containerd, a kubelet, and a BusyBox image built on the spot."""
 
+import contextlib
 import hashlib
 import io
 import json
 import shutil
 import tarfile
+
+import psutil
 
 from tests.harness.processes import run, wait_until
 
@@ -12,6 +15,7 @@ IMAGE = "localhost/busybox:1"
 NO_SHELL = "localhost/no-shell:1"
 """An image with nothing but sleep."""
 NAME = "node1"
+BOOT_ID = "/proc/sys/kernel/random/boot_id"
 
 # A kubelet would set these for the whole machine, so it is shown files that have them already.
 _KERNEL_SETTINGS = {
@@ -28,7 +32,7 @@ def start(cluster):
     socket = cluster.home / "containerd.sock"
     cluster.spawn("kube-scheduler", kubeconfig=cluster.admin, leader_elect="false", secure_port=0)
     _start_containerd(cluster, socket)
-    ctr = (*cluster.box.enter, "ctr", "--address", socket, "--namespace", "k8s.io")
+    ctr = _ctr(cluster)
     wait_until(socket.exists, "containerd")
     applets = set(run("busybox", "--list").split()) - {"busybox"}
     for image in (
@@ -39,6 +43,23 @@ def start(cluster):
     _start_kubelet(cluster, socket)
     ready = ("wait", "--for=condition=Ready", f"node/{NAME}", "--timeout=0")
     wait_until(lambda: cluster.kubectl(*ready), "the node")
+
+
+def _ctr(cluster):
+    socket = cluster.home / "containerd.sock"
+    return (*cluster.box.enter, "ctr", "--address", socket, "--namespace", "k8s.io")
+
+
+def reboot(cluster, boot_id):
+    """End the kubelet and all containers, and start a kubelet that finds a file's boot ID."""
+    for kubelet in psutil.Process(cluster.programs["kubelet"].pid).children():
+        kubelet.kill()
+    cluster.programs["kubelet"].wait()
+    for task in run(*_ctr(cluster), "tasks", "list", "--quiet").split():
+        with contextlib.suppress(RuntimeError):  # it has ended with its sandbox
+            run(*_ctr(cluster), "tasks", "kill", "--all", "--signal=KILL", task)
+    run(*cluster.box.enter, "mount", "--bind", boot_id, BOOT_ID)
+    _start_kubelet(cluster, cluster.home / "containerd.sock")
 
 
 def _start_containerd(cluster, socket):

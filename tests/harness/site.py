@@ -40,17 +40,18 @@ def start(
     is_stock=False,
     first=None,
     caches_file_lists=False,
+    launchers=None,
 ):
     """minions has the settings of each minion by its ID, and master those of the master.
 
     A stock master and its commands do not find the package. first has, by the name of a
-    daemon, Python code that runs as it starts.
+    daemon, Python code that runs as it starts, and launchers a command to put before its own.
     Salt's cache of file lists is off unless it is asked for.
     """
     minions = minions or {MINION: {}}
     with contextlib.ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="salt-", dir="/tmp")))
-        site = Site(home, stack, is_stock, first or {})
+        site = Site(home, stack, is_stock, first or {}, launchers or {})
         ports = {"publish_port": free_port(), "ret_port": free_port()}
         for_master = {
             "id": "master",  # or each command would look the host's name up
@@ -122,8 +123,8 @@ def _hide_package(folder):
 
 
 class Site:
-    def __init__(self, home, stack, is_stock, first):
-        self.home, self._stack, self._first = home, stack, first
+    def __init__(self, home, stack, is_stock, first, launchers):
+        self.home, self._stack, self._first, self._launchers = home, stack, first, launchers
         self.environment = {k: v for k, v in os.environ.items() if not is_connection_variable(k)}
         self.daemons, self.record = {}, home / "returns"
         self._reported = set()
@@ -152,7 +153,7 @@ class Site:
 
     def _start(self, role, name):
         command = [sys.executable, speedups.__file__, SCRIPTS / f"salt-{role}"]
-        command += ["-c", self.home / name]
+        command = [*self._launchers.get(name, ()), *command, "-c", self.home / name]
         options = {"env": self._environment_of(name), "start_new_session": True}
         running = daemon(command, self.home / name / "output", _kill_group, **options)
         self.daemons[name] = self._stack.enter_context(running)
@@ -161,13 +162,27 @@ class Site:
         _kill_group(self.daemons[name])
         self.daemons[name].wait()
 
-    def restart(self, name):
+    def start_again(self, name):
         self.kill(name)
         for pidfile in (self.home / name).rglob("*.pid"):
             pidfile.unlink()
+        self._start("master" if name == "master" else "minion", name)
+
+    def restart(self, name):
         before = self.log(name).count(_READY)
-        self._start("minion", name)
+        self.start_again(name)
         self.wait_for_start(name, before)
+
+    def start_runner(self, *arguments):
+        """Return a salt-run whose progress can be read as it comes."""
+        command = [sys.executable, speedups.__file__, SCRIPTS / "salt-run"]
+        command += ["-c", self.home / "master", *arguments]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        process = subprocess.Popen(
+            command, env=self._environment_of("master"), start_new_session=True, **pipes
+        )
+        self._stack.callback(_kill_group, process)
+        return process
 
     def run(self, program, name, *arguments):
         """Run one of Salt's commands with the config of the master or a minion."""

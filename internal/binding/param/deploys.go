@@ -27,9 +27,11 @@ var (
 	Suspend       = salt.Flag("suspend", "Suspend it too, so that the next highstate does not undo the rollback.")
 	Keep          = salt.Optional("keep", salt.TextList,
 		"Objects to leave as they are, each as `Secret/db` or `Secret/shop/db`.").RefusingNone()
+	Undo = salt.Optional("undo", note,
+		"Instead of `revision`, the `description` of a deploy to undo. If that made no revision, nothing is done.").RefusingNone()
 
 	// RollbackKeywords are those that both rollbacks have.
-	RollbackKeywords = salt.List(Keep, Suspend, SuspendReason, Description, MaxDeletions)
+	RollbackKeywords = salt.List(Undo, Keep, Suspend, SuspendReason, Description, MaxDeletions)
 )
 
 // The parameters that the functions of apps share with their states.

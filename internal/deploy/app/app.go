@@ -37,12 +37,12 @@ func (a App) Deploy(ctx context.Context, source Source) (deploy.Result, error) {
 }
 
 // Rollback deploys the set of a revision again, with that revision's settings.
-func (a App) Rollback(ctx context.Context, number int) (deploy.Result, error) {
+func (a App) Rollback(ctx context.Context, to deploy.RollbackTarget) (deploy.Result, error) {
 	record, err := a.ReadRecord(ctx)
 	if err != nil {
 		return deploy.Result{}, err
 	}
-	return a.Lifecycle().Rollback(ctx, record.Revisions, number)
+	return a.Lifecycle().Rollback(ctx, record.Revisions, to)
 }
 
 // Remove deletes an app or, with a filter, some of its objects. What holds data

@@ -70,12 +70,12 @@ func (r Release) Deploy(ctx context.Context, source Source) (deploy.Result, erro
 }
 
 // Rollback makes a new revision of an earlier one.
-func (r Release) Rollback(ctx context.Context, number int) (deploy.Result, error) {
+func (r Release) Rollback(ctx context.Context, to deploy.RollbackTarget) (deploy.Result, error) {
 	history, err := r.ReadHistory(ctx)
 	if err != nil {
 		return deploy.Result{}, err
 	}
-	return r.Lifecycle().Rollback(ctx, history.outcomes(), number)
+	return r.Lifecycle().Rollback(ctx, history.outcomes(), to)
 }
 
 // Remove deletes a release's objects, and then its history. What holds data and

@@ -59,7 +59,7 @@ func (h History) isInstalled() bool { return h != nil && !isUninstalled(h.Latest
 func (h History) outcomes() (outcomes deploy.History) {
 	for _, r := range h {
 		each := deploy.Revision{Number: r.Version, Outcome: deploy.Failed, Digest: digestOfNumber(r.Version)}
-		each.Time, each.Actor = r.Info.LastDeployed, ActorOf(r)
+		each.Time, each.Actor, each.Description = r.Info.LastDeployed, ActorOf(r), r.Info.Description
 		switch status := r.Info.Status; {
 		case status == common.StatusDeployed || status == common.StatusSuperseded:
 			each.Outcome = deploy.Succeeded

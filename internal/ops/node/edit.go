@@ -16,13 +16,6 @@ type Edit func(node object.Object) object.Object
 
 // Change makes an edit, and returns the Node before and after. If it needs no change, nothing is written.
 func Change(ctx context.Context, c *kube.Client, name string, edit Edit) (before, after object.Object, err error) {
-	return ChangeAs(ctx, c, name, owner.Update, edit)
-}
-
-// ChangeAs is Change with another field manager.
-func ChangeAs(
-	ctx context.Context, c *kube.Client, name, manager string, edit Edit,
-) (before, after object.Object, err error) {
 	ref := kube.Nodes.Ref("", name)
 	err = kube.RetryOnConflict(ctx, func() error {
 		if before, err = c.Require(ctx, kube.Nodes, ref); err != nil {
@@ -34,7 +27,7 @@ func ChangeAs(
 			return nil
 		}
 		patch.Set(before.Version(), "metadata", "resourceVersion")
-		after, err = c.Merge(ctx, kube.Nodes, ref, patch, manager)
+		after, err = c.Merge(ctx, kube.Nodes, ref, patch, owner.Update)
 		return kube.Explain(ref, "patch", err)
 	})
 	return before, after, err
@@ -59,7 +52,24 @@ func SetCordoned(cordoned bool) Edit {
 	}
 }
 
-// UncordonOwn uncordons a Node only if it was a field manager that cordoned it.
+// CordonAs cordons a Node under a field manager, unless it is cordoned already. It is an apply, since the
+// server records the manager of no other write to an object that has no managed fields.
+func CordonAs(ctx context.Context, c *kube.Client, name, manager string) error {
+	ref := kube.Nodes.Ref("", name)
+	return kube.RetryOnConflict(ctx, func() error {
+		live, err := c.Require(ctx, kube.Nodes, ref)
+		if err != nil || IsCordoned(live) {
+			return err
+		}
+		body := ref.Object()
+		body.Set(live.Version(), "metadata", "resourceVersion")
+		body.Set(true, "spec", "unschedulable")
+		_, err = c.Apply(ctx, kube.Nodes, body, kube.ApplyOptions{Manager: manager, Force: true})
+		return kube.Explain(ref, "cordon", err)
+	})
+}
+
+// UncordonOwn undoes CordonAs, and no other cordon.
 func UncordonOwn(manager string) Edit {
 	return func(node object.Object) object.Object {
 		if !slices.ContainsFunc(node.Items("metadata", "managedFields"), func(entry object.Object) bool {

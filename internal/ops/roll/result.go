@@ -1,8 +1,10 @@
 package roll
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -53,7 +55,13 @@ func (r *run) result() (result Result) {
 	for _, t := range r.targets {
 		result.Rows = append(result.Rows, r.rowOf(t))
 	}
-	return result
+	return result.byBatch()
+}
+
+// byBatch puts the Nodes that are in none last.
+func (r Result) byBatch() Result {
+	slices.SortStableFunc(r.Rows, func(a, b Row) int { return cmp.Compare(cmp.Or(a.Batch, math.MaxInt), cmp.Or(b.Batch, math.MaxInt)) })
+	return r
 }
 
 func (r *run) rowOf(t *target) Row {
@@ -121,7 +129,7 @@ func Predict(ctx context.Context, opts Options) (result Result, err error) {
 		}
 		result.Rows = append(result.Rows, row)
 	}
-	return result, r.checkRefusals()
+	return result.byBatch(), r.checkRefusals()
 }
 
 func (r *run) predictReboot(t *target) string {

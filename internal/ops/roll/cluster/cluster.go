@@ -181,23 +181,19 @@ func (s *server) countPods(ctx context.Context) (err error) {
 	return err
 }
 
-// edit writes as a field manager of this roll alone. That tells its cordon from anybody else's, even from one
-// that has replaced it.
-func (s *server) edit(ctx context.Context, edit node.Edit) error {
-	for _, name := range s.Nodes {
-		_, after, err := node.ChangeAs(ctx, s.client, name, s.manager(), edit)
-		if err != nil {
-			return err
-		}
-		s.reply.Nodes = append(s.reply.Nodes, node.Summarize(after))
-	}
-	return nil
-}
-
+// manager is a field manager of this roll alone. That tells its cordon from anybody else's, even from one that
+// has replaced it.
 func (s *server) manager() string { return Name + "-" + s.Roll }
 
+func (s *server) cordonNodes(ctx context.Context) (err error) {
+	for i := 0; i < len(s.Nodes) && err == nil; i++ {
+		err = node.CordonAs(ctx, s.client, s.Nodes[i], s.manager())
+	}
+	return err
+}
+
 func (s *server) cordon(ctx context.Context) (err error) {
-	if err := s.edit(ctx, node.SetCordoned(true)); err != nil {
+	if err := s.cordonNodes(ctx); err != nil {
 		return err
 	}
 	census := node.NewCensus(s.client)
@@ -208,12 +204,19 @@ func (s *server) cordon(ctx context.Context) (err error) {
 }
 
 func (s *server) uncordon(ctx context.Context) error {
-	return s.edit(ctx, node.UncordonOwn(s.manager()))
+	for _, name := range s.Nodes {
+		_, after, err := node.Change(ctx, s.client, name, node.UncordonOwn(s.manager()))
+		if err != nil {
+			return err
+		}
+		s.reply.Nodes = append(s.reply.Nodes, node.Summarize(after))
+	}
+	return nil
 }
 
 func (s *server) drain(ctx context.Context) error {
 	// Or the drain would cordon under another name, if somebody has uncordoned the Node.
-	if err := s.edit(ctx, node.SetCordoned(true)); err != nil {
+	if err := s.cordonNodes(ctx); err != nil {
 		return err
 	}
 	s.Drain.Timeout = drainTime

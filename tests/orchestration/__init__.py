@@ -1,0 +1,1 @@
+"""Tests that need clusters and a master of their own. `make orchestration` runs them."""

@@ -162,7 +162,10 @@ def older(session: nox.Session, salt: str) -> None:
     """Run the tests on a Salt that has no resources."""
     install_groups(session, "test", salt=salt)
     install_wheel(session)
-    selection = ("--override-ini=norecursedirs=compare orchestration", "--ignore-glob=tests/test_resource*")
+    selection = (
+        "--override-ini=norecursedirs=compare orchestration",
+        "--ignore-glob=tests/test_resource*",
+    )
     run_pytest(session, *selection)
 
 

@@ -1,11 +1,13 @@
 package modules
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,7 +88,7 @@ A timeout of 0 is no limit.`,
 	Effect:    salt.Previewable,
 	Redaction: salt.ByField,
 	Run: withRoll(func(ctx context.Context, call *salt.Call, jobs *master.Jobs, opts roll.Options) (any, error) {
-		if err := checkRollArguments(call); err != nil {
+		if err := cmp.Or(checkCallingState(call), checkRollArguments(call)); err != nil {
 			return nil, salt.Invalid(err)
 		}
 		addRollArguments(call, jobs, &opts)
@@ -146,6 +148,17 @@ func withRoll(run func(context.Context, *salt.Call, *master.Jobs, roll.Options) 
 		opts.Report = func(e roll.Event) { reportRoll(call, e) }
 		return run(ctx, call, jobs, opts)
 	}
+}
+
+// checkCallingState refuses where Salt may have dropped an argument. The roll would succeed with no work, or
+// with that of another environment.
+func checkCallingState(call *salt.Call) error {
+	names, err := salt.As[[]any](call.Ask("calling_state"))
+	has := func(name string) bool { return slices.Contains(names, any(name)) }
+	if has(rollSaltenv.Name) || len(names) > 0 && !has(rollStates.Name) && !has(rollKwargs.Name) {
+		return errors.New("the state salt.runner does not pass on 'fun' or 'saltenv', so put all arguments of this roll under 'kwarg'")
+	}
+	return err
 }
 
 func checkRollArguments(call *salt.Call) error {

@@ -29,7 +29,13 @@ class Trees:
         """Make what belongs to others."""
         node = make("v1", "Node", self.ns, {"labels": {"x/a": "1"}, "annotations": {"x/a": "1"}})
         drained = make("v1", "Node", f"{self.ns}-drained")
-        others = [node, drained, deployment("theirs"), configmap("theirs"), secret("theirs", key="value")]
+        others = [
+            node,
+            drained,
+            deployment("theirs"),
+            configmap("theirs"),
+            secret("theirs", key="value"),
+        ]
         for each in others:
             self.cluster.kubectl("create", "-n", self.ns, "-f-", stdin=each)
         self.cluster.wait_for_account(self.ns)

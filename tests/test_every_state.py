@@ -13,7 +13,7 @@ def test_the_trees_have_every_state(minion, cluster):
     trees = Trees(minion, cluster, "none")
     used = {function for tree in (trees.making, trees.undoing) for function, _ in tree.values()}
     declared = minion.call("sys.list_state_functions", "kubernetes")
-    # The tests of listen, in test_requisites.py, go through mod_watch, and test_help.py runs node_ready.
+    # test_requisites.py runs mod_watch, through listen, and test_help.py runs node_ready.
     assert {f"kubernetes.{name}" for name in (*used, "mod_watch", "node_ready")} == set(declared)
 
 

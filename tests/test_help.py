@@ -133,7 +133,9 @@ def test_each_state_previews_and_applies(minion, ns, here, needs_node):
     )
     # A manifest state refuses an app's object, so what is present must be absent before the next.
     for name in sorted(examples, key=lambda name: name.replace("_present", "_0")):
-        text = here(examples[name].replace("worker-1", NAME) if "node_ready" in name else examples[name])
+        text = here(
+            examples[name].replace("worker-1", NAME) if "node_ready" in name else examples[name]
+        )
         if "namespace:" not in text:
             text = re.sub(
                 r"( +)- (source|data|kind: Deployment)", rf"\1- namespace: {ns}\n\g<0>", text

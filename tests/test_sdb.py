@@ -60,7 +60,10 @@ def test_address_gives_its_value(minion, address, value):
     ("address", "message"),
     [
         (f"k8s/{NS}/secret/other/password", f"Secret {NS}/other not found"),
-        (f"k8s/{NS}/secret/db/pasword", "has no key 'pasword'; it has .hidden, binary, empty, pass"),
+        (
+            f"k8s/{NS}/secret/db/pasword",
+            "has no key 'pasword'; it has .hidden, binary, empty, pass",
+        ),
         (f"k8s/{NS}/svc/web/.status.loadBalancer.ingress[*].ip", "matches nothing in Service"),
         (f"k8s/{NS}/secret/db", "must be sdb://PROFILE/NAMESPACE/KIND/NAME/KEY"),
         ("k8s/None/secret/db/password", "no part empty or None"),
@@ -86,7 +89,7 @@ def test_driver_does_not_write(minion):
     "contents",
     [
         "{{ salt['sdb.get']('ADDRESS') | json }}",
-        "{{ salt['config.get']('missing', 'ADDRESS') | json }}",
+        "{{ salt['config.get']('address') | json }}",
         "__slot__:salt:sdb.get(ADDRESS)",
     ],
 )
@@ -95,12 +98,12 @@ def test_file_gets_the_value_or_stays_as_it_is(minion, tmp_path, contents):
     text = f"{path}:\n  file.managed:\n    - contents: {contents}\n"
 
     def apply(key):
-        minion.write("file.sls", text.replace("ADDRESS", f"sdb://k8s/{NS}/secret/db/{key}"))
-        return minion.salt_call("state.apply", "file")
+        address = f"sdb://k8s/{NS}/secret/db/{key}"
+        minion.write("file.sls", text.replace("ADDRESS", address))
+        return minion.salt_call("state.apply", "file", f"pillar={{address: '{address}'}}")
 
     assert (apply("password").returncode, path.read_text()) == (0, "0123\n")
     failed = apply("pasword")
-    print(failed.stdout, failed.stderr)
     assert (failed.returncode != 0, path.read_text()) == (True, "0123\n")
     assert "has no key 'pasword'" in failed.stdout + failed.stderr
 

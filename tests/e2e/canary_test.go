@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/redact"
@@ -300,7 +301,10 @@ func (c *canaryTest) answerAny(callback string, arguments L) (any, error) {
 	switch {
 	case callback == "is_outdated":
 		return true, nil
-	case slices.Contains([]string{"installation", "resources", "options_set", "publish"}, callback),
+	case callback == "returns":
+		time.Sleep(10 * time.Millisecond) // as the master does, when there is none
+		return L{}, nil
+	case slices.Contains([]string{"installation", "resources", "options_set", "publish", "new_jid", "calling_state"}, callback),
 		callback == "salt" && arguments[0] == "config.get":
 		return M{}, nil
 	}

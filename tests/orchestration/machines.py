@@ -46,7 +46,11 @@ class Machine:
             self.boot_id.write_text(str(uuid.uuid4()))
             self.machine_id = uuid.uuid4().hex
             cluster.ask("POST", "/api/v1/nodes", make("v1", "Node", name))
-            cluster.ask("POST", LEASES, make("coordination.k8s.io/v1", "Lease", name, spec={"renewTime": _now()}))
+            cluster.ask(
+                "POST",
+                LEASES,
+                make("coordination.k8s.io/v1", "Lease", name, spec={"renewTime": _now()}),
+            )
             self._report()
 
     @property

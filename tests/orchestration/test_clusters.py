@@ -25,7 +25,9 @@ def examples(page):
 def by_alias():
     with contextlib.ExitStack() as stack:
         options = {"with_node": False, "is_thrifty": True, "with_controllers": False}
-        started = {name: stack.enter_context(clusters.start(**options)) for name in ("canary", "eu")}
+        started = {
+            name: stack.enter_context(clusters.start(**options)) for name in ("canary", "eu")
+        }
         for each in started.values():
             each.create_namespace("shop")
         yield started

@@ -44,6 +44,7 @@ def salt(cluster, machines, tmp_path_factory):
     files = tmp_path_factory.mktemp("files")
     (files / "upgrade.sls").write_text(UPGRADE)
     (files / "well.sls").write_text(CHECK)
+    (files / "orchestration.sls").write_text("roll: {salt.runner: {{ pillar.roll | json }} }")
     options = {
         "minions": {name: each.settings for name, each in machines.items()},
         "launchers": {name: each.launcher for name, each in machines.items()},
@@ -72,7 +73,13 @@ def salt(cluster, machines, tmp_path_factory):
 
 
 def command(version, *more):
-    return ("kubernetes.roll_nodes", "worker*", "sls=upgrade", f"pillar={{version: {version}}}", *more)
+    return (
+        "kubernetes.roll_nodes",
+        "worker*",
+        "sls=upgrade",
+        f"pillar={{version: {version}}}",
+        *more,
+    )
 
 
 def roll(salt, *arguments):
@@ -98,7 +105,9 @@ def column(output, name):
 
 
 def cordoned(cluster):
-    return [name for name in NODES.values() if cluster.get("node", name)["spec"].get("unschedulable")]
+    return [
+        name for name in NODES.values() if cluster.get("node", name)["spec"].get("unschedulable")
+    ]
 
 
 def runs(machine, version):
@@ -107,7 +116,12 @@ def runs(machine, version):
 
 
 def test_preview_shows_order_pods_blockers_and_states(salt, cluster, machines):
-    cluster.kubectl("create", "-f-", stdin=pod("bare", nodeName="worker2") | {"metadata": {"name": "bare", "labels": {"app": "bare"}}})
+    cluster.kubectl(
+        "create",
+        "-f-",
+        stdin=pod("bare", nodeName="worker2")
+        | {"metadata": {"name": "bare", "labels": {"app": "bare"}}},
+    )
     cluster.kubectl("patch", "pdb/web", "--type=merge", "-p", '{"spec": {"minAvailable": 4}}')
     done = roll(salt, *command(1, f"via={VIA}", "batch=2", "test=True"))
     refused = roll(salt, *command(1, f"via={VIA}"))
@@ -171,7 +185,11 @@ def test_machines_with_nothing_to_do_are_not_drained(salt, cluster):
 
 
 def test_failure_stops_the_roll_and_the_same_command_goes_on(salt, cluster, machines):
-    arguments = ("kubernetes.roll_nodes", "worker[23]", *command(4, "reboot=never", "check=well")[2:])
+    arguments = (
+        "kubernetes.roll_nodes",
+        "worker[23]",
+        *command(4, "reboot=never", "check=well")[2:],
+    )
     second, third = machines["worker2"], machines["worker3"]
     cluster.kubectl("cordon", "worker3")
     (second.folder / "broken").touch()
@@ -202,15 +220,16 @@ def test_failure_stops_the_roll_and_the_same_command_goes_on(salt, cluster, mach
 
 def test_orchestration_fails_with_its_roll_which_can_be_abandoned(salt, cluster):
     def orchestrate(**arguments):
-        given = [{"name": "kubernetes.roll_nodes"}, *({k: v} for k, v in arguments.items())]
-        high = json.dumps({"roll": {"salt": ["runner", *given]}})
-        return roll(salt, "state.orchestrate_high", high, "--out=json")
+        given = {"name": "kubernetes.roll_nodes", "tgt": "worker2", "reboot": "never", **arguments}
+        pillar = json.dumps({"roll": [dict([each]) for each in given.items()]})
+        done = roll(salt, "state.orchestrate", "orchestration", f"pillar={pillar}")
+        return done.returncode, done.stdout
 
-    def result(**arguments):
-        (returned,) = json.loads(orchestrate(tgt="worker2", reboot="never", **arguments).stdout).values()
-        return returned["result"]
-
-    assert (result(fun="test.true"), result(fun="cmd.run", kwarg={"cmd": "exit 3"})) == (True, False)
+    for dropped in ({"fun": "test.true", "reboot": "always"}, {"sls": "well", "saltenv": "base"}):
+        status, output = orchestrate(**dropped)
+        assert (status, "under 'kwarg'" in output) == (1, True)
+    assert orchestrate(kwarg={"fun": "test.true"})[0] == 0
+    assert orchestrate(kwarg={"fun": "cmd.run", "kwarg": {"cmd": "exit 3"}})[0] == 1
     assert cordoned(cluster) == ["worker2"]
     abandoned = json.loads(roll(salt, "kubernetes.abandon_roll", "--out=json").stdout)
     assert (abandoned["left_cordoned"], cordoned(cluster)) == (["worker2"], ["worker2"])

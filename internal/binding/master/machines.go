@@ -239,7 +239,7 @@ func (m Machines) readWork(id string, r Return, err error) (changes int, _ error
 	case m.States != nil:
 		changes, err = readRun(r)
 	case r.Retcode != 0 || r.Value == false:
-		err = fmt.Errorf("%s has failed: %s", m.Function, textOf(r.Value))
+		err = fmt.Errorf("%s has failed: %s", m.Function, cmp.Or(textOf(r.Value), fmt.Sprint("its retcode is ", r.Retcode)))
 	default:
 		changes = 1
 	}

@@ -146,7 +146,7 @@ func (n nodeRun) event(step Step) Event { return Event{Step: step, Node: n.Name,
 func (n nodeRun) report(step Step, text string) { n.Report(Event{step, n.Name, n.minion, text}) }
 
 func (n nodeRun) send(ctx context.Context, operation cluster.Operation) (cluster.Reply, error) {
-	return n.ask(ctx, cluster.Request{Operation: operation, Nodes: []string{n.Name}, Drain: n.Options.Drain})
+	return n.ask(ctx, cluster.Request{Operation: operation, Nodes: []string{n.Name}, Drain: n.Drain})
 }
 
 func (n nodeRun) health(ctx context.Context) (node.Health, error) {

@@ -37,7 +37,7 @@ class Host:
     def settings(self, prefix: str, config_only: bool) -> dict[str, Any]:
         """As config.option with a wildcard, which fails on any key that is not text."""
         places = [self._dunders["__opts__"]]
-        # While a master renders pillar, the grains are a minion's, and so may be some of the pillar.
+        # While a master renders pillar, the grains are a minion's, as may be the pillar.
         if not config_only and places[0].get("__role") != "master":
             pillar = self._dunders["__pillar__"]
             places += [self._dunders["__grains__"], pillar, pillar.get("master")]

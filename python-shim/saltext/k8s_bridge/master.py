@@ -11,6 +11,7 @@ import time
 from typing import Any
 
 import salt.client
+import salt.loader.context
 import salt.utils.event
 import salt.utils.jid
 
@@ -33,6 +34,13 @@ class MasterHost(Host):
         self._bus.destroy()
         if "_client" in vars(self):
             self._client.destroy()
+
+    def calling_state(self) -> list[str]:
+        """Return the names of the arguments of the salt.runner state that has made this call."""
+        execution = getattr(salt.loader.context.loader_ctxvar.get(None), "parent_loader", None)
+        states = getattr(execution, "parent_loader", None)
+        low = getattr(states, "inject_globals", {}).get("__low__", {})
+        return list(low) if (low.get("state"), low.get("fun")) == ("salt", "runner") else []
 
     def new_jid(self) -> Any:
         return salt.utils.jid.gen_jid(self._opts)

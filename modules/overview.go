@@ -168,8 +168,10 @@ func overviewOfAllClusters(ctx context.Context, call *salt.Call) (all []python.M
 
 var (
 	runnerTarget     = salt.Optional("tgt", salt.Any, "The minions to ask.").WithDefault("*").RefusingNone()
-	runnerTargetType = salt.Optional("tgt_type", salt.Name, "How to read `tgt`, as for any job.").WithDefault("glob")
-	runnerTimeout    = salt.Optional("timeout", salt.Count, "The seconds after which a minion that is not at work counts as silent.")
+	runnerTargetType = salt.Optional("tgt_type", salt.OneOf(
+		"glob", "pcre", "list", "grain", "grain_pcre", "pillar", "pillar_pcre", "nodegroup", "range", "compound", "ipcidr",
+	), "How to read `tgt`, as for any job.").WithDefault("glob")
+	runnerTimeout = salt.Optional("timeout", salt.Count, "The seconds after which a minion that is not at work counts as silent.")
 )
 
 var overviewRunner = salt.Function{

@@ -145,6 +145,7 @@ func withRoll(run func(context.Context, *salt.Call, *master.Jobs, roll.Options) 
 			kwargs[salt.DryRun.Name] = call.DryRun
 			opts.Cluster = master.Via(jobs, opts.Via, kwargs)
 		}
+		opts.AbandonCommand = "salt-run " + commandOf("kubernetes.abandon_roll", argumentsOf(call, rollVia, connection.Choosers))
 		opts.Report = func(e roll.Event) { reportRoll(call, e) }
 		return run(ctx, call, jobs, opts)
 	}
@@ -198,7 +199,7 @@ func addRollArguments(call *salt.Call, jobs *master.Jobs, opts *roll.Options) {
 	// All other arguments may change when a roll is resumed.
 	shown := argumentsOf(call, rollTarget, runnerTargetType, rollStates, rollFunction, rollSaltenv, rollPillarenv, rollReboot)
 	identity, _ := json.Marshal(python.Plain(append(argumentsOf(call, rollArgs, rollKwargs, rollPillar), shown...)))
-	opts.Identity, opts.Command = string(identity), commandOf(shown)
+	opts.Identity, opts.Command = string(identity), commandOf("kubernetes.roll_nodes", shown)
 }
 
 // argumentsOf returns those that have a value.
@@ -211,8 +212,8 @@ func argumentsOf(call *salt.Call, params ...salt.Listable) (given python.Map) {
 	return given
 }
 
-func commandOf(arguments python.Map) string {
-	words := []string{"kubernetes.roll_nodes"}
+func commandOf(runner string, arguments python.Map) string {
+	words := []string{runner}
 	for name, value := range arguments.All() {
 		if names, isList := value.([]string); isList {
 			value = strings.Join(names, ",")

@@ -48,7 +48,7 @@ forbids is retried until the timeout. A preview asks the server about each evict
 }
 
 var oldBootID = salt.Optional("old_boot_id", salt.Name,
-	"The Node's boot ID before a reboot. The state then also waits for another.").RefusingNone()
+	"The Node's boot ID before a reboot. Without it, the state may pass before the machine has gone down.").RefusingNone()
 
 var nodeReady = salt.Function{
 	Name: "kubernetes.node_ready",

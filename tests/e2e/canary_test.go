@@ -304,7 +304,8 @@ func (c *canaryTest) answerAny(callback string, arguments L) (any, error) {
 	case callback == "returns":
 		time.Sleep(10 * time.Millisecond) // as the master does, when there is none
 		return L{}, nil
-	case slices.Contains([]string{"installation", "resources", "options_set", "publish", "new_jid", "calling_state"}, callback),
+	case slices.Contains([]string{"installation", "resources", "options_set", "publish", "new_jid"}, callback),
+		callback == "calling_state", callback == "unknown_minions",
 		callback == "salt" && arguments[0] == "config.get":
 		return M{}, nil
 	}

@@ -61,6 +61,13 @@ func TestRequestsOfARoll(t *testing.T) {
 			}
 		},
 		"only its own cordon is undone": func() { checkCordons(one, nodes) },
+		"a dead kubelet is not awaited": func() {
+			e.place(pod("stuck", M{"terminationGracePeriodSeconds": 1}))
+			e.equal(one.send("drain", nodes, M{"drain": M{"Force": true}})["pending"], nil)
+			e.differs(e.live("pod", "stuck").At("metadata.deletionTimestamp"), nil)
+			e.api("DELETE", e.pathOf("pod", "stuck")+"?gracePeriodSeconds=0", nil)
+			one.send("uncordon", nodes)
+		},
 		"kured's lock":                  func() { checkKured(one) },
 		"evicted workloads are awaited": func() { checkWorkloads(one, nodes) },
 	} {

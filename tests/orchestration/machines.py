@@ -77,6 +77,8 @@ class Machine:
                 self._run_pods()
 
     def _reboot(self, site):
+        if not self.orders.read_text().endswith("now\n"):
+            time.sleep(3)
         self.pods_at_reboots.append({pod["metadata"]["labels"]["app"] for pod in self.pods()})
         site.kill(self.name)
         self.boot_id.write_text(str(uuid.uuid4()))

@@ -2,23 +2,16 @@
 
 import contextlib
 import json
-import re
 
 import pytest
 
 from tests.harness import cluster as clusters
 from tests.harness import site
-from tests.harness.programs import ROOT
 from tests.harness.site import MINION
 from tests.objects import configmap, secret, unready
+from tests.orchestration.manual import examples
 
 PASSWORD = "p'\"ss: {word}\n"
-
-
-def examples(page):
-    """Return the files that a page shows, by the name in the comment that each starts with."""
-    text = (ROOT / "docs/topics" / page).read_text()
-    return dict(re.findall(r"^```\w+\n# /srv/(\S+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE))
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +93,8 @@ def test_master_reads_a_secret_into_pillar_or_fails_the_run(salt, by_alias, root
 
     by_alias["canary"].kubectl("delete", "-n", "shop", "secret/db")
     status, returned = salt.job(MINION, "state.apply", "database")
-    print(returned)
     assert (status != 0, "Pillar failed to render" in str(returned)) == (True, True)
     assert "Secret shop/db not found" in salt.log("master")
     assert (tmp_path / "db-password").read_text() == PASSWORD
+    asked = salt.run("salt-run", "master", "sdb.get", "sdb://k8s/shop/secret/db/password")
+    assert (asked.returncode, asked.stdout, "shop/db not found" in asked.stderr) == (1, "", True)

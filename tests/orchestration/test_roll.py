@@ -13,6 +13,7 @@ from tests.harness import site
 from tests.harness.processes import wait_until
 from tests.objects import make, pod, workload
 from tests.orchestration.machines import NODES, Machine, counting_ready_pods, running
+from tests.orchestration.manual import examples
 
 VIA, BUDGET = "worker3", 3
 UPGRADE = """
@@ -43,6 +44,7 @@ def machines(cluster, tmp_path_factory):
 def salt(cluster, machines, tmp_path_factory):
     files = tmp_path_factory.mktemp("files")
     (files / "upgrade.sls").write_text(UPGRADE)
+    (files / "reboot.sls").write_text(examples("nodes.md")["salt/reboot.sls"])
     (files / "well.sls").write_text(CHECK)
     (files / "orchestration.sls").write_text("roll: {salt.runner: {{ pillar.roll | json }} }")
     options = {
@@ -161,6 +163,7 @@ def test_roll_outlasts_a_kill_at_every_step_and_keeps_the_budget(salt, cluster, 
             runner.communicate()
         other = roll(salt, *command(3, f"via={VIA}"))
         assert "another roll is unfinished, and has not brought back worker2" in other.stdout
+        assert f"`salt-run kubernetes.abandon_roll via={VIA}`" in other.stdout
         wait_until((machines["worker2"].folder / "version").exists, "the upgrade to end")
         salt.start_again("master")
         for name in NODES:
@@ -195,9 +198,9 @@ def test_failure_stops_the_roll_and_the_same_command_goes_on(salt, cluster, mach
     (second.folder / "broken").touch()
     with buses.of(salt) as bus:
         done = roll(salt, *arguments)
-        assert "'upgrade' (cmd.run) has failed" in bus.wait_for("roll/failed/worker2")["message"]
+        assert bus.wait_for("roll/failed/worker2")["message"] == "failed at the step 'apply'"
     assert (done.returncode, column(done.stdout, "outcome")) == (1, ["failed", "not begun"])
-    assert "at the step 'apply' of Node worker2" in done.stdout
+    assert "'apply' of Node worker2 (minion 'worker2'): the state 'upgrade'" in done.stdout
     assert (cordoned(cluster), runs(third, 4)) == (["worker2", "worker3"], 0)
 
     (second.folder / "broken").rename(second.folder / "unwell")
@@ -216,6 +219,30 @@ def test_failure_stops_the_roll_and_the_same_command_goes_on(salt, cluster, mach
     assert table(output)["worker3"]["remark"] == "stays cordoned, as somebody else left it"
     assert (runs(second, 4), runs(third, 4)) == (2, 1)
     cluster.kubectl("uncordon", "worker3")
+
+
+def test_roll_waits_for_a_busy_minion_and_can_be_interrupted(salt, machines):
+    hold = machines["worker2"].folder / "hold"
+    arguments = ("kubernetes.roll_nodes", "worker2", *command(5, "reboot=never")[2:])
+    script = f"touch {hold}; while [ -e {hold} ]; do sleep 0.1; done"
+    salt.run("salt", "master", "--async", "worker2", "state.single", "cmd.run", f"name='{script}'")
+    wait_until(hold.exists, "the other state run")
+    runner = salt.start_runner(*arguments)
+    assert "waiting: another state run is under way on worker2" in runner.stderr.readline()
+    os.killpg(runner.pid, signal.SIGINT)
+    output = "".join(runner.communicate())
+    assert (runner.returncode, "interrupted" in output, "Traceback" in output) == (1, True, False)
+    hold.unlink()
+    assert (roll(salt, *arguments).returncode, runs(machines["worker2"], 5)) == (0, 1)
+
+
+def test_orchestration_of_the_manual_uncordons_only_after_the_reboot(salt, cluster, machines):
+    machine = machines["worker2"]
+    before = machine.boot_id.read_text()
+    done = roll(salt, "state.orchestrate", "reboot", "pillar={node: worker2}")
+    assert (done.returncode, cordoned(cluster), machine.pods_at_reboots[-1]) == (0, [], {"agent"})
+    assert machine.boot_id.read_text() != before
+    salt.wait_for_answer("worker2")
 
 
 def test_orchestration_fails_with_its_roll_which_can_be_abandoned(salt, cluster):
@@ -248,6 +275,9 @@ def test_orchestration_fails_with_its_roll_which_can_be_abandoned(salt, cluster)
         ("worker2 reboot_if=nonsense", "cannot tell whether it needs a reboot"),
         ("worker2 via=nobody", "the master has no minion 'nobody'"),
         ("worker2 via=worker3 cluster=other", "Unknown kubernetes cluster alias 'other'"),
+        ("worker2,wroker3 tgt_type=list", "lists minions that the master does not have: wroker3"),
+        ("L@worker2,wroker3 compound", "lists minions that the master does not have: wroker3"),
+        ("worker2 test", "'tgt_type' must be one of"),
         ("worker2 batch=0", "'batch' must be a whole number from 1"),
         ("worker2 sls=None", "'sls' must not be None"),
     ],

@@ -42,7 +42,7 @@ type Return struct {
 }
 
 var (
-	errLost       = errors.New("is not running the job, and its result has not reached the master")
+	errLost       = errors.New("is not running the job, and has sent no result; was it restarted?")
 	errMasterDown = errors.New("the master does not take jobs")
 )
 

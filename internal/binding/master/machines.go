@@ -49,6 +49,9 @@ var nameGrains = []string{"nodename", "fqdn", "host"}
 
 // Find asks for the grains and the boot ID.
 func (m Machines) Find(ctx context.Context) (machines []roll.Machine, err error) {
+	if unknown, err := salt.As[[]any](m.Jobs.call.Ask("unknown_minions", m.Target, m.TargetType)); len(unknown) > 0 || err != nil {
+		return nil, cmp.Or(err, fmt.Errorf("the target lists minions that the master does not have: %s", textOf(unknown)))
+	}
 	grains := append([]string{"machine_id"}, nameGrains...)
 	if m.Grain != "" {
 		grains = []string{m.Grain}
@@ -119,9 +122,9 @@ func isOutage(err error) bool {
 	return errors.Is(err, roll.ErrSilent) || errors.Is(err, errLost) || errors.Is(err, errMasterDown)
 }
 
-// stateJob waits its turn behind a state run that is under way. It sets test, which a minion's config may have too.
+// stateJob sets test and queue, which a minion's config may have too.
 func (m Machines) stateJob(minions []string, function string, states []string, isTest bool) Job {
-	kwargs := map[string]any{"mods": strings.Join(states, ","), "test": isTest, "queue": true}
+	kwargs := map[string]any{"mods": strings.Join(states, ","), "test": isTest, "queue": false}
 	maps.Copy(kwargs, m.StateOptions)
 	return On(minions, function, kwargs)
 }
@@ -173,7 +176,7 @@ func (m Machines) readFunctions(r Return, preview *roll.Preview) error {
 
 func readCheck(r Return, _ *roll.Preview) error {
 	if states, isMap := r.Value.(python.Map); !isMap {
-		return fmt.Errorf("the check cannot run: %s", textOf(r.Value))
+		return whyNotRun("the check", r)
 	} else if len(states) == 0 {
 		return errors.New("the check has no states, so it could never fail")
 	}
@@ -210,7 +213,7 @@ func commandFailure(r Return) string {
 // NewJob returns one of Salt's job IDs.
 func (m Machines) NewJob() (string, error) { return m.Jobs.NewID() }
 
-// Apply outlasts any silence, since an upgrade may well restart the minion.
+// Apply outlasts any silence, since an upgrade may well stop the minion or its network for a while.
 func (m Machines) Apply(ctx context.Context, minion, id string) (changes int, err error) {
 	job := m.stateJob([]string{minion}, "state.apply", m.States, false)
 	if m.States == nil {
@@ -251,8 +254,8 @@ func (m Machines) readWork(id string, r Return, err error) (changes int, _ error
 
 // Reboot takes a command that was killed, or has not answered, for one that has worked.
 func (m Machines) Reboot(ctx context.Context, minion string) error {
-	const brief, killed = 3 * time.Second, 128
-	limited, cancel := context.WithTimeoutCause(ctx, brief, roll.ErrSilent)
+	const killed = 128
+	limited, cancel := context.WithTimeoutCause(ctx, time.Minute, roll.ErrSilent)
 	defer cancel()
 	switch r, err := m.Jobs.RunOne(limited, On([]string{minion}, "system.reboot", nil)); {
 	case errors.Is(err, roll.ErrSilent) || errors.Is(err, errLost):

@@ -32,6 +32,7 @@ func TestStateRunSucceedsOnlyIfEachStateHas(t *testing.T) {
 		{fmt.Sprintf(state, "null", "{}"), 0, 0, 1, "the state 'up' (cmd.run) has failed: no space"},
 		{fmt.Sprintf(state, "true", "{}"), 2, 0, 0, "the state run has failed"},
 		{`["Rendering failed", "line 2"]`, 0, 0, 0, "the states cannot run: Rendering failed; line 2"},
+		{`["The function \"state.apply\" is running as PID 7"]`, 1, 0, 0, "another state run is under way"},
 		{`"VALUE_TRIMMED"`, 0, 0, 0, "the states cannot run: VALUE_TRIMMED"},
 		{`{"a": "VALUE_TRIMMED"}`, 0, 0, 0, "the states have returned no result that can be read"},
 	} {

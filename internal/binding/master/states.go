@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/ops/roll"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
@@ -23,7 +25,7 @@ type stateRun struct {
 func readStates(r Return) (run stateRun, err error) {
 	states, isMap := r.Value.(python.Map)
 	if !isMap {
-		return run, fmt.Errorf("the states cannot run: %s", textOf(r.Value))
+		return run, whyNotRun("the states", r)
 	}
 	for key, value := range states.All() {
 		state, _ := value.(python.Map)
@@ -42,6 +44,16 @@ func readStates(r Return) (run stateRun, err error) {
 		}
 	}
 	return run, nil
+}
+
+// conflict is all that tells Salt's refusal of a second state run from a file that does not render.
+var conflict = regexp.MustCompile(`^The function "[\w.]+" is running as PID `)
+
+func whyNotRun(what string, r Return) error {
+	if conflict.MatchString(textOf(r.Value)) {
+		return roll.ErrBusy
+	}
+	return fmt.Errorf("%s cannot run: %s", what, textOf(r.Value))
 }
 
 func describeFailure(key string, state python.Map) string {

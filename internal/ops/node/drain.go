@@ -25,6 +25,8 @@ import (
 // DrainOptions mean what kubectl's flags of the same names do.
 type DrainOptions struct {
 	IgnoreDaemonSets, DeleteEmptyDirData, DisableEviction, Force bool
+	// SkipOverdue leaves out the Pods whose grace period is over, which only a kubelet would remove.
+	SkipOverdue bool
 	// GracePeriod is in seconds; nil leaves it to each Pod.
 	GracePeriod *int64
 	// Timeout is unlimited if 0.
@@ -107,7 +109,7 @@ func newHelper(ctx context.Context, c *kube.Client, opts DrainOptions) (drain.He
 		IgnoreAllDaemonSets: opts.IgnoreDaemonSets, DeleteEmptyDirData: opts.DeleteEmptyDirData,
 		DisableEviction: opts.DisableEviction, Force: opts.Force,
 		GracePeriodSeconds: int(ptr.Deref(opts.GracePeriod, -1)), Timeout: opts.Timeout,
-		EvictErrorRetryDelay: time.Second,
+		EvictErrorRetryDelay: time.Second, SkipWaitForDeleteTimeoutSeconds: map[bool]int{true: 1}[opts.SkipOverdue],
 	}, err
 }
 

@@ -26,7 +26,7 @@ func (r *run) checkNotRunning(stored cluster.Stored) error {
 	if stored.Holder == "" {
 		return nil
 	}
-	record, _ := parseRecord(stored.Record) // whoever goes on reports a damaged one
+	record, _ := r.parseRecord(stored.Record) // whoever goes on reports a damaged one
 	running := fmt.Sprintf("another roll is running since %s, as: %s", record.Started.Format(time.RFC3339), record.Command)
 	switch isRunning, isKnown := r.Process.IsRunning(stored.Holder); {
 	case isRunning:
@@ -96,7 +96,7 @@ func (r *run) stop(ctx context.Context) string {
 	first := cluster.Request{Operation: cluster.UnlockKured}
 	if names != nil {
 		advice = fmt.Sprintf("Left cordoned: %s. Mend the cause, and run the same command again to go on from there; "+
-			"or give up with `salt-run kubernetes.abandon_roll`", strings.Join(names, ", "))
+			"or give up with `%s`", strings.Join(names, ", "), r.AbandonCommand)
 		first = cluster.Request{Operation: cluster.Cordon, Nodes: names}
 	}
 	last := r.withRecord(cluster.Unlock)
@@ -117,7 +117,7 @@ func Abandon(ctx context.Context, opts Options, isDryRun bool) (command string, 
 	if err := r.takeFirstSurvey(ctx); err != nil || r.survey.Stored.Version == "" {
 		return "", nil, err
 	}
-	if r.record, err = parseRecord(r.survey.Stored.Record); err != nil {
+	if r.record, err = r.parseRecord(r.survey.Stored.Record); err != nil {
 		r.record = newRecord(Options{Command: "a roll whose record cannot be read"})
 	}
 	if err = nil; !isDryRun {

@@ -47,11 +47,11 @@ func nodeOf(m Machine, nodes []node.Summary, earlier string) (node.Summary, erro
 	case m.IsSilent:
 		return node.Summary{}, ErrSilent
 	case len(byBoth) == 1:
-		return byBoth[0], whyAnotherMachine(m, byBoth[0])
+		return byBoth[0], whyAnotherMachine(m, byBoth[0], nodes)
 	case len(byID) == 1 && (len(byName) == 0 || byID[0].BootID != "" && byID[0].BootID == m.BootID):
-		return byID[0], whyAnotherMachine(m, byID[0])
+		return byID[0], whyAnotherMachine(m, byID[0], nodes)
 	case len(byID) == 0 && len(byName) == 1:
-		return byName[0], whyAnotherMachine(m, byName[0])
+		return byName[0], whyAnotherMachine(m, byName[0], nodes)
 	case len(byID)+len(byName) > 0:
 		return node.Summary{}, fmt.Errorf("is ambiguous: its machine ID is that of %s, and its name that of %s", listOf(byID), listOf(byName))
 	case len(m.Names) == 0:
@@ -63,11 +63,16 @@ func nodeOf(m Machine, nodes []node.Summary, earlier string) (node.Summary, erro
 	}
 }
 
-// whyAnotherMachine guards against a clone, and against a Node of the same name in another cluster. A kubelet
-// in a container may have a machine ID of its own, but it has the boot ID of its host.
-func whyAnotherMachine(m Machine, n node.Summary) error {
-	isComparable := len(m.BootID) == len(n.BootID) && !n.IsDown() // not every system has Linux's form
-	if m.IsNamed || !isComparable || m.BootID == n.BootID {
+// whyAnotherMachine guards against a clone, a wrong grain, and a Node of the same name in another cluster. A
+// kubelet in a container may have a machine ID of its own, but it has the boot ID of its host.
+func whyAnotherMachine(m Machine, n node.Summary, nodes []node.Summary) error {
+	if m.BootID == "" || m.BootID == n.BootID {
+		return nil
+	}
+	if own := matching(nodes, func(other node.Summary) bool { return other.BootID == m.BootID }); len(own) > 0 {
+		return fmt.Errorf("would pair with Node %s, but has the boot ID of %s", n.Name, listOf(own))
+	}
+	if len(m.BootID) != len(n.BootID) || n.IsDown() { // not every system has Linux's form
 		return nil
 	}
 	return fmt.Errorf("would pair with Node %s, whose boot ID is that of another machine; is this the right cluster?", n.Name)

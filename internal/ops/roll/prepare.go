@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -13,8 +14,13 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/wait"
 )
 
-// forecastsAtOnce keeps a reply well below the size at which Salt cuts an event.
-const forecastsAtOnce = 25
+const (
+	// forecastsAtOnce keeps a reply well below the size at which Salt cuts an event.
+	forecastsAtOnce = 25
+	// doneLasts is how long a stopped roll skips the Nodes that it had finished. Later the same command
+	// most likely means the next round of upgrades.
+	doneLasts = 12 * time.Hour
+)
 
 // prepare finds out all that can be known before anything is changed.
 func (r *run) prepare(ctx context.Context) (err error) {
@@ -31,7 +37,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	for _, t := range r.underWay() {
-		r.note(t, func(p *Progress) { *p = p.resumed(t.preview.States != nil && t.preview.Changes > 0) })
+		r.note(t, func(p *Progress) { *p = p.resumed(t.hasNewWork()) })
 	}
 	for some := range slices.Chunk(r.selecting(isYetToDrain), forecastsAtOnce) {
 		reply, err := r.askOnce(ctx, cluster.Request{Operation: cluster.Predict, Nodes: namesOf(some), Drain: r.Drain})
@@ -63,13 +69,17 @@ func (r *run) loadRecord() (err error) {
 		r.record = newRecord(r.Options)
 		return nil
 	}
-	if r.record, err = parseRecord(r.survey.Stored.Record); err != nil || r.record.Digest == digestOf(r.Identity, r.record.ID) {
+	if r.record, err = r.parseRecord(r.survey.Stored.Record); err != nil {
 		return err
+	}
+	if r.record.Digest == digestOf(r.Identity, r.record.ID) {
+		maps.DeleteFunc(r.record.Nodes, func(_ string, p Progress) bool { return p.Step == Done && r.survey.Stored.Age > doneLasts })
+		return nil
 	}
 	if names := r.record.namesUnderWay(); len(names) > 0 {
 		return fmt.Errorf("another roll is unfinished, and has not brought back %s. It began at %s, as: %s\n"+
-			"Run that command again, with the same 'pillar', 'arg' and 'kwarg', or end it with `salt-run kubernetes.abandon_roll`",
-			strings.Join(names, ", "), r.record.Started.Format(time.RFC3339), r.record.Command)
+			"Run that command again, with the same 'pillar', 'arg' and 'kwarg', or end it with `%s`",
+			strings.Join(names, ", "), r.record.Started.Format(time.RFC3339), r.record.Command, r.AbandonCommand)
 	}
 	r.record = newRecord(r.Options)
 	return nil
@@ -90,12 +100,12 @@ func (r *run) findTargets(ctx context.Context) error {
 	for _, name := range r.record.namesUnderWay() {
 		if !slices.Contains(namesOf(r.targets), name) {
 			return fmt.Errorf("the roll has not brought back Node %s, and the target no longer matches its minion '%s'; "+
-				"`salt-run kubernetes.abandon_roll` ends the roll", name, r.record.Nodes[name].Minion)
+				"`%s` ends the roll", name, r.record.Nodes[name].Minion, r.AbandonCommand)
 		}
 	}
 	sortTargets(r.targets, r.Via)
 	for _, t := range r.targets {
-		t.wasDone = r.progress(t).Step == Done
+		t.wasDone, t.hadFailed = r.progress(t).Step == Done, r.progress(t).HasFailed
 	}
 	return nil
 }
@@ -108,9 +118,12 @@ func (r *run) previewWork(ctx context.Context) error {
 	}
 	ctx, cancel := wait.Within(ctx, r.Timeouts.Apply)
 	defer cancel()
-	previews, err := r.Machines.Preview(ctx, minionsOf(idle))
+	previews, err := r.previewWhenIdle(ctx, minionsOf(idle))
+	if err != nil {
+		return err
+	}
 	var needs map[string]bool
-	if err == nil && r.Reboot == IfRequired {
+	if r.Reboot == IfRequired {
 		needs, err = r.Machines.NeedReboot(ctx, minionsOf(idle))
 	}
 	faults := []error{err}
@@ -119,6 +132,18 @@ func (r *run) previewWork(ctx context.Context) error {
 		faults = append(faults, t.preview.Err)
 	}
 	return errors.Join(faults...)
+}
+
+func (r *run) previewWhenIdle(ctx context.Context, minions []string) (map[string]Preview, error) {
+	all := map[string]Preview{}
+	return all, r.await(ctx, waiting{Event: Event{Step: Waiting}, timeout: r.Timeouts.Ready}, func() (string, error) {
+		previews, err := r.Machines.Preview(ctx, minions)
+		maps.Copy(all, previews)
+		if minions = slices.DeleteFunc(minions, func(m string) bool { return !errors.Is(previews[m].Err, ErrBusy) }); len(minions) == 0 {
+			return "", err
+		}
+		return fmt.Sprintf("%v on %s", ErrBusy, strings.Join(minions, ", ")), err
+	})
 }
 
 // checkRefusals reports each Node that has a Pod which the drain may not remove.

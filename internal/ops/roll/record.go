@@ -105,11 +105,11 @@ func (p Progress) hasRebooted(nodes []node.Summary, name string) bool {
 // is touched, and checked again before it takes Pods. hasNewWork says that the states would change something.
 func (p Progress) resumed(hasNewWork bool) Progress {
 	switch {
-	case p.HasFailed && p.Step.isAfter(Cordon) && (hasNewWork || !p.Step.isAfter(Apply)):
-		// The user has mended the states, perhaps because of what a later step found.
+	case p.HasFailed && p.Step.isAfter(Apply) && hasNewWork:
+		// The user has mended the states, because of what a later step found.
 		p.Step, p.Job, p.Before = Drain, "", nil
 	case p.Step == Apply:
-		p.Step = Drain
+		p.Step = Drain // and its job may still be running, even after a timeout
 	case p.Step.isAfter(Ready):
 		p.Step = Ready
 	}
@@ -130,13 +130,12 @@ func digestOf(identity, salt string) string {
 	return hex.EncodeToString(sum)
 }
 
-func parseRecord(text string) (record Record, err error) {
-	const remedy = "`salt-run kubernetes.abandon_roll` deletes it"
+func (o Options) parseRecord(text string) (record Record, err error) {
 	switch err := json.Unmarshal([]byte(text), &record); {
 	case record.Format > format:
 		return record, fmt.Errorf("%s is of a later release of saltext-k8s-bridge", cluster.StoredRef)
 	case err != nil || record.Format < 1 || record.Nodes == nil:
-		return record, fmt.Errorf("%s is damaged; %s", cluster.StoredRef, remedy)
+		return record, fmt.Errorf("%s is damaged; `%s` deletes it", cluster.StoredRef, o.AbandonCommand)
 	}
 	return record, nil
 }

@@ -73,7 +73,7 @@ func (r *run) rowOf(t *target) Row {
 	switch {
 	case t.wasDone:
 		row.Outcome, row.Remarks = RolledEarlier, []string{"at " + p.Ended.Format(time.RFC3339)}
-		if t.preview.States != nil && t.preview.Changes > 0 || r.Reboot == IfRequired && t.needsReboot {
+		if t.hasNewWork() || r.Reboot == IfRequired && t.needsReboot {
 			row.Remarks = append(row.Remarks, "a new roll would change it again")
 		}
 	case p.Step == Done:

@@ -38,8 +38,12 @@ type Preview struct {
 	Err error
 }
 
-// ErrSilent is wrapped by the error of a machine that does not answer.
-var ErrSilent = errors.New("does not answer")
+// The error of a machine may wrap one of these.
+var (
+	ErrSilent = errors.New("does not answer")
+	// ErrBusy says that a job has done nothing, and can be sent again.
+	ErrBusy = errors.New("another state run is under way")
+)
 
 // Machines do the work on the machines. The methods are called concurrently.
 type Machines interface {
@@ -103,6 +107,8 @@ type Options struct {
 
 	// Command is shown to whoever finds the roll unfinished. It has no secrets.
 	Command string
+	// AbandonCommand is the one that gives up a roll in this cluster.
+	AbandonCommand string
 	// Identity is equal for two commands of which one resumes the other. It may have secrets.
 	Identity string
 	// Via is the minion that Cluster goes through, if any.
@@ -147,9 +153,14 @@ type target struct {
 	forecast    node.Forecast
 	// wasDone says that an earlier process had finished with it.
 	wasDone bool
+	// hadFailed says that an earlier process had stopped at its failure.
+	hadFailed bool
 	// failure is written by the Node's own goroutine.
 	failure error
 }
+
+// hasNewWork is false for work that has no preview.
+func (t *target) hasNewWork() bool { return t.preview.States != nil && t.preview.Changes > 0 }
 
 func (t *target) needsRolling() bool { return t.preview.Changes > 0 || t.needsReboot }
 

@@ -131,6 +131,41 @@ func TestStatesThatWereMendedAfterALaterFailureAreAppliedAgain(t *testing.T) {
 	}, fakeMachine{name: "a", fault: Check})
 }
 
+func TestWorkThatHasTimedOutIsAwaitedBeforeAnyReboot(t *testing.T) {
+	simulate(t, func(s *simulation) {
+		s.options.Timeouts.Apply = time.Second
+		s.expect("1 a failed", "may still be running")(s.run())
+		s.options.Timeouts.Apply = 0
+		s.expect("1 a rolled", "")(s.run())
+		s.expectMachines("1/1")
+	}, fakeMachine{name: "a"})
+}
+
+func TestStateRunOfSomebodyElseIsWaitedFor(t *testing.T) {
+	simulate(t, func(s *simulation) {
+		a := s.machine("a")
+		a.busyUntil = time.Now().Add(2 * time.Minute)
+		s.expect("", "timed out after 60s: another state run is under way on a\nNothing was changed")(s.run())
+		s.expect("1 a rolled, 2 b rolled", "")(s.meanwhile(func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.machine("b").busyUntil = time.Now().Add(30 * time.Minute)
+		}))
+		s.expectMachines("1/1, 1/1")
+	}, two...)
+}
+
+func TestRollThatStoppedLongAgoSkipsNoNode(t *testing.T) {
+	for pause, want := range map[time.Duration]string{time.Hour: "1 a rolled earlier, 2 b rolled", 24 * time.Hour: "2 b rolled, 3 a rolled"} {
+		simulate(t, func(s *simulation) {
+			s.expect("1 a rolled, 2 b failed", "check went wrong")(s.run())
+			s.machine("b").fault = ""
+			time.Sleep(pause)
+			s.expect(want, "")(s.run())
+		}, fakeMachine{name: "a"}, fakeMachine{name: "b", fault: Check})
+	}
+}
+
 func TestFailureLetsATouchedNodeFinishAndWithdrawsAnUntouchedOne(t *testing.T) {
 	simulate(t, func(s *simulation) {
 		s.options.Batch.Amount = 3
@@ -231,7 +266,7 @@ func TestStoredRecordResumes(t *testing.T) {
 			"workloads":[{"apiVersion":"apps/v1","kind":"Deployment","namespace":"shop","name":"b","ready":2}],
 			"before":{"node":"b0","machine":"b0","containers":["b0"]}}}}`
 	simulate(t, func(s *simulation) {
-		s.options.Identity, s.stored = "the arguments", cluster.Stored{Version: "0", Record: record}
+		s.options.Identity, s.stored, s.renewed = "the arguments", cluster.Stored{Version: "0", Record: record}, time.Now()
 		s.expect("1 a rolled earlier, 2 b failed", "at the step 'workloads'")(s.run())
 		s.expectMachines("0/0, 0/1 cordoned")
 

@@ -43,13 +43,13 @@ type fakeMachine struct {
 	name, zone     string
 	isControlPlane bool
 	// fault is the step that goes wrong on it.
-	fault                  Step
-	isUpToDate, isNotReady bool
-	needsReboot, isDrained bool
-	drainTime              time.Duration
-	cordonedBy             string
-	cordoned, wentDown     time.Time
-	runs, reboots          int
+	fault                         Step
+	isUpToDate, isNotReady        bool
+	needsReboot, isDrained        bool
+	drainTime                     time.Duration
+	cordonedBy                    string
+	cordoned, wentDown, busyUntil time.Time
+	runs, reboots                 int
 	// jobs has the time at which each ends.
 	jobs map[string]time.Time
 }
@@ -161,6 +161,9 @@ func (p *fakeProcess) Preview(_ context.Context, minions []string) (map[string]P
 	return previews, p.call(func() error {
 		for _, name := range minions {
 			previews[name] = Preview{States: "states", Changes: map[bool]int{false: 1}[p.machine(name).isUpToDate]}
+			if err := p.machine(name).whyBusy(); err != nil {
+				previews[name] = Preview{Err: err}
+			}
 		}
 		return nil
 	})
@@ -188,6 +191,9 @@ func (s *simulation) touch(m *fakeMachine) {
 func (p *fakeProcess) Apply(ctx context.Context, minion, job string) (changes int, err error) {
 	if err := p.call(func() error {
 		m := p.machine(minion)
+		if err := m.whyBusy(); err != nil {
+			return err
+		}
 		p.touch(m)
 		m.runs++
 		m.jobs[job], m.isUpToDate = time.Now().Add(workTime), m.fault != Apply
@@ -205,7 +211,13 @@ func (p *fakeProcess) Rejoin(ctx context.Context, minion, job string) (changes i
 	if isKnown && !pause(ctx, time.Until(end)) {
 		return 0, true, context.Cause(ctx)
 	}
-	return map[bool]int{true: 1}[isKnown], isKnown, p.call(func() error { return m.failureAt(Apply) })
+	return map[bool]int{true: 1}[isKnown], isKnown, p.call(func() error {
+		return map[bool]error{false: errors.New("apply went wrong")}[m.isUpToDate || !isKnown]
+	})
+}
+
+func (m *fakeMachine) whyBusy() error {
+	return map[bool]error{true: ErrBusy}[time.Now().Before(m.busyUntil)]
 }
 
 func (m *fakeMachine) failureAt(step Step) error {
@@ -239,7 +251,7 @@ func (p *fakeProcess) BootID(ctx context.Context, minion string) (id string, err
 }
 
 func (p *fakeProcess) Check(_ context.Context, minion string) error {
-	return p.call(func() error { return p.machine(minion).failureAt(Check) })
+	return p.call(func() error { return cmp.Or(p.machine(minion).whyBusy(), p.machine(minion).failureAt(Check)) })
 }
 
 func (p *fakeProcess) serve(ctx context.Context, request cluster.Request) (reply cluster.Reply) {

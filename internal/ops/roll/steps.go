@@ -104,7 +104,8 @@ func (n nodeRun) roll(ctx context.Context) {
 	}
 	if n.failure = err; err != nil && ctx.Err() == nil {
 		n.note(n.target, func(p *Progress) { p.HasFailed = true })
-		n.report(Failed, fmt.Sprintf("failed at the step '%s': %v", n.now().Step, err))
+		// The cause may quote a state's secret, and events are passed on more freely than results.
+		n.report(Failed, fmt.Sprintf("failed at the step '%s'", n.now().Step))
 	}
 }
 
@@ -193,14 +194,28 @@ func (n nodeRun) apply(ctx context.Context) error {
 	if job := n.now().Job; job != "" {
 		changes, isKnown, err = n.Machines.Rejoin(limited, n.minion, job)
 	}
-	if err == nil && !isKnown {
-		changes, err = n.startJob(limited)
+	isRetry := errors.Is(err, ErrBusy) || n.hadFailed && (err != nil || n.hasNewWork())
+	if limited.Err() == nil && (isRetry || err == nil && !isKnown) {
+		err = n.whenIdle(limited, Apply, func() (err error) {
+			changes, err = n.startJob(limited)
+			return err
+		})
 	}
 	n.note(n.target, func(p *Progress) { p.Changes += changes })
 	if err != nil && limited.Err() != nil && ctx.Err() == nil {
 		return fmt.Errorf("timed out after %gs; the job %s may still be running", n.Timeouts.Apply.Seconds(), n.now().Job)
 	}
 	return err
+}
+
+// whenIdle repeats a job that the minion refuses. Salt's own queue would run it even after the roll has stopped.
+func (n nodeRun) whenIdle(ctx context.Context, step Step, job func() error) error {
+	return n.await(ctx, waiting{Event: n.event(step)}, func() (string, error) {
+		if err := job(); !errors.Is(err, ErrBusy) {
+			return "", err
+		}
+		return ErrBusy.Error(), nil
+	})
 }
 
 func (n nodeRun) startJob(ctx context.Context) (changes int, err error) {
@@ -252,7 +267,7 @@ func (n nodeRun) check(ctx context.Context) error {
 	n.report(Check, "running the check")
 	limited, cancel := wait.Within(ctx, n.Timeouts.Ready)
 	defer cancel()
-	err := n.Machines.Check(limited, n.minion)
+	err := n.whenIdle(limited, Check, func() error { return n.Machines.Check(limited, n.minion) })
 	if err != nil && limited.Err() != nil && ctx.Err() == nil {
 		return fmt.Errorf("timed out after %gs", n.Timeouts.Ready.Seconds())
 	}

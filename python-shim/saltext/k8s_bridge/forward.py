@@ -70,6 +70,9 @@ def runners(dunders: Scope, function: str, arguments: Scope) -> Any:
         reply = call(dunders, f"runners:{function}", arguments, MasterHost)
     except (CommandExecutionError, SaltInvocationError) as error:  # or Salt prints a traceback
         reply, context["retcode"] = {"error": str(error)}, 1
+    except (SystemExit, KeyboardInterrupt):  # which Salt would catch likewise
+        advice = "Nothing was undone, so a Node may be left cordoned. The same command goes on"
+        reply, context["retcode"] = {"error": f"interrupted. {advice}"}, 1
     # An orchestration goes by the context, and salt-run by the reply.
     return {**reply, "retcode": context["retcode"]} if context["retcode"] else reply
 

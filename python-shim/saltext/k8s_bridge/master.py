@@ -14,6 +14,7 @@ import salt.client
 import salt.loader.context
 import salt.utils.event
 import salt.utils.jid
+import salt.utils.minions
 
 from saltext.k8s_bridge.host import Host
 
@@ -44,6 +45,11 @@ class MasterHost(Host):
 
     def new_jid(self) -> Any:
         return salt.utils.jid.gen_jid(self._opts)
+
+    def unknown_minions(self, target: Any, kind: str) -> Any:
+        """Return the IDs in the target's lists that a job would skip without a word."""
+        found = salt.utils.minions.CkMinions(self._opts).check_minions(target, kind)
+        return list(found.get("missing", []))
 
     def publish(
         self, jid: str, target: Any, kind: str, function: str, args: Any, kwargs: Any

@@ -221,6 +221,12 @@ func (s *server) drain(ctx context.Context) error {
 	}
 	s.Drain.Timeout = drainTime
 	for _, name := range s.Nodes {
+		live, err := s.client.Require(ctx, kube.Nodes, kube.Nodes.Ref("", name))
+		if err != nil {
+			return err
+		}
+		// Or a Node whose kubelet is dead would never get the reboot that may cure it.
+		s.Drain.SkipOverdue = node.Summarize(live).IsDown()
 		drained, err := node.Drain(ctx, s.client, name, s.Drain)
 		s.reply.Evicted += len(drained.Evicted)
 		if late, isLate := errors.AsType[*node.TimeoutError](err); isLate {

@@ -5,9 +5,10 @@ The profile, here ``k8s``, has ``driver: kubernetes`` and any connection setting
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
-from salt.exceptions import SaltInvocationError
+from salt.exceptions import CommandExecutionError, SaltInvocationError
 
 __func_alias__ = {"set_": "set"}
 
@@ -17,7 +18,14 @@ _READ_ONLY = "the sdb driver kubernetes only reads; write with a state such as s
 def get(key: str, profile: Any = None) -> Any:
     from saltext.k8s_bridge import bridge, host  # Salt may load this file for another driver
 
-    return bridge.call_hook(host.Host(globals()), "sdb_get", key=key, profile=profile)
+    try:
+        return bridge.call_hook(host.Host(globals()), "sdb_get", key=key, profile=profile)
+    except CommandExecutionError as error:
+        # salt-run looks up its own arguments, and answers an error with its help and the status 0.
+        opts = globals()["__opts__"]
+        if opts.get("__cli") == "salt-run" and any(each.endswith(key) for each in sys.argv):
+            raise SystemExit(str(error)) from None
+        raise
 
 
 def set_(key: str, value: Any, profile: Any = None) -> None:

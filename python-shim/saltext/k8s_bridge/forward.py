@@ -71,7 +71,7 @@ def runners(dunders: Scope, function: str, arguments: Scope) -> Any:
     except (CommandExecutionError, SaltInvocationError) as error:  # or Salt prints a traceback
         reply, context["retcode"] = {"error": str(error)}, 1
     except (SystemExit, KeyboardInterrupt):  # which Salt would catch likewise
-        advice = "Nothing was undone, so a Node may be left cordoned. The same command goes on"
+        advice = "A roll leaves its Nodes cordoned until you run the same command again"
         reply, context["retcode"] = {"error": f"interrupted. {advice}"}, 1
     # An orchestration goes by the context, and salt-run by the reply.
     return {**reply, "retcode": context["retcode"]} if context["retcode"] else reply

@@ -79,9 +79,9 @@ class MasterHost(Host):
         return self._client.returners[f"{self._opts['master_job_cache']}.get_jid"](jid).get(minion)
 
     def progress(self, lines: list[str], tag: str, data: dict[str, Any]) -> None:
+        self._bus.fire_event({**data, "jid": self._dunders.get("__jid__")}, tag)
         for line in lines:
             log.info("%s", line)
             # Standard output is kept for the result, which a program may read.
             if self._opts.get("__cli") == "salt-run" and not self._opts.get("quiet"):
                 sys.stderr.write(f"{time.strftime('%H:%M:%S')} {line}\n")
-        self._bus.fire_event({**data, "jid": self._dunders.get("__jid__")}, tag)

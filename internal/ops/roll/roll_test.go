@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -211,8 +212,12 @@ func TestNodeThatIsDownAlreadyGoesFirst(t *testing.T) {
 
 // meanwhile runs a roll, and act while that applies the states to its first machine.
 func (s *simulation) meanwhile(act func()) (Result, error) {
-	timer := time.AfterFunc(workTime-time.Second, act)
-	defer timer.Stop()
+	var acting sync.WaitGroup
+	defer acting.Wait()
+	acting.Go(func() {
+		time.Sleep(workTime - time.Second)
+		act()
+	})
 	return s.run()
 }
 

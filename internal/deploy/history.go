@@ -40,9 +40,12 @@ type Revision struct {
 	Versions map[string]string `json:"versions,omitempty"`
 }
 
-// isDescribedAs allows for a release, which keeps the reason of a failure after the description.
+// ReasonSeparator stands between the description of a release's revision and the reason of its failure,
+// for which Helm has one field. It is stored in clusters.
+const ReasonSeparator = ". "
+
 func (r Revision) isDescribedAs(description string) bool {
-	return r.Description == description || r.Outcome != Succeeded && strings.HasPrefix(r.Description, description+". ")
+	return r.Description == description || r.Outcome != Succeeded && strings.HasPrefix(r.Description, description+ReasonSeparator)
 }
 
 // A History is revisions, the oldest first. Its methods return the zero Revision if they find none.

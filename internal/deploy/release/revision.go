@@ -188,7 +188,7 @@ func (u *update) markFailed(ctx context.Context, failure string) error {
 	reason, _, _ := strings.Cut(u.Client.Secrets().Scrub(failure), "\n")
 	reason = fmt.Sprintf("The %s failed: %.1000s", u.desired.Operation, reason)
 	if u.Description != "" {
-		reason = u.Client.Secrets().Scrub(u.Description) + ". " + reason
+		reason = u.Client.Secrets().Scrub(u.Description) + deploy.ReasonSeparator + reason
 	}
 	return u.mark(ctx, u.revision, common.StatusFailed, reason)
 }

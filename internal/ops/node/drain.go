@@ -104,13 +104,17 @@ func namesOf(pods []corev1.Pod) []string {
 
 func newHelper(ctx context.Context, c *kube.Client, opts DrainOptions) (drain.Helper, error) {
 	clientset, err := c.Clientset(owner.Update)
-	return drain.Helper{
+	helper := drain.Helper{
 		Ctx: ctx, Client: clientset, Out: io.Discard, ErrOut: io.Discard,
 		IgnoreAllDaemonSets: opts.IgnoreDaemonSets, DeleteEmptyDirData: opts.DeleteEmptyDirData,
 		DisableEviction: opts.DisableEviction, Force: opts.Force,
 		GracePeriodSeconds: int(ptr.Deref(opts.GracePeriod, -1)), Timeout: opts.Timeout,
-		EvictErrorRetryDelay: time.Second, SkipWaitForDeleteTimeoutSeconds: map[bool]int{true: 1}[opts.SkipOverdue],
-	}, err
+		EvictErrorRetryDelay: time.Second,
+	}
+	if opts.SkipOverdue {
+		helper.SkipWaitForDeleteTimeoutSeconds = 1 // 0 would skip none
+	}
+	return helper, err
 }
 
 func podsToRemove(helper drain.Helper, name string) ([]corev1.Pod, error) {

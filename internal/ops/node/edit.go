@@ -52,21 +52,21 @@ func SetCordoned(cordoned bool) Edit {
 	}
 }
 
-// CordonAs cordons a Node under a field manager, unless it is cordoned already. It is an apply, since the
-// server records the manager of no other write to an object that has no managed fields.
-func CordonAs(ctx context.Context, c *kube.Client, name, manager string) error {
+// CordonAs cordons a Node under a field manager, unless it is cordoned already, and returns it. It is an apply,
+// since the server records the manager of no other write to an object that has no managed fields.
+func CordonAs(ctx context.Context, c *kube.Client, name, manager string) (live object.Object, err error) {
 	ref := kube.Nodes.Ref("", name)
-	return kube.RetryOnConflict(ctx, func() error {
-		live, err := c.Require(ctx, kube.Nodes, ref)
-		if err != nil || IsCordoned(live) {
+	err = kube.RetryOnConflict(ctx, func() error {
+		if live, err = c.Require(ctx, kube.Nodes, ref); err != nil || IsCordoned(live) {
 			return err
 		}
 		body := ref.Object()
 		body.Set(live.Version(), "metadata", "resourceVersion")
 		body.Set(true, "spec", "unschedulable")
-		_, err = c.Apply(ctx, kube.Nodes, body, kube.ApplyOptions{Manager: manager, Force: true})
+		live, err = c.Apply(ctx, kube.Nodes, body, kube.ApplyOptions{Manager: manager, Force: true})
 		return kube.Explain(ref, "cordon", err)
 	})
+	return live, err
 }
 
 // UncordonOwn undoes CordonAs, and no other cordon.

@@ -120,10 +120,11 @@ func Abandon(ctx context.Context, opts Options, isDryRun bool) (command string, 
 	if r.record, err = r.parseRecord(r.survey.Stored.Record); err != nil {
 		r.record = newRecord(Options{Command: "a roll whose record cannot be read"})
 	}
-	if err = nil; !isDryRun {
-		if err = r.claim(ctx); err == nil {
-			err = r.finish(ctx)
-		}
+	if isDryRun {
+		return r.record.Command, r.record.namesUnderWay(), nil
+	}
+	if err = r.claim(ctx); err == nil {
+		err = r.finish(ctx)
 	}
 	return r.record.Command, r.record.namesUnderWay(), err
 }

@@ -185,16 +185,11 @@ func (s *server) countPods(ctx context.Context) (err error) {
 // has replaced it.
 func (s *server) manager() string { return Name + "-" + s.Roll }
 
-func (s *server) cordonNodes(ctx context.Context) (err error) {
-	for i := 0; i < len(s.Nodes) && err == nil; i++ {
-		err = node.CordonAs(ctx, s.client, s.Nodes[i], s.manager())
-	}
-	return err
-}
-
 func (s *server) cordon(ctx context.Context) (err error) {
-	if err := s.cordonNodes(ctx); err != nil {
-		return err
+	for _, name := range s.Nodes {
+		if _, err := node.CordonAs(ctx, s.client, name, s.manager()); err != nil {
+			return err
+		}
 	}
 	census := node.NewCensus(s.client)
 	s.reply.Workloads, err = forEachNode(s.Nodes, func(name string) ([]node.Workload, error) {
@@ -215,13 +210,10 @@ func (s *server) uncordon(ctx context.Context) error {
 }
 
 func (s *server) drain(ctx context.Context) error {
-	// Or the drain would cordon under another name, if somebody has uncordoned the Node.
-	if err := s.cordonNodes(ctx); err != nil {
-		return err
-	}
 	s.Drain.Timeout = drainTime
 	for _, name := range s.Nodes {
-		live, err := s.client.Require(ctx, kube.Nodes, kube.Nodes.Ref("", name))
+		// Or the drain would cordon under another name, if somebody has uncordoned the Node.
+		live, err := node.CordonAs(ctx, s.client, name, s.manager())
 		if err != nil {
 			return err
 		}

@@ -236,6 +236,41 @@ def test_roll_waits_for_a_busy_minion_and_can_be_interrupted(salt, machines):
     assert (roll(salt, *arguments).returncode, runs(machines["worker2"], 5)) == (0, 1)
 
 
+def test_control_plane_goes_first_and_a_batch_stays_in_its_zone(salt, cluster):
+    def batches():
+        rows = table(roll(salt, *command(6, "batch=100%", "test=True")).stdout)
+        return [rows[name]["batch"] for name in NODES.values()]
+
+    role, zone = "node-role.kubernetes.io/control-plane", "topology.kubernetes.io/zone"
+    assert batches() == ["1", "1", "1"]
+    cluster.kubectl("label", "node", "worker3", f"{role}=")
+    assert batches() == ["2", "2", "1"]
+    cluster.kubectl("label", "node", "worker2", f"{zone}=b")
+    assert batches() == ["2", "3", "1"]
+    cluster.kubectl("label", "node", "--all", f"{role}-", f"{zone}-")
+
+
+def test_required_reboot_waits_for_the_lock_of_kured(salt, cluster, machines):
+    machine, lock = machines["worker2"], "weave.works/kured-node-lock"
+    arguments = ("kubernetes.roll_nodes", "worker2", "grain=id", "reboot_if=exit 0")
+    kured = workload("DaemonSet", "kured")
+    spec = kured["spec"]["template"]["spec"]
+    spec["containers"][0]["image"], spec["nodeSelector"] = "example.com/kured:1", {"no": "node"}
+    cluster.kubectl("create", "-f-", stdin=kured)
+    cluster.kubectl("annotate", "daemonset/kured", f'{lock}={{"nodeID": "manual"}}')
+    before = machine.boot_id.read_text()
+    done = roll(salt, *arguments, "ready_timeout=2")
+    assert (done.returncode, "is held by manual" in done.stdout) == (1, True)
+    assert (cordoned(cluster), machine.boot_id.read_text()) == ([], before)
+
+    cluster.kubectl("annotate", "daemonset/kured", f"{lock}-")
+    done = roll(salt, *arguments)
+    assert (done.returncode, column(done.stdout, "reboot"), cordoned(cluster)) == (0, ["yes"], [])
+    assert machine.boot_id.read_text() != before
+    assert lock not in cluster.get("daemonset", "kured")["metadata"].get("annotations", {})
+    cluster.kubectl("delete", "daemonset/kured")
+
+
 def test_orchestration_of_the_manual_uncordons_only_after_the_reboot(salt, cluster, machines):
     machine = machines["worker2"]
     before = machine.boot_id.read_text()

@@ -59,7 +59,7 @@ check: generate docs
 	go mod tidy -diff
 	$(AS_THE_WHEEL) $(NOX) --session vulnerabilities
 
-older shell: helm
+older bench shell: helm
 orchestration older salts faults compare bench shell: setup
 dist docs: $(NOX)
 orchestration older salts faults compare bench shell dist docs:

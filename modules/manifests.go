@@ -67,10 +67,11 @@ these if there are several. Only with wait=True does it wait for finalizers.`,
 	Effect:         salt.Previewable,
 	IgnoresUnknown: true,
 	Run: func(ctx context.Context, call *salt.Call) (any, error) {
-		run, changes, err := binding.DeleteManifests(ctx, call, param.Saltenv.Of(call))
-		if run == nil {
+		run, err := binding.NewNaming(ctx, call, param.Saltenv.Of(call))
+		if err != nil {
 			return nil, err
 		}
+		changes, err := run.DeleteAll(ctx, call)
 		return results(call, run, changes), err
 	},
 }

@@ -58,6 +58,7 @@ The comment says what stays, and why.`,
 	Keywords: salt.List(param.MaxDeletions),
 	Effect:   salt.Previewable,
 	Run: binding.With(binding.OpenApp, func(ctx context.Context, call *salt.Call, a app.App) (any, error) {
+		a.Sequence = binding.SequenceOf(call)
 		result, err := a.Remove(ctx, app.Filter{})
 		return binding.WithTotals(call, describeApp(call, a.ID, result, true), result.Totals()), err
 	}),

@@ -72,6 +72,10 @@ func runPresent(ctx context.Context, call *salt.Call, t binding.Target) (any, er
 	if err := checkOneOrigin(in); err != nil {
 		return nil, err
 	}
+	return binding.WithSharedReads(call, func() (any, error) { return ensurePresent(ctx, call, t, in) })
+}
+
+func ensurePresent(ctx context.Context, call *salt.Call, t binding.Target, in typed.Input) (any, error) {
 	desired, err := in.Object(call)
 	if err != nil {
 		return nil, err
@@ -152,10 +156,12 @@ var absent = binding.Verb{
 	Layout:  "name namespace wait timeout",
 	Params:  func(registry.Row) salt.Params { return salt.List(param.Name, param.DeletionParams) },
 	Effect:  salt.Previewable,
-	Run:     runAbsent,
+	Run: func(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
+		return binding.WithSharedReads(call, func() (any, error) { return ensureAbsent(ctx, call, t) })
+	},
 }
 
-func runAbsent(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
+func ensureAbsent(ctx context.Context, call *salt.Call, t binding.Target) (any, error) {
 	e, how := binding.NewEngine(call, t.Client), engine.Deletion{DeleteOptions: binding.DeleteOptions(call.Args)}
 	opts := engine.Options{Admit: warnOfOwner(call)}
 	changes, err := e.Delete(ctx, []engine.Object{{Desired: t.Ref.Object()}}, opts, how)

@@ -41,10 +41,20 @@ func runManifestPresent(ctx context.Context, call *salt.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, _, err := run.ApplyIfApproved(ctx, call)
-	if err == nil {
-		salt.Shared[appliedInRun](call.Job).warnOfConflicts(call, run, changes)
-	}
+	var applied engine.Changes
+	outcome, err := binding.WithSharedReads(call, func() (any, error) {
+		changes, _, err := run.ApplyIfApproved(ctx, call)
+		if applied = nil; err == nil {
+			applied = changes
+		}
+		return finishApply(ctx, call, run, changes, err)
+	})
+	salt.Shared[appliedInRun](call.Job).warnOfConflicts(call, run, applied)
+	return outcome, err
+}
+
+// finishApply restarts and waits, unless the apply has ended in err.
+func finishApply(ctx context.Context, call *salt.Call, run *binding.Run, changes engine.Changes, err error) (any, error) {
 	outcome := describeChanges("applied", changes, call.DryRun && err == nil, comments{
 		done:      "Manifests applied via server-side apply",
 		predicted: strings.TrimSpace("Manifests would be applied (server-side dry run)\n" + changes.Unvalidated()),
@@ -113,10 +123,15 @@ as absent. Unless it is to wait, it only names the objects that finalizers hold.
 }
 
 func runManifestAbsent(ctx context.Context, call *salt.Call) (any, error) {
-	run, changes, err := binding.DeleteManifests(ctx, call, call.Saltenv)
-	if run == nil {
+	run, err := binding.NewNaming(ctx, call, call.Saltenv)
+	if err != nil {
 		return nil, err
 	}
+	return binding.WithSharedReads(call, func() (any, error) { return ensureDeleted(ctx, call, run) })
+}
+
+func ensureDeleted(ctx context.Context, call *salt.Call, run *binding.Run) (any, error) {
+	changes, err := run.DeleteAll(ctx, call)
 	outcome := describeChanges("deleted", changes, call.DryRun && err == nil, comments{
 		done: "Manifests deleted", predicted: "Manifests would be deleted", same: "Manifests already absent",
 	})

@@ -44,7 +44,7 @@ func nodeState(
 	return salt.Function{
 		Name: "kubernetes." + name, Doc: doc, Example: example,
 		Params: salt.List(params...), Effect: salt.Previewable, IgnoresUnknown: true,
-		Run: binding.Connected(func(ctx context.Context, call *salt.Call, client *kube.Client) (any, error) {
+		Run: binding.SharingReads(binding.Connected(func(ctx context.Context, call *salt.Call, client *kube.Client) (any, error) {
 			target := cmp.Or(metadataNode.IfDeclared(call), param.NodeName.Of(call))
 			outcome, err := run(call, func(edit node.Edit) (before, after object.Object, err error) {
 				return node.Change(ctx, client, target, edit)
@@ -53,7 +53,7 @@ func nodeState(
 				return nil, err
 			}
 			return outcome, nil
-		}),
+		})),
 	}
 }
 

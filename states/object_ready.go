@@ -22,7 +22,7 @@ With test=True an object that is not ready gives None, since an earlier state ma
     - namespace: kube-system`,
 	Params: param.ObjectReadyParams,
 	Effect: salt.ReadOnly,
-	Run: func(ctx context.Context, call *salt.Call) (any, error) {
+	Run: binding.SharingReads(func(ctx context.Context, call *salt.Call) (any, error) {
 		goal, status, err := binding.AwaitObject(ctx, call)
 		switch {
 		case err != nil:
@@ -34,5 +34,5 @@ With test=True an object that is not ready gives None, since an earlier state ma
 		default:
 			return salt.Outcome{Comment: goal.Ref.String() + " is ready"}, nil
 		}
-	},
+	}),
 }

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
@@ -83,7 +84,7 @@ What leaves the state is removed. The object is never created.`, p.noun),
 		Params:   salt.List(params[:1], p.content, params[1:], param.ForceConflicts),
 		Keywords: keywords,
 		Effect:   salt.Previewable,
-		Run:      p.runPresent,
+		Run:      binding.SharingReads(p.runPresent),
 	}, {
 		Name: "kubernetes." + p.stem + "_absent",
 		Doc: fmt.Sprintf(`Ensure that an object lacks some %s. The object is never deleted.
@@ -93,6 +94,6 @@ If none are listed, it gives up all that the %s_present of the same ID has set.`
 		Params:   params,
 		Keywords: salt.List(listed, alias, partNoForce, keywords),
 		Effect:   salt.Previewable,
-		Run:      p.runAbsent,
+		Run:      binding.SharingReads(p.runAbsent),
 	}}
 }

@@ -51,6 +51,7 @@ What holds data stays, unless prune_data is set. The comment says what stays, an
 	Keywords: salt.List(param.MaxDeletions),
 	Effect:   salt.Previewable,
 	Run: binding.With(binding.OpenRelease, func(ctx context.Context, call *salt.Call, r release.Release) (any, error) {
+		r.Sequence = binding.SequenceOf(call)
 		result, err := r.Remove(ctx)
 		return binding.WithTotals(call, describeRelease(call, r, result, "is already absent"), result.Totals()), err
 	}),

@@ -43,7 +43,7 @@ It makes the Secret if need be. It never changes, removes or shows a value.`,
 	Params:   salt.List(partName, generatedKeys, partNamespace, secretLength),
 	Keywords: salt.List(partObject),
 	Effect:   salt.Previewable,
-	Run:      runSecretGenerated,
+	Run:      binding.SharingReads(runSecretGenerated),
 }
 
 // A generator fills in the keys that a Secret lacks.

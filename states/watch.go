@@ -125,6 +125,9 @@ func restartIfWatched(
 	if fired, err := call.Ask("watch_has_fired"); err != nil || fired != true {
 		return outcome, err
 	}
+	if err := c.RequireFreshReads(); err != nil {
+		return outcome, err
+	}
 	return restartAll(ctx, call, c, changes, outcome, keepsItsPods)
 }
 

@@ -15,6 +15,17 @@ def mix(count):
     ]
 
 
+def service(name):
+    """The five objects of a small service."""
+    return [
+        objects.configmap(name),
+        objects.secret(name, password="open sesame"),
+        objects.make("v1", "ServiceAccount", name),
+        _service(name),
+        objects.deployment(name, envFrom=[{"configMapRef": {"name": name}}]),
+    ]
+
+
 def _service(name):
     spec = {"selector": {"app": name}, "ports": [{"port": 80, "targetPort": 8080}]}
     return objects.make("v1", "Service", name, spec=spec)

@@ -63,6 +63,7 @@ func DeployOptions(call *salt.Call, id deploy.ID, objects ...object.Object) (dep
 // addSource ties a deploy to the listing of the files that its objects have just been loaded from.
 func addSource(call *salt.Call, opts *deploy.Options, listing *source.Listing, beforeWait BeforeWait) {
 	listing.Loaded()
+	opts.Sequence = SequenceOf(call)
 	opts.ConfirmSource = func(ctx context.Context) (time.Duration, error) {
 		waited, err := listing.Confirm(ctx, func(left time.Duration) {
 			line := fmt.Sprintf("%s: waiting %.0fs for the master's next list of files, before anything is deleted",

@@ -58,20 +58,16 @@ func ManagerOf(call *salt.Call) owner.Manager {
 	return owner.Named(cmp.Or(param.FieldManager.Of(call), string(owner.Default)))
 }
 
-// DeleteManifests runs a call that has the parameters of kubernetes.delete_manifest.
+// DeleteAll runs a call that has the parameters of kubernetes.delete_manifest.
 // If the call asks for that, it waits until the objects are gone.
-func DeleteManifests(ctx context.Context, call *salt.Call, env string) (*Run, engine.Changes, error) {
-	run, err := NewNaming(ctx, call, env)
-	if err != nil {
-		return nil, nil, err
-	}
-	run.Options.Admit, run.Options.Ordered = engine.Guard("", param.TakeOver.IfDeclared(call)), true
+func (r *Run) DeleteAll(ctx context.Context, call *salt.Call) (engine.Changes, error) {
+	r.Options.Admit, r.Options.Ordered = engine.Guard("", param.TakeOver.IfDeclared(call)), true
 	how := engine.Deletion{DeleteOptions: DeleteOptions(call.Args), Limit: param.MaxDeletions.OrNil(call)}
-	changes, err := run.Delete(ctx, run.Objects, run.Options, how)
+	changes, err := r.Delete(ctx, r.Objects, r.Options, how)
 	if err == nil {
-		err = run.AwaitDeleted(ctx, changes)
+		err = r.AwaitDeleted(ctx, changes)
 	}
-	return run, changes, err
+	return changes, err
 }
 
 // NewNaming is NewRun for a call that needs only the names of the objects.

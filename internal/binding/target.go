@@ -148,7 +148,7 @@ func findOnceServed(ctx context.Context, call *salt.Call, c *kube.Client) (engin
 	defer cancel()
 	for {
 		found, err := FindObject(ctx, call, c)
-		if !kube.MayYetBeServed(err) || call.DryRun || !kube.Pause(limited) {
+		if !kube.MayYetBeServed(err) || call.DryRun || c.EndSharedReads() != nil || !kube.Pause(limited) {
 			return found, err
 		}
 		c.InvalidateDiscovery()

@@ -85,6 +85,9 @@ type Options struct {
 	Keep    Selection
 	Suspend *Suspension
 
+	// Sequence is that of a state, whose run may then share reads with the states before it.
+	Sequence kube.Sequence
+
 	// OnLockWait is told whose Lease is being waited for.
 	OnLockWait func(holder string)
 	// OnLogs is given the logs of the Pods that ask for that.
@@ -161,6 +164,11 @@ type Result struct {
 	Digest *engine.Digest
 	// Rollback is what was done after a failure, or nil.
 	Rollback *Result
+}
+
+// IsUnchanged reports a run that has nothing to tell of but its remarks.
+func (r Result) IsUnchanged() bool {
+	return r.Totals() == engine.Totals{} && r.Released == nil && r.Summary == nil && !r.IsRemoved && !r.IsUndecided
 }
 
 // A Summary compares a release before and after a run. A side on which it does not exist has zero values.

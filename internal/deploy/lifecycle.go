@@ -10,6 +10,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/lease"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy/podlogs"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/hook"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/status/ready"
@@ -23,9 +24,15 @@ const maxPlans = 20
 // The first plan is made without the lock, so that a preview, and a run that finds nothing to write, take none.
 // Under the lock it is confirmed, or made anew.
 func (l Lifecycle) Run(ctx context.Context, goal Goal) (Result, error) {
+	sequence := l.Sequence
+	l.Sequence = kube.Sequence{} // which leaves a rollback out
+	return kube.WithSharedReads(sequence, func() (Result, error) { return l.runOnce(ctx, goal) })
+}
+
+func (l Lifecycle) runOnce(ctx context.Context, goal Goal) (Result, error) {
 	r, err := l.plan(ctx, goal)
 	switch {
-	case err != nil && !r.mayBeFaultOfAnotherRun(ctx, err):
+	case err != nil && l.Client.RequireFreshReads() != nil, err != nil && !r.mayBeFaultOfAnotherRun(ctx, err):
 		return Result{}, err
 	case err != nil:
 		return r.lockAndExecute(ctx, true)
@@ -43,7 +50,11 @@ func (l Lifecycle) Run(ctx context.Context, goal Goal) (Result, error) {
 		if !isWorthRevision || goal.Remove || l.Client.IsDryRun() {
 			return r.report(), err
 		}
-	case l.Client.IsDryRun():
+	}
+	if err := l.Client.RequireFreshReads(); err != nil {
+		return Result{}, err
+	}
+	if l.Client.IsDryRun() {
 		err = r.preview(ctx)
 		return r.report(), err
 	}

@@ -65,6 +65,9 @@ type Digest struct {
 
 // Digest makes the plan's.
 func (p Plan) Digest(ctx context.Context, in Inputs) (*Digest, error) {
+	if err := p.set.Client.RequireFreshReads(); err != nil {
+		return nil, err
+	}
 	s, d := p.set, &Digest{Digest: digest.New(in.Key)}
 	shown := func(_ object.Ref, o object.Object) object.Object { return o }
 	lives, all := map[object.Ref]object.Object{}, slices.Clone(in.Objects)

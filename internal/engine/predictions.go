@@ -26,8 +26,9 @@ type Predictions struct {
 // predictedChanges holds the latest change that was predicted for each object, by its identity.
 type predictedChanges map[object.Ref]*item
 
+// add passes over what comes of a shared read, since that run is repeated.
 func (p *Predictions) add(c *kube.Client, items []*item) {
-	if p == nil || !c.IsDryRun() {
+	if p == nil || !c.IsDryRun() || len(items) == 0 || c.RequireFreshReads() != nil {
 		return
 	}
 	p.mu.Lock()

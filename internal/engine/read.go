@@ -7,16 +7,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
-)
-
-const (
-	// listFrom is the number of objects of one kind and namespace from which
-	// one list is cheaper than a request for each.
-	listFrom = 5
-	// A list is cut off at listFactor times that number plus listSlack, so that
-	// a few objects among very many others do not pay for them all.
-	listFactor, listSlack = 3, 50
 )
 
 // Read returns each object as it would be applied, and as it is now, for a caller whose desired objects depend on
@@ -96,7 +86,7 @@ func (s *set) read(ctx context.Context, items []*item) error {
 		it.Live, it.IsRead = nil, false
 		members[it.collection()] = append(members[it.collection()], it)
 	}
-	isListed := func(it *item) bool { return len(members[it.collection()]) >= listFrom }
+	isListed := func(it *item) bool { return len(members[it.collection()]) >= kube.ListFrom }
 	lists := filter(items, func(it *item) bool { return isListed(it) && members[it.collection()][0] == it })
 	single := filter(items, func(it *item) bool { return !isListed(it) })
 	err := s.each(ctx, slices.Concat(lists, single), func(ctx context.Context, it *item) error {
@@ -111,24 +101,18 @@ func (s *set) read(ctx context.Context, items []*item) error {
 	return s.each(ctx, filter(items, func(it *item) bool { return isListed(it) && !it.IsRead }), s.get)
 }
 
-// list reads the items of one collection as far as it can. Listing may be
-// forbidden where getting is not, so only an outage is an error.
+// list reads the items of one collection as far as it can.
 func (s *set) list(ctx context.Context, items []*item) error {
-	first := items[0]
-	page, complete, err := s.Client.FirstPage(ctx, first.Resource, first.Ref.Namespace, listFactor*len(items)+listSlack)
-	if kube.IsOutage(err) {
-		return err
+	names := make([]string, len(items))
+	for i, it := range items {
+		names[i] = it.Ref.Name
 	}
-	byName := make(map[string]object.Object, len(page))
-	for _, live := range page {
-		byName[live.Ref().Name] = live
-	}
+	found, err := s.Client.GetMany(ctx, items[0].Resource, items[0].Ref.Namespace, names)
 	for _, it := range items {
-		it.Live = byName[it.Ref.Name]
-		it.IsRead = complete || it.Live != nil
+		it.Live, it.IsRead = found[it.Ref.Name]
 		it.secrets.Learn(it.Live)
 	}
-	return nil
+	return err
 }
 
 func (s *set) get(ctx context.Context, it *item) (err error) {

@@ -24,7 +24,10 @@ import (
 const defaultTimeout = time.Minute
 
 // A Pool keeps one connection for each distinct Settings. The zero value is ready for use.
-type Pool struct{ connections, servers sync.Map }
+type Pool struct {
+	connections, servers sync.Map
+	shared               sharedReads
+}
 
 // Connect returns a client for one call. It reads the files that the settings name each time, since an earlier state
 // may have rewritten them. The client adds the secret values that it meets to secrets.
@@ -72,7 +75,7 @@ func (p *Pool) connection(settings Settings) (*connection, error) {
 		return nil, err
 	}
 	known, _ := p.servers.LoadOrStore(config.Host, &server{})
-	conn := &connection{server: known.(*server), config: config, next: next}
+	conn := &connection{server: known.(*server), config: config, next: next, shared: &p.shared}
 	conn.root, conn.limit = strings.TrimRight(address.Path, "/"), cmp.Or(settings.RequestTimeout, defaultTimeout)
 	p.connections.Store(key, conn)
 	return conn, nil

@@ -84,6 +84,8 @@ func Conflicts(err error) (fields []string) {
 // ErrAbsent is in the error that Explain gives for an object that does not exist.
 var ErrAbsent = errors.New("not found")
 
+func notFound(ref object.Ref) error { return fmt.Errorf("%s %w", ref, ErrAbsent) }
+
 // withoutPatchedObject cuts the patched object out of the server's refusal of a patch.
 // It is long, and holds all of a Secret's values.
 func withoutPatchedObject(err error) error {
@@ -108,7 +110,7 @@ func Explain(ref object.Ref, step string, err error) error {
 	case errors.Is(err, ErrOutcomeUnknown):
 		return fmt.Errorf("%s: %s: %w", ref, step, err)
 	case isAbsent(err, ref):
-		return fmt.Errorf("%s %w", ref, ErrAbsent)
+		return notFound(ref)
 	case apierrors.IsAlreadyExists(err):
 		return fmt.Errorf("%s already exists", ref)
 	default:

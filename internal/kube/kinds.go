@@ -210,14 +210,33 @@ func choose(found []Resource, unknown *UnknownKindError) (Resource, error) {
 
 // Served returns the server's version, and all that it serves, both as "apps/v1" and as "apps/v1/Deployment".
 func (c *Client) Served(ctx context.Context) (version string, apiVersions []string, err error) {
+	reply := c.sharedServed.Load()
+	if by := c.shared.reader.Load(); by == nil || reply == nil || !c.shared.isCurrent(reply.moment) || !reply.use(ctx, by) {
+		if reply, err = fetchShared(ctx, c.shared, c.fetchServed); err != nil {
+			return "", nil, err
+		}
+		if by != nil {
+			c.sharedServed.Store(reply)
+		}
+	}
+	return reply.value.version, slices.Clone(reply.value.apiVersions), nil
+}
+
+type served struct {
+	version     string
+	apiVersions []string
+}
+
+func (c *Client) fetchServed(ctx context.Context) (served, error) {
 	build, err := c.Version(ctx)
 	if err != nil {
-		return "", nil, fmt.Errorf("ask for the server's version: %w", err)
+		return served{}, fmt.Errorf("ask for the server's version: %w", err)
 	}
 	lists, broken, err := c.discoverAll(ctx, false)
 	if err != nil {
-		return "", nil, err
+		return served{}, err
 	}
+	var apiVersions []string
 	for groupVersion := range broken { // it is only down, not gone
 		apiVersions = append(apiVersions, groupVersion.String())
 	}
@@ -228,5 +247,5 @@ func (c *Client) Served(ctx context.Context) (version string, apiVersions []stri
 		}
 	}
 	slices.Sort(apiVersions)
-	return build.Text("gitVersion"), slices.Compact(apiVersions), nil
+	return served{build.Text("gitVersion"), slices.Compact(apiVersions)}, nil
 }

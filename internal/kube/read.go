@@ -30,6 +30,19 @@ const (
 
 // Get returns an object, or nil if it does not exist.
 func (c *Client) Get(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
+	return c.get(ctx, r, ref, "")
+}
+
+// GetRecord is Get for a Secret that is expected to be of a type. One of another type may pass for absent in a run of
+// WithSharedReads.
+func (c *Client) GetRecord(ctx context.Context, ref object.Ref, secretType string) (object.Object, error) {
+	return c.get(ctx, Secrets, ref, secretType)
+}
+
+func (c *Client) get(ctx context.Context, r Resource, ref object.Ref, secretType string) (object.Object, error) {
+	if live, isSettled := c.getShared(ctx, r, r.Ref(ref.Namespace, "").Namespace, secretType, ref.Name)[ref.Name]; isSettled {
+		return live, nil
+	}
 	live, err := fetchObject(ctx, c.member(http.MethodGet, r, ref))
 	c.learn(live)
 	if isAbsent(err, ref) {
@@ -46,9 +59,11 @@ func (c *Client) Find(ctx context.Context, r Resource, ref object.Ref) (object.O
 
 // Require returns an object, or an error that says why not.
 func (c *Client) Require(ctx context.Context, r Resource, ref object.Ref) (object.Object, error) {
-	live, err := fetchObject(ctx, c.member(http.MethodGet, r, ref))
-	c.learn(live)
-	return live, Explain(ref, "read", err)
+	live, err := c.Find(ctx, r, ref)
+	if live == nil && err == nil {
+		return nil, notFound(ref)
+	}
+	return live, err
 }
 
 // EmptyColumns returns, in lower case, the columns of `kubectl get` in which an object has nothing.
@@ -159,14 +174,6 @@ func (c *Client) listAt(ctx context.Context, r Resource, opts ListOptions) ([]ob
 		return nil
 	})
 	return all, version, err
-}
-
-// FirstPage returns up to limit objects of a namespace, and whether that is all of them.
-func (c *Client) FirstPage(
-	ctx context.Context, r Resource, namespace string, limit int,
-) (items []object.Object, complete bool, err error) {
-	items, metadata, err := c.page(ctx, r, ListOptions{Namespace: namespace}, limit, "")
-	return items, err == nil && metadata.Text("continue") == "", err
 }
 
 func (c *Client) narrowed(r Resource, opts ListOptions) *rest.Request {

@@ -51,6 +51,9 @@ func (c *Client) Executor(pod object.Ref, subresource string, query url.Values) 
 	if c.dryRun {
 		return nil, errors.New("a command cannot be run as a dry run")
 	}
+	if err := c.EndSharedReads(); err != nil {
+		return nil, err
+	}
 	request := c.member(http.MethodPost, Pods, pod).SubResource(subresource)
 	if err := request.Error(); err != nil {
 		return nil, err

@@ -38,6 +38,7 @@ type connection struct {
 	*server
 	config *rest.Config
 	next   http.RoundTripper
+	shared *sharedReads
 	// root is the path of the server's address.
 	root string
 	// limit is the time for one request, with its retries.
@@ -45,6 +46,8 @@ type connection struct {
 
 	// gaveUpOn is the outage that last outlasted its retries, or nil if the server has answered since.
 	gaveUpOn atomic.Pointer[Outage]
+	// sharedServed is the latest reply of Served in a run of WithSharedReads.
+	sharedServed atomic.Pointer[sharedReply[served]]
 }
 
 // A transport sends all requests of one call, except exec. It limits their time, retries transient errors, and lets
@@ -79,6 +82,9 @@ func (t *transport) timeouts() (limit, retryTimeout time.Duration, overdue *Outa
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := t.shared.admit(request); err != nil {
+		return nil, err
+	}
 	limit, retryTimeout, overdue := t.timeouts()
 	if overdue != nil {
 		return nil, overdue

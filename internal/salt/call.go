@@ -3,6 +3,7 @@ package salt
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -98,6 +99,18 @@ func (c *Call) Warn(message string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.warnings = append(c.warnings, message)
+}
+
+// WarningsCheckpoint returns a function that drops the warnings which have come since.
+func (c *Call) WarningsCheckpoint() (restore func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	earlier := slices.Clone(c.warnings)
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.warnings = earlier
+	}
 }
 
 // Ask calls a method of the shim's Host.

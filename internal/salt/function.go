@@ -117,6 +117,9 @@ type Outcome struct {
 	Undecided bool
 }
 
+// IsUnchanged reports an outcome that has no changes, and no doubt of that.
+func (o Outcome) IsUnchanged() bool { return len(o.Changes) == 0 && !o.Undecided }
+
 // result derives a state's result: true, false or None. So no state can claim success for a mere prediction.
 func (o Outcome) result(dryRun bool, err error) (result any, comment string) {
 	switch {

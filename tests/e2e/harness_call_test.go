@@ -195,11 +195,12 @@ func (e *env) state(function string, arguments ...kw) result {
 	return e.runStep(only, []step{only})
 }
 
-// run runs states in order as one job, and returns their results by ID.
+// run runs states in order as one job and one sequence, and returns their results by ID.
 func (e *env) run(steps ...step) map[string]result {
 	e.Helper()
 	job, results := e.inOneJob(), map[string]result{}
 	for _, s := range steps {
+		job.sequence = L{1, count(steps, func(other step) bool { return other.function == s.function })}
 		results[s.id] = job.runStep(s, steps)
 	}
 	return results

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -57,23 +56,6 @@ func Test500ObjectsCostTwoRequestsEachOnceAndThenFiveInAll(t *testing.T) {
 		e.equal(applied.Keys(), L{e.key(deploymentKind, "web-7")})
 	})
 	e.equal(repair["patch"], 1)
-}
-
-func TestUnchangedTypedStateCostsOneRequest(t *testing.T) {
-	e := setup(t)
-	var steps []step
-	for _, o := range ordinaryMix(20) {
-		kind, name, content := strings.ToLower(o.Text("kind")), o.Text("metadata.name"), "spec"
-		if kind == "configmap" {
-			content = "data"
-		}
-		steps = append(steps, step{kind + " " + name, kind + "_present", kw{"name": name, content: o[content]}})
-	}
-	e.expectAll(steps, func(_ string, r result) bool { return r.Result == true && len(r.Changes) > 0 })
-	for _, test := range []bool{true, false} {
-		cost := e.cost(func() { e.with(kw{"test": test}).expectAll(steps, isUnchanged) })
-		e.equal(cost, M{"get": 20 + 2}) // with the kinds of v1 and apps/v1
-	}
 }
 
 func TestFirstCallIsOneRequest(t *testing.T) {

@@ -9,9 +9,16 @@ import time
 BRIEF = {"GOGC": "off", "GOMEMLIMIT": "1GiB"}
 
 
+_given_ports = set()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Never the same one twice, since its server may not have started yet."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            if (port := listener.getsockname()[1]) not in _given_ports:
+                _given_ports.add(port)
+                return port
 
 
 def run(*command, **options):

@@ -101,6 +101,7 @@ func (a App) DeployGroup(ctx context.Context, parts []Part) (results []GroupResu
 	if a.MaxDeletions != nil {
 		a.MaxDeletions = new(*a.MaxDeletions)
 	}
+	a.Sequence.Alike *= len(parts)
 	all, gone, err := a.readGroup(ctx, parts)
 	run := func(member App, source Source, goal deploy.Goal) {
 		if err != nil {

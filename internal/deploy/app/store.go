@@ -98,7 +98,7 @@ func decodeRecord(parent object.Object) (*Record, error) {
 
 // load returns a new record if the app has none.
 func (a App) load(ctx context.Context) (*Record, error) {
-	parent, err := a.Client.Get(ctx, kube.Secrets, a.recordRef())
+	parent, err := a.Client.GetRecord(ctx, a.recordRef(), recordType)
 	if err != nil {
 		return nil, kube.Explain(a.recordRef(), "read the app's record", err)
 	}

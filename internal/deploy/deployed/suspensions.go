@@ -38,6 +38,9 @@ type suspended struct {
 // Check refuses a change to an object of one, and the deletion of its Namespace. An object that is absent, or that a
 // hotfix has taken the marks off, is looked for in the records of its own namespace.
 func (s *Suspensions) Check(ctx context.Context, change engine.Change) error {
+	if err := s.Client.RequireFreshReads(); err != nil {
+		return err
+	}
 	holder, namespace := holderOf(change.Live), change.Ref.Namespace
 	takesAll := change.Action == engine.Delete && change.Ref.GroupKind() == registry.Namespace
 	if takesAll {

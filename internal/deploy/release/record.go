@@ -62,7 +62,7 @@ func NameOfRecord(secret string) string {
 }
 
 func (r Release) loadRecord(ctx context.Context) (*record, error) {
-	secret, err := r.Client.Get(ctx, kube.Secrets, r.recordRef())
+	secret, err := r.Client.GetRecord(ctx, r.recordRef(), recordType)
 	rec := &record{Format: recordFormat, secret: secret}
 	if secret == nil {
 		return rec, kube.Explain(r.recordRef(), "read the release's record", err)

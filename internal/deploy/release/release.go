@@ -62,7 +62,7 @@ func (r Release) Check() error { return cmp.Or(chart.CheckName(r.Name), r.ID.Che
 
 // Deploy installs or upgrades a release or, if it has this chart and these values already, repairs its objects.
 func (r Release) Deploy(ctx context.Context, source Source) (deploy.Result, error) {
-	renderer, err := r.newRenderer(ctx, source)
+	renderer, err := r.newRenderer(source)
 	if err != nil {
 		return deploy.Result{}, err
 	}

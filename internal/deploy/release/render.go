@@ -21,16 +21,12 @@ type renderer struct {
 	// digest is that of the chart as it was loaded.
 	digest string
 	crds   []plugin.Object
-	// cluster asks the server at most once.
+	// cluster asks the server at most once for each plan.
 	cluster func() (plugin.Cluster, error)
 }
 
-func (r Release) newRenderer(ctx context.Context, source Source) (_ *renderer, err error) {
+func (r Release) newRenderer(source Source) (_ *renderer, err error) {
 	w := &renderer{Release: r, Source: source, digest: digestOf(source.Chart)}
-	w.cluster = sync.OnceValues(func() (c plugin.Cluster, err error) {
-		c.Version, c.APIVersions, err = r.Client.Served(ctx)
-		return chart.WithKindsOf(w.crds, c), err
-	})
 	if w.configured, err = chart.Configure(source.Chart, source.Values); err != nil {
 		return nil, err
 	}
@@ -39,6 +35,19 @@ func (r Release) newRenderer(ctx context.Context, source Source) (_ *renderer, e
 		w.crds, err = w.configured.CRDs()
 	}
 	return w, err
+}
+
+// forPlan returns a copy that knows nothing of the cluster yet. r may be nil.
+func (r *renderer) forPlan(ctx context.Context) *renderer {
+	if r == nil {
+		return nil
+	}
+	planning := *r
+	planning.cluster = sync.OnceValues(func() (c plugin.Cluster, err error) {
+		c.Version, c.APIVersions, err = r.Client.Served(ctx)
+		return chart.WithKindsOf(r.crds, c), err
+	})
+	return &planning
 }
 
 func (r *renderer) renderContext(ctx context.Context, revision int, op hook.Operation) (chart.RenderContext, error) {

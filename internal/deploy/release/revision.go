@@ -47,7 +47,7 @@ const unfinished = "It did not end"
 
 // Load takes a pending revision of Salt's for failed, which it is once the lock is held.
 func (s store) Load(ctx context.Context, opts deploy.Options, goal deploy.Goal) (_ deploy.Record, err error) {
-	s.Options = opts
+	s.Options, s.renderer = opts, s.renderer.forPlan(ctx)
 	u := &update{store: s, goal: goal, previous: map[object.Ref][]object.Object{}, inDeployed: map[object.Ref]bool{}}
 	if u.history, err = u.loadHistory(ctx); err != nil {
 		return nil, err

@@ -15,6 +15,8 @@ import (
 	"helm.sh/helm/v4/pkg/storage/driver"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	typed "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/deploy"
@@ -228,12 +230,34 @@ func openStorage(ctx context.Context, c *kube.Client, namespace string) (*storag
 }
 
 func (s *secrets) List(_ context.Context, opts metav1.ListOptions) (*corev1.SecretList, error) {
-	list, err := s.SecretInterface.List(s.ctx, opts)
+	list, err := s.list(opts)
 	if err == nil {
 		list.Items = slices.DeleteFunc(list.Items, func(item corev1.Secret) bool { return item.Type == recordType })
 		s.listed = len(list.Items)
 	}
 	return list, err
+}
+
+// usualRevisions is how many the helm program keeps.
+const usualRevisions = 10
+
+func (s *secrets) list(opts metav1.ListOptions) (*corev1.SecretList, error) {
+	selector, err := labels.Parse(opts.LabelSelector)
+	if err != nil {
+		return nil, err
+	}
+	ofHelm := labels.Set{"owner": "helm"} // which each of the driver's selectors has
+	found, isSettled := s.client.ListShared(s.ctx, kube.Secrets, s.namespace, ofHelm, selector, usualRevisions)
+	if !isSettled {
+		return s.SecretInterface.List(s.ctx, opts)
+	}
+	list := &corev1.SecretList{Items: make([]corev1.Secret, len(found))}
+	for i, each := range found {
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(each, &list.Items[i]); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
 }
 
 func (s *secrets) Create(ctx context.Context, secret *corev1.Secret, _ metav1.CreateOptions) (*corev1.Secret, error) {

@@ -120,6 +120,9 @@ func (w *waiter) run(ctx context.Context) error {
 	if over, err := w.outcome(ctx); over {
 		return err
 	}
+	if err := w.client.EndSharedReads(); err != nil {
+		return err
+	}
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	w.startWatchers(watching)

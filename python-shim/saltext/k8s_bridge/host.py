@@ -15,6 +15,8 @@ from typing import Any
 
 import yaml
 
+from saltext.k8s_bridge import sequence
+
 log = logging.getLogger(__name__)
 
 
@@ -95,6 +97,9 @@ class Host:
 
         low, running = (self._dunders.get(name) or {} for name in ("__low__", "__running__"))
         return requisites.watch_has_fired(low, running)
+
+    def sequence(self) -> tuple[int, int] | None:
+        return sequence.join(self._dunders)
 
     def state_key(self) -> str:
         """The same for each attempt of a state and for its mod_watch, but not in another run."""

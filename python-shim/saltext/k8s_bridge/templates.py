@@ -11,8 +11,33 @@ from typing import Any
 from salt.exceptions import CommandExecutionError, SaltRenderError
 from salt.utils.templates import TEMPLATE_REGISTRY
 
+from saltext.k8s_bridge import sequence
+
 # How Salt names an imported file that is at fault, by its place in the cache.
 _IMPORTED = re.compile(r"^.*?/files/[^/]+/(.+)\((\d+)\):$", re.MULTILINE)
+
+# These modules cannot change a cluster. The last is no module, but Salt looks it up with each.
+_HARMLESS = {"config", "defaults", "grains", "hashutil", "log", "pillar", "whitelist"}
+
+
+class _Functions:
+    """A template's `salt`, which ends the sequence of states if it is used to act."""
+
+    def __init__(self, functions: Any) -> None:
+        self._functions = functions
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._functions
+
+    def __getitem__(self, name: str) -> Any:
+        if str(name).partition(".")[0] not in _HARMLESS:
+            sequence.end()
+        return self._functions[name]
+
+    def __getattr__(self, module: str) -> Any:
+        if module not in _HARMLESS and hasattr(self._functions, module):
+            sequence.end()
+        return getattr(self._functions, module)
 
 
 def render(
@@ -23,6 +48,10 @@ def render(
         known = ", ".join(sorted(TEMPLATE_REGISTRY))
         raise CommandExecutionError(f"template engine '{engine}' is unknown; use {known}")
     variables = {name: dunders[f"__{name}__"] for name in ("salt", "opts", "grains", "pillar")}
+    if engine == "jinja":
+        variables["salt"] = _Functions(variables["salt"])
+    else:  # which can import anything
+        sequence.end()
     variables["saltenv"] = saltenv or variables["opts"].get("saltenv") or "base"
     variables |= {"string": True} if engine == "py" else {"from_str": True, "to_str": True}
     try:

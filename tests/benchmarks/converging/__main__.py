@@ -1,12 +1,13 @@
-"""The time to converge a cluster, beside kubectl, saltext-kubernetes and the server alone."""
+"""The time to converge a cluster, beside other tools and the server alone."""
 
 import argparse
+import shutil
 
 from tests.benchmarks.converging import cases, chart, stage
-from tests.benchmarks.converging.stage import FLOOR, KUBECTL, OLD, OURS
+from tests.benchmarks.converging.stage import FLOOR, HELM, KAPP, KUBECTL, OLD, OURS
 from tests.harness.programs import ROOT
 
-COLUMNS = [OURS, KUBECTL, OLD, FLOOR]
+COLUMNS = [OURS, KUBECTL, HELM, *[KAPP] * bool(shutil.which(KAPP)), OLD, FLOOR]
 DELAYS = [0, 20]
 CHART = ROOT / "docs/topics/performance.svg"
 
@@ -41,9 +42,9 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--case", action="append", choices=by_name)
     parser.add_argument("--delay", action="append", type=int, help="in ms")
-    parser.add_argument("--quick", action="store_true", help=f"leave {OLD} out")
+    parser.add_argument("--quick", action="store_true", help="leave the other tools out")
     options = parser.parse_args()
-    wanted = [name for name in COLUMNS if name != OLD or not options.quick]
+    wanted = [OURS, FLOOR] if options.quick else COLUMNS
     chosen = [by_name[name] for name in options.case or ()]
     tables = {
         delay: measure(delay, chosen or (cases.REMOTE if delay else cases.ALL), wanted)

@@ -7,9 +7,11 @@ from pathlib import Path
 import yaml
 
 from tests import fleet, objects
-from tests.benchmarks.converging.contenders import Manifests
-from tests.benchmarks.converging.stage import FLOOR, KUBECTL, OLD, OURS
+from tests.benchmarks.converging.contenders import Manifests, declared, manifest_state
+from tests.benchmarks.converging.stage import FLOOR, HELM, KAPP, KUBECTL, OLD, OURS
 from tests.harness.programs import OUTSIDE_FILES
+
+APPLIERS = OURS, KUBECTL, OLD, FLOOR
 
 
 def _new(stage, tools, manifests):
@@ -22,7 +24,7 @@ def _new(stage, tools, manifests):
 
 
 def creation(stage):
-    runs = _new(stage, stage.among(), stage.write(fleet.mix(500)))
+    runs = _new(stage, stage.among(*APPLIERS), stage.write(fleet.mix(500)))
     yield "500 objects, created", stage.in_turns(runs, rounds=5)
 
 
@@ -38,7 +40,7 @@ def _converged(stage, tools, manifests):
 
 
 def repetition(stage):
-    runs = _converged(stage, stage.among(), stage.write(fleet.mix(500)))
+    runs = _converged(stage, stage.among(*APPLIERS), stage.write(fleet.mix(500)))
     yield "500 objects, no change", stage.in_turns(runs)
     previews = {name: partial(run, test=True) for name, run in runs.items() if name != OLD}
     yield "500 objects, no change, `test=True`", stage.in_turns(previews)
@@ -56,8 +58,61 @@ def typed_states(stage):
         states = fleet.typed_states(made, namespace)
         tool.states(states, changes=True)
         runs[name] = partial(tool.states, states, None if name == OLD else False)
-    runs[FLOOR] = partial(stage.tools[FLOOR].get_each, made, namespace)
-    yield "200 typed states, no change", stage.in_turns(runs)
+    runs[FLOOR] = partial(stage.tools[FLOOR].apply, Manifests(None, made), namespace, False)
+    idle = {f"idle {i}": declared("test.nop") for i in range(200)}
+    figures = stage.in_turns(runs | {"idle": partial(stage.tools[OURS].states, idle, False)})
+    idle_figure = figures.pop("idle")
+    yield "200 typed states, no change", figures
+    yield "200 `test.nop` states", {OURS: idle_figure}
+
+
+def _typed_states(stage, count):
+    return fleet.typed_states(fleet.mix(count), stage.namespace())
+
+
+def _app_sources(stage, count):
+    return {f"app-{i}": stage.write(fleet.service(f"app-{i}")) for i in range(count)}
+
+
+def _app_states(stage, count):
+    namespace = stage.namespace()
+    return {
+        name: declared("kubernetes.app_present", source=manifests.address, namespace=namespace)
+        for name, manifests in _app_sources(stage, count).items()
+    }
+
+
+def _chart(stage):
+    return stage.write_chart(fleet.service("NAME"), "NAME")
+
+
+def _release_states(stage, count):
+    given = {"chart": f"salt://{_chart(stage).name}", "namespace": stage.namespace()}
+    state = declared("kubernetes.helm_release_present", **given)
+    return {f"app-{i}": state for i in range(count)}
+
+
+def _repeated(stage, states):
+    """Run states, and return the run that repeats them."""
+    stage.tools[OURS].states(states, changes=True)
+    return partial(stage.tools[OURS].states, states, False)
+
+
+def apps(stage):
+    runs, sources = {OURS: _repeated(stage, _app_states(stage, 100))}, _app_sources(stage, 100)
+    for name, tool in stage.among(KUBECTL, KAPP).items():
+        runs[name] = partial(tool.deploy_each, sources, stage.namespace())
+        runs[name]()
+    yield "100 apps of 5 objects, no change", stage.in_turns(runs)
+
+
+def releases(stage):
+    states = _release_states(stage, 50)
+    runs = {OURS: _repeated(stage, states)}
+    for name, tool in stage.among(HELM).items():
+        runs[name] = partial(tool.upgrade_each, states, _chart(stage), stage.namespace())
+        runs[name]()
+    yield "50 releases of 5 objects, no change", stage.in_turns(runs)
 
 
 def kube_prometheus(stage):
@@ -95,9 +150,23 @@ def scale(stage):
     ):
         for count in sets:
             yield f"{count:,} objects, {what}", {name: figures[count, name] for name in tools}
-    namespace = stage.namespace()
-    peaks = [stage.tools[OURS].peak_mib(sets[5000], namespace) for _ in range(2)]
-    print("The bridge peaks at {:.0f} MiB to create 5,000, and {:.0f} MiB after.".format(*peaks))
+    for count, manifests in sets.items():
+        state = manifest_state(manifests, stage.namespace())
+        peaks = [stage.tools[OURS].peak_mib(state) for _ in range(2)]
+        print(f"{count:,} objects: {peaks[0]:.0f} MiB to create, and {peaks[1]:.0f} MiB after")
+
+
+def scale_of_states(stage):
+    for what, make, usual in (
+        ("typed states", _typed_states, 200),
+        ("apps", _app_states, 100),
+        ("releases", _release_states, 50),
+    ):
+        sizes = {count: make(stage, count) for count in (usual, 10 * usual)}
+        runs = {count: _repeated(stage, states) for count, states in sizes.items()}
+        for count, figure in stage.in_turns(runs, rounds=3).items():
+            peak = stage.tools[OURS].peak_mib(sizes[count])
+            yield f"{count:,} {what}, no change, in {peak:.0f} MiB", {OURS: figure}
 
 
 def crowding(stage):
@@ -119,5 +188,5 @@ def ping(stage):
         yield f"`salt-call test.ping`, {how} the package", {OURS: figure}
 
 
-REMOTE = [repetition, creation, first_call, typed_states, kube_prometheus, crowding]
-ALL = [*REMOTE, scale, ping]
+REMOTE = [repetition, creation, first_call, typed_states, apps, releases, kube_prometheus, crowding]
+ALL = [*REMOTE, scale, scale_of_states, ping]

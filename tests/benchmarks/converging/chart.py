@@ -3,16 +3,17 @@
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from tests.benchmarks.converging.stage import FLOOR, KUBECTL, OLD, OURS
+from tests.benchmarks.converging.stage import FLOOR, HELM, KAPP, KUBECTL, OLD, OURS
 
-COLOURS = {OURS: "#1a7f64", KUBECTL: "#5b7fc7", OLD: "#c98a3d", FLOOR: "#9a9a9a"}
+PEERS = {KUBECTL: "#5b7fc7", HELM: "#7a5bc7", KAPP: "#c75b8a", OLD: "#c98a3d"}
+COLOURS = {OURS: "#1a7f64", **PEERS, FLOOR: "#9a9a9a"}
 STYLE = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "same IDs on each run"}
 
 
 @mpl.rc_context(STYLE)
 def draw(tables, path):
     """tables has, for each added round trip, the figures of each title."""
-    titles = [title for title, row in tables[0].items() if row.keys() & {KUBECTL, OLD}]
+    titles = [title for title, row in tables[0].items() if row.keys() & PEERS]
     heights = [len(tables[0][title]) for title in titles]
     sheet = Figure(figsize=(9, 0.3 * sum(heights)), layout="constrained")
     columns = sheet.subfigures(ncols=len(tables))

@@ -10,6 +10,7 @@ from pathlib import Path
 from tests.harness.cluster import PROGRAMS
 from tests.harness.minion import Minion
 from tests.harness.processes import run
+from tests.harness.programs import helm
 from tests.harness.site import MINION, is_connection_variable
 
 ENVIRONMENT = {k: v for k, v in os.environ.items() if not is_connection_variable(k)}
@@ -22,13 +23,7 @@ assert "default" in functions["kubernetes.namespaces"]()
 print(time.perf_counter() - start)
 """
 
-PEAK_MEMORY = """
-import re, sys, psutil, salt.config, salt.minion
-functions = salt.minion.SMinion(salt.config.minion_config(sys.argv[1])).functions
-functions["kubernetes.apply"](source=sys.argv[2], namespace=sys.argv[3])
-(bridge,) = [each for each in psutil.Process().children() if each.name() == "salt-k8s-bridge"]
-print(re.search(r"VmHWM:\\s*(\\d+)", open(f"/proc/{bridge.pid}/status").read())[1])
-"""
+PEAK_MEMORY = "grep VmHWM /proc/$(pgrep -P $PPID salt-k8s-bridge)/status"
 
 
 @dataclass
@@ -48,19 +43,35 @@ def timed(*command):
     return time.perf_counter() - start
 
 
+def declared(function, **arguments):
+    return {function: [{key: value} for key, value in arguments.items()]}
+
+
+def manifest_state(manifests, namespace, **others):
+    given = {"source": manifests.address, "namespace": namespace, **others}
+    return {"it": declared("kubernetes.manifest_present", **given)}
+
+
 class _States:
-    def states(self, states, changes, test=False):
-        """Return the sum of the durations that Salt gives the states."""
+    def _run(self, states, test=False):
         (self.files / "timed.sls").write_text("#!json\n" + json.dumps(states))
         results = self.call("state.apply", "timed", f"test={test}").values()
         assert all(each["result"] is not False for each in results), results
+        return results
+
+    def states(self, states, changes, test=False):
+        """Return the sum of the durations that Salt gives the states."""
+        results = self._run(states, test)
         assert changes is None or any(each["changes"] for each in results) == changes, results
         return sum(each["duration"] for each in results) / 1000
 
+    def peak_mib(self, states):
+        last = {"peak": declared("cmd.run", name=PEAK_MEMORY, order="last")}
+        (result,) = (each for each in self._run(states | last) if each["__id__"] == "peak")
+        return int(result["changes"]["stdout"].split()[1]) / 1024
+
     def apply(self, manifests, namespace, changes, test=False, **others):
-        given = {"source": manifests.address, "namespace": namespace, **others}
-        arguments = [{key: value} for key, value in given.items()]
-        return self.states({"it": {"kubernetes.manifest_present": arguments}}, changes, test)
+        return self.states(manifest_state(manifests, namespace, **others), changes, test)
 
 
 class Salt(_States):
@@ -76,15 +87,9 @@ class Salt(_States):
         command = (self.scripts / "salt-call", "-c", self.home, "--out=json")
         return json.loads(run(*command, *arguments, env=ENVIRONMENT))["local"]
 
-    def _python(self, script, *arguments):
-        command = (self.scripts / "python", "-c", script, self.home / "minion")
-        return float(run(*command, *arguments, env=ENVIRONMENT))
-
     def first_call(self):
-        return self._python(FIRST_CALL)
-
-    def peak_mib(self, manifests, namespace):
-        return self._python(PEAK_MEMORY, manifests.address, namespace) / 1024
+        command = (self.scripts / "python", "-c", FIRST_CALL, self.home / "minion")
+        return float(run(*command, env=ENVIRONMENT))
 
     def ping(self):
         return timed(self.scripts / "salt-call", "-c", self.home, "test.ping")
@@ -111,6 +116,35 @@ class Kubectl:
         apply = ("apply", "--server-side", "--force-conflicts", "-R", "-f", manifests.path)
         return timed(*self.command, *apply, *flags)
 
+    def deploy_each(self, sources, namespace):
+        return sum(self.apply(manifests, namespace, None) for manifests in sources.values())
+
+
+class Kapp:
+    """A whole process for each app."""
+
+    def __init__(self, kubeconfig):
+        self.command = ("kapp", "deploy", "--yes", f"--kubeconfig={kubeconfig}")
+
+    def deploy_each(self, sources, namespace):
+        return sum(
+            timed(*self.command, f"--namespace={namespace}", f"--app={name}", "-f", manifests.path)
+            for name, manifests in sources.items()
+        )
+
+
+class Helm:
+    """A whole process for each release, with its cache of discovery filled."""
+
+    def __init__(self, home, kubeconfig):
+        self.home, self.flags = home, ("--install", f"--kubeconfig={kubeconfig}")
+
+    def upgrade_each(self, names, chart, namespace):
+        start = time.perf_counter()
+        for name in names:
+            helm(self.home, "upgrade", name, chart, f"--namespace={namespace}", *self.flags)
+        return time.perf_counter() - start
+
 
 class Floor:
     """The requests for reading, checking and writing, from a program that does nothing else."""
@@ -128,9 +162,6 @@ class Floor:
         if changes:
             batches += [[_patch(each, namespace, flag) for each in made] for flag in ("All", "")]
         return self._send(*batches)
-
-    def get_each(self, made, namespace):
-        return self._send(*([_get(_member(each, namespace))] for each in made))
 
     def first_call(self):
         return self._send([_get("/api/v1/namespaces")])

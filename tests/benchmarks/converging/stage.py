@@ -14,14 +14,15 @@ from pathlib import Path
 import psutil
 import yaml
 
-from tests.benchmarks.converging.contenders import Floor, Kubectl, Manifests, Master, Salt
+from tests.benchmarks.converging.contenders import Floor, Helm, Kapp, Kubectl, Manifests, Master, Salt
 from tests.harness import cluster as clusters
 from tests.harness import programs, site
 
 OURS, KUBECTL, OLD, FLOOR = "salt-k8s-bridge", "kubectl", "saltext-kubernetes", "the server alone"
+HELM, KAPP = "helm", "kapp"
 ROUNDS = 7
 SLOW_ROUNDS = 3
-"""saltext-kubernetes sits out the others, or the benchmark would take over an hour."""
+"""The other tools sit out the rest, or the benchmark would take hours."""
 
 
 @dataclass
@@ -64,6 +65,8 @@ class Stage:
         self.tools = {
             OURS: self.salt("ours"),
             KUBECTL: Kubectl(home / "kubectl", kubeconfig),
+            HELM: Helm(home, kubeconfig),
+            KAPP: Kapp(kubeconfig),
             OLD: self.salt("old"),
             FLOOR: Floor(programs.build("tests/programs/floor", home), kubeconfig),
         }
@@ -79,13 +82,23 @@ class Stage:
             yield Master(started, self.files)
 
     def among(self, *names):
-        return {name: self.tools[name] for name in names or self.tools if name in self._wanted}
+        return {name: self.tools[name] for name in names if name in self._wanted}
 
     def write(self, objects):
         path = self.files / f"set-{next(self._numbers)}.yaml"
         # By way of JSON, so that nothing becomes an alias.
         path.write_text(yaml.safe_dump_all(json.loads(json.dumps(objects)), sort_keys=False))
         return Manifests(path, objects)
+
+    def write_chart(self, objects, placeholder):
+        """Return the path of a chart of objects, with the release's name for a placeholder."""
+        path = self.files / f"chart-{next(self._numbers)}"
+        (path / "templates").mkdir(parents=True)
+        (path / "Chart.yaml").write_text("{apiVersion: v2, name: service, version: 1.0.0}")
+        for number, each in enumerate(objects):
+            text = json.dumps(each).replace(placeholder, "{{ .Release.Name }}")
+            (path / f"templates/{number}.yaml").write_text(text)
+        return path
 
     def namespace(self):
         name = f"bench-{next(self._numbers)}"
@@ -97,7 +110,7 @@ class Stage:
         """runs has a function that returns seconds for each name, and before one that prepares."""
         figures = {name: Figure([], 0) for name in runs}
         for number, (name, run) in itertools.product(range(rounds), runs.items()):
-            if name == OLD and number >= SLOW_ROUNDS:
+            if name in (KUBECTL, HELM, KAPP, OLD) and number >= SLOW_ROUNDS:
                 continue
             if name in (before or {}):
                 before[name]()

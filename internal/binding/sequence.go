@@ -1,0 +1,38 @@
+package binding
+
+import (
+	"context"
+
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+)
+
+// SequenceOf returns the sequence that a state is in, as the shim's sequence.py tells. It comes after the state's
+// source is loaded, since a template may run anything. A function is in none.
+func SequenceOf(call *salt.Call) kube.Sequence {
+	if !call.IsState {
+		return kube.Sequence{}
+	}
+	answer, _ := salt.As[[]any](call.Ask("sequence")) // without one, the state reads for itself
+	if len(answer) != 2 {
+		return kube.Sequence{}
+	}
+	return kube.Sequence{
+		Pool: salt.Shared[kube.Pool](call.Job), Number: answer[0].(int64), Alike: int(answer[1].(int64)),
+		Checkpoint: call.WarningsCheckpoint,
+	}
+}
+
+// WithSharedReads is kube.WithSharedReads for the part of a state that follows the loading of its source.
+func WithSharedReads(call *salt.Call, run func() (any, error)) (any, error) {
+	return kube.WithSharedReads(SequenceOf(call), func() (salt.Outcome, error) {
+		return salt.As[salt.Outcome](run())
+	})
+}
+
+// SharingReads is WithSharedReads for all of a state that has no source.
+func SharingReads(run salt.Handler) salt.Handler {
+	return func(ctx context.Context, call *salt.Call) (any, error) {
+		return WithSharedReads(call, func() (any, error) { return run(ctx, call) })
+	}
+}

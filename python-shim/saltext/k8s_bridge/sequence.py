@@ -1,0 +1,98 @@
+"""Which states follow one another, with nothing between them that could change a cluster.
+
+The states of one sequence may share reads; see internal/kube/shared.go.
+"""
+
+from __future__ import annotations
+
+import datetime
+import itertools
+import threading
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+Low = Mapping[str, Any]
+
+# With one of these, Salt runs something else right before a state, after it or beside it.
+_OTHER_CODE = {
+    *("unless", "onlyif", "creates", "check_cmd", "parallel"),
+    *("prereq", "prerequired", "__prereq__"),
+}
+
+
+def _tag(low: Low) -> str:
+    return "_|-".join(str(low[key]) for key in ("state", "__id__", "name", "fun"))
+
+
+def _likeness(low: Low) -> tuple[str, str]:
+    return low["fun"], str(low.get("namespace"))
+
+
+def _runs_other_code(low: Low) -> bool:
+    return not _OTHER_CODE.isdisjoint(low) or "__slot__:" in repr(low)
+
+
+class _Run:
+    """What a run's states say, before Salt has put values in the place of their slots."""
+
+    def __init__(self, key: object, module: str, chunks: Sequence[Low]) -> None:
+        self.key = key
+        ours = [low for low in chunks if low["state"] == module]
+        self.alike = Counter(map(_likeness, ours))
+        self.plain = {_tag(low) for low in ours if not _runs_other_code(low)}
+        self.neighbours = set(itertools.pairwise(map(_tag, chunks)))
+        self.parallel = [_tag(low) for low in chunks if low.get("parallel")]
+
+    def has_unfinished(self, running: Mapping[str, Any]) -> bool:
+        return any(tag in running and "__parallel__" not in running[tag] for tag in self.parallel)
+
+
+class _Member(NamedTuple):
+    tag: str
+    results_before: int
+    time: str
+
+
+class _Latest(threading.local):
+    run: _Run | None = None
+    member: _Member | None = None
+    number = 0
+
+
+_latest = _Latest()
+
+
+def end() -> None:
+    """Call this before running what could change a cluster."""
+    _latest.member = None
+
+
+def join(dunders: Mapping[str, Any]) -> tuple[int, int] | None:
+    """Return the number of the current state's sequence, and how many states are like it."""
+    low, running = dunders.get("__low__"), dunders.get("__running__") or {}
+    run, previous, _latest.member = _latest.run, _latest.member, None
+    if not low:
+        return None
+    tag = _tag(low)
+    if not (run and previous and _follows(run, previous, tag, running)):
+        _latest.number += 1
+        # The ID of a run is an address in memory, which a later one may get too.
+        first = next(iter(running.values()), {}).get("start_time")
+        key = dunders.get("__instance_id__"), first
+        if not (run and first and run.key == key):
+            run = _latest.run = _Run(key, low["state"], dunders.get("__lowstate__") or [])
+    if tag not in run.plain or run.has_unfinished(running):
+        return None
+    _latest.member = _Member(tag, len(running), datetime.datetime.now().time().isoformat())
+    return _latest.number, run.alike[_likeness(low)]
+
+
+def _follows(run: _Run, previous: _Member, tag: str, running: Mapping[str, Any]) -> bool:
+    started = running.get(previous.tag, {}).get("start_time")
+    return (
+        (previous.tag, tag) in run.neighbours
+        and len(running) == previous.results_before + 1
+        and started is not None
+        and started <= previous.time  # or else it is of a later run
+    )

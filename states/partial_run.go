@@ -41,7 +41,8 @@ func (p partial) open(ctx context.Context, call *salt.Call) (t *partTarget, err 
 	t = &partTarget{call: call}
 	t.opts.Manager = p.managerOf(call, call.Subject)
 	t.opts.Force = param.ForceConflicts.Of(call)
-	if t.opts.Part, err = partOfRun(call); err != nil {
+	t.opts.Part, err = salt.OncePerSequence(call, "peers", func() (*owner.Part, error) { return partOfRun(call) })
+	if err != nil {
 		return t, err
 	}
 	client, err := connection.Open(call)

@@ -8,7 +8,6 @@ import pytest
 from tests.objects import configmap
 
 SECRET = """\
-    {%- from tpldir ~ '/map.jinja' import password with context %}
     apiVersion: v1
     kind: Secret
     metadata: {name: it}
@@ -23,12 +22,17 @@ kind: ConfigMap
 metadata: {name: it}
 data: {seen: "{{ a }}{{ b }}"}
 """
+FIRST_LINES = {
+    "pongo2": "    {%- set password = pillar.db.password %}\n",
+    "salt": "    {%- from tpldir ~ '/map.jinja' import password with context %}\n",
+}
 
 
-def test_secret_from_pongo2_holds_the_real_pillar(minion, cluster, ns):
+@pytest.mark.parametrize("engine", FIRST_LINES)
+def test_secret_from_a_template_holds_the_real_pillar(minion, cluster, ns, engine):
     minion.write("masked/map.jinja", "{% set password = salt['pillar.get']('db:password') %}")
-    source = minion.write("masked/secret.yaml", SECRET)
-    assert minion.call("kubernetes.render", source)[0]["engine"] == "pongo2"
+    source = minion.write("masked/secret.yaml", FIRST_LINES[engine] + SECRET)
+    assert minion.call("kubernetes.render", source)[0]["engine"] == engine
     result = minion.present(source=source, namespace=ns, template="jinja")
     assert "from-pillar-4711" not in str(result)
     data = cluster.get("secret", "it", ns)["data"]

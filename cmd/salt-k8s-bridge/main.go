@@ -10,13 +10,13 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"syscall"
 
+	_ "github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/gc"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry/annotation"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/generate"
@@ -90,6 +90,7 @@ func run(args []string) error {
 
 func catalogue() salt.Catalogue {
 	ofMinions := sync.OnceValue(modules.Functions)
+	go ofMinions() // beside the states, which every call asks for first
 	ofResources := sync.OnceValue(func() []salt.Function { return resource.Functions(ofMinions()) })
 	return salt.Catalogue{sync.OnceValue(states.Functions), ofMinions, ofResources}
 }
@@ -100,9 +101,6 @@ func serve() error {
 		return err
 	}
 	defer endChildren()
-	// Pages that are never touched take no memory, but the collector counts
-	// them, and so leaves a small job alone.
-	defer runtime.KeepAlive(make([]byte, 24<<20))
 	return rpc.Serve(context.Background(), in, out, version, salt.NewHandler(catalogue()))
 }
 

@@ -50,7 +50,9 @@ func DeployOptions(call *salt.Call, id deploy.ID, objects ...object.Object) (dep
 		return opts, err
 	}
 	opts.CheckSuspension = (&deployed.Suspensions{Client: client, Self: id}).Check
-	job, err := salt.As[python.Map](call.Ask("job"))
+	job, err := salt.OncePerSequence(call, "job", func() (python.Map, error) {
+return salt.As[python.Map](call.Ask("job"))
+})
 	opts.Actor.Minion, _ = job.Get("minion").(string)
 	opts.Actor.User, _ = job.Get("user").(string)
 	opts.Actor.Job, _ = job.Get("jid").(string)

@@ -7,18 +7,15 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// SequenceOf returns the sequence that a state is in, as the shim's sequence.py tells. It comes after the state's
-// source is loaded, since a template may run anything. A function is in none.
+// SequenceOf returns the sequence that a state is in. It comes after the state's source is loaded, since a template may
+// run anything.
 func SequenceOf(call *salt.Call) kube.Sequence {
-	if !call.IsState {
-		return kube.Sequence{}
-	}
-	answer, _ := salt.As[[]any](call.Ask("sequence")) // without one, the state reads for itself
-	if len(answer) != 2 {
+	s := call.Sequence
+	if s.Number == 0 {
 		return kube.Sequence{}
 	}
 	return kube.Sequence{
-		Pool: salt.Shared[kube.Pool](call.Job), Number: answer[0].(int64), Alike: int(answer[1].(int64)),
+		Pool: salt.Shared[kube.Pool](call.Job), Number: s.Number, Position: s.Position, Alike: s.Alike,
 		Checkpoint: call.WarningsCheckpoint,
 	}
 }

@@ -25,7 +25,7 @@ func (r *run) plainFilter(name string, input any, args []any) (result any, done 
 			return args[0], true
 		}
 		return input, true
-	case name == "length" && len(args) == 0 && r.known(input, dict, list, view) != nil:
+	case name == "length" && len(args) == 0 && known(input, dict, list, view) != nil:
 		return int64(len(input.(*object).items)), true
 	case name == "string" && len(args) == 0 && kindOf(input) == "":
 		return r.str(input), true
@@ -34,6 +34,8 @@ func (r *run) plainFilter(name string, input any, args []any) (result any, done 
 		return base64.StdEncoding.EncodeToString([]byte(text)), true
 	case (name == "json" || name == "tojson") && len(args) == 0:
 		return r.json(name, input)
+	case name == "yaml" && len(args) == 0:
+		return r.yaml(input)
 	case name == "indent" && len(args) == 1 && isText:
 		return r.indent(text, args[0])
 	case isText && (name == "lower" || name == "upper" || name == "replace"):
@@ -85,17 +87,13 @@ func (r *run) method(owner any, name string, readArguments func(*run) arguments)
 	var done bool
 	if text, isText := owner.(string); isText && args.keywords == nil {
 		result, done = r.textMethod(text, name, args.values)
-	} else if o := r.known(owner, dict); o != nil && args.keywords == nil {
+	} else if o := known(owner, dict); o != nil && args.keywords == nil {
 		result, done = r.dictMethod(o, name, args.values)
 	}
 	if done {
 		return result
 	}
-	request := r.spread(args, r.describe(other, nil, "getattr", owner, name))
-	if k := kindOf(owner); k == other || k == dict && !mayBeAttribute(name) {
-		return r.askChanging("call", request...) // it may be an imported macro
-	}
-	return r.ask("call", request...)
+	return r.ask("call", r.spread(args, r.describe(other, nil, "getattr", owner, name))...)
 }
 
 func (r *run) textMethod(text, name string, args []any) (result any, done bool) {
@@ -147,15 +145,18 @@ const maxRange = 100_000
 
 func (r *run) global(name string, args arguments) any {
 	request := r.spread(args, r.describe(other, nil, "resolve", name))
-	if name == "range" && len(args.values) == 1 && args.keywords == nil {
-		if count, isWhole := args.values[0].(int64); isWhole && count >= 0 && count <= maxRange {
-			r.reserve(itemSize * float64(count))
-			items := make([]any, count)
-			for i := range count {
-				items[i] = i
-			}
-			return r.describe(view, items, "call", request...)
-		}
+	if name != "range" || len(args.values) == 0 || len(args.values) > 2 || args.keywords != nil {
+		return r.ask("call", request...)
 	}
-	return r.ask("call", request...)
+	bounds := append([]any{int64(0)}, args.values...)[len(args.values)-1:]
+	start, end, areWhole := both[int64](bounds[0], bounds[1])
+	if !areWhole || !isSmall(start) || !isSmall(end) || end < start || end-start > maxRange {
+		return r.ask("call", request...)
+	}
+	r.reserve(itemSize * float64(end-start))
+	items := make([]any, end-start)
+	for i := range items {
+		items[i] = start + int64(i)
+	}
+	return r.describe(view, items, "call", request...)
 }

@@ -20,10 +20,9 @@ var (
 	methodNames = strings.Fields(`capitalize count decode encode endswith find format get index isdigit items join keys
 		lower lstrip partition replace rpartition rsplit rstrip split splitlines startswith strip title upper values
 		zfill`)
-	saltFunctions = strings.Fields(`config.get config.option grains.get grains.item hashutil.base64_b64decode
+	// config.get is not among these, since it runs the driver of an sdb:// value.
+	saltFunctions = strings.Fields(`config.option grains.get grains.item hashutil.base64_b64decode
 		hashutil.base64_b64encode hashutil.base64_encodestring hashutil.sha256_digest mine.get pillar.get pillar.item`)
-	// mergingFunctions have no effect either, but for changing their first argument.
-	mergingFunctions = []string{"grains.filter_by", "pillar.filter_by"}
 )
 
 // arguments are those of a call. The last of values are named by keywords.
@@ -140,23 +139,14 @@ func (p *parser) saltFunction() expr {
 	if !p.operator("(") {
 		p.decline("'salt', other than to call a function")
 	}
-	name := p.oneOf(slices.Concat(saltFunctions, mergingFunctions), "function", strings.Join(path, "."))
-	merges := slices.Contains(mergingFunctions, name)
-	if merges {
-		p.outsideLoops(name)
-	}
+	p.oneOf(saltFunctions, "function", strings.Join(path, "."))
 	args := p.arguments()
 	return func(r *run) any {
 		function := r.describe(other, nil, "resolve", "salt")
 		for _, part := range path {
 			function = r.describe(other, nil, lookup, function, part)
 		}
-		request := r.spread(args(r), function)
-		r.committed = r.committed || name == "config.get" // which runs the driver of an sdb:// value
-		if merges {
-			return r.askChanging("call", request...)
-		}
-		return r.ask("call", request...)
+		return r.ask("call", r.spread(args(r), function)...)
 	}
 }
 

@@ -202,9 +202,6 @@ func (p *parser) primary() expr {
 		return p.globalFunction()
 	}
 	name := p.name()
-	if p.modules[name] && p.at(".") && p.at(".", p.tokens[1].text, "(") {
-		p.decline("a call of a macro")
-	}
 	p.frame.read[name] = true
 	p.variables++
 	return func(r *run) any { return r.variable(name) }

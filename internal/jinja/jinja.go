@@ -6,7 +6,8 @@
 // HandOver, before anything has run.
 //
 // An operation is done in Go only where Python's result is certain, as for two integers. Otherwise Python is asked for
-// that one operation, and so every error in a template is Python's own.
+// that one operation. None has an effect, so a template that fails, or asks too often, can be handed over as well. Every
+// error in a template is thus Salt's own.
 package jinja
 
 import (
@@ -37,14 +38,6 @@ const (
 type HandOver struct{ Reason string }
 
 func (h HandOver) Error() string { return h.Reason }
-
-// A Fault is an error that Python raised. Its message may quote any value.
-type Fault struct {
-	Line  int
-	Cause error
-}
-
-func (f Fault) Error() string { return fmt.Sprintf("line %d: %v", f.Line, f.Cause) }
 
 // rendererSettings are variables that Salt's renderer reads itself.
 var rendererSettings = []string{"opts", "saltenv", "sls", "fileclient", "_pillar_rend", "self"}

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/testkit"
 )
 
@@ -59,9 +60,9 @@ func TestSlowTemplateEndsAtTheTimeLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		slow := func(string, ...any) (any, error) {
 			time.Sleep(time.Second)
-			return []any{"", int64(0)}, nil
+			return python.Dict("kind", "data", "data", ""), nil
 		}
-		_, err := Render(t.Context(), "{% for a in range(100) %}{{ a|yaml }}{% endfor %}", nil, Python{Ask: slow})
+		_, err := Render(t.Context(), strings.Repeat("{{ 1|yaml }}", 100), nil, Python{Ask: slow})
 		testkit.WantError(t, err, "longer than the limit of 60 s")
 	})
 }
@@ -89,7 +90,6 @@ func FuzzNothingPanicsOrUpsetsPongo2(f *testing.F) {
 		"a {{- s|replace('w', \"\\n\") -}} {# b #}{% raw %}{{{% endraw %}\r\n",
 		"{% for k, v in d.items() if v %}{{ loop.index }}{% else %}{% set a, b = 1, 2 %}{% endfor %}",
 		"{% if not l[0] is defined %}{% elif {'a': (1,)}[s] %}{% else %}{{ l[1:-1] if s }}{% endif %}",
-		"{% from s ~ 'm' import a as b, c with context %}{% import_yaml 'y' as y %}",
 		"{{ salt['pillar.get']('a', default=range(3))|map('upper') }}{{ salt.grains.get(-7 % 3 / 2.5) }}",
 	} {
 		f.Add(seed)
@@ -99,4 +99,16 @@ func FuzzNothingPanicsOrUpsetsPongo2(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestLoopThatAsksInEachPassIsHandedOverEarly(t *testing.T) {
+	questions := 0
+	counting := func(string, ...any) (any, error) {
+		questions++
+		return python.Dict("kind", "data", "data", ""), nil
+	}
+	_, err := Render(t.Context(), "{% for a in range(1, 500) %}{{ a|quote }}{% endfor %}", nil, Python{Ask: counting})
+	if !errors.As(err, &HandOver{}) || questions > 15 {
+		t.Errorf("got %v after %d questions", err, questions)
+	}
 }

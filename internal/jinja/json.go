@@ -3,7 +3,6 @@ package jinja
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"unicode/utf16"
 )
@@ -24,7 +23,7 @@ func (r *run) json(name string, input any) (result any, done bool) {
 	case w.forHTML:
 		return w.String(), true
 	default:
-		return r.describe(markup, []any{w.String()}, "markup", w.String()), true
+		return r.newMarkup(w.String()), true
 	}
 }
 
@@ -42,7 +41,7 @@ func (w *jsonWriter) value(value any, depth int) bool {
 	case string:
 		w.text(v)
 	default:
-		o := w.r.known(value, dict, list)
+		o := known(value, dict, list)
 		return o != nil && depth < maxNesting && w.container(o, depth+1)
 	}
 	return true
@@ -54,8 +53,7 @@ func (w *jsonWriter) container(o *object, depth int) bool {
 		brackets = "{}"
 	}
 	if o.kind == dict && !w.forHTML {
-		byKey := func(a, b any) int { return strings.Compare(a.(string), b.(string)) }
-		items = slices.SortedFunc(slices.Values(items), byKey)
+		items = o.sortedKeys()
 	}
 	w.WriteByte(brackets[0])
 	for i, item := range items {

@@ -29,7 +29,7 @@ func (r *run) variable(name string) any {
 
 // attribute is owner.name.
 func (r *run) attribute(owner any, name string) any {
-	if r.known(owner, dict) != nil && !mayBeAttribute(name) {
+	if known(owner, dict) != nil && !mayBeAttribute(name) {
 		return r.item(owner, name)
 	}
 	return r.fetch(owner, "getattr", owner, name)
@@ -39,7 +39,7 @@ func (r *run) attribute(owner any, name string) any {
 func (r *run) item(owner, key any) any {
 	switch k := key.(type) {
 	case string:
-		if o := r.known(owner, dict); o != nil {
+		if o := known(owner, dict); o != nil {
 			if value, found := o.members[k]; found {
 				return value
 			}
@@ -48,7 +48,7 @@ func (r *run) item(owner, key any) any {
 			}
 		}
 	case int64:
-		if o := r.known(owner, list); o != nil {
+		if o := known(owner, list); o != nil {
 			if size := int64(len(o.items)); k >= -size && k < size {
 				return o.items[(k+size)%size]
 			}
@@ -65,9 +65,6 @@ func (r *run) fetch(owner any, operation string, operands ...any) any {
 	if _, isText := asked.key.(string); o == nil || !isText {
 		return r.ask(operation, operands...)
 	}
-	if o.epoch != r.epoch {
-		o.items, o.members, o.fetched, o.epoch = nil, nil, nil, r.epoch
-	}
 	if o.fetched == nil {
 		o.fetched = map[lookup]any{}
 	}
@@ -79,8 +76,12 @@ func (r *run) fetch(owner any, operation string, operands ...any) any {
 
 // each returns what a loop over value would yield, or more than limit of it.
 func (r *run) each(value any, limit int) []any {
-	if o := r.known(value, dict, list, view); o != nil {
+	if o := known(value, dict, list, view); o != nil {
 		return o.items
 	}
-	return r.askFor(2*maxPasses, "each", value, int64(limit+1)).(*object).items
+	o := known(r.askFor(2*maxPasses, "each", value, int64(limit+1)), list)
+	if o == nil {
+		handOver(r.line, "a loop over more than plain data")
+	}
+	return o.items
 }

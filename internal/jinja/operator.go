@@ -105,11 +105,11 @@ func (r *run) contains(whole, part any) any {
 	if text, needle, ok := both[string](whole, part); ok {
 		return strings.Contains(text, needle)
 	}
-	if key, isText := part.(string); isText && r.known(whole, dict) != nil {
+	if key, isText := part.(string); isText && known(whole, dict) != nil {
 		_, found := whole.(*object).members[key]
 		return found
 	}
-	if o := r.known(whole, list); o != nil {
+	if o := known(whole, list); o != nil {
 		if found, certain := search(o.items, part); certain {
 			return found
 		}
@@ -144,7 +144,7 @@ func (r *run) reserveRepeated(sequence, count any) {
 	times, _ := count.(int64)
 	if text, isText := sequence.(string); isText {
 		r.reserve(float64(len(text)) * float64(max(times, 0)))
-	} else if o := r.known(sequence, list); o != nil {
+	} else if o := known(sequence, list); o != nil {
 		r.reserve(itemSize * float64(len(o.items)) * float64(max(times, 0)))
 	}
 }

@@ -34,8 +34,8 @@ type parser struct {
 	line                int
 	nesting, operations int
 	frame               *frame
-	// bound are the names that the context or any tag gives a value, and modules those of whole imports.
-	bound, modules map[string]bool
+	// bound are the names that the context or any tag gives a value.
+	bound map[string]bool
 	// called are the globals, by name, that are taken to be Salt's own.
 	called []token
 }
@@ -49,7 +49,7 @@ type frame struct {
 }
 
 func translate(text string, given []string) *program {
-	p := &parser{tokens: lex(text), bound: map[string]bool{}, modules: map[string]bool{}}
+	p := &parser{tokens: lex(text), bound: map[string]bool{}}
 	for _, name := range given {
 		p.bound[name] = true
 	}

@@ -19,10 +19,8 @@ type run struct {
 	scope   *scope
 	line    int
 
-	// epoch counts the times that Python ran something which may have changed any object.
-	epoch int
-	// started says that Python has an environment, and committed that it has run what must not run twice.
-	started, committed bool
+	// asked counts the questions to Python.
+	asked, maxAsked int
 	// numbered counts Python's objects, and released are those that it may forget.
 	numbered int64
 	released []any
@@ -49,7 +47,7 @@ func (r *run) execute(p *program) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("internal error in the translation for pongo2: %w", err)
 	}
-	defer r.end()
+	r.maxAsked = len(p.steps) + spareQuestions
 	do := func(i int) any {
 		r.line = p.steps[i].line
 		r.checkTime()
@@ -95,10 +93,5 @@ func (r *run) refuse(format string, args ...any) {
 	panic(exit{fmt.Errorf("line %d: %s", r.line, fmt.Sprintf(format, args...))})
 }
 
-// fail ends the run. Salt starts again, and reports the error itself, unless that would repeat an effect.
-func (r *run) fail(cause error) {
-	if !r.committed {
-		handOver(r.line, "an expression that failed here")
-	}
-	panic(exit{Fault{r.line, cause}})
-}
+// fail ends the run. Salt starts again, and reports the error itself.
+func (r *run) fail() { handOver(r.line, "an expression that failed here") }

@@ -1,12 +1,6 @@
 package jinja
 
-import (
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"time"
-)
+import "slices"
 
 // A scope holds the variables of the top level, or of one pass of a loop.
 // Nothing that is made in a scope can get out of it.
@@ -96,40 +90,19 @@ func (r *run) assign(targets []string, value any) {
 	if len(targets) > 1 {
 		values = r.each(value, len(targets))
 	}
-	//nolint:staticcheck // these are Salt's words
-	switch want, got := len(targets), len(values); {
-	case got > want:
-		r.fail(fmt.Errorf("Jinja error: too many values to unpack (expected %d)", want))
-	case got < want:
-		r.fail(fmt.Errorf("Jinja error: not enough values to unpack (expected %d, got %d)", want, got))
+	if len(values) != len(targets) {
+		r.fail()
 	}
 	for i, name := range targets {
 		r.scope.variables[name] = values[i]
 	}
 }
 
-var errSharedIterator = errors.New("a generator from outside is used in a loop over one; put |list after it")
-
 // checkUnshared stops at an iterator that a running loop may have drained, where Python's would not have yet.
 func (r *run) checkUnshared(o *object) {
 	for s := r.scope; o.kind == iterator && s != nil && s != o.owner; s = s.outer {
 		if s.pass != nil && kindOf(s.pass.sequence) == iterator {
-			r.fail(errSharedIterator)
+			handOver(r.line, "a generator from outside, in a loop over one")
 		}
 	}
-}
-
-// load has Salt run an imported template, and returns its module.
-func (r *run) load(path any, withContext bool) any {
-	var variables any
-	if withContext {
-		var pairs []any
-		for _, name := range slices.Sorted(maps.Keys(r.scope.variables)) {
-			pairs = append(pairs, name, r.scope.variables[name])
-		}
-		variables = r.newDict(pairs)
-	}
-	// The time that Salt takes is not the template's.
-	defer func(left time.Duration) { r.deadline = time.Now().Add(left) }(time.Until(r.deadline))
-	return r.askChanging("import", path, variables)
 }

@@ -1,9 +1,6 @@
 package jinja
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // body reads up to one of the tags in ends, and returns its name. With none, it reads to the end.
 func (p *parser) body(ends ...string) string {
@@ -54,10 +51,6 @@ func (p *parser) statement(tag string) {
 		p.forTag()
 	case "set":
 		p.setTag()
-	case "from":
-		p.fromTag()
-	case "import", "import_yaml", "import_json", "import_text":
-		p.importTag(tag)
 	default:
 		p.decline("the tag '%s'", tag)
 	}
@@ -120,62 +113,4 @@ func (p *parser) setTag() {
 		p.bind(name)
 	}
 	p.effect(func(r *run) { r.assign(targets, value(r)) })
-}
-
-func (p *parser) fromTag() {
-	path, line := p.importPath(), p.line
-	p.expect("import")
-	var names, aliases []string
-	for more := true; more; more = p.accept(",") {
-		name := p.name()
-		alias := name
-		if p.accept("as") {
-			alias = p.name()
-		}
-		if strings.HasPrefix(name, "_") {
-			p.decline(unknownSyntax)
-		}
-		p.bind(alias)
-		names, aliases = append(names, name), append(aliases, alias)
-	}
-	withContext := p.withContext()
-	p.effect(func(r *run) {
-		module := r.load(path(r), withContext)
-		for i, name := range names {
-			r.scope.variables[aliases[i]] = r.ask("export", module, name, int64(line))
-		}
-	})
-}
-
-func (p *parser) importTag(tag string) {
-	path := p.importPath()
-	p.expect("as")
-	name := p.name()
-	p.bind(name)
-	p.modules[name] = tag == "import"
-	withContext := p.withContext()
-	p.effect(func(r *run) {
-		module := r.load(path(r), withContext)
-		if format, isData := strings.CutPrefix(tag, "import_"); isData {
-			module = r.filter("load_"+format, module, arguments{})
-		}
-		r.scope.variables[name] = module
-	})
-}
-
-func (p *parser) importPath() expr {
-	p.outsideLoops("an import")
-	return p.expression()
-}
-
-// outsideLoops is for what may change any value. A loop here works on a copy
-// of its sequence, and Python's would see the change.
-func (p *parser) outsideLoops(what string) {
-	if p.frame.outer != nil {
-		p.decline("%s in a loop", what)
-	}
-}
-
-func (p *parser) withContext() bool {
-	return !p.accept("without", "context") && p.accept("with", "context")
 }

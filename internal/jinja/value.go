@@ -1,9 +1,9 @@
 package jinja
 
 import (
-	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -26,7 +26,7 @@ const (
 )
 
 // An object stands for one of Python's. It goes to Python by its number, never as a copy, so its class and identity
-// hold: |yaml sorts a dict but not an OrderedDict, and an import may change what it is given.
+// hold: |yaml sorts a dict but not an OrderedDict. Nothing that runs here changes one.
 type object struct {
 	kind kind
 	// items are a sequence's, a dict's keys, or Markup's text. They are nil if only Python knows them.
@@ -35,8 +35,7 @@ type object struct {
 	members map[string]any
 	// fetched are the lookups that Python has answered.
 	fetched map[lookup]any
-	// epoch is when those three were true.
-	epoch int
+	order keyOrder
 
 	// number is 0 until Python has the object, and recipe the operation that makes it there.
 	number int64
@@ -47,7 +46,7 @@ type object struct {
 
 // describe returns an object that Python makes only if it has to.
 func (r *run) describe(k kind, items []any, operation string, operands ...any) *object {
-	return &object{kind: k, items: items, epoch: r.epoch, recipe: append([]any{operation}, operands...), owner: r.scope}
+	return &object{kind: k, items: items, recipe: append([]any{operation}, operands...), owner: r.scope}
 }
 
 func (r *run) newList(typeName string, items []any) *object {
@@ -61,13 +60,8 @@ func (r *run) newDict(pairs []any) any {
 			return r.ask("dict", pairs...) // which may refuse the key
 		}
 	}
-	o := r.describe(dict, nil, "dict", pairs...)
-	o.setMembers(pairs)
-	return o
-}
-
-func (o *object) setMembers(pairs []any) {
-	o.items, o.members = []any{}, make(map[string]any, len(pairs)/2)
+	o := r.describe(dict, []any{}, "dict", pairs...)
+	o.members = make(map[string]any, len(pairs)/2)
 	for i := 0; i < len(pairs); i += 2 {
 		key := pairs[i].(string)
 		if _, seen := o.members[key]; !seen {
@@ -75,6 +69,15 @@ func (o *object) setMembers(pairs []any) {
 		}
 		o.members[key] = pairs[i+1]
 	}
+	return o
+}
+
+func (r *run) newMarkup(text string) *object { return r.describe(markup, []any{text}, "markup", text) }
+
+func (o *object) sortedKeys() []any {
+	keys := slices.Clone(o.items)
+	slices.SortFunc(keys, func(a, b any) int { return strings.Compare(a.(string), b.(string)) })
+	return keys
 }
 
 // kindOf returns "" for a scalar that Go works on.
@@ -91,10 +94,10 @@ func kindOf(value any) kind {
 
 func isUndefined(value any) bool { return kindOf(value) == undefined || kindOf(value) == blank }
 
-// known returns value if it is an object of one of the kinds, and its items are up to date.
-func (r *run) known(value any, kinds ...kind) *object {
+// known returns value if it is an object of one of the kinds, and its items are here.
+func known(value any, kinds ...kind) *object {
 	for _, k := range kinds {
-		if o, _ := value.(*object); o != nil && o.kind == k && o.items != nil && o.epoch == r.epoch {
+		if o, _ := value.(*object); o != nil && o.kind == k && o.items != nil {
 			return o
 		}
 	}
@@ -105,7 +108,7 @@ func (r *run) truth(value any) bool {
 	if kindOf(value) == "" {
 		return value != nil && value != false && value != int64(0) && value != 0.0 && value != ""
 	}
-	if o := r.known(value, dict, list, view); o != nil {
+	if o := known(value, dict, list, view); o != nil {
 		return len(o.items) > 0
 	}
 	return r.ask("operator", "truth", value).(bool)
@@ -132,7 +135,7 @@ func (r *run) text(operation string, value any) string {
 			return formatFloat(v)
 		}
 	}
-	if o := r.known(value, markup); o != nil {
+	if o := known(value, markup); o != nil {
 		return o.items[0].(string)
 	}
 	if kindOf(value) == blank {
@@ -140,7 +143,7 @@ func (r *run) text(operation string, value any) string {
 	}
 	text, isText := r.ask(operation, value).(string)
 	if !isText {
-		r.fail(errors.New("a value is not valid Unicode"))
+		r.fail()
 	}
 	return text
 }

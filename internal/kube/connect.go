@@ -8,7 +8,9 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -26,6 +28,8 @@ const defaultTimeout = time.Minute
 // A Pool keeps one connection for each distinct Settings. The zero value is ready for use.
 type Pool struct {
 	connections, servers sync.Map
+	// latest has an *opened for the JSON of each Settings.
+	latest sync.Map
 	shared               sharedReads
 }
 
@@ -47,11 +51,41 @@ func (p *Pool) Connect(settings Settings, secrets *redact.Secrets) (*Client, err
 	return c, nil
 }
 
+// An opened is a connection, with the files that it was made from.
+type opened struct {
+	*connection
+	paths []string
+	// contents were read beforehand, by the paths that were known then.
+	contents map[string]string
+}
+
+// connection parses the files of the settings only if they have changed.
 func (p *Pool) connection(settings Settings) (*connection, error) {
+	key, _ := json.Marshal(settings) // which open reports
+	now := &opened{contents: map[string]string{}}
+	if known, isKnown := p.latest.Load(string(key)); isKnown {
+		before := known.(*opened)
+		for _, path := range before.paths {
+			content, err := os.ReadFile(path)
+			now.contents[path] = fmt.Sprint(err) + string(content)
+		}
+		if maps.Equal(now.contents, before.contents) {
+			return before.connection, nil
+		}
+	}
 	config, err := settings.restConfig()
 	if err != nil {
 		return nil, err
 	}
+	now.paths = settings.pathsOf(config)
+	if now.connection, err = p.open(settings, config); err != nil {
+		return nil, err
+	}
+	p.latest.Store(string(key), now)
+	return now.connection, nil
+}
+
+func (p *Pool) open(settings Settings, config *rest.Config) (*connection, error) {
 	key, err := fingerprint(settings, config)
 	if err != nil {
 		return nil, err

@@ -111,13 +111,23 @@ func (s Settings) restConfig() (*rest.Config, error) {
 	return config, errors.Join(s.Proxy.route(config), rest.LoadTLSFiles(config), findPlugin(config.ExecProvider))
 }
 
+func (s Settings) kubeconfigPaths() (paths []string) {
+	for _, path := range filepath.SplitList(s.Kubeconfig) {
+		paths = append(paths, inHome(path))
+	}
+	return paths
+}
+
+// pathsOf returns those of the files that restConfig has read for a config.
+func (s Settings) pathsOf(c *rest.Config) []string {
+	paths := append(s.kubeconfigPaths(), c.CAFile, c.CertFile, c.KeyFile, c.BearerTokenFile)
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == "" })
+}
+
 func (s Settings) server() (*rest.Config, error) {
 	switch {
 	case s.Kubeconfig != "":
-		rules := &clientcmd.ClientConfigLoadingRules{}
-		for _, path := range filepath.SplitList(s.Kubeconfig) {
-			rules.Precedence = append(rules.Precedence, inHome(path))
-		}
+		rules := &clientcmd.ClientConfigLoadingRules{Precedence: s.kubeconfigPaths()}
 		if len(rules.Precedence) == 1 {
 			rules.ExplicitPath = rules.Precedence[0] // which makes a missing file an error
 		}

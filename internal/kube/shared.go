@@ -18,8 +18,8 @@ const maxSharedAge = 2 * time.Second
 // A Sequence is a row of states between which nothing runs that could change a cluster. The zero value shares nothing.
 type Sequence struct {
 	Pool *Pool
-	// Number is the same for the states of one sequence.
-	Number int64
+	// Number is the same for the states of one sequence, and Position goes up by one for each.
+	Number, Position int64
 	// Alike is how many states are likely to read the same kinds as this one, in the same namespace.
 	Alike int
 	// Checkpoint returns a function that takes back what the state has said since.
@@ -37,7 +37,9 @@ func WithSharedReads[T Outcome](s Sequence, run func() (T, error)) (T, error) {
 		return run()
 	}
 	shared, current, restore := &s.Pool.shared, &reader{alike: s.Alike}, s.Checkpoint()
-	if shared.sequence.Swap(s.Number) != s.Number {
+	// Nothing is known of a state in between that has not come here.
+	if previous := shared.previous.Swap(&s); previous == nil || previous.Number != s.Number ||
+		previous.Position < s.Position-1 {
 		shared.end()
 	}
 	outcome, err := func() (T, error) {
@@ -54,7 +56,7 @@ func WithSharedReads[T Outcome](s Sequence, run func() (T, error)) (T, error) {
 
 // sharedReads are those of one job.
 type sharedReads struct {
-	sequence atomic.Int64
+	previous atomic.Pointer[Sequence]
 	// generation goes up whenever a cluster may have changed. What was read in an earlier one is not shared.
 	generation atomic.Int64
 	// reader is the first run of WithSharedReads that is under way, or nil.

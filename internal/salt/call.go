@@ -35,6 +35,7 @@ type Call struct {
 	// with that as a warning.
 	SkipReason func() (reason string)
 	Job        *Job
+	Sequence Sequence
 
 	ask      rpc.Asker
 	mu       sync.Mutex
@@ -46,6 +47,7 @@ type Job struct {
 	// Secrets are hidden in all that the job's calls tell Salt. The client adds those that it reads and writes.
 	Secrets redact.Secrets
 	shared  sync.Map
+	sequences sequences
 	// parent is nil unless the job is that of a Fork.
 	parent *Job
 }
@@ -75,7 +77,9 @@ func (c *Call) Settings(prefix string) (python.Map, error) { return c.settings(p
 func (c *Call) MinionSettings(prefix string) (python.Map, error) { return c.settings(prefix, true) }
 
 func (c *Call) settings(prefix string, configOnly bool) (python.Map, error) {
-	found, err := As[python.Map](c.Ask("settings", prefix, configOnly))
+	found, err := OncePerSequence(c, [3]any{"settings", prefix, configOnly}, func() (python.Map, error) {
+		return As[python.Map](c.Ask("settings", prefix, configOnly))
+	})
 	if err != nil {
 		return nil, fmt.Errorf("read the minion's settings: %w", err)
 	}

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
 )
 
@@ -29,29 +31,32 @@ const tag = "\x00"
 
 // Decode reads a value that the shim encoded.
 func Decode(data []byte) (any, error) {
-	d := json.NewDecoder(bytes.NewReader(data))
-	d.UseNumber()
-	return decode(d)
+	// Python's dicts have no duplicates, and to look for them takes time.
+	return decode(jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true)))
 }
 
-func decode(d *json.Decoder) (any, error) {
-	token, err := d.Token()
-	if number, ok := token.(json.Number); ok {
-		return decodeNumber(number)
-	}
-	opening, nested := token.(json.Delim)
-	if !nested {
-		return token, err
+func decode(d *jsontext.Decoder) (any, error) {
+	token, err := d.ReadToken()
+	opening := token.Kind()
+	switch {
+	case err != nil || opening == 'n':
+		return nil, err
+	case opening == 't' || opening == 'f':
+		return token.Bool(), nil
+	case opening == '"':
+		return token.String(), nil
+	case opening == '0':
+		return decodeNumber(json.Number(token.String()))
 	}
 	items := []any{}
-	for d.More() {
+	for d.PeekKind() != ']' && d.PeekKind() != '}' {
 		item, err := decode(d)
 		if err != nil {
 			return nil, err
 		}
 		items = append(items, item)
 	}
-	if _, err := d.Token(); err != nil {
+	if _, err := d.ReadToken(); err != nil {
 		return nil, err
 	}
 	switch {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -35,10 +36,11 @@ func (c Catalogue) All() (all []Function) {
 }
 
 func (c Catalogue) find(key string) (Function, error) {
+	loader, name, _ := strings.Cut(key, ":")
 	for _, part := range c {
 		functions := part()
 		for i := range functions {
-			if functions[i].Key() == key {
+			if functions[i].Name == name && functions[i].Loader == Loader(loader) {
 				return functions[i], nil
 			}
 		}
@@ -63,6 +65,7 @@ func NewHandler(catalogue Catalogue) rpc.Handler {
 		call := &Call{
 			DryRun: request.GetTest(), Saltenv: request.GetSaltenv(), Subject: request.GetSubject(),
 			Started: time.Now(), IsState: function.Loader == States, Job: job, ask: ask,
+			Sequence: job.sequences.join(request),
 		}
 		if running.Add(1) == 1 {
 			job.Secrets.BeginCall()

@@ -1,5 +1,6 @@
 """The time that a file takes on each engine, from the minion's disk, in a job that is under way."""
 
+import copy
 import statistics
 import tempfile
 import time
@@ -37,6 +38,7 @@ CASES = {
     "the same, from `map.jinja`": "{% from 'map.jinja' import app with context %}" + DEPLOYMENT,
     "500 passes over pillar, with `json`": "{% for a in pillar.many %}{{ a|json }}{% endfor %}",
     "the same, with `yaml`": "{% for a in pillar.many %}{{ a|yaml }}{% endfor %}",
+    "the same, with `yaml(False)`": "{% for a in pillar.many %}{{ a|yaml(False) }}{% endfor %}",
 }
 
 
@@ -56,7 +58,8 @@ def main():
     results = {case: [] for case in CASES}
     for engine in ("pongo2", "salt"):
         with tempfile.TemporaryDirectory() as home:
-            pillar = {"app": APP, "many": [APP] * 500}
+            many = [copy.deepcopy(APP) | {"name": f"web-{n}"} for n in range(500)]
+            pillar = {"app": APP, "many": many}
             minion = Minion(Path(home), pillar, **{"kubernetes.jinja_engine": engine})
             minion.write("map.jinja", "{% set app = salt['pillar.get']('app') %}")
             for case, template in CASES.items():

@@ -200,7 +200,7 @@ func (e *env) run(steps ...step) map[string]result {
 	e.Helper()
 	job, results := e.inOneJob(), map[string]result{}
 	for _, s := range steps {
-		job.sequence = L{1, count(steps, func(other step) bool { return other.function == s.function })}
+		job.sequence, job.alike = 1, int64(count(steps, func(other step) bool { return other.function == s.function }))
 		results[s.id] = job.runStep(s, steps)
 	}
 	return results
@@ -210,6 +210,7 @@ func (e *env) runStep(s step, all []step) result {
 	e.Helper()
 	key, given := e.bind("states", s.function, L{merged(kw{"name": s.id}, e.defaults, s.arguments)})
 	call := &rpc.Call{Function: key, Test: given["test"] == true, Saltenv: "base", Subject: s.id}
+	call.Sequence, call.Alike = e.sequence, e.alike
 	delete(given, "test")
 	call.Arguments = []byte(toJSON(given))
 	reply, err := e.send(call, all)

@@ -23,8 +23,8 @@ type env struct {
 	ctx      context.Context
 	defaults kw
 	job      rpc.Handler // nil if each call is a job of its own
-	// sequence is the shim's answer of that name: nil, or a number and how many states are alike.
-	sequence L
+	// sequence and alike are sent with each state.
+	sequence, alike int64
 }
 
 // setup starts a test that runs in parallel with the others.

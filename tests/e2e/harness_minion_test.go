@@ -115,8 +115,6 @@ func (e *env) answer(callback string, arguments L, statesOfRun []step) (any, err
 			pairs = append(pairs, L{s.function, s.id})
 		}
 		return pairs, nil
-	case "sequence":
-		return e.sequence, nil
 	case "to_str":
 		switch value := arguments[0].(type) {
 		case int:

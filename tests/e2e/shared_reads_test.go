@@ -102,7 +102,7 @@ func (e *env) afterSharedList() (*env, *proxy) {
 	}
 	proxied, p := e.proxied()
 	job := proxied.inOneJob()
-	job.sequence = L{1, 10}
+	job.sequence, job.alike = 1, 10
 	e.eventually("two states within the age of a shared read", func() bool {
 		e.unchanged(job.setValue("a", "old"))
 		e.unchanged(job.setValue("b", "old"))
@@ -134,14 +134,17 @@ func TestAChangeGoesByAFreshRead(t *testing.T) {
 
 func TestSharingEnds(t *testing.T) {
 	each(t, map[string]func(job *env){
-		"with its sequence": func(job *env) { job.sequence = L{2, 10} },
-		"outside any":       func(job *env) { job.sequence = nil },
+		"with its sequence": func(job *env) { job.sequence++ },
+		"outside any":       func(job *env) { job.sequence = 0 },
 		"with age":          func(*env) { time.Sleep(maxSharedAge) },
 		"at a write":        func(job *env) { job.changed(job.setValue("d", "new")) },
 		"at a function's write": func(job *env) {
 			job.call("apply", kw{"manifest": object("v1", "ServiceAccount", "other")})
 		},
 		"at an exec": func(job *env) { job.refused("exec", "x", "true", kw{"container": "main"}) },
+		"at a state that shares nothing": func(job *env) {
+			job.failed(job.state("node_drained", kw{"name": "nowhere"}))
+		},
 		"at a wait": func(job *env) {
 			job.failed(job.state("object_ready", kw{"name": "never", "kind": "Service", "timeout": 0.2}))
 		},
@@ -166,7 +169,7 @@ func TestNoPruneOrDigestGoesByASharedRead(t *testing.T) {
 	}
 	deploy(e, "d", slices.Concat(one("d"), one("moved")))
 	job := e.inOneJob()
-	job.sequence = L{1, 10}
+	job.sequence, job.alike = 1, 10
 	e.unchanged(deploy(job, "a", one("a")))
 	e.unchanged(deploy(job, "b", one("b")))
 

@@ -9,6 +9,14 @@ TEXTS = [
     *("two\nlines\n", "\n\n x", "cr\r\nlf", "tab\t", "\x01\x7f", "back\\slash", "{{ x }}"),
     *("é", "İß", "ǅ ΑΣ", "日本", "😀", "\u2028 \x85\x1c", "items", "get", "_x", "long " * 40),
 ]
+WORDS = [
+    *("a", "y", "N", "web", "Web-1", "a.b/c_d", "web:1.5", "a:", "/", "/a/", "0", "8080", "500m"),
+    *("1e", "12Gi", "yes", "No", "nO", "OFF", "null", "Null", "true", "inf", "x" * 30, "x" * 100),
+]
+NEAR_WORDS = [
+    *("007", "0x1f", "0b1", "0o7", "1_0", "1e3", "1:30", "2026-01-02", ".inf", "-", "-a", "~", "="),
+    *("<<", "a\n", "a#b", "x" * 130),
+]
 WHOLES = [0, 1, 2, 3, 7, -1, -7, 80, 2**31, -(2**31), 2**53 + 1, 2**63 - 1, 10**20]
 FLOATS = [0.0, -0.0, 0.5, 1.0, 2.0, -1.5, 0.1, 1e-4, 9e-5, 1e15, 1e16, 1e22, 5e-324, 1 / 3]
 KEYS = ["a", "b", "name", "B", "items", "values", "_x", "é", "a b"]
@@ -34,7 +42,7 @@ PATTERNS = {
         <D>|sort; <D>|dictsort; <D>|list; (<L>|list)[<I>:]; <L>|map('string')|list
         <L>|select|list; <L>|unique|list; <L>|reverse|list; <T>|list""",
     "D": """{}; {<K>: <A>}; {<K>: <A>, <K>: <A>}; {<N>: <A>}; dict(a=<A>, b=<A>); pillar.D
-        salt['pillar.get']('D'); salt.pillar.get('none', <D>); salt['config.get']('D')
+        salt['pillar.get']('D'); salt.pillar.get('none', <D>); salt['config.option']('D')
         salt['pillar.get']('D', default={'z': <A>}, merge=True); pillar""",
     "A": """<A> or <A>; <A> and <A>; not <A>; <A> if <A> else <A>; <A> if <A>; none; true; False
         <A> == <A>; <A> != <A>; <N> < <N>; <N> >= <N>; <T> > <T>; <T> <= <T>; <N> == <N>
@@ -46,26 +54,6 @@ PATTERNS = {
 }
 PATTERNS = {kind: re.split(r"; |\n +", text) for kind, text in PATTERNS.items()}
 VARIABLES = {"T": ["t", "u"], "N": ["n", "m"], "L": ["l"], "D": ["d", "e"], "A": ["x", "y"]}
-
-LIBRARY = {
-    "shop/map.jinja": """{% import_yaml tpldir ~ '/defaults.yaml' as defaults %}
-        {% set D = salt['grains.filter_by'](defaults, merge=salt['pillar.get']('D')) %}
-        {% set L = [D, D, (1, 2)] %}{% set T = L|json %}{% set N = 0.1 + 0.2 %}
-        {% set A = odict(b=x|d(1), a=[y|d(2)]) %}""",
-    "shop/defaults.yaml": "default: {name: web, B: 1.0, a: &a [null, '2026-01-02'], b: *a}",
-    "shop/changer.jinja": """{% if d is mapping %}{% do d.update(a=d.a|d(0) ~ '!') %}{% endif %}
-        {% if l is list %}{% do l.append(1) %}{% endif %}{% set A = d %}""",
-}
-IMPORTS = [
-    "from tpldir ~ '/map.jinja' import D as d, L as l with context",
-    "from 'shop/map.jinja' import A as x, T as t, N as n",
-    "from './map.jinja' import A as e, nothing as y with context",
-    "from 'shop/changer.jinja' import A as x with context",
-    "import 'shop/changer.jinja' as unused",
-    "import_yaml 'shop/defaults.yaml' as e",
-    "import_text 'shop/defaults.yaml' as u",
-    "set e = salt['grains.filter_by']({'default': d}, merge={'b': n})",
-]
 
 
 class Generator(random.Random):
@@ -150,8 +138,6 @@ class Generator(random.Random):
             case "loop" if in_loop:
                 name = self.choice(["index", "index0", "first", "last", "length", "revindex"])
                 return self.tag(f"loop.{name}", "{{}}")
-            case "loop" if depth == 2:
-                return self.tag(self.choice(IMPORTS))
             case "if":
                 return (
                     self.tag(f"if {any_of('A')}")
@@ -172,5 +158,21 @@ class Generator(random.Random):
         return self.tag(any_of("A"), "{{}}")
 
     def template(self):
-        imports = self.choices(IMPORTS, k=self.choice([0, 0, 0, 1, 2]))
-        return "".join(map(self.tag, imports)) + self.body(2, False) + self.choice(["", "\n"])
+        return self.body(2, False) + self.choice(["", "\n"])
+
+    def words(self, depth=3):
+        """Data of the sort that the bridge writes as YAML itself, with some that it must not."""
+        sizes = range(self.choice([0, 1, 2, 3, 12]))
+        match self.choice("WWWN" * (depth < 3) + "LD" * (depth > 0)):
+            case "L":
+                return [self.words(depth - 1) for _ in sizes]
+            case "D":
+                return {self._word(): self.words(depth - 1) for _ in sizes}
+            case "N":
+                return self.choice([None, True, False, *WHOLES[:-1]])
+        return self._word()
+
+    def _word(self):
+        if self.random() < 0.004:
+            return self.choice(TEXTS + NEAR_WORDS)
+        return self.choice(WORDS)

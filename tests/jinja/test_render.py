@@ -39,7 +39,7 @@ def test_import_comes_from_the_environment_of_its_file(minion):
     minion.write("only.jinja", "{% set where = 'in dev' %}", "dev")
     minion.write("t.yaml", "{% from tpldir ~ '/only.jinja' import where %}{{ where }}", "dev")
     (file,) = minion.call("kubernetes.render", "salt://t.yaml?saltenv=dev")
-    assert (file["text"], file["engine"]) == ("in dev", "pongo2")
+    assert (file["text"], file["engine"]) == ("in dev", "salt")
 
 
 def test_other_engines_go_to_salt(minion):
@@ -157,7 +157,7 @@ def test_function_with_an_effect_never_runs_twice(minion, tmp_path, caller, insi
     assert log.read_text() == ("" if "bad" in after else "ran\n")
 
 
-def test_large_value_crosses_when_read_once_a_job_and_is_never_stale(tmp_path, monkeypatch):
+def test_large_value_crosses_only_when_read_and_is_never_stale(tmp_path, monkeypatch):
     large = {"text": "TEXT-" * 10000, "items": [f"ITEM-{i}" for i in range(1000)]}
     minion = Minion(tmp_path, pillar={"large": large, "small": 1})
     sent = []
@@ -171,8 +171,7 @@ def test_large_value_crosses_when_read_once_a_job_and_is_never_stale(tmp_path, m
     with minion.job() as functions:
         compare(minion, functions, "{{ pillar.small }} {{ pillar.large['items'][5] }}", {})
         assert crossings() == [0, 0]
-        for _ in range(3):
-            assert compare(minion, functions, reader, {}).engine == "pongo2"
+        assert compare(minion, functions, reader, {}).engine == "pongo2"
         assert crossings() == [1, 1]
         changer = minion.write("changer.yaml", "{% do pillar.large['items'].append('changed') %}")
         functions["kubernetes.render"](changer)

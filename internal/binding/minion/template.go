@@ -36,15 +36,12 @@ func (h Host) Render(ctx context.Context, t source.Template) (r source.Rendered,
 	}
 	r.Engine = byPongo2
 	if err = h.checkPongo2(t.Engine); err == nil {
-		seen := salt.Shared[jinja.Seen](h.call.Job)
-		evaluator := jinja.Python{Ask: h.call.Ask, Saltenv: t.Saltenv, Context: layers, Seen: seen}
+		evaluator := jinja.Python{Ask: h.call.Ask, Saltenv: t.Saltenv, Context: layers}
 		r.Text, err = jinja.Render(ctx, t.Text, names, evaluator)
 	}
 	if handOver, is := errors.AsType[jinja.HandOver](err); is {
 		r.Engine, r.Reason = bySalt, handOver.Reason
 		r.Text, err = h.renderInSalt(t, layers)
-	} else if _, is := errors.AsType[jinja.Fault](err); is {
-		err = h.withoutVariables(err, t.Text)
 	}
 	return r, err
 }
@@ -130,10 +127,12 @@ func (h Host) renderInSalt(t source.Template, layers []any) (string, error) {
 	if t.Engine == "py" { // which imports it
 		template = t.Path
 	}
-	rendered, err := h.call.Ask("render", t.Engine, template, t.Saltenv, layers)
+	answer, err := salt.As[python.Map](h.call.Ask("render", t.Engine, template, t.Saltenv, layers))
+	h.call.AfterTemplate(answer.Get("has_acted") != false)
 	if err != nil {
 		return "", h.withoutVariables(err, t.Text)
 	}
+	rendered := answer.Get("output")
 	output, isText := rendered.(string)
 	switch {
 	case !isText:

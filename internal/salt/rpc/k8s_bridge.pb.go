@@ -289,7 +289,11 @@ type Call struct {
 	// The Salt environment of a state's SLS file.
 	Saltenv string `protobuf:"bytes,4,opt,name=saltenv,proto3" json:"saltenv,omitempty"`
 	// A state's ID, or the address of the resource which the job is aimed at.
-	Subject       string `protobuf:"bytes,5,opt,name=subject,proto3" json:"subject,omitempty"`
+	Subject string `protobuf:"bytes,5,opt,name=subject,proto3" json:"subject,omitempty"`
+	// The same for states between which Salt runs nothing else, or 0.
+	Sequence int64 `protobuf:"varint,6,opt,name=sequence,proto3" json:"sequence,omitempty"`
+	// How many states of the run have this one's function and namespace.
+	Alike         int64 `protobuf:"varint,7,opt,name=alike,proto3" json:"alike,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -357,6 +361,20 @@ func (x *Call) GetSubject() string {
 		return x.Subject
 	}
 	return ""
+}
+
+func (x *Call) GetSequence() int64 {
+	if x != nil {
+		return x.Sequence
+	}
+	return 0
+}
+
+func (x *Call) GetAlike() int64 {
+	if x != nil {
+		return x.Alike
+	}
+	return 0
 }
 
 // Callback asks the shim for something that only Salt can do.
@@ -572,13 +590,15 @@ const file_k8s_bridge_proto_rawDesc = "" +
 	"\x06cancel\x18\a \x01(\v2\x15.saltk8sbridge.CancelH\x00R\x06cancelB\x06\n" +
 	"\x04body\"!\n" +
 	"\x05Hello\x12\x18\n" +
-	"\aversion\x18\x01 \x01(\tR\aversion\"\x88\x01\n" +
+	"\aversion\x18\x01 \x01(\tR\aversion\"\xba\x01\n" +
 	"\x04Call\x12\x1a\n" +
 	"\bfunction\x18\x01 \x01(\tR\bfunction\x12\x1c\n" +
 	"\targuments\x18\x02 \x01(\fR\targuments\x12\x12\n" +
 	"\x04test\x18\x03 \x01(\bR\x04test\x12\x18\n" +
 	"\asaltenv\x18\x04 \x01(\tR\asaltenv\x12\x18\n" +
-	"\asubject\x18\x05 \x01(\tR\asubject\"<\n" +
+	"\asubject\x18\x05 \x01(\tR\asubject\x12\x1a\n" +
+	"\bsequence\x18\x06 \x01(\x03R\bsequence\x12\x14\n" +
+	"\x05alike\x18\a \x01(\x03R\x05alike\"<\n" +
 	"\bCallback\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1c\n" +
 	"\targuments\x18\x02 \x01(\fR\targuments\"8\n" +

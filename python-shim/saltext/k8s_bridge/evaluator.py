@@ -7,74 +7,49 @@ from __future__ import annotations
 
 import contextvars
 import functools
-import hashlib
 import itertools
 import operator
-import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import jinja2
 import markupsafe
-from salt.exceptions import CommandExecutionError
 
-from saltext.k8s_bridge import templates
+from saltext.k8s_bridge import templates, values
 
+_KINDS = {jinja2.Undefined: "undefined", Iterator: "iterator", Mapping: "dict", object: "other"}
+_SCALARS = {type(None), bool, int, float, str}
 # Classes in which a lookup is a plain one. Not every Salt has them all.
 _DICTS = {"dict", "OrderedDict", "HashableOrderedDict", "MaskedDict"}
 _LISTS = {"list", "tuple", "MaskedList"}
-_KINDS = {jinja2.Undefined: "undefined", Iterator: "iterator", Mapping: "dict", object: "other"}
-_SURROGATE = re.compile("[\ud800-\udfff]")
+# How the filter yaml shows a dict with the keys b and a.
+_ORDERS = {"{a: 1, b: 1}": "sorted", "{b: 1, a: 1}": "given"}
 _MAX_DEPTH = 32
+_CHARACTERS_PER_ITEM = 64
+
+_flatten = itertools.chain.from_iterable
 
 
 class Evaluator:
     def __init__(
-        self, dunders: Mapping[str, Any], saltenv: str, given: dict[str, Any], small: int
+        self, dunders: Mapping[str, Any], saltenv: str, given: dict[str, Any], max_text: int
     ) -> None:
-        self._in_salt = functools.partial(
-            templates.render, dunders, "jinja", "{{ _bridge() }}", saltenv
-        )
-        self._in_salt(given | {"_bridge": self._enter})
-        self._small = small
+        given = given | {"_bridge": self._enter}
+        templates.render(dunders, "jinja", "{{ _bridge() }}", saltenv, given)
+        self._max_text = max_text
         self._objects: dict[int, Any] = {}
 
     @jinja2.pass_context
     def _enter(self, context: jinja2.runtime.Context) -> None:
         self._operations = _operations(context)
-        self._loader: Any = context.environment.loader
         # One of these unmasks pillar, for Salt's renderer alone.
-        self._context_variables = contextvars.copy_context()
+        self._in_renderer = contextvars.copy_context().run
 
-    def evaluate(self, request: list[Any], first: int, room: int, released: list[int]) -> Any:
-        """Return the result, or its digest if it is large, and its size."""
-        for number in released:
-            del self._objects[number]
-        try:
-            value = self._context_variables.run(self._run, *request)
-        except Exception as error:
-            raise CommandExecutionError(self._as_salt_error(error)) from None
-        self._numbers, self._room, self._size = itertools.count(first), room, 0
-        self._last = self._pack(value, 0)
-        if self._size <= self._small:
-            return self._last, self._size
-        return hashlib.sha256(repr(self._last).encode()).hexdigest(), self._size
-
-    def last(self) -> Any:
-        return self._last
-
-    def close(self) -> None:
-        self._loader.destroy()
-
-    def _as_salt_error(self, error: Exception) -> str:
-        def fail() -> None:
-            raise error
-
-        try:
-            self._in_salt({"_bridge": fail})
-        except CommandExecutionError as worded:
-            return str(worded).removeprefix("line 1: ")
-        return str(error)
+    def evaluate(self, request: list[Any], number: int, room: int, released: list[int]) -> Any:
+        for old in released:
+            del self._objects[old]
+        self._objects[number] = self._in_renderer(self._run, *request)
+        return self._in_renderer(self._describe, self._objects[number], room)
 
     def _run(self, operation: str, *operands: Any) -> Any:
         return self._operations[operation](*map(self._unpack, operands))
@@ -87,32 +62,56 @@ class Evaluator:
             self._objects[number] = self._run(*recipe)
         return self._objects[number]
 
-    def _pack(self, value: Any, depth: int) -> Any:
-        if value is None or type(value) in (bool, int, float):
-            return value
-        # Text that is itself the result goes whatever its size.
-        if _is_text(value) and self._reserve(len(value) // 64, anyway=depth == 0):
-            return value
-        self._objects[next(self._numbers)] = value
-        name = type(value).__name__
-        if name == "Markup" and _is_text(text := str(value)) and self._reserve(len(text) // 64):
-            return ["markup", [text]]
-        if depth < _MAX_DEPTH and name in _LISTS and self._reserve(len(value)):
-            return ["list", [self._pack(item, depth + 1) for item in value]]
-        is_dict = depth < _MAX_DEPTH and name in _DICTS
-        if is_dict and self._reserve(len(value)) and all(map(_is_text, value)):
-            pairs = ((key, self._pack(item, depth + 1)) for key, item in value.items())
-            return ["dict", list(itertools.chain.from_iterable(pairs))]
-        return [next(kind for base, kind in _KINDS.items() if isinstance(value, base))]
+    def _describe(self, value: Any, room: int) -> dict[str, Any]:
+        if type(value) in (str, markupsafe.Markup):
+            kind = "data" if type(value) is str else "markup"
+            text = str(value) if len(value) <= self._max_text else None
+            return {"kind": kind, "size": len(value) // _CHARACTERS_PER_ITEM, "data": text}
+        if found := _survey(value, room):
+            size, containers = found
+            data = values.Plain(value)
+            return {"kind": "data", "size": size, "data": data, "order": self._order(containers)}
+        return {"kind": next(kind for base, kind in _KINDS.items() if isinstance(value, base))}
 
-    def _reserve(self, size: int, anyway: bool = False) -> bool:
-        fits = anyway or self._size + size <= self._room
-        self._size += size if fits else 0
-        return fits
+    def _order(self, containers: list[Any]) -> str:
+        """Return how yaml orders the keys, if it does so alike in all and writes no anchor."""
+        if len(set(map(id, containers))) < len(containers):
+            return ""
+        classes = {cls for cls in set(map(type, containers)) if cls.__name__ in _DICTS}
+        orders = {self._order_of(cls) for cls in classes} or {"given"}
+        return orders.pop() if len(orders) == 1 else ""
+
+    def _order_of(self, cls: type) -> str:
+        if cls not in _order_of_class:
+            shown = self._operations["filter"]("yaml", cls({"b": 1, "a": 1}))
+            _order_of_class[cls] = _ORDERS.get(shown, "")
+        return _order_of_class[cls]
 
 
-def _is_text(value: Any) -> bool:
-    return type(value) is str and (value.isascii() or not _SURROGATE.search(value))
+_order_of_class: dict[type, str] = {}
+
+
+def _survey(value: Any, room: int) -> tuple[int, list[Any]] | None:
+    """Return the size of plain data that fits the room, and its dicts and lists.
+
+    This goes a level at a time, which leaves most of the loops to C.
+    """
+    level, size, containers = [value], 0, []
+    for _ in range(_MAX_DEPTH):
+        classes = set(map(type, level)) - _SCALARS
+        size += sum(len(item) for item in level if type(item) is str) // _CHARACTERS_PER_ITEM
+        if not classes:
+            return (size, containers) if size <= room else None
+        if not all(cls.__name__ in _DICTS | _LISTS for cls in classes):
+            return None
+        level = [item for item in level if type(item) in classes]
+        containers += level
+        size += sum(map(len, level))
+        dicts = [item for item in level if isinstance(item, dict)]
+        if size > room or not values.are_plain_keys(list(_flatten(dicts))):
+            return None
+        level = list(_flatten(item.values() if isinstance(item, dict) else item for item in level))
+    return None
 
 
 def _operations(context: jinja2.runtime.Context) -> dict[str, Callable[..., Any]]:
@@ -121,20 +120,7 @@ def _operations(context: jinja2.runtime.Context) -> dict[str, Callable[..., Any]
     variables = dict(context.get_all())
     del variables["_bridge"], env.globals["_bridge"]
 
-    def load(path: Any, local: dict[str, Any] | None) -> Any:
-        template = env.get_template(path)
-        return template.module if local is None else template.make_module(variables, True, local)
-
-    def export(module: Any, name: str, line: int) -> Any:
-        hint = (
-            f"the template {module.__name__!r} (imported on line {line})"
-            f" does not export the requested name {name!r}"
-        )
-        return getattr(module, name, env.undefined(hint, name=name))
-
     return {
-        "import": load,
-        "export": export,
         "resolve": lambda name: variables.get(name, env.undefined(name=name)),
         "getattr": env.getattr,
         "getitem": env.getitem,

@@ -15,7 +15,7 @@ from typing import Any
 
 from salt.exceptions import CommandExecutionError, SaltInvocationError
 
-from saltext.k8s_bridge import installation
+from saltext.k8s_bridge import installation, sequence
 from saltext.k8s_bridge.bridge import Bridge
 from saltext.k8s_bridge.host import Host
 from saltext.k8s_bridge.targeting import salt_has_resources
@@ -95,6 +95,7 @@ def states(dunders: Scope, function: str, arguments: Scope) -> Any:
             test=bool(dunders["__opts__"].get("test")),
             saltenv=dunders.get("__env__"),
             subject=str(dunders.get("__low__", {}).get("__id__", arguments["name"])),
+            **sequence.join(dunders),
         )
     except (CommandExecutionError, SaltInvocationError) as error:
         return {"name": arguments["name"], "result": False, "comment": str(error), "changes": {}}

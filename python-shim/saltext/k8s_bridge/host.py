@@ -15,8 +15,6 @@ from typing import Any
 
 import yaml
 
-from saltext.k8s_bridge import sequence
-
 log = logging.getLogger(__name__)
 
 
@@ -98,9 +96,6 @@ class Host:
         low, running = (self._dunders.get(name) or {} for name in ("__low__", "__running__"))
         return requisites.watch_has_fired(low, running)
 
-    def sequence(self) -> tuple[int, int] | None:
-        return sequence.join(self._dunders)
-
     def state_key(self) -> str:
         """The same for each attempt of a state and for its mod_watch, but not in another run."""
         low, running = (self._dunders.get(name) or {} for name in ("__low__", "__running__"))
@@ -127,19 +122,13 @@ class Host:
 
         return templates.render(self._dunders, engine, template, saltenv, self._context(layers))
 
-    def start_template(self, saltenv: str, layers: list[Any], small: int) -> None:
+    def start_template(self, saltenv: str, layers: list[Any], max_text: int) -> None:
         from saltext.k8s_bridge.evaluator import Evaluator
 
-        self._evaluator = Evaluator(self._dunders, saltenv, self._context(layers), small)
+        self._evaluator = Evaluator(self._dunders, saltenv, self._context(layers), max_text)
 
     def evaluate(self, *arguments: Any) -> Any:
         return self._evaluator.evaluate(*arguments)
-
-    def last_result(self) -> Any:
-        return self._evaluator.last()
-
-    def end_template(self) -> None:
-        self._evaluator.close()
 
     def _context(self, layers: list[Any]) -> dict[str, Any]:
         """A layer is a map, or the name of an argument. A template may change its own copy."""

@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x10k8s_bridge.proto\x12\rsaltk8sbridge\"\x91\x02\n\x05\x46rame\x12\n\n\x02id\x18\x01 \x01(\x04\x12%\n\x05hello\x18\x02 \x01(\x0b\x32\x14.saltk8sbridge.HelloH\x00\x12#\n\x04\x63\x61ll\x18\x03 \x01(\x0b\x32\x13.saltk8sbridge.CallH\x00\x12+\n\x08\x63\x61llback\x18\x04 \x01(\x0b\x32\x17.saltk8sbridge.CallbackH\x00\x12\'\n\x06result\x18\x05 \x01(\x0b\x32\x15.saltk8sbridge.ResultH\x00\x12)\n\x07\x66\x61ilure\x18\x06 \x01(\x0b\x32\x16.saltk8sbridge.FailureH\x00\x12\'\n\x06\x63\x61ncel\x18\x07 \x01(\x0b\x32\x15.saltk8sbridge.CancelH\x00\x42\x06\n\x04\x62ody\"\x18\n\x05Hello\x12\x0f\n\x07version\x18\x01 \x01(\t\"[\n\x04\x43\x61ll\x12\x10\n\x08\x66unction\x18\x01 \x01(\t\x12\x11\n\targuments\x18\x02 \x01(\x0c\x12\x0c\n\x04test\x18\x03 \x01(\x08\x12\x0f\n\x07saltenv\x18\x04 \x01(\t\x12\x0f\n\x07subject\x18\x05 \x01(\t\"+\n\x08\x43\x61llback\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\targuments\x18\x02 \x01(\x0c\"(\n\x06Result\x12\r\n\x05value\x18\x01 \x01(\x0c\x12\x0f\n\x07retcode\x18\x02 \x01(\x05\"l\n\x07\x46\x61ilure\x12)\n\x04kind\x18\x01 \x01(\x0e\x32\x1b.saltk8sbridge.Failure.Kind\x12\x0f\n\x07message\x18\x02 \x01(\t\"%\n\x04Kind\x12\r\n\tEXECUTION\x10\x00\x12\x0e\n\nINVOCATION\x10\x01\"\x08\n\x06\x43\x61ncelB>Z<github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpcb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x10k8s_bridge.proto\x12\rsaltk8sbridge\"\x91\x02\n\x05\x46rame\x12\n\n\x02id\x18\x01 \x01(\x04\x12%\n\x05hello\x18\x02 \x01(\x0b\x32\x14.saltk8sbridge.HelloH\x00\x12#\n\x04\x63\x61ll\x18\x03 \x01(\x0b\x32\x13.saltk8sbridge.CallH\x00\x12+\n\x08\x63\x61llback\x18\x04 \x01(\x0b\x32\x17.saltk8sbridge.CallbackH\x00\x12\'\n\x06result\x18\x05 \x01(\x0b\x32\x15.saltk8sbridge.ResultH\x00\x12)\n\x07\x66\x61ilure\x18\x06 \x01(\x0b\x32\x16.saltk8sbridge.FailureH\x00\x12\'\n\x06\x63\x61ncel\x18\x07 \x01(\x0b\x32\x15.saltk8sbridge.CancelH\x00\x42\x06\n\x04\x62ody\"\x18\n\x05Hello\x12\x0f\n\x07version\x18\x01 \x01(\t\"|\n\x04\x43\x61ll\x12\x10\n\x08\x66unction\x18\x01 \x01(\t\x12\x11\n\targuments\x18\x02 \x01(\x0c\x12\x0c\n\x04test\x18\x03 \x01(\x08\x12\x0f\n\x07saltenv\x18\x04 \x01(\t\x12\x0f\n\x07subject\x18\x05 \x01(\t\x12\x10\n\x08sequence\x18\x06 \x01(\x03\x12\r\n\x05\x61like\x18\x07 \x01(\x03\"+\n\x08\x43\x61llback\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\targuments\x18\x02 \x01(\x0c\"(\n\x06Result\x12\r\n\x05value\x18\x01 \x01(\x0c\x12\x0f\n\x07retcode\x18\x02 \x01(\x05\"l\n\x07\x46\x61ilure\x12)\n\x04kind\x18\x01 \x01(\x0e\x32\x1b.saltk8sbridge.Failure.Kind\x12\x0f\n\x07message\x18\x02 \x01(\t\"%\n\x04Kind\x12\r\n\tEXECUTION\x10\x00\x12\x0e\n\nINVOCATION\x10\x01\"\x08\n\x06\x43\x61ncelB>Z<github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpcb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -27,15 +27,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_HELLO']._serialized_start=311
   _globals['_HELLO']._serialized_end=335
   _globals['_CALL']._serialized_start=337
-  _globals['_CALL']._serialized_end=428
-  _globals['_CALLBACK']._serialized_start=430
-  _globals['_CALLBACK']._serialized_end=473
-  _globals['_RESULT']._serialized_start=475
-  _globals['_RESULT']._serialized_end=515
-  _globals['_FAILURE']._serialized_start=517
-  _globals['_FAILURE']._serialized_end=625
-  _globals['_FAILURE_KIND']._serialized_start=588
-  _globals['_FAILURE_KIND']._serialized_end=625
-  _globals['_CANCEL']._serialized_start=627
-  _globals['_CANCEL']._serialized_end=635
+  _globals['_CALL']._serialized_end=461
+  _globals['_CALLBACK']._serialized_start=463
+  _globals['_CALLBACK']._serialized_end=506
+  _globals['_RESULT']._serialized_start=508
+  _globals['_RESULT']._serialized_end=548
+  _globals['_FAILURE']._serialized_start=550
+  _globals['_FAILURE']._serialized_end=658
+  _globals['_FAILURE_KIND']._serialized_start=621
+  _globals['_FAILURE_KIND']._serialized_end=658
+  _globals['_CANCEL']._serialized_start=660
+  _globals['_CANCEL']._serialized_end=668
 # @@protoc_insertion_point(module_scope)

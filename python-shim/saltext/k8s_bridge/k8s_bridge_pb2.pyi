@@ -30,18 +30,22 @@ class Hello(_message.Message):
     def __init__(self, version: _Optional[str] = ...) -> None: ...
 
 class Call(_message.Message):
-    __slots__ = ("function", "arguments", "test", "saltenv", "subject")
+    __slots__ = ("function", "arguments", "test", "saltenv", "subject", "sequence", "alike")
     FUNCTION_FIELD_NUMBER: _ClassVar[int]
     ARGUMENTS_FIELD_NUMBER: _ClassVar[int]
     TEST_FIELD_NUMBER: _ClassVar[int]
     SALTENV_FIELD_NUMBER: _ClassVar[int]
     SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    ALIKE_FIELD_NUMBER: _ClassVar[int]
     function: str
     arguments: bytes
     test: bool
     saltenv: str
     subject: str
-    def __init__(self, function: _Optional[str] = ..., arguments: _Optional[bytes] = ..., test: bool = ..., saltenv: _Optional[str] = ..., subject: _Optional[str] = ...) -> None: ...
+    sequence: int
+    alike: int
+    def __init__(self, function: _Optional[str] = ..., arguments: _Optional[bytes] = ..., test: bool = ..., saltenv: _Optional[str] = ..., subject: _Optional[str] = ..., sequence: _Optional[int] = ..., alike: _Optional[int] = ...) -> None: ...
 
 class Callback(_message.Message):
     __slots__ = ("name", "arguments")

@@ -68,12 +68,12 @@ def end() -> None:
     _latest.member = None
 
 
-def join(dunders: Mapping[str, Any]) -> tuple[int, int] | None:
-    """Return the number of the current state's sequence, and how many states are like it."""
+def join(dunders: Mapping[str, Any]) -> dict[str, int]:
+    """Return the fields of a Call that place the current state in its sequence, if it is in one."""
     low, running = dunders.get("__low__"), dunders.get("__running__") or {}
     run, previous, _latest.member = _latest.run, _latest.member, None
     if not low:
-        return None
+        return {}
     tag = _tag(low)
     if not (run and previous and _follows(run, previous, tag, running)):
         _latest.number += 1
@@ -83,9 +83,9 @@ def join(dunders: Mapping[str, Any]) -> tuple[int, int] | None:
         if not (run and first and run.key == key):
             run = _latest.run = _Run(key, low["state"], dunders.get("__lowstate__") or [])
     if tag not in run.plain or run.has_unfinished(running):
-        return None
+        return {}
     _latest.member = _Member(tag, len(running), datetime.datetime.now().time().isoformat())
-    return _latest.number, run.alike[_likeness(low)]
+    return {"sequence": _latest.number, "alike": run.alike[_likeness(low)]}
 
 
 def _follows(run: _Run, previous: _Member, tag: str, running: Mapping[str, Any]) -> bool:

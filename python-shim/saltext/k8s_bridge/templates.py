@@ -24,34 +24,39 @@ class _Functions:
     """A template's `salt`, which ends the sequence of states if it is used to act."""
 
     def __init__(self, functions: Any) -> None:
-        self._functions = functions
+        self._functions, self.has_acted = functions, False
+
+    def will_act(self) -> None:
+        sequence.end()
+        self.has_acted = True
 
     def __contains__(self, name: str) -> bool:
         return name in self._functions
 
     def __getitem__(self, name: str) -> Any:
         if str(name).partition(".")[0] not in _HARMLESS:
-            sequence.end()
+            self.will_act()
         return self._functions[name]
 
     def __getattr__(self, module: str) -> Any:
         if module not in _HARMLESS and hasattr(self._functions, module):
-            sequence.end()
+            self.will_act()
         return getattr(self._functions, module)
 
 
 def render(
     dunders: Mapping[str, Any], engine: str, template: str, saltenv: str, context: dict[str, Any]
-) -> Any:
+) -> dict[str, Any]:
     """template is text, except for the py engine, which imports a path."""
     if engine not in TEMPLATE_REGISTRY:
         known = ", ".join(sorted(TEMPLATE_REGISTRY))
         raise CommandExecutionError(f"template engine '{engine}' is unknown; use {known}")
     variables = {name: dunders[f"__{name}__"] for name in ("salt", "opts", "grains", "pillar")}
+    functions = _Functions(variables["salt"])
     if engine == "jinja":
-        variables["salt"] = _Functions(variables["salt"])
+        variables["salt"] = functions
     else:  # which can import anything
-        sequence.end()
+        functions.will_act()
     variables["saltenv"] = saltenv or variables["opts"].get("saltenv") or "base"
     variables |= {"string": True} if engine == "py" else {"from_str": True, "to_str": True}
     try:
@@ -65,7 +70,7 @@ def render(
         raise CommandExecutionError(place + message) from None
     if not rendered["result"]:
         raise CommandExecutionError(rendered["data"].strip().rpartition("\n")[2])
-    return rendered["data"]
+    return {"output": rendered["data"], "has_acted": functions.has_acted}
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ import base64
 import datetime
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 _TAG = "\x00"
@@ -24,6 +24,17 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 }
 
 
+class Plain:
+    """Data that is known to need no tag, which saves looking through it."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def are_plain_keys(keys: Collection[Any]) -> bool:
+    return set(map(type, keys)) <= {str} and _TAG not in keys
+
+
 def encode(value: Any) -> bytes:
     """Raise TypeError, ValueError or OverflowError, without the value, if it cannot cross."""
     data = json.dumps(_plain(value), ensure_ascii=False).encode()
@@ -37,6 +48,8 @@ def decode(data: bytes) -> Any:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Plain):
+        return value.value
     # Salt's masked pillar containers give their real contents when iterated.
     if isinstance(value, Mapping):
         if all(isinstance(key, str) and key != _TAG for key in value):

@@ -6,42 +6,44 @@ import (
 	"unicode/utf8"
 )
 
-// The commonest filters, tests and methods are done here, for their commonest arguments. Python does the rest.
-
-func (r *run) filter(name string, input any, args arguments) any {
-	if args.keywords == nil {
-		if result, done := r.plainFilter(name, input, args.values); done {
-			return result
-		}
-	}
-	return r.ask("filter", r.spread(args, name, input)...)
+// inGo has the commonest calls, each with how many arguments it may have. Python does the rest.
+var inGo = map[string][]int{
+	"filter d": {1, 2}, "filter default": {1, 2}, "filter length": {0}, "filter string": {0}, "filter indent": {1},
+	"filter json": {0}, "filter tojson": {0}, "filter yaml": {0}, "filter base64_encode": {0},
+	"filter lower": {0}, "filter upper": {0}, "filter replace": {2},
+	"method lower": {0}, "method upper": {0}, "method replace": {2},
+	"method get": {1, 2}, "method keys": {0}, "method values": {0}, "method items": {0},
+	"test defined": {0}, "test undefined": {0}, "test none": {0}, "test string": {0}, "test mapping": {0},
 }
 
-func (r *run) plainFilter(name string, input any, args []any) (result any, done bool) {
+// A builtin does a call of inGo, unless its operands are of a sort that is left to Python.
+type builtin func(r *run, name string, input any, args []any) (result any, done bool)
+
+func (r *run) filter(name string, input any, args []any) (result any, done bool) {
 	text, isText := input.(string)
 	switch {
-	case (name == "default" || name == "d") && (len(args) == 1 || len(args) == 2):
+	case name == "default" || name == "d":
 		if isUndefined(input) || len(args) == 2 && r.truth(args[1]) && !r.truth(input) {
 			return args[0], true
 		}
 		return input, true
-	case name == "length" && len(args) == 0 && known(input, dict, list, view) != nil:
+	case name == "length" && known(input, dict, list, view) != nil:
 		return int64(len(input.(*object).items)), true
-	case name == "string" && len(args) == 0 && kindOf(input) == "":
+	case name == "string" && kindOf(input) == "":
 		return r.str(input), true
-	case name == "base64_encode" && len(args) == 0 && isText:
+	case name == "json" || name == "tojson":
+		return r.json(name, input)
+	case name == "yaml":
+		return r.yaml(input)
+	case !isText:
+		return nil, false
+	case name == "base64_encode":
 		r.reserve(float64(base64.StdEncoding.EncodedLen(len(text))))
 		return base64.StdEncoding.EncodeToString([]byte(text)), true
-	case (name == "json" || name == "tojson") && len(args) == 0:
-		return r.json(name, input)
-	case name == "yaml" && len(args) == 0:
-		return r.yaml(input)
-	case name == "indent" && len(args) == 1 && isText:
+	case name == "indent":
 		return r.indent(text, args[0])
-	case isText && (name == "lower" || name == "upper" || name == "replace"):
-		return r.textMethod(text, name, args)
 	default:
-		return nil, false
+		return r.textMethod(text, name, args)
 	}
 }
 
@@ -60,51 +62,41 @@ func (r *run) indent(text string, width any) (result any, done bool) {
 	return strings.Join(lines, "\n"), true
 }
 
-func (r *run) test(name string, input any, args arguments) any {
+func (*run) test(name string, input any, _ []any) (result any, done bool) {
 	_, isText := input.(string)
-	switch k := kindOf(input); {
-	case len(args.values) > 0:
-	case name == "defined":
-		return !isUndefined(input)
-	case name == "undefined":
-		return isUndefined(input)
-	case name == "none":
-		return input == nil
-	case name == "string" && k != other:
-		return isText || k == markup
-	case name == "mapping" && k != other:
-		return k == dict
+	switch k := kindOf(input); name {
+	case "defined":
+		return !isUndefined(input), true
+	case "undefined":
+		return isUndefined(input), true
+	case "none":
+		return input == nil, true
+	case "string":
+		return isText || k == markup, k != other
+	default:
+		return k == dict, k != other
 	}
-	return r.ask("test", r.spread(args, name, input)...)
 }
 
-func (r *run) method(owner any, name string, readArguments func(*run) arguments) any {
-	if isUndefined(owner) {
-		r.attribute(owner, name) // raises, before any argument can
+func (r *run) method(name string, owner any, args []any) (result any, done bool) {
+	if text, isText := owner.(string); isText {
+		return r.textMethod(text, name, args)
 	}
-	args := readArguments(r)
-	var result any
-	var done bool
-	if text, isText := owner.(string); isText && args.keywords == nil {
-		result, done = r.textMethod(text, name, args.values)
-	} else if o := known(owner, dict); o != nil && args.keywords == nil {
-		result, done = r.dictMethod(o, name, args.values)
+	if o := known(owner, dict); o != nil {
+		return r.dictMethod(o, name, args)
 	}
-	if done {
-		return result
-	}
-	return r.ask("call", r.spread(args, r.describe(other, nil, "getattr", owner, name))...)
+	return nil, false
 }
 
 func (r *run) textMethod(text, name string, args []any) (result any, done bool) {
 	switch {
-	case (name == "lower" || name == "upper") && len(args) == 0 && utf8.RuneCountInString(text) == len(text):
+	case (name == "lower" || name == "upper") && utf8.RuneCountInString(text) == len(text):
 		r.reserve(float64(len(text)))
 		if name == "lower" {
 			return strings.ToLower(text), true
 		}
 		return strings.ToUpper(text), true
-	case name == "replace" && len(args) == 2:
+	case name == "replace":
 		if old, replacement, ok := both[string](args[0], args[1]); ok {
 			r.reserve(float64(len(text)) + float64(strings.Count(text, old))*float64(len(replacement)))
 			return strings.ReplaceAll(text, old, replacement), true
@@ -114,7 +106,7 @@ func (r *run) textMethod(text, name string, args []any) (result any, done bool) 
 }
 
 func (r *run) dictMethod(o *object, name string, args []any) (result any, done bool) {
-	if name == "get" && (len(args) == 1 || len(args) == 2) {
+	if name == "get" {
 		key, isText := args[0].(string)
 		value, found := o.members[key]
 		if !found && len(args) == 2 {
@@ -122,7 +114,7 @@ func (r *run) dictMethod(o *object, name string, args []any) (result any, done b
 		}
 		return value, isText
 	}
-	if name != "keys" && name != "values" && name != "items" || len(args) > 0 {
+	if name != "keys" && name != "values" && name != "items" {
 		return nil, false
 	}
 	r.reserve(itemSize * float64(len(o.items)))

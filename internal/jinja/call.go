@@ -31,24 +31,37 @@ type arguments struct {
 	keywords []string
 }
 
+// An argumentList is that of a call in the template's text.
+type argumentList struct {
+	values   []expr
+	keywords []string
+}
+
+func (l argumentList) of(r *run) arguments { return arguments{evaluate(r, l.values), l.keywords} }
+
 // arguments parses a call's arguments, from after its opening bracket.
-func (p *parser) arguments() func(r *run) arguments {
-	var values []expr
-	var keywords []string
+func (p *parser) arguments() (l argumentList) {
 	p.separated(")", func() {
 		t := p.tokens[0]
 		switch named := t.kind == word && p.accept(t.text, "="); {
-		case named && !slices.Contains(keywords, t.text):
-			keywords = append(keywords, t.text)
-		case keywords != nil:
+		case named && !slices.Contains(l.keywords, t.text):
+			l.keywords = append(l.keywords, t.text)
+		case l.keywords != nil:
 			p.decline(unknownSyntax)
 		}
-		values = append(values, p.expression())
+		l.values = append(l.values, p.expression())
 	})
-	return func(r *run) arguments { return arguments{evaluate(r, values), keywords} }
+	return l
 }
 
-func noArguments(*run) arguments { return arguments{} }
+// isInGo reports whether a call may be done without Python. In a loop it must be, or Salt is the faster.
+func (p *parser) isInGo(sort, name string, args argumentList) bool {
+	found := args.keywords == nil && slices.Contains(inGo[sort+" "+name], len(args.values))
+	if !found && p.frame.inLoop {
+		p.decline("the %s '%s' in a loop", sort, name)
+	}
+	return found
+}
 
 func (p *parser) oneOf(names []string, what, name string) string {
 	if !slices.Contains(names, name) {
@@ -58,7 +71,7 @@ func (p *parser) oneOf(names []string, what, name string) string {
 }
 
 func (p *parser) filter(input expr) expr {
-	name, args := p.oneOf(filterNames, "filter", p.word()), noArguments
+	name, args := p.oneOf(filterNames, "filter", p.word()), argumentList{}
 	if name == "yaml" {
 		p.dumps = p.line
 	}
@@ -68,7 +81,21 @@ func (p *parser) filter(input expr) expr {
 		}
 		args = p.arguments()
 	}
-	return func(r *run) any { return r.filter(name, input(r), args(r)) }
+	return p.apply("filter", name, input, args, (*run).filter)
+}
+
+// apply does a filter or a test in Go if it can, and otherwise asks Python.
+func (p *parser) apply(operation, name string, input expr, list argumentList, do builtin) expr {
+	isInGo := p.isInGo(operation, name, list)
+	return func(r *run) any {
+		value, args := input(r), list.of(r)
+		if isInGo {
+			if result, done := do(r, name, value, args.values); done {
+				return result
+			}
+		}
+		return r.ask(operation, r.spread(args, name, value)...)
+	}
 }
 
 // checkMapped requires the filter that map is to call to be in filterNames too.
@@ -86,16 +113,15 @@ func (p *parser) checkMapped() {
 }
 
 func (p *parser) test(input expr) expr {
-	name, args := p.oneOf(testNames, "test", p.word()), noArguments
+	name, args := p.oneOf(testNames, "test", p.word()), argumentList{}
 	switch t := p.tokens[0]; {
 	case p.accept("("):
 		args = p.arguments()
 	case p.at("else"), p.at("or"), p.at("and"):
 	case t.kind == word, t.kind == literal, p.at("["), p.at("{"):
-		only := p.postfix()
-		args = func(r *run) arguments { return arguments{values: []any{only(r)}} }
+		args.values = []expr{p.postfix()}
 	}
-	return func(r *run) any { return r.test(name, input(r), args(r)) }
+	return p.apply("test", name, input, args, (*run).test)
 }
 
 func (p *parser) method(owner expr, name string) expr {
@@ -104,8 +130,21 @@ func (p *parser) method(owner expr, name string) expr {
 		p.shares = p.line
 	}
 	p.variables++ // Jinja makes no call ahead of time
-	args := p.arguments()
-	return func(r *run) any { return r.method(owner(r), name, args) }
+	list := p.arguments()
+	isInGo := p.isInGo("method", name, list)
+	return func(r *run) any {
+		value := owner(r)
+		if isUndefined(value) {
+			r.attribute(value, name) // raises, before any argument can
+		}
+		args := list.of(r)
+		if isInGo {
+			if result, done := r.method(name, value, args.values); done {
+				return result
+			}
+		}
+		return r.ask("call", r.spread(args, r.describe(other, nil, "getattr", value, name))...)
+	}
 }
 
 func (p *parser) global() string {
@@ -118,7 +157,7 @@ func (p *parser) globalFunction() expr {
 	name := p.global()
 	p.expect("(")
 	args := p.arguments()
-	return func(r *run) any { return r.global(name, args(r)) }
+	return func(r *run) any { return r.global(name, args.of(r)) }
 }
 
 // saltFunction reads salt['a.b'](...) or salt.a.b(...).
@@ -139,14 +178,14 @@ func (p *parser) saltFunction() expr {
 	if !p.operator("(") {
 		p.decline("'salt', other than to call a function")
 	}
-	p.oneOf(saltFunctions, "function", strings.Join(path, "."))
-	args := p.arguments()
+	name, args := p.oneOf(saltFunctions, "function", strings.Join(path, ".")), p.arguments()
+	p.isInGo("function", name, args)
 	return func(r *run) any {
 		function := r.describe(other, nil, "resolve", "salt")
 		for _, part := range path {
 			function = r.describe(other, nil, lookup, function, part)
 		}
-		return r.ask("call", r.spread(args(r), function)...)
+		return r.ask("call", r.spread(args.of(r), function)...)
 	}
 }
 

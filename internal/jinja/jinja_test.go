@@ -102,13 +102,33 @@ func FuzzNothingPanicsOrUpsetsPongo2(f *testing.F) {
 }
 
 func TestLoopThatAsksInEachPassIsHandedOverEarly(t *testing.T) {
-	questions := 0
-	counting := func(string, ...any) (any, error) {
-		questions++
-		return python.Dict("kind", "data", "data", ""), nil
+	for body, most := range map[string]int{"{{ a|quote }}": 0, "{{ s.split() }}": 0, "{{ a * 0.5 }}": 15} {
+		questions := 0
+		counting := func(string, ...any) (any, error) {
+			questions++
+			return python.Dict("kind", "data", "data", ""), nil
+		}
+		_, err := Render(t.Context(), "{% for a in range(1, 500) %}"+body+"{% endfor %}", nil, Python{Ask: counting})
+		if !errors.As(err, &HandOver{}) || questions > most {
+			t.Errorf("%s: got %v after %d questions", body, err, questions)
+		}
 	}
-	_, err := Render(t.Context(), "{% for a in range(1, 500) %}{{ a|quote }}{% endfor %}", nil, Python{Ask: counting})
-	if !errors.As(err, &HandOver{}) || questions > 15 {
-		t.Errorf("got %v after %d questions", err, questions)
+}
+
+func BenchmarkLoop(b *testing.B) {
+	data := func(string, ...any) (any, error) {
+		many := python.List(make([]int, 500), func(int) any {
+			env := python.Dict("A", int64(1), "B", int64(1), "C", int64(1), "D", int64(1), "E", int64(1))
+			return python.Dict("name", "web", "image", "web", "labels", python.Dict("app", "web"), "env", env)
+		})
+		return python.Dict("kind", "data", "data", many, "order", "sorted"), nil
+	}
+	for _, filter := range []string{"json", "yaml"} {
+		b.Run(filter, func(b *testing.B) {
+			for b.Loop() {
+				_, err := Render(b.Context(), "{% for a in many %}{{ a|"+filter+" }}{% endfor %}", nil, Python{Ask: data})
+				testkit.Must(b, err)
+			}
+		})
 	}
 }

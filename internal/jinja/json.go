@@ -3,6 +3,7 @@ package jinja
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 )
@@ -33,8 +34,10 @@ func (w *jsonWriter) value(value any, depth int) bool {
 	switch v := value.(type) {
 	case nil:
 		w.WriteString("null")
-	case bool, int64:
-		fmt.Fprint(&w.Builder, v)
+	case bool:
+		w.WriteString(strconv.FormatBool(v))
+	case int64:
+		w.WriteString(strconv.FormatInt(v, 10))
 	case float64:
 		w.WriteString(formatFloat(v))
 		return !math.IsInf(v, 0) && !math.IsNaN(v)

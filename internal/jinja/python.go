@@ -35,11 +35,11 @@ func (r *run) ask(operation string, operands ...any) any {
 }
 
 func (r *run) askFor(items int64, operation string, operands ...any) any {
-	if r.asked == 0 {
+	switch r.asked++; {
+	case r.asked > r.maxAsked:
+		handOver(r.line, "too many operations that only Python has")
+	case r.asked == 1:
 		r.send("start_template", r.python.Saltenv, r.python.Context, maxHeld)
-	}
-	if r.asked++; r.asked > r.maxAsked {
-		handOver(r.line, "more operations that only Python has than is worth asking for")
 	}
 	request := python.List(append([]any{operation}, operands...), r.pack)
 	o := &object{owner: r.scope}

@@ -1,7 +1,6 @@
 package jinja
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -128,8 +127,10 @@ func (r *run) text(operation string, value any) string {
 			return "True"
 		}
 		return "False"
-	case int64, string:
-		return fmt.Sprint(v)
+	case int64:
+		return strconv.FormatInt(v, 10)
+	case string:
+		return v
 	case float64:
 		if !math.IsInf(v, 0) && !math.IsNaN(v) {
 			return formatFloat(v)

@@ -2,11 +2,9 @@ package jinja
 
 import (
 	"bytes"
-	"fmt"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 )
 
 // A keyOrder is how the filter yaml orders a dict's keys, which depends on its class. It is empty if only Python can
@@ -44,8 +42,10 @@ func (w *yamlWriter) value(value any, depth int) bool {
 	switch v := value.(type) {
 	case nil:
 		w.WriteString("null")
-	case bool, int64:
-		fmt.Fprint(w, v)
+	case bool:
+		w.WriteString(strconv.FormatBool(v))
+	case int64:
+		w.WriteString(strconv.FormatInt(v, 10))
 	case string:
 		return w.text(v)
 	case *object:
@@ -78,7 +78,7 @@ func (w *yamlWriter) container(o *object, depth int) bool {
 		}
 		if o.kind == dict {
 			key := item.(string)
-			if len(key) > maxYAMLKey || !w.text(key) {
+			if key == "" || len(key) > maxYAMLKey || !w.text(key) {
 				return false
 			}
 			w.WriteString(": ")
@@ -92,19 +92,26 @@ func (w *yamlWriter) container(o *object, depth int) bool {
 	return true
 }
 
-var (
-	// yamlWord matches a name, a path, an image or a quantity, and of numbers only a whole one.
-	yamlWord = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([A-Za-z/][\w./:-]*|0|[1-9]\d*[A-Za-z]*)$`)
-	})
-	yamlKeywords = strings.Fields(`null Null NULL true True TRUE false False FALSE yes Yes YES no No NO on On ON off Off OFF`)
-)
+func isASCIIDigit(c rune) bool  { return c >= '0' && c <= '9' }
+func isASCIILetter(c rune) bool { return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
+func isInYAMLWord(c rune) bool  { return isASCIILetter(c) || isASCIIDigit(c) || strings.ContainsRune("_./:-", c) }
 
+var yamlKeywords = strings.Fields(`null Null NULL true True TRUE false False FALSE yes Yes YES no No NO on On ON off Off OFF`)
+
+// text knows a name, a path or an image, and a whole number with or without a unit.
 func (w *yamlWriter) text(text string) bool {
-	if strings.Contains(text, ":") || strings.Trim(text, "0123456789") == "" || slices.Contains(yamlKeywords, text) {
+	afterNumber := strings.TrimLeftFunc(text, isASCIIDigit)
+	if afterNumber == "" || strings.Contains(text, ":") || slices.Contains(yamlKeywords, text) {
 		w.WriteString("'" + text + "'")
 	} else {
 		w.WriteString(text)
 	}
-	return yamlWord().MatchString(text)
+	switch {
+	case text == "" || text == "0":
+		return true
+	case afterNumber != text:
+		return text[0] != '0' && strings.TrimLeftFunc(afterNumber, isASCIILetter) == ""
+	default:
+		return (text[0] == '/' || isASCIILetter(rune(text[0]))) && strings.TrimLeftFunc(text, isInYAMLWord) == ""
+	}
 }

@@ -1,6 +1,7 @@
 """The time that a file takes on each engine, from the minion's disk, in a job that is under way."""
 
 import copy
+import itertools
 import statistics
 import tempfile
 import time
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from tests.harness.minion import Minion
 
-ROUNDS = 5
+ROUNDS = 15
 FILES = 20
 
 DEPLOYMENT = """\
@@ -42,30 +43,28 @@ CASES = {
 }
 
 
-def milliseconds(minion, template):
-    for number in range(FILES):
-        minion.write(f"set/{number}.yaml", template)
-    times = []
-    with minion.job() as functions:
-        for _ in range(ROUNDS + 1):
-            start = time.perf_counter()
-            files = functions["kubernetes.render"](str(minion.files / "set"), "jinja", {"app": APP})
-            times.append((time.perf_counter() - start) * 1000 / FILES)
-    return statistics.median(times[1:]), files[0]["engine"]
+def milliseconds(minion, functions):
+    start = time.perf_counter()
+    files = functions["kubernetes.render"](str(minion.files / "set"), "jinja", {"app": APP})
+    return (time.perf_counter() - start) * 1000 / FILES, files[0]["engine"]
 
 
 def main():
-    results = {case: [] for case in CASES}
-    for engine in ("pongo2", "salt"):
-        with tempfile.TemporaryDirectory() as home:
-            many = [copy.deepcopy(APP) | {"name": f"web-{n}"} for n in range(500)]
-            pillar = {"app": APP, "many": many}
-            minion = Minion(Path(home), pillar, **{"kubernetes.jinja_engine": engine})
-            minion.write("map.jinja", "{% set app = salt['pillar.get']('app') %}")
+    many = [copy.deepcopy(APP) | {"name": f"web-{n}"} for n in range(500)]
+    with tempfile.TemporaryDirectory() as home:
+        minion = Minion(Path(home), {"app": APP, "many": many})
+        minion.write("map.jinja", "{% set app = salt['pillar.get']('app') %}")
+        with minion.job() as functions:
             for case, template in CASES.items():
-                results[case].append("{:.1f} ms ({})".format(*milliseconds(minion, template)))
-    for case, cells in results.items():
-        print("|", " | ".join([case, *cells]), "|")
+                for number in range(FILES):
+                    minion.write(f"set/{number}.yaml", template)
+                times, engines = {"pongo2": [], "salt": []}, {}
+                for _, setting in itertools.product(range(ROUNDS + 1), times):
+                    functions.pack["__opts__"]["kubernetes.jinja_engine"] = setting
+                    taken, engines[setting] = milliseconds(minion, functions)
+                    times[setting].append(taken)
+                cells = (f"{statistics.median(times[s][1:]):.1f} ms ({engines[s]})" for s in times)
+                print("|", " | ".join([case, *cells]), "|")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ WORDS = [
 ]
 NEAR_WORDS = [
     *("007", "0x1f", "0b1", "0o7", "1_0", "1e3", "1:30", "2026-01-02", ".inf", "-", "-a", "~", "="),
-    *("<<", "a\n", "a#b", "x" * 130),
+    *("<<", "", "a b", "a\n", "a#b", "a,b", "é", "it's", "x" * 130),
 ]
 WHOLES = [0, 1, 2, 3, 7, -1, -7, 80, 2**31, -(2**31), 2**53 + 1, 2**63 - 1, 10**20]
 FLOATS = [0.0, -0.0, 0.5, 1.0, 2.0, -1.5, 0.1, 1e-4, 9e-5, 1e15, 1e16, 1e22, 5e-324, 1 / 3]
@@ -174,5 +174,5 @@ class Generator(random.Random):
 
     def _word(self):
         if self.random() < 0.004:
-            return self.choice(TEXTS + NEAR_WORDS)
+            return self.choice(NEAR_WORDS)
         return self.choice(WORDS)

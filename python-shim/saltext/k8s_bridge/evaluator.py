@@ -18,10 +18,13 @@ import markupsafe
 from saltext.k8s_bridge import templates, values
 
 _KINDS = {jinja2.Undefined: "undefined", Iterator: "iterator", Mapping: "dict", object: "other"}
-_SCALARS = {type(None), bool, int, float, str}
-# Classes in which a lookup is a plain one. Not every Salt has them all.
-_DICTS = {"dict", "OrderedDict", "HashableOrderedDict", "MaskedDict"}
-_LISTS = {"list", "tuple", "MaskedList"}
+# The classes of plain data, by name, since not every Salt has them all.
+_SORTS = {
+    **dict.fromkeys(("dict", "OrderedDict", "HashableOrderedDict", "MaskedDict"), "dict"),
+    **dict.fromkeys(("list", "tuple", "MaskedList"), "list"),
+    "str": "str",
+    "float": "float",
+}
 # How the filter yaml shows a dict with the keys b and a.
 _ORDERS = {"{a: 1, b: 1}": "sorted", "{b: 1, a: 1}": "given"}
 _MAX_DEPTH = 32
@@ -77,7 +80,7 @@ class Evaluator:
         """Return how yaml orders the keys, if it does so alike in all and writes no anchor."""
         if len(set(map(id, containers))) < len(containers):
             return ""
-        classes = {cls for cls in set(map(type, containers)) if cls.__name__ in _DICTS}
+        classes = {cls for cls in set(map(type, containers)) if issubclass(cls, dict)}
         orders = {self._order_of(cls) for cls in classes} or {"given"}
         return orders.pop() if len(orders) == 1 else ""
 
@@ -94,23 +97,25 @@ _order_of_class: dict[type, str] = {}
 def _survey(value: Any, room: int) -> tuple[int, list[Any]] | None:
     """Return the size of plain data that fits the room, and its dicts and lists.
 
-    This goes a level at a time, which leaves most of the loops to C.
+    This goes a level at a time, which leaves the loops over items to C.
     """
     level, size, containers = [value], 0, []
     for _ in range(_MAX_DEPTH):
-        classes = set(map(type, level)) - _SCALARS
-        size += sum(len(item) for item in level if type(item) is str) // _CHARACTERS_PER_ITEM
-        if not classes:
-            return (size, containers) if size <= room else None
-        if not all(cls.__name__ in _DICTS | _LISTS for cls in classes):
+        classes = list(map(type, level))
+        found: dict[str, list[Any]] = {sort: [] for sort in _SORTS.values()}
+        for cls in set(classes) - {type(None), bool, int}:
+            if cls.__name__ not in _SORTS:
+                return None
+            is_of_class = map(operator.is_, classes, itertools.repeat(cls))
+            found[_SORTS[cls.__name__]] += itertools.compress(level, is_of_class)
+        dicts, lists = found["dict"], found["list"]
+        containers += dicts + lists
+        size += sum(map(len, found["str"])) // _CHARACTERS_PER_ITEM + sum(map(len, dicts + lists))
+        if size > room or not values.need_no_tag(list(_flatten(dicts)), found["float"]):
             return None
-        level = [item for item in level if type(item) in classes]
-        containers += level
-        size += sum(map(len, level))
-        dicts = [item for item in level if isinstance(item, dict)]
-        if size > room or not values.are_plain_keys(list(_flatten(dicts))):
-            return None
-        level = list(_flatten(item.values() if isinstance(item, dict) else item for item in level))
+        level = [*_flatten(map(dict.values, dicts)), *_flatten(lists)]
+        if not level:
+            return size, containers
     return None
 
 

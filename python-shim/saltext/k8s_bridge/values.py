@@ -12,6 +12,9 @@ from typing import Any
 _TAG = "\x00"
 _MAX_MIB = 255  # which leaves the rest of a frame room below the binary's limit
 
+# _plain ends a cycle first.
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
+
 _READERS: dict[str, Callable[[Any], Any]] = {
     "bytes": base64.b64decode,
     "date": datetime.date.fromisoformat,
@@ -31,13 +34,13 @@ class Plain:
         self.value = value
 
 
-def are_plain_keys(keys: Collection[Any]) -> bool:
-    return set(map(type, keys)) <= {str} and _TAG not in keys
+def need_no_tag(keys: Collection[Any], floats: Collection[float]) -> bool:
+    return set(map(type, keys)) <= {str} and _TAG not in keys and all(map(math.isfinite, floats))
 
 
 def encode(value: Any) -> bytes:
     """Raise TypeError, ValueError or OverflowError, without the value, if it cannot cross."""
-    data = json.dumps(_plain(value), ensure_ascii=False).encode()
+    data = _ENCODER.encode(_plain(value)).encode()
     if len(data) > _MAX_MIB << 20:
         raise OverflowError(f"the data is larger than the limit of {_MAX_MIB} MiB")
     return data

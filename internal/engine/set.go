@@ -132,26 +132,31 @@ type stepFunc func(context.Context, *item) error
 // each runs a step on items, concurrently, and records its error in the item.
 // An error that is not about one object, such as an outage, also ends the run.
 func (s *set) each(ctx context.Context, items []*item, step stepFunc) error {
-	// Requests in flight are not cancelled, since a write's outcome would then be unknown.
+	if len(items) == 1 { // for which a goroutine may cost more than the step
+		return s.runStep(ctx, ctx, items[0], step)
+	}
 	group, stopping := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
 	for _, it := range items {
-		group.Go(func() error {
-			if err := stopping.Err(); err != nil {
-				return err
-			}
-			it.Err = step(kube.WithWarnings(ctx, func(message string) { s.warn(it, message) }), it)
-			switch status, _ := kube.Status(it.Err); {
-			case !kube.IsOutage(it.Err):
-				return nil
-			case status.Code == http.StatusInternalServerError: // which may be about the object after all
-				return fmt.Errorf("%s: %s", it.Ref, it.Cause())
-			default:
-				return it.Err
-			}
-		})
+		group.Go(func() error { return s.runStep(ctx, stopping, it, step) })
 	}
 	return group.Wait()
+}
+
+// runStep begins none once stopping has ended. It cancels none, since a write's outcome would then be unknown.
+func (s *set) runStep(ctx, stopping context.Context, it *item, step stepFunc) error {
+	if err := stopping.Err(); err != nil {
+		return err
+	}
+	it.Err = step(kube.WithWarnings(ctx, func(message string) { s.warn(it, message) }), it)
+	switch status, _ := kube.Status(it.Err); {
+	case !kube.IsOutage(it.Err):
+		return nil
+	case status.Code == http.StatusInternalServerError: // which may be about the object after all
+		return fmt.Errorf("%s: %s", it.Ref, it.Cause())
+	default:
+		return it.Err
+	}
 }
 
 func (it *item) refuse(err error) {

@@ -73,7 +73,7 @@ func catch(err *error) {
 	}
 }
 
-// handOver ends a translation. what names a construct, and never quotes a value.
+// handOver ends a translation or a run. what names a construct, and never quotes a value.
 func handOver(line int, what string) {
 	panic(exit{HandOver{fmt.Sprintf("line %d: %s", line, what)}})
 }

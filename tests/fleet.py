@@ -31,12 +31,16 @@ def _service(name):
     return objects.make("v1", "Service", name, spec=spec)
 
 
+def declared(function, **arguments):
+    return {function: [{key: value} for key, value in arguments.items()]}
+
+
 def typed_states(made, namespace):
     """Return SLS data with a typed state for each object."""
     states = {}
     for each in made:
         kind, name = each["kind"].lower(), each["metadata"]["name"]
         content = "data" if "data" in each else "spec"
-        arguments = [{"name": name}, {"namespace": namespace}, {content: each[content]}]
-        states[f"{kind} {name}"] = {f"kubernetes.{kind}_present": arguments}
+        arguments = {"name": name, "namespace": namespace, content: each[content]}
+        states[f"{kind} {name}"] = declared(f"kubernetes.{kind}_present", **arguments)
     return states

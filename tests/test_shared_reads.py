@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests import fleet
+from tests.fleet import declared
 from tests.harness.cluster import PROGRAMS
 from tests.objects import configmap
 
@@ -58,10 +59,6 @@ class Row:
         return self.cluster.get("configmap", "last", self.ns)["data"]["value"]
 
 
-def declared(function, **arguments):
-    return {function: [{key: value} for key, value in arguments.items()]}
-
-
 @pytest.fixture
 def row(minion, cluster, proxy, ns):
     return Row(minion, cluster, proxy, ns)
@@ -81,9 +78,8 @@ def test_converged_states_cost_a_few_requests(row):
 
 
 def slot(row):
-    script = row.minion.files / "edit.sh"
-    row.minion.write(script.name, f"{row.edit} >/dev/null; printf declared")
-    return {"last": row.typed(data={"value": f"__slot__:salt:cmd.run(sh {script})"})}
+    script = row.minion.write("edit.sh", f"#!/bin/sh\n{row.edit} >/dev/null; printf declared")
+    return {"last": row.typed(data={"value": f"__slot__:salt:cmd.script({script}).stdout"})}
 
 
 EDITS = {

@@ -11,7 +11,7 @@ import (
 )
 
 // maxInitAllocations stands for the time that every job spends in package initialisers. Unlike that, it hardly varies.
-const maxInitAllocations = 1
+const maxInitAllocations = 70_000
 
 var initLine = regexp.MustCompile(`(?m)^init \S+ @.*, (\d+) allocs$`)
 

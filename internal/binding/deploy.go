@@ -51,8 +51,8 @@ func DeployOptions(call *salt.Call, id deploy.ID, objects ...object.Object) (dep
 	}
 	opts.CheckSuspension = (&deployed.Suspensions{Client: client, Self: id}).Check
 	job, err := salt.OncePerSequence(call, "job", func() (python.Map, error) {
-return salt.As[python.Map](call.Ask("job"))
-})
+		return salt.As[python.Map](call.Ask("job"))
+	})
 	opts.Actor.Minion, _ = job.Get("minion").(string)
 	opts.Actor.User, _ = job.Get("user").(string)
 	opts.Actor.Job, _ = job.Get("jid").(string)

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/connection"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/minion"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/param"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
@@ -118,7 +117,7 @@ const NoObjects = "The manifests hold no objects, so there was nothing to do"
 // SourceRequest gathers the arguments that say how files are rendered.
 func SourceRequest(call *salt.Call, env string) source.Request {
 	return source.Request{
-		Host:     minion.Of(call),
+		Host:     newSourceHost(call),
 		Manifest: param.Manifest.IfDeclared(call),
 		Source:   param.Source.IfDeclared(call),
 		Hash:     param.SourceHash.IfDeclared(call),

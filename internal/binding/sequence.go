@@ -3,8 +3,10 @@ package binding
 import (
 	"context"
 
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/binding/minion"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/pluginhost"
 )
 
 // SequenceOf returns the sequence that a state is in. It comes after the state's source is loaded, since a template may
@@ -32,4 +34,19 @@ func SharingReads(run salt.Handler) salt.Handler {
 	return func(ctx context.Context, call *salt.Call) (any, error) {
 		return WithSharedReads(call, func() (any, error) { return run(ctx, call) })
 	}
+}
+
+// A sourceHost ends shared reads before a user's plugin runs, since that may do anything.
+type sourceHost struct {
+	minion.Host
+	pool *kube.Pool
+}
+
+func newSourceHost(call *salt.Call) sourceHost {
+	return sourceHost{minion.Of(call), salt.Shared[kube.Pool](call.Job)}
+}
+
+func (h sourceHost) Plugin(name string) (pluginhost.Program, error) {
+	h.pool.EndSharedReads()
+	return h.Host.Plugin(name)
 }

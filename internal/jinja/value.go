@@ -34,7 +34,7 @@ type object struct {
 	members map[string]any
 	// fetched are the lookups that Python has answered.
 	fetched map[lookup]any
-	order keyOrder
+	order   keyOrder
 
 	// number is 0 until Python has the object, and recipe the operation that makes it there.
 	number int64

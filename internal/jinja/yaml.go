@@ -94,7 +94,9 @@ func (w *yamlWriter) container(o *object, depth int) bool {
 
 func isASCIIDigit(c rune) bool  { return c >= '0' && c <= '9' }
 func isASCIILetter(c rune) bool { return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
-func isInYAMLWord(c rune) bool  { return isASCIILetter(c) || isASCIIDigit(c) || strings.ContainsRune("_./:-", c) }
+func isInYAMLWord(c rune) bool {
+	return isASCIILetter(c) || isASCIIDigit(c) || strings.ContainsRune("_./:-", c)
+}
 
 var yamlKeywords = strings.Fields(`null Null NULL true True TRUE false False FALSE yes Yes YES no No NO on On ON off Off OFF`)
 

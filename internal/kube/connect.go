@@ -30,7 +30,7 @@ type Pool struct {
 	connections, servers sync.Map
 	// latest has an *opened for the JSON of each Settings.
 	latest sync.Map
-	shared               sharedReads
+	shared sharedReads
 }
 
 // Connect returns a client for one call. It reads the files that the settings name each time, since an earlier state

@@ -35,7 +35,7 @@ type Call struct {
 	// with that as a warning.
 	SkipReason func() (reason string)
 	Job        *Job
-	Sequence Sequence
+	Sequence   Sequence
 
 	ask      rpc.Asker
 	mu       sync.Mutex
@@ -45,8 +45,8 @@ type Call struct {
 // A Job is what the calls of one Salt job share.
 type Job struct {
 	// Secrets are hidden in all that the job's calls tell Salt. The client adds those that it reads and writes.
-	Secrets redact.Secrets
-	shared  sync.Map
+	Secrets   redact.Secrets
+	shared    sync.Map
 	sequences sequences
 	// parent is nil unless the job is that of a Fork.
 	parent *Job

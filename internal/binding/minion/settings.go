@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
-	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/pluginhost"
@@ -96,7 +95,6 @@ func (h Host) Plugin(name string) (p pluginhost.Program, err error) {
 	if err != nil {
 		return p, err
 	}
-	salt.Shared[kube.Pool](h.call.Job).EndSharedReads() // as it is about to run, and may do anything
 	return pluginhost.Program{Path: programPath.Of(args), SHA256: programSum.Of(args)}, nil
 }
 

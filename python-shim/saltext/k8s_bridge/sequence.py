@@ -68,7 +68,7 @@ def end() -> None:
     _latest.member = None
 
 
-def join(dunders: Mapping[str, Any]) -> dict[str, int]:
+def join(dunders: Mapping[str, Any]) -> dict[str, Any]:
     """Return the fields of a Call that place the current state in its sequence, if it is in one."""
     low, running = dunders.get("__low__"), dunders.get("__running__") or {}
     run, previous, _latest.member = _latest.run, _latest.member, None
@@ -78,7 +78,7 @@ def join(dunders: Mapping[str, Any]) -> dict[str, int]:
     if not (run and previous and _follows(run, previous, tag, running)):
         _latest.number += 1
         # The ID of a run is an address in memory, which a later one may get too.
-        first = next(iter(running.values()), {}).get("start_time")
+        first = next((each.get("start_time") for each in running.values()), None)
         key = dunders.get("__instance_id__"), first
         if not (run and first and run.key == key):
             run = _latest.run = _Run(key, low["state"], dunders.get("__lowstate__") or [])

@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.fleet import declared
 from tests.harness.cluster import PROGRAMS
 from tests.harness.minion import Minion
 from tests.harness.processes import run
@@ -41,10 +42,6 @@ def timed(*command):
     start = time.perf_counter()
     run(*command, env=ENVIRONMENT)
     return time.perf_counter() - start
-
-
-def declared(function, **arguments):
-    return {function: [{key: value} for key, value in arguments.items()]}
 
 
 def manifest_state(manifests, namespace, **others):

@@ -14,7 +14,15 @@ from pathlib import Path
 import psutil
 import yaml
 
-from tests.benchmarks.converging.contenders import Floor, Helm, Kapp, Kubectl, Manifests, Master, Salt
+from tests.benchmarks.converging.contenders import (
+    Floor,
+    Helm,
+    Kapp,
+    Kubectl,
+    Manifests,
+    Master,
+    Salt,
+)
 from tests.harness import cluster as clusters
 from tests.harness import programs, site
 

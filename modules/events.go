@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/fields"
@@ -52,7 +51,7 @@ func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 	if err != nil {
 		return nil, kube.ExplainList(diagnose.Events, err)
 	}
-	slices.SortStableFunc(all, func(a, b object.Object) int { return lastSeen(a).Compare(lastSeen(b)) })
+	object.SortEvents(all)
 	messages, described := diagnose.Messages(ctx, c, all), []any{}
 	for i, event := range all {
 		about := diagnose.Subject(event)
@@ -60,17 +59,10 @@ func runEvents(ctx context.Context, call *salt.Call, c *kube.Client) (any, error
 			continue
 		}
 		described = append(described, python.Dict(
-			"time", lastSeen(event).UTC().Format(time.RFC3339), "type", event.Text("type"),
+			"time", object.LastSeen(event).UTC().Format(time.RFC3339), "type", event.Text("type"),
 			"reason", event.Text("reason"), "object", about.String(), "message", redact.Message(messages[i]),
 			"count", cmp.Or(event.Get("series", "count"), event["count"], any(int64(1))),
 		))
 	}
 	return described, nil
-}
-
-func lastSeen(event object.Object) time.Time {
-	text := cmp.Or(event.Text("series", "lastObservedTime"), event.Text("lastTimestamp"), event.Text("eventTime"),
-		event.Text("metadata", "creationTimestamp"))
-	seen, _ := time.Parse(time.RFC3339, text) // the server has checked it
-	return seen
 }

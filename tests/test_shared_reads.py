@@ -129,6 +129,7 @@ def test_nothing_is_shared_beside_a_parallel_state(row, tmp_path):
 
 def test_the_next_run_of_a_job_reads_anew(row):
     with row.minion.job() as functions:
+        functions["kubernetes.namespaces"]()  # whose bridge the runs inherit
         functions["state.apply"]("under_test")
         functions["cmd.run"](row.edit)
         returned = functions["state.apply"]("under_test").values()

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
@@ -126,12 +127,8 @@ func (s Related) WarningsOf(objects ...object.Object) (events []object.Object) {
 			events = append(events, event)
 		}
 	}
-	slices.SortStableFunc(events, func(a, b object.Object) int { return strings.Compare(happenedAt(a), happenedAt(b)) })
+	object.SortEvents(events)
 	return events
-}
-
-func happenedAt(event object.Object) string {
-	return cmp.Or(event.Text("lastTimestamp"), event.Text("series", "lastObservedTime"), event.Text("eventTime"))
 }
 
 // fromEvents returns the fault that only the Events with a reason show, and when it last happened.
@@ -140,7 +137,7 @@ func (s Related) fromEvents(o object.Object, reason string) (f Fault, at string)
 		if event.Text("reason") == reason {
 			times := f.Count + max(count(event, "count"), 1)
 			f = Fault{Cause: reason, Text: withCause("", event), Severity: Recurring, Count: times}
-			at = happenedAt(event)
+			at = object.LastSeen(event).UTC().Format(time.RFC3339)
 		}
 	}
 	return f, at

@@ -9,6 +9,7 @@ import pytest
 from tests import fleet
 from tests.fleet import declared
 from tests.harness.cluster import PROGRAMS
+from tests.harness.minion import Minion
 from tests.objects import configmap
 
 
@@ -27,6 +28,7 @@ class Row:
         patch = ("patch", "configmap", "last", "-n", ns, "-p", '{"data": {"value": "edited"}}')
         kubectl = (str(PROGRAMS / "kubectl"), f"--kubeconfig={cluster.admin}")
         self.edit = shlex.join([*kubectl, f"--cache-dir={cluster.home / 'kubectl-cache'}", *patch])
+        self.url = f"{proxy.url}/api/v1/namespaces/{ns}/configmaps/last"
         self.first = {name: self.typed() for name in "abcdef"}
         self.run(self.first | {"last": self.typed()})
         self.requests.clear()
@@ -96,6 +98,9 @@ EDITS = {
     "a template": lambda row: {
         "last": row.templated("{% do salt['cmd.run'](" + json.dumps(row.edit) + ") %}")
     },
+    "a template's request": lambda row: {
+        "last": row.templated("{% set _ = '" + row.url + "'|http_query(method='DELETE') %}")
+    },
     "a template with dots": lambda row: {
         "last": row.templated("{% set _ = salt.cmd.run(" + json.dumps(row.edit) + ") %}")
     },
@@ -142,3 +147,21 @@ def test_a_kubeconfig_that_an_earlier_state_has_rewritten_is_used(row, cluster):
     results = row.run(row.first | {"rewrite": rewrite, "last": row.typed()})
     assert results["last"].result is False
     assert f"nobody-{row.ns}" in results["last"].comment
+
+
+def test_a_state_after_reload_pillar_has_the_new_settings(cluster, ns, tmp_path):
+    minion, chosen = Minion(tmp_path), tmp_path / "chosen"
+    chosen.write_text(cluster.kubeconfig)
+    read = "{{ salt['file.read']('" + str(chosen) + "') }}"
+    minion.write("data.sls", f"kubernetes.context: test\nkubernetes.kubeconfig: {read}", "pillar")
+    given = {"namespace": ns, "data": {"a": "b"}}
+    states = {
+        "switch": declared("file.managed", name=str(chosen), contents=cluster.kubeconfig_for(ns)),
+        "first": declared("kubernetes.configmap_present", reload_pillar=True, **given),
+        "second": declared("kubernetes.configmap_present", **given),
+    }
+    minion.write("reload.sls", states)
+    returned = json.loads(minion.salt_call("--out=json", "state.apply", "reload").stdout)["local"]
+    first, second = (each for each in returned.values() if each["__id__"] != "switch")
+    assert (first["result"], second["result"]) == (True, False)
+    assert f'"{ns}" cannot' in second["comment"]

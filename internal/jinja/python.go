@@ -17,7 +17,7 @@ import (
 type Python struct {
 	// Ask calls a method of the shim's Host.
 	Ask func(method string, args ...any) (any, error)
-	// Saltenv is where imports are found, and Context tells the shim what the variables are.
+	// Saltenv and Context tell the shim what the variables are.
 	Saltenv string
 	Context any
 }

@@ -2,6 +2,7 @@ package salt
 
 import (
 	"sync"
+	"time"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt/rpc"
 )
@@ -17,10 +18,14 @@ type Sequence struct {
 	answers *sync.Map
 }
 
+// maxAnswerAge bounds OncePerSequence, since a setting may be an sdb:// value, such as a token that expires.
+const maxAnswerAge = 2 * time.Second
+
 // sequences has the latest of a job.
 type sequences struct {
-	mu     sync.Mutex
-	latest Sequence
+	mu      sync.Mutex
+	latest  Sequence
+	expires time.Time
 }
 
 func (s *sequences) join(request *rpc.Call) Sequence {
@@ -30,7 +35,10 @@ func (s *sequences) join(request *rpc.Call) Sequence {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.latest.Number != request.GetSequence() {
-		s.latest = Sequence{Number: request.GetSequence(), answers: &sync.Map{}}
+		s.latest, s.expires = Sequence{Number: request.GetSequence()}, time.Time{}
+	}
+	if time.Now().After(s.expires) {
+		s.latest.answers, s.expires = &sync.Map{}, time.Now().Add(maxAnswerAge)
 	}
 	s.latest.Position, s.latest.Alike = s.latest.Position+1, int(request.GetAlike())
 	return s.latest

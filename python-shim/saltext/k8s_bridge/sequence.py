@@ -17,6 +17,7 @@ Low = Mapping[str, Any]
 # With one of these, Salt runs something else right before a state, after it or beside it.
 _OTHER_CODE = {
     *("unless", "onlyif", "creates", "check_cmd", "parallel"),
+    *("reload_pillar", "reload_grains", "reload_modules", "force_reload_modules"),
     *("prereq", "prerequired", "__prereq__"),
 }
 

@@ -53,9 +53,9 @@ def render(
         raise CommandExecutionError(f"template engine '{engine}' is unknown; use {known}")
     variables = {name: dunders[f"__{name}__"] for name in ("salt", "opts", "grains", "pillar")}
     functions = _Functions(variables["salt"])
-    if engine == "jinja":
+    if engine == "jinja" and "http_query" not in template:
         variables["salt"] = functions
-    else:  # which can import anything
+    else:  # That filter needs no function to act, and other engines can import anything.
         functions.will_act()
     variables["saltenv"] = saltenv or variables["opts"].get("saltenv") or "base"
     variables |= {"string": True} if engine == "py" else {"from_str": True, "to_str": True}

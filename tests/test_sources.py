@@ -7,6 +7,7 @@ import http.server
 import json
 
 import pytest
+import salt.fileclient
 from salt.exceptions import CommandExecutionError
 
 from tests.harness.servers import serving
@@ -28,6 +29,20 @@ def test_inline_forms_agree(load):
     as_list = {"apiVersion": "v1", "kind": "List", "items": [one, two]}
     for form in ([one, two], as_yaml, as_yaml.encode(), json.dumps([one, two]), as_list):
         assert load(form) == [one, two]
+
+
+def test_a_function_opens_no_file_client_for_each_file(minion, load, monkeypatch):
+    for name in "abcde":
+        minion.write(f"five/{name}.json", configmap(name), "dev")
+    opened, open_client = [], salt.fileclient.get_file_client
+
+    def counted(*args, **kwargs):
+        opened.append(open_client(*args, **kwargs))
+        return opened[-1]
+
+    monkeypatch.setattr(salt.fileclient, "get_file_client", counted)
+    assert names(load(source="salt://five?saltenv=dev")) == list("abcde")
+    assert 0 < len(opened) < 5
 
 
 def test_list_may_mix_all_forms(minion, load):

@@ -97,6 +97,8 @@ func (e *env) answer(callback string, arguments L, statesOfRun []step) (any, err
 	case "salt":
 		keywords, _ := arguments[1].(M)
 		return e.saltFunction(arguments[0].(string), keywords)
+	case "cache_file":
+		return e.saltFunction("cp.cache_file", M{"path": arguments[0], "saltenv": arguments[1]})
 	case "log":
 		e.logged = append(e.logged, arguments[1].(string))
 		return nil, nil

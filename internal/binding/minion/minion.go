@@ -32,7 +32,7 @@ func (h Host) Secrets() *redact.Secrets { return &h.call.Job.Secrets }
 
 // Fetch puts a file into the minion's cache.
 func (h Host) Fetch(location, saltenv string) (string, error) {
-	return salt.As[string](h.call.Salt("cp.cache_file", map[string]any{"path": location, "saltenv": saltenv}))
+	return salt.As[string](h.call.Ask("cache_file", location, saltenv))
 }
 
 // Checksum lets Salt read sourceHash, so that it takes the forms that file.managed takes.

@@ -6,7 +6,9 @@ callbacks to offer subclasses it.
 
 from __future__ import annotations
 
+import contextlib
 import copy
+import functools
 import logging
 import traceback
 from collections.abc import Mapping
@@ -22,6 +24,7 @@ class Host:
     def __init__(self, dunders: Mapping[str, Any], arguments: Mapping[str, Any] = {}) -> None:
         """dunders holds __salt__, __opts__, __grains__ and __pillar__."""
         self._dunders, self._arguments = dunders, arguments
+        self._opened = contextlib.ExitStack()
 
     @staticmethod
     def dunders_of(opts: Mapping[str, Any]) -> dict[str, Any]:
@@ -30,9 +33,27 @@ class Host:
 
     def close(self) -> None:
         """Let go of what the callbacks have opened."""
+        self._opened.close()
 
     def salt(self, function: str, kwargs: dict[str, Any]) -> Any:
         return self._dunders["__salt__"][function](**kwargs)
+
+    def cache_file(self, address: str, saltenv: str) -> Any:
+        """As cp.cache_file, which outside a state run opens a file client for each file."""
+        import salt.utils.url
+
+        if "__low__" in self._dunders or not address.startswith("salt://"):
+            return self.salt("cp.cache_file", {"path": address, "saltenv": saltenv})
+        path, named = salt.utils.url.split_env(address)
+        saltenv = named or saltenv or self._dunders["__opts__"]["saltenv"] or "base"
+        return self._file_client.cache_file(path, saltenv)
+
+    @functools.cached_property
+    def _file_client(self) -> Any:
+        import salt.fileclient
+
+        opts = dict(self._dunders["__opts__"])
+        return self._opened.enter_context(salt.fileclient.get_file_client(opts))
 
     def settings(self, prefix: str, config_only: bool) -> dict[str, Any]:
         """As config.option with a wildcard, which fails on any key that is not text."""

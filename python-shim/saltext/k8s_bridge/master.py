@@ -26,15 +26,11 @@ class MasterHost(Host):
         super().__init__(*arguments)
         self._opts, self._jids = self._dunders["__opts__"], set[str]()
         self._bus = salt.utils.event.get_master_event(self._opts, self._opts["sock_dir"])
+        self._opened.callback(self._bus.destroy)
 
     @functools.cached_property
     def _client(self) -> Any:
-        return salt.client.get_local_client(mopts=dict(self._opts))
-
-    def close(self) -> None:
-        self._bus.destroy()
-        if "_client" in vars(self):
-            self._client.destroy()
+        return self._opened.enter_context(salt.client.get_local_client(mopts=dict(self._opts)))
 
     def calling_state(self) -> list[str]:
         """Return the names of the arguments of the salt.runner state that has made this call."""

@@ -13,7 +13,7 @@ CONDA_CREATE = $(if $(shell command -v micromamba),,$(error micromamba is not on
 # With the wheel's build settings, the dependencies are compiled once for both.
 AS_THE_WHEEL := CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 
-SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_manifest_present.py tests/test_sources.py
+SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_manifest_present.py tests/test_sources.py tests/test_shared_reads.py
 CONCURRENT := Lifecycle$$/(locking|watching)|TestLogsOf|InFlight|ManyUnchanged|ALargeSet
 GENERATED := docs/reference '*.pb.go' '*_pb2.py*'
 

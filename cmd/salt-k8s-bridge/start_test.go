@@ -1,3 +1,7 @@
+// The race detector changes what is allocated.
+//
+//go:build !race
+
 package main
 
 import (

@@ -3,6 +3,7 @@ package jinja
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -32,12 +33,8 @@ func (r *run) json(name string, input any) (result any, done bool) {
 func (w *jsonWriter) value(value any, depth int) bool {
 	w.r.reserve(itemSize)
 	switch v := value.(type) {
-	case nil:
-		w.WriteString("null")
-	case bool:
-		w.WriteString(strconv.FormatBool(v))
-	case int64:
-		w.WriteString(strconv.FormatInt(v, 10))
+	case nil, bool, int64:
+		w.WriteString(jsonScalar(v))
 	case float64:
 		w.WriteString(formatFloat(v))
 		return !math.IsInf(v, 0) && !math.IsNaN(v)
@@ -50,14 +47,32 @@ func (w *jsonWriter) value(value any, depth int) bool {
 	return true
 }
 
+// jsonScalar spells nil, a bool or an int64, as YAML does too.
+func jsonScalar(value any) string {
+	switch v := value.(type) {
+	case bool:
+		return strconv.FormatBool(v)
+	case int64:
+		return strconv.FormatInt(v, 10)
+	default:
+		return "null"
+	}
+}
+
+// jsonParts returns the brackets of a list or a dict, and its items or keys. YAML's flow style has the same.
+func (o *object) jsonParts(sortKeys bool) (brackets string, items []any) {
+	if o.kind != dict {
+		return "[]", o.items
+	}
+	if items = o.items; sortKeys {
+		items = slices.Clone(items)
+		slices.SortFunc(items, func(a, b any) int { return strings.Compare(a.(string), b.(string)) })
+	}
+	return "{}", items
+}
+
 func (w *jsonWriter) container(o *object, depth int) bool {
-	brackets, items := "[]", o.items
-	if o.kind == dict {
-		brackets = "{}"
-	}
-	if o.kind == dict && !w.forHTML {
-		items = o.sortedKeys()
-	}
+	brackets, items := o.jsonParts(!w.forHTML)
 	w.WriteByte(brackets[0])
 	for i, item := range items {
 		if i > 0 {

@@ -2,7 +2,6 @@ package jinja
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -72,12 +71,6 @@ func (r *run) newDict(pairs []any) any {
 }
 
 func (r *run) newMarkup(text string) *object { return r.describe(markup, []any{text}, "markup", text) }
-
-func (o *object) sortedKeys() []any {
-	keys := slices.Clone(o.items)
-	slices.SortFunc(keys, func(a, b any) int { return strings.Compare(a.(string), b.(string)) })
-	return keys
-}
 
 // kindOf returns "" for a scalar that Go works on.
 func kindOf(value any) kind {

@@ -3,7 +3,6 @@ package jinja
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -40,12 +39,8 @@ func (r *run) yaml(input any) (result any, done bool) {
 // value reports whether it knows how the value is spelt.
 func (w *yamlWriter) value(value any, depth int) bool {
 	switch v := value.(type) {
-	case nil:
-		w.WriteString("null")
-	case bool:
-		w.WriteString(strconv.FormatBool(v))
-	case int64:
-		w.WriteString(strconv.FormatInt(v, 10))
+	case nil, bool, int64:
+		w.WriteString(jsonScalar(v))
 	case string:
 		return w.text(v)
 	case *object:
@@ -57,13 +52,7 @@ func (w *yamlWriter) value(value any, depth int) bool {
 }
 
 func (w *yamlWriter) container(o *object, depth int) bool {
-	brackets, items := "[]", o.items
-	if o.kind == dict {
-		brackets = "{}"
-	}
-	if o.kind == dict && o.order == sortedKeys {
-		items = o.sortedKeys()
-	}
+	brackets, items := o.jsonParts(o.order == sortedKeys)
 	w.WriteByte(brackets[0])
 	for i, item := range items {
 		if i > 0 {

@@ -27,7 +27,6 @@ def minion(tmp_path_factory):
         {% do shop.update(tier=tier | default('none')) %}
         {% set ordered = odict(z=1, a=2) %}
         {% macro get(list) %}{% do list.append(1) %}{% endmacro %}
-        {% set macros = {'format': get} %}
         """,
     )
     return minion

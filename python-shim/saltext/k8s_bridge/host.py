@@ -17,6 +17,8 @@ from typing import Any
 
 import yaml
 
+from saltext.k8s_bridge import sequence
+
 log = logging.getLogger(__name__)
 
 
@@ -119,11 +121,8 @@ class Host:
 
     def state_key(self) -> str:
         """The same for each attempt of a state and for its mod_watch, but not in another run."""
-        low, running = (self._dunders.get(name) or {} for name in ("__low__", "__running__"))
-        # The ID of a run is an address in memory, which a later one may get too.
-        started = next((result.get("start_time") for result in running.values()), None)
-        run = self._dunders.get("__instance_id__")
-        return repr((run, started, low.get("__id__"), low.get("name")))
+        low = self._dunders.get("__low__") or {}
+        return repr((*sequence.run_key(self._dunders), low.get("__id__"), low.get("name")))
 
     def pillar(self) -> Any:
         return self._dunders["__pillar__"].value()

@@ -64,6 +64,15 @@ class _Latest(threading.local):
 _latest = _Latest()
 
 
+def run_key(dunders: Mapping[str, Any]) -> tuple[Any, str | None]:
+    """Return the state run's ID, and when its first state started, if one has ended.
+
+    The ID alone is an address in memory, which a later run may get too.
+    """
+    results = (dunders.get("__running__") or {}).values()
+    return dunders.get("__instance_id__"), next((each.get("start_time") for each in results), None)
+
+
 def end() -> None:
     """Call this before running what could change a cluster."""
     _latest.member = None
@@ -78,9 +87,7 @@ def join(dunders: Mapping[str, Any]) -> dict[str, Any]:
     tag = _tag(low)
     if not (run and previous and _follows(run, previous, tag, running)):
         _latest.number += 1
-        # The ID of a run is an address in memory, which a later one may get too.
-        first = next((each.get("start_time") for each in running.values()), None)
-        key = dunders.get("__instance_id__"), first
+        _, first = key = run_key(dunders)
         if not (run and first and run.key == key):
             run = _latest.run = _Run(key, low["state"], dunders.get("__lowstate__") or [])
     if tag not in run.plain or run.has_unfinished(running):

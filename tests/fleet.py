@@ -1,6 +1,7 @@
 """Many objects of an ordinary mix, for the benchmarks and for the tests that count requests."""
 
 from tests import objects
+from tests.harness.minion import declared
 
 
 def mix(count):
@@ -29,10 +30,6 @@ def service(name):
 def _service(name):
     spec = {"selector": {"app": name}, "ports": [{"port": 80, "targetPort": 8080}]}
     return objects.make("v1", "Service", name, spec=spec)
-
-
-def declared(function, **arguments):
-    return {function: [{key: value} for key, value in arguments.items()]}
 
 
 def typed_states(made, namespace):

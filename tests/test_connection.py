@@ -12,7 +12,7 @@ import pytest
 import trustme
 from salt.exceptions import CommandExecutionError
 
-from tests.harness.minion import Minion
+from tests.harness.minion import Minion, declared
 from tests.harness.processes import free_port, run, wait_until
 from tests.objects import configmap
 
@@ -71,7 +71,7 @@ def test_plugin_runs_once_a_job_unless_its_token_expires(
     }
     script = f'echo run >> {tmp_path}/runs; echo "$REPLY"'
     plugin = {"command": "sh", "args": ["-c", script], "env": {"REPLY": json.dumps(reply)}}
-    state = {"kubernetes.configmap_absent": [{k: v} for k, v in (host | {"exec": plugin}).items()]}
+    state = declared("kubernetes.configmap_absent", **host | {"exec": plugin})
     results = minion.sls(json.dumps(dict.fromkeys("abc", state)))
     assert [ACCOUNT in result.comment for result in results.values()] == [True] * 3
     assert (len((tmp_path / "runs").read_text().split()) == 1) == is_kept

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from tests.charts import Release, marker
-from tests.harness.minion import Minion
+from tests.harness.minion import Minion, declared
 from tests.objects import configmap, deployment, secret
 
 
@@ -41,7 +41,7 @@ def test_two_minions_on_the_same_objects_both_succeed(minion, cluster, ns, tmp_p
         "app_present": {"name": "shop", "manifest": configmap("app")},
     }
     sls = {
-        name: {f"kubernetes.{name}": [{k: v} for k, v in (given | {"namespace": ns}).items()]}
+        name: declared(f"kubernetes.{name}", **given | {"namespace": ns})
         for name, given in states.items()
     }
     jobs = []

@@ -11,7 +11,7 @@ import pytest
 
 from tests.charts import write_chart
 from tests.harness import webhook
-from tests.harness.minion import Minion
+from tests.harness.minion import Minion, declared
 from tests.harness.processes import wait_until
 from tests.objects import configmap, crd, job, make, secret, widget
 
@@ -92,7 +92,7 @@ def test_marker_is_in_no_result_log_event_argument_or_file(cluster, proxy, ns, f
 
     def run(tree, *flags, rule=None):
         sls = {
-            name: {f"kubernetes.{function}": [{key: value} for key, value in given.items()]}
+            name: declared(f"kubernetes.{function}", **given)
             for name, (function, given) in tree.items()
         }
         minion.write("leaky.sls", "#!json\n" + json.dumps(sls))

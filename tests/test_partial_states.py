@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.harness.minion import declared
 from tests.objects import container_of, deployment, writes
 
 
@@ -29,7 +30,7 @@ class Vendor:
         else:
             given = {"kind": "deploy", "object": "web"}
         given |= {"namespace": self.ns} | arguments
-        return {f"kubernetes.{function}": [{key: value} for key, value in given.items()]}
+        return declared(f"kubernetes.{function}", **given)
 
     def state(self, function, state_id="mine", test=False, **arguments):
         return self.minion.sls({state_id: self.declare(function, **arguments)}, test=test)[state_id]

@@ -7,6 +7,7 @@ import salt.config
 import salt.utils.event
 
 from tests.harness import site
+from tests.harness.minion import declared
 from tests.objects import job, make, secret
 
 
@@ -31,8 +32,8 @@ def bus(started):
 @pytest.fixture
 def run_state(started, files):
     def run(name, function, **arguments):
-        listed = [{key: value} for key, value in arguments.items()]
-        (files / "it.sls").write_text(json.dumps({name: {f"kubernetes.{function}": listed}}))
+        state = declared(f"kubernetes.{function}", **arguments)
+        (files / "it.sls").write_text(json.dumps({name: state}))
         return started.job(site.MINION, "state.apply", "it")[0]
 
     return run

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.harness.minion import declared
 from tests.objects import (
     configmap,
     container_of,
@@ -13,13 +14,11 @@ from tests.objects import (
 
 def states(ns, value, **others):
     """Return an SLS with the ConfigMap "settings", and other states as (function, arguments)."""
-    declared = {"settings": ("configmap_present", {"data": {"mode": value}}), **others}
+    listed = {"settings": ("configmap_present", {"data": {"mode": value}}), **others}
     return json.dumps(
         {
-            name: {
-                f"kubernetes.{function}": [{k: v} for k, v in (given | {"namespace": ns}).items()]
-            }
-            for name, (function, given) in declared.items()
+            name: declared(f"kubernetes.{function}", **given | {"namespace": ns})
+            for name, (function, given) in listed.items()
         }
     )
 

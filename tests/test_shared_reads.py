@@ -7,9 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests import fleet
-from tests.fleet import declared
 from tests.harness.cluster import PROGRAMS
-from tests.harness.minion import Minion
+from tests.harness.minion import Minion, declared
 from tests.objects import configmap
 
 
@@ -121,6 +120,22 @@ def test_a_template_that_only_reads_pillar_shares(row):
     assert results["last"].is_unchanged
     assert row.has_listed
     assert not row.has_read_last
+
+
+def test_the_list_is_bounded_in_a_crowded_namespace(row):
+    row.minion.present([configmap(f"{number}-other") for number in range(100)], namespace=row.ns)
+    assert all(result.is_unchanged for result in row.run(row.first).values())
+    lists = [each.uri for each in row.requests if "/configmaps?" in each.uri]
+    assert lists
+    assert all(f"limit={3 * len(row.first) + 50}&" in uri for uri in lists)
+
+
+def test_a_user_who_may_not_list_reads_singly(row, cluster, ns):
+    cluster.kubectl("create", "role", "-n", ns, "getter", "--verb=get", "--resource=configmaps")
+    cluster.kubectl("create", "rolebinding", "-n", ns, "it", "--role=getter", f"--user={ns}")
+    row.kubeconfig = cluster.kubeconfig_for(ns)
+    results = row.run({name: row.typed() for name in row.first})
+    assert all(result.is_unchanged and not result.warnings for result in results.values())
 
 
 def test_nothing_is_shared_beside_a_parallel_state(row, tmp_path):

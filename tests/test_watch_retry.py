@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.charts import write_chart
+from tests.harness.minion import declared
 from tests.objects import container_of, workload
 
 RETRY = {"attempts": 3, "interval": 0}
@@ -21,13 +22,13 @@ def source_of(minion, ns, function, web):
 
 def tree(ns, mode, function, arguments):
     """The state "web", and the ConfigMap "settings" that it can watch."""
-    declared = {
+    listed = {
         "settings": ("configmap_present", {"data": {"mode": mode}}),
         "web": (function, arguments),
     }
     return {
-        name: {f"kubernetes.{fun}": [{k: v} for k, v in (given | {"namespace": ns}).items()]}
-        for name, (fun, given) in declared.items()
+        name: declared(f"kubernetes.{fun}", **given | {"namespace": ns})
+        for name, (fun, given) in listed.items()
     }
 
 

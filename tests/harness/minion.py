@@ -14,6 +14,11 @@ from tests.harness import forks
 from tests.harness.site import SCRIPTS
 
 
+def declared(function, /, **arguments):
+    """Return a state as an SLS file has it below its ID."""
+    return {function: [{key: value} for key, value in arguments.items()]}
+
+
 @dataclass
 class StateResult:
     result: bool | None

@@ -9,7 +9,7 @@ import yaml
 from tests import fleet, objects
 from tests.benchmarks.converging.contenders import Manifests, manifest_state
 from tests.benchmarks.converging.stage import FLOOR, HELM, KAPP, KUBECTL, OLD, OURS
-from tests.fleet import declared
+from tests.harness.minion import declared
 from tests.harness.programs import OUTSIDE_FILES
 
 APPLIERS = OURS, KUBECTL, OLD, FLOOR

@@ -7,9 +7,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.fleet import declared
 from tests.harness.cluster import PROGRAMS
-from tests.harness.minion import Minion
+from tests.harness.minion import Minion, declared
 from tests.harness.processes import run
 from tests.harness.programs import helm
 from tests.harness.site import MINION, is_connection_variable

@@ -85,7 +85,7 @@ func (r *run) digestOfPlan(ctx context.Context) (*engine.Digest, error) {
 	}
 	latest := r.history.Latest()
 	d.Add("the arguments", r.Noun, r.Name, r.TakeOver, r.RetryFailed)
-	d.Add("the revision", latest.Number, latest.Outcome)
+	d.Add(engine.RevisionPart, latest.Number, latest.Outcome)
 	d.Add("the hooks", r.desired.Operation, len(r.hooks.planned()))
 	for _, ref := range r.plannedDeletions() {
 		d.Add(ref.String(), "delete")

@@ -18,6 +18,9 @@ import (
 // A plan's digest is made of what decides the plan, and of nothing that the server has answered to a dry run. So it is
 // the same for a caller who may only read, and a webhook that stamps the time does not change it.
 
+// RevisionPart names the part of a digest that has the latest revision of an app or a release.
+const RevisionPart = "the revision"
+
 // An Approval is what a call says of plans.
 type Approval struct {
 	// Approved, unless empty, is the digest of the only plan that may be written. IsWanted asks for the plan's.
@@ -37,13 +40,17 @@ func (a Approval) Check(d *Digest) error {
 	}
 	const few = 10
 	names, text := d.Differences(a.Approved), "this is not the approved plan, so nothing was written"
+	wasDeployed := slices.Contains(names, RevisionPart)
 	if len(names) > few {
 		names = append(names[:few], fmt.Sprintf("and %d more", len(names)-few))
 	}
-	if names != nil {
+	switch {
+	case wasDeployed: // which may have given the digest its key, and so make every part look changed
+		text += "\nThat plan was made for another revision, so there has been a deploy since"
+	case names != nil:
 		text += "\nChanged since then, in the source or in the cluster: " + strings.Join(names, ", ")
 	}
-	return fmt.Errorf("%s\nReview a new one from kubernetes.plan, with the same arguments", text)
+	return fmt.Errorf("%s\nReview a new plan from kubernetes.plan, with the same arguments", text)
 }
 
 // Inputs are what a set was made from.

@@ -54,7 +54,7 @@ var deployApprovalCases = deployCases{
 		refuses("ConfigMap "+d.ns+"/two", set)
 		d.lacks(d.refusal(set, approved), "/one", "/db")
 		d.deploy(mapOne, configMap("two"), configMap("old"), secret("db", "password", canary), configMap("more"))
-		refuses("the revision", set)
+		refuses("another revision", set)
 		d.contains(d.refusal(set, approving("plan1-abc")), "must be the whole digest")
 		d.contains(d.refusal(set, kw{"approved_plan": nil}), "must not be None")
 	},

@@ -17,7 +17,7 @@ SMOKE := tests/older tests/test_ways_to_run.py tests/test_doctor.py tests/test_m
 CONCURRENT := Lifecycle$$/(locking|watching)|TestLogsOf|InFlight|ManyUnchanged|ALargeSet
 GENERATED := docs/reference '*.pb.go' '*_pb2.py*'
 
-.PHONY: demo test test-go test-salt orchestration race smoke newest oldest salts faults check older compare bench shell dist docs generate setup helm node clean
+.PHONY: demo playground test test-go test-salt acceptance orchestration race smoke newest oldest salts faults check older compare bench shell dist docs generate setup helm node clean
 
 demo: setup
 	$(NOX) --session demo
@@ -59,10 +59,10 @@ check: generate docs
 	go mod tidy -diff
 	$(AS_THE_WHEEL) $(NOX) --session vulnerabilities
 
-older bench shell: helm
-orchestration older salts faults compare bench shell: setup
+playground acceptance older bench shell: helm
+playground acceptance orchestration older salts faults compare bench shell: setup
 dist docs: $(NOX)
-orchestration older salts faults compare bench shell dist docs:
+playground acceptance orchestration older salts faults compare bench shell dist docs:
 	$(NOX) --session $@
 
 # Writes the wires' Go and Python code, and docs/reference.

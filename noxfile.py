@@ -112,6 +112,15 @@ def orchestration(session: nox.Session) -> None:
 
 
 @nox.session
+def acceptance(session: nox.Session) -> None:
+    """Follow the manual's tutorial and guides, and upgrade from the last release."""
+    install_groups(session, "test")
+    install_wheel(session)
+    everything = ["tests/acceptance", "--numprocesses=3"]
+    session.run(*ON_A_CLUSTER, "pytest", *(session.posargs or everything))
+
+
+@nox.session
 def salts(session: nox.Session) -> None:
     """Run the tests of resources on other Salts: each VERSION or MASTER/MINION that is given.
 
@@ -163,7 +172,7 @@ def older(session: nox.Session, salt: str) -> None:
     install_groups(session, "test", salt=salt)
     install_wheel(session)
     selection = (
-        "--override-ini=norecursedirs=compare orchestration",
+        "--override-ini=norecursedirs=acceptance compare orchestration",
         "--ignore-glob=tests/test_resource*",
     )
     run_pytest(session, *selection)
@@ -231,6 +240,14 @@ def demo(session: nox.Session) -> None:
     install_groups(session, "test")
     install_wheel(session)
     session.run("python", "-m", "tests.demo")
+
+
+@nox.session
+def playground(session: nox.Session) -> None:
+    """Open a shell with a cluster, a master and a minion, in which to follow the manual."""
+    install_groups(session, "test")
+    install_wheel(session)
+    session.run("python", "-m", "tests.acceptance.playground")
 
 
 @nox.session

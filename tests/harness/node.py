@@ -14,6 +14,8 @@ from tests.harness.processes import run, wait_until
 IMAGE = "localhost/busybox:1"
 NO_SHELL = "localhost/no-shell:1"
 """An image with nothing but sleep."""
+PUBLIC_IMAGE = "busybox:1"
+"""Stands in for the one that the manual uses, since the node reaches no registry."""
 NAME = "node1"
 BOOT_ID = "/proc/sys/kernel/random/boot_id"
 
@@ -37,6 +39,7 @@ def start(cluster):
     applets = set(run("busybox", "--list").split()) - {"busybox"}
     for image in (
         (IMAGE, applets, ["sh", "-c", "trap exit TERM; sleep 9999d & wait"]),
+        (PUBLIC_IMAGE, applets, ["sh"]),
         (NO_SHELL, ["sleep"], ["sleep", "9999d"]),
     ):
         run(*ctr, "images", "import", _build_image(cluster.home / "image.tar", *image))

@@ -19,7 +19,7 @@ def build(package, into):
     return binary
 
 
-def _helm_path(major):
+def helm_path(major):
     return ROOT / f".work/helm{major}/bin/helm"
 
 
@@ -29,9 +29,9 @@ def _environment(home):
 
 def helm(home, *arguments, major=4):
     """Run helm with no settings but those in home."""
-    return run(_helm_path(major), *arguments, env=_environment(home), cwd=home)
+    return run(helm_path(major), *arguments, env=_environment(home), cwd=home)
 
 
 def kustomize(home, directory):
-    flags = ("--enable-helm", f"--helm-command={_helm_path(3)}")
+    flags = ("--enable-helm", f"--helm-command={helm_path(3)}")
     return run(PROGRAMS / "kubectl", "kustomize", *flags, directory, env=_environment(home))

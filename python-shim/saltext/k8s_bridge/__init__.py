@@ -5,6 +5,6 @@ Every Salt loader imports this file, and a master imports no other by itself.
 
 from saltext.k8s_bridge import targeting
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 targeting.install()

@@ -1,0 +1,32 @@
+"""Comparing what the manual shows of some output with the real output."""
+
+import doctest
+import re
+
+# What differs from run to run.
+_VARYING = {
+    r"Started: .*|Duration: .*|Total run time: .*": "TIMING",
+    r"\d{4}-\d\d-\d\d[T ][\d:.]+Z?": "TIME",
+    r"\b\d{20}\b": "JOB",
+    r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b": "UID",
+    r"(-[2456789b-df-hj-np-tv-xz]{8,10})?-[2456789b-df-hj-np-tv-xz]{5}\b": "-POD",
+    r"restarts: \d+|\(\d+ times\)": "COUNT",
+    r"\b\d+s\b": "SECONDS",
+}
+
+
+def _steady(text):
+    for pattern, word in _VARYING.items():
+        text = re.sub(pattern, word, text)
+    return text
+
+
+def matches(shown, real):
+    """As in a doctest, `...` stands for any text."""
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    return doctest.OutputChecker().check_output(_steady(shown), _steady(real), flags)
+
+
+def commands_in(text):
+    """Return each command of a console block, with the output that is shown for it."""
+    return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE)

@@ -14,7 +14,7 @@ linters:
     - unconvert
     - unparam
   settings:
-    # The layers of docs/topics/architecture.md, from the lowest up. Each may import only the packages of this
+    # The layers of docs/development/architecture.md, lowest first. Each may import only the packages of this
     # module that it allows, so a lower layer cannot reach Salt by way of another package either.
     depguard:
       rules:

@@ -65,10 +65,10 @@ dist docs: $(NOX)
 playground acceptance orchestration older salts faults compare bench shell dist docs:
 	$(NOX) --session $@
 
-# Writes the wires' Go and Python code, and docs/reference.
+# Writes the wires' Go and Python code, and the generated pages of docs/reference.
 generate: $(NOX)
 	$(AS_THE_WHEEL) $(NOX) --session protoc
-	rm -rf docs/reference
+	rm -f docs/reference/*.*.md
 	$(AS_THE_WHEEL) go run ./cmd/salt-k8s-bridge generate reference docs/reference
 
 setup: $(NOX) .work/kubernetes/installed node

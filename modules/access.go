@@ -61,15 +61,15 @@ Salt keeps it in its job cache like any return.`,
 }
 
 var (
-	accessVerb = salt.Required("verb", salt.Name, "Such as `get`, `list`, `create`, `patch` or `*`.")
+	accessVerb = salt.Required("verb", salt.Name, "The verb, such as `get`, `list`, `create`, `patch` or `*`.")
 	accessKind = salt.Required("kind", salt.Name,
 		"A kind as kubectl names it, with a subresource as in `pods/log`; `*`; or a URL such as `/healthz`.")
 	accessName     = salt.Optional("name", salt.Name, "One object; by default any.")
-	subresource    = salt.Optional("subresource", salt.Name, "Such as `scale`.")
-	asUser         = salt.Optional("as_user", salt.Name, "Ask for this user, and not for the minion.").RefusingNone()
-	asGroups       = salt.Optional("as_groups", salt.TextList, "Ask for a member of these groups.").RefusingNone()
+	subresource    = salt.Optional("subresource", salt.Name, "A subresource, such as `scale`.")
+	asUser         = salt.Optional("as_user", salt.Name, "Check the rights of this user, instead of the minion's.").RefusingNone()
+	asGroups       = salt.Optional("as_groups", salt.TextList, "Check the rights of a member of these groups.").RefusingNone()
 	serviceAccount = salt.Optional("service_account", salt.Name,
-		"Ask for this one, as `NAME` or `NAMESPACE/NAME`.").RefusingNone()
+		"Check the rights of this ServiceAccount, given as `NAME` or `NAMESPACE/NAME`.").RefusingNone()
 )
 
 var canI = salt.Function{

@@ -28,7 +28,7 @@ import (
 
 var deployApp = salt.Function{
 	Name: "kubernetes.deploy_app",
-	Doc: `Deploy manifests as one app, wait for them, and prune what has left them.
+	Doc: `Deploy manifests as an app: apply them, wait until they are ready, and delete the objects that are no longer in them.
 
 Returns {revision, changes, remarks}. The changes are as in kubernetes.app_present.`,
 	Example:  "salt deployer kubernetes.deploy_app shop source=salt://shop/manifests namespace=shop",
@@ -61,14 +61,14 @@ Returns {changes, remarks}. The remarks say what stays, and why.`,
 }
 
 var appRevision = salt.Optional("revision", salt.Count,
-	"The one to return to; by default the last good one whose set is not the latest.")
+	"The revision to return to; by default the last good one whose manifests differ from the latest.")
 
 var rollbackApp = salt.Function{
 	Name: "kubernetes.rollback_app",
-	Doc: `Deploy the set of an earlier revision again, as a new revision.
+	Doc: `Roll an app back: deploy the manifests of an earlier revision again, as a new revision.
 
-Returns what kubernetes.deploy_app does, and in restores the revision that it
-returns to. The next deploy applies its source again.`,
+Returns {revision, restores, changes, remarks}, in which restores is the earlier
+revision. The next deploy applies the source again, unless you suspend the app.`,
 	Example: "salt deployer kubernetes.rollback_app shop namespace=shop",
 	Params:  salt.List(param.AppName, param.AppNamespace, appRevision),
 	Keywords: salt.List(param.RollbackKeywords, param.PruneData, param.TakeOver, param.SkipHooks, param.AppWait,
@@ -96,7 +96,7 @@ func runRollback[T revisioned](ctx context.Context, call *salt.Call, deployed T)
 	return deployReply(call, result), err
 }
 
-var newName = salt.Required("new_name", salt.Name, "The name that it is to have.")
+var newName = salt.Required("new_name", salt.Name, "The app's new name.")
 
 var renameApp = salt.Function{
 	Name: "kubernetes.rename_app",

@@ -58,8 +58,8 @@ var listClusters = salt.Function{
 }
 
 var (
-	apiGroup       = salt.Optional("api_group", salt.Text, "Only those of this group; the core one is empty text.")
-	withNamespaces = salt.Optional("namespaced", salt.Bool, "Only those that have namespaces, or only the others.")
+	apiGroup       = salt.Optional("api_group", salt.Text, "Only the kinds of this API group. For the core group, pass an empty string.")
+	withNamespaces = salt.Optional("namespaced", salt.Bool, "True lists only namespaced kinds, and False only cluster-scoped ones.")
 )
 
 var apiResources = salt.Function{

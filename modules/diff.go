@@ -32,9 +32,9 @@ var (
 
 var diffFunction = salt.Function{
 	Name: "kubernetes.diff",
-	Doc: `Return a unified diff from the cluster to what manifests would make of it, or empty text.
+	Doc: `Return a unified diff of what manifests would change in the cluster, or an empty string.
 
-With an app or a release and no source, it leads to the last good revision, and
+With an app or a release and no source, it compares with the last good revision, and
 lists the fields that people have added by hand. Fields that others own are compared
 too. Secrets are hidden, but their changes show.`,
 	Example: "salt deployer kubernetes.diff source=salt://shop/manifests namespace=shop exit_code=True",

@@ -95,7 +95,7 @@ func checkResources(facts python.Map) finding {
 			"correct that, and run saltutil.refresh_pillar and saltutil.refresh_resources",
 		}
 	}
-	found := fmt.Sprint("the guard is in place; found: ", facts.Get("resource_count"))
+	found := fmt.Sprint("a job for an object cannot run on the minion itself; objects found: ", facts.Get("resource_count"))
 	if facts.Get("is_stock_master") == true {
 		return finding{check, warning, found + "; but the master does not match resources itself",
 			"install saltext-k8s-bridge on the master, leave kubernetes.match_resources on, and restart it"}

@@ -15,7 +15,7 @@ import (
 
 var (
 	deployedName      = param.Name.WithHelp("The name of the app or the release.")
-	deployedNamespace = param.InNamespace.WithHelp("Its namespace.")
+	deployedNamespace = param.InNamespace.WithHelp("The namespace of the app or the release.")
 	deployedKind      = salt.Optional("kind", salt.OneOf(deployed.App, deployed.Release),
 		"`app` or `release`, if both have that name.")
 )
@@ -41,7 +41,7 @@ func onDeployed(run func(context.Context, *salt.Call, deploy.Lifecycle) (any, er
 
 var healFunction = salt.Function{
 	Name: "kubernetes.heal",
-	Doc: `Put the objects of an app or a release back as its latest revision has them.
+	Doc: `Undo drift: restore the objects of an app or a Helm release to its latest revision.
 
 It needs no source, runs no hook, deletes nothing and adds no revision. Returns
 {revision, changes, remarks}. The job fails if the server refuses an object.`,
@@ -63,7 +63,7 @@ var healWait = param.AppWait.WithHelp("Wait until the healed objects are ready."
 
 var suspendFunction = salt.Function{
 	Name: "kubernetes.suspend",
-	Doc: `Keep every state, deploy and engine, on any minion, from writing to an app or a release.
+	Doc: `Suspend an app or a Helm release, so that no state, deploy or engine on any minion changes it.
 
 It waits for a deploy that is under way. A rollback still works. Returns
 {suspended, by, time, reason}.`,

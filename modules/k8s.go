@@ -22,7 +22,7 @@ var (
 		"The server, as for `host`; by default the configured connection.")
 	ownNode      = salt.Optional("node", salt.Text, "The Node; by default the one with the minion's ID.")
 	labelKey     = param.Name.WithHelp("The label's key, or its folder.")
-	labelValue   = salt.Required("value", salt.Text, "Its value.")
+	labelValue   = salt.Required("value", salt.Text, "The label's value.")
 	anyNamespace = salt.Optional("namespace", salt.OptionalName, "One Namespace; by default all.").WithDefault("")
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/plugin"
 )
 
-var validate = salt.Flag("validate", "Makes no difference: every apply is validated first.")
+var validate = salt.Flag("validate", "Ignored: every apply is validated first.")
 
 var applyFunction = salt.Function{
 	Name: "kubernetes.apply",

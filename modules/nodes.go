@@ -68,8 +68,8 @@ func nodeFunctions() []salt.Function {
 }
 
 func nodeMetadataFunctions(m param.NodeMetadata) []salt.Function {
-	key := salt.Required(m.Noun+"_name", salt.Name, "The key.")
-	value := salt.Required(m.Noun+"_value", m.Value, "Its value.")
+	key := salt.Required(m.Noun+"_name", salt.Name, "The "+m.Noun+"'s key.")
+	value := salt.Required(m.Noun+"_value", m.Value, "The "+m.Noun+"'s value.")
 	read := salt.Function{
 		Name:           "kubernetes.node_" + m.Field(),
 		Doc:            "Return a Node's " + m.Field() + ". One that does not exist has none.",

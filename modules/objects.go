@@ -29,12 +29,12 @@ var (
 	anyKind = param.Kind.WithType(salt.Name).
 		WithHelp("The kind, as kubectl names it: `deploy`, `Deployment` or `deployments.apps`.")
 	everyNamespace = allNamespaces.WithHelp("Look in all namespaces instead.")
-	byLabels       = labelSelector.WithType(selectorText).WithHelp("Such as `app=web,tier!=db`, or a map of labels.")
+	byLabels       = labelSelector.WithType(selectorText).WithHelp("Only objects with these labels: a selector such as `app=web,tier!=db`, or a map of labels.")
 
 	pickPath = salt.Optional("jsonpath", salt.Name,
-		"Return only what this finds, such as `.spec.clusterIP`. To find nothing is an error.")
+		"Return only this part of the object, such as `.spec.clusterIP`. It is an error if the part is missing.")
 	pickDefault = salt.Param[any]{
-		Name: "default", Type: salt.Any, None: salt.NoneIsAValue, Help: "What to return instead of that error.",
+		Name: "default", Type: salt.Any, None: salt.NoneIsAValue, Help: "What to return if `jsonpath` finds nothing.",
 	}
 	pickDecoded = decode.WithHelp("Decode what `jsonpath` finds from base64, as for a Secret's value.")
 	pickParams  = salt.List(pickPath, pickDefault, pickDecoded)
@@ -214,9 +214,9 @@ var patchTypes = map[string]types.PatchType{
 var (
 	anyPatch  = salt.Required("patch", salt.Any, "The fields to change or, for `json`, a list of operations.")
 	patchType = salt.Optional("patch_type", salt.OneOf(slices.Sorted(maps.Keys(patchTypes))...),
-		"`strategic`, which custom kinds lack, `json-merge` or `json`.").WithDefault("strategic")
+		"`strategic`, `json-merge` or `json`. Custom resources do not support `strategic`.").WithDefault("strategic")
 	patchManager = param.FieldManager.WithDefault(nil).
-			WithHelp("The name under which the fields are owned; by default `" + owner.Update + "`.")
+			WithHelp("The field manager, which the API server records as the owner of the written fields; by default `" + owner.Update + "`.")
 )
 
 var patchObject = salt.Function{

@@ -171,7 +171,7 @@ var (
 	runnerTargetType = salt.Optional("tgt_type", salt.OneOf(
 		"glob", "pcre", "list", "grain", "grain_pcre", "pillar", "pillar_pcre", "nodegroup", "range", "compound", "ipcidr",
 	), "How to read `tgt`, as for any job.").WithDefault("glob")
-	runnerTimeout = salt.Optional("timeout", salt.Count, "The seconds after which a minion that is not at work counts as silent.")
+	runnerTimeout = salt.Optional("timeout", salt.Count, "Seconds after which a minion that is not running the job counts as not answering.")
 )
 
 var overviewRunner = salt.Function{

@@ -20,7 +20,7 @@ import (
 )
 
 var podName = param.Name.WithHelp(
-	"The Pod, or a workload such as `deploy/web` for its newest Pod, which is a ready one if there is any.")
+	"The Pod's name, or a workload such as `deploy/web`. A workload stands for its newest ready Pod, or its newest Pod if none is ready.")
 
 // onPod returns a handler that first finds the call's Pod and, unless the call names one, its container.
 func onPod(run func(context.Context, *salt.Call, *kube.Client, object.Ref, string) (any, error)) salt.Handler {

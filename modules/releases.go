@@ -86,11 +86,11 @@ Each is {revision, status, chart, app_version, updated, description, minion, use
 	}),
 }
 
-var helmRevision = appRevision.WithHelp("The one to return to; by default the last good one before the latest.")
+var helmRevision = appRevision.WithHelp("The revision to return to; by default the last good one before the latest.")
 
 var rollbackRelease = salt.Function{
 	Name: "kubernetes.helm_rollback",
-	Doc: `Make a new revision of a Helm release from an earlier one.
+	Doc: `Roll a Helm release back: deploy an earlier revision again, as a new revision.
 
 Returns {revision, restores, changes, remarks}. It also frees a release that a
 killed run has left pending. The next helm_release_present upgrades to its chart again.`,

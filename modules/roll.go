@@ -54,7 +54,7 @@ var (
 	rebootTimeout = salt.Optional("reboot_timeout", salt.Seconds,
 		"Seconds for a reboot, and for the cluster or `via` to be back in reach.").WithDefault(int64(1200))
 	readyTimeout = salt.Optional("ready_timeout", salt.Seconds,
-		"Seconds for each of these: the cluster to be well, the Node, its workloads, and `check`.").WithDefault(int64(600))
+		"Seconds for each of these waits: for a healthy cluster, for the Node, for its workloads, and for `check`.").WithDefault(int64(600))
 )
 
 func batchSize(value any) (roll.BatchSize, error) { return roll.ParseBatchSize(fmt.Sprint(value)) }

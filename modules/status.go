@@ -30,7 +30,7 @@ A status is ready, waiting, paused, absent or failed; the one at the top is the 
 	Params: salt.List(
 		param.Kind.WithRequired(false).WithType(salt.Name), param.ObjectName.WithRequired(false).WithType(salt.Name),
 		param.Namespace.WithHelp(
-			"Its namespace, by default `default`; or that of the manifests' objects that name none."),
+			"The object's namespace, by default `default`. With manifests, the namespace for objects that do not name their own."),
 		param.AnyAPIVersion, param.Source, param.Manifest, param.Template, param.TemplateContext, param.Saltenv,
 	),
 	Keywords:  salt.List(ownHealthChecks, param.SourceHash, param.PluginKeywords, param.TemplateKeywords),

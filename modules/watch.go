@@ -19,7 +19,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// The settings of the engine kubernetes_watch, which docs/topics/drift.md describes.
+// The settings of the engine kubernetes_watch, which docs/reference/watch-engine.md describes.
 var (
 	watchNamespaces   = salt.Key("namespaces", salt.TextList).RefusingNone()
 	watchHeal         = salt.Key("heal", salt.TextList)

@@ -60,7 +60,7 @@ var scale = salt.Function{
 
 var restart = salt.Function{
 	Name: "kubernetes.restart",
-	Doc: `Roll the Pods of a Deployment, StatefulSet or DaemonSet, and return it.
+	Doc: `Restart the Pods of a Deployment, StatefulSet or DaemonSet, and return it.
 
 A ReplicaSet is accepted, but never replaces the Pods that it has.`,
 	Example:        "salt deployer kubernetes.restart deployment web namespace=shop",

@@ -26,7 +26,7 @@ type companion struct {
 	finish func(result python.Map) any
 }
 
-var lines = salt.Optional("lines", salt.Count, "How many.").WithDefault(int64(50))
+var lines = salt.Optional("lines", salt.Count, "The number of lines.").WithDefault(int64(50))
 
 const commandDoc = `Run a command in the targeted Pod, or in a ready Pod of the targeted workload, and return its %s.
 

@@ -16,9 +16,10 @@ import (
 
 var appPresent = salt.Function{
 	Name: "kubernetes.app_present",
-	Doc: `Ensure that the cluster holds the objects of manifests as one app, and none that has left them.
+	Doc: `Ensure that manifests are deployed as an app: a group of objects with a history.
 
-It waits until they are ready, prunes only after that, and keeps a history.`,
+The state applies the objects and waits until they are ready. Then it deletes the
+objects that an earlier deploy had and that are no longer in the manifests.`,
 	Example: `shop:
   kubernetes.app_present:
     - source: salt://shop/manifests

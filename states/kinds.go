@@ -30,8 +30,8 @@ var present = binding.Verb{
 	Name: "kubernetes.KIND_present",
 	Doc: `Ensure that one KIND exists, with the declared fields.
 
-A key that leaves an argument is removed. An argument that is left out leaves
-its part of the object alone, and so does a field that only others have set.`,
+If you remove a key from an argument, the state removes it from the object. If you omit
+a whole argument, that part of the object stays. So do fields that only others have set.`,
 	Example: slsWith("source: salt://web.yaml"),
 	Layout:  presentLayout,
 	Irregular: map[string]string{

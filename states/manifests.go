@@ -17,7 +17,7 @@ import (
 
 var manifestPresent = salt.Function{
 	Name: "kubernetes.manifest_present",
-	Doc: `Ensure that the cluster holds the objects of manifests.
+	Doc: `Ensure that the objects in manifests exist as declared, with a server-side apply.
 
 Reports each changed object, and the fields that differ. With test=True the
 server validates everything in a dry run, and what it would reject fails.`,

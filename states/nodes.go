@@ -114,7 +114,7 @@ func runUntainted(call *salt.Call, change nodeChange) (salt.Outcome, error) {
 }
 
 var (
-	metadataKey    = param.Name.WithHelp("The key.")
+	metadataKey    = param.Name.WithHelp("The key of the label or annotation.")
 	metadataFolder = param.Name.WithHelp("The part of the keys before the slash.")
 	metadataNode   = salt.Required("node", salt.Name, "The Node.")
 )
@@ -137,7 +137,7 @@ func (m nodeMetadata) states() []salt.Function {
 }
 
 func (m nodeMetadata) value() salt.Param[any] {
-	return salt.Required("value", m.Value, "Its value.")
+	return salt.Required("value", m.Value, "The "+m.Noun+"'s value.")
 }
 
 func (m nodeMetadata) of(o object.Object) map[string]any { return o.Map("metadata", m.Field()) }

@@ -15,7 +15,7 @@ var objectReady = salt.Function{
 	Name: "kubernetes.object_ready",
 	Doc: `Wait until an object, which need not exist yet, is ready. It changes nothing.
 
-With test=True an object that is not ready gives None, since an earlier state may see to it.`,
+With test=True an object that is not ready gives None, since an earlier state may still fix it.`,
 	Example: `coredns:
   kubernetes.object_ready:
     - kind: Deployment

@@ -21,7 +21,7 @@ var (
 	partVersion   = param.AnyAPIVersion.WithType(salt.Name).WithHelp("Its API version, if the kind is ambiguous.")
 	partNamespace = param.InNamespace.WithHelp("Its namespace, if the kind has them.")
 	partManager   = salt.Optional("field_manager", salt.Name,
-		"The name under which the fields are owned; by default one of this state's own.")
+		"The field manager, which the API server records as the owner of the written fields; by default each state has its own.")
 	partKeys    = salt.Key("keys", keyList).RefusingNone()
 	partNoForce = param.ForceConflicts.WithHelp(
 		"Has no effect, and may stay when a present state is turned into this one.")
@@ -77,9 +77,9 @@ func (p partial) states() []salt.Function {
 	address, _, _ := strings.Cut(p.example, "\n    - "+p.content.Name+":")
 	return []salt.Function{{
 		Name: "kubernetes." + p.stem + "_present",
-		Doc: fmt.Sprintf(`Ensure that an object has some %s, and leave the rest of it alone.
+		Doc: fmt.Sprintf(`Ensure that an object has the given %s, and leave the rest of it alone.
 
-What leaves the state is removed. The object is never created.`, p.noun),
+What you remove from the state is removed from the object. The object must exist.`, p.noun),
 		Example:  fmt.Sprintf("mine:\n  kubernetes.%s_present:%s", p.stem, p.example),
 		Params:   salt.List(params[:1], p.content, params[1:], param.ForceConflicts),
 		Keywords: keywords,
@@ -87,9 +87,9 @@ What leaves the state is removed. The object is never created.`, p.noun),
 		Run:      binding.SharingReads(p.runPresent),
 	}, {
 		Name: "kubernetes." + p.stem + "_absent",
-		Doc: fmt.Sprintf(`Ensure that an object lacks some %s. The object is never deleted.
+		Doc: fmt.Sprintf(`Ensure that an object does not have the given %s. The object is never deleted.
 
-If none are listed, it gives up all that the %s_present of the same ID has set.`, p.noun, p.stem),
+If none are listed, it removes what only the %s_present state with the same ID has set.`, p.noun, p.stem),
 		Example:  fmt.Sprintf("mine:\n  kubernetes.%s_absent:%s", p.stem, address),
 		Params:   params,
 		Keywords: salt.List(listed, alias, partNoForce, keywords),

@@ -63,10 +63,10 @@ func inMap(p partial, content salt.Param[map[string]string], where func(t *partT
 	return p
 }
 
-var podTemplate = salt.Flag("pod_template", "Those of the Pod template, whose change restarts the Pods.")
+var podTemplate = salt.Flag("pod_template", "Change the Pod template instead of the object's own metadata. This restarts the Pods.")
 
 func metadataPart(field, example string) partial {
-	content := salt.Required(field, salt.TextMap, "A map of them.")
+	content := salt.Required(field, salt.TextMap, "The "+field+" to set, as a map.")
 	return inMap(partial{
 		stem: field, noun: field, extras: salt.List(podTemplate),
 		example: "\n    - kind: Namespace\n    - object: shop\n    - " + field + ":\n        " + example,

@@ -18,10 +18,10 @@ import (
 
 var releasePresent = salt.Function{
 	Name: "kubernetes.helm_release_present",
-	Doc: `Ensure that a Helm release has a chart and its values, and that its objects are as it says.
+	Doc: `Ensure that a chart is installed as a Helm release with these values, and undo drift in its objects.
 
-Another chart, other values or another output make a new revision. The helm program can
-take turns with it. With test=True it shows each object's diff, and runs no hook.`,
+A change to the chart, the values or the rendered objects makes a new revision. The helm
+program can work on the same release. test=True shows each object's diff, and runs no hook.`,
 	Example: `web:
   kubernetes.helm_release_present:
     - chart: salt://charts/web

@@ -33,7 +33,7 @@ var (
 
 var secretGenerated = salt.Function{
 	Name: "kubernetes.secret_generated",
-	Doc: `Ensure that a Secret has some keys, with random values for those that it lacks.
+	Doc: `Ensure that a Secret has the given keys, and generate a random value for each missing one.
 
 It makes the Secret if need be. It never changes, removes or shows a value.`,
 	Example: `db:

@@ -6,9 +6,14 @@ import textwrap
 
 import salt.utils.args
 
-from tests.harness.programs import ROOT
+from tests import manual
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs/topics").glob("*.md"))]
+# The guides have tests of their own, and the generated pages repeat the help.
+PAGES = [
+    page
+    for page in manual.pages("../README.md", "index.md", "choosing.md", "topics/*.md", "reference/*")
+    if not manual.is_generated(page)
+]
 
 
 def example_in(doc):
@@ -17,7 +22,7 @@ def example_in(doc):
 
 
 def command_lines_of_the_manual():
-    text = "".join(page.read_text() for page in PAGES)
+    text = "".join(block.text for page in PAGES for block in manual.blocks_of(page))
     return re.findall(r"^salt(?:-call)? [^>\n]*[^>\s]", text, re.MULTILINE)
 
 

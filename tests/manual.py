@@ -27,9 +27,20 @@ def blocks_of(page):
     return [Block(*found) for found in _BLOCK.findall((DOCS / page).read_text())]
 
 
+def block_with(page, text):
+    """Return the one block of a page that holds this text."""
+    (found,) = (each.text for each in blocks_of(page) if text in each.text)
+    return found
+
+
 def files_of(page):
     """Return the files that a page shows, by their path below /srv."""
-    return {each.path.removeprefix("/srv/"): each.text for each in blocks_of(page) if each.path}
+    shown = [each for each in blocks_of(page) if (each.path or "").startswith("/srv/")]
+    return {each.path.removeprefix("/srv/"): each.text for each in shown}
+
+
+def is_generated(page):
+    return (DOCS / page).read_text().startswith("<!-- Generated")
 
 
 def pages(*patterns):

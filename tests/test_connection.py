@@ -121,7 +121,7 @@ def test_each_way_of_failing_to_connect_has_one_line_with_a_remedy(minion, clust
         (host | {"api_key": "wrong-token"}, credentials),
         (host | certificate("expired", cluster.ca, **past), credentials),
         (host | certificate("foreign", stranger), credentials),
-        (host, f"{server} has got no credentials that it knows; renew"),
+        (host, f"{server} has received no credentials that it accepts; renew"),
         (host | {"ca_cert": str(other_ca)}, f"{server} has a .* unknown authority; set ca_cert"),
         (host | {"exec": {"command": "false"}}, f"{server} was not asked: .*; check the cred"),
         ({"host": server.replace("https", "http")}, "HTTP request to an HTTPS server.*; check"),

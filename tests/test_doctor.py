@@ -76,7 +76,7 @@ def test_server_that_is_not_there_leaves_the_other_checks(minion):
 
 @pytest.mark.parametrize(
     ("wanted", "status", "found"),
-    [({"kinds": ["node"]}, "ok", "guard is in place"), ({"mode": "x"}, "problem", "'mode'")],
+    [({"kinds": ["node"]}, "ok", "objects found: "), ({"mode": "x"}, "problem", "'mode'")],
 )
 def test_resources_and_an_alias_with_no_context(cluster, tmp_path, wanted, status, found):
     file = {"kubeconfig": cluster.kubeconfig}

@@ -6,20 +6,15 @@ import re
 import pytest
 
 from saltext.k8s_bridge.targeting import salt_has_resources
+from tests import manual
 from tests.harness import bus as buses
 from tests.harness import site
 from tests.harness.processes import wait_until
-from tests.harness.programs import ROOT
 from tests.harness.site import MINION, bridges_of
 from tests.objects import configmap, secret
 
 NS, SILENT, PASSWORD = "watched", "silent", "in-the-secret"
 APP = ("shop", f"namespace={NS}")
-
-
-def jinja_in(page):
-    text = (ROOT / "docs/topics" / page).read_text()
-    return re.search(r"^```jinja\n(.*?)^```", text, re.DOTALL | re.MULTILINE)[1]
 
 
 @pytest.fixture(scope="module")
@@ -28,10 +23,11 @@ def files(tmp_path_factory):
     (folder / "shop/manifests").mkdir(parents=True)
     objects = [configmap("settings", key="value"), secret("db", password=PASSWORD)]
     (folder / "shop/manifests/all.json").write_text(json.dumps(objects))
-    (folder / "drift.sls").write_text(jinja_in("drift.md").replace("/var/log", str(folder)))
+    reactor = manual.files_of("guides/drift-alerts.md")["reactor/drift.sls"]
+    (folder / "drift.sls").write_text(reactor.replace("/var/log", str(folder)))
     (folder / "drift.log").touch()
-    state = jinja_in("approval.md").replace("namespace: shop", "namespace: {{ pillar.ns }}")
-    (folder / "approved.sls").write_text(state)
+    state = manual.block_with("reference/plans.md", "kubernetes.app_present")
+    (folder / "approved.sls").write_text(state.replace("space: shop", "space: {{ pillar.ns }}"))
     return folder
 
 

@@ -4,13 +4,11 @@ import re
 
 import pytest
 
+from tests import manual
 from tests.charts import path_of, write_chart
-from tests.harness.programs import ROOT
 from tests.help import PAGES
 from tests.objects import configmap, deployment, secret
 
-# test_examples.py and test_plugins.py have these.
-ELSEWHERE = ("examples-terraform-equivalents.md", "plugins.md")
 BEFORE = "web-settings:\n  kubernetes.configmap_present:\n    - namespace: shop\n"
 PLACES = r"(?<=namespace: )(shop|platform|ingress|vendor|salt)\b|(?<=db, )shop"
 SERVICE = "{apiVersion: v1, kind: Service, metadata: {name: db}, spec: {ports: [PORT]}}"
@@ -20,11 +18,10 @@ PASSWORD = "in-the-secret"
 
 def examples():
     for page in PAGES:
-        blocks = re.findall(r"^```yaml\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+        blocks = [each.text for each in manual.blocks_of(page) if each.language == "yaml"]
         for number, text in enumerate(blocks):
-            is_sls = re.search(r"^#!|^  kubernetes\.\w+:|__slot__", text, re.MULTILINE)
-            if is_sls and page.name not in ELSEWHERE:
-                yield pytest.param(text, id=f"{page.stem}-{number}")
+            if re.search(r"^#!|^  kubernetes\.\w+:|__slot__", text, re.MULTILINE):
+                yield pytest.param(text, id=f"{page}-{number}")
 
 
 @pytest.fixture(scope="module")
@@ -74,8 +71,7 @@ def test_example_previews_applies_and_repeats(minion, ns, chart_repository, file
 
 
 def test_minion_in_a_pod_is_accepted_and_has_the_rights_of_an_app(minion, cluster, ns, fresh):
-    page = (ROOT / "docs/topics/installing.md").read_text()
-    (text,) = re.findall(r"^```yaml\n(apiVersion.*?)^```", page, re.DOTALL | re.MULTILINE)
+    text = manual.block_with("topics/installing.md", "kind: ServiceAccount")
     cluster.create_namespace(fresh)
     text = text.replace("namespace: salt", f"namespace: {fresh}").replace("shop", ns)
     assert minion.present(text.replace("replicas: 1", "replicas: 0")).result is True

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from salt.exceptions import CommandExecutionError
 
-from tests import objects
+from tests import manual, objects
 from tests.harness import site
 from tests.harness.node import IMAGE
 from tests.harness.processes import wait_until
@@ -239,8 +239,7 @@ def test_job_is_refused_once_the_kubeconfig_leads_elsewhere(salt, cluster):
 def test_role_in_the_manual_allows_commands_only_with_its_last_rule(
     minion, cluster, web_pod, fresh
 ):
-    manual = (Path(__file__).parents[1] / "docs/topics/resources.md").read_text()
-    rules = yaml.safe_load(manual.partition("```yaml\nrules:")[2].partition("```")[0])
+    rules = yaml.safe_load(manual.block_with("reference/rights.md", "# Pods as targets"))["rules"]
     cluster.kubectl(
         "create", "rolebinding", fresh, "-n", "act", f"--role={fresh}", f"--user={fresh}"
     )

@@ -21,18 +21,17 @@ func TestCommittedReferenceIsCurrent(t *testing.T) {
 			t.Errorf("%s is out of date; run `make generate`", name)
 		}
 	}
-	if committed, _ := os.ReadDir(folder); len(committed) != len(pages) {
-		t.Errorf("%d pages are committed, and %d generated", len(committed), len(pages))
+	ofModules, _ := filepath.Glob(folder + "/*.*.md")
+	for _, path := range ofModules {
+		if pages[filepath.Base(path)] == nil {
+			t.Errorf("%s is no longer generated; run `make generate`", path)
+		}
 	}
 }
 
 func TestEveryDeclarationIsComplete(t *testing.T) {
-	var manual []byte
-	for _, name := range []string{"connecting.md", "auth.md"} {
-		page, err := os.ReadFile("../../docs/topics/" + name)
-		testkit.Must(t, err)
-		manual = append(manual, page...)
-	}
+	manual, err := os.ReadFile("../../docs/reference/settings.md")
+	testkit.Must(t, err)
 	seen := map[string]bool{}
 	for _, f := range catalogue().All() {
 		if seen[f.Key()] {

@@ -103,7 +103,7 @@ func (t Target) AwaitReady(ctx context.Context, e *engine.Engine, change engine.
 	}
 	e.Wait.OnlyCriteria = t.Row.Unawaited
 	if !ready.RunsPods(change.Ref) {
-		e.Wait.Remedy = "If that is for a later step to see to, set wait: false"
+		e.Wait.Remedy = "If a later step is to make it ready, set wait: false"
 	}
 	changes := engine.Changes{change}
 	err := e.AwaitReady(ctx, changes)

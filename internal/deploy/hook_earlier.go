@@ -116,7 +116,7 @@ func (h *hookRunner) clearUnfinished(ctx context.Context, change engine.Change) 
 	opts := kube.ListOptions{Namespace: change.Ref.Namespace, LabelSelector: hookOf + "=" + h.Tracker}
 	all, err := h.Client.List(ctx, change.Resource, opts)
 	if apierrors.IsForbidden(err) {
-		h.Warn(hook.Name(change.Desired) + ": an earlier run of it may be under way, which takes the right to list to see")
+		h.Warn(hook.Name(change.Desired) + ": an earlier run of it may be under way, and without the right to list that cannot be checked")
 		return nil
 	}
 	for _, earlier := range all {

@@ -136,7 +136,7 @@ type Rejection struct {
 
 func (r Rejection) Error() string {
 	return fmt.Sprintf("%s failed as revision %d, which led to a rollback. "+
-		"Change it, or set retry_failed: true to try it again. It failed thus:\n%s",
+		"Change it, or set retry_failed: true to try it again. The failure was:\n%s",
 		r.Subject, r.Number, strings.TrimSpace(r.Reason))
 }
 

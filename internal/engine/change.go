@@ -182,7 +182,7 @@ func (all Changes) Unchecked() string {
 	if refs == nil {
 		return ""
 	}
-	return "Not checked by the server, since that takes the right to write: " + Enumerate(refs, fewNames)
+	return "Not checked by the server, since a dry run needs the right to write: " + Enumerate(refs, fewNames)
 }
 
 // Autoscaled has a line for each workload whose declared replicas are passed over, or is empty.

@@ -121,7 +121,7 @@ func explainRefusal(claim object.Object, size resource.Quantity, refusal error) 
 	case class == "":
 		why += "; it has no StorageClass, and only one with allowVolumeExpansion: true lets a claim grow"
 	default:
-		why += fmt.Sprintf("; this takes allowVolumeExpansion: true in StorageClass %s, "+
+		why += fmt.Sprintf("; this needs allowVolumeExpansion: true in StorageClass %s, "+
 			"room in any quota, and the right to patch claims", class)
 	}
 	current, _ := sizeOf(claim)

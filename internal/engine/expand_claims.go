@@ -158,7 +158,7 @@ func (s *set) expand(ctx context.Context, it *item) error {
 		}
 	}
 	if rest.Recreates || rest.Action == Replace {
-		return errors.New("it has been recreated, and is now to be changed otherwise than was planned; run this again")
+		return errors.New("it has been recreated, and now needs another change than was planned; run this again")
 	}
 	err := s.sendWithRetries(ctx, &rest)
 	if err == nil {

@@ -57,7 +57,7 @@ func isMadeToRetain(live object.Object) bool {
 // dryRunRecreation has the server check each write.
 func (s *set) dryRunRecreation(ctx context.Context, it *item) error {
 	if finalizers := it.Live.Get("metadata", "finalizers"); finalizers != nil {
-		return fmt.Errorf("a larger claim template takes deleting it and creating it anew, which its finalizers %v "+
+		return fmt.Errorf("a larger claim template means deleting it and creating it anew, which its finalizers %v "+
 			"would hold up, and their controllers may act on; remove them first", finalizers)
 	}
 	dry, v := s.Client.DryRun(), &saved{it.Live, it.growth}
@@ -81,7 +81,7 @@ func (s *set) dryRunRecreation(ctx context.Context, it *item) error {
 		err = deleteSaved(ctx, dry, it.Ref)
 	}
 	if err != nil {
-		return fmt.Errorf("a larger claim template takes saving it in a Secret, deleting it without its Pods, "+
+		return fmt.Errorf("a larger claim template means saving it in a Secret, deleting it without its Pods, "+
 			"and creating it anew, but that is refused: %w", err)
 	}
 	return s.refuseMutation(ctx, it, v.successor())
@@ -107,7 +107,7 @@ func (s *set) refuseMutation(ctx context.Context, it *item, successor object.Obj
 		part.Set(o.Get("spec", "template"), "spec", "template")
 		return part
 	}
-	return fmt.Errorf("a larger claim template takes creating it anew, and admission would then change its Pod "+
+	return fmt.Errorf("a larger claim template means creating it anew, and admission would then change its Pod "+
 		"template, which would restart the Pods; declare that change first, in a run of its own\n%s",
 		diff.Objects(templateOf(successor), templateOf(renamed), it.secrets))
 }

@@ -69,7 +69,7 @@ func (s *set) planAgain(ctx context.Context, it *item) error {
 		return err
 	}
 	if it.Action == Replace || it.Recreates {
-		return errors.New("another writer has just made it differently")
+		return errors.New("another client has just created it with other content")
 	}
 	return nil
 }

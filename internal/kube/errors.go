@@ -56,7 +56,7 @@ func reword(request *rest.Request, err error) error {
 		// The API server answers so for a path that it does not serve, but so may a proxy in front of it.
 		return reworded{fmt.Sprintf("%s has no page %s; %s", server, request.URL().Path, checkAddress), err}
 	case apierrors.IsForbidden(err) && strings.Contains(status.Message, `User "system:anonymous" cannot`):
-		return fmt.Errorf("%w; %s has got no credentials that it knows; %s", err, server, renew)
+		return fmt.Errorf("%w; %s has received no credentials that it accepts; %s", err, server, renew)
 	default:
 		return WithoutURL(err)
 	}

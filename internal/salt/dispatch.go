@@ -119,7 +119,7 @@ func (f Function) bind(call *Call, given python.Map) (err error) {
 			return fmt.Errorf("%s: argument '%s' is unknown; did you mean 'dry_run'?", f.Name, name)
 		}
 		if !f.IgnoresUnknown {
-			return fmt.Errorf("%s has no argument '%s', and does not guess; nothing was done", f.Name, name)
+			return fmt.Errorf("%s has no argument '%s'; nothing was done", f.Name, name)
 		}
 		call.Warn(fmt.Sprintf("%s has no argument '%s', and ignores it", f.Name, name))
 	}

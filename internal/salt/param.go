@@ -229,7 +229,7 @@ func Arrange(layout string, params ...Listable) (signature, keywords Params) {
 
 // DryRun is the parameter that asks for a preview. Every function takes it as
 // a keyword; list it in Params to give it a position.
-var DryRun = Flag("dry_run", "Check and predict the result, but change nothing.")
+var DryRun = Flag("dry_run", "Preview the result, and change nothing.")
 
 var test = Flag("test", "The same as `dry_run`.")
 

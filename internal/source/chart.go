@@ -96,7 +96,7 @@ func (l *loader) chartOptions(where string) (o chart.Options, err error) {
 	case chart.IsOCI(where):
 		o.Reference, err = chart.ParseOCI(where, l.Chart.Version)
 	case l.Chart.Version != "":
-		err = errors.New("'version' chooses a chart in a repository or a registry; a directory or an archive has but one")
+		err = errors.New("'version' chooses a chart in a repository or a registry; a directory or an archive has only one")
 	}
 	if err == nil && l.Chart.Keyring != "" {
 		o.Keyring, err = l.cachePath(file{location: l.Chart.Keyring})

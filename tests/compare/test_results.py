@@ -1,4 +1,4 @@
-"""The same calls give the same results, but for what docs/topics/migrating.md lists."""
+"""The same calls give the same results, but for docs/reference/saltext-kubernetes.md."""
 
 import json
 import re

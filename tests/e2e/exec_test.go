@@ -102,7 +102,7 @@ func TestExecInAnImageWithoutAShell(t *testing.T) {
 			"InvalidImageName")
 	})
 	e.sub("the Role in the manual allows it", func(e *env) {
-		_, rules, _ := strings.Cut(e.readFile("../../docs/topics/operations.md"), "```yaml\nrules:")
+		_, rules, _ := strings.Cut(e.readFile("../../docs/reference/rights.md"), "# Commands with image\nrules:")
 		rules, _, _ = strings.Cut(rules, "```")
 		e.create(object(rbac, "Role", "manual", M{"rules": fromYAML(rules)}))
 		e.bindRole("Role", "manual", e.ns)

@@ -30,7 +30,7 @@ func (r roller) send(operation string, fields ...M) M {
 
 // withRightsOfARoll returns an env that has only the ClusterRole of the manual.
 func (e *env) withRightsOfARoll() *env {
-	page, err := os.ReadFile("../../docs/topics/nodes.md")
+	page, err := os.ReadFile("../../docs/reference/rights.md")
 	e.must(err)
 	role := y(string(regexp.MustCompile("(?s)```yaml\n(apiVersion: rbac.*?)```").FindSubmatch(page)[1]))
 	e.create(role.With("metadata.name", e.ns), object(rbac, "ClusterRoleBinding", e.ns,

@@ -5,11 +5,11 @@ import json
 
 import pytest
 
+from tests import manual
 from tests.harness import cluster as clusters
 from tests.harness import site
 from tests.harness.site import MINION
-from tests.objects import configmap, secret, unready
-from tests.orchestration.manual import examples
+from tests.objects import secret, unready
 
 PASSWORD = "p'\"ss: {word}\n"
 
@@ -29,17 +29,16 @@ def by_alias():
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     folder = tmp_path_factory.mktemp("srv")
-    for name, text in (examples("clusters.md") | examples("sdb.md")).items():
+    files = manual.files_of("guides/clusters.md") | manual.files_of("topics/sdb.md")
+    for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text.replace("'deployer'", f"'{MINION}'").replace(", 'us'", ""))
     (folder / "pillar/top.sls").write_text("base: {'*': [database]}")
     # A version is unwell in a cluster while there is a file that says so.
-    (folder / "salt/shop/check.sls").write_text(
-        f"well:\n  cmd.run:\n    - name: test ! -e {folder}/unwell-{{{{ pillar.cluster }}}}\n"
-    )
-    settings = json.dumps(configmap("settings", version="{{ pillar.version }}"))
+    well = f"well:\n  cmd.run:\n    - name: test ! -e {folder}/unwell-{{{{ pillar.cluster }}}}\n"
     never_ready = f"{{% if pillar.version == 'slow' %}}\n---\n{json.dumps(unready())}{{% endif %}}"
-    (folder / "salt/shop/app.yaml").write_text(settings + never_ready)
+    for name, more in {"salt/shop/check.sls": well, "salt/shop/app.yaml": never_ready}.items():
+        (folder / name).write_text(files[name] + more)
     return folder
 
 

@@ -3,17 +3,18 @@
 import json
 import os
 import re
+import shlex
 import signal
 
 import pytest
 
+from tests import manual
 from tests.harness import bus as buses
 from tests.harness import cluster as clusters
 from tests.harness import site
 from tests.harness.processes import wait_until
 from tests.objects import make, pod, workload
 from tests.orchestration.machines import NODES, Machine, counting_ready_pods, running
-from tests.orchestration.manual import examples
 
 VIA, BUDGET = "worker3", 3
 UPGRADE = """
@@ -44,7 +45,9 @@ def machines(cluster, tmp_path_factory):
 def salt(cluster, machines, tmp_path_factory):
     files = tmp_path_factory.mktemp("files")
     (files / "upgrade.sls").write_text(UPGRADE)
-    (files / "reboot.sls").write_text(examples("nodes.md")["salt/reboot.sls"])
+    (files / "reboot.sls").write_text(manual.files_of("reference/roll-nodes.md")["salt/reboot.sls"])
+    (files / "os").mkdir()  # The guide's own state would upgrade this machine's packages.
+    (files / "os/upgrade.sls").write_text(UPGRADE.replace("{{ pillar.version }}", "guide"))
     (files / "well.sls").write_text(CHECK)
     (files / "orchestration.sls").write_text("roll: {salt.runner: {{ pillar.roll | json }} }")
     options = {
@@ -269,6 +272,17 @@ def test_required_reboot_waits_for_the_lock_of_kured(salt, cluster, machines):
     assert machine.boot_id.read_text() != before
     assert lock not in cluster.get("daemonset", "kured")["metadata"].get("annotations", {})
     cluster.kubectl("delete", "daemonset/kured")
+
+
+def test_commands_of_the_guide_preview_roll_and_give_up(salt, cluster, machines):
+    lines = [each.text for each in manual.blocks_of("guides/nodes.md") if each.language == "sh"]
+    preview, rolled, abandoned = (
+        roll(salt, *shlex.split(line.replace("deployer", VIA))[1:]) for line in lines
+    )
+    assert column(preview.stdout, "batch") == ["1", "1", "2"]
+    assert column(rolled.stdout, "outcome") == ["rolled"] * len(NODES)
+    assert "No roll is unfinished" in abandoned.stdout
+    assert (cordoned(cluster), [runs(each, "guide") for each in machines.values()]) == ([], [1] * 3)
 
 
 def test_orchestration_of_the_manual_uncordons_only_after_the_reboot(salt, cluster, machines):

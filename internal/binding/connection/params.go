@@ -15,7 +15,7 @@ import (
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/salt"
 )
 
-// The settings. docs/topics/connecting.md and auth.md describe them. Those without which a call
+// The settings. docs/reference/settings.md describes them. Those without which a call
 // would go to another cluster, or as someone else, refuse None.
 var (
 	kubeconfig = salt.Optional("kubeconfig", salt.Text,
@@ -56,7 +56,7 @@ var (
 var (
 	// Alias chooses one of the configured clusters.
 	Alias = salt.Optional("cluster", salt.Text,
-		"An alias from `kubernetes.clusters`. Every other connection setting is an argument too.").RefusingNone()
+		"The name of a cluster in the setting `kubernetes.clusters`. Any other connection setting can be passed as an argument too.").RefusingNone()
 	aliases = unlisted("clusters", salt.Mapping)
 	strict  = unlisted("strict", salt.Bool)
 	// dataArgument is kubeconfigData as Python and the command line can spell it.
@@ -108,7 +108,7 @@ func contextName(value any) (Context, error) {
 
 // KeywordsWithMapContext returns Keywords, but context may also be the map that asMap declares, which Open ignores.
 func KeywordsWithMapContext(asMap salt.Param[Context]) salt.Params {
-	either := context.WithHelp(context.Help + " As a map: " + strings.ToLower(asMap.Help[:1]) + asMap.Help[1:])
+	either := context.WithHelp(context.Help + " If it is a map: " + strings.ToLower(asMap.Help[:1]) + asMap.Help[1:])
 	either.Type = func(value any) (Context, error) {
 		if _, isMap := value.(python.Map); isMap {
 			return asMap.Type(value)

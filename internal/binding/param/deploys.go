@@ -23,12 +23,12 @@ func note(value any) (string, error) {
 var (
 	Description   = salt.Optional("description", note, "A note that is kept with the new revision, such as a commit or a ticket.")
 	MaxDeletions  = salt.Optional("max_deletions", salt.Count, "Refuse a run that would delete more objects than this.").RefusingNone()
-	SuspendReason = salt.Optional("reason", note, "Why it is suspended, for whoever runs into that.")
+	SuspendReason = salt.Optional("reason", note, "The reason for the suspension. A deploy that is refused shows it.")
 	Suspend       = salt.Flag("suspend", "Suspend it too, so that the next highstate does not undo the rollback.")
 	Keep          = salt.Optional("keep", salt.TextList,
 		"Objects to leave as they are, each as `Secret/db` or `Secret/shop/db`.").RefusingNone()
 	Undo = salt.Optional("undo", note,
-		"Instead of `revision`, the `description` of a deploy to undo. If that made no revision, nothing is done.").RefusingNone()
+		"Undo the deploy that has this `description`, instead of naming a `revision`. If that deploy changed nothing, neither does the rollback.").RefusingNone()
 
 	// RollbackKeywords are those that both rollbacks have.
 	RollbackKeywords = salt.List(Undo, Keep, Suspend, SuspendReason, Description, MaxDeletions)
@@ -38,21 +38,21 @@ var (
 var (
 	AppName      = Name.WithHelp("The app's name.")
 	AppNamespace = InNamespace.WithHelp(
-		"The namespace of the app's record, and of those of its objects that name none.")
-	AppManager = FieldManager.WithDefault(nil).WithHelp("Makes no difference: an app has a manager of its own.")
+		"The namespace that holds the app's history. Objects without a namespace of their own go there too.")
+	AppManager = FieldManager.WithDefault(nil).WithHelp("Ignored: each app has its own field manager.")
 	AppWait    = Wait.WithDefault(true).WithHelp("Wait until the objects are ready, and the deleted ones gone.")
 
 	PruneData = salt.Flag("prune_data",
 		"Let Namespaces, CRDs, volumes and claims be deleted, with all that they hold.")
-	AllowEmpty      = salt.Flag("allow_empty", "Accept a source with no objects, and so prune everything.")
+	AllowEmpty      = salt.Flag("allow_empty", "Accept a source with no objects, which deletes all of the app's objects.")
 	RestartOnConfig = salt.Flag("restart_on_config_change",
-		"Roll the workloads that use a ConfigMap or Secret of the app when that changes.").WithDefault(true)
+		"When a ConfigMap or Secret of the app changes, restart the Pods that use it.").WithDefault(true)
 	HistoryLimit = salt.Optional("history_limit", salt.Count,
 		"How many revisions to keep. The latest, and the last good one, are always kept.").WithDefault(int64(10))
 	RollbackOnFailure = salt.Flag("rollback_on_failure",
-		"After a failure, return to the last good revision, and do not try the same set again.")
+		"If the deploy fails, roll back to the last good revision. Later runs fail at once until the source changes.")
 	RetryFailed = salt.Flag("retry_failed",
-		"Try a set again that was rolled back, and run the Jobs again that have failed.")
+		"Deploy the same manifests again although they were rolled back, and run failed Jobs again.")
 
 	// DeployParams and DeployKeywords follow the name of an app or a group.
 	DeployParams = salt.List(Source, Manifest, AppNamespace, AppManager, ForceConflicts.WithDefault(true), Template,
@@ -70,13 +70,13 @@ var (
 	HelmNamespace = InNamespace.WithHelp("The release's namespace.")
 	HelmChart     = salt.Required("chart", salt.Name,
 		"A directory or a `.tgz` archive, by `salt://` address or absolute path; an archive's URL; an `oci://` address; or, with `repo`, a name.")
-	CreateNamespace = salt.Flag("create_namespace", "Make the namespace if it is missing. It is never deleted.")
+	CreateNamespace = salt.Flag("create_namespace", "Create the namespace if it is missing. An uninstall does not delete it.")
 	HelmHistory     = HistoryLimit.WithHelp("How many revisions to keep; 0 keeps all.")
-	HelmTakeOver    = TakeOver.WithHelp("Take objects that exist and are not the release's, instead of failing.")
-	HelmRetry       = RetryFailed.WithHelp("Try a chart and values again that were rolled back, and run a Job again that has expired without a known success.")
+	HelmTakeOver    = TakeOver.WithHelp("Adopt existing objects that do not belong to the release, instead of failing.")
+	HelmRetry       = RetryFailed.WithHelp("Deploy the same chart and values again although they were rolled back. Also rerun a Job that expired before it was seen to succeed.")
 	CRDs            = salt.Optional("crds", salt.OneOf("create", "update", "skip"),
 		"What to do with the chart's `crds/`: `create` the missing ones, which is the default; `update` the others too; or `skip` them.").RefusingNone()
-	RunTests = salt.Flag("run_tests", "Run the chart's tests after an install or an upgrade, which fails if one does.")
+	RunTests = salt.Flag("run_tests", "Run the chart's tests after an install or an upgrade. If a test fails, so does the deploy.")
 	HelmWait = AppWait.WithHelp("Wait until the objects are ready or, after an uninstall, gone.")
 
 	// ReleaseParams and ReleaseKeywords are those of a release's deploy.

@@ -11,7 +11,7 @@ import (
 
 // HealthChecks takes a call's own rules of readiness.
 var HealthChecks = salt.Optional("health_checks", compiledHealthChecks,
-	"Rules of readiness in CEL, as in Flux's `healthCheckExprs`: a list of maps with `apiVersion`, `kind`, "+
+	"CEL expressions that say when a custom resource is ready, as in Flux's `healthCheckExprs`: a list of maps with `apiVersion`, `kind`, "+
 		"`inProgress`, `failed` and `current`. Implies `wait`.")
 
 // The keys of a health check.

@@ -14,21 +14,21 @@ import (
 // The parameters that manifest functions and states share.
 var (
 	Manifest = salt.Optional("manifest", salt.Any,
-		"An object, YAML or JSON text, or a list of these. A location, as for `source`, is understood too.")
+		"The objects themselves: a map, YAML or JSON text, or a list of these. An address, as for `source`, works too.")
 	Source = salt.Optional("source", salt.Any,
 		"A file or a directory, by `salt://` address or absolute path; a file's URL; a chart or a kustomization; or a list of these.")
 	SourceHash = salt.Optional("source_hash", salt.Text,
 		"The hash that a single source file must have, as for `file.managed`.")
 	Namespace = salt.Optional("namespace", salt.OptionalName,
-		"The namespace of those namespaced objects that name none.")
+		"The namespace for objects that do not name their own.")
 
 	FieldManager = salt.Optional("field_manager", salt.Text,
-		"The name under which the fields are owned.").WithDefault(string(owner.Default))
-	ForceConflicts = salt.Flag("force_conflicts", "Take fields that another manager owns, instead of failing.")
+		"The field manager, which the API server records as the owner of the written fields.").WithDefault(string(owner.Default))
+	ForceConflicts = salt.Flag("force_conflicts", "Overwrite fields that another field manager owns, instead of failing.")
 	Replace        = salt.Flag("replace",
-		"If an immutable field has changed, delete the object and create it anew. Never a Namespace, CRD, volume or claim.")
+		"If an immutable field has changed, delete the object and create it again. A Namespace, CRD, volume or claim is never replaced.")
 	TakeOver = salt.Flag("take_over",
-		"Take objects that belong to an app, a release, Argo CD or Flux, instead of failing.")
+		"Adopt objects that belong to another app, a Helm release, Argo CD or Flux, instead of failing.")
 	IgnoreLabels      = salt.Optional("ignore_labels", salt.TextList, "Keys of labels to leave as they are.")
 	IgnoreAnnotations = salt.Optional("ignore_annotations", salt.TextList, "Keys of annotations to leave as they are.")
 	IgnoreFields      = salt.Optional("ignore_fields", salt.TextList,
@@ -39,7 +39,7 @@ var (
 
 	// None is refused, since a pillar value that is missing must not approve every plan.
 	ApprovedPlan = salt.Optional("approved_plan", planDigest,
-		"The digest from `kubernetes.plan`. Nothing is written if the plan is another by now.").RefusingNone()
+		"The digest from `kubernetes.plan`. If the changes are no longer those of that plan, nothing is written.").RefusingNone()
 
 	PropagationPolicy = salt.Optional("propagation_policy", salt.OneOf("Background", "Foreground", "Orphan"),
 		"What happens to dependents: `Background` (the default) and `Foreground` delete them, `Orphan` keeps them.")

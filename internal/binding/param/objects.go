@@ -18,7 +18,7 @@ var (
 	APIVersion      = salt.Required("api_version", salt.Text, "The object's API version, such as `apps/v1`.")
 	AnyAPIVersion   = APIVersion.WithRequired(false).WithHelp("The API version, if the kind is ambiguous.")
 	Kind            = salt.Required("kind", salt.Text, "The object's kind, such as `Deployment`.")
-	ObjectName      = Name.WithType(salt.Text).WithHelp("Its name.")
+	ObjectName      = Name.WithType(salt.Text).WithHelp("The object's name.")
 	ObjectNamespace = Namespace.WithHelp("Its namespace, if the kind has them.")
 )
 
@@ -31,7 +31,7 @@ var (
 	Spec     = salt.Optional("spec", salt.OptionalMapping,
 		"The spec, in camelCase or snake_case. For a kind that has none, such as Role, its top-level fields.")
 	Data = salt.Optional("data", salt.OptionalMapping,
-		"A ConfigMap's or Secret's values. A Secret's is plain text unless it is clearly base64; one that could be either is refused.")
+		"A ConfigMap's or Secret's values. A Secret's value counts as plain text unless it is clearly base64. A value that could be either is refused.")
 	ObjectSource = Source.WithHelp("A file that holds the object.")
 
 	StringData = salt.Optional("string_data", salt.OptionalMapping,

@@ -10,9 +10,9 @@ var (
 	Template        = salt.Optional("template", salt.Text, "The engine that renders each file, such as `jinja`.")
 	TemplateContext = salt.Optional("template_context", salt.Mapping, "Variables for the template.")
 	Defaults        = salt.Optional("defaults", salt.OptionalMapping,
-		"Variables for the template, unless `context` or `template_context` has them.")
+		"Default variables for the template. `context` and `template_context` override them.")
 	ContextMap = salt.Optional("context", contextMap,
-		"Variables for the template, unless `template_context` has them.")
+		"Variables for the template. `template_context` overrides them.")
 )
 
 // TemplateKeywords are the keywords of a function that takes a template and talks to a cluster.
@@ -26,20 +26,20 @@ func contextMap(value any) (connection.Context, error) {
 // The parameters of charts and plugins.
 var (
 	Values = salt.Optional("values", salt.Mapping,
-		"A chart's values. They beat those of `values_files`.").RefusingNone()
+		"A chart's values. They override those of `values_files`.").RefusingNone()
 	ValuesFiles = salt.Optional("values_files", salt.TextList,
-		"Files of values, rendered by `template`. A later one wins.").RefusingNone()
+		"Files of chart values, rendered if `template` is set. A later file overrides an earlier one.").RefusingNone()
 	SetValues = salt.Optional("set", salt.TextList,
-		"Values as `helm --set` takes them, such as `a.b=1`: one text, or a list. They beat `values`.").RefusingNone()
+		"Values as `helm --set` takes them, such as `a.b=1`: one text, or a list. They override `values`.").RefusingNone()
 	ChartRepo = salt.Optional("repo", salt.Text,
-		"The address of the repository or registry in which the chart is found by its name.")
+		"The URL of the chart repository or registry. The chart is then given by its name.")
 	ChartVersion = salt.Optional("version", salt.Name,
-		"The chart's version there, a range, or a registry's tag. Without it a release or an app keeps the version that it has, and a new one gets the latest.").RefusingNone()
+		"The chart's version, a range of versions, or an OCI tag. By default a first install gets the latest version, and later runs keep the installed one.").RefusingNone()
 	Keyring = salt.Optional("keyring", salt.Name,
-		"A file of public keys, of which one must have signed the chart.").RefusingNone()
+		"A file of public PGP keys. The chart must be signed with one of them.").RefusingNone()
 	SkipCRDs      = salt.Flag("skip_crds", "Leave out the chart's `crds/`.")
-	RepoUsername  = salt.Optional("repo_username", salt.Text, "For the repository or registry.")
-	RepoPassword  = salt.Optional("repo_password", salt.Text, "For the repository or registry.")
+	RepoUsername  = salt.Optional("repo_username", salt.Text, "The username for the chart repository or registry.")
+	RepoPassword  = salt.Optional("repo_password", salt.Text, "The password for the chart repository or registry.")
 	RepoCA        = salt.Optional("repo_ca", salt.Text, "A file with the CA of the repository or registry.")
 	RepoPlainHTTP = salt.Flag("repo_plain_http", "Reach the registry without TLS.")
 

@@ -12,9 +12,9 @@ var (
 	WaitForCompletion = salt.Flag("wait_for_completion", "For a Job, the same as `wait`.")
 	WaitTimeout       = connection.Timeout.WithDefault(int64(60)).WithHelp("Seconds to wait; 0 waits for ever.")
 	CallTimeout       = connection.Timeout.WithHelp(
-		"Seconds for the whole call: by default 300 for one that waits, and with 0 no limit.")
+		"The time limit for the whole call, in seconds. The default is 300 if the call waits, and 0 means no limit.")
 	FailFast = salt.Flag("fail_fast",
-		"End a wait once a fault that may heal, such as a crash loop, has clearly repeated.").WithDefault(true)
+		"Fail before the timeout once a fault, such as a crash loop, keeps repeating.").WithDefault(true)
 )
 
 // WaitFor takes a state's own criteria.

@@ -95,7 +95,7 @@ func (u *update) takeConfigs(documents []manifest.Document) (objects []engine.Ob
 		}
 	}
 	if objects == nil && !u.source.AllowEmpty {
-		return nil, errors.New("the source holds no objects, and to deploy it would delete all of the app's; " +
+		return nil, errors.New("the source holds no objects, and to deploy it would delete all of the app's objects; " +
 			"set allow_empty: true if that is meant")
 	}
 	u.hide(u.record.Masks.With(u.config.DiffMaskRules))

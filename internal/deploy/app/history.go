@@ -172,7 +172,7 @@ func (a App) storeSet(ctx context.Context, revision int, s snapshot, skipped int
 
 func (a App) loadSet(ctx context.Context, revision int) (s snapshot, err error) {
 	if err := a.readParts(ctx, a.setParts(revision), &s); err != nil {
-		return snapshot{}, fmt.Errorf("the set of revision %d: %w", revision, err)
+		return snapshot{}, fmt.Errorf("the manifests of revision %d: %w", revision, err)
 	}
 	return s, nil
 }

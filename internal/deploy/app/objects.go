@@ -68,7 +68,7 @@ func (u *update) chooseHandling(o *deploy.Object) {
 	other := owner.Holder(o.Live, u.label())
 	isLost := u.goal.Restores != 0 && !u.goal.AsStored && !u.TakeOver && !u.owns(o.Live) && other != ""
 	if isLost {
-		u.Warn(fmt.Sprintf("%s is not rolled back, since it belongs to %s by now", o.Ref, other))
+		u.Warn(fmt.Sprintf("%s is not rolled back, since it now belongs to %s", o.Ref, other))
 	}
 	strategy := annotation.KappUpdateStrategy.Of(o.Desired)
 	o.Expect, o.IsUnawaited = annotation.KappExists.In(o.Desired), isOnlyNamed(o.Desired) || isLost

@@ -78,7 +78,7 @@ func (r Release) checkNotBusy(history History) error {
 		remedy = fmt.Sprintf("run: kubernetes.helm_rollback %s revision=%d namespace=%s", r.Name, good, r.Namespace)
 	}
 	return fmt.Errorf("Release %s has been %s since %s, as revision %d. "+
-		"Either another run is at work on it, or one was killed.\nIf none is at work, %s",
+		"Either another run is changing it, or one was killed.\nIf no run is under way, %s",
 		r, latest.Info.Status, since.UTC().Format(time.RFC3339), latest.Version, remedy)
 }
 

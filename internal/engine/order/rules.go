@@ -85,7 +85,7 @@ func (r *reader) readDependencies(i int, o object.Object) error {
 		if other, found := r.byIdentity[identity]; found {
 			r.addEdge(i, other, r.operation == upsert)
 		} else {
-			r.warn(i, fmt.Sprintf("it depends on %s, which is not in the set, and so is not awaited", text))
+			r.warn(i, fmt.Sprintf("it depends on %s, which is not in these manifests, and so is not awaited", text))
 		}
 	}
 	return nil

@@ -92,10 +92,10 @@ func (r *run) stop(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, tidyingTime)
 	defer cancel()
 	names := namesOf(r.underWay())
-	advice := "No Node is out of service. Mend the cause, and run the same command again"
+	advice := "No Node is out of service. Fix the cause, and run the same command again"
 	first := cluster.Request{Operation: cluster.UnlockKured}
 	if names != nil {
-		advice = fmt.Sprintf("Left cordoned: %s. Mend the cause, and run the same command again to go on from there; "+
+		advice = fmt.Sprintf("Left cordoned: %s. Fix the cause, and run the same command again to go on from there; "+
 			"or give up with `%s`", strings.Join(names, ", "), r.AbandonCommand)
 		first = cluster.Request{Operation: cluster.Cordon, Nodes: names}
 	}

@@ -185,7 +185,7 @@ func (r *run) rollAll(ctx context.Context) error {
 	for len(r.underWay())+len(r.pending()) > 0 {
 		batch, err := r.awaitBatch(ctx)
 		if err != nil {
-			return fmt.Errorf("the roll stopped while it waited for the cluster to be well: %w", err)
+			return fmt.Errorf("the roll stopped while it waited for a healthy cluster: %w", err)
 		}
 		if err := r.rollBatch(ctx, batch); err != nil {
 			return err

@@ -106,14 +106,14 @@ const (
 	leftAlone = "the object is not written, awaited or pruned; it counts on the live object too, " +
 		"and keeps a release from pruning that"
 	replacement = "as [`replace: true`](../topics/changes.md#immutable-fields), for this object"
-	ordering    = "[orders](../topics/manifests.md#order-of-your-own) the objects"
+	ordering    = "[orders](../topics/manifests.md#setting-an-order) the objects"
 )
 
 // table is the manual's too.
 var table = []row{
-	{ArgoWave, "", Apps, "lower [waves](../topics/argocd-flux.md#waves) are written and awaited first", false},
+	{ArgoWave, "", Apps, "lower [waves](argocd-flux.md#waves) are written and awaited first", false},
 	{ArgoHook, "PreSync Sync PostSync SyncFail PreDelete PostDelete", Apps,
-		"the object is a [hook](../topics/argocd-flux.md#hooks)", false},
+		"the object is a [hook](argocd-flux.md#hooks)", false},
 	{ArgoHook, "Skip", Apps, "the object is not written or pruned", false},
 	{ArgoHookDeletion, "BeforeHookCreation HookSucceeded HookFailed", Apps, "says when a hook is deleted", false},
 	{ArgoSyncOptions, ArgoForce, Apps, "together with `Replace=true`, " + replacement, false},
@@ -121,7 +121,7 @@ var table = []row{
 	keep(ArgoSyncOptions, "Prune=false Prune=confirm Delete=false Delete=confirm"),
 	{ArgoSyncOptions, "ServerSideApply=true PruneLast=true ApplyOutOfSyncOnly=true FailOnSharedResource=true " +
 		"Validate=true Prune=true Delete=true Replace=false Force=false", everywhere, asAlways, false},
-	{ArgoTracking, "", everywhere, "the object [belongs to Argo CD](../topics/ownership.md#whose-an-object-is)", false},
+	{ArgoTracking, "", everywhere, "the object [belongs to Argo CD](../topics/ownership.md#who-owns-an-object)", false},
 
 	{FluxApply, "IfNotPresent", Apps | Manifests, "the object is created, but never updated", false},
 	{FluxApply, "Ignore", Apps | Manifests, leftAlone, true},
@@ -133,7 +133,7 @@ var table = []row{
 	keep(fluxPrefix+"prune", "disabled"),
 	{fluxPrefix + "prune", "enabled", everywhere, asAlways, false},
 	{fluxPrefix + "substitute", "disabled", everywhere, asAlways, false},
-	{FluxDecrypt, "disabled", everywhere, "[SOPS's ciphertext](../topics/argocd-flux.md#sops) is applied as it is", false},
+	{FluxDecrypt, "disabled", everywhere, "[SOPS's ciphertext](argocd-flux.md#sops) is applied as it is", false},
 
 	{HelmHook, "", Apps | releases, "the object is a [hook](../topics/helm.md#hooks), unless a plain file has it", false},
 	{HelmHookWeight, "", Apps | releases, "orders the hooks", false},
@@ -170,7 +170,7 @@ var table = []row{
 
 	{PulumiSkipAwait, "true", everywhere, "the object is not awaited", false},
 	{PulumiWaitFor, "", everywhere, "[criteria](../topics/waiting.md#your-own-criteria) as text, or a JSON list " +
-		"of them; `wait_for` beats it", false},
+		"of them; `wait_for` overrides it", false},
 	{PulumiTimeout, "", everywhere, "the object's own timeout; it cannot exceed a `timeout` that is given, " +
 		"or a typed call's default", false},
 	{PulumiPatchForce, "true", everywhere, "as `force_conflicts: true`, for this object", false},

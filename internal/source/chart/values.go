@@ -18,8 +18,8 @@ func SetValues(values map[string]any, text string) (own map[string]any, err erro
 		return nil, errors.New(`cannot be read; write KEY=VALUE as for helm --set, with \, for a comma in a value`)
 	}
 	if strvals.ParseInto(text, values) != nil {
-		return nil, errors.New("does not fit the values before it: it has a key of what is no map, " +
-			"or an index of what is no list")
+		return nil, errors.New("does not fit the values before it: it sets a key in a value that is not a map, " +
+			"or an index in one that is not a list")
 	}
 	return own, nil
 }

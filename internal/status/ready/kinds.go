@@ -201,7 +201,7 @@ func BindsLater(class object.Object) bool {
 
 func secret(o object.Object) (string, error) {
 	if o.Text("type") == "kubernetes.io/service-account-token" && o.Text("data", "token") == "" {
-		return fmt.Sprintf("its token is not filled in, which takes the ServiceAccount %s",
+		return fmt.Sprintf("its token is not filled in, which needs the ServiceAccount %s",
 			o.Text("metadata", "annotations", "kubernetes.io/service-account.name")), nil
 	}
 	return "", nil

@@ -47,10 +47,10 @@ func (w *waiter) explain(ctx context.Context, g *goal) error {
 	lines := append([]string{w.headline(g)}, w.diagnosis(ctx, g)...)
 	others := slices.DeleteFunc(w.pending(), func(other *goal) bool { return other == g })
 	for _, other := range others[:min(len(others), fewOthers)] {
-		lines = append(lines, fmt.Sprintf("Nor is %s done: %s", other.Ref, other.summary()))
+		lines = append(lines, fmt.Sprintf("Still waiting for %s: %s", other.Ref, other.summary()))
 	}
 	if len(others) > fewOthers {
-		lines = append(lines, fmt.Sprintf("Nor are %d more", len(others)-fewOthers))
+		lines = append(lines, fmt.Sprintf("Still waiting for %d more", len(others)-fewOthers))
 	}
 	if g.failure == nil && g.Remedy != "" {
 		lines = append(lines, g.Remedy)

@@ -1,6 +1,6 @@
 """Takes a job to the Kubernetes objects that it targets, and to no others.
 
-docs/topics/decisions.md has the design. This file and wrapping.py import
+docs/development/decisions.md has the design. This file and wrapping.py import
 nothing of Salt's, so they can always say what has gone wrong.
 """
 

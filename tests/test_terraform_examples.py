@@ -1,22 +1,16 @@
 """The manual's equivalents of Terraform's examples."""
 
-from pathlib import Path
-
 import pytest
 import trustme
 
+from tests import manual
 from tests.harness.node import IMAGE
 from tests.harness.processes import wait_until
 from tests.objects import configmap, deployment, writes
 
-ROOT = Path(__file__).parents[1]
-EXAMPLES = sorted((ROOT / "examples/terraform-equivalents").glob("*.sls"))
-
-
-def test_manual_shows_each_file_as_it_is():
-    manual = (ROOT / "docs/topics/examples-terraform-equivalents.md").read_text()
-    assert [path.name for path in EXAMPLES if f"```yaml\n{path.read_text()}```" not in manual] == []
-    assert manual.count("```yaml") == len(EXAMPLES) == 8
+NAMES = ("application", "rbac", "ingress", "statefulset", "tenant", "autoscaler", "crd", "partial")
+BLOCKS = manual.blocks_of("guides/from-terraform.md")
+EXAMPLES = dict(zip(NAMES, (each.text for each in BLOCKS if each.language == "yaml"), strict=True))
 
 
 @pytest.fixture(scope="module")
@@ -31,10 +25,10 @@ def pillar(cluster, needs_node):
     return {"image": IMAGE, "tls": {"certificate": certificate.decode(), "key": key.decode()}}
 
 
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
-def test_example_previews_applies_and_repeats(minion, cluster, pillar, path):
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_example_previews_applies_and_repeats(minion, cluster, pillar, name):
     def run(**options):
-        return minion.sls(path.read_text(), pillar=pillar, **options)
+        return minion.sls(EXAMPLES[name], pillar=pillar, **options)
 
     with cluster.requests() as requests:
         preview = run(test=True)
@@ -43,12 +37,12 @@ def test_example_previews_applies_and_repeats(minion, cluster, pillar, path):
     applied = run()
     assert all(each.result and each.changes for each in applied.values()), applied
     assert pillar["tls"]["key"].splitlines()[1] not in str([preview, applied])
-    if path.stem == "autoscaler":
+    if name == "autoscaler":
         wait_until(lambda: cluster.get("deploy", "api")["spec"]["replicas"] == 2, "the autoscaler")
     with cluster.requests() as requests:
         repeated = run()
     assert all(each.is_unchanged for each in repeated.values()), repeated
     assert writes(requests) == []
-    if path.stem == "ingress":
+    if name == "ingress":
         stored = minion.call("kubernetes.show_secret", "www-tls", decode=True)
         assert stored["data"]["tls.key"] == pillar["tls"]["key"]

@@ -11,7 +11,9 @@ from tests import manual
 # The guides have tests of their own, and the generated pages repeat the help.
 PAGES = [
     page
-    for page in manual.pages("../README.md", "index.md", "choosing.md", "topics/*.md", "reference/*")
+    for page in manual.pages(
+        "../README.md", "index.md", "choosing.md", "topics/*.md", "reference/*"
+    )
     if not manual.is_generated(page)
 ]
 

@@ -127,7 +127,7 @@ type Ending struct {
 // A Rejection is the error of Desired for objects that have failed before, and were rolled back from.
 // Without it each run would fail and roll back in the same way.
 type Rejection struct {
-	// Subject is what has failed, as in "This set".
+	// Subject is what has failed, as in "This source".
 	Subject string
 	Revision
 	// OwesRollback says that a run was killed between the failure and the end of its rollback.

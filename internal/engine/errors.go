@@ -79,8 +79,12 @@ func (c Change) Explain(step string) error {
 // goValue is how the server prints a value of the wrong type.
 var goValue = regexp.MustCompile(`expected string, got &value\.valueUnstructured\{Value:([^{}]*)\}`)
 
+// typedPatch is how the server starts each complaint about an object's schema.
+var typedPatch = regexp.MustCompile(`failed to create typed patch object \(.*?Kind=\w+\): `)
+
 func (c Change) describeError(err error) string {
-	return c.secrets.ShortValues(c.Desired, goValue.ReplaceAllString(err.Error(), "must be text; put $1 in quotes"))
+	text := typedPatch.ReplaceAllString(err.Error(), "")
+	return c.secrets.ShortValues(c.Desired, goValue.ReplaceAllString(text, "must be text; put $1 in quotes"))
 }
 
 // ConflictError names the owners of fields, and what can be done.

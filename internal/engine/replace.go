@@ -48,8 +48,10 @@ func immutableFields(refusal error) string {
 		return ""
 	case slices.Contains(fields, "spec"):
 		return "most of spec is immutable"
+	case len(fields) == 1:
+		return fields[0] + " is immutable"
 	default:
-		return strings.Join(fields, " and ") + " is immutable"
+		return strings.Join(fields, " and ") + " are immutable"
 	}
 }
 

@@ -32,13 +32,20 @@ def start(cluster, srv, master=None, minion=None):
         (config / "master").symlink_to(salt.home / "master/master")
         (config / "minion").symlink_to(salt.home / MINION / "minion")
         path = [site.SCRIPTS, clusters.PROGRAMS, helm_path(4).parent, os.environ["PATH"]]
-        yield salt.environment | {
+        environment = salt.environment | {
             "PATH": os.pathsep.join(map(str, path)),
             "SALT_CONFIG_DIR": str(config),
             "KUBECONFIG": cluster.admin,
             "KUBECACHEDIR": str(salt.home / "kubectl"),
-            **{f"HELM_{kind}_HOME": str(salt.home / "helm") for kind in ("CACHE", "CONFIG", "DATA")},
+            **{
+                f"HELM_{kind}_HOME": str(salt.home / "helm") for kind in ("CACHE", "CONFIG", "DATA")
+            },
         }
+        try:
+            yield environment
+        except AssertionError:
+            print(salt.log("master")[-4000:], salt.log(MINION)[-4000:], sep="\n")
+            raise
 
 
 def main():

@@ -146,7 +146,9 @@ def test_history_is_whole_and_rolls_back(
     assert writes(requests) == []
     for before, after in zip(histories, shop.histories(minion), strict=True):
         assert len(before) == len(WORDS)
-        assert [{key: new[key] for key in old} for old, new in zip(before, after, strict=True)] == before
+        assert [
+            {key: new[key] for key in old} for old, new in zip(before, after, strict=True)
+        ] == before
     rows = minion.call("kubernetes.overview", namespace=ns)
     assert [(row["name"], row["ok"]) for row in rows] == [("app", True), ("release", True)]
 
@@ -158,4 +160,6 @@ def test_history_is_whole_and_rolls_back(
     assert shop.words(minion) == [WORDS[-1]] * 3
     assert shop.unchanging() == unchanging
     listed = ("history", "release", f"--namespace={ns}", f"--kubeconfig={cluster.admin}")
-    assert [row["revision"] for row in json.loads(helm(tmp_path, *listed, "-ojson"))] == [*range(1, 7)]
+    assert [row["revision"] for row in json.loads(helm(tmp_path, *listed, "-ojson"))] == [
+        *range(1, 7)
+    ]

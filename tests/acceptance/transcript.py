@@ -9,7 +9,7 @@ _VARYING = {
     r"\d{4}-\d\d-\d\d[T ][\d:.]+Z?": "TIME",
     r"\w{3} \w{3} [ \d]\d [\d:]{8} \d{4}": "DATE",
     r"\b\d{20}\b": "JOB",
-    r"plan1-\S+|\b[0-9a-f]{32}\b": "HASH",
+    r'plan1-\S+|"?\b[0-9a-f]{32}\b"?': "HASH",
     r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b": "UID",
     r"(-[2456789b-df-hj-np-tv-xz]{5,10})?-[2456789b-df-hj-np-tv-xz]{5}\b": "-POD",
     r"restarts: \d+|\(\d+ times\)": "COUNT",

@@ -117,7 +117,7 @@ func (u *update) describeRevision(ctx context.Context) error {
 	case err != nil:
 		return err
 	case u.isRejected() && !u.RetryFailed && u.goal.Restores == 0:
-		return deploy.Rejection{Subject: "This set", Revision: *r.Rejected, OwesRollback: r.owesRollback()}
+		return deploy.Rejection{Subject: "This source", Revision: *r.Rejected, OwesRollback: r.owesRollback()}
 	case r.parent == nil || r.Deleted || r.Group == u.group() || u.TakeOver:
 		return nil
 	case r.Group == "":

@@ -25,7 +25,7 @@ def example_in(doc):
 
 def command_lines_of_the_manual():
     text = "".join(block.text for page in PAGES for block in manual.blocks_of(page))
-    return re.findall(r"^salt(?:-call)? [^>\n]*[^>\s]", text, re.MULTILINE)
+    return re.findall(r"^salt(?:-call)? [^>#\n]*[^>#\s]", text, re.MULTILINE)
 
 
 def job_of(line):

@@ -5,6 +5,7 @@ from tests.harness.processes import wait_until
 
 # With its namespace and a Pod's suffix, this is well over the 53 bytes of Salt's registry.
 LONG = "checkout-frontend-with-a-name-like-those-of-a-helm-chart"
+SEE_HELP = "; its sys.doc lists what is, such as kuberesource_cmd.run"
 # For a master whose tests wait in vain for an answer. That takes 15 s otherwise.
 QUICK = {"gather_job_timeout": 3}
 

@@ -28,7 +28,7 @@ def sls(ns, **states):
     )
 
 
-@pytest.mark.parametrize("missing", MISSING)
+@pytest.mark.parametrize("missing", [*MISSING, "{{ salt['pillar.get']('gone') | json }}"])
 def test_missing_value_never_replaces_a_password(minion, cluster, ns, missing):
     minion.present(secret("db", password="the-real-one"), namespace=ns)
     source = minion.write(f"{ns}.yaml", SECRET.replace("VALUE", missing))

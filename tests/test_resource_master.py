@@ -10,7 +10,16 @@ from salt.client import LocalClient
 from tests.harness import site
 from tests.harness.processes import free_port, wait_until
 from tests.harness.site import MINION
-from tests.targets import LONG, QUICK, block, execs, run_deployment, run_pods, wait_for_ids
+from tests.targets import (
+    LONG,
+    QUICK,
+    SEE_HELP,
+    block,
+    execs,
+    run_deployment,
+    run_pods,
+    wait_for_ids,
+)
 
 OTHER = "web1"
 ECHO = ("kuberesource_cmd.run_stdout", "echo hi")
@@ -97,7 +106,8 @@ def test_job_at_one_id_answers_as_that_was_typed(salt, cluster, target):
 
 
 @pytest.mark.parametrize(
-    ("job", "result"), [(ECHO, "hi\n"), (["cmd.run"], "cmd.run is not supported for a resource")]
+    ("job", "result"),
+    [(ECHO, "hi\n"), (["cmd.run"], "cmd.run is not supported for a resource" + SEE_HELP)],
 )
 def test_job_cache_keeps_the_result_of_an_id_with_a_slash(salt, job, result):
     jid = salt.salt("--async", "pod:fleet/db-0", *job).stdout.split()[-1]
@@ -149,7 +159,7 @@ def test_job_of_several_functions_is_refused_and_leaves_the_host_alone(salt, tmp
     )
     assert (status, returns) == (
         1,
-        {"pod:fleet/db-0": "cmd.run,test.ping is not supported for a resource"},
+        {"pod:fleet/db-0": "cmd.run,test.ping is not supported for a resource" + SEE_HELP},
     )
     assert list(tmp_path.iterdir()) == []
 

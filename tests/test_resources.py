@@ -9,7 +9,17 @@ from tests.demo import EXAMPLE
 from tests.harness import site
 from tests.harness.processes import wait_until
 from tests.harness.site import MINION
-from tests.targets import LONG, QUICK, block, execs, results, run_deployment, run_pods, wait_for_ids
+from tests.targets import (
+    LONG,
+    QUICK,
+    SEE_HELP,
+    block,
+    execs,
+    results,
+    run_deployment,
+    run_pods,
+    wait_for_ids,
+)
 
 OTHER = "web1"
 RUN = "kuberesource_cmd.run"
@@ -223,7 +233,7 @@ def test_state_run_at_a_pod_is_refused_and_leaves_the_host_alone(salt, target):
     before = salt.log().count("Running state")
     status, returns = salt.job(*target, "state.apply", "mark")
     assert status != 0
-    assert set(returns.values()) == {"state.apply is not supported for a resource"}
+    assert set(returns.values()) == {"state.apply is not supported for a resource" + SEE_HELP}
     wait_until(lambda: salt.job(MINION, "saltutil.running")[1] == {MINION: []}, "the job to end")
     assert (salt.log().count("Running state"), salt.marks()) == (before, [])
 
@@ -232,7 +242,7 @@ def test_job_of_several_functions_is_refused_and_leaves_the_host_alone(salt, tmp
     status, returns = salt.job("pod:aim:x", "cmd.run,test.ping", f"touch {tmp_path}/marked", ",")
     assert (status, returns) == (
         1,
-        {"pod:aim:x": "cmd.run,test.ping is not supported for a resource"},
+        {"pod:aim:x": "cmd.run,test.ping is not supported for a resource" + SEE_HELP},
     )
     assert list(tmp_path.iterdir()) == []
 

@@ -44,6 +44,8 @@ func (l Lifecycle) Heal(ctx context.Context, opts HealOptions) (Healing, error) 
 	return h.Healing, l.AwaitReady(ctx, h.Applied)
 }
 
+const manualFieldsStay = "only remove_manual_fields: true removes the fields that were added by hand"
+
 type healer struct {
 	*run
 	HealOptions
@@ -71,6 +73,9 @@ func (h *healer) plan(ctx context.Context, l Lifecycle) (due []engine.Object, er
 			h.Refused = append(h.Refused, fmt.Sprintf("%s cannot be healed: %s", d.Ref, d.Cause()))
 		default:
 			due = append(due, d.Object)
+			if d.ManualFields != nil && !removesManual {
+				h.Left = append(h.Left, fmt.Sprintf("%s is healed in part: %s", d.Ref, manualFieldsStay))
+			}
 		}
 	}
 	if err == nil && due != nil {
@@ -103,7 +108,7 @@ func (h *healer) whyLeft(d engine.Drift, removesManual bool) string {
 	case d.Live == nil && kind == registry.Claim:
 		return "a new claim would be empty"
 	case d.Action == engine.Unchanged && !removesManual:
-		return "only remove_manual_fields: true removes the fields that were added by hand"
+		return manualFieldsStay
 	case h.WhyNot != nil:
 		return h.WhyNot(d, h.Owns(d.Live))
 	default:

@@ -229,7 +229,7 @@ func runsOnce(o object.Object) bool {
 // storedOptions are those for putting a stored revision back in place, over anybody's edit.
 func (r *run) storedOptions() engine.Options {
 	opts := r.engineOptions()
-	opts.Force, opts.KeepLargerClaims, opts.TrustsAutoscalers = true, true, true
+	opts.Force, opts.IsStored, opts.TrustsAutoscalers = true, true, true
 	opts.Replace, opts.Ordered, opts.SyncWaves = false, false, false
 	opts.Ignore = slices.Concat(opts.Ignore, r.record.Controls().Ignore, r.alsoIgnored)
 	opts.RemoveManualFields = opts.RemoveManualFields || r.record.Controls().RemovesManualFields

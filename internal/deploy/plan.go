@@ -113,7 +113,7 @@ func (r *run) engineOptions() engine.Options {
 	opts := r.desired.Options
 	opts.Namespace, opts.Manager, opts.Owns, opts.Ordered = r.Namespace, r.Manager, r.Owns, r.FollowsOrder
 	opts.SyncWaves, opts.RemoveManualFields = r.FollowsArgoCD, r.RemoveManualFields
-	opts.KeepLargerClaims = r.isRollbackOrRepair()
+	opts.IsStored = r.isRollbackOrRepair()
 	return opts
 }
 

@@ -2,11 +2,13 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/engine/owner"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/kube/object"
+	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/registry"
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/source/manifest"
 )
 
@@ -81,6 +83,22 @@ func (s *set) refuseMissing(it *item) error {
 		warn := func(message string) { s.warn(it, message) }
 		if err := manifest.Resolve(declared, live, []manifest.Ambiguity{a}, warn); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// refuseEmptying keeps a planned write from emptying a Secret's value. Empty text is what pillar.get gives for a
+// missing key, and after a template or a chart nothing tells that from text that is meant to be empty.
+func (s *set) refuseEmptying(it *item) error {
+	if s.IsStored || it.Ref.GroupKind() != registry.Secret {
+		return nil
+	}
+	declared := it.body.Map("data")
+	for _, key := range slices.Sorted(maps.Keys(declared)) {
+		if object.IsBlank(declared[key]) && it.Live.Text("data", key) != "" {
+			return fmt.Errorf("data.%s would be emptied, as it is by a missing pillar value; supply the value or, "+
+				"if it is to be empty, first remove the key with secret_data_absent", key)
 		}
 	}
 	return nil

@@ -26,6 +26,9 @@ func (s *set) planIfAllowed(ctx context.Context, it *item) error {
 	if err := s.plan(ctx, it); err != nil {
 		return err
 	}
+	if err := s.refuseEmptying(it); err != nil {
+		return err
+	}
 	s.warnOfUndeclaredContainers(it)
 	return s.checkSuspension(ctx, it, it.Action)
 }

@@ -38,8 +38,9 @@ type Options struct {
 	Force bool
 	// Replace deletes an object whose immutable fields have changed, and creates it anew.
 	Replace bool
-	// KeepLargerClaims leaves a claim template its size where a smaller one is declared, which is otherwise refused.
-	KeepLargerClaims bool
+	// IsStored says that the objects are those of a stored revision, which nobody can correct. A claim template then
+	// keeps a larger size than is declared, and a Secret's value may be emptied. Both are otherwise refused.
+	IsStored bool
 	// TrustsAutoscalers leaves the replicas to an autoscaler even if a person has set them since.
 	TrustsAutoscalers bool
 	// Ignore selects fields that are left as they are.

@@ -84,6 +84,9 @@ var typedPatch = regexp.MustCompile(`failed to create typed patch object \(.*?Ki
 
 func (c Change) describeError(err error) string {
 	text := typedPatch.ReplaceAllString(err.Error(), "")
+	if status, _ := kube.Status(err); status.Message == fmt.Sprintf("namespaces %q not found", c.Ref.Namespace) {
+		text += "; create the Namespace first, or declare it with the other objects"
+	}
 	return c.secrets.ShortValues(c.Desired, goValue.ReplaceAllString(text, "must be text; put $1 in quotes"))
 }
 

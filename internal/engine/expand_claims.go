@@ -59,7 +59,7 @@ func (s *set) keepLiveSizes(it *item, body object.Object) error {
 			continue
 		case order > 0:
 			it.growth[name] = declared
-		case order < 0 && !s.KeepLargerClaims:
+		case order < 0 && !s.IsStored:
 			return immutableError(fmt.Sprintf("the claim template %s cannot shrink from %s to %s, since no volume can; "+
 				"declare %[2]s or more, or move the data to a StatefulSet of another name", name, &current, &declared))
 		case order < 0:

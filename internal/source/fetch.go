@@ -169,10 +169,15 @@ func (l *loader) cachePath(f file) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("fetch %s: %s", f.name(), f.message(err))
 	}
-	if path != "" {
+	switch {
+	case path != "":
 		return path, nil
+	case f.relative != "":
+		return "", fmt.Errorf("%w, although the master lists it; if it has just been deleted, run this again in 20 s",
+			f.notFound())
+	default:
+		return "", f.notFound()
 	}
-	return "", f.notFound()
 }
 
 // splitSaltenv takes ?saltenv= off a salt:// address, where it beats the argument.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/salt-k8s-bridge/salt-k8s-bridge/internal/base/python"
@@ -35,23 +34,10 @@ func (l *loader) values() (values map[string]any, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("'set' item %d %w", i+1, err)
 		}
-		l.gaps.Add(withoutPadding(own))
+		l.gaps.Add(own)
 	}
 	l.Host.Secrets().LearnValues(values)
 	return values, nil
-}
-
-// withoutPadding removes the nulls from a tree's lists. Those before an index, as in a[2]=x, are no missing values.
-func withoutPadding(tree any) any {
-	switch v := tree.(type) {
-	case map[string]any:
-		for key, value := range v {
-			v[key] = withoutPadding(value)
-		}
-	case []any:
-		return python.List(slices.DeleteFunc(v, func(item any) bool { return item == nil }), withoutPadding)
-	}
-	return tree
 }
 
 func (l *loader) mergeFile(values map[string]any, where string) (map[string]any, error) {

@@ -46,8 +46,13 @@ CASES = {
     "A template is not rendered": """
         save $'{% set name = "a" %}\\nkind: ConfigMap'; apply""",
     "A pillar value is missing": f"{save(secret('db', password=None))}; apply template=jinja",
+    "A Secret would be emptied": f"""
+        {save(secret("db", password="real"))}; apply
+        {save(secret("db", password=""))}; apply""",
     "A value must be text": f"{save(deployment(env=[{'name': 'PORT', 'value': 8080}]))}; apply",
     "An object has no namespace": f"{SETTINGS}; ask apply source=salt://$NS.yaml",
+    "A namespace does not exist": f"""
+        {SETTINGS}; ask apply source=salt://$NS.yaml namespace=$NS-new""",
     "A kind is unknown": f"{save(make('cert-manager.io/v1', 'Certificate', 'www'))}; apply",
     "A field is misspelt": f"{save(make('v1', 'ConfigMap', 'settings', dta={}))}; apply",
     "Somebody else has set a field": f"""

@@ -85,6 +85,8 @@ var deployHealingCases = deployCases{
 		d.deploy(deployment("web", 0))
 		d.setEnvByHand()
 		d.contains(d.ask("heal")["remarks"], "only remove_manual_fields: true")
+		d.editAs("kubectl-edit", "deployment", "web", y("spec: {replicas: 1}"))
+		d.contains(d.ask("heal")["remarks"], "is healed in part: only remove_manual_fields: true")
 		d.contains(d.ask("heal", kw{"remove_manual_fields": true})["changes"], "DEBUG")
 		d.deploy(deployment("web", 0), kw{"remove_manual_fields": true})
 		d.setEnvByHand()

@@ -82,7 +82,7 @@ var deployPastCases = deployCases{
 		d.lacks(one.At("metadata.managedFields"), "v1beta1")
 	},
 
-	"an empty value that others fill in is theirs, until it is blanked": func(d *deployer) {
+	"an empty value that others fill in is theirs": func(d *deployer) {
 		d.deploy(tlsSecret(""))
 		d.fillInKey()
 		d.noWrites(func() {
@@ -96,8 +96,15 @@ var deployPastCases = deployCases{
 		d.deploy(tlsSecret("the user's key"))
 		d.hasKey("the user's key")
 		d.fillInKey()
-		d.deploy(tlsSecret(""))
-		d.hasKey("")
+		d.contains(d.refusal(tlsSecret("")), "would be emptied")
+		d.hasKey("the private key")
+	},
+
+	"a value that the last revision had is blanked, unless it is a Secret's": func(d *deployer) {
+		d.deploy(configMap("one", "key", "the user's"))
+		d.patchAs("controller", d.pathOf("configmap", "one"), y("data: {key: filled}"))
+		d.deploy(configMap("one", "key", ""))
+		d.equal(d.dataOf("one"), M{"key": ""})
 	},
 
 	"an empty value is left alone in another namespace too": func(d *deployer) {
@@ -128,6 +135,7 @@ var deployPastCases = deployCases{
 
 	"a failed revision and its rollback leave a placeholder alone, unless the value is its own": func(d *deployer) {
 		d.deploy(tlsSecret("first"))
+		d.patch("secret", "tls", y("data: {tls.key: null}"))
 		d.refusal(tlsSecret(""), d.stalled())
 		d.fillInKey()
 		d.deploy(tlsSecret(""))

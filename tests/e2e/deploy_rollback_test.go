@@ -127,7 +127,7 @@ var deployRollbackCases = deployCases{
 		d.equal(d.dataOf("one"), M{"key": "new"})
 		if d.isApp() {
 			d.endsWith(failed.Comment, "Rolled back to revision 1")
-			d.contains(at(failed.Warnings, "0"), "is not rolled back, since it belongs to")
+			d.contains(at(failed.Warnings, "0"), "is not rolled back, since it now belongs to")
 		} else { // a release returns to a revision whole, or not at all
 			d.contains(failed.Comment, "The rollback to revision 1 failed too", "belongs to the release "+d.ns+"/heir")
 		}

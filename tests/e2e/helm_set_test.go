@@ -60,12 +60,13 @@ func TestSetInADeploy(t *testing.T) {
 	})
 }
 
-func TestOnlyANullThatSetSpellsOutKeepsASecretFromBeingEmptied(t *testing.T) {
+func TestChartEmptiesNoValueOfASecret(t *testing.T) {
 	e, chart := setup(t), M{"login": secret("one", "pin", `{{ default "" .Values.pin }}`)}
 	e.succeeded(e.presentChart(chart, withSet("pin=1234")))
 	e.failed(e.presentChart(chart, withSet("pin=null")), "data.pin would be emptied")
-	e.succeeded(e.presentChart(chart, withSet("pin=", "hosts[2]=c")))
-	e.equal(e.live("secret", "one")["data"], M{"pin": ""})
+	e.failed(e.presentChart(chart, withSet("pin=")), "data.pin would be emptied")
+	e.failed(e.presentChart(chart), "data.pin would be emptied")
+	e.equal(e.live("secret", "one")["data"], M{"pin": "MTIzNA=="})
 }
 
 func TestBadSetIsRefusedWithoutItsText(t *testing.T) {

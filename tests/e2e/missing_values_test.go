@@ -77,7 +77,22 @@ func TestKeyWithoutAValueInAPlainFileIsEmptyButEmptiesNoPassword(t *testing.T) {
 		"apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\n  password: \n")}
 	e.changed(e.state("manifest_present", source))
 	e.present(dbWithRealPassword)
-	e.failed(e.state("manifest_present", source), "stringData.password is null")
+	e.failed(e.state("manifest_present", source), "data.password would be emptied")
+}
+
+func TestSecretIsEmptiedOnlyByARollbackOrAfterItsKeyIsRemoved(t *testing.T) {
+	d, empty := setupApp(t), secret("db", "password", "")
+	d.changed(d.deploy(empty))
+	d.changed(d.deploy(dbWithRealPassword))
+	d.failed(d.attempt(empty), "data.password would be emptied")
+	d.equal(d.dbValues(), M{"password": "the-real-one"})
+	d.rollBack()
+	d.equal(d.dbValues(), M{"password": ""})
+
+	d.changed(d.deploy(dbWithRealPassword))
+	d.changed(d.state("secret_data_absent", kw{"object": "db", "keys": []any{"password"}}))
+	d.changed(d.deploy(empty))
+	d.equal(d.dbValues(), M{"password": ""})
 }
 
 func TestAmbiguousDataIsRefusedUnlessTheLiveSecretSaysHowToReadIt(t *testing.T) {

@@ -21,7 +21,7 @@ var (
 	kubeconfig = salt.Optional("kubeconfig", salt.Text,
 		"The path of a kubeconfig file on the minion.").RefusingNone()
 	context = salt.Optional("context", contextName,
-		"The context in that file, if it has several.").RefusingNone()
+		"The kubeconfig's context, if it has several.").RefusingNone()
 	kubeconfigData = unlisted("kubeconfig-data", inBase64).RefusingNone()
 	// Host is the address of a server.
 	Host = unlisted("host", salt.Text).RefusingNone()

@@ -155,7 +155,8 @@ func (a App) Versions(ctx context.Context) (map[string]string, error) {
 }
 
 func (a App) absent() error {
-	return fmt.Errorf("app %s %w; kubernetes.apps lists each app with its 'namespace'", a.ID, kube.ErrAbsent)
+	return fmt.Errorf("app %s %w; check 'namespace' in kubernetes.overview, and for a Helm release use the helm functions",
+		a.ID, kube.ErrAbsent)
 }
 
 // parentOf returns the record as the parent of an ApplySet.

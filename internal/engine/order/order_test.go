@@ -53,7 +53,7 @@ func TestWavesOfWriting(t *testing.T) {
 			objects: []object.Object{made("Job", "a", group, "g", rule, "upsert after upserting g")}, want: []int{0}},
 		"a version goes by the name in its manifest": {
 			objects: []object.Object{made("Job", "j-ver-2", "kapp.k14s.io/versioned", ""), made("Pod", "p", afterJob...)}, want: []int{0, 1}},
-		"an object outside the set": {objects: []object.Object{made("Pod", "p", afterJob...)}, want: []int{0}, warning: "not in the set"},
+		"an object outside the set": {objects: []object.Object{made("Pod", "p", afterJob...)}, want: []int{0}, warning: "not in these manifests"},
 		"an empty group":            {objects: []object.Object{made("Pod", "p", rule, "upsert after upserting g")}, want: []int{0}, warning: "no object is in"},
 		"a deletion first":          {objects: []object.Object{made("Pod", "p", rule, "upsert after deleting g")}, want: []int{0}, warning: "is not followed"},
 	} {

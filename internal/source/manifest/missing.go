@@ -155,8 +155,6 @@ func losesNoKey(given, held any) bool {
 	return !slices.ContainsFunc(slices.Collect(maps.Keys(had)), func(key string) bool { return kept[key] == nil })
 }
 
-func losesNoValue(_, held any) bool { return held == nil || held == "" }
-
 // AsStored returns where the server keeps what is given at a path.
 func AsStored(path object.Path) object.Path {
 	if path[0] == "stringData" {
@@ -180,28 +178,19 @@ func (l *loader) noteMissing(node *yaml.Node, value any) {
 }
 
 // Untemplated returns a document of a file that no template engine has rendered, in which a key without a value is
-// just empty. But it does not empty a live Secret, since something else may have rendered the file.
+// just empty.
 func (d Document) Untemplated() Document {
-	var kept []Ambiguity
-	for _, a := range d.Ambiguities {
-		switch {
-		case a.Readings == nil:
-		case a.Readings[0] != "":
-			kept = append(kept, a)
-		case d.fields.Get("kind") == registry.Secret.Kind:
-			a.IsHarmless = losesNoValue
-			kept = append(kept, a)
-		}
-	}
-	d.Ambiguities = kept
+	d.Ambiguities = slices.DeleteFunc(slices.Clone(d.Ambiguities), func(a Ambiguity) bool {
+		return a.Readings == nil || a.Readings[0] == ""
+	})
 	return d
 }
 
 // Base64 returns text as a Secret stores it.
 func Base64(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 
-// A Gaps says how values are missing among those that a chart or a plugin is given.
-type Gaps struct{ HasNull, HasNone bool }
+// A Gaps says whether the text None is among the values that a chart or a plugin is given.
+type Gaps struct{ HasNone bool }
 
 // Add looks through a tree of values.
 func (g *Gaps) Add(tree any) {
@@ -213,7 +202,7 @@ func (g *Gaps) Add(tree any) {
 			g.Add(item)
 		}
 	default:
-		g.HasNull, g.HasNone = g.HasNull || v == nil, g.HasNone || IsNone(v)
+		g.HasNone = g.HasNone || IsNone(v)
 	}
 }
 
@@ -221,23 +210,18 @@ func (g *Gaps) Add(tree any) {
 // nulls of their own for what is optional, and their users cannot fix that, so only a Secret's values count.
 func (g Gaps) In(d Document) Document {
 	d.Ambiguities = nil
-	if g == (Gaps{}) || d.fields.Get("kind") != registry.Secret.Kind || d.fields.Get("apiVersion") != "v1" {
+	if !g.HasNone || d.fields.Get("kind") != registry.Secret.Kind || d.fields.Get("apiVersion") != "v1" {
 		return d
 	}
 	secret := d.Object()
 	secret.FoldStringData()
 	for _, key := range slices.Sorted(maps.Keys(secret.Map("data"))) {
-		a := Ambiguity{Path: object.Path{"data", key}, Readings: []any{secret.Get("data", key)}}
-		switch value := secret.Text("data", key); {
-		case g.HasNone && IsEncodedNone(value):
-			a.Problem = "data." + key + " is None, which is what a missing pillar value renders to; supply the value, or give the word in a file that is no template"
-		case g.HasNull && value == "":
-			a.IsHarmless = losesNoValue
-			a.Problem = "data." + key + " would be emptied, and one of the values is null, which is what a missing pillar value renders to; supply the value, or remove the key with secret_data_absent"
-		default:
-			continue
+		if value := secret.Text("data", key); IsEncodedNone(value) {
+			d.Ambiguities = append(d.Ambiguities, Ambiguity{
+				Path: object.Path{"data", key}, Readings: []any{value},
+				Problem: "data." + key + " is None, which is what a missing pillar value renders to; supply the value, or give the word in a file that is no template",
+			})
 		}
-		d.Ambiguities = append(d.Ambiguities, a)
 	}
 	return d
 }

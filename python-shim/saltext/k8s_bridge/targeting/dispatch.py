@@ -13,6 +13,7 @@ from saltext.k8s_bridge.targeting import MASTER_FAULT, MATCHED, Load, loaders
 from saltext.k8s_bridge.targeting.inventory import Inventory
 from saltext.k8s_bridge.targeting.targets import Target, is_wildcard
 
+_SEE_HELP = "its sys.doc lists what is, such as kuberesource_cmd.run"
 _INSTALL = "install saltext-k8s-bridge on the master"
 _PING, _FIND_JOB = "test.ping", "saltutil.find_job"
 _NOT_TARGETED = "not targeted"
@@ -69,7 +70,7 @@ class Publication:
         self._matches_minion = matches_minion
         functions = load["fun"] if isinstance(load["fun"], list) else [load["fun"]]
         self._function = ",".join(map(str, functions))
-        self._unsupported = f"{self._function} is not supported for a resource"
+        self._unsupported = f"{self._function} is not supported for a resource; {_SEE_HELP}"
         self._kind = str(load.get("tgt_type", "glob"))
         self._target = Target(load["tgt"], self._kind, load.get("delimiter") or ":")
         self._plan = Plan()

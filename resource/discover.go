@@ -107,7 +107,10 @@ func (inv *inventory) fill(ctx context.Context, client *kube.Client) error {
 			return err
 		}
 		for _, o := range objects[i] {
-			inv.add(s.entry(o), s.resource.Group(), o)
+			// A rollout's old Pods are gone in seconds, and would fail every job until the next refresh.
+			if !o.Terminating() || s.resource.GroupKind() != registry.Pod {
+				inv.add(s.entry(o), s.resource.Group(), o)
+			}
 		}
 	}
 	return inv.addListed(ctx, client)

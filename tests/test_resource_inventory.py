@@ -63,6 +63,18 @@ def logged(caplog):
     return messages
 
 
+def test_pod_that_is_being_deleted_is_no_target_but_another_kind_is(hooks, cluster, create, ns):
+    held = {"name": "held", "finalizers": ["example.com/hold"]}
+    cluster.wait_for_account(ns)
+    nowhere = {"nodeSelector": {"no": "node"}}
+    pods = [objects.pod("new", **nowhere), objects.pod(**nowhere) | {"metadata": held}]
+    create(*pods, objects.configmap("held", held))
+    cluster.kubectl("delete", "-n", ns, "--wait=false", "pod/held", "configmap/held")
+    found = hooks.discover(kinds=["pod", "configmap"], namespaces=[ns])
+    assert {f"pod:{ns}:new", f"configmap:{ns}:held"} <= found.keys()
+    assert f"pod:{ns}:held" not in found
+
+
 def test_modes(hooks, cluster, create, ns):
     create(objects.configmap("found", {"labels": {"app": "web"}}), objects.configmap("other"))
     listed = [{"kind": "pod", "namespace": ns, "name": "listed"}, {"kind": "node", "name": "n1"}]

@@ -117,7 +117,10 @@ func everyKindToExport(ctx context.Context, c *kube.Client) ([]kube.Resource, er
 	all, err := c.Deletable(ctx)
 	all = slices.DeleteFunc(all, func(r kube.Resource) bool { return export.IsTransient(r.GroupKind()) })
 	for i := 0; i < len(all) && err == nil; i++ {
-		all[i], err = c.Resource(ctx, all[i].APIVersion, all[i].Kind) // which knows whether it has a status
+		// This knows whether the kind has a status. One that has just gone is passed over when it is listed.
+		if known, lookupErr := c.Resource(ctx, all[i].APIVersion, all[i].Kind); kube.AsNotServed(lookupErr) == nil {
+			all[i], err = known, lookupErr
+		}
 	}
 	return all, err
 }
@@ -130,8 +133,11 @@ func objectsToExport(
 		return []object.Object{live}, err
 	}
 	ctx = kube.WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
-	objects, err := listAndLearn(ctx, c, resource,
+	objects, err := c.ListIfServed(ctx, resource,
 		kube.ListOptions{Namespace: scopeOf(call), LabelSelector: byLabels.Of(call)})
+	for _, o := range objects {
+		c.Secrets().Learn(o)
+	}
 	switch {
 	case apierrors.IsForbidden(err) && !exportKinds.IsSet(call):
 		call.Warn(fmt.Sprintf("%s are left out, as they may not be listed", resource.Plural))

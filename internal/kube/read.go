@@ -129,28 +129,33 @@ func (c *Client) ListKinds(ctx context.Context, kinds []Resource, opts ListOptio
 	group.SetLimit(8)
 	for i, kind := range kinds {
 		group.Go(func() (err error) {
-			// When a CRD is deleted, the server stops serving its kind a moment before discovery says so.
-			for backoff := NewBackoff(50 * time.Millisecond); ; {
-				lists[i], err = c.List(WithoutWebhookRetries(ctx), kind, opts)
-				switch {
-				case c.IsKindGone(ctx, kind, err):
-					return nil
-				case (apierrors.IsNotFound(err) || isStorageDown(err)) && backoff.Retry(ctx, 5*time.Second):
-					// Or the CRD has just lost that version.
-					if _, err := c.Resource(ctx, kind.APIVersion, kind.Kind); AsNotServed(err) != nil {
-						kind = *cmp.Or(AsNotServed(err).Other, &kind)
-					}
-				case IsUnlistable(err):
-					refusals[i] = err
-					return nil
-				default:
-					return err
-				}
+			if lists[i], err = c.ListIfServed(ctx, kind, opts); IsUnlistable(err) {
+				refusals[i], err = err, nil
 			}
+			return err
 		})
 	}
 	err := group.Wait()
 	return slices.Concat(lists...), cmp.Or(err, cmp.Or(refusals...))
+}
+
+// ListIfServed is List for a kind that discovery has named, and whose CRD may be deleted at any moment.
+func (c *Client) ListIfServed(ctx context.Context, kind Resource, opts ListOptions) ([]object.Object, error) {
+	// The server stops serving the kind a moment before discovery says so.
+	for backoff := NewBackoff(50 * time.Millisecond); ; {
+		all, err := c.List(WithoutWebhookRetries(ctx), kind, opts)
+		switch {
+		case c.IsKindGone(ctx, kind, err):
+			return nil, nil
+		case (apierrors.IsNotFound(err) || isStorageDown(err)) && backoff.Retry(ctx, 5*time.Second):
+			// Or the CRD has just lost that version.
+			if _, err := c.Resource(ctx, kind.APIVersion, kind.Kind); AsNotServed(err) != nil {
+				kind = *cmp.Or(AsNotServed(err).Other, &kind)
+			}
+		default:
+			return all, err
+		}
+	}
 }
 
 // listAt also returns the version from which a watch can go on.

@@ -3,6 +3,7 @@ package e2e
 import (
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -47,6 +48,22 @@ func TestDiffOfAnAppHasWhatItWouldPruneOrReplace(t *testing.T) {
 	e.equal(e.call("diff", both, kw{"app": "shop"}), "")
 	lines := changedLines(e.call("diff", kw{"manifest": L{frozen("2")}, "app": "shop"}))
 	e.equal(lines[2:6], L{`-  key: "1"`, `+  key: "2"`, "--- live/" + e.key(configMapKind, "gone"), "+++ /dev/null"})
+}
+
+func TestExportPassesOverAKindThatIsDeletedMeanwhile(t *testing.T) {
+	e := setup(t)
+	e.succeeded(e.present(L{crd(e.ns), configMap("one")}))
+	through, p := e.proxied()
+	var deletion sync.Once
+	p.follow(func(r request) fault {
+		if r.Verb == "list" && strings.Contains(r.Path, e.ns+".example.com") {
+			deletion.Do(func() { e.kubectl(nil, "delete", "crd", widgets(e.ns)) })
+			return answer(404, "text/plain", "404 page not found")
+		}
+		return nil
+	})
+	e.contains(through.call("export"), "kind: ConfigMap")
+	e.missing("crd", widgets(e.ns))
 }
 
 func TestExportAppliesWithNoChangeHereAndCleanlyElsewhere(t *testing.T) {

@@ -71,7 +71,8 @@ def runners(dunders: Scope, function: str, arguments: Scope) -> Any:
     except (CommandExecutionError, SaltInvocationError) as error:  # or Salt prints a traceback
         reply, context["retcode"] = {"error": str(error)}, 1
     except (SystemExit, KeyboardInterrupt):  # which Salt would catch likewise
-        reply, context["retcode"] = {"error": "interrupted; run the same command to go on"}, 1
+        advice = "A roll leaves its Nodes cordoned until you run the same command again"
+        reply, context["retcode"] = {"error": f"interrupted. {advice}"}, 1
     # An orchestration goes by the context, and salt-run by the reply.
     return {**reply, "retcode": context["retcode"]} if context["retcode"] else reply
 

@@ -135,9 +135,7 @@ func objectsToExport(
 	ctx = kube.WithWarnings(ctx, func(string) {}) // of deprecated kinds that the user never named
 	objects, err := c.ListIfServed(ctx, resource,
 		kube.ListOptions{Namespace: scopeOf(call), LabelSelector: byLabels.Of(call)})
-	for _, o := range objects {
-		c.Secrets().Learn(o)
-	}
+	learnSecrets(c, objects)
 	switch {
 	case apierrors.IsForbidden(err) && !exportKinds.IsSet(call):
 		call.Warn(fmt.Sprintf("%s are left out, as they may not be listed", resource.Plural))

@@ -35,8 +35,12 @@ func listAndLearn(
 	ctx context.Context, c *kube.Client, r kube.Resource, opts kube.ListOptions,
 ) ([]object.Object, error) {
 	objects, err := c.List(ctx, r, opts)
+	learnSecrets(c, objects)
+	return objects, err
+}
+
+func learnSecrets(c *kube.Client, objects []object.Object) {
 	for _, o := range objects {
 		c.Secrets().Learn(o)
 	}
-	return objects, err
 }

@@ -41,8 +41,8 @@ def here(minion, cluster, ns, fresh, tmp_path):
     cluster.kubectl("create", "-f-", stdin=make("v1", "Node", fresh))
     (tmp_path / "backup").mkdir()
     (tmp_path / "seed.sql").write_text("select 1")
-    minion.write("shop/app.yaml", configmap("shop"))
-    for name in ("app.yaml", "shop/manifests/settings.yaml", "platform/dns/settings.yaml"):
+    sources = "app.yaml shop/app.yaml shop/manifests/settings.yaml platform/dns/settings.yaml"
+    for name in sources.split():
         minion.write(name, configmap(name.split("/")[0].removesuffix(".yaml")))
     minion.write("web.yaml", deployment())
     minion.write("tls.key", "not much of a key")

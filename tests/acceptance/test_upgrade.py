@@ -8,7 +8,7 @@ import pytest
 
 from tests.charts import PASSWORD, marker, write_chart
 from tests.every_state import Trees
-from tests.harness.minion import Minion, StateResult, declared
+from tests.harness.minion import StateResult, declared
 from tests.harness.processes import run
 from tests.harness.programs import ROOT, helm
 from tests.kinds import install_gateway_api
@@ -29,12 +29,6 @@ class ReleasedMinion:
         words = [*map(json.dumps, args), *(f"{k}={json.dumps(v)}" for k, v in kwargs.items())]
         command = self._minion.command("--out=json", function, *words)
         return json.loads(run(*command, env=self._environment))["local"]
-
-
-@pytest.fixture(scope="module")
-def minion(cluster, tmp_path_factory):
-    settings = {"kubernetes.kubeconfig": cluster.kubeconfig, "kubernetes.context": "test"}
-    return Minion(tmp_path_factory.mktemp("minion"), **settings)
 
 
 @pytest.fixture(scope="module")

@@ -10,9 +10,8 @@ _VARYING = {
     r"\w{3} \w{3} [ \d]\d [\d:]{8} \d{4}": "DATE",
     r"\b\d{20}\b": "JOB",
     r'plan1-\S+|"?\b[0-9a-f]{32}\b"?': "HASH",
-    r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b": "UID",
     r"(-[2456789b-df-hj-np-tv-xz]{5,10})?-[2456789b-df-hj-np-tv-xz]{5}\b": "-POD",
-    r"restarts: \d+|\(\d+ times\)": "COUNT",
+    r"restarts: \d+": "COUNT",
     r"\b\d+s\b": "SECONDS",
     # A crashing container may be caught before its back-off, or in its next run.
     r"CrashLoopBackOff: ": "",
